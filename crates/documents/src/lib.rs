@@ -1,0 +1,1 @@
+//! Turns slides and documents into text by page.

@@ -1,0 +1,1 @@
+//! A typed client for Indico, the event management system.

@@ -1,0 +1,1 @@
+//! A real Indico on loopback, for tests, the demo and the benchmark.

@@ -1,0 +1,3 @@
+//! Project tasks: test, demo, bench and docs.
+
+fn main() {}
