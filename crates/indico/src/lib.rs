@@ -1,1 +1,29 @@
 //! A typed client for Indico, the event management system.
+//!
+//! Indico has read APIs but no write API, so writes drive its web forms with a personal token. The mechanisms
+//! (`http`, `form`, `time`, `ids`, `error`, `people`) are written once; every other module is one area of Indico,
+//! with its routes, wire types and quirks.
+
+mod error;
+mod export;
+mod form;
+mod html;
+pub mod http;
+pub mod ids;
+mod keyed;
+mod owner;
+pub mod people;
+mod place;
+pub mod text;
+pub mod time;
+mod value;
+
+pub mod events;
+pub mod timetable;
+
+pub use error::{Code, Error, Result, if_allowed};
+pub use http::{Client, Route, confirm};
+pub use owner::Owner;
+pub use place::Place;
+pub use value::{Email, Minutes, Title};
+pub(crate) use value::{as_json_string, schema_as};

@@ -1,0 +1,33 @@
+//! Indico's export API, which answers "nothing" alike for what is missing, forbidden or empty.
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::http::{Client, Route, Target};
+use crate::ids::EventId;
+use crate::{Code, Error, Owner, Result};
+
+/// The one export that tells missing from forbidden, for any token and anonymously.
+pub(crate) const ATTACHMENTS: Route = Route::get("export/attachments/{owner}.json");
+
+/// The `results` of an export, fresh and with times in UTC. Indico's cache keeps an answer for ten minutes, and no
+/// write clears it.
+pub(crate) async fn fetch<T: DeserializeOwned>(client: &Client, target: Target) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Envelope<T> {
+        results: T,
+    }
+
+    Ok(client.read(target.query("nc", "yes").query("tz", "UTC")).json::<Envelope<T>>().await?.results)
+}
+
+/// Why an export left an event out.
+pub(crate) async fn explain_absence(client: &Client, event: EventId) -> Error {
+    match fetch::<IgnoredAny>(client, ATTACHMENTS.at(&[&Owner::Event(event).in_exports()])).await {
+        Err(error) if error.code == Code::NotFound => {
+            Error::not_found(format!("There is no event {event}, or it was deleted. Find its id with search_events."))
+        }
+        Err(error) => error.about(format_args!("Event {event}")),
+        Ok(_) => Error::conflict(format!("Event {event} changed while it was being read. Try again.")),
+    }
+}

@@ -1,0 +1,169 @@
+//! The values of a form, and which of them a browser would send.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::text::listed;
+use crate::{Error, Result};
+
+/// All the controls that share a name.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Field {
+    pub name: String,
+    /// Empty for an unticked box.
+    pub values: Vec<String>,
+    /// What a select, or a group of boxes or radio buttons, offers.
+    pub choices: Vec<Choice>,
+    /// Indico's note beside the field, such as that its text was converted from HTML.
+    pub warning: Option<String>,
+    pub(super) is_tag_list: bool,
+    pub(super) condition: Option<Condition>,
+    /// The values as loaded, once the caller has changed them.
+    pub(super) original: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Choice {
+    pub value: String,
+    pub label: String,
+}
+
+/// A field that Indico's script disables unless another has one of `values` (any value, if there are none).
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct Condition {
+    field: String,
+    #[serde(default)]
+    values: Option<Vec<Value>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Fields {
+    pub(super) fields: Vec<Field>,
+    prefix: String,
+    takes_any: bool,
+}
+
+impl Fields {
+    pub(super) fn unchecked() -> Self {
+        Self { takes_any: true, ..Self::default() }
+    }
+
+    /// Some forms start every name alike; the getters and setters then take the rest.
+    pub fn use_prefix(&mut self, prefix: &str) {
+        prefix.clone_into(&mut self.prefix);
+    }
+
+    pub(super) fn full_name(&self, name: &str) -> String {
+        format!("{}{name}", self.prefix)
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name.strip_prefix(&self.prefix) == Some(name))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.field(name).is_some()
+    }
+
+    pub fn values(&self, name: &str) -> &[String] {
+        self.field(name).map_or(&[], |field| &field.values)
+    }
+
+    /// A field's first value; empty if it has none or is not there.
+    pub fn text(&self, name: &str) -> &str {
+        self.values(name).first().map_or("", String::as_str)
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        // Indico strips what it is sent, and browsers have left either kind of line ending in stored text.
+        let same = |a: &str, b: &str| a.trim().lines().eq(b.trim().lines());
+        if self.has(name) && same(self.text(name), value) {
+            return Ok(());
+        }
+        self.set_all(name, vec![value.trim().to_owned()])
+    }
+
+    /// Sets a field if the caller gave a value for it.
+    pub fn set_given(&mut self, name: &str, value: Option<&str>) -> Result<()> {
+        value.map_or(Ok(()), |value| self.set(name, value))
+    }
+
+    pub fn set_all(&mut self, name: &str, values: Vec<String>) -> Result<()> {
+        let field = self.field_to_change(name)?;
+        if field.values != values {
+            let loaded = std::mem::replace(&mut field.values, values);
+            field.original.get_or_insert(loaded);
+        }
+        Ok(())
+    }
+
+    /// Replaces what is sent without it counting as a change: for a value that must be worded differently to stay
+    /// the same, or one that only steers the submission. No values leave the field out.
+    pub fn restate(&mut self, name: &str, values: Vec<String>) {
+        if let Ok(field) = self.field_to_change(name) {
+            field.values = values;
+        }
+    }
+
+    /// Sends a field that the markup does not have, such as one that a script adds.
+    pub fn add(&mut self, name: &str, value: &str) {
+        let name = self.full_name(name);
+        self.fields.retain(|field| field.name != name);
+        self.fields.push(Field { name, values: vec![value.to_owned()], ..Field::default() });
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.fields.iter().any(|field| field.original.is_some())
+    }
+
+    /// The changed fields that `stored` still shows as they were loaded.
+    pub(super) fn changes_missing_from(&self, stored: &Self) -> Vec<String> {
+        let is_missing = |field: &&Field| {
+            let now = stored.fields.iter().find(|other| other.name == field.name);
+            field.original.is_some() && now.map(|now| &now.values) == field.original.as_ref()
+        };
+        self.fields.iter().filter(is_missing).map(|field| field.name.clone()).collect()
+    }
+
+    /// The names and values to send.
+    pub fn submission(&self) -> Vec<(String, String)> {
+        let sent = self.fields.iter().filter(|field| self.is_enabled(field, self.fields.len()));
+        sent.flat_map(|field| field.values.iter().map(|value| (field.name.clone(), value.clone()))).collect()
+    }
+
+    /// `depth` ends a circle of conditions.
+    fn is_enabled(&self, field: &Field, depth: usize) -> bool {
+        let Some(condition) = &field.condition else { return true };
+        let Some(other) = self.fields.iter().find(|other| other.name == condition.field) else { return true };
+        let wanted = condition.values.as_deref().unwrap_or_default();
+        let matches = |value: &String| match wanted {
+            [] => !["", "0", "false", "__None"].contains(&value.as_str()),
+            _ => wanted.iter().any(|wanted| match wanted {
+                Value::String(text) => text == value,
+                Value::Bool(on) => *on == ["y", "1", "true"].contains(&value.as_str()),
+                other => other.to_string().eq(value),
+            }),
+        };
+        other.values.iter().any(matches) && depth > 0 && self.is_enabled(other, depth - 1)
+    }
+
+    fn field_to_change(&mut self, name: &str) -> Result<&mut Field> {
+        let name = self.full_name(name);
+        let position = self.fields.iter().position(|field| field.name == name);
+        match position {
+            None if self.takes_any => self.fields.push(Field { name, ..Field::default() }),
+            None => return Err(self.lacks(&name)),
+            Some(_) => {}
+        }
+        let position = position.unwrap_or(self.fields.len() - 1);
+        self.fields.get_mut(position).ok_or_else(|| Error::unsupported("The form has no fields."))
+    }
+
+    pub(super) fn lacks(&self, name: &str) -> Error {
+        let names = self.fields.iter().map(|field| &field.name).filter(|name| *name != "csrf_token");
+        Error::unsupported(format!(
+            "Indico's form has no field {name}, so nothing was sent. For this user and event it has: {}.",
+            listed(names, 40)
+        ))
+    }
+}

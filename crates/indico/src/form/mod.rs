@@ -1,0 +1,134 @@
+//! Indico's web forms: load one, change what was asked, and send the rest back as a browser would.
+//!
+//! Leaving a field out has no single meaning in Indico (some are kept, some wiped, some are a 500), so the whole
+//! form always goes back.
+
+mod field;
+mod legacy_html;
+mod reader;
+mod widgets;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use field::{Choice, Field, Fields};
+pub(crate) use legacy_html::as_markdown_source;
+
+use crate::http::{Client, Reply, Target, Upload, WebSession, confirm};
+use crate::{Error, Result};
+
+/// A form with its values. It dereferences to its [`Fields`], which have the getters and setters.
+pub(crate) struct Form {
+    client: Client,
+    target: Target,
+    fields: Fields,
+    session: Option<WebSession>,
+    files: Vec<(String, Upload)>,
+}
+
+impl std::ops::Deref for Form {
+    type Target = Fields;
+
+    fn deref(&self) -> &Fields {
+        &self.fields
+    }
+}
+
+impl std::ops::DerefMut for Form {
+    fn deref_mut(&mut self) -> &mut Fields {
+        &mut self.fields
+    }
+}
+
+/// What a dialog answers. A refusal is a 200 too: the form again, without `success`.
+#[derive(Deserialize)]
+struct Dialog {
+    #[serde(default)]
+    success: bool,
+    html: Option<String>,
+    redirect: Option<String>,
+}
+
+/// The markup of a form, which comes as a dialog's JSON or as a whole page.
+fn markup(reply: &Reply) -> Result<String> {
+    if !reply.body.starts_with(b"{") {
+        return reply.page();
+    }
+    reply.json::<Dialog>()?.html.ok_or_else(|| Error::unsupported("Indico sent no form where we expected one."))
+}
+
+impl Form {
+    pub async fn load(client: &Client, target: Target) -> Result<Self> {
+        let fields = Fields::read(&client.read(target.clone()).parse(markup).await?);
+        Ok(Self::with_fields(client, target, fields))
+    }
+
+    /// A creation form that is filled without loading it, where the extra request would count. It takes any field,
+    /// so the caller must check what Indico made of them.
+    pub fn blank(client: &Client, target: Target) -> Self {
+        Self::with_fields(client, target, Fields::unchecked())
+    }
+
+    /// For a form that arrived some other way, such as inside a page or as the answer to a POST.
+    pub fn with_fields(client: &Client, target: Target, fields: Fields) -> Self {
+        Self { client: client.clone(), target, fields, session: None, files: Vec::new() }
+    }
+
+    pub fn use_session(&mut self, session: Option<WebSession>) {
+        self.session = session;
+    }
+
+    pub fn attach(&mut self, name: &str, upload: Upload) {
+        self.files.push((self.fields.full_name(name), upload));
+    }
+
+    /// Sends a dialog and gives its JSON answer. `action` names the write: `creating the session "Plenary"`.
+    pub async fn submit<T: DeserializeOwned>(&mut self, action: impl Into<String>) -> Result<T> {
+        self.send(action.into(), Reply::json).await
+    }
+
+    /// Sends a dialog or a full-page form, and gives the address that Indico would show next, if any.
+    pub async fn submit_for_redirect(&mut self, action: impl Into<String>) -> Result<Option<String>> {
+        self.send(action.into(), |reply| match &reply.redirect {
+            Some(path) => Ok(Some(format!("/{path}"))),
+            None => Ok(reply.json::<Dialog>()?.redirect),
+        })
+        .await
+    }
+
+    /// Submits an edit and loads the form again, to see that every changed field did change. Afterwards the form
+    /// holds what Indico stored. A form without changes is not sent.
+    pub async fn save(&mut self, action: impl Into<String>) -> Result<()> {
+        if !self.fields.has_changes() && self.files.is_empty() {
+            return Ok(());
+        }
+        let sent = self.submit_for_redirect(action).await;
+        let mut ignored = Vec::new();
+        let look = async {
+            let stored = Self::load(&self.client, self.target.clone()).await?.fields;
+            ignored = self.fields.changes_missing_from(&stored);
+            Ok(ignored.is_empty().then_some(stored))
+        };
+        match confirm(sent, look).await {
+            Ok(stored) => self.fields = stored,
+            Err(error) if ignored.is_empty() => return Err(error),
+            Err(error) => return Err(error.and(format_args!("Unchanged: {}.", ignored.join(", ")))),
+        }
+        Ok(())
+    }
+
+    async fn send<T>(&mut self, action: String, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
+        let request = self.client.write(self.target.clone(), action).session(self.session.as_ref());
+        let request = self.files.drain(..).fold(request, |request, (name, upload)| request.file(&name, upload));
+        let request = request.fields(self.fields.submission()).expect_redirect();
+        request
+            .parse(|reply| {
+                let accepted = reply.redirect.is_some() || reply.json::<Dialog>().is_ok_and(|dialog| dialog.success);
+                if accepted {
+                    return interpret(reply);
+                }
+                Err(Error::rejected(format!("Indico rejected the form: {}", reader::complaints(&markup(reply)?))))
+            })
+            .await
+    }
+}

@@ -1,0 +1,126 @@
+//! Typed access to the values of Indico's widgets.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::Fields;
+use crate::text::INDENT_GUARD;
+use crate::time::LocalTime;
+use crate::{Error, Result};
+
+/// The value of a select's blank choice.
+const NO_CHOICE: &str = "__None";
+
+impl Fields {
+    /// A field that holds JSON; the type's default if it is empty or absent.
+    pub fn json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        match self.text(name).trim() {
+            "" | "null" => Ok(T::default()),
+            json => serde_json::from_str(json).map_err(|error| {
+                Error::unsupported(format!("The form field {name} has a shape that we do not know: {error}."))
+            }),
+        }
+    }
+
+    pub fn set_json(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        let value = serde_json::to_value(value).map_err(|error| Error::invalid_input(error.to_string()).about(name))?;
+        if serde_json::from_str::<Value>(self.text(name)).is_ok_and(|current| current == value) {
+            return Ok(());
+        }
+        self.set_all(name, vec![value.to_string()])
+    }
+
+    pub fn time(&self, name: &str) -> Option<LocalTime> {
+        let [date, time] = self.values(name) else { return None };
+        // Releases before 3.3.7 show the day first.
+        let date = date.parse().or_else(|_| Date::strptime("%d/%m/%Y", date)).ok()?;
+        Some(LocalTime(date.to_datetime(time.parse::<Time>().ok()?)))
+    }
+
+    pub fn set_time(&mut self, name: &str, time: LocalTime) -> Result<()> {
+        if self.time(name) == Some(time) {
+            return Ok(());
+        }
+        // Some releases read 2027-05-03 as 5 March; every release reads a month's name rightly.
+        self.set_all(name, vec![time.0.strftime("%-d %B %Y").to_string(), time.0.strftime("%H:%M").to_string()])
+    }
+
+    pub fn minutes(&self, name: &str) -> Option<i64> {
+        self.text(name).parse::<i64>().ok().map(|seconds| seconds / 60)
+    }
+
+    pub fn set_duration(&mut self, name: &str, length: SignedDuration) -> Result<()> {
+        self.set(name, &length.as_secs().to_string())
+    }
+
+    pub fn is_ticked(&self, name: &str) -> bool {
+        !self.values(name).is_empty()
+    }
+
+    pub fn tick(&mut self, name: &str, on: bool) -> Result<()> {
+        if self.has(name) && self.is_ticked(name) == on {
+            return Ok(());
+        }
+        self.set_all(name, on.then(|| "y".to_owned()).into_iter().collect())
+    }
+
+    /// The label of what is chosen; empty for the blank choice.
+    pub fn chosen(&self, name: &str) -> &str {
+        let value = self.text(name);
+        let choice = self.field(name).and_then(|field| field.choices.iter().find(|choice| choice.value == value));
+        choice.filter(|choice| choice.value != NO_CHOICE).map_or("", |choice| &choice.label)
+    }
+
+    /// The value of the choice with this label, in any case. An empty label is the blank choice.
+    pub fn choice(&self, name: &str, label: &str) -> Result<String> {
+        let field = self.field(name).ok_or_else(|| self.lacks(name))?;
+        if label.trim().is_empty() {
+            return Ok(NO_CHOICE.to_owned());
+        }
+        let offered = field.choices.iter().filter(|choice| choice.value != NO_CHOICE);
+        crate::text::pick(offered, label, |choice| vec![&choice.label])
+            .map(|choice| choice.value.clone())
+            .map_err(|e| e.about(name))
+    }
+
+    pub fn choose(&mut self, name: &str, label: &str) -> Result<()> {
+        self.set(name, &self.choice(name, label)?)
+    }
+
+    pub fn keywords(&self) -> Result<Vec<String>> {
+        match self.field("keywords") {
+            Some(field) if field.is_tag_list => Ok(field.values.clone()),
+            // A site that restricts keywords has one input with a JSON list.
+            _ => self.json("keywords"),
+        }
+    }
+
+    pub fn set_keywords(&mut self, keywords: &[String]) -> Result<()> {
+        let mut seen = std::collections::HashSet::new();
+        let trimmed = keywords.iter().map(|keyword| keyword.trim().to_owned());
+        let mut keywords: Vec<_> =
+            trimmed.filter(|keyword| !keyword.is_empty() && seen.insert(keyword.clone())).collect();
+        if self.field("keywords").is_none_or(|field| field.is_tag_list) {
+            return self.set_all("keywords", keywords);
+        }
+        keywords.sort();
+        self.set_json("keywords", &keywords)
+    }
+
+    /// Sets a Markdown field, or keeps it as it is. Indico strips what it is sent, which would turn an opening
+    /// indent (a code block) into a paragraph.
+    pub fn set_markdown(&mut self, name: &str, text: Option<&str>) -> Result<()> {
+        let guarded = |text: &str| {
+            let text = text.trim_start_matches(['\r', '\n']);
+            let is_indented = text.starts_with("    ") || text.starts_with('\t');
+            (is_indented && !text.trim().is_empty()).then(|| format!("{INDENT_GUARD}{text}"))
+        };
+        if let Some(kept) = guarded(self.text(name)) {
+            self.restate(name, vec![kept]);
+        }
+        self.set_given(name, text.map(|text| guarded(text).unwrap_or_else(|| text.to_owned())).as_deref())
+    }
+}

@@ -1,0 +1,122 @@
+use std::sync::{Arc, Mutex, PoisonError};
+
+use reqwest::header::{ACCEPT_LANGUAGE, AUTHORIZATION};
+use reqwest::{Method, RequestBuilder};
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use super::request::Request;
+use super::{Route, Site, Target, Token};
+use crate::{Code, Error, Result};
+
+/// One caller on one site, for the length of one call. Clones share the record of what was written.
+#[derive(Clone)]
+pub struct Client {
+    pub(super) site: Arc<Site>,
+    pub(super) token: Option<Token>,
+    /// Where a user sets the token, for messages.
+    pub(super) token_setting: Arc<str>,
+    pub(super) quota: Arc<Semaphore>,
+    pub(super) cancelled: CancellationToken,
+    pub(super) routes: Option<&'static [Route]>,
+    written: Arc<Mutex<Vec<String>>>,
+}
+
+impl Client {
+    pub fn new(site: Arc<Site>, token: Option<Token>, token_setting: &str) -> Self {
+        let quota = site.quota(token.as_ref());
+        let (cancelled, routes, written) = Default::default();
+        Self { site, token, token_setting: token_setting.into(), quota, cancelled, routes, written }
+    }
+
+    /// Once `cancelled` fires, reads stop at once and no further write starts. A write under way is never cut.
+    pub fn cancelled_by(self, cancelled: CancellationToken) -> Self {
+        Self { cancelled, ..self }
+    }
+
+    /// For steps that must follow a write even if the caller has gone, such as protecting a new copy.
+    pub fn uncancellable(&self) -> Self {
+        self.clone().cancelled_by(CancellationToken::new())
+    }
+
+    /// In debug builds, refuses any route but these, which keeps the tools' lists of routes true.
+    pub fn declaring(self, routes: &'static [Route]) -> Self {
+        Self { routes: Some(routes), ..self }
+    }
+
+    pub fn site(&self) -> &Site {
+        &self.site
+    }
+
+    pub fn token(&self) -> Option<&Token> {
+        self.token.as_ref()
+    }
+
+    /// Refuses an anonymous caller, naming the setting to use.
+    pub fn require_token(&self) -> Result<()> {
+        match self.token {
+            Some(_) => Ok(()),
+            None => Err(Error::auth("This needs a token, and none is set.").and(self.where_to_get_a_token())),
+        }
+    }
+
+    /// The writes that Indico has accepted so far, in words.
+    pub fn written(&self) -> Vec<String> {
+        self.written.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn read(&self, target: Target) -> Request<'_> {
+        Request::new(self, target, None)
+    }
+
+    /// `action` names the write for error messages: `creating the session "Plenary"`.
+    pub(crate) fn write(&self, target: Target, action: impl Into<String>) -> Request<'_> {
+        Request::new(self, target, Some(action.into()))
+    }
+
+    /// The address of a page on this site.
+    pub(crate) fn link(&self, path: std::fmt::Arguments) -> String {
+        format!("{}{path}", self.site.base())
+    }
+
+    pub(super) fn record(&self, action: String) {
+        self.written.lock().unwrap_or_else(PoisonError::into_inner).push(action);
+    }
+
+    pub(super) fn where_to_get_a_token(&self) -> String {
+        format!("Create one at {} and set {}.", self.link(format_args!("user/tokens/")), self.token_setting)
+    }
+
+    /// Starts a request. This is the only place that attaches the token, and only for this site's origin and prefix.
+    pub(super) fn prepare(&self, method: Method, url: &Url) -> Result<RequestBuilder> {
+        let request = self.site.pool(url)?.request(method, url.clone());
+        if self.site.path_of(url).is_none() {
+            return Ok(request);
+        }
+        // Without these two, errors come as translated HTML pages.
+        let request = request.header("X-Requested-With", "XMLHttpRequest").header(ACCEPT_LANGUAGE, "en");
+        Ok(match &self.token {
+            Some(token) => request.header(AUTHORIZATION, token.header()),
+            None => request,
+        })
+    }
+}
+
+/// Settles a write by looking: Indico often answers "success" and does nothing, and a lost reply says nothing at all.
+///
+/// `look` gives `Some` if the change is there. It is not run when the write was plainly refused.
+pub async fn confirm<T, U>(sent: Result<U>, look: impl Future<Output = Result<Option<T>>>) -> Result<T> {
+    let doubt = match sent {
+        Ok(_) => None,
+        Err(error) if error.code == Code::UnknownOutcome => Some(error),
+        Err(error) => return Err(error),
+    };
+    match (look.await, doubt) {
+        (Ok(Some(found)), _) => Ok(found),
+        (Ok(None), None) => Err(Error::rejected("Indico reported success, but a fresh read does not show the change.")),
+        (Ok(None), Some(doubt)) => Err(doubt.and("A fresh read does not show it yet.")),
+        (Err(error), None) => Err(error.about("Reading the result back failed")),
+        (Err(error), Some(doubt)) => Err(doubt.and(format_args!("Looking failed too: {}", error.message))),
+    }
+}

@@ -1,0 +1,15 @@
+//! Requests to Indico: where they may go, who they are from, and what a failure means.
+
+mod client;
+mod failure;
+mod reply;
+mod request;
+mod route;
+mod site;
+
+pub use client::{Client, confirm};
+pub(crate) use reply::{Reply, WebSession};
+pub use request::Upload;
+pub use route::{Route, Verb};
+pub(crate) use route::{Segment, Target};
+pub use site::{Site, Token};

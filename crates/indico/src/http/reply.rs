@@ -1,0 +1,102 @@
+use std::time::Duration;
+
+use reqwest::header::{HeaderName, HeaderValue, LOCATION, RETRY_AFTER, SET_COOKIE};
+use reqwest::{RequestBuilder, Response};
+use serde::de::DeserializeOwned;
+
+use super::failure::Failure;
+use super::request::Request;
+use crate::text::shorten;
+use crate::{Error, Result};
+
+const LARGEST_REPLY: usize = 200 << 20;
+
+/// A successful reply, read whole.
+pub(crate) struct Reply {
+    pub body: Vec<u8>,
+    /// Where an expected redirect leads, relative to the site.
+    pub redirect: Option<String>,
+    pub session: Option<WebSession>,
+}
+
+/// The cookie of an anonymous web session, in which Indico keeps list filters. It never outlives a call.
+#[derive(Clone)]
+pub(crate) struct WebSession(pub(super) HeaderValue);
+
+impl Reply {
+    pub(super) async fn receive(sending: RequestBuilder, request: &Request<'_>) -> Result<Self, Failure> {
+        let mut response = sending.send().await.map_err(Failure::Transport)?;
+        let status = response.status();
+        let location = header(&response, LOCATION).and_then(|location| response.url().join(location).ok());
+        let redirect = match location.filter(|_| status.is_redirection()) {
+            Some(to) => match request.client.site.path_of(&to) {
+                Some(path) if request.expects_redirect && !path.starts_with("login") => Some(path.to_owned()),
+                _ => return Err(Failure::Redirect(to)),
+            },
+            None => None,
+        };
+        let body = read_body(&mut response).await?;
+        if status.is_success() || redirect.is_some() {
+            return Ok(Self { body, redirect, session: web_session(&response) });
+        }
+        let retry_after =
+            header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+        Err(Failure::Status { status, retry_after, body: serde_json::from_slice(&body).unwrap_or_default() })
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(&self.body).map_err(|error| {
+            if !error.is_data() {
+                return self.not_from_indico();
+            }
+            // Tracking the path costs time, so only a failed parse pays for it.
+            let tracked =
+                serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(&self.body));
+            let place = tracked.err().map(|error| error.path().to_string()).unwrap_or_default();
+            let reason = shorten(&error.to_string(), 200);
+            Error::unsupported(format!("Indico's answer has a shape that we do not know, at {place}: {reason}."))
+        })
+    }
+
+    pub fn page(&self) -> Result<String> {
+        let page = String::from_utf8_lossy(&self.body);
+        if page.contains("data-static-site") { Ok(page.into_owned()) } else { Err(self.not_from_indico()) }
+    }
+
+    fn not_from_indico(&self) -> Error {
+        if self.body.trim_ascii_start().starts_with(b"<") {
+            Error::unavailable(
+                "A web page came back in place of Indico's answer, probably a sign-in or bot-check page of a gateway. \
+                 Check the address, or ask the site's administrators to let API calls through.",
+            )
+        } else {
+            Error::unavailable("Indico's answer was cut short or unreadable.")
+        }
+    }
+}
+
+fn header(response: &Response, name: HeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+fn web_session(response: &Response) -> Option<WebSession> {
+    let cookies =
+        response.headers().get_all(SET_COOKIE).iter().filter_map(|cookie| cookie.to_str().ok()?.split(';').next());
+    let cookie = cookies.into_iter().find(|cookie| cookie.starts_with("indico_session"))?;
+    HeaderValue::from_str(cookie).ok().map(WebSession)
+}
+
+async fn read_body(response: &mut Response) -> Result<Vec<u8>, Failure> {
+    let announced = usize::try_from(response.content_length().unwrap_or(0)).unwrap_or(usize::MAX);
+    if announced > LARGEST_REPLY {
+        return Err(Failure::TooLarge);
+    }
+    let mut body = Vec::with_capacity(announced);
+    while let Some(chunk) = response.chunk().await.map_err(Failure::Transport)? {
+        if body.len() + chunk.len() > LARGEST_REPLY {
+            return Err(Failure::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}

@@ -1,0 +1,174 @@
+use std::time::Duration;
+
+use backon::{ExponentialBuilder, Retryable};
+use reqwest::header::{CONTENT_TYPE, COOKIE};
+use reqwest::multipart::{Form, Part};
+use reqwest::{Method, RequestBuilder};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use url::Url;
+
+use super::failure::Failure;
+use super::{Client, Reply, Target, Verb, WebSession};
+use crate::{Error, Result};
+
+/// A longer `Retry-After` is passed on to the caller instead of waited for.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// An upload gets this many bytes a second on top of the timeout.
+const SLOWEST_UPLOAD: u64 = 100_000;
+
+/// An open local file, to be streamed to Indico.
+pub struct Upload {
+    pub name: String,
+    pub file: std::fs::File,
+    pub size: u64,
+}
+
+pub(crate) struct Request<'a> {
+    pub(super) client: &'a Client,
+    pub(super) target: Target,
+    /// What a write does. Reads have none.
+    pub(super) action: Option<String>,
+    pub(super) expects_redirect: bool,
+    session: Option<WebSession>,
+    fields: Vec<(String, String)>,
+    json: Option<Value>,
+    files: Vec<(String, Upload)>,
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn new(client: &'a Client, target: Target, action: Option<String>) -> Self {
+        let (session, fields, json, files) = Default::default();
+        Self { client, target, action, expects_redirect: false, session, fields, json, files }
+    }
+
+    pub fn field(self, name: &str, value: impl ToString) -> Self {
+        self.fields([(name.to_owned(), value.to_string())])
+    }
+
+    pub fn fields(mut self, fields: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.fields.extend(fields);
+        self
+    }
+
+    pub fn file(mut self, name: &str, upload: Upload) -> Self {
+        self.files.push((name.to_owned(), upload));
+        self
+    }
+
+    pub fn body(self, json: Value) -> Self {
+        Self { json: Some(json), ..self }
+    }
+
+    pub fn session(self, session: Option<&WebSession>) -> Self {
+        Self { session: session.cloned(), ..self }
+    }
+
+    /// Takes a redirect within the site as the answer, for routes that report their outcome that way.
+    pub fn expect_redirect(self) -> Self {
+        Self { expects_redirect: true, ..self }
+    }
+
+    pub async fn json<T: DeserializeOwned>(self) -> Result<T> {
+        self.parse(Reply::json).await
+    }
+
+    /// For a write whose reply says nothing but that it arrived.
+    pub async fn done(self) -> Result<()> {
+        self.parse(|reply| match reply.body.is_empty() || reply.redirect.is_some() {
+            true => Ok(()),
+            false => reply.json().map(|serde::de::IgnoredAny| ()),
+        })
+        .await
+    }
+
+    /// A page of Indico's, as opposed to a gateway's sign-in page.
+    pub async fn page(self) -> Result<String> {
+        self.parse(Reply::page).await
+    }
+
+    /// Sends the request and interprets a successful reply. A write counts as done only once `interpret` accepts it.
+    pub async fn parse<T>(mut self, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
+        let client = self.client;
+        let Target { route, path } = &self.target;
+        if cfg!(debug_assertions) && client.routes.is_some_and(|declared| !route.is_among(declared)) {
+            return Err(Error::unsupported(format!(
+                "This tool does not list the route {:?} {}.",
+                route.verb, route.path
+            )));
+        }
+        let url = Url::parse(&client.link(format_args!("{path}")))
+            .map_err(|error| Error::invalid_input(format!("No address can be made of this input: {error}.")))?;
+        let reply = match self.action {
+            Some(_) => self.send_once(&url).await,
+            None => {
+                client.cancelled.run_until_cancelled(self.send_retrying(&url)).await.unwrap_or(Err(Failure::Cancelled))
+            }
+        };
+        let value =
+            interpret(&reply.map_err(|failure| failure.explain(&self))?).map_err(|error| self.in_doubt(error))?;
+        if let Some(action) = self.action {
+            client.record(action);
+        }
+        Ok(value)
+    }
+
+    async fn send_retrying(&self, url: &Url) -> Result<Reply, Failure> {
+        let attempt = || async {
+            let request = self.build(url).map_err(Failure::NotSent)?;
+            let _turn = self.client.quota.acquire().await;
+            Reply::receive(request, self).await
+        };
+        let pauses =
+            ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(3).with_jitter();
+        let wait = |failure: &Failure, pause: Option<Duration>| {
+            pause.map(|pause| failure.retry_after().unwrap_or(pause)).filter(|wait| *wait <= LONGEST_WAIT)
+        };
+        attempt.retry(pauses).when(Failure::is_passing).adjust(wait).await
+    }
+
+    async fn send_once(&mut self, url: &Url) -> Result<Reply, Failure> {
+        self.client.require_token().map_err(Failure::NotSent)?;
+        let mut request = self.build(url).map_err(Failure::NotSent)?;
+        if !self.files.is_empty() {
+            let bytes: u64 = self.files.iter().map(|(_, upload)| upload.size).sum();
+            let timeout = self.client.site.timeout + Duration::from_secs(bytes / SLOWEST_UPLOAD);
+            request = request.timeout(timeout).multipart(self.take_multipart());
+        }
+        let _turn = self.client.quota.acquire().await;
+        if self.client.cancelled.is_cancelled() {
+            return Err(Failure::Cancelled);
+        }
+        Reply::receive(request, self).await
+    }
+
+    pub(super) fn method(&self) -> Method {
+        match (self.target.route.verb, &self.action) {
+            (Verb::ReadByPost, _) | (Verb::Form | Verb::Post, Some(_)) => Method::POST,
+            (Verb::Put, Some(_)) => Method::PUT,
+            (Verb::Patch, Some(_)) => Method::PATCH,
+            (Verb::Delete, Some(_)) => Method::DELETE,
+            (Verb::Get, _) | (_, None) => Method::GET,
+        }
+    }
+
+    fn build(&self, url: &Url) -> Result<RequestBuilder> {
+        let mut request = self.client.prepare(self.method(), url)?.timeout(self.client.site.timeout);
+        if let Some(session) = &self.session {
+            request = request.header(COOKIE, session.0.clone());
+        }
+        Ok(match &self.json {
+            Some(json) => request.header(CONTENT_TYPE, "application/json").body(json.to_string()),
+            None if self.method() == Method::GET || !self.files.is_empty() => request,
+            None => request.form(&self.fields),
+        })
+    }
+
+    fn take_multipart(&mut self) -> Form {
+        let form = self.fields.drain(..).fold(Form::new(), |form, (name, value)| form.text(name, value));
+        self.files.drain(..).fold(form, |form, (name, upload)| {
+            let part = Part::stream_with_length(tokio::fs::File::from_std(upload.file), upload.size);
+            form.part(name, part.file_name(upload.name))
+        })
+    }
+}

@@ -1,0 +1,124 @@
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use reqwest::header::HeaderValue;
+use sha2::{Digest, Sha256};
+use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
+use url::{Host, Url};
+
+use crate::ids::EventId;
+use crate::keyed::Keyed;
+use crate::{Error, Result};
+
+const REQUESTS_PER_TOKEN: usize = 4;
+
+/// One Indico server: its address, its connections, and what its callers share.
+pub struct Site {
+    /// Always ends with a slash.
+    base: Url,
+    pub(super) timeout: Duration,
+    plain: OnceLock<Result<reqwest::Client>>,
+    secure: OnceLock<Result<reqwest::Client>>,
+    quotas: Keyed<Option<[u8; 32]>, Semaphore>,
+    event_locks: Keyed<EventId, Mutex<()>>,
+}
+
+impl Site {
+    /// `address` may have a path prefix. Nothing is requested or set up until the first call.
+    pub fn new(address: &str, timeout: Duration) -> Result<Self> {
+        let is_site = |url: &Url| {
+            let has_extras =
+                !url.username().is_empty() || url.password().is_some() || url.query().or(url.fragment()).is_some();
+            matches!(url.scheme(), "http" | "https") && !has_extras
+        };
+        // The address is not echoed, as it may hold a password.
+        let base = Url::parse(&format!("{}/", address.trim().trim_end_matches('/'))).ok().filter(is_site).ok_or_else(
+            || {
+                Error::invalid_input(
+                    "it must be an address like https://indico.example.org, with no user name or query.",
+                )
+            },
+        )?;
+        let (plain, secure, quotas, event_locks) = Default::default();
+        Ok(Self { base, timeout, plain, secure, quotas, event_locks })
+    }
+
+    pub fn base(&self) -> &Url {
+        &self.base
+    }
+
+    /// The path of a link below this site's prefix, if the link is on this origin.
+    pub fn path_of<'a>(&self, link: &'a Url) -> Option<&'a str> {
+        let rest = link.path().strip_prefix(self.base.path().trim_end_matches('/'))?;
+        let path = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
+        (link.origin() == self.base.origin()).then_some(path)
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        match self.base.host() {
+            Some(Host::Domain(name)) => name == "localhost",
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
+        }
+    }
+
+    /// Waits until no other call of this process is changing the event. Indico's forms have no version check, and
+    /// concurrent writes to one timetable fail.
+    pub async fn lock_event(&self, event: EventId) -> OwnedMutexGuard<()> {
+        self.event_locks.get(event, Mutex::default).lock_owned().await
+    }
+
+    pub(super) fn quota(&self, token: Option<&Token>) -> Arc<Semaphore> {
+        self.quotas.get(token.map(Token::digest), || Semaphore::new(REQUESTS_PER_TOKEN))
+    }
+
+    /// The connections for `url`. Reading the system's trust store takes longer than many calls, so only HTTPS does.
+    pub(super) fn pool(&self, url: &Url) -> Result<&reqwest::Client> {
+        let is_secure = url.scheme() == "https";
+        let pool = if is_secure { &self.secure } else { &self.plain }.get_or_init(|| {
+            let mut builder = reqwest::Client::builder()
+                .user_agent(concat!("indico-mcp/", env!("CARGO_PKG_VERSION")))
+                .redirect(reqwest::redirect::Policy::none());
+            if !is_secure {
+                builder = builder.tls_certs_only([]);
+            }
+            if self.is_loopback() && !is_secure {
+                builder = builder.no_proxy();
+            }
+            builder.build().map_err(|error| Error::unavailable(format!("HTTP could not be set up: {error}.")))
+        });
+        pool.as_ref().map_err(Clone::clone)
+    }
+}
+
+/// A personal token. It has no `Debug` or `Display`, so it cannot end up in a message.
+#[derive(Clone)]
+pub struct Token(HeaderValue);
+
+impl Token {
+    pub fn new(secret: &str) -> Result<Self> {
+        let secret = secret.trim();
+        let is_word = !secret.is_empty() && secret.bytes().all(|byte| byte.is_ascii_graphic());
+        let header = HeaderValue::from_str(&format!("Bearer {secret}")).ok().filter(|_| is_word);
+        let mut header =
+            header.ok_or_else(|| Error::auth("the token is empty or has characters that no token has."))?;
+        header.set_sensitive(true);
+        Ok(Self(header))
+    }
+
+    /// Tells callers apart without keeping their tokens.
+    pub fn digest(&self) -> [u8; 32] {
+        Sha256::digest(self.0.as_bytes()).into()
+    }
+
+    pub(super) fn header(&self) -> HeaderValue {
+        self.0.clone()
+    }
+
+    pub(super) fn redact(&self, text: &str) -> String {
+        let secret = self.0.to_str().unwrap_or_default().trim_start_matches("Bearer ");
+        // A typing slip such as "x" would otherwise blank out parts of ordinary words.
+        if secret.len() < 8 { text.to_owned() } else { text.replace(secret, "[token]") }
+    }
+}

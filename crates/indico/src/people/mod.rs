@@ -1,0 +1,106 @@
+//! The people of a talk, block or event: as callers give them, as we report them, and how a list is edited.
+
+mod list;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use list::{ListKind, people_in_form};
+
+use crate::{Email, Title};
+
+// A person as a caller gives them. What is left out stays as it is for someone already on the list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Person {
+    pub last_name: Title,
+    pub first_name: Option<String>,
+    #[serde(default, deserialize_with = "blank_as_none")]
+    #[schemars(with = "Option<Email>", skip_serializing_if = "Option::is_none")]
+    pub email: Option<Email>,
+    pub affiliation: Option<String>,
+    #[schemars(extend("default" = true))]
+    pub speaker: Option<bool>,
+    pub author_type: Option<AuthorType>,
+}
+
+fn blank_as_none<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Email>, D::Error> {
+    let text = Option::<String>::deserialize(deserializer)?.filter(|text| !text.trim().is_empty());
+    text.map(|text| text.parse().map_err(|error: crate::Error| serde::de::Error::custom(error.message))).transpose()
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AuthorType {
+    #[default]
+    None,
+    Primary,
+    Secondary,
+}
+
+impl AuthorType {
+    fn is_none(&self) -> bool {
+        *self == Self::None
+    }
+}
+
+/// A person as Indico has them. The keys are those of [`Person`], so a list that was read can be given back.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListedPerson {
+    #[serde(alias = "firstName")]
+    pub first_name: String,
+    #[serde(alias = "familyName")]
+    pub last_name: String,
+    /// Indico shows it to managers only.
+    pub email: Option<String>,
+    pub affiliation: String,
+    /// `None` on lists that have no such role, such as chairs.
+    #[serde(alias = "is_speaker")]
+    pub speaker: Option<bool>,
+    #[serde(skip_serializing_if = "AuthorType::is_none")]
+    pub author_type: AuthorType,
+}
+
+impl ListedPerson {
+    pub fn name(&self) -> String {
+        format!("{} {}", self.first_name, self.last_name).trim().to_owned()
+    }
+
+    /// `Ada Example <ada@example.org> (Example Lab) [speaker, primary]`, for reporting changes.
+    pub fn describe(&self) -> String {
+        let author = match self.author_type {
+            AuthorType::None => None,
+            AuthorType::Primary => Some("primary author"),
+            AuthorType::Secondary => Some("secondary author"),
+        };
+        let roles: Vec<_> = (self.speaker == Some(true)).then_some("speaker").into_iter().chain(author).collect();
+        let details = [
+            ('<', self.email.clone().unwrap_or_default(), '>'),
+            ('(', self.affiliation.clone(), ')'),
+            ('[', roles.join(", "), ']'),
+        ];
+        let details = details.iter().filter(|(_, text, _)| !text.is_empty());
+        details.fold(self.name(), |line, (open, text, close)| format!("{line} {open}{text}{close}"))
+    }
+}
+
+// The three ways to change a list of people, which tools flatten into their parameters.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct PeopleEdit {
+    /// The whole list; anyone left out is removed.
+    pub persons: Option<Vec<Person>>,
+    /// People to add or update.
+    pub add_persons: Option<Vec<Person>>,
+    /// Emails or full names.
+    pub remove_persons: Option<Vec<String>>,
+}
+
+impl PeopleEdit {
+    pub fn whole_list(persons: Option<Vec<Person>>) -> Self {
+        Self { persons, ..Self::default() }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.persons.is_some() || self.add_persons.is_some() || self.remove_persons.is_some()
+    }
+}

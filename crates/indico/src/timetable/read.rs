@@ -1,0 +1,77 @@
+use std::collections::{BTreeSet, HashMap};
+
+use super::wire::Days;
+use super::{Entry, Timetable};
+use crate::events::{self, Event};
+use crate::html::{json_after, numbers_after};
+use crate::http::{Client, Route};
+use crate::ids::{EventId, SessionId};
+use crate::time::Zone;
+use crate::{Error, Result, export, if_allowed};
+
+pub const READ: Route = Route::get("export/timetable/{event}.json").also(&[events::READ, MY_SESSIONS, READ_SESSION]);
+pub const READ_SESSION: Route = Route::get("event/{event}/manage/timetable/session/{session}/").also(&[events::READ]);
+const MY_SESSIONS: Route = Route::get("event/{event}/sessions/mine");
+
+impl Timetable {
+    /// All that the caller may see. In a draft, that is the sessions which they coordinate.
+    pub async fn read(client: &Client, event: EventId) -> Result<Self> {
+        let mut export: HashMap<String, Days> = export::fetch(client, READ.at(&[&event])).await?;
+        let days = export.remove(&event.to_string()).unwrap_or_default();
+        if let Some(zone) = days.zone() {
+            return Self::of(vec![days], zone, false);
+        }
+        // A missing event has no export, a draft has no days, and a forbidden one has empty days.
+        let zone = Event::read(client, event).await?.zone;
+        if !days.0.is_empty() {
+            return Self::of(Vec::new(), zone, false);
+        }
+        let mut sessions = Vec::new();
+        for session in coordinated_sessions(client, event).await? {
+            sessions.extend(if_allowed(session_days(client, event, session).await)?);
+        }
+        if sessions.is_empty() {
+            return Err(Error::unpublished(format!(
+                "The programme of event {event} is a draft, which only its managers see. They can publish it."
+            )));
+        }
+        Self::of(sessions, zone, true)
+    }
+
+    /// One session's blocks with their contents, for those who manage or coordinate it. In a large event this
+    /// costs a fraction of the whole.
+    pub async fn read_session(client: &Client, event: EventId, session: SessionId) -> Result<Self> {
+        let days = session_days(client, event, session).await?;
+        let zone = match days.zone() {
+            Some(zone) => zone,
+            None => Event::read(client, event).await?.zone,
+        };
+        Self::of(vec![days], zone, true)
+    }
+
+    fn of(parts: Vec<Days>, zone: Zone, is_partial: bool) -> Result<Self> {
+        let mut entries = Vec::new();
+        parts.into_iter().try_for_each(|days| days.flatten_into(&mut entries))?;
+        entries.sort_by_key(|entry: &Entry| {
+            (entry.start, entry.parent.unwrap_or(entry.id), entry.parent.is_some(), entry.id)
+        });
+        // A block that runs past midnight is listed under both days.
+        entries.dedup_by_key(|entry| entry.id);
+        Ok(Self { zone, entries, is_partial })
+    }
+}
+
+async fn coordinated_sessions(client: &Client, event: EventId) -> Result<BTreeSet<SessionId>> {
+    if client.token().is_none() {
+        return Ok(BTreeSet::new());
+    }
+    let page = if_allowed(client.read(MY_SESSIONS.at(&[&event])).page().await)?.unwrap_or_default();
+    Ok(numbers_after(&page, "/manage/timetable/session/").collect())
+}
+
+async fn session_days(client: &Client, event: EventId, session: SessionId) -> Result<Days> {
+    let page = client.read(READ_SESSION.at(&[&event, &session])).page().await?;
+    let arguments = page.split_once("var timetableArgs = [").map(|(_, arguments)| arguments);
+    let days = arguments.and_then(|arguments| json_after(arguments, "null,"));
+    days.ok_or_else(|| Error::unsupported("This Indico's session page does not hold the timetable where we expect it."))
+}

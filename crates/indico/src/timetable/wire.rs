@@ -1,0 +1,115 @@
+//! The timetable as Indico serialises it, in its export, its pages and its dialogs' replies.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Entry, EntryKind, SessionRef};
+use crate::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId};
+use crate::people::ListedPerson;
+use crate::time::{ExportTime, SignedDuration, Zone};
+use crate::{Error, Result};
+
+/// Entries by day and key.
+#[derive(Default, Deserialize)]
+pub(super) struct Days(pub HashMap<String, HashMap<String, WireEntry>>);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct WireEntry {
+    /// A letter for the kind, then the entry id.
+    id: String,
+    title: String,
+    slot_title: Option<String>,
+    start_date: ExportTime,
+    end_date: ExportTime,
+    /// Minutes, wrapping at a day.
+    duration: f64,
+    session_id: Option<SessionId>,
+    session_code: Option<String>,
+    session_slot_id: Option<SessionBlockId>,
+    #[serde(default)]
+    is_poster: bool,
+    contrib_duration: Option<f64>,
+    contribution_id: Option<ContributionId>,
+    friendly_id: Option<PublicId>,
+    location: Option<String>,
+    room: Option<String>,
+    inherit_loc: bool,
+    #[serde(default, alias = "conveners")]
+    presenters: Vec<ListedPerson>,
+    description: Option<String>,
+    attachments: Option<Attachments>,
+    #[serde(default)]
+    entries: HashMap<String, WireEntry>,
+}
+
+#[derive(Deserialize)]
+struct Attachments {
+    /// Null when there is no material at all.
+    files: Option<IgnoredAny>,
+}
+
+impl Days {
+    /// The zone that the entries are given in, which is the event's.
+    pub fn zone(&self) -> Option<Zone> {
+        self.0.values().flat_map(HashMap::values).next().map(|entry| entry.start_date.tz.clone())
+    }
+
+    pub fn flatten_into(self, entries: &mut Vec<Entry>) -> Result<()> {
+        self.0.into_values().flat_map(HashMap::into_values).try_for_each(|entry| entry.flatten_into(None, entries))
+    }
+}
+
+fn minutes(minutes: f64) -> SignedDuration {
+    SignedDuration::try_from_secs_f64((minutes * 60.0).round()).unwrap_or_default()
+}
+
+impl WireEntry {
+    fn flatten_into(self, parent: Option<&Entry>, entries: &mut Vec<Entry>) -> Result<()> {
+        let unknown =
+            || Error::unsupported(format!("The timetable has an entry of a kind that we do not know: {:?}.", self.id));
+        let (kind, id) = match self.id.split_at_checked(1).ok_or_else(unknown)? {
+            ("s", id) => (EntryKind::SessionBlock, id),
+            ("c", id) => (EntryKind::Contribution, id),
+            ("b", id) => (EntryKind::Break, id),
+            _ => return Err(unknown()),
+        };
+        let id: EntryId = id.parse().map_err(|_| unknown())?;
+        let (start, end) = self.start_date.span(&self.end_date, minutes(self.duration));
+        let (title, session) = match (kind, self.session_id) {
+            (EntryKind::SessionBlock, Some(id)) => {
+                let session = SessionRef {
+                    id,
+                    title: self.title,
+                    code: self.session_code.unwrap_or_default(),
+                    is_poster: self.is_poster,
+                    talk_length: minutes(self.contrib_duration.unwrap_or_default()),
+                };
+                (self.slot_title.unwrap_or_default(), Some(session))
+            }
+            _ => (self.title, parent.and_then(|parent| parent.session.clone())),
+        };
+        let entry = Entry {
+            id,
+            kind,
+            title,
+            start,
+            end,
+            parent: parent.map(|parent| parent.id),
+            session,
+            block: self.session_slot_id,
+            contribution: self.contribution_id.zip(self.friendly_id),
+            venue: self.location.unwrap_or_default(),
+            room: self.room.unwrap_or_default(),
+            inherits_place: self.inherit_loc,
+            people: self.presenters,
+            description: self.description.unwrap_or_default(),
+            has_material: self.attachments.is_some_and(|attachments| attachments.files.is_some()),
+        };
+        self.entries.into_values().try_for_each(|child| child.flatten_into(Some(&entry), entries))?;
+        entries.push(entry);
+        Ok(())
+    }
+}
