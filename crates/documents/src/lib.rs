@@ -1,1 +1,64 @@
-//! Turns slides and documents into text by page.
+//! Turns a file's bytes into text by page, or into a picture small enough for an agent.
+//!
+//! The format is told from the content, never from a name. Parsers of untrusted files can be made to
+//! spin or to exhaust memory or stack, so a server should call [`read`] in a process it can kill.
+
+mod office;
+mod pages;
+mod pdf;
+mod picture;
+mod plain;
+
+use serde::{Deserialize, Serialize};
+
+pub use pages::{InvalidPages, Page, PageSelection, Text};
+pub use picture::Picture;
+
+/// The largest file that is read.
+pub const MAX_BYTES: u64 = 200 << 20;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Document {
+    Text(Text),
+    Picture(Picture),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Error {
+    #[error("the file is protected by a password")]
+    Encrypted,
+    #[error("the pages asked for hold no text (the file has {page_count}): they are blank, scanned or only pictures")]
+    NoText { page_count: usize },
+    #[error("none of the pages asked for exists: the last is page {page_count}")]
+    NoSuchPage { page_count: usize },
+    #[error("the file is damaged: {0}")]
+    Broken(String),
+    #[error("the file is too large to read: {0}")]
+    TooLarge(String),
+    #[error("the file is {0}; only PDF, PPTX, DOCX, ODP, ODT, text, PNG, JPEG, GIF and WebP can be read")]
+    Unsupported(String),
+}
+
+impl Error {
+    fn broken(cause: impl ToString) -> Self {
+        Self::Broken(cause.to_string())
+    }
+}
+
+/// Reads the `wanted` pages of a document, or a picture.
+pub fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Document, Error> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::TooLarge(format!("the limit is {} MiB", MAX_BYTES >> 20)));
+    }
+    if let Some(format) = picture::format_of(&bytes) {
+        return picture::fit(bytes, format).map(Document::Picture);
+    }
+    let text = if bytes.trim_ascii_start().starts_with(b"%PDF-") {
+        pdf::read(bytes, wanted)
+    } else if office::is_office(&bytes) {
+        office::read(&bytes, wanted)
+    } else {
+        plain::read(&bytes, wanted)
+    };
+    text.map(Document::Text)
+}

@@ -1,0 +1,119 @@
+//! Pages, and which of them are wanted.
+
+use std::{ops::RangeInclusive, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::{UnicodeNormalization, char::decompose_compatible};
+
+use crate::Error;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    /// How many pages the whole document has.
+    pub page_count: usize,
+    pub pages: Vec<Page>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// The position in the file, from 1; not the number printed on the page.
+    pub number: usize,
+    pub text: String,
+    /// A slide's speaker notes; on a report's last page, its footnotes.
+    pub notes: String,
+}
+
+/// A page as its format gives it.
+#[derive(Default)]
+pub(crate) struct RawPage {
+    pub text: String,
+    pub notes: String,
+}
+
+impl From<String> for RawPage {
+    fn from(text: String) -> Self {
+        Self { text, notes: String::new() }
+    }
+}
+
+/// Page numbers as a print dialog takes them: `3`, `1-5, 9`, `20-`. The default is every page.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PageSelection(Vec<RangeInclusive<usize>>);
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{0:?} is not a page or a range of pages; write them like \"3\", \"1-5,9\" or \"20-\", counting from 1")]
+pub struct InvalidPages(String);
+
+impl Default for PageSelection {
+    fn default() -> Self {
+        Self(vec![1..=usize::MAX])
+    }
+}
+
+impl FromStr for PageSelection {
+    type Err = InvalidPages;
+
+    fn from_str(text: &str) -> Result<Self, InvalidPages> {
+        let ranges = text.split([',', ';']).map(str::trim);
+        ranges
+            .map(|range| parse_range(range).ok_or_else(|| InvalidPages(range.to_owned())))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+fn parse_range(text: &str) -> Option<RangeInclusive<usize>> {
+    let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+    let first = first.trim().parse().ok()?;
+    let last = match last.trim() {
+        "" => usize::MAX,
+        last => last.parse().ok()?,
+    };
+    (1..=last).contains(&first).then_some(first..=last)
+}
+
+impl PageSelection {
+    /// Calls `extract` on the wanted ones of `sources`, which stand for a document's pages.
+    pub(crate) fn extract<S>(
+        &self,
+        sources: impl IntoIterator<Item = S, IntoIter: ExactSizeIterator>,
+        mut extract: impl FnMut(S) -> Result<RawPage, Error>,
+    ) -> Result<Text, Error> {
+        let sources = sources.into_iter();
+        let page_count = sources.len();
+        let mut pages = Vec::new();
+        for (number, source) in (1..).zip(sources) {
+            if self.0.iter().any(|range| range.contains(&number)) {
+                let RawPage { text, notes } = extract(source)?;
+                pages.push(Page { number, text: tidy(&text), notes: tidy(&notes) });
+            }
+        }
+        if pages.is_empty() && page_count > 0 {
+            Err(Error::NoSuchPage { page_count })
+        } else if pages.iter().all(|page| page.text.is_empty() && page.notes.is_empty()) {
+            Err(Error::NoText { page_count })
+        } else {
+            Ok(Text { page_count, pages })
+        }
+    }
+}
+
+/// Spells text as a person would type it. Full compatibility normalisation would turn x² into x2.
+fn tidy(text: &str) -> String {
+    let mut tidied = String::with_capacity(text.len());
+    for line in text.lines() {
+        for letter in line.trim_end().nfc() {
+            match letter {
+                'ﬀ'..='ﬆ' | 'µ' | 'ϕ' | 'ϵ' => decompose_compatible(letter, |plain| tidied.push(plain)),
+                // TeX's fonts call their capital delta "increment".
+                '∆' => tidied.push('Δ'),
+                _ if letter.is_control() && letter != '\t' => tidied.push(' '),
+                _ => tidied.push(letter),
+            }
+        }
+        if !tidied.ends_with("\n\n") {
+            tidied.push('\n');
+        }
+    }
+    tidied.trim_start_matches('\n').trim_end().to_owned()
+}

@@ -1,0 +1,135 @@
+//! PDF. The library says which glyph is drawn where; words and lines are put together here, in
+//! drawing order, which is the order in which TeX and office programs write their text.
+
+use hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
+    InterpreterSettings, RectExt, SoftMask,
+    font::{Glyph, GlyphRun},
+    hayro_cmap::BfString,
+    hayro_syntax::{DecryptionError, LoadPdfError, Pdf, object},
+    interpret_page,
+    kurbo::{Affine, BezPath, Point, Rect},
+};
+
+use crate::{Error, PageSelection, Text};
+
+// Distances between glyphs, in thousandths of the font size.
+const WORD_GAP: f64 = 150.0;
+const LINE_GAP: f64 = 700.0;
+const ACCENT_OVERLAP: f64 = 200.0;
+const USUAL_WIDTH: f32 = 500.0;
+
+pub(crate) fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Text, Error> {
+    let pdf = Pdf::new(bytes).map_err(|error| match error {
+        LoadPdfError::Decryption(DecryptionError::InvalidEncryption) | LoadPdfError::Invalid => {
+            Error::broken("it starts as a PDF, but its pages cannot be found")
+        }
+        LoadPdfError::Decryption(_) => Error::Encrypted,
+    })?;
+    let cache = InterpreterCache::new();
+    wanted.extract(pdf.pages().iter(), |page| {
+        let visible = page.intersected_crop_box().to_kurbo();
+        let mut context = Context::new(Affine::IDENTITY, visible, &cache, pdf.xref(), InterpreterSettings::default());
+        let mut lines = Lines { visible, ..Lines::default() };
+        interpret_page(page, &mut context, &mut lines);
+        Ok(lines.text.into())
+    })
+}
+
+#[derive(Default)]
+struct Lines {
+    text: String,
+    visible: Rect,
+    /// Where the previous glyph ended.
+    pen: Point,
+    /// For each open marked section, the text that it gives in place of its glyphs.
+    actual_texts: Vec<Option<String>>,
+}
+
+impl Lines {
+    fn add(&mut self, letters: &str, placement: Affine, width: f32) {
+        let pen = placement.inverse() * self.pen;
+        self.pen = placement * Point::new(width.into(), 0.0);
+        if pen.y.abs() > LINE_GAP {
+            self.text.push('\n');
+        } else if pen.x > ACCENT_OVERLAP
+            && let Some(accent) = self.text.chars().next_back().and_then(combining_accent)
+        {
+            // TeX draws an accent, steps back, and draws the letter under it.
+            self.text.pop();
+            self.text.push_str(&letters.replace('ı', "i"));
+            self.text.push(accent);
+            return;
+        } else if pen.x < -WORD_GAP && !self.text.ends_with(' ') && !letters.starts_with(' ') {
+            self.text.push(' ');
+        }
+        self.text.push_str(letters);
+    }
+}
+
+fn combining_accent(spacing: char) -> Option<char> {
+    let position = "`´ˆ˜¯˘˙¨˚˝ˇ¸".chars().position(|accent| accent == spacing)?;
+    "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30a}\u{30b}\u{30c}\u{327}".chars().nth(position)
+}
+
+fn letters_of(glyph: &Glyph<'_>) -> String {
+    match (glyph.as_unicode(), glyph) {
+        (Some(BfString::Char(letter)), _) => letter.into(),
+        (Some(BfString::String(letters)), _) => letters,
+        (None, Glyph::Type3(_)) => tex_letter(glyph.char_code()).into(),
+        (None, Glyph::Outline(_)) => char::REPLACEMENT_CHARACTER.into(),
+    }
+}
+
+/// TeX's bitmap fonts do not name their glyphs, but follow its T1 encoding.
+fn tex_letter(code: u32) -> char {
+    const BELOW_SPACE: &str = "`´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹›“”„«»–— 0ıȷﬀﬁﬂﬃﬄ";
+    const ABOVE_ASCII: &str = "ĂĄĆČĎĚĘĞĹĽŁŃŇŊŐŔŘŚŠŞŤŢŰŮŸŹŽŻĲİđ§ăąćčďěęğĺľłńňŋőŕřśšşťţűůÿźžżĳ¡¿£";
+    let letter = match code {
+        0..0x20 => BELOW_SPACE.chars().nth(code as usize),
+        0x80..0xc0 => ABOVE_ASCII.chars().nth(code as usize - 0x80),
+        0xd7 => Some('Œ'),
+        0xf7 => Some('œ'),
+        0xff => Some('ß'),
+        _ => char::from_u32(code),
+    };
+    letter.unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+impl Device<'_> for Lines {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, '_>, props: DrawProps<'_>, _: &DrawMode) {
+        for glyph in run.glyphs() {
+            let placement = props.transform * glyph.transform();
+            // Beamer hides what a slide has yet to uncover by drawing it far off the page.
+            if !self.visible.inflate(1.0, 1.0).contains(placement * Point::ZERO) {
+                continue;
+            }
+            let letters = match self.actual_texts.iter_mut().flatten().next() {
+                Some(actual) => std::mem::take(actual),
+                None => letters_of(glyph),
+            };
+            let width = match &**glyph {
+                Glyph::Outline(glyph) => glyph.advance_width(),
+                Glyph::Type3(glyph) => glyph.advance_width(),
+            };
+            self.add(&letters, placement, width.unwrap_or(USUAL_WIDTH));
+        }
+    }
+
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&object::Dict<'_>>) {
+        let actual = properties.and_then(|properties| properties.get::<object::String<'_>>(b"ActualText"));
+        // Decoding honours the byte order mark that a PDF's Unicode strings start with.
+        self.actual_texts.push(actual.map(|text| encoding_rs::WINDOWS_1252.decode(text.as_bytes()).0.into_owned()));
+    }
+
+    fn end_marked_content(&mut self) {
+        self.actual_texts.pop();
+    }
+
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'_>, _: &DrawMode) {}
+    fn draw_image(&mut self, _: Image<'_, '_>, _: ImageDrawProps<'_>) {}
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn pop_clip(&mut self) {}
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'_>>, _: BlendMode, _: bool, _: bool) {}
+    fn pop_transparency_group(&mut self) {}
+}
