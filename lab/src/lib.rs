@@ -1,1 +1,23 @@
 //! A real Indico on loopback, for tests, the demo and the benchmark.
+//!
+//! [`Server`] starts one; [`Lab`] is a test's handle on it; [`Mcp`] drives the program over stdio.
+//! The servers and their data are written in Python, under `lab/python`.
+
+#![allow(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    reason = "this is test support: a panic is how it fails the test that called it"
+)]
+
+mod handle;
+mod journal;
+mod mcp;
+mod server;
+mod snapshot;
+
+pub use handle::Lab;
+pub use journal::{Mail, Request};
+pub use mcp::{Mcp, ToolResult, program};
+pub use server::{Options, Server, repository};
+pub use snapshot::{Change, Snapshot};

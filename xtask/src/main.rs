@@ -1,3 +1,85 @@
-//! Project tasks: test, demo, bench and docs.
+//! Project tasks, run as `cargo xtask <task>`.
 
-fn main() {}
+mod test;
+
+use std::process::{Command, ExitCode};
+
+use lab::{Options, Server};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
+
+  test [cargo test arguments]  Run the tests against a fresh Indico
+  serve                        Keep an Indico running, for repeated `cargo test`
+  docs [--check]               Regenerate the reference pages, or check that they are current";
+
+fn main() -> ExitCode {
+    match run(std::env::args().skip(1).collect()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(mut arguments: Vec<String>) -> Result {
+    let default = Options::default();
+    let options = Options {
+        version: take_option(&mut arguments, "--indico")?.unwrap_or(default.version),
+        prefix: take_option(&mut arguments, "--prefix")?.unwrap_or(default.prefix),
+    };
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments.as_slice() {
+        ["test", rest @ ..] => test::run(&options, rest),
+        ["serve"] => serve(&options),
+        ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),
+        ["docs", "--check"] => succeed(catalogue_test().env_remove("UPDATE_DOCS")),
+        _ => Err(USAGE.into()),
+    }
+}
+
+/// Removes `name` and the value after it.
+fn take_option(arguments: &mut Vec<String>, name: &str) -> Result<Option<String>> {
+    let Some(position) = arguments.iter().position(|argument| argument == name) else {
+        return Ok(None);
+    };
+    if position + 1 == arguments.len() {
+        return Err(format!("{name} needs a value").into());
+    }
+    Ok(arguments.drain(position..position + 2).next_back())
+}
+
+fn serve(options: &Options) -> Result {
+    let server = Server::start(options)?;
+    eprintln!("Indico is at {}. Ctrl-C stops it.", server.lab().url());
+    println!("export INDICO_LAB={}", server.description().display());
+    Ok(server.wait()?)
+}
+
+fn catalogue_test() -> Command {
+    cargo(&["test", "--package", "indico-mcp", "--test", "catalogue"])
+}
+
+fn cargo(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments).current_dir(lab::repository());
+    // `cargo run` describes xtask in these. Build scripts that watch them would run again after every plain `cargo`.
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+fn succeed(command: &mut Command) -> Result {
+    let status = command.status()?;
+    if status.success() {
+        return Ok(());
+    }
+    Err(format!("{} failed ({status})", command.get_program().display()).into())
+}

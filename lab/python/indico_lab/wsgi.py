@@ -1,0 +1,59 @@
+"""What gunicorn serves: Indico with an access log on one port, the control API on the other."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from flask import has_request_context, request
+from indico.web.flask.app import make_app
+from sqlalchemy.orm import configure_mappers
+
+from . import control, journal
+
+TOKEN_TAIL = 12
+
+indico = make_app()
+configure_mappers()
+
+
+class ErrorKeeper(logging.Handler):
+    """Keeps what Indico logs as an error with the request that caused it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if has_request_context():
+            request.environ.setdefault("lab.errors", []).append(self.format(record))
+
+
+logging.getLogger().addHandler(ErrorKeeper(logging.ERROR))
+
+
+def logged(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
+    """Logs before the reply leaves, so a test that has its answer also finds the request."""
+    record: dict[str, Any] = {
+        "method": environ["REQUEST_METHOD"],
+        "path": environ["RAW_URI"],
+        "user_agent": environ.get("HTTP_USER_AGENT", ""),
+        "token_tail": environ.get("HTTP_AUTHORIZATION", "")[-TOKEN_TAIL:],
+    }
+
+    def note_reply(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
+        record["status"] = int(status.split()[0])
+        record.update(("bytes", int(value)) for name, value in headers if name.lower() == "content-length")
+        return start_response(status, headers, *rest)
+
+    started = time.time()
+    body = indico(environ, note_reply)
+    if "bytes" not in record:
+        stream, body = body, list(body)
+        stream.close()
+        record["bytes"] = sum(map(len, body))
+    errors = "\n".join(environ.get("lab.errors", []))
+    journal.append("requests.jsonl", {**record, "started": started, "seconds": time.time() - started, "error": errors})
+    return body
+
+
+def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
+    if environ["gunicorn.socket"].getsockname()[1] == control.ADDRESS.port:
+        return control.respond(indico, environ)(environ, start_response)
+    return logged(environ, start_response)

@@ -1,0 +1,88 @@
+//! Starting and stopping the lab's servers.
+
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use crate::Lab;
+
+/// The root of this checkout.
+pub fn repository() -> &'static Path {
+    let lab = Path::new(env!("CARGO_MANIFEST_DIR"));
+    lab.parent().expect("the lab is inside the repository")
+}
+
+/// Runs a module of `lab/python` on the system's Python.
+pub(crate) fn python(module: &str) -> Command {
+    let mut command = Command::new("python3");
+    command
+        .args(["-m", module])
+        .env("PYTHONPATH", repository().join("lab/python"));
+    command
+}
+
+/// Which Indico to serve.
+pub struct Options {
+    pub version: String,
+    /// A path such as `/indico`, or nothing.
+    pub prefix: String,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            version: "3.3.14".into(),
+            prefix: String::new(),
+        }
+    }
+}
+
+/// A running Indico with its own copy of the seeded data. It stops when dropped or when this process ends.
+pub struct Server {
+    supervisor: Child,
+    description: PathBuf,
+}
+
+impl Server {
+    /// Installs and seeds whatever is not cached yet, and returns once Indico answers.
+    pub fn start(options: &Options) -> io::Result<Self> {
+        let supervisor = python("indico_lab")
+            .args(["--indico", &options.version, "--prefix", &options.prefix])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|error| io::Error::other(format!("cannot run python3: {error}")))?;
+        let mut server = Self {
+            supervisor,
+            description: PathBuf::new(),
+        };
+        let output = server.supervisor.stdout.take().expect("stdout is piped");
+        let line = BufReader::new(output).lines().next();
+        let failed = || io::Error::other("Indico did not start; the cause is printed above");
+        server.description = line.ok_or_else(failed)??.into();
+        Ok(server)
+    }
+
+    /// The value of `INDICO_LAB` that leads tests to this server.
+    pub fn description(&self) -> &Path {
+        &self.description
+    }
+
+    pub fn lab(&self) -> Lab {
+        Lab::open(&self.description)
+    }
+
+    /// Blocks until the servers are stopped by a signal.
+    pub fn wait(mut self) -> io::Result<()> {
+        // `Child::wait` closes stdin, which would ask the servers to stop.
+        let _open = self.supervisor.stdin.take();
+        self.supervisor.wait().map(drop)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Closing its stdin, as `wait` does, is the supervisor's signal to stop everything.
+        let _ = self.supervisor.wait();
+    }
+}
