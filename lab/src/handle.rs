@@ -56,9 +56,7 @@ impl Lab {
 
     /// The token of a seeded user, such as `manager`.
     pub fn token(&self, name: &str) -> &str {
-        self.tokens
-            .get(name)
-            .unwrap_or_else(|| panic!("no token {name:?}; there are {:?}", self.tokens.keys()))
+        self.tokens.get(name).unwrap_or_else(|| panic!("no token {name:?}; there are {:?}", self.tokens.keys()))
     }
 
     /// The ids of the seeded data, which tests must not change.
@@ -109,10 +107,7 @@ impl Lab {
             .send(arguments.to_string())
             .and_then(|reply| {
                 let status = reply.status();
-                Ok((
-                    status,
-                    reply.into_body().into_with_config().read_to_string()?,
-                ))
+                Ok((status, reply.into_body().into_with_config().read_to_string()?))
             })
             .unwrap_or_else(|error| panic!("the lab at {} does not answer: {error}", self.url));
         assert!(status.is_success(), "the fixture {name} failed:\n{text}");

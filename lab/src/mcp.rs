@@ -82,23 +82,14 @@ impl Mcp {
 
     /// Starts a server and says nothing to it yet. Its stderr goes wherever the command sends it.
     pub fn spawn(command: &mut Command) -> Self {
-        let mut server = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("the server starts");
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the server starts");
         let output = BufReader::new(server.stdout.take().expect("stdout is piped"));
         let (sender, lines) = channel();
         std::thread::spawn(move || {
             let mut lines = output.lines().map_while(Result::ok);
             lines.try_for_each(|line| sender.send(line))
         });
-        Self {
-            server,
-            lines,
-            inbox: Vec::new(),
-            last_id: 0,
-        }
+        Self { server, lines, inbox: Vec::new(), last_id: 0 }
     }
 
     /// The handshake of protocol 2025-11-25. Returns the server's side of it.

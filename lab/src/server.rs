@@ -15,9 +15,7 @@ pub fn repository() -> &'static Path {
 /// Runs a module of `lab/python` on the system's Python.
 pub(crate) fn python(module: &str) -> Command {
     let mut command = Command::new("python3");
-    command
-        .args(["-m", module])
-        .env("PYTHONPATH", repository().join("lab/python"));
+    command.args(["-m", module]).env("PYTHONPATH", repository().join("lab/python"));
     command
 }
 
@@ -30,10 +28,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            version: "3.3.14".into(),
-            prefix: String::new(),
-        }
+        Self { version: "3.3.14".into(), prefix: String::new() }
     }
 }
 
@@ -52,10 +47,7 @@ impl Server {
             .stdout(Stdio::piped())
             .spawn()
             .map_err(|error| io::Error::other(format!("cannot run python3: {error}")))?;
-        let mut server = Self {
-            supervisor,
-            description: PathBuf::new(),
-        };
+        let mut server = Self { supervisor, description: PathBuf::new() };
         let output = server.supervisor.stdout.take().expect("stdout is piped");
         let line = BufReader::new(output).lines().next();
         let failed = || io::Error::other("Indico did not start; the cause is printed above");

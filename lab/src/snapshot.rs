@@ -76,8 +76,6 @@ impl Snapshot {
     }
 
     fn places(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0
-            .iter()
-            .flat_map(|(table, rows)| rows.keys().map(|key| (table.as_str(), key.as_str())))
+        self.0.iter().flat_map(|(table, rows)| rows.keys().map(|key| (table.as_str(), key.as_str())))
     }
 }

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 #[cfg(test)]
 fn get(path: &str, token: &str) -> Value {
-    let reply = ureq::get(format!("{}{path}", Lab::get().url()))
-        .header("Authorization", format!("Bearer {token}"))
-        .call();
+    let reply =
+        ureq::get(format!("{}{path}", Lab::get().url())).header("Authorization", format!("Bearer {token}")).call();
     serde_json::from_reader(reply.unwrap().into_body().into_reader()).unwrap()
 }
 
@@ -44,27 +43,14 @@ fn a_snapshot_shows_exactly_what_changed_in_its_own_event() {
     }
     let after = lab.snapshot(full["event_id"].clone());
 
-    let changed = [
-        "-contribution_references",
-        "breaks.title",
-        "contributions.title",
-    ];
+    let changed = ["-contribution_references", "breaks.title", "contributions.title"];
     assert_eq!(before.changed(&after), changed);
     let changes = before.diff(&after);
     assert_eq!(changes.len(), 3);
     assert_eq!(changes[2].key, full["contribution_id"].to_string());
-    assert_eq!(
-        (&changes[2].from, &changes[2].to),
-        (&json!("Full talk"), &json!("100%"))
-    );
+    assert_eq!((&changes[2].from, &changes[2].to), (&json!("Full talk"), &json!("100%")));
     assert_eq!(after.changed(&before)[0], "+contribution_references");
-    for table in [
-        "settings",
-        "principals",
-        "persons",
-        "attachments.files",
-        "note_revisions",
-    ] {
+    for table in ["settings", "principals", "persons", "attachments.files", "note_revisions"] {
         assert!(after.rows(table).count() > 0, "no rows of {table}");
     }
 }
@@ -86,10 +72,7 @@ fn a_declared_event_has_local_times_and_every_id() {
         event["talks"]["A #2"]["entry_id"]
     ));
     let block = &event["blocks"]["S"]["entry_id"];
-    assert_eq!(
-        rows,
-        [json!({"start_dt": "2027-05-04 15:40:00", "parent_id": block})]
-    );
+    assert_eq!(rows, [json!({"start_dt": "2027-05-04 15:40:00", "parent_id": block})]);
     assert_eq!(event["end"], "2027-05-04T11:00");
     assert!(event["talks"]["Later"]["entry_id"].is_null());
 }

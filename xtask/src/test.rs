@@ -8,12 +8,8 @@ pub fn run(options: &Options, arguments: &[&str]) -> Result {
     let names_a_package = |argument: &&str| matches!(*argument, "-p" | "--package");
     let scope = (!arguments.iter().any(names_a_package)).then_some("--workspace");
     let server = Server::start(options)?;
-    let outcome = succeed(
-        cargo(&["test", "--no-fail-fast"])
-            .args(scope)
-            .args(arguments)
-            .env("INDICO_LAB", server.description()),
-    );
+    let outcome =
+        succeed(cargo(&["test", "--no-fail-fast"]).args(scope).args(arguments).env("INDICO_LAB", server.description()));
     no_server_errors(&server.lab()).and(outcome)
 }
 

@@ -11,6 +11,7 @@ import socket
 import subprocess
 import tempfile
 import time
+import urllib.error
 import urllib.request
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -200,6 +201,8 @@ class Site(ExitStack):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
             direct.open(f"{self.url}/ping", timeout=2).close()
+        except urllib.error.HTTPError as error:
+            raise self._failure("indico", f"answers {error}") from None
         except OSError:
             return False
         return True

@@ -2,12 +2,15 @@
 
 import logging
 import time
+import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from flask import has_request_context, request
 from indico.web.flask.app import make_app
 from sqlalchemy.orm import configure_mappers
+from werkzeug.exceptions import InternalServerError, NotFound
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from . import control, journal
 
@@ -15,6 +18,8 @@ TOKEN_TAIL = 12
 
 indico = make_app()
 configure_mappers()
+# Indico leaves its URL prefix to the web server in front of it.
+mounted = DispatcherMiddleware(NotFound(), {indico.config["APPLICATION_ROOT"].rstrip("/"): indico})
 
 
 class ErrorKeeper(logging.Handler):
@@ -43,7 +48,11 @@ def logged(environ: dict[str, Any], start_response: Callable[..., Any]) -> Itera
         return start_response(status, headers, *rest)
 
     started = time.time()
-    body = indico(environ, note_reply)
+    try:
+        body = mounted(environ, note_reply)
+    except Exception:
+        environ.setdefault("lab.errors", []).append(traceback.format_exc())
+        body = InternalServerError()(environ, note_reply)
     if "bytes" not in record:
         stream, body = body, list(body)
         stream.close()
