@@ -1,1 +1,24 @@
-//! Plans the steps from a timetable to a wanted agenda, and reads and writes agenda spreadsheets.
+//! Plans changes to an event's timetable, checks it, and reads and writes agenda spreadsheets. Nothing here does I/O.
+//!
+//! Every change takes the same path: a [`Draft`] starts as a copy of the current [`Programme`], is edited into the
+//! wanted one (by a whole [`Agenda`] or by a single move), and is then compared with the original to give a [`Plan`]
+//! of [`Step`]s, each of which is one write to Indico.
+
+mod apply;
+pub mod checks;
+mod draft;
+mod item;
+mod moves;
+mod period;
+mod plan;
+mod programme;
+pub mod sheet;
+pub mod speakers;
+
+pub use apply::{Outcome, SameTitle, Status};
+pub use draft::{Details, Draft};
+pub use item::{Agenda, Item, ItemKind, MAX_ITEMS};
+pub use moves::Destination;
+pub use period::Period;
+pub use plan::{Plan, State, Step};
+pub use programme::{Key, Programme, Session, SessionKey, Sub, Thing};

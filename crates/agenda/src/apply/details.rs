@@ -1,0 +1,95 @@
+//! Compares what rows say besides their times with what is there.
+
+use indico::Result;
+use indico::people::ListedPerson;
+use indico::text::fold;
+
+use super::{Outcome, Placed, Status};
+use crate::item::{given, refuse};
+use crate::programme::USUAL_LENGTH;
+use crate::sheet::columns::Column;
+use crate::{Agenda, Details, Draft, Item, Key, Step, Sub, speakers};
+
+impl Draft {
+    pub(super) fn describe_rows(&mut self, agenda: &Agenda, placed: &[Placed]) -> Result<Vec<Outcome>> {
+        let (mut outcomes, mut faults) = (Vec::new(), Vec::new());
+        let mut note = |index: usize, outcome: Result<Outcome>| match outcome {
+            Ok(outcome) => outcomes.push((index, outcome)),
+            Err(error) => faults.push(error.about(agenda.cite(index, Column::Speakers))),
+        };
+        // Blocks come first, as the others may inherit their rooms.
+        let (blocks, others): (Vec<_>, Vec<_>) = placed.iter().partition(|it| self.after[it.key].is_block());
+        for placed in blocks.into_iter().chain(others) {
+            note(placed.row.index, self.describe_row(placed));
+            let mut taken = Vec::new();
+            for (index, item) in placed.row.subs.iter().filter_map(|index| Some((*index, agenda.items.get(*index)?))) {
+                note(index, self.describe_sub(placed.key, item, &mut taken));
+            }
+        }
+        outcomes.sort_by_key(|(index, _)| *index);
+        refuse(faults).map(|()| outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    }
+
+    fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<Outcome> {
+        let thing = &self.after[key];
+        if thing.is_block() && row.found.is_none() && Some(&row.title) == row.session_fold.as_ref() {
+            self.after[key].title.clear();
+        }
+        let mut details = changes(row.item, &self.after[key].people, &self.after[key].description)?;
+        // Without an id, a title is how the thing was found; its spelling is no request.
+        let title =
+            row.item.title.as_deref().filter(|title| row.named.is_some() && !same_words(title, self.after.title(key)));
+        details.title = title.map(str::to_owned);
+        let room = given(&row.item.room_name).filter(|room| !self.after.is_in_room(key, room));
+        details.place.room_name = room.map(str::to_owned);
+        self.edit(key, details);
+        let (old, new) = (self.before.known(key), &self.after[key]);
+        let status = match old {
+            None => Status::Created,
+            Some(old) if old == new && !self.details.contains_key(&key) => Status::Unchanged,
+            Some(_) => Status::Updated,
+        };
+        Ok(Outcome { key, sub: None, status })
+    }
+
+    /// `taken` has the places in the talk's list that earlier items stand for.
+    fn describe_sub(&mut self, talk: Key, item: &Item, taken: &mut Vec<usize>) -> Result<Outcome> {
+        let title = item.title.as_deref().unwrap_or_default();
+        let subs = &mut self.after[talk].subs;
+        let found = subs.iter().enumerate().find(|(at, sub)| !taken.contains(at) && fold(&sub.title) == fold(title));
+        let stated = item.duration_minutes.map(indico::Minutes::duration);
+        let (position, length, details, status) = match found {
+            Some((position, sub)) => {
+                let details = changes(item, &sub.people, &sub.description)?;
+                let length = stated.filter(|length| *length != sub.length);
+                let is_same = length.is_none() && details == Details::default();
+                (position, length, details, if is_same { Status::Unchanged } else { Status::Updated })
+            }
+            None => {
+                let (title, length) = (title.to_owned(), stated.unwrap_or(USUAL_LENGTH));
+                let details = Details { title: Some(title.clone()), ..changes(item, &[], "")? };
+                subs.push(Sub { id: None, title, length, people: Vec::new(), description: String::new() });
+                (subs.len() - 1, Some(length), details, Status::Created)
+            }
+        };
+        taken.push(position);
+        if status != Status::Unchanged {
+            self.sub_steps.push(Step::WriteSub { talk, position, length, details });
+        }
+        Ok(Outcome { key: talk, sub: Some(position), status })
+    }
+}
+
+fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<Details> {
+    let edit = item.people().map(|wanted| speakers::replace(people, wanted)).transpose()?.flatten();
+    let is_other = |wanted: &&str| !wanted.lines().map(str::trim_end).eq(description.trim().lines().map(str::trim_end));
+    Ok(Details {
+        people: edit.and(item.persons.clone()),
+        description: given(&item.description).filter(is_other).map(str::to_owned),
+        ..Details::default()
+    })
+}
+
+fn same_words(one: &str, other: &str) -> bool {
+    one.split_whitespace().eq(other.split_whitespace())
+}

@@ -1,0 +1,171 @@
+//! What an organiser would want to fix in a timetable. Indico itself refuses none of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indico::people::ListedPerson;
+use indico::text::fold;
+use indico::time::Date;
+use serde::Serialize;
+
+use crate::{Key, Period, Programme};
+
+/// How many overlaps a write's warnings name.
+const WARNINGS_SHOWN: usize = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemKind {
+    RoomOverlap,
+    SpeakerOverlap,
+    Gap,
+    Unscheduled,
+    NoSpeaker,
+    NoMaterial,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    /// The two things that overlap, or the one at fault.
+    pub keys: Vec<Key>,
+    pub period: Option<Period>,
+    pub message: String,
+}
+
+/// Every problem, the gravest kinds first. Unscheduled talks belong to no `day`, so one day's check leaves them out.
+pub fn problems(programme: &Programme, day: Option<Date>) -> Vec<Problem> {
+    let mut problems = overlaps(programme, |_| true);
+    problems.extend(gaps(programme));
+    for (key, talk) in programme.things().filter(|(_, thing)| thing.is_talk()) {
+        let faults = [
+            (ProblemKind::Unscheduled, talk.start.is_none(), "slot"),
+            (ProblemKind::NoSpeaker, talk.speakers().next().is_none(), "speaker"),
+            (ProblemKind::NoMaterial, talk.start.is_some() && !talk.has_material, "material"),
+        ];
+        problems.extend(faults.into_iter().filter(|(_, applies, _)| *applies).map(|(kind, _, lack)| Problem {
+            kind,
+            keys: vec![key],
+            period: talk.period(),
+            message: format!("The {} has no {lack}.", programme.name(key)),
+        }));
+    }
+    problems.retain(|problem| day.is_none() || problem.period.map(|period| programme.day(period.start)) == day);
+    problems.sort_by_key(|problem| (problem.kind, problem.period));
+    problems
+}
+
+/// Warnings about the overlaps that a change brings about.
+pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<String> {
+    let is_changed = |key: Key| {
+        before.known(key).is_none_or(|old| {
+            let new = &after[key];
+            (old.period(), old.parent, &old.people) != (new.period(), new.parent, &new.people)
+                || before.room_of(key) != after.room_of(key)
+        })
+    };
+    let found = overlaps(after, is_changed);
+    let mut warnings: Vec<_> = found.iter().take(WARNINGS_SHOWN).map(|problem| problem.message.clone()).collect();
+    if found.len() > WARNINGS_SHOWN {
+        warnings.push(format!("There are {} more overlaps; check_timetable lists them.", found.len() - WARNINGS_SHOWN));
+    }
+    warnings
+}
+
+/// What only one thing at a time can use.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Resource {
+    /// A named room, or the unnamed one of a block or of the top level.
+    Room(String, Option<Key>),
+    Speaker(String),
+}
+
+/// The overlaps in which at least one side is `of_interest`.
+fn overlaps(programme: &Programme, of_interest: impl Fn(Key) -> bool) -> Vec<Problem> {
+    let mut uses = BTreeMap::<Resource, Vec<(Period, Key)>>::new();
+    for (key, thing, own_period) in programme.scheduled() {
+        let block = thing.parent.filter(|_| programme.is_poster(key));
+        let period = block.and_then(|block| programme[block].period()).unwrap_or(own_period);
+        if block.is_none() {
+            // What is in its block's room clashes with its neighbours; the block answers for it to the outside.
+            let room = programme.room_of(key);
+            let inside = thing.parent.filter(|block| programme.is_in_room(*block, room));
+            uses.entry(Resource::Room(fold(room), inside)).or_default().push((period, key));
+        }
+        let names: BTreeSet<_> =
+            thing.speakers().filter(|_| thing.is_talk()).map(|person| fold(&person.name())).collect();
+        for name in names {
+            uses.entry(Resource::Speaker(name)).or_default().push((period, key));
+        }
+    }
+    let mut problems = Vec::new();
+    for (resource, mut uses) in uses {
+        uses.sort();
+        // Each thing is paired with the one still running that ends last, so a pile of n gives n problems, not n².
+        let (mut running, mut running_of_interest) = (None::<(Period, Key)>, None::<(Period, Key)>);
+        for (period, key) in uses {
+            let is_of_interest = of_interest(key);
+            let rival = if is_of_interest { running } else { running_of_interest };
+            if let Some((other_period, other)) = rival.filter(|(other, _)| other.overlaps(period)) {
+                let shared = Period { start: period.start, end: period.end.min(other_period.end) };
+                problems.extend(clash(programme, &resource, [other, key], shared));
+            }
+            let longest = |so_far: Option<(Period, Key)>| {
+                so_far.filter(|(other, _)| other.end > period.end).or(Some((period, key)))
+            };
+            running = longest(running);
+            if is_of_interest {
+                running_of_interest = longest(running_of_interest);
+            }
+        }
+    }
+    problems.sort_by_key(|problem| (problem.kind, problem.period));
+    problems
+}
+
+fn clash(programme: &Programme, resource: &Resource, keys: [Key; 2], period: Period) -> Option<Problem> {
+    let [one, other] = keys;
+    let both = format!("{} and {}", programme.describe(one), programme.describe(other));
+    let (kind, message) = match resource {
+        Resource::Room(room, _) if room.is_empty() => (ProblemKind::RoomOverlap, format!("The {both} overlap.")),
+        Resource::Room(..) => (ProblemKind::RoomOverlap, format!("The {both} overlap in {}.", programme.room_of(one))),
+        Resource::Speaker(name) => {
+            let speaker = |key: Key| programme[key].speakers().find(|person| fold(&person.name()) == *name);
+            let (speaker, namesake) = (speaker(one)?, speaker(other)?);
+            let side_by_side = programme.is_poster(one) && programme[one].parent == programme[other].parent;
+            if side_by_side || have_other_emails(speaker, namesake) {
+                return None;
+            }
+            (ProblemKind::SpeakerOverlap, format!("{} speaks in both {both}.", speaker.name()))
+        }
+    };
+    Some(Problem { kind, keys: keys.into(), period: Some(period), message })
+}
+
+fn have_other_emails(one: &ListedPerson, other: &ListedPerson) -> bool {
+    let email = |person: &ListedPerson| person.email.clone().filter(|email| !email.is_empty());
+    email(one).zip(email(other)).is_some_and(|(one, other)| one != other)
+}
+
+/// Time with nothing on in blocks that have contents.
+fn gaps(programme: &Programme) -> Vec<Problem> {
+    let mut contents = BTreeMap::<Key, Vec<Period>>::new();
+    for (block, period) in programme.scheduled().filter_map(|(_, thing, period)| Some((thing.parent?, period))) {
+        contents.entry(block).or_default().push(period);
+    }
+    let mut problems = Vec::new();
+    for (block, mut periods) in contents {
+        let shows_posters = programme[block].session.is_some_and(|session| programme[session].is_poster);
+        let Some(bounds) = programme[block].period().filter(|_| !shows_posters) else { continue };
+        periods.sort();
+        let mut free_from = bounds.start;
+        for period in periods.into_iter().chain([Period { start: bounds.end, ..bounds }]) {
+            if free_from < period.start {
+                let gap = Period { start: free_from, end: period.start };
+                let message = format!("The {} has nothing on from {}.", programme.name(block), programme.times(gap));
+                problems.push(Problem { kind: ProblemKind::Gap, keys: vec![block], period: Some(gap), message });
+            }
+            free_from = free_from.max(period.end);
+        }
+    }
+    problems
+}

@@ -1,0 +1,123 @@
+//! The programme as it should become, beside the programme as it is.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indico::people::Person;
+use indico::time::Timestamp;
+use indico::{Error, Place, Result};
+
+use crate::period::later;
+use crate::{Key, Period, Programme, Step, Thing, speakers};
+
+/// What to write besides times: all that is known of a new thing, or what changes in an old one.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Details {
+    pub title: Option<String>,
+    pub place: Place,
+    pub description: Option<String>,
+    /// The speakers or conveners.
+    pub people: Option<Vec<Person>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Draft {
+    pub(crate) before: Programme,
+    pub(crate) after: Programme,
+    pub(crate) details: BTreeMap<Key, Details>,
+    /// Blocks that move with their contents, and where to.
+    pub(crate) carried: BTreeMap<Key, Timestamp>,
+    /// Talks that the caller knows by their entry id, which must therefore outlive a move to another block.
+    pub(crate) known_by_entry: BTreeSet<Key>,
+    pub(crate) sub_steps: Vec<Step>,
+    pub(crate) warnings: Vec<String>,
+    /// What each block held at the start.
+    contents: BTreeMap<Key, Vec<Key>>,
+}
+
+impl Draft {
+    pub fn new(programme: Programme) -> Self {
+        let mut contents = BTreeMap::<_, Vec<_>>::new();
+        for (key, parent) in programme.things().filter_map(|(key, thing)| Some((key, thing.parent?))) {
+            contents.entry(parent).or_default().push(key);
+        }
+        Self {
+            after: programme.clone(),
+            before: programme,
+            details: BTreeMap::new(),
+            carried: BTreeMap::new(),
+            known_by_entry: BTreeSet::new(),
+            sub_steps: Vec::new(),
+            warnings: Vec::new(),
+            contents,
+        }
+    }
+
+    /// The programme with the edits so far.
+    pub fn programme(&self) -> &Programme {
+        &self.after
+    }
+
+    /// Adds a thing, still without a slot.
+    pub fn add(&mut self, thing: Thing) -> Key {
+        self.after.add(thing)
+    }
+
+    /// Changes the details that are given.
+    pub fn edit(&mut self, key: Key, details: Details) {
+        if details == Details::default() {
+            return;
+        }
+        let thing = &mut self.after[key];
+        if let Some(title) = &details.title {
+            thing.title.clone_from(title);
+        }
+        if let Some(description) = &details.description {
+            thing.description.clone_from(description);
+        }
+        if let Some(people) = &details.people {
+            thing.people = people.iter().map(speakers::listed).collect();
+        }
+        if details.place.room_name.is_some() {
+            thing.room.clone_from(&details.place.room_name);
+        }
+        self.details.insert(key, details);
+    }
+
+    pub(crate) fn contents(&self, block: Key) -> &[Key] {
+        self.contents.get(&block).map_or(&[], Vec::as_slice)
+    }
+
+    /// Gives an entry another start. A block takes along what is still in it.
+    pub(crate) fn carry(&mut self, key: Key, start: Timestamp) {
+        let Some(old) = self.after[key].start.replace(start).filter(|old| *old != start) else { return };
+        for child in self.contents(key).to_vec() {
+            let child = &mut self.after[child];
+            if child.parent == Some(key) {
+                child.start = child.start.map(|time| later(time, start.duration_since(old)));
+            }
+        }
+        if self.after[key].is_block() {
+            self.carried.insert(key, start);
+        }
+    }
+
+    /// Makes a block cover `period`, without moving anything.
+    pub(crate) fn grow(&mut self, block: Key, period: Period) {
+        let block = &mut self.after[block];
+        block.set_period(block.period().map_or(period, |current| current.hull(period)));
+    }
+
+    /// The event grows within its days, but a time on another day is more likely a slip than a wish.
+    pub(crate) fn check_start(&self, start: Timestamp) -> Result<()> {
+        let (days, time) = (self.before.days(), self.before.zone.local(start));
+        if !days.contains(&time.date()) {
+            return Err(Error::invalid_input(format!(
+                "{time} is not on a day of the event, which runs from {} to {}. Correct the time, or first change the \
+                 event's dates with update_event.",
+                days.start(),
+                days.end()
+            )));
+        }
+        self.before.zone.instant(time).map(drop)
+    }
+}

@@ -1,0 +1,214 @@
+//! The writes that turn a programme into its draft.
+
+mod order;
+mod state;
+
+use std::collections::{BTreeMap, HashMap};
+
+use indico::time::{Date, SignedDuration, Timestamp};
+
+pub use state::State;
+
+use crate::{Details, Key, Period, Programme, SessionKey, checks};
+
+/// Indico cannot move a block's start without its contents, except by fitting the block around an entry. Where no
+/// real entry can serve, a one-minute break does, and is removed again. Its title lets a later run clear it away.
+pub(crate) const PLACEHOLDER: &str = "(block being resized)";
+
+/// One write to Indico. Each leaves a timetable that obeys Indico's rules.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Step {
+    /// Changes the event's bounds and moves nothing.
+    SetEventPeriod(Period),
+    CreateSession(SessionKey),
+    /// Creates a block, break or talk in its slot. One that starts before its block stretches the block.
+    Create {
+        key: Key,
+        period: Period,
+        parent: Option<Key>,
+    },
+    /// Changes details and nothing else.
+    Edit(Key),
+    /// Changes the length of an unscheduled talk.
+    SetLength {
+        key: Key,
+        length: SignedDuration,
+    },
+    /// Changes a talk's or break's times. An earlier start than its block's stretches the block.
+    Place {
+        key: Key,
+        period: Period,
+    },
+    /// Changes a block's times within its day, and its contents follow its start. A block that ends after midnight
+    /// is never moved to an earlier time this way.
+    SetBlock {
+        key: Key,
+        period: Period,
+    },
+    /// Moves a block and its contents to any day. Indico would drag along whatever starts after the block's end on
+    /// the day it leaves, so there is nothing there.
+    Carry {
+        key: Key,
+        start: Timestamp,
+    },
+    /// Trims a block to its contents.
+    Fit(Key),
+    /// Takes a conference's talk out of its slot.
+    Unschedule(Key),
+    /// Gives a talk another session, which takes it out of its slot.
+    Reassign {
+        key: Key,
+        session: Option<SessionKey>,
+    },
+    /// Gives an unscheduled talk a slot that fits in its block or the event, and that block's session.
+    Schedule {
+        key: Key,
+        start: Timestamp,
+        parent: Option<Key>,
+    },
+    /// Puts an entry after the last one in a block, which grows if it must. The entry keeps its id.
+    MoveInto {
+        key: Key,
+        block: Key,
+    },
+    /// Takes an entry out of its block and session, at the same time. Indico wants that time's UTC date.
+    MoveOut {
+        key: Key,
+        utc_day: Date,
+    },
+    RemovePlaceholder(Key),
+    /// Creates or edits the subcontribution at this place in the talk's list.
+    WriteSub {
+        talk: Key,
+        position: usize,
+        length: Option<SignedDuration>,
+        details: Details,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub before: Programme,
+    pub after: Programme,
+    pub steps: Vec<Step>,
+    details: BTreeMap<Key, Details>,
+    warnings: Vec<String>,
+}
+
+impl Plan {
+    /// What [`Step::Create`] and [`Step::Edit`] write.
+    pub fn details(&self, key: Key) -> Details {
+        self.details.get(&key).cloned().unwrap_or_default()
+    }
+
+    /// The state before the first step.
+    pub fn start(&self) -> State {
+        State::new(&self.before, &self.after)
+    }
+
+    /// The steps in batches. A batch needs those before it, and its own steps may run at the same time: they create
+    /// talks in slots that have room for them, and no two of them bring the same new person into the event.
+    pub fn batches(&self) -> Vec<Vec<&Step>> {
+        let mut state = self.start();
+        let (mut batches, mut together) = (Vec::new(), Vec::<Vec<&Step>>::new());
+        let emails = |people: &'_ [indico::people::ListedPerson]| -> Vec<String> {
+            people.iter().filter_map(|person| person.email.clone()).filter(|email| !email.is_empty()).collect()
+        };
+        let known = self.before.things().flat_map(|(_, thing)| emails(&thing.people));
+        // The first batch of `together` that may name each email.
+        let mut usable: HashMap<String, usize> = known.map(|email| (email, 0)).collect();
+        for step in &self.steps {
+            match step {
+                Step::Create { key, period, parent }
+                    if self.after[*key].is_talk() && state.has_room(*parent, *period) =>
+                {
+                    let emails = emails(&self.after[*key].people);
+                    let batch = emails.iter().filter_map(|email| usable.get(email)).max().copied().unwrap_or(0);
+                    for email in emails {
+                        usable.entry(email).or_insert(batch + 1);
+                    }
+                    match together.get_mut(batch) {
+                        Some(steps) => steps.push(step),
+                        None => together.push(vec![step]),
+                    }
+                }
+                _ => {
+                    if !together.is_empty() {
+                        batches.append(&mut together);
+                        usable.values_mut().for_each(|batch| *batch = 0);
+                    }
+                    batches.push(vec![step]);
+                }
+            }
+            state.take(step);
+        }
+        batches.append(&mut together);
+        batches
+    }
+
+    /// What the plan does besides what was asked, and the overlaps that it brings about.
+    pub fn warnings(&self) -> Vec<String> {
+        let (before, after) = (&self.before, &self.after);
+        let mut warnings = self.warnings.clone();
+        if before.period != after.period {
+            warnings.push(format!("The event is extended: it runs from {}.", after.times(after.period)));
+        }
+        for (key, old) in before.things() {
+            let new = &after[key];
+            if let Some(session) = old.session.filter(|_| old.session != new.session) {
+                warnings.push(format!("The {} leaves session {:?}.", after.name(key), before[session].title));
+            }
+        }
+        warnings.extend(checks::new_overlaps(before, after));
+        warnings
+    }
+
+    /// A step in words.
+    pub fn describe(&self, step: &Step) -> String {
+        let programme = &self.after;
+        let name = |key: &Key| programme.name(*key);
+        let inside = |parent: &Option<Key>| parent.map(|block| format!(" in {}", name(&block))).unwrap_or_default();
+        let local = |time: &Timestamp| programme.zone.local(*time);
+        match step {
+            Step::SetEventPeriod(period) => format!("set the event to {}", programme.times(*period)),
+            Step::CreateSession(session) => format!("create session {:?}", programme[*session].title),
+            Step::Create { key, period, parent } => {
+                format!("create {}, {}{}", name(key), programme.times(*period), inside(parent))
+            }
+            Step::Edit(key) => format!("change the {} of {}", self.details(*key).fields().join(", "), name(key)),
+            Step::SetLength { key, length } => format!("make {} last {} minutes", name(key), length.as_mins()),
+            Step::Place { key, period } | Step::SetBlock { key, period } => {
+                format!("set {} to {}", name(key), programme.times(*period))
+            }
+            Step::Carry { key, start } => format!("move {} and its contents to {}", name(key), local(start)),
+            Step::Fit(key) => format!("trim {} to its contents", name(key)),
+            Step::Unschedule(key) => format!("take {} out of its slot", name(key)),
+            Step::Reassign { key, .. } => format!("take {} out of its slot and change its session", name(key)),
+            Step::Schedule { key, start, parent } => {
+                format!("schedule {} at {}{}", name(key), local(start), inside(parent))
+            }
+            Step::MoveInto { key, block } => format!("move {} into {}", name(key), name(block)),
+            Step::MoveOut { key, .. } => format!("move {} out of its block", name(key)),
+            Step::RemovePlaceholder(key) => format!("remove {}", name(key)),
+            Step::WriteSub { talk, position, .. } => {
+                let title = programme[*talk].subs.get(*position).map_or("", |sub| &sub.title);
+                format!("write subcontribution {title:?} of {}", name(talk))
+            }
+        }
+    }
+}
+
+impl Details {
+    /// The parameters that these details change.
+    pub fn fields(&self) -> Vec<&'static str> {
+        let given = [
+            ("title", self.title.is_some()),
+            ("venue_name", self.place.venue_name.is_some()),
+            ("room_name", self.place.room_name.is_some()),
+            ("address", self.place.address.is_some()),
+            ("description", self.description.is_some()),
+            ("persons", self.people.is_some()),
+        ];
+        given.into_iter().filter_map(|(field, is_given)| is_given.then_some(field)).collect()
+    }
+}

@@ -1,0 +1,303 @@
+//! Everything about an event that planning needs to know.
+
+use std::ops::{Index, IndexMut, RangeInclusive};
+
+use indico::ids::{ContributionId, EntryId, SessionBlockId, SessionId, SubcontributionId};
+use indico::people::ListedPerson;
+use indico::text::{fold, shorten};
+use indico::time::{Date, SignedDuration, Timestamp, Zone};
+use indico::timetable::EntryKind;
+use indico::{Error, Result};
+
+use crate::Period;
+
+/// What Indico's forms suggest for a talk or break.
+pub(crate) const USUAL_LENGTH: SignedDuration = SignedDuration::from_mins(20);
+
+/// Names a [`Thing`] in a programme and its drafts, before Indico has given it an id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SessionKey(usize);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Programme {
+    pub zone: Zone,
+    pub period: Period,
+    /// Only in a conference can a talk's entry be removed without deleting the talk.
+    pub is_conference: bool,
+    /// Without it, the caller has only their sessions' routes.
+    pub manages_event: bool,
+    pub room: String,
+    /// The default length of a talk outside any session.
+    pub talk_length: SignedDuration,
+    sessions: Vec<Session>,
+    things: Vec<Thing>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Session {
+    pub id: Option<SessionId>,
+    pub title: String,
+    /// Posters are all on show for the whole of their block.
+    pub is_poster: bool,
+    pub talk_length: SignedDuration,
+    /// `None` if it is the event's.
+    pub room: Option<String>,
+}
+
+/// A block, a break, or a talk with or without a slot.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Thing {
+    pub kind: EntryKind,
+    pub entry_id: Option<EntryId>,
+    pub contribution_id: Option<ContributionId>,
+    /// A block's own id.
+    pub block_id: Option<SessionBlockId>,
+    /// Empty for a block that goes by its session's title.
+    pub title: String,
+    pub start: Option<Timestamp>,
+    pub length: SignedDuration,
+    pub parent: Option<Key>,
+    pub session: Option<SessionKey>,
+    /// `None` if it is inherited.
+    pub room: Option<String>,
+    pub people: Vec<ListedPerson>,
+    /// Markdown.
+    pub description: String,
+    pub has_material: bool,
+    pub subs: Vec<Sub>,
+}
+
+/// A subcontribution. It has a place in its talk's list, and no time.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sub {
+    pub id: Option<SubcontributionId>,
+    pub title: String,
+    pub length: SignedDuration,
+    pub people: Vec<ListedPerson>,
+    pub description: String,
+}
+
+impl Session {
+    pub fn new(title: &str) -> Self {
+        Self { id: None, title: title.to_owned(), is_poster: false, talk_length: USUAL_LENGTH, room: None }
+    }
+}
+
+impl Thing {
+    /// An unscheduled thing that Indico does not know yet.
+    pub fn new(kind: EntryKind, title: &str, length: SignedDuration) -> Self {
+        Self {
+            kind,
+            entry_id: None,
+            contribution_id: None,
+            block_id: None,
+            title: title.to_owned(),
+            start: None,
+            length,
+            parent: None,
+            session: None,
+            room: None,
+            people: Vec::new(),
+            description: String::new(),
+            has_material: false,
+            subs: Vec::new(),
+        }
+    }
+
+    pub fn period(&self) -> Option<Period> {
+        self.start.map(|start| Period::new(start, self.length))
+    }
+
+    pub fn set_period(&mut self, period: Period) {
+        (self.start, self.length) = (Some(period.start), period.length());
+    }
+
+    pub fn is_block(&self) -> bool {
+        self.kind == EntryKind::SessionBlock
+    }
+
+    pub fn is_talk(&self) -> bool {
+        self.kind == EntryKind::Contribution
+    }
+
+    /// A talk's speakers or a block's conveners.
+    pub fn speakers(&self) -> impl Iterator<Item = &ListedPerson> {
+        self.people.iter().filter(|person| person.speaker != Some(false))
+    }
+}
+
+impl Programme {
+    /// An empty meeting, seen by its manager.
+    pub fn new(zone: Zone, period: Period) -> Self {
+        Self {
+            zone,
+            period,
+            is_conference: false,
+            manages_event: true,
+            room: String::new(),
+            talk_length: USUAL_LENGTH,
+            sessions: Vec::new(),
+            things: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, thing: Thing) -> Key {
+        self.things.push(thing);
+        Key(self.things.len() - 1)
+    }
+
+    pub fn add_session(&mut self, session: Session) -> SessionKey {
+        self.sessions.push(session);
+        SessionKey(self.sessions.len() - 1)
+    }
+
+    /// A thing by a key of one of this programme's drafts, unless it is new there.
+    pub fn known(&self, key: Key) -> Option<&Thing> {
+        self.things.get(key.0)
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = (Key, &Thing)> {
+        self.things.iter().enumerate().map(|(index, thing)| (Key(index), thing))
+    }
+
+    pub fn scheduled(&self) -> impl Iterator<Item = (Key, &Thing, Period)> {
+        self.things().filter_map(|(key, thing)| Some((key, thing, thing.period()?)))
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = (SessionKey, &Session)> {
+        self.sessions.iter().enumerate().map(|(index, session)| (SessionKey(index), session))
+    }
+
+    pub fn entry(&self, id: EntryId) -> Result<Key> {
+        self.find(|thing| thing.entry_id == Some(id)).ok_or_else(|| {
+            Error::not_found(format!(
+                "This event has no entry {id}. Take entry_id from get_timetable; it is not the contribution_id."
+            ))
+        })
+    }
+
+    pub fn talk(&self, id: ContributionId) -> Result<Key> {
+        self.find(|thing| thing.contribution_id == Some(id)).ok_or_else(|| {
+            Error::not_found(format!("This event has no talk {id}. Take contribution_id from list_contributions."))
+        })
+    }
+
+    pub fn block(&self, id: SessionBlockId) -> Result<Key> {
+        self.find(|thing| thing.block_id == Some(id)).ok_or_else(|| {
+            Error::not_found(format!(
+                "This event has no session block {id}. Take session_block_id from get_timetable; it is not the entry_id."
+            ))
+        })
+    }
+
+    pub fn session(&self, id: SessionId) -> Result<SessionKey> {
+        let found = self.sessions().find(|(_, session)| session.id == Some(id));
+        found.map(|(key, _)| key).ok_or_else(|| {
+            Error::not_found(format!("This event has no session {id}. Take session_id from list_sessions."))
+        })
+    }
+
+    fn find(&self, matches: impl Fn(&Thing) -> bool) -> Option<Key> {
+        self.things.iter().position(matches).map(Key)
+    }
+
+    pub fn day(&self, time: Timestamp) -> Date {
+        self.zone.local(time).date()
+    }
+
+    pub fn days(&self) -> RangeInclusive<Date> {
+        self.day(self.period.start)..=self.day(self.period.end)
+    }
+
+    pub fn ends_on_its_day(&self, period: Period) -> bool {
+        self.day(period.start) == self.day(period.end)
+    }
+
+    /// The title that the timetable shows.
+    pub fn title(&self, key: Key) -> &str {
+        match &self[key] {
+            Thing { title, session: Some(session), .. } if title.is_empty() => &self[*session].title,
+            thing => &thing.title,
+        }
+    }
+
+    /// The room that a thing is in, be it its own or inherited.
+    pub fn room_of(&self, key: Key) -> &str {
+        let thing = &self[key];
+        let of_parent = || self[thing.parent?].room.as_deref();
+        let of_session = || self[thing.session?].room.as_deref();
+        thing.room.as_deref().or_else(of_parent).or_else(of_session).unwrap_or(&self.room)
+    }
+
+    pub fn is_in_room(&self, key: Key, room: &str) -> bool {
+        let actual = self.room_of(key);
+        actual == room || fold(actual) == fold(room)
+    }
+
+    pub fn is_poster(&self, key: Key) -> bool {
+        self[key].is_talk() && self[key].session.is_some_and(|session| self[session].is_poster)
+    }
+
+    /// The default length of a talk.
+    pub fn talk_length_in(&self, session: Option<SessionKey>) -> SignedDuration {
+        session.map_or(self.talk_length, |session| self[session].talk_length)
+    }
+
+    /// `2027-05-03T09:00 to 09:20`.
+    pub fn times(&self, period: Period) -> String {
+        let (start, end) = (self.zone.local(period.start), self.zone.local(period.end));
+        if start.date() == end.date() {
+            format!("{start} to {}", end.0.strftime("%H:%M"))
+        } else {
+            format!("{start} to {end}")
+        }
+    }
+
+    /// `talk "Welcome"`, for messages.
+    pub fn name(&self, key: Key) -> String {
+        let kind = match self[key].kind {
+            EntryKind::SessionBlock => "block",
+            EntryKind::Contribution => "talk",
+            EntryKind::Break => "break",
+        };
+        format!("{kind} {:?}", shorten(self.title(key), 60))
+    }
+
+    /// `talk "Welcome" (contribution_id 7, 2027-05-03T09:00 to 09:20)`, for messages.
+    pub fn describe(&self, key: Key) -> String {
+        let thing = &self[key];
+        let id = match (thing.contribution_id, thing.entry_id) {
+            (Some(id), _) => format!("contribution_id {id}, "),
+            (_, Some(id)) => format!("entry_id {id}, "),
+            _ => String::new(),
+        };
+        let times = thing.period().map_or_else(|| "unscheduled".to_owned(), |period| self.times(period));
+        format!("{} ({id}{times})", self.name(key))
+    }
+}
+
+macro_rules! indexed_by {
+    ($key:ty, $list:ident, $output:ty) => {
+        #[expect(clippy::indexing_slicing, reason = "only a programme makes keys, and it never shrinks")]
+        impl Index<$key> for Programme {
+            type Output = $output;
+
+            fn index(&self, key: $key) -> &$output {
+                &self.$list[key.0]
+            }
+        }
+
+        #[expect(clippy::indexing_slicing, reason = "only a programme makes keys, and it never shrinks")]
+        impl IndexMut<$key> for Programme {
+            fn index_mut(&mut self, key: $key) -> &mut $output {
+                &mut self.$list[key.0]
+            }
+        }
+    };
+}
+
+indexed_by!(Key, things, Thing);
+indexed_by!(SessionKey, sessions, Session);

@@ -1,0 +1,153 @@
+//! Dates as people type them, settled by the days of the event.
+
+use std::ops::RangeInclusive;
+
+use indico::text::fold;
+use jiff::ToSpan;
+use jiff::civil::{Date, date};
+
+/// Beginnings of month and weekday names in English, French, German, Italian and Spanish.
+const MONTHS: [&[&str]; 12] = [
+    &["jan", "gen", "ene"],
+    &["feb", "fev"],
+    &["mar", "mrz"],
+    &["apr", "avr", "abr"],
+    &["may", "mai", "mag"],
+    &["jun", "juin", "giu"],
+    &["jul", "juil", "lug"],
+    &["aug", "aou", "ago"],
+    &["sep", "set"],
+    &["oct", "okt", "ott"],
+    &["nov"],
+    &["dec", "dez", "dic"],
+];
+const WEEKDAYS: [&[&str]; 7] = [
+    &["mon", "lun"],
+    &["tue", "mardi", "marte", "dien"],
+    &["wed", "mer", "mitt", "mie"],
+    &["thu", "jeu", "donn", "gio", "jue"],
+    &["fri", "ven", "frei", "vie"],
+    &["sat", "sam", "sab"],
+    &["sun", "dim", "sonn", "dom"],
+];
+const FILLERS: [&str; 8] = ["st", "nd", "rd", "th", "er", "of", "de", "the"];
+
+/// The one day of the event that `text` can mean.
+pub(super) fn day(text: &str, days: &RangeInclusive<Date>) -> Result<Date, String> {
+    let (first, last) = (days.start(), days.end());
+    let readings = readings(text, days);
+    let mut within: Vec<_> = readings.iter().filter(|day| days.contains(day)).collect();
+    within.sort();
+    within.dedup();
+    match within.as_slice() {
+        [day] => Ok(**day),
+        [one, other, ..] => {
+            Err(format!("{text:?} could be {one} or {other}, and the event includes both. Write it as YYYY-MM-DD"))
+        }
+        [] if readings.is_empty() => Err(format!("{text:?} is not a date. Write it as {first}")),
+        [] => Err(format!("{text:?} is not a day of the event, which runs from {first} to {last}")),
+    }
+}
+
+/// Whether `text` is a date at all, inside the event or not.
+pub(super) fn is_date(text: &str, days: &RangeInclusive<Date>) -> bool {
+    !readings(text, days).is_empty()
+}
+
+/// Every date that `text` could stand for.
+fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
+    let folded = fold(text);
+    let (mut month, mut weekday, mut counts_days) = (None, None, false);
+    for word in folded.split(|c: char| !c.is_alphabetic()) {
+        let among = |names: &[&[&str]]| {
+            let found = |names: &&[&str]| names.iter().any(|name| word.starts_with(name));
+            (1..).zip(names).find(|(_, names)| found(names)).map(|(n, _)| n)
+        };
+        if let Some(number) = among(&WEEKDAYS) {
+            weekday = Some(number);
+        } else if let Some(number) = among(&MONTHS) {
+            month = Some(number);
+        } else if word == "day" {
+            counts_days = true;
+        } else if !word.is_empty() && !FILLERS.contains(&word) {
+            return Vec::new();
+        }
+    }
+    let numbers: Vec<i32> =
+        folded.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+    let years = || i32::from(days.start().year())..=i32::from(days.end().year());
+    let nth = |from: Date, n: i32| from.series(1.day()).nth(usize::try_from(n).ok()?);
+    let mut found: Vec<Date> = match (month, numbers.as_slice()) {
+        (None, []) if weekday.is_some() => {
+            let all = days.start().series(1.day());
+            all.take_while(|day| days.contains(day)).take(14).collect()
+        }
+        (None, &[n]) if counts_days && n < 400 => nth(*days.start(), n - 1).into_iter().collect(),
+        // A date cell that has lost its format shows the days since 1899.
+        (None, &[n @ 30_000..=80_000]) => nth(date(1899, 12, 30), n).into_iter().collect(),
+        (None, &[n @ (19_000_000..)]) => civil(n / 10_000, n / 100 % 100, n % 100).collect(),
+        (None, &[a, b]) => years().flat_map(|y| civil(y, b, a).chain(civil(y, a, b))).collect(),
+        (None, &[y @ (100..), m, d]) => civil(y, m, d).collect(),
+        (None, &[a, b, c]) => civil(c, b, a).chain(civil(c, a, b)).chain(civil(a, b, c)).collect(),
+        (Some(m), &[d]) => years().flat_map(|y| civil(y, m, d)).collect(),
+        (Some(m), &[y @ (100..), d] | &[d, y]) => civil(y, m, d).collect(),
+        _ => Vec::new(),
+    };
+    let falls_on = |day: &Date| i32::from(day.weekday().to_monday_one_offset());
+    found.retain(|day| weekday.is_none_or(|weekday| falls_on(day) == weekday));
+    found
+}
+
+fn civil(year: i32, month: i32, day: i32) -> impl Iterator<Item = Date> {
+    let year = if year < 100 { year + 2000 } else { year };
+    let parts = (year.try_into(), month.try_into(), day.try_into());
+    match parts {
+        (Ok(year), Ok(month), Ok(day)) => Date::new(year, month, day).ok(),
+        _ => None,
+    }
+    .into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_spelling_gives_the_same_day() {
+        let days = date(2027, 5, 3)..=date(2027, 5, 7);
+        for text in [
+            "2027-05-04",
+            "2027/5/4",
+            "04/05/2027",
+            "5/4/27",
+            "4.5.2027",
+            "4.5.",
+            "20270504",
+            "4 May 2027",
+            "May 4th, 2027",
+            "04-May-27",
+            "Tue 4 May",
+            "Tuesday",
+            "mardi 4 mai",
+            "Day 2",
+            "46511",
+        ] {
+            assert_eq!(day(text, &days), Ok(date(2027, 5, 4)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_day_and_month_that_the_event_does_not_settle_are_refused() {
+        let error = day("04/05/2027", &(date(2027, 4, 1)..=date(2027, 5, 7))).unwrap_err();
+        assert!(error.contains("2027-04-05 or 2027-05-04"), "{error}");
+    }
+
+    #[test]
+    fn other_days_and_other_words_are_refused() {
+        let days = date(2027, 5, 3)..=date(2027, 5, 7);
+        assert!(day("2026-05-04", &days).unwrap_err().contains("not a day of the event"));
+        for text in ["soon", "31/02/2027", "Monday 4 May 2027", "99999999999999999999"] {
+            assert!(day(text, &days).unwrap_err().contains("not a date"), "{text}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A file's cells as text, whatever its format.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use indico::{Error, Result};
+
+/// Room for the longest agenda in a wide sheet.
+const MAX_CELLS: usize = 500_000;
+
+/// The cells of a row that are not blank, by column from 0.
+pub(super) type Row = BTreeMap<usize, String>;
+
+#[derive(Default)]
+pub(super) struct Grid {
+    /// The name of a workbook's tab.
+    pub(super) name: Option<String>,
+    /// The rows that are not blank, by the number that a spreadsheet shows.
+    pub(super) rows: BTreeMap<usize, Row>,
+    pub(super) merged: Vec<Dimensions>,
+    /// The row of a CSV file that opens a quotation and never closes it.
+    pub(super) open_quote: Option<usize>,
+    cells: usize,
+}
+
+impl Grid {
+    fn set(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.cells += 1;
+        if self.cells > MAX_CELLS {
+            return Err(Error::too_large(format!(
+                "The sheet has more than {MAX_CELLS} filled cells. Keep only the agenda in it."
+            )));
+        }
+        self.rows.entry(row + 1).or_default().insert(column, text.to_owned());
+        Ok(())
+    }
+}
+
+/// The text read with each separator in use; the header tells which one is meant.
+pub(super) fn from_text(bytes: &[u8]) -> Result<Vec<Grid>> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    // Only a quotation left open can swallow this last line.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n\0";
+    b",;\t|".iter().map(|separator| separated(&text, *separator)).collect()
+}
+
+fn separated(text: &str, separator: u8) -> Result<Grid> {
+    let mut reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let mut grid = Grid::default();
+    let mut row = 0;
+    for record in reader.records() {
+        let record = record.map_err(unreadable)?;
+        // The reader skips empty lines, which a spreadsheet counts.
+        let offset = record.position().map_or(0, |position| position.byte() as usize);
+        row += text.bytes().skip(offset).take_while(|byte| *byte == b'\n').count();
+        if record.as_slice() == "\0" {
+            break;
+        }
+        if record.as_slice().ends_with("\n\0") {
+            grid.open_quote = Some(row + 1);
+        }
+        for (column, cell) in record.iter().enumerate() {
+            grid.set(row, column, cell)?;
+        }
+        row += 1;
+    }
+    Ok(grid)
+}
+
+/// The visible tabs of a workbook.
+pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
+    let tabs = workbook.sheets_metadata().to_vec();
+    let visible = tabs
+        .into_iter()
+        .filter(|tab| tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet);
+    visible.map(|tab| from_tab(&mut workbook, tab.name)).collect()
+}
+
+fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid> {
+    let mut grid = Grid::default();
+    if let Sheets::Xlsx(workbook) = workbook {
+        grid.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?;
+        // Cell by cell, so that a stray value far from the table costs nothing.
+        let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
+        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+            let (row, column) = cell.get_position();
+            grid.set(row as usize, column as usize, &shown(&cell.get_value().clone().into()))?;
+        }
+    } else {
+        let range = workbook.worksheet_range(&name).map_err(unreadable)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            grid.set(top as usize + row, left as usize + column, &shown(value))?;
+        }
+    }
+    grid.name = Some(name);
+    Ok(grid)
+}
+
+/// A cell as text, with real dates and times in the one spelling that cannot be misread.
+fn shown(value: &Data) -> String {
+    let clock = |seconds: f64| {
+        let seconds = seconds.round() as u64;
+        format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    };
+    match value {
+        Data::DateTime(cell) => {
+            // Sums of times drift a little from the second that they show.
+            let seconds = (cell.as_f64() * 86_400.0).round();
+            if cell.is_duration() || seconds < 2.0 * 86_400.0 {
+                return clock(seconds);
+            }
+            let (year, month, day, ..) = cell.to_ymd_hms_milli();
+            match seconds % 86_400.0 {
+                0.0 => format!("{year}-{month:02}-{day:02}"),
+                time => format!("{year}-{month:02}-{day:02} {}", clock(time)),
+            }
+        }
+        Data::DurationIso(text) => {
+            text.parse::<jiff::SignedDuration>().map_or_else(|_| text.clone(), |length| clock(length.as_secs_f64()))
+        }
+        other => other.to_string().replace("\r\n", "\n"),
+    }
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::invalid_input(format!(
+        "The file cannot be read as a spreadsheet: {cause}. Save it as CSV, XLSX or ODS, without a password."
+    ))
+}

@@ -1,0 +1,87 @@
+//! Agenda spreadsheets: CSV, XLSX and ODS as people keep them, and CSV and XLSX to edit and apply again.
+
+mod calendar;
+mod clock;
+pub(crate) mod columns;
+mod grid;
+mod people;
+mod rows;
+mod write;
+
+use std::collections::BTreeMap;
+
+use indico::text::listed;
+use indico::{Error, Result};
+
+use self::columns::Column;
+use self::grid::{Grid, Row};
+pub use self::write::{to_csv, to_xlsx};
+use crate::{Agenda, Programme};
+
+pub const MAX_BYTES: u64 = 20 << 20;
+/// How many filled rows may stand above the header.
+const HEADER_DEPTH: usize = 30;
+
+/// Reads a file of any of the formats. Its dates and times are those of the `event`, which settles their spelling.
+pub fn read(bytes: &[u8], event: &Programme) -> Result<Agenda> {
+    let is_workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0");
+    let grids = if is_workbook { grid::from_workbook(bytes)? } else { grid::from_text(bytes)? };
+    let mut tables: Vec<_> = grids.iter().filter_map(|grid| Some((grid, Header::find(grid)?))).collect();
+    tables.sort_by_key(|(_, header)| std::cmp::Reverse((header.has_times(), header.columns.len())));
+    let Some((grid, header)) = tables.first() else {
+        return Err(Error::invalid_input(
+            "The file has no header row with a Title column. The other columns may be Date, Start, End, Duration, \
+             Type, Speakers, Email, Affiliation, Session, Room and Abstract.",
+        ));
+    };
+    let rivals = tables.iter().filter(|(_, other)| other.has_times() == header.has_times());
+    let tabs: Vec<_> = rivals.filter_map(|(grid, _)| Some(format!("{:?}", grid.name.as_ref()?))).collect();
+    if tabs.len() > 1 {
+        return Err(Error::invalid_input(format!(
+            "Several tabs hold an agenda: {}. Hide all but one, or put their rows into one.",
+            listed(tabs, 10)
+        )));
+    }
+    if let Some(row) = grid.open_quote {
+        return Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed.")));
+    }
+    rows::read(grid, header, event)
+}
+
+struct Header<'a> {
+    number: usize,
+    cells: &'a Row,
+    columns: BTreeMap<Column, usize>,
+    /// A header that stands twice, with nothing to say which column is meant.
+    repeated: Option<&'a str>,
+}
+
+impl<'a> Header<'a> {
+    /// The first row that names the most columns, if one of them can tell the items apart.
+    fn find(grid: &'a Grid) -> Option<Self> {
+        let rows = grid.rows.iter().take(HEADER_DEPTH).map(|(number, cells)| Self::of(*number, cells));
+        let header = rows.min_by_key(|header| std::cmp::Reverse(header.columns.len()))?;
+        let naming = [Column::Title, Column::ContributionId, Column::EntryId];
+        naming.iter().any(|column| header.columns.contains_key(column)).then_some(header)
+    }
+
+    fn of(number: usize, cells: &'a Row) -> Self {
+        let mut named: Vec<_> =
+            cells.iter().filter_map(|(index, text)| Some((columns::named(text)?, *index, text))).collect();
+        named.sort();
+        let mut header = Self { number, cells, columns: BTreeMap::new(), repeated: None };
+        for same_column in named.chunk_by(|((one, _), ..), ((other, _), ..)| one == other) {
+            if let [((column, rank), index, text), others @ ..] = same_column {
+                header.columns.insert(*column, *index);
+                if others.first().is_some_and(|((_, other_rank), ..)| other_rank == rank) {
+                    header.repeated = Some(text);
+                }
+            }
+        }
+        header
+    }
+
+    fn has_times(&self) -> bool {
+        self.columns.contains_key(&Column::Start) || self.columns.contains_key(&Column::Duration)
+    }
+}

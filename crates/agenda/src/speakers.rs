@@ -1,0 +1,79 @@
+//! An item's people replace a talk's speakers, and leave its other authors alone.
+
+use indico::people::{AuthorType, ListedPerson, PeopleEdit, Person};
+use indico::text::fold;
+use indico::{Error, Result};
+
+/// The edit that makes `wanted` the speakers, or `None` if they already are.
+pub fn replace(current: &[ListedPerson], wanted: &[Person]) -> Result<Option<PeopleEdit>> {
+    let mut list: Vec<Person> = Vec::new();
+    let mut kept = Vec::new();
+    let mut differs = false;
+    for person in wanted {
+        let person = as_listed(person, current);
+        if person.speaker == Some(false) && person.author_type == Some(AuthorType::None) {
+            return Err(Error::invalid_input(format!("{} must be a speaker or an author.", person.last_name)));
+        }
+        let position = person.position_in(current)?;
+        let has_email_of = |other: &Person| person.email.is_some() && other.email == person.email;
+        if position.is_some_and(|position| kept.contains(&position)) || list.iter().any(has_email_of) {
+            return Err(Error::invalid_input(format!("{} is on the list twice.", person.last_name)));
+        }
+        differs |= position.and_then(|position| current.get(position)).is_none_or(|listed| changes(&person, listed));
+        kept.extend(position);
+        list.push(person);
+    }
+    for (_, listed) in current.iter().enumerate().filter(|(position, _)| !kept.contains(position)) {
+        differs |= listed.speaker != Some(false);
+        if listed.author_type != AuthorType::None {
+            list.push(Person {
+                last_name: listed.last_name.parse()?,
+                first_name: Some(listed.first_name.clone()),
+                email: listed.email.as_deref().and_then(|email| email.parse().ok()),
+                affiliation: None,
+                speaker: Some(false),
+                author_type: None,
+            });
+        }
+    }
+    Ok(differs.then(|| PeopleEdit::whole_list(Some(list))))
+}
+
+/// A sheet has whole names, so where the first name ends is a guess; the list knows better.
+fn as_listed(person: &Person, current: &[ListedPerson]) -> Person {
+    let mut person = Person { speaker: person.speaker.or(Some(true)), ..person.clone() };
+    let name = fold(&format!("{} {}", person.first_name.as_deref().unwrap_or_default(), person.last_name));
+    let split_otherwise =
+        |listed: &&ListedPerson| fold(&listed.name()) == name && fold(&listed.last_name) != fold(&person.last_name);
+    if let Some(listed) = current.iter().find(split_otherwise)
+        && let Ok(last_name) = listed.last_name.parse()
+    {
+        (person.first_name, person.last_name) = (Some(listed.first_name.clone()), last_name);
+    }
+    person
+}
+
+fn changes(person: &Person, listed: &ListedPerson) -> bool {
+    let differs = |wanted: Option<&str>, actual: &str| {
+        wanted.is_some_and(|wanted| !wanted.split_whitespace().eq(actual.split_whitespace()))
+    };
+    differs(Some(&person.last_name), &listed.last_name)
+        || differs(person.first_name.as_deref(), &listed.first_name)
+        || differs(person.affiliation.as_deref(), &listed.affiliation)
+        || listed.email.as_deref().is_some_and(|email| differs(person.email.as_deref(), email))
+        || listed.speaker.is_some_and(|speaks| {
+            person.speaker != Some(speaks) || person.author_type.is_some_and(|wanted| wanted != listed.author_type)
+        })
+}
+
+/// How a new person will be listed.
+pub fn listed(person: &Person) -> ListedPerson {
+    ListedPerson {
+        first_name: person.first_name.clone().unwrap_or_default(),
+        last_name: person.last_name.to_string(),
+        email: Some(person.email.as_deref().unwrap_or_default().to_owned()),
+        affiliation: person.affiliation.clone().unwrap_or_default(),
+        speaker: person.speaker.or(Some(true)),
+        author_type: person.author_type.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,117 @@
+//! Seeded agendas for any programme, simulated or real, and what applying them has to achieve.
+
+use fastrand::Rng;
+use indico::time::{LocalTime, SignedDuration};
+use indico_agenda::{Agenda, Item, ItemKind, Key, Outcome, Programme};
+use serde_json::json;
+
+const SESSIONS: [&str; 3] = ["Optics", "Magnets", "Cryogenics"];
+const ROOMS: [&str; 2] = ["Aula", "Library"];
+
+pub fn item(fields: serde_json::Value) -> Item {
+    serde_json::from_value(fields).unwrap()
+}
+
+/// Some of the programme's things, changed or not, and some new ones. `tag` keeps the new titles apart.
+pub fn agenda(rng: &mut Rng, programme: &Programme, tag: &str) -> Agenda {
+    let mut items = Vec::new();
+    let share = rng.f32();
+    for (key, _) in programme.things() {
+        if rng.f32() < share {
+            items.push(edit(rng, programme, key));
+        }
+    }
+    for number in 0..rng.usize(0..10) {
+        let kind = *rng.choice(&["contribution", "contribution", "contribution", "break", "session_block"]).unwrap();
+        let mut new = item(json!({"title": format!("{kind} {tag}{number}"), "kind": kind}));
+        new.session = (rng.bool() || kind == "session_block").then(|| pick(rng, &SESSIONS));
+        // After an item that is certain to have an end, an item can do without a start.
+        let at = rng.usize(..=items.len());
+        let can_follow = items[..at].last().is_some_and(|it: &Item| it.kind != Some(ItemKind::SessionBlock));
+        new.start = (!can_follow || rng.bool()).then(|| start(rng, programme));
+        new.duration_minutes = (rng.u8(..4) > 0).then(|| minutes(rng));
+        new.room_name = (rng.u8(..4) == 0).then(|| pick(rng, &ROOMS));
+        if kind == "contribution" && rng.bool() {
+            let name = pick(rng, &["Abel", "Brandt", "Costa"]);
+            let people = json!([{"last_name": name, "email": format!("{name}@example.org")}]);
+            new.persons = serde_json::from_value(people).unwrap();
+        }
+        items.insert(at, new);
+    }
+    Agenda::new(items).unwrap()
+}
+
+fn edit(rng: &mut Rng, programme: &Programme, key: Key) -> Item {
+    let thing = &programme[key];
+    let mut edit = item(json!({"title": programme.title(key), "kind": ItemKind::from(thing.kind)}));
+    edit.start = thing.start.map(|start| programme.zone.local(start));
+    edit.duration_minutes = (rng.u8(..4) == 0).then(|| minutes(rng));
+    if rng.u8(..5) == 0 {
+        // Known by its title, start and session.
+        edit.session = thing.session.map(|session| programme[session].title.clone());
+        return edit;
+    }
+    match thing.contribution_id.filter(|_| thing.entry_id.is_none() || rng.u8(..4) > 0) {
+        Some(id) => edit.contribution_id = Some(id),
+        None => edit.entry_id = thing.entry_id,
+    }
+    match rng.u8(..6) {
+        0 => edit.start = None,
+        1 | 2 => edit.start = Some(start(rng, programme)),
+        3 => edit.start = edit.start.map(|start| start.shifted(SignedDuration::from_mins(rng.i64(-4..5) * 10))),
+        _ => {}
+    }
+    edit.session = (!thing.is_block() && edit.start.is_some() && rng.u8(..5) == 0).then(|| pick(rng, &SESSIONS));
+    edit.room_name = (rng.u8(..8) == 0).then(|| pick(rng, &ROOMS));
+    edit
+}
+
+fn pick(rng: &mut Rng, names: &[&str]) -> String {
+    rng.choice(names).unwrap().to_string()
+}
+
+pub fn minutes(rng: &mut Rng) -> indico::Minutes {
+    (rng.i64(1..7) * 10).try_into().unwrap()
+}
+
+pub fn start(rng: &mut Rng, programme: &Programme) -> LocalTime {
+    let days = programme.days();
+    let day = rng.i64(0..=days.end().duration_since(*days.start()).as_hours() / 24);
+    LocalTime(days.start().at(8, 0, 0, 0)).shifted(SignedDuration::from_mins(day * 1440 + rng.i64(0..36) * 10))
+}
+
+/// Asserts that `result` is what `agenda` asks of `before`. `outcomes` are those of applying it to `result` again.
+pub fn assert_fulfilled(agenda: &Agenda, before: &Programme, result: &Programme, outcomes: &[Outcome]) {
+    for (item, outcome) in agenda.items.iter().zip(outcomes) {
+        let (key, thing) = (outcome.key, &result[outcome.key]);
+        let (start, length) = (result.zone.local(thing.start.unwrap()), thing.length);
+        // A block is never too short for its contents, whatever was given.
+        let fits = |order: std::cmp::Ordering| order.is_eq() || thing.is_block() && order.is_ge();
+        assert_eq!(Some(result.title(key)), item.title.as_deref());
+        assert!(item.start.is_none_or(|wanted| fits(wanted.cmp(&start))), "{item:?} starts at {start}");
+        assert!(item.duration_minutes.is_none_or(|it| fits(length.cmp(&it.duration()))), "{item:?} lasts {length}");
+        assert!(item.session.as_ref().is_none_or(|title| *title == result[thing.session.unwrap()].title), "{item:?}");
+        assert!(item.room_name.as_ref().is_none_or(|room| room == result.room_of(key)), "{item:?}");
+        let names: Vec<_> = thing.speakers().map(|person| person.last_name.as_str()).collect();
+        assert!(item.persons.as_ref().is_none_or(|people| people.iter().map(|it| &*it.last_name).eq(names)));
+    }
+    let titles = |programme: &Programme| {
+        let titled = programme.things().filter(|(_, thing)| !thing.is_block());
+        titled.map(|(_, thing)| thing.title.clone()).collect::<Vec<_>>()
+    };
+    let listed = agenda.items.iter().filter(|item| item.kind != Some(ItemKind::SessionBlock));
+    let mut wanted: Vec<_> =
+        listed.map(|item| item.title.as_ref().unwrap().to_string()).chain(titles(before)).collect();
+    let mut actual = titles(result);
+    wanted.sort();
+    wanted.dedup();
+    actual.sort();
+    assert_eq!(actual, wanted, "nothing is lost or doubled");
+    for (_, old) in before.things().filter(|(_, old)| !old.is_block()) {
+        let (key, new) = result.things().find(|(_, new)| new.title == old.title).unwrap();
+        let is_listed = |key: Key| outcomes.iter().any(|outcome| outcome.key == key);
+        if !is_listed(key) && !new.parent.is_some_and(is_listed) {
+            assert_eq!((new.period(), new.entry_id), (old.period(), old.entry_id), "{} is not listed", old.title);
+        }
+    }
+}

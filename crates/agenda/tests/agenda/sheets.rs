@@ -1,0 +1,139 @@
+//! Spreadsheets as people save them, and the round trip.
+
+use indico::people::ListedPerson;
+use indico_agenda::{ItemKind, Step, sheet as sheets};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+
+use crate::applying::morning;
+use crate::{conference, local, plan, sheet, titled};
+
+const CLEAN: &str = "date,start,duration,title,speakers,session\n\
+    2027-03-27,09:00,20,Détecteurs à pixels,Zoé Müller,Optics\n\
+    2027-03-27,09:20,40,\"Mirrors, curved\",Ada Example,Optics\n";
+
+fn refusal(csv: &str) -> String {
+    sheets::read(csv.as_bytes(), &conference()).unwrap_err().message
+}
+
+#[test]
+fn separators_titles_empty_rows_and_encodings_give_the_same_agenda() {
+    let messy = "sep=;\r\nProgramme, draft 3;;\r\n;;\r\n SESSION ;Talk title;Time;Speaker(s)\r\n\r\nSaturday 27 March;;;\r\n\
+        Optics;Détecteurs à pixels;9.00 - 9.20;Müller, Zoé\r\n;;;\r\nOptics;Mirrors, curved;9h20-10h;Ada Example\r\n";
+    let utf16 = format!("\u{feff}{}", messy.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows_1252 = messy.chars().map(|letter| letter as u8).collect();
+    for bytes in
+        [messy.into(), format!("\u{feff}{CLEAN}").into_bytes(), CLEAN.replace('\n', "\r").into(), utf16, windows_1252]
+    {
+        assert_eq!(sheets::read(&bytes, &conference()).unwrap().items, sheet(CLEAN, &conference()).items);
+    }
+}
+
+#[test]
+fn real_date_and_time_cells_and_merged_cells_give_the_same_agenda() {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write(0, 0, "Notes for the organisers").unwrap();
+    let tab = workbook.add_worksheet();
+    let [date, time, length] = ["m/d/yy", "h:mm AM/PM", "[h]:mm"].map(|format| Format::new().set_num_format(format));
+    tab.write_row(2, 1, ["Day", "Start", "Length", "Title", "Speaker", "Session"]).unwrap();
+    tab.write_with_format(3, 1, ExcelDateTime::from_ymd(2027, 3, 27).unwrap(), &date).unwrap();
+    tab.merge_range(3, 6, 4, 6, "Optics", &Format::new()).unwrap();
+    let rows = [
+        (3, 540.0, 20.0, ["Détecteurs à pixels", "Zoé Müller"]),
+        (4, 559.999_999, 40.0, ["Mirrors, curved", "Ada Example"]),
+    ];
+    for (row, start, minutes, texts) in rows {
+        tab.write_with_format(row, 2, start / 1440.0, &time).unwrap();
+        tab.write_with_format(row, 3, minutes / 1440.0, &length).unwrap().write_row(row, 4, texts).unwrap();
+    }
+    tab.write(1_000_000, 16_000, "a stray note").unwrap();
+    let agenda = sheets::read(&workbook.save_to_buffer().unwrap(), &conference()).unwrap();
+    assert_eq!(agenda.items, sheet(CLEAN, &conference()).items);
+    assert_eq!(agenda.notes, ["Ignored rows, which have no title: 1000001."]);
+}
+
+#[test]
+fn an_ods_file_gives_the_same_agenda() {
+    let agenda = sheets::read(include_bytes!("programme.ods"), &conference()).unwrap();
+    assert_eq!(agenda.items, sheet(CLEAN, &conference()).items);
+}
+
+#[test]
+fn what_is_ignored_or_assumed_is_listed() {
+    let agenda = sheet("title,Paid?,type\nOpening,yes,Keynote\nCoffee break,,", &conference());
+    assert_eq!(agenda.items[1].kind, Some(ItemKind::Break));
+    let notes = [
+        "Ignored columns: \"Paid?\".",
+        "Rows taken as breaks, by their titles: 3.",
+        "Types taken to mean a talk: \"Keynote\".",
+    ];
+    assert_eq!(agenda.notes, notes);
+}
+
+#[test]
+fn every_faulty_cell_is_named_as_a_spreadsheet_shows_it() {
+    let error = refusal(
+        "Plan\n\ndate,start,end,title\n27 March,soon,,\"Two\nlines\"\n\n1 April,9:00,,B\n27 March,10:00,9:00,C\n,11:00,,",
+    );
+    let cited: Vec<_> = error.lines().map(|line| line.split(':').next().unwrap()).collect();
+    assert_eq!(cited, ["Row 4, cell B4", "Row 6, cell A6", "Row 7, cell C7", "Row 8, cell D8"]);
+}
+
+#[test]
+fn files_that_could_be_misread_are_refused_with_the_cause() {
+    for (csv, cause) in [
+        ("", "no header row"),
+        ("title\n", "no items"),
+        ("speaker,type\nAda Example,talk\nBo Test,talk", "no header row"),
+        ("title,room\nA,#REF!", "cell B2: its formula failed"),
+        ("title\nA\0B", "control character"),
+        ("title,room\n\"Open,Aula\nNext,Aula", "Row 2: a quotation mark"),
+        ("title,room\nOne, two,Aula", "Row 2 has more cells"),
+        ("title,start,Start\nA,9:00,10:00", "two columns"),
+        ("title,start\nA,9:00", "a date is needed"),
+        ("title,date,start,end,duration\nA,27 March,9:00,9:30,20", "20 minutes is not"),
+        ("PK\u{3}\u{4} cut short", "cannot be read as a spreadsheet"),
+    ] {
+        assert!(refusal(csv).contains(cause), "{csv:?}: {}", refusal(csv));
+    }
+}
+
+#[test]
+fn an_end_across_a_clock_change_gives_the_real_length() {
+    let item = &sheet("title,date,start,end\nNight shift,28 March,01:00,04:00", &conference()).items[0];
+    assert_eq!((item.start, item.duration_minutes.unwrap().get()), (Some(local("28T01:00")), 120));
+}
+
+#[test]
+fn awkward_text_survives_the_round_trip_and_is_never_a_formula() {
+    let mut programme = morning();
+    let [lenses, mirrors] = ["Lenses", "Mirrors"].map(|title| titled(&programme, title));
+    let person = |first: &str, last: &str, affiliation: &str| ListedPerson {
+        first_name: first.into(),
+        last_name: last.into(),
+        affiliation: affiliation.into(),
+        email: Some(String::new()),
+        speaker: Some(true),
+        ..ListedPerson::default()
+    };
+    programme[lenses].title = "=SUM(A1:A2)".into();
+    programme[lenses].description = "- one\r\n- \"two\"".into();
+    programme[lenses].people = vec![person("Ana", "Diaz Lopez, Jr.", "Lab; North"), person("", "R & D (team)", "")];
+    programme[mirrors].title = "'+quoted".into();
+    programme[mirrors].people = vec![person("Bo", "Test", ""), person("Cy", "Sample", "@Lab")];
+    let csv = sheets::to_csv(&programme).unwrap();
+    assert!(String::from_utf8_lossy(&csv).contains(",'=SUM(A1:A2),"));
+    for bytes in [csv, sheets::to_xlsx(&programme).unwrap()] {
+        assert_eq!(plan(&programme, &sheets::read(&bytes, &programme).unwrap(), None).unwrap().0.steps, []);
+    }
+}
+
+#[test]
+fn an_edited_export_changes_exactly_what_was_edited() {
+    let programme = morning();
+    let csv = String::from_utf8(sheets::to_csv(&programme).unwrap()).unwrap();
+    let csv = csv.replace("Lenses,,", "Lenses,Ada Example,").replace("10:00,30,break", "10:05,25,break");
+    let (plan, _) = plan(&programme, &sheet(&csv, &programme), None).unwrap();
+    let [lenses, coffee] = ["Lenses", "Coffee"].map(|title| titled(&programme, title));
+    assert!(matches!(plan.steps[..], [Step::Edit(one), Step::Place { key, .. }] if one == lenses && key == coffee));
+    assert_eq!(plan.details(lenses).fields(), ["persons"]);
+}
