@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{Mail, Request, Snapshot, journal};
+use crate::{Mail, Request, Snapshot, journal, web};
 
 /// Every method panics, with the cause, when it cannot do its job.
 #[derive(Deserialize)]
@@ -99,18 +99,9 @@ impl Lab {
     }
 
     fn control<T: DeserializeOwned>(&self, name: &str, arguments: &Value) -> T {
-        let (status, text) = ureq::post(format!("{}/{name}", self.control_url))
-            .config()
-            .proxy(None)
-            .http_status_as_error(false)
-            .build()
-            .send(arguments.to_string())
-            .and_then(|reply| {
-                let status = reply.status();
-                Ok((status, reply.into_body().into_with_config().read_to_string()?))
-            })
-            .unwrap_or_else(|error| panic!("the lab at {} does not answer: {error}", self.url));
-        assert!(status.is_success(), "the fixture {name} failed:\n{text}");
+        let reply = web::agent().post(format!("{}/{name}", self.control_url)).send(arguments.to_string());
+        let (status, text) = web::read(reply).unwrap_or_else(|error| panic!("{} does not answer: {error}", self.url));
+        assert!(status == 200, "the fixture {name} failed:\n{text}");
         serde_json::from_str(&text).expect("the control API answers in JSON")
     }
 }

@@ -1,6 +1,6 @@
 //! A real Indico on loopback, for tests, the demo and the benchmark.
 //!
-//! [`Server`] starts one; [`Lab`] is a test's handle on it; [`Mcp`] drives the program over stdio.
+//! [`Server`] starts one; [`Lab`] is a test's handle on it; [`Mcp`] and [`HttpServer`] drive the program.
 //! The servers and their data are written in Python, under `lab/python`.
 
 #![allow(
@@ -11,13 +11,16 @@
 )]
 
 mod handle;
+mod http_server;
 mod journal;
 mod mcp;
 mod server;
 mod snapshot;
+pub mod web;
 
 pub use handle::Lab;
+pub use http_server::HttpServer;
 pub use journal::{Mail, Request};
 pub use mcp::{Mcp, ToolResult, program};
-pub use server::{Options, Server, repository};
+pub use server::{Options, Server, repository, tool};
 pub use snapshot::{Change, Snapshot};

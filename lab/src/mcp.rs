@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+pub(crate) const PROTOCOL: &str = "2025-11-25";
+
 /// Long enough for any call; it only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(900);
 
@@ -21,6 +23,12 @@ pub fn program(binary: impl AsRef<OsStr>, settings: &[(&str, &str)]) -> Command 
     }
     command.envs(settings.iter().copied());
     command
+}
+
+pub(crate) fn kill(server: &mut Child) {
+    // Either fails only if the server is already gone.
+    let _ = server.kill();
+    let _ = server.wait();
 }
 
 /// The result of `tools/call`.
@@ -95,7 +103,7 @@ impl Mcp {
     /// The handshake of protocol 2025-11-25. Returns the server's side of it.
     pub fn initialize(&mut self) -> Value {
         let hello = json!({
-            "protocolVersion": "2025-11-25",
+            "protocolVersion": PROTOCOL,
             "capabilities": {},
             "clientInfo": {"name": "lab", "version": env!("CARGO_PKG_VERSION")},
         });
@@ -171,9 +179,7 @@ impl Mcp {
 
     /// Ends the server at once, as a crash would.
     pub fn kill(&mut self) {
-        // Either fails only if the server is already gone.
-        let _ = self.server.kill();
-        let _ = self.server.wait();
+        kill(&mut self.server);
     }
 
     #[track_caller]

@@ -13,10 +13,17 @@ pub fn repository() -> &'static Path {
 }
 
 /// Runs a module of `lab/python` on the system's Python.
-pub(crate) fn python(module: &str) -> Command {
+fn python(module: &str) -> Command {
     let mut command = Command::new("python3");
     command.args(["-m", module]).env("PYTHONPATH", repository().join("lab/python"));
     command
+}
+
+/// The folder of a program named in `lab/python/indico_lab/tools.py`, installed on first use.
+pub fn tool(name: &str) -> PathBuf {
+    let output = python("indico_lab.tools").arg(name).stderr(Stdio::inherit()).output().expect("python3 runs");
+    assert!(output.status.success(), "cannot install {name}; the cause is printed above");
+    String::from_utf8_lossy(&output.stdout).trim_end().into()
 }
 
 /// Which Indico to serve.

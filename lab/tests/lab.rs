@@ -1,13 +1,15 @@
 //! The lab's own instruments must be right, or the tests built on them prove nothing.
 
-use lab::Lab;
+use lab::{Lab, web};
 use serde_json::{Value, json};
 
 #[cfg(test)]
 fn get(path: &str, token: &str) -> Value {
-    let reply =
-        ureq::get(format!("{}{path}", Lab::get().url())).header("Authorization", format!("Bearer {token}")).call();
-    serde_json::from_reader(reply.unwrap().into_body().into_reader()).unwrap()
+    let reply = web::agent()
+        .get(format!("{}{path}", Lab::get().url()))
+        .header("Authorization", format!("Bearer {token}"))
+        .call();
+    serde_json::from_str(&web::read(reply).unwrap().1).unwrap()
 }
 
 #[test]
@@ -84,15 +86,16 @@ fn mail_that_indico_sends_reaches_the_sink() {
     let (event, pending) = (&form["event_id"], &form["registrations"][0]);
     let address = pending["email"].as_str().unwrap();
     assert!(lab.mails_to(address).is_empty());
-    ureq::post(format!(
-        "{}/event/{event}/manage/registration/{}/registrations/{}/approve",
-        lab.url(),
-        form["form_id"],
-        pending["registration_id"]
-    ))
-    .header("Authorization", format!("Bearer {}", lab.token("manager")))
-    .send_empty()
-    .unwrap();
+    web::agent()
+        .post(format!(
+            "{}/event/{event}/manage/registration/{}/registrations/{}/approve",
+            lab.url(),
+            form["form_id"],
+            pending["registration_id"]
+        ))
+        .header("Authorization", format!("Bearer {}", lab.token("manager")))
+        .send_empty()
+        .unwrap();
 
     let mails = lab.mails_to(address);
     assert_eq!(mails.len(), 1);

@@ -1,7 +1,10 @@
 //! Project tasks, run as `cargo xtask <task>`.
 
+mod bench;
+mod demo;
 mod test;
 
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use lab::{Options, Server};
@@ -13,7 +16,13 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
 
   test [cargo test arguments]  Run the tests against a fresh Indico
   serve                        Keep an Indico running, for repeated `cargo test`
-  docs [--check]               Regenerate the reference pages, or check that they are current";
+  demo                         Show the program at work, and keep its Indico running
+  bench [word in a job's name] Measure the jobs beside their baselines
+      --via stdio|http|cli     How the program is called (stdio)
+      --runs N                 Timed runs of each job (5)
+  docs [--check]               Regenerate the reference pages, or check that they are current
+
+demo and bench build the program in release mode, unless --program PATH names one.";
 
 fn main() -> ExitCode {
     match run(std::env::args().skip(1).collect()) {
@@ -31,10 +40,19 @@ fn run(mut arguments: Vec<String>) -> Result {
         version: take_option(&mut arguments, "--indico")?.unwrap_or(default.version),
         prefix: take_option(&mut arguments, "--prefix")?.unwrap_or(default.prefix),
     };
+    let program = take_option(&mut arguments, "--program")?;
+    let via = take_option(&mut arguments, "--via")?.map_or(Ok(bench::Via::Stdio), |via| via.parse())?;
+    let runs = take_option(&mut arguments, "--runs")?.unwrap_or("5".into());
+    let runs = runs.parse().map_err(|_| format!("--runs takes a number above zero, not {runs:?}"))?;
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments.as_slice() {
         ["test", rest @ ..] => test::run(&options, rest),
         ["serve"] => serve(&options),
+        ["demo"] => demo::run(&options, &built(program)?),
+        ["bench", words @ ..] => {
+            let jobs = bench::jobs(&words.join(" "))?;
+            bench::run(&options, &built(program)?, &jobs, via, runs)
+        }
         ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),
         ["docs", "--check"] => succeed(catalogue_test().env_remove("UPDATE_DOCS")),
         _ => Err(USAGE.into()),
@@ -57,6 +75,16 @@ fn serve(options: &Options) -> Result {
     eprintln!("Indico is at {}. Ctrl-C stops it.", server.lab().url());
     println!("export INDICO_LAB={}", server.description().display());
     Ok(server.wait()?)
+}
+
+/// The program that was named, or else a fresh release build.
+fn built(named: Option<String>) -> Result<PathBuf> {
+    if let Some(path) = named {
+        return Ok(std::fs::canonicalize(&path).map_err(|error| format!("--program {path}: {error}"))?);
+    }
+    succeed(&mut cargo(&["build", "--release", "--package", "indico-mcp"]))?;
+    // This program is `<target>/debug/xtask`.
+    Ok(std::env::current_exe()?.with_file_name("../release/indico-mcp").canonicalize()?)
 }
 
 fn catalogue_test() -> Command {

@@ -58,7 +58,7 @@ def respond(app: Flask, environ: dict[str, Any]) -> Response:
         return Response(status=404)
     try:
         with acting_as_manager(app):
-            reply = json.dumps(_find(name)(**json.loads(request.data) or {}), default=str)
+            reply = json.dumps(_find(name)(**json.loads(request.get_data()) or {}), default=str)
     except Exception:
         return Response(traceback.format_exc(), status=400)
     return Response(reply, content_type="application/json")

@@ -1,0 +1,167 @@
+//! Building and repairing whole agendas.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use super::same;
+use crate::Result;
+use crate::bench::Target::*;
+use crate::bench::{Job, Trial};
+
+const TALKS_PER_BLOCK: usize = 10;
+const BLOCKS_PER_DAY: usize = 6;
+
+pub fn jobs() -> Vec<Job> {
+    vec![
+        Job::new("10-talk meeting with a break", |trial| meeting().build(trial))
+            .indico_cli(|trial| meeting().build_with_cli(trial))
+            .targets(&[Calls(2), SpeedUp(2.0)]),
+        Job::new("60-talk workshop in 6 blocks", |trial| workshop(6).build(trial))
+            .indico_cli(|trial| workshop(6).build_with_cli(trial))
+            .targets(&[Calls(2), SpeedUp(2.0)]),
+        Job::new("600-talk workshop in 60 blocks, one run", |trial| workshop(60).build(trial)).once(),
+        Job::new("The same 60 talks again", |trial| workshop(6).apply_unchanged(trial)),
+        Job::new("The same 600 talks again", |trial| workshop(60).apply_unchanged(trial)),
+        Job::new("Insert a talk and push 6 back", insert).targets(&[Calls(1)]),
+    ]
+}
+
+/// Ten-minute items from 08:00 on 3 May 2027, either at the top level or in blocks of a session each.
+struct Agenda {
+    event_type: &'static str,
+    top_level: Vec<Item>,
+    blocks: Vec<Block>,
+}
+
+enum Item {
+    Talk(usize),
+    Break,
+}
+
+struct Block {
+    session: String,
+    start: String,
+    items: Vec<Item>,
+}
+
+fn meeting() -> Agenda {
+    let top_level = (0..5).map(Item::Talk).chain([Item::Break]).chain((5..10).map(Item::Talk)).collect();
+    Agenda { event_type: "meeting", top_level, blocks: Vec::new() }
+}
+
+fn workshop(blocks: usize) -> Agenda {
+    let block = |number: usize| Block {
+        session: format!("Session {number}"),
+        start: format!("2027-05-{:02}T{:02}:00", 3 + number / BLOCKS_PER_DAY, 8 + 2 * (number % BLOCKS_PER_DAY)),
+        items: (0..TALKS_PER_BLOCK).map(|position| Item::Talk(number * TALKS_PER_BLOCK + position)).collect(),
+    };
+    Agenda { event_type: "conference", top_level: Vec::new(), blocks: (0..blocks).map(block).collect() }
+}
+
+impl Item {
+    /// Each program has its own names for a break's mark and for a talk's people.
+    fn described(&self, kind: &str, people: &str) -> Value {
+        match self {
+            Self::Break => json!({kind: "break", "title": "Coffee", "duration_minutes": 10}),
+            Self::Talk(number) => {
+                let email = format!("s{number}@example.org");
+                let speaker = json!({"first_name": "Sam", "last_name": format!("S{number}"), "email": email});
+                json!({"title": format!("Talk {number}"), "duration_minutes": 10, people: [speaker]})
+            }
+        }
+    }
+}
+
+impl Agenda {
+    fn header(&self, trial: &Trial) -> Value {
+        let days = self.blocks.len().div_ceil(BLOCKS_PER_DAY).max(1);
+        json!({
+            "category_id": trial.lab.seed()["categories"]["scratch"],
+            "title": format!("Benchmark agenda {}", trial.number),
+            "start": "2027-05-03T08:00",
+            "end": format!("2027-05-{:02}T20:00", 2 + days),
+            // indico-cli schedules talks in UTC whatever the event's timezone, and fails in any other.
+            "timezone": "UTC",
+        })
+    }
+
+    fn items(&self) -> Vec<Value> {
+        let mut items: Vec<_> = self.top_level.iter().map(|item| item.described("kind", "persons")).collect();
+        for block in &self.blocks {
+            for (position, item) in block.items.iter().enumerate() {
+                let mut item = item.described("kind", "persons");
+                item["session"] = json!(block.session);
+                if position == 0 {
+                    item["start"] = json!(block.start);
+                }
+                items.push(item);
+            }
+        }
+        items
+    }
+
+    fn build(&self, trial: &mut Trial) -> Result {
+        let mut header = self.header(trial);
+        header["event_type"] = json!(self.event_type);
+        let event_id = trial.call("create_event", header)?["event_id"].take();
+        trial.call("apply_agenda", json!({"event_id": event_id, "items": self.items()}))?;
+        self.check(trial)
+    }
+
+    fn build_with_cli(&self, trial: &mut Trial) -> Result {
+        let list = |items: &[Item]| items.iter().map(|item| item.described("type", "speakers")).collect::<Vec<_>>();
+        let session =
+            |block: &Block| json!({"title": block.session, "start": block.start, "contributions": list(&block.items)});
+        let agenda: Value = list(&self.top_level).into_iter().chain(self.blocks.iter().map(session)).collect();
+        let mut file = tempfile::NamedTempFile::new()?;
+        file.write_all(agenda.to_string().as_bytes())?;
+        let mut arguments = self.header(trial);
+        arguments["type"] = json!(self.event_type);
+        arguments["agenda_file"] = json!(file.path());
+        trial.indico_cli("create-event-with-agenda", arguments)?;
+        self.check(trial)
+    }
+
+    fn check(&self, trial: &Trial) -> Result {
+        let entries = format!(
+            "select count(*) from events.timetable_entries entry join events.events event on event.id = entry.event_id
+             left join events.contribution_person_links link using (contribution_id)
+             where event.title = 'Benchmark agenda {}' and (contribution_id is null or link.is_speaker)",
+            trial.number
+        );
+        same("blocks, breaks and talks with a speaker", trial.count(&entries)?, self.items().len() + self.blocks.len())
+    }
+
+    fn apply_unchanged(&self, trial: &mut Trial) -> Result {
+        let talks = |block: &Block| -> Vec<Value> {
+            let as_declared = |mut talk: Value| json!({"title": talk["title"].take(), "minutes": 10, "speakers": talk["persons"].take()});
+            block.items.iter().map(|item| as_declared(item.described("kind", "persons"))).collect()
+        };
+        let session = |block: &Block| json!({"title": block.session, "blocks": [{"start": block.start, "entries": talks(block)}]});
+        let sessions: Vec<_> = self.blocks.iter().map(session).collect();
+        let event = trial.shared_fixture("event", json!({"start": "2027-05-03T08:00", "sessions": sessions}));
+        let before = trial.lab.snapshot(event["event_id"].clone());
+        trial.call("apply_agenda", json!({"event_id": event["event_id"], "items": self.items()}))?;
+        same("changes", before.changed(&trial.lab.snapshot(event["event_id"].clone())), Vec::new())
+    }
+}
+
+fn insert(trial: &mut Trial) -> Result {
+    let talks: Vec<_> = (1..=10).map(|number| json!({"title": format!("Talk {number}")})).collect();
+    let event = trial.lab.fixture("event", json!({"type": "meeting", "entries": talks}));
+    let talk = json!({
+        "event_id": event["event_id"],
+        "title": "Inserted",
+        "start": "2027-05-03T10:20",
+        "duration_minutes": 20,
+        "shift_later": true,
+    });
+    trial.call("create_contribution", talk)?;
+    let starts = format!(
+        "select count(distinct start_dt) from events.timetable_entries
+         where event_id = {} and start_dt between '2027-05-03 07:00' and '2027-05-03 10:20'",
+        event["event_id"]
+    );
+    same("talks in a row", trial.count(&starts)?, 11)
+}

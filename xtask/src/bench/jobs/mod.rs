@@ -1,0 +1,29 @@
+//! The benchmark's rows, one file for each group.
+
+mod agenda;
+mod conference;
+mod meetings;
+mod program;
+mod registrations;
+mod slides;
+mod talks;
+
+use std::fmt::Debug;
+
+use super::{Job, ensure};
+use crate::Result;
+
+pub fn all() -> impl Iterator<Item = Job> {
+    let groups =
+        [program::jobs, conference::jobs, meetings::jobs, slides::jobs, talks::jobs, agenda::jobs, registrations::jobs];
+    groups.into_iter().flat_map(|jobs| jobs())
+}
+
+fn same<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result {
+    ensure(found == expected, format!("{what}: expected {expected:?}, found {found:?}"))
+}
+
+fn mentions(answer: impl ToString, words: &str) -> Result {
+    let answer = answer.to_string();
+    ensure(answer.contains(words), format!("{words:?} is not in the answer, which begins: {answer:.500}"))
+}

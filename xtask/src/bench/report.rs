@@ -1,0 +1,96 @@
+//! The benchmark's Markdown table.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::trial::Figures;
+
+pub const HEADER: &str = "\
+| Job | Calls | Requests | From Indico | Result | Time | Indico's share | Peak memory | Baseline: requests, bytes, time | Speed-up | Target |
+|---|--:|--:|--:|--:|--:|--:|--:|---|--:|---|";
+
+const MEBIBYTE: u64 = 1 << 20;
+
+/// A bound that a job should keep.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Calls(usize),
+    Requests(usize),
+    ResultKilobytes(usize),
+    Milliseconds(u64),
+    Mebibytes(u64),
+    SpeedUp(f64),
+}
+
+pub struct Row {
+    pub name: &'static str,
+    pub ours: Figures,
+    pub baseline: Option<(&'static str, Figures)>,
+    pub targets: &'static [Target],
+}
+
+impl Row {
+    fn speed_up(&self) -> Option<f64> {
+        self.baseline.map(|(_, theirs)| theirs.time.div_duration_f64(self.ours.time))
+    }
+
+    fn verdict(&self, target: Target) -> String {
+        let ours = &self.ours;
+        let (bound, met) = match target {
+            Target::Calls(most) => (counted(most, "call"), Some(ours.calls <= most)),
+            Target::Requests(most) => (counted(most, "request"), Some(ours.requests <= most)),
+            Target::ResultKilobytes(most) => (format!("{most} KB"), Some(ours.result_bytes <= most * 1000)),
+            Target::Milliseconds(most) => (format!("{most} ms"), Some(ours.time <= Duration::from_millis(most))),
+            Target::Mebibytes(most) => (format!("{most} MiB"), ours.memory.map(|peak| peak <= most * MEBIBYTE)),
+            Target::SpeedUp(least) => (format!("{least}×"), self.speed_up().map(|ratio| ratio >= least)),
+        };
+        match met {
+            Some(true) => bound,
+            Some(false) => format!("**{bound} missed**"),
+            None => format!("{bound} not measured"),
+        }
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ours = &self.ours;
+        let baseline = self.baseline.map(|(name, theirs)| {
+            format!("{name}: {}, {}, {}", theirs.requests, size(theirs.bytes_from_indico), time(theirs.time))
+        });
+        let verdicts: Vec<_> = self.targets.iter().map(|target| self.verdict(*target)).collect();
+        let cells = [
+            self.name.to_owned(),
+            ours.calls.to_string(),
+            ours.requests.to_string(),
+            size(ours.bytes_from_indico),
+            size(ours.result_bytes as u64),
+            time(ours.time),
+            format!("{:.0} %", 100.0 * ours.indico_time.div_duration_f64(ours.time)),
+            ours.memory.map(|peak| format!("{:.1} MiB", peak as f64 / MEBIBYTE as f64)).unwrap_or_default(),
+            baseline.unwrap_or_default(),
+            self.speed_up().map(|ratio| format!("{ratio:.2}×")).unwrap_or_default(),
+            verdicts.join(", "),
+        ];
+        write!(f, "| {} |", cells.join(" | "))
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn size(bytes: u64) -> String {
+    match bytes {
+        0..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{:.1} KB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+fn time(duration: Duration) -> String {
+    match duration.as_millis() {
+        milliseconds @ 0..1_000 => format!("{milliseconds} ms"),
+        _ => format!("{:.2} s", duration.as_secs_f64()),
+    }
+}

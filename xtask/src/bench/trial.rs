@@ -1,0 +1,197 @@
+//! One attempt at a job. Only the time inside calls counts, so a job may set up and check as it likes.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use lab::{Lab, Request, ToolResult, web};
+use serde_json::{Value, json};
+
+use super::front::{Front, Via, command_line};
+use super::{Attempt, ensure, memory};
+use crate::Result;
+
+#[derive(Clone, Copy, Default)]
+pub struct Figures {
+    pub calls: usize,
+    pub requests: usize,
+    pub bytes_from_indico: u64,
+    pub result_bytes: usize,
+    pub time: Duration,
+    /// The time in which Indico was working on at least one request.
+    pub indico_time: Duration,
+    pub memory: Option<u64>,
+}
+
+/// What all attempts share.
+pub struct Stage {
+    lab: Lab,
+    binary: PathBuf,
+    via: Via,
+    attempts: Cell<usize>,
+    shared: RefCell<HashMap<String, Value>>,
+}
+
+impl Stage {
+    pub fn new(lab: Lab, binary: &Path, via: Via) -> Self {
+        Self { lab, binary: binary.into(), via, attempts: Cell::new(0), shared: RefCell::default() }
+    }
+
+    pub fn attempt(&self, attempt: Attempt, watch_memory: bool) -> Result<Figures> {
+        let mut trial = Trial {
+            lab: &self.lab,
+            number: self.attempts.replace(self.attempts.get() + 1),
+            token: self.lab.token("manager").into(),
+            stage: self,
+            watch_memory,
+            front: None,
+            agent: web::agent(),
+            figures: Figures::default(),
+        };
+        let earlier_requests = self.lab.requests().len();
+        attempt(&mut trial)?;
+        let requests = self.lab.requests().split_off(earlier_requests);
+        Ok(Figures {
+            requests: requests.len(),
+            bytes_from_indico: requests.iter().map(|request| request.bytes).sum(),
+            indico_time: busy_time(requests),
+            ..trial.figures
+        })
+    }
+}
+
+fn busy_time(mut requests: Vec<Request>) -> Duration {
+    requests.sort_by(|a, b| a.started.total_cmp(&b.started));
+    let (mut busy, mut until) = (0.0, 0.0_f64);
+    for request in requests {
+        let end = until.max(request.started + request.seconds);
+        busy += end - until.max(request.started);
+        until = end;
+    }
+    Duration::from_secs_f64(busy)
+}
+
+/// Each has a newly started program, so nothing is cached from an earlier one.
+pub struct Trial<'a> {
+    pub lab: &'a Lab,
+    /// Different for every attempt, to make titles and people unique.
+    pub number: usize,
+    /// The manager's, unless the job sets another before its first call.
+    pub token: String,
+    stage: &'a Stage,
+    watch_memory: bool,
+    front: Option<Front>,
+    agent: ureq::Agent,
+    figures: Figures,
+}
+
+impl Trial<'_> {
+    /// A fixture that is too slow to build for every attempt, and so must be left as it was.
+    pub fn shared_fixture(&self, name: &str, arguments: Value) -> Value {
+        let mut shared = self.stage.shared.borrow_mut();
+        shared.entry(format!("{name}{arguments}")).or_insert_with(|| self.lab.fixture(name, arguments)).clone()
+    }
+
+    /// Calls a tool, named without its `indico_`.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
+        self.front = self.front.take().or_else(|| Front::start(self.stage.via, self.program()));
+        if self.front.is_none() {
+            return Ok(serde_json::from_str(
+                &self.run(self.program().args(command_line(tool, &arguments)).arg("--json"))?,
+            )?);
+        }
+        let call = json!({"name": format!("indico_{tool}"), "arguments": arguments});
+        let result = ToolResult::from(self.request("tools/call", call)?);
+        ensure(!result.is_error, format!("{tool}: {}", result.text))?;
+        self.figures.result_bytes += result.text.len();
+        Ok(result.structured)
+    }
+
+    /// Calls a listing tool, following its cursors, and gives the items under `key`.
+    pub fn list(&mut self, tool: &str, key: &str, mut arguments: Value) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        loop {
+            let page = self.call(tool, arguments.clone())?;
+            items.extend(page[key].as_array().into_iter().flatten().cloned());
+            if page["next_cursor"].is_null() {
+                return Ok(items);
+            }
+            arguments["cursor"] = page["next_cursor"].clone();
+        }
+    }
+
+    /// Starts the program, on the clock, and gives the text that names its tools.
+    pub fn start_and_list_tools(&mut self) -> Result<String> {
+        let started = Instant::now();
+        self.front = Front::start(self.stage.via, self.program());
+        self.figures.time += started.elapsed();
+        if self.front.is_none() {
+            return self.run(self.program().arg("--help"));
+        }
+        let listing = self.request("tools/list", json!({}))?.to_string();
+        self.figures.result_bytes += listing.len();
+        Ok(listing)
+    }
+
+    pub fn indico_cli(&mut self, subcommand: &str, arguments: Value) -> Result<String> {
+        let settings = [("INDICO_BASE_URL", self.lab.url()), ("INDICO_API_TOKEN", &self.token)];
+        self.run(
+            lab::program(lab::tool("indico-cli").join("bin/indico-cli"), &settings)
+                .args(command_line(subcommand, &arguments)),
+        )
+    }
+
+    /// One request of a plain route: a GET, or a POST if there is a form. Parsing the reply is not timed.
+    pub fn plain(&mut self, path: &str, form: Option<&[(&str, &str)]>) -> Result<Value> {
+        let url = format!("{}{path}", self.lab.url());
+        let (bearer, ajax) = (format!("Bearer {}", self.token), "XMLHttpRequest");
+        let started = Instant::now();
+        let (status, text) = web::read(match form {
+            None => self.agent.get(url).header("Authorization", bearer).header("X-Requested-With", ajax).call(),
+            Some(form) => {
+                let request = self.agent.post(url).header("Authorization", bearer).header("X-Requested-With", ajax);
+                request.send_form(form.iter().copied())
+            }
+        })?;
+        self.figures.time += started.elapsed();
+        ensure(status == 200, format!("{path} answered {status}"))?;
+        Ok(serde_json::from_str(&text)?)
+    }
+
+    /// The one number that a query gives.
+    pub fn count(&self, query: &str) -> Result<usize> {
+        let rows = self.lab.sql(&format!("select ({query}) as number"));
+        Ok(serde_json::from_value(rows.first().map(|row| row["number"].clone()).unwrap_or_default())?)
+    }
+
+    fn program(&self) -> Command {
+        lab::program(&self.stage.binary, &[("INDICO_URL", self.lab.url()), ("INDICO_TOKEN", &self.token)])
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Result<Value> {
+        let mut front = self.front.take().ok_or("no server is running")?;
+        let mut response = self.timed(Instant::now(), front.pid(), || front.request(method, params));
+        self.front = Some(front);
+        ensure(response["error"].is_null(), &response["error"])?;
+        Ok(response["result"].take())
+    }
+
+    fn run(&mut self, command: &mut Command) -> Result<String> {
+        let started = Instant::now();
+        let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let output = self.timed(started, child.id(), || child.wait_with_output())?;
+        ensure(output.status.success(), String::from_utf8_lossy(&output.stderr))?;
+        self.figures.result_bytes += output.stdout.len();
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    fn timed<T>(&mut self, started: Instant, pid: u32, call: impl FnOnce() -> T) -> T {
+        let (outcome, memory) = if self.watch_memory { memory::watch(pid, call) } else { (call(), None) };
+        self.figures.time += started.elapsed();
+        self.figures.calls += 1;
+        self.figures.memory = self.figures.memory.max(memory);
+        outcome
+    }
+}
