@@ -33,7 +33,6 @@ macro_rules! id_types {
         crate::schema_as!($name, {"type": "integer"});
     )*};
 }
-pub(crate) use id_types;
 
 id_types! {
     CategoryId,

@@ -4,6 +4,8 @@
 //! (`http`, `form`, `time`, `ids`, `error`, `people`) are written once; every other module is one area of Indico,
 //! with its routes, wire types and quirks.
 
+#![allow(dead_code)]
+
 mod error;
 mod export;
 mod form;
@@ -18,10 +20,16 @@ pub mod text;
 pub mod time;
 mod value;
 
+pub mod categories;
+pub mod contributions;
 pub mod events;
+pub mod material;
+pub mod sessions;
 pub mod timetable;
+pub mod users;
 
 pub use error::{Code, Error, Result, if_allowed};
+pub use form::{Changes, Edit};
 pub use http::{Client, Route, confirm};
 pub use owner::Owner;
 pub use place::Place;

@@ -7,9 +7,8 @@ use serde_json::{Map, Value};
 use crate::Result;
 use crate::form::Fields;
 
-/// As input, a part that is left out stays as it is, and an empty one is cleared.
+// As input, a part that is left out stays as it is, and an empty one is cleared.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[schemars(description = "")]
 pub struct Place {
     pub venue_name: Option<String>,
     pub room_name: Option<String>,
@@ -23,15 +22,14 @@ impl Place {
         *self != Self::default()
     }
 
-    /// The place that a form shows, which is the parent's if it is inherited.
-    pub(crate) fn in_form(form: &Fields) -> Result<Self> {
-        let place: Self = form.json(FIELD)?;
-        let shown = |part: Option<String>| Some(part.unwrap_or_default());
-        Ok(Self {
-            venue_name: shown(place.venue_name),
-            room_name: shown(place.room_name),
-            address: shown(place.address),
-        })
+    /// Adds to a form's view the place that it shows, which is the parent's if it is inherited.
+    pub(crate) fn add_to_view(mut view: Value, form: &Fields) -> Result<Value> {
+        let Self { venue_name, room_name, address } = form.json(FIELD)?;
+        if let Some(view) = view.as_object_mut() {
+            let parts = [("venue_name", venue_name), ("room_name", room_name), ("address", address)];
+            view.extend(parts.map(|(key, part)| (key.to_owned(), part.unwrap_or_default().into())));
+        }
+        Ok(view)
     }
 
     /// Changes the given parts in a form. An inherited place becomes the object's own, and keeps its other parts.

@@ -23,7 +23,7 @@ pub fn html_to_markdown(html: &str) -> String {
     };
     let keep_tag = |handlers: &dyn Handlers, element: &Element| {
         Some(
-            format!("<{0}>{1}</{0}>", element.tag, handlers.walk_children_content(&element.node, element.context))
+            format!("<{0}>{1}</{0}>", element.tag, handlers.walk_children_content(element.node, element.context))
                 .into(),
         )
     };
@@ -49,7 +49,7 @@ pub(crate) fn is_preformatted(html: &str) -> bool {
 /// Markdown for a text that Indico stores as either Markdown or HTML without saying which.
 pub fn stored_to_markdown(stored: &str) -> String {
     let stored = stored.strip_prefix(INDENT_GUARD).unwrap_or(stored);
-    if stored.trim_start().starts_with('<') && !is_preformatted(stored) {
+    if ["</p>", "</li>", "</div>"].iter().any(|tag| stored.to_ascii_lowercase().contains(tag)) {
         html_to_markdown(stored)
     } else {
         stored.replace("\r\n", "\n")

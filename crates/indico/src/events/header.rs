@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::export;
 use crate::http::{Client, Route};
 use crate::ids::{CategoryId, EventId};
+use crate::material::Folder;
 use crate::people::ListedPerson;
 use crate::time::{ExportTime, Timestamp, Zone};
 use crate::{Place, Result};
@@ -48,6 +49,7 @@ pub struct Event {
     pub category: Option<(CategoryId, String)>,
     /// Chairs, or a lecture's speakers.
     pub chairs: Vec<ListedPerson>,
+    pub material: Vec<Folder>,
     pub keywords: Vec<String>,
     pub label: Option<Label>,
     /// By its own setting or a category's.
@@ -87,6 +89,7 @@ struct Wire {
     category_id: Option<CategoryId>,
     category: Option<String>,
     chairs: Vec<ListedPerson>,
+    folders: Vec<Folder>,
     #[serde(default)]
     keywords: Vec<String>,
     label: Option<Label>,
@@ -109,6 +112,7 @@ impl From<Wire> for Event {
             place: Place { venue_name: wire.location, room_name: wire.room_fullname, address: wire.address },
             category: wire.category_id.zip(wire.category),
             chairs: wire.chairs,
+            material: wire.folders,
             keywords: wire.keywords,
             label: wire.label,
             is_protected: wire.has_any_protection,

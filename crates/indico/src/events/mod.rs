@@ -1,5 +1,22 @@
 //! Events: reading, creating, editing, cloning and deleting them.
 
+mod calendar;
+mod create;
+mod dates;
 mod header;
+mod lifecycle;
+mod link;
+mod settings;
 
+pub use calendar::{CALENDAR, CalendarDetails};
+pub use create::{CREATE, NewEvent, ProtectionMode};
+pub use dates::{DATES, Dates, DatesForm};
 pub use header::{Event, EventType, Label, READ};
+pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
+pub use link::{FOLLOW_LINK, in_link};
+pub use settings::{EDIT, EventEdit};
+
+/// The address of an event's page.
+pub fn url(client: &crate::Client, event: crate::ids::EventId) -> String {
+    client.link(format_args!("event/{event}/"))
+}

@@ -44,7 +44,8 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
-    pub(super) fn unchecked() -> Self {
+    /// Fields that take any name.
+    pub fn unchecked() -> Self {
         Self { takes_any: true, ..Self::default() }
     }
 
@@ -159,7 +160,7 @@ impl Fields {
         self.fields.get_mut(position).ok_or_else(|| Error::unsupported("The form has no fields."))
     }
 
-    pub(super) fn lacks(&self, name: &str) -> Error {
+    pub fn lacks(&self, name: &str) -> Error {
         let names = self.fields.iter().map(|field| &field.name).filter(|name| *name != "csrf_token");
         Error::unsupported(format!(
             "Indico's form has no field {name}, so nothing was sent. For this user and event it has: {}.",

@@ -3,6 +3,7 @@
 //! Leaving a field out has no single meaning in Indico (some are kept, some wiped, some are a 500), so the whole
 //! form always goes back.
 
+mod edit;
 mod field;
 mod legacy_html;
 mod reader;
@@ -11,6 +12,7 @@ mod widgets;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use edit::{Changes, Edit};
 pub(crate) use field::{Choice, Field, Fields};
 pub(crate) use legacy_html::as_markdown_source;
 
@@ -45,21 +47,12 @@ impl std::ops::DerefMut for Form {
 struct Dialog {
     #[serde(default)]
     success: bool,
-    html: Option<String>,
     redirect: Option<String>,
-}
-
-/// The markup of a form, which comes as a dialog's JSON or as a whole page.
-fn markup(reply: &Reply) -> Result<String> {
-    if !reply.body.starts_with(b"{") {
-        return reply.page();
-    }
-    reply.json::<Dialog>()?.html.ok_or_else(|| Error::unsupported("Indico sent no form where we expected one."))
 }
 
 impl Form {
     pub async fn load(client: &Client, target: Target) -> Result<Self> {
-        let fields = Fields::read(&client.read(target.clone()).parse(markup).await?);
+        let fields = Fields::read(&client.read(target.clone()).page().await?);
         Ok(Self::with_fields(client, target, fields))
     }
 
@@ -127,7 +120,7 @@ impl Form {
                 if accepted {
                     return interpret(reply);
                 }
-                Err(Error::rejected(format!("Indico rejected the form: {}", reader::complaints(&markup(reply)?))))
+                Err(Error::rejected(format!("Indico rejected the form: {}", reader::complaints(&reply.page()?))))
             })
             .await
     }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Fields;
 use crate::text::INDENT_GUARD;
-use crate::time::LocalTime;
+use crate::time::{LocalTime, Zone};
 use crate::{Error, Result};
 
 /// The value of a select's blank choice.
@@ -46,6 +46,16 @@ impl Fields {
         }
         // Some releases read 2027-05-03 as 5 March; every release reads a month's name rightly.
         self.set_all(name, vec![time.0.strftime("%-d %B %Y").to_string(), time.0.strftime("%H:%M").to_string()])
+    }
+
+    pub fn set_zone(&mut self, zone: &Zone) -> Result<()> {
+        let name = zone.to_string();
+        if self.field("timezone").is_some_and(|field| field.choices.iter().all(|choice| choice.value != name)) {
+            return Err(Error::invalid_input(format!(
+                "timezone: Indico does not offer {name}. Use a city's, like Europe/Zurich."
+            )));
+        }
+        self.set("timezone", &name)
     }
 
     pub fn minutes(&self, name: &str) -> Option<i64> {

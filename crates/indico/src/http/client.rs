@@ -8,7 +8,7 @@ use url::Url;
 
 use super::request::Request;
 use super::{Route, Site, Target, Token};
-use crate::{Code, Error, Result};
+use crate::{Error, Result};
 
 /// One caller on one site, for the length of one call. Clones share the record of what was written.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub struct Client {
     pub(super) quota: Arc<Semaphore>,
     pub(super) cancelled: CancellationToken,
     pub(super) routes: Option<&'static [Route]>,
+    /// Indico answers scripts with JSON errors, and with many a page's content alone.
+    is_script: bool,
     written: Arc<Mutex<Vec<String>>>,
 }
 
@@ -27,7 +29,7 @@ impl Client {
     pub fn new(site: Arc<Site>, token: Option<Token>, token_setting: &str) -> Self {
         let quota = site.quota(token.as_ref());
         let (cancelled, routes, written) = Default::default();
-        Self { site, token, token_setting: token_setting.into(), quota, cancelled, routes, written }
+        Self { site, token, token_setting: token_setting.into(), quota, cancelled, routes, is_script: true, written }
     }
 
     /// Once `cancelled` fires, reads stop at once and no further write starts. A write under way is never cut.
@@ -38,6 +40,11 @@ impl Client {
     /// For steps that must follow a write even if the caller has gone, such as protecting a new copy.
     pub fn uncancellable(&self) -> Self {
         self.clone().cancelled_by(CancellationToken::new())
+    }
+
+    /// An anonymous browser, which gets whole pages.
+    pub(crate) fn as_visitor(&self) -> Self {
+        Self { token: None, is_script: false, ..self.clone() }
     }
 
     /// In debug builds, refuses any route but these, which keeps the tools' lists of routes true.
@@ -94,29 +101,12 @@ impl Client {
         if self.site.path_of(url).is_none() {
             return Ok(request);
         }
-        // Without these two, errors come as translated HTML pages.
-        let request = request.header("X-Requested-With", "XMLHttpRequest").header(ACCEPT_LANGUAGE, "en");
+        let request = if self.is_script { request.header("X-Requested-With", "XMLHttpRequest") } else { request };
+        // Errors are told apart by their English words.
+        let request = request.header(ACCEPT_LANGUAGE, "en");
         Ok(match &self.token {
             Some(token) => request.header(AUTHORIZATION, token.header()),
             None => request,
         })
-    }
-}
-
-/// Settles a write by looking: Indico often answers "success" and does nothing, and a lost reply says nothing at all.
-///
-/// `look` gives `Some` if the change is there. It is not run when the write was plainly refused.
-pub async fn confirm<T, U>(sent: Result<U>, look: impl Future<Output = Result<Option<T>>>) -> Result<T> {
-    let doubt = match sent {
-        Ok(_) => None,
-        Err(error) if error.code == Code::UnknownOutcome => Some(error),
-        Err(error) => return Err(error),
-    };
-    match (look.await, doubt) {
-        (Ok(Some(found)), _) => Ok(found),
-        (Ok(None), None) => Err(Error::rejected("Indico reported success, but a fresh read does not show the change.")),
-        (Ok(None), Some(doubt)) => Err(doubt.and("A fresh read does not show it yet.")),
-        (Err(error), None) => Err(error.about("Reading the result back failed")),
-        (Err(error), Some(doubt)) => Err(doubt.and(format_args!("Looking failed too: {}", error.message))),
     }
 }

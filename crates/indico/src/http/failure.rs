@@ -11,6 +11,11 @@ use crate::html::plain_text;
 use crate::text::shorten;
 use crate::{Code, Error};
 
+// Named as on Indico's token page.
+pub(crate) const EXPORT_SCOPE: &str = "\"Classic API (read only)\" (read:legacy_api)";
+const READ_SCOPE: &str = "\"Everything (only GET)\" (read:everything)";
+pub(crate) const WRITE_SCOPE: &str = "\"Everything (all methods)\" (full:everything)";
+
 pub(super) enum Failure {
     NotSent(Error),
     Cancelled,
@@ -168,14 +173,13 @@ impl Request<'_> {
         self.target.path.split('?').next().unwrap_or_default()
     }
 
-    /// The scope that this request needs, named as on Indico's token page.
     fn scope(&self) -> &'static str {
         if self.target.path.starts_with("export/") {
-            "\"Classic API (read only)\" (read:legacy_api)"
+            EXPORT_SCOPE
         } else if self.method() == Method::GET {
-            "\"Everything (only GET)\" (read:everything)"
+            READ_SCOPE
         } else {
-            "\"Everything (all methods)\" (full:everything)"
+            WRITE_SCOPE
         }
     }
 }

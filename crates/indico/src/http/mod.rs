@@ -1,13 +1,16 @@
 //! Requests to Indico: where they may go, who they are from, and what a failure means.
 
 mod client;
+mod confirm;
 mod failure;
 mod reply;
 mod request;
 mod route;
 mod site;
 
-pub use client::{Client, confirm};
+pub use client::Client;
+pub use confirm::{confirm, is_gone, only_new};
+pub(crate) use failure::{EXPORT_SCOPE, WRITE_SCOPE};
 pub(crate) use reply::{Reply, WebSession};
 pub use request::Upload;
 pub use route::{Route, Verb};

@@ -58,12 +58,21 @@ impl Reply {
         })
     }
 
+    /// Indico's markup, which comes inside JSON for dialogs and some pages, and as a whole page for the others.
     pub fn page(&self) -> Result<String> {
+        #[derive(serde::Deserialize)]
+        struct Content {
+            html: String,
+        }
+
+        if self.body.starts_with(b"{") {
+            return Ok(self.json::<Content>()?.html);
+        }
         let page = String::from_utf8_lossy(&self.body);
         if page.contains("data-static-site") { Ok(page.into_owned()) } else { Err(self.not_from_indico()) }
     }
 
-    fn not_from_indico(&self) -> Error {
+    pub fn not_from_indico(&self) -> Error {
         if self.body.trim_ascii_start().starts_with(b"<") {
             Error::unavailable(
                 "A web page came back in place of Indico's answer, probably a sign-in or bot-check page of a gateway. \

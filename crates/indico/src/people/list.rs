@@ -117,8 +117,9 @@ impl Link {
     }
 }
 
-pub(crate) fn people_in_form(form: &Fields, field: &str, kind: ListKind) -> Result<Vec<ListedPerson>> {
-    Ok(form.json::<Vec<Link>>(field)?.iter().map(|link| link.listed(kind)).collect())
+/// A form's people, a line each, for reporting changes.
+pub(crate) fn described(form: &Fields, field: &str, kind: ListKind) -> Result<Vec<String>> {
+    Ok(form.json::<Vec<Link>>(field)?.iter().map(|link| link.listed(kind).describe()).collect())
 }
 
 impl Person {
@@ -150,6 +151,11 @@ fn only_one(people: &[ListedPerson], matches: impl Fn(&ListedPerson) -> bool, na
 }
 
 impl PeopleEdit {
+    /// Finds what is wrong with the people of something that does not exist yet.
+    pub fn check_for_empty_list(&self) -> Result<()> {
+        self.apply(&mut Fields::unchecked(), "people", ListKind::Chairs)
+    }
+
     pub(crate) fn apply(&self, form: &mut Fields, field: &str, kind: ListKind) -> Result<()> {
         if !self.is_given() {
             return Ok(());

@@ -5,7 +5,7 @@ mod list;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use list::{ListKind, people_in_form};
+pub(crate) use list::{ListKind, described};
 
 use crate::{Email, Title};
 

@@ -1,0 +1,45 @@
+//! Categories: the folders that events are listed in.
+
+use serde::Deserialize;
+
+use crate::http::{Client, Route};
+use crate::ids::CategoryId;
+use crate::{Code, Error, Result};
+
+pub const READ: Route = Route::get("category/{category}/info");
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Category {
+    pub id: CategoryId,
+    pub title: String,
+    /// By its own setting or a parent's.
+    pub is_protected: bool,
+    pub can_create_events: bool,
+}
+
+impl Category {
+    pub async fn read(client: &Client, category: CategoryId) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Info {
+            category: Category,
+        }
+
+        match client.read(READ.at(&[&category])).json::<Info>().await {
+            Ok(info) => Ok(info.category),
+            Err(error) if error.code == Code::NotFound => {
+                Err(Error::not_found(format!("There is no category {category}. Find its id with list_categories.")))
+            }
+            Err(error) => Err(error.about(format_args!("Category {category}"))),
+        }
+    }
+
+    pub fn require_creation_right(&self) -> Result<()> {
+        if self.can_create_events {
+            return Ok(());
+        }
+        Err(Error::forbidden(format!(
+            "The token's user may not create events in category {} ({:?}). list_categories shows where they may.",
+            self.id, self.title
+        )))
+    }
+}

@@ -1,0 +1,89 @@
+//! Creating an unscheduled talk, and deleting a talk.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::edit::FIELDS;
+use super::read::explain_missing;
+use super::{Contribution, ContributionEdit, LIST_FOR_MANAGERS, READ};
+use crate::form::Form;
+use crate::http::{Client, Route, Verb, WebSession, confirm, is_gone, only_new};
+use crate::ids::{ContributionId, EventId};
+use crate::{Code, Result, if_allowed};
+
+pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create", FIELDS).also(&[
+    FILTER_LIST,
+    UNSCHEDULED,
+    LIST_FOR_MANAGERS,
+    READ,
+]);
+pub const DELETE: Route =
+    Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[FILTER_LIST, READ]);
+pub(super) const FILTER_LIST: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/customize");
+const UNSCHEDULED: Route = Route::get("event/{event}/manage/timetable/not-scheduled");
+
+/// Many writes answer with the list of talks, which is 16 MB in a large event. In this web session the list is
+/// filtered down to nothing. Those who manage only one talk or session may not set a filter, and get the list.
+pub(crate) async fn without_list(client: &Client, event: EventId) -> Result<Option<WebSession>> {
+    let request = client.read(FILTER_LIST.at(&[&event])).field("field_session", i32::MAX).field("visible_items", "[]");
+    Ok(if_allowed(request.parse(|reply| Ok(reply.session.clone())).await)?.flatten())
+}
+
+/// Creates a talk with no slot and no session.
+pub async fn create(client: &Client, event: EventId, new: &ContributionEdit) -> Result<Contribution> {
+    let (mut form, session, before) = tokio::try_join!(
+        Form::load(client, CREATE.at(&[&event])),
+        without_list(client, event),
+        loose_talks(client, event)
+    )?;
+    form.use_session(session);
+    new.fill(&mut form)?;
+    let (title, minutes) = (form.text("title").to_owned(), form.minutes("duration"));
+    let description = form.text("description").to_owned();
+    let sent = form.submit::<IgnoredAny>(format!("creating the talk {title:?}")).await;
+    // The reply does not name the new talk.
+    let look = async {
+        let mut matching = Vec::new();
+        for id in loose_talks(client, event).await?.difference(&before) {
+            let talk = Contribution::read(client, event, *id).await?;
+            let surnames: HashSet<_> = talk.people.iter().map(|person| person.last_name.as_str()).collect();
+            let wanted: HashSet<_> = new.people.persons.iter().flatten().map(|person| &*person.last_name).collect();
+            if (&talk.title, &talk.description, Some(talk.duration.as_mins()), surnames)
+                == (&title, &description, minutes, wanted)
+            {
+                matching.push(talk);
+            }
+        }
+        only_new(matching.iter().map(|talk| talk.id).collect())?;
+        Ok(matching.pop())
+    };
+    confirm(sent, look).await
+}
+
+/// Ids that include those of all talks with neither slot nor session.
+async fn loose_talks(client: &Client, event: EventId) -> Result<HashSet<ContributionId>> {
+    #[derive(Deserialize)]
+    struct Talk {
+        id: ContributionId,
+    }
+    #[derive(Deserialize)]
+    struct Unscheduled {
+        contributions: Vec<Talk>,
+    }
+
+    let talks = match client.read(UNSCHEDULED.at(&[&event])).json::<Unscheduled>().await {
+        // The right to manage talks does not extend to the timetable.
+        Err(error) if error.code == Code::Forbidden => client.read(LIST_FOR_MANAGERS.at(&[&event])).json().await?,
+        unscheduled => unscheduled?.contributions,
+    };
+    Ok(talks.into_iter().map(|talk| talk.id).collect())
+}
+
+pub async fn delete(client: &Client, event: EventId, talk: ContributionId) -> Result<()> {
+    let session = without_list(client, event).await?;
+    let request = client.write(DELETE.at(&[&event, &talk]), format!("deleting talk {talk}")).session(session.as_ref());
+    let sent = request.done().await.map_err(|error| explain_missing(error, event, talk));
+    confirm(sent, is_gone(Contribution::read(client, event, talk))).await
+}

@@ -1,0 +1,69 @@
+//! Talks, which Indico calls contributions.
+
+mod edit;
+mod lifecycle;
+mod placement;
+mod read;
+mod subcontributions;
+mod wire;
+
+use serde::{Deserialize, Serialize};
+
+pub use edit::{ContributionEdit, EDIT};
+pub use lifecycle::{CREATE, DELETE, create, delete};
+pub use placement::{PROTECT, SET_SESSION_OR_TRACK, TRACKS, Track, protect, set_session, set_track, tracks};
+pub use read::{LIST, LIST_FOR_MANAGERS, READ, list, list_for_managers, list_from_export};
+pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};
+
+use crate::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId};
+use crate::people::ListedPerson;
+use crate::time::{SignedDuration, Timestamp};
+use crate::{Client, Place};
+
+#[derive(Debug, Clone)]
+pub struct Contribution {
+    pub id: ContributionId,
+    pub public_id: PublicId,
+    pub title: String,
+    /// As stored: Markdown, or HTML in an old talk.
+    pub description: String,
+    /// `None` while it is unscheduled.
+    pub start: Option<Timestamp>,
+    pub duration: SignedDuration,
+    /// The export, which readers get lists from, names the session but has no id for it.
+    pub session_id: Option<SessionId>,
+    pub session_title: Option<String>,
+    pub block: Option<SessionBlockId>,
+    pub place: Place,
+    pub people: Vec<ListedPerson>,
+    pub track: Option<String>,
+    pub kind: Option<String>,
+    pub keywords: Vec<String>,
+    pub code: String,
+    pub board_number: String,
+    /// Not in the export.
+    pub custom_fields: Vec<CustomField>,
+    /// Only in the export, when asked for.
+    pub subcontributions: Vec<Subcontribution>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CustomField {
+    pub name: String,
+    pub value: serde_json::Value,
+}
+
+impl Contribution {
+    pub fn end(&self) -> Option<Timestamp> {
+        self.start?.checked_add(self.duration).ok()
+    }
+
+    pub fn speakers(&self) -> impl Iterator<Item = &ListedPerson> {
+        self.people.iter().filter(|person| person.speaker == Some(true))
+    }
+}
+
+/// The address of a talk's page.
+pub fn url(client: &Client, event: EventId, talk: ContributionId) -> String {
+    client.link(format_args!("event/{event}/contributions/{talk}/"))
+}

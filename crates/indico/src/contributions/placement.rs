@@ -1,0 +1,92 @@
+//! A talk's session and track, which are on no form, and its protection when its session changes.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::lifecycle::{FILTER_LIST, without_list};
+use super::{Contribution, READ};
+use crate::Result;
+use crate::events::ProtectionMode;
+use crate::form::Form;
+use crate::http::{Client, Route, Verb, confirm};
+use crate::ids::{ContributionId, EventId, SessionId, TrackId};
+use crate::text::fold;
+
+pub const SET_SESSION_OR_TRACK: Route =
+    Route::new(Verb::Patch, "event/{event}/manage/contributions/{contribution}").also(&[READ]);
+pub const TRACKS: Route = Route::get("event/{event}/manage/contributions/customize");
+pub const PROTECT: Route = Route::form(
+    "event/{event}/manage/contributions/{contribution}/protection",
+    &["contribution-protection-protection_mode"],
+)
+.also(&[FILTER_LIST]);
+
+/// A scheduled talk loses its slot unless that is in a block of the new session.
+pub async fn set_session(
+    client: &Client,
+    event: EventId,
+    talk: ContributionId,
+    session: Option<SessionId>,
+) -> Result<Contribution> {
+    let action = match session {
+        Some(session) => format!("putting talk {talk} into session {session}"),
+        None => format!("taking talk {talk} out of its session"),
+    };
+    patch(client, event, talk, json!({"session_id": session}), action, |talk| talk.session_id == session).await
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Track {
+    pub id: TrackId,
+    pub title: String,
+}
+
+/// The event's tracks, from the filter of the list of talks, which every release has.
+pub async fn tracks(client: &Client, event: EventId) -> Result<Vec<Track>> {
+    let filter = Form::load(client, TRACKS.at(&[&event])).await?;
+    let choices = filter.field("field_track").into_iter().flat_map(|field| &field.choices);
+    Ok(choices
+        .filter_map(|choice| Some(Track { id: choice.value.parse().ok()?, title: choice.label.clone() }))
+        .collect())
+}
+
+pub async fn set_track(
+    client: &Client,
+    event: EventId,
+    talk: ContributionId,
+    track: Option<&Track>,
+) -> Result<Contribution> {
+    let body = json!({"track_id": track.map(|track| track.id)});
+    let landed = |talk: &Contribution| talk.track.as_deref().map(fold) == track.map(|track| fold(&track.title));
+    patch(client, event, talk, body, format!("setting the track of talk {talk}"), landed).await
+}
+
+async fn patch(
+    client: &Client,
+    event: EventId,
+    talk: ContributionId,
+    body: Value,
+    action: String,
+    landed: impl FnOnce(&Contribution) -> bool,
+) -> Result<Contribution> {
+    let sent = client.write(SET_SESSION_OR_TRACK.at(&[&event, &talk]), action).body(body).done().await;
+    confirm(sent, async { Ok(Some(Contribution::read(client, event, talk).await?).filter(landed)) }).await
+}
+
+/// Gives talks that inherit their protection a protection of their own, and tells which those were.
+pub async fn protect(client: &Client, event: EventId, talks: &[ContributionId]) -> Result<Vec<ContributionId>> {
+    let session = without_list(client, event).await?;
+    let mut protected = Vec::new();
+    for talk in talks {
+        let mut form = Form::load(client, PROTECT.at(&[&event, talk])).await?;
+        form.use_prefix("contribution-protection-");
+        if [ProtectionMode::Public.name(), ProtectionMode::Protected.name()].contains(&form.text("protection_mode")) {
+            continue;
+        }
+        form.use_session(session.clone());
+        form.set("protection_mode", ProtectionMode::Protected.name())?;
+        form.save(format!("protecting talk {talk}")).await?;
+        protected.push(*talk);
+    }
+    Ok(protected)
+}

@@ -1,0 +1,76 @@
+use serde::Deserialize;
+
+use super::Contribution;
+use super::wire::{Exported, Full};
+use crate::events::{self, Event};
+use crate::http::{Client, Route};
+use crate::ids::{ContributionId, EventId};
+use crate::timetable::{self, Timetable};
+use crate::{Code, Error, Result};
+
+pub const READ: Route = Route::get("event/{event}/contributions/{contribution}.json");
+pub const LIST_FOR_MANAGERS: Route = Route::get("event/{event}/manage/contributions/contributions.json");
+pub const LIST: Route = Route::group(&[LIST_FOR_MANAGERS, events::READ, timetable::READ]);
+
+impl Contribution {
+    pub async fn read(client: &Client, event: EventId, talk: ContributionId) -> Result<Self> {
+        client
+            .read(READ.at(&[&event, &talk]))
+            .json::<Full>()
+            .await
+            .map(Self::from)
+            .map_err(|error| explain_missing(error, event, talk))
+    }
+}
+
+/// People often give a talk's visible number for its id.
+pub(super) fn explain_missing(error: Error, event: EventId, talk: ContributionId) -> Error {
+    if error.code != Code::NotFound {
+        return error;
+    }
+    Error::not_found(format!(
+        "Event {event} has no talk with contribution_id {talk}. Take it from list_contributions or get_timetable; the \
+         number that people see is the public_id."
+    ))
+}
+
+/// Every talk that the caller may see, by the cheapest route that they may use.
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Contribution>> {
+    match list_for_managers(client, event).await? {
+        Some(talks) => Ok(talks),
+        None => list_from_export(client, event, false).await,
+    }
+}
+
+/// Ten times faster than the export; `None` for anyone but a manager, and on releases without it.
+pub async fn list_for_managers(client: &Client, event: EventId) -> Result<Option<Vec<Contribution>>> {
+    if client.token().is_none() {
+        return Ok(None);
+    }
+    match client.read(LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Full>>().await {
+        Ok(talks) => Ok(Some(talks.into_iter().map(Contribution::from).collect())),
+        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+pub async fn list_from_export(
+    client: &Client,
+    event: EventId,
+    with_subcontributions: bool,
+) -> Result<Vec<Contribution>> {
+    #[derive(Deserialize)]
+    struct Programme {
+        contributions: Vec<Exported>,
+    }
+
+    let detail = if with_subcontributions { "subcontributions" } else { "contributions" };
+    let talks = Event::read_as::<Programme>(client, event, detail).await?.contributions;
+    // A draft looks empty here; the timetable can tell.
+    if talks.is_empty() && Timetable::read(client, event).await?.is_partial {
+        return Err(Error::unpublished(format!(
+            "The programme of event {event} is a draft. get_timetable shows the sessions that you coordinate."
+        )));
+    }
+    Ok(talks.into_iter().map(Contribution::from).collect())
+}

@@ -1,0 +1,70 @@
+//! What only an event's iCalendar file tells a reader: its contacts, and the link that a video plugin adds.
+
+use super::Event;
+use crate::Result;
+use crate::http::{Client, Route};
+use crate::ids::EventId;
+
+pub const CALENDAR: Route = Route::get("event/{event}/event.ics");
+
+/// Found in the addresses of video calls that people paste into a description or location.
+const VIDEO_SERVICES: &[&str] = &[
+    "zoom.us/",
+    "zoomgov.com/",
+    "zoom-x.de/",
+    "teams.microsoft.com/",
+    "meet.google.com/",
+    "meet.jit.si/",
+    "webex.com/",
+];
+
+#[derive(Debug, Clone, Default)]
+pub struct CalendarDetails {
+    pub contact_emails: Vec<String>,
+    pub contact_phones: Vec<String>,
+    description: String,
+}
+
+impl CalendarDetails {
+    pub async fn read(client: &Client, event: EventId) -> Result<Self> {
+        client
+            .read(CALENDAR.at(&[&event]))
+            .parse(|reply| Self::parse(&reply.body).ok_or_else(|| reply.not_from_indico()))
+            .await
+    }
+
+    fn parse(file: &[u8]) -> Option<Self> {
+        let unfolded = String::from_utf8_lossy(file).replace("\r\n ", "");
+        let (_, event) = unfolded.split_once("BEGIN:VEVENT")?;
+        let text = |name: &str| {
+            let value = event.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+            let parts = value.unwrap_or_default().split("\\\\");
+            parts
+                .map(|part| part.replace("\\n", "\n").replace("\\;", ";").replace("\\,", ","))
+                .collect::<Vec<_>>()
+                .join("\\")
+        };
+        let contacts = text("CONTACT");
+        let contacts = contacts.split(';').filter(|contact| !contact.is_empty()).map(str::to_owned);
+        let (contact_emails, contact_phones) = contacts.partition(|contact| contact.contains('@'));
+        Some(Self { contact_emails, contact_phones, description: text("DESCRIPTION") })
+    }
+
+    /// The link of the event's video call: a plugin's, which follows the event's own address in the file, or else
+    /// one of a known service that people typed in.
+    pub fn video_call_url(&self, event: &Event) -> Option<String> {
+        let from_plugins = self.description.rsplit_once(&event.url).map_or("", |(_, added)| added);
+        let description = event.description_html.replace("&amp;", "&");
+        let place = [&event.place.room_name, &event.place.venue_name, &event.place.address].into_iter().flatten();
+        let attached =
+            event.material.iter().flat_map(|folder| &folder.attachments).filter_map(|link| link.link_url.as_ref());
+        let mut typed = place.chain(attached).chain([&description]).flat_map(|text| links_in(text));
+        let is_video = |link: &&str| VIDEO_SERVICES.iter().any(|service| link.contains(service));
+        links_in(from_plugins).next().or_else(|| typed.find(is_video)).map(str::to_owned)
+    }
+}
+
+fn links_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || "\"<>()".contains(c));
+    words.filter(|word| word.starts_with("https://")).map(|link| link.trim_end_matches(['.', ',']))
+}

@@ -1,0 +1,192 @@
+//! Creating an event, or a series of lectures.
+
+use std::collections::{BTreeSet, HashSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Dates, Event, EventType, READ};
+use crate::categories::{self, Category};
+use crate::form::Form;
+use crate::html::numbers_after;
+use crate::http::{Client, Route, confirm, only_new};
+use crate::ids::{CategoryId, EventId};
+use crate::time::{LocalTime, Timestamp, Zone};
+use crate::{Error, Place, Result, Title, export, if_allowed};
+
+pub const CREATE: Route =
+    Route::form("event/create/{type}", &[]).also(&[READ, categories::READ, IN_CATEGORY, SERIES_OF, SERIES]);
+pub(super) const IN_CATEGORY: Route = Route::get("export/categ/{category}.json");
+const SERIES_OF: Route = Route::get("event/{event}/api/info-for-series");
+const SERIES: Route = Route::get("event-series/{series}");
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ProtectionMode {
+    #[default]
+    Inheriting,
+    Public,
+    Protected,
+}
+
+impl ProtectionMode {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Inheriting => "inheriting",
+            Self::Public => "public",
+            Self::Protected => "protected",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct NewEvent {
+    pub kind: EventType,
+    /// `None` keeps it unlisted.
+    pub category: Option<CategoryId>,
+    pub title: Title,
+    pub dates: Dates,
+    /// Further starts of a lecture, each of the same length.
+    pub occurrences: Vec<LocalTime>,
+    pub place: Place,
+    pub protection: ProtectionMode,
+}
+
+impl NewEvent {
+    /// The new events, in start order.
+    pub async fn create(&self, client: &Client) -> Result<Vec<Event>> {
+        let (start, end) = self.dates.checked()?;
+        if self.kind != EventType::Lecture && !self.occurrences.is_empty() {
+            return Err(Error::invalid_input("Only a lecture has occurrences. Repeat other events with clone_event."));
+        }
+        if self.category.is_none() && self.protection != ProtectionMode::Inheriting {
+            return Err(Error::invalid_input("An unlisted event is always private, so it takes no protection_mode."));
+        }
+        let kind = json!(self.kind);
+        let target = CREATE.at(&[&kind.as_str().unwrap_or_default()]);
+        let (mut form, newcomers, ()) = tokio::try_join!(
+            Form::load(client, target),
+            Newcomers::watch(client, self.category, start),
+            require_creation_right(client, self.category),
+        )?;
+        self.fill(&mut form, end.duration_since(start).as_mins())?;
+        let sent = form.submit_for_redirect(format!("creating the event {:?}", &*self.title)).await;
+        let first = newcomers.identify(client, sent, &self.title).await?;
+        let is_series = self.occurrences.iter().any(|start| *start != self.dates.start);
+        if is_series { series_of(client, first.id).await } else { Ok(vec![first]) }
+    }
+
+    fn fill(&self, form: &mut Form, minutes: i64) -> Result<()> {
+        form.use_prefix("event-creation-");
+        // Where the field is missing, Indico ignores it and lists the event.
+        if self.category.is_none() && !form.has("listing") {
+            return Err(Error::disabled(
+                "This Indico does not offer unlisted events to this user, so nothing was created. Leave listed out, \
+                 and use protection_mode: protected to keep the event private.",
+            ));
+        }
+        form.add("listing", &self.category.is_some().to_string());
+        form.add("create_booking", "false");
+        form.set_json("category", &self.category.map_or(json!({}), |id| json!({"id": id})))?;
+        form.set("title", &self.title)?;
+        form.set_zone(&self.dates.timezone)?;
+        form.set("protection_mode", self.protection.name())?;
+        self.place.apply(form)?;
+        if self.kind != EventType::Lecture {
+            form.set_time("start_dt", self.dates.start)?;
+            return form.set_time("end_dt", self.dates.end);
+        }
+        let occurrence = |start: &LocalTime| {
+            self.dates.timezone.instant(*start).map_err(|error| error.about("occurrences"))?;
+            let date = start.0.strftime("%-d %B %Y").to_string();
+            Ok(json!({"date": date, "time": start.0.strftime("%H:%M").to_string(), "duration": minutes}))
+        };
+        let starts: BTreeSet<_> = std::iter::once(&self.dates.start).chain(&self.occurrences).collect();
+        if starts.first() != Some(&&self.dates.start) {
+            return Err(Error::invalid_input("occurrences must be later than start."));
+        }
+        form.set_json("occurrences", &starts.into_iter().map(occurrence).collect::<Result<Vec<_>>>()?)
+    }
+}
+
+async fn require_creation_right(client: &Client, category: Option<CategoryId>) -> Result<()> {
+    let Some(category) = category else { return Ok(()) };
+    // One may be allowed to create events in a category that one cannot read; then the form decides.
+    if_allowed(Category::read(client, category).await)?.map_or(Ok(()), |category| category.require_creation_right())
+}
+
+async fn series_of(client: &Client, first: EventId) -> Result<Vec<Event>> {
+    #[derive(Deserialize)]
+    struct Member {
+        id: EventId,
+        series_id: Option<u32>,
+    }
+    #[derive(Deserialize)]
+    struct Series {
+        events: Vec<Member>,
+    }
+
+    let series = client.read(SERIES_OF.at(&[&first])).json::<Member>().await?.series_id;
+    let series =
+        series.ok_or_else(|| Error::unsupported(format!("Indico created event {first}, but not as a series.")))?;
+    let members = client.read(SERIES.at(&[&series.to_string()])).json::<Series>().await?.events;
+    let ids: Vec<_> = members.iter().map(|member| member.id.to_string()).collect();
+    export::fetch(client, READ.at(&[&ids.join("-")]).query("order", "start")).await
+}
+
+/// The events of a category that start at one instant, noted before a write so that its event can be found even if
+/// the reply is lost.
+pub(super) struct Newcomers {
+    category: Option<CategoryId>,
+    start: Timestamp,
+    known: HashSet<EventId>,
+}
+
+impl Newcomers {
+    pub async fn watch(client: &Client, category: Option<CategoryId>, start: Timestamp) -> Result<Self> {
+        let mut watch = Self { category, start, known: HashSet::new() };
+        watch.known = watch.appeared(client).await?.iter().map(|event| event.id).collect();
+        Ok(watch)
+    }
+
+    async fn appeared(&self, client: &Client) -> Result<Vec<Event>> {
+        let Some(category) = self.category else { return Ok(Vec::new()) };
+        let minute = Zone::UTC.local(self.start);
+        let target = IN_CATEGORY.at(&[&category]).query("from", minute).query("to", minute).query("order", "id");
+        let mut events: Vec<Event> =
+            export::fetch(client, target.query("descending", "yes").query("limit", 10)).await?;
+        events.retain(|event| event.start == self.start && !self.known.contains(&event.id));
+        Ok(events)
+    }
+
+    /// The event that a creating write made: the one that it redirects to, or else the one that appeared.
+    pub async fn identify(&self, client: &Client, sent: Result<Option<String>>, title: &str) -> Result<Event> {
+        let named = sent.as_ref().ok().and_then(|redirect| numbers_after(redirect.as_deref()?, "/event/").next());
+        let look = async {
+            let id = match named {
+                Some(id) => Some(id),
+                None => only_new(
+                    self.appeared(client)
+                        .await?
+                        .iter()
+                        .filter(|event| event.title == title)
+                        .map(|event| event.id)
+                        .collect(),
+                )?,
+            };
+            let Some(id) = id else { return Ok(None) };
+            let event = Event::read(client, id)
+                .await
+                .map_err(|error| error.and(format_args!("The new event has the id {id}.")))?;
+            if event.start != self.start {
+                let stored = event.zone.local(event.start);
+                return Err(Error::unsupported(format!(
+                    "Indico created event {id}, but starting at {stored}. Correct it with update_event."
+                )));
+            }
+            Ok(Some(event))
+        };
+        confirm(sent, look).await
+    }
+}

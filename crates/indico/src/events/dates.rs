@@ -1,0 +1,63 @@
+//! An event's start, end and timezone.
+
+use serde::Serialize;
+
+use crate::form::Form;
+use crate::http::{Client, Route};
+use crate::ids::EventId;
+use crate::time::{LocalTime, Timestamp, Zone};
+use crate::{Error, Result};
+
+pub const DATES: Route = Route::form("event/{event}/manage/settings/dates", &["start_dt", "end_dt", "timezone"]);
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Dates {
+    pub start: LocalTime,
+    pub end: LocalTime,
+    pub timezone: Zone,
+}
+
+impl Dates {
+    /// The start and end as instants, if both exist and are in order.
+    pub fn checked(&self) -> Result<(Timestamp, Timestamp)> {
+        let start = self.timezone.instant(self.start).map_err(|error| error.about("start"))?;
+        let end = self.timezone.instant(self.end).map_err(|error| error.about("end"))?;
+        if end <= start {
+            return Err(Error::invalid_input(format!("end ({}) must be after start ({}).", self.end, self.start)));
+        }
+        Ok((start, end))
+    }
+}
+
+pub struct DatesForm {
+    event: EventId,
+    form: Form,
+}
+
+impl DatesForm {
+    pub async fn load(client: &Client, event: EventId) -> Result<Self> {
+        Ok(Self { event, form: Form::load(client, DATES.at(&[&event])).await? })
+    }
+
+    /// As loaded, or as Indico has them after a save.
+    pub fn dates(&self) -> Result<Dates> {
+        let time = |field| self.form.time(field).ok_or_else(|| self.form.lacks(field));
+        Ok(Dates { start: time("start_dt")?, end: time("end_dt")?, timezone: self.form.text("timezone").parse()? })
+    }
+
+    pub fn has_timetable(&self) -> bool {
+        self.form.has("update_timetable")
+    }
+
+    /// With `move_timetable`, Indico moves every entry by as much time as the start moves.
+    pub async fn save(&mut self, dates: &Dates, move_timetable: bool) -> Result<()> {
+        dates.checked()?;
+        self.form.set_time("start_dt", dates.start)?;
+        self.form.set_time("end_dt", dates.end)?;
+        self.form.set_zone(&dates.timezone)?;
+        self.form.restate("update_timetable", Vec::from_iter(move_timetable.then(|| "y".to_owned())));
+        self.form
+            .save(format!("setting event {} to {} – {} ({})", self.event, dates.start, dates.end, dates.timezone))
+            .await
+    }
+}

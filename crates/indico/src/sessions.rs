@@ -1,0 +1,140 @@
+//! Sessions: the themes that blocks and talks belong to.
+
+use scraper::{ElementRef, Html};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::events::ProtectionMode;
+use crate::form::{Edit, Fields, Form};
+use crate::html::{select, text_of};
+use crate::http::{Client, Route, Verb, confirm, is_gone, only_new};
+use crate::ids::{EventId, SessionId};
+use crate::text::stored_to_markdown;
+use crate::{Code, Error, Minutes, Place, Result, Title};
+
+const FIELDS: &[&str] = &["title", "description", "default_contribution_duration", "location_data"];
+pub const LIST: Route = Route::get("event/{event}/manage/sessions/");
+/// The timetable's dialog answers with the one session; the session list's renders them all.
+pub const CREATE: Route = Route::form("event/{event}/manage/timetable/add-session", FIELDS).also(&[LIST]);
+pub const EDIT: Route = Route::form("event/{event}/manage/sessions/{session}/modify", FIELDS);
+pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/sessions/{session}").also(&[EDIT]);
+
+#[derive(Debug, Clone)]
+pub struct Session {
+    pub id: SessionId,
+    pub title: String,
+    pub code: String,
+    pub protection: ProtectionMode,
+}
+
+/// The address of a session's page.
+pub fn url(client: &Client, event: EventId, session: SessionId) -> String {
+    client.link(format_args!("event/{event}/sessions/{session}/"))
+}
+
+/// Every session, also those without a block. For managers only.
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Session>> {
+    let page = Html::parse_document(&client.read(LIST.at(&[&event])).page().await?);
+    let sessions = select(page.root_element(), "tr.session-row").into_iter().map(in_row).collect::<Option<_>>();
+    sessions.ok_or_else(|| Error::unsupported("This Indico's list of sessions has a layout that we do not know."))
+}
+
+fn in_row(row: ElementRef) -> Option<Session> {
+    let has = |css| !select(row, css).is_empty();
+    let protection = match (has(".icon-protection-self"), has(".icon-protection-public")) {
+        (true, _) => ProtectionMode::Protected,
+        (_, true) => ProtectionMode::Public,
+        _ => ProtectionMode::Inheriting,
+    };
+    let id = select(row, "input[name=session_id]").first()?.attr("value")?.parse().ok()?;
+    let mut cells = select(row, "td[data-searchable]").into_iter().map(text_of);
+    Some(Session { id, title: cells.next()?, code: cells.next().unwrap_or_default(), protection })
+}
+
+pub fn missing(event: EventId, session: SessionId) -> Error {
+    Error::not_found(format!("Event {event} has no session {session}. Take session_id from list_sessions."))
+}
+
+async fn load_form(client: &Client, event: EventId, session: SessionId) -> Result<Form> {
+    let form = Form::load(client, EDIT.at(&[&event, &session])).await;
+    form.map_err(|error| if error.code == Code::NotFound { missing(event, session) } else { error })
+}
+
+/// The default length of a session's talks. For those who manage it.
+pub async fn talk_length(client: &Client, event: EventId, session: SessionId) -> Result<Option<Minutes>> {
+    let minutes = load_form(client, event, session).await?.minutes("default_contribution_duration");
+    Ok(minutes.and_then(|minutes| minutes.try_into().ok()))
+}
+
+/// What to put into a session's form. `None` leaves a field as it is.
+#[derive(Debug, Clone, Default)]
+pub struct SessionEdit {
+    pub title: Option<Title>,
+    /// Markdown.
+    pub description: Option<String>,
+    pub code: Option<String>,
+    pub talk_length: Option<Minutes>,
+    pub place: Place,
+}
+
+impl SessionEdit {
+    pub async fn prepare(&self, client: &Client, event: EventId, session: SessionId) -> Result<Edit> {
+        load_form(client, event, session)
+            .await?
+            .edit(format!("editing session {session}"), view, |form| self.fill(form))
+    }
+
+    pub async fn create(&self, client: &Client, event: EventId) -> Result<SessionId> {
+        #[derive(Deserialize)]
+        struct Created {
+            session: Named,
+        }
+        #[derive(Deserialize)]
+        struct Named {
+            id: SessionId,
+        }
+
+        let (mut form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
+        self.fill(&mut form)?;
+        let title = form.text("title").to_owned();
+        let sent = form.submit::<Created>(format!("creating the session {title:?}")).await;
+        if let Ok(created) = sent {
+            return Ok(created.session.id);
+        }
+        let is_ours = |session: &Session| {
+            session.title.split_whitespace().eq(title.split_whitespace())
+                && before.iter().all(|old| old.id != session.id)
+        };
+        confirm(sent, async {
+            only_new(list(client, event).await?.into_iter().filter(is_ours).map(|session| session.id).collect())
+        })
+        .await
+    }
+
+    fn fill(&self, form: &mut Fields) -> Result<()> {
+        form.set_given("title", self.title.as_deref())?;
+        form.set_markdown("description", self.description.as_deref())?;
+        // Only a conference's sessions have a code.
+        form.set_given("code", self.code.as_deref().filter(|code| form.has("code") || !code.is_empty()))?;
+        if let Some(length) = self.talk_length {
+            form.set_duration("default_contribution_duration", length.duration())?;
+        }
+        self.place.apply(form)
+    }
+}
+
+fn view(form: &Fields) -> Result<Value> {
+    let view = json!({
+        "title": form.text("title"),
+        "description": stored_to_markdown(form.text("description")),
+        "code": form.text("code"),
+        "default_contribution_minutes": form.minutes("default_contribution_duration"),
+    });
+    Place::add_to_view(view, form)
+}
+
+/// Deletes a session with its blocks and breaks. A conference keeps their talks, unscheduled; a meeting deletes them.
+pub async fn delete(client: &Client, event: EventId, session: SessionId) -> Result<()> {
+    let sent = client.write(DELETE.at(&[&event, &session]), format!("deleting session {session}")).done().await;
+    confirm(sent, is_gone(load_form(client, event, session))).await
+}
