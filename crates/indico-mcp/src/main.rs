@@ -1,3 +1,3 @@
-//! Work in Indico from an AI agent (over MCP) or the command line.
-
-fn main() {}
+fn main() -> std::process::ExitCode {
+    indico_mcp::cli::main()
+}

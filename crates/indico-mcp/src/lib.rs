@@ -1,0 +1,15 @@
+//! Work in Indico from an AI agent (over MCP) or the command line.
+//!
+//! A call flows one way: a front (`mcp` or `cli`) → the `registry` → a tool → an operation, if it needs one → the
+//! `indico` crate → HTTP.
+
+#![allow(dead_code)]
+
+pub mod cli;
+mod config;
+mod files;
+mod instances;
+mod mcp;
+mod operations;
+pub mod registry;
+mod tools;

@@ -1,0 +1,139 @@
+//! MCP over streamable HTTP. There is no session state, so any replica answers any request.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use indico::http::Token;
+use indico::text::listed;
+use indico::{Error, Result};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde_json::json;
+use tokio::net::TcpListener;
+
+use super::{Server, stop_requested};
+use crate::config::Settings;
+use crate::registry::Registry;
+
+const TOKEN_HEADER: &str = "x-indico-token";
+const LARGEST_REQUEST: usize = 4 << 20;
+
+pub struct HttpOptions {
+    pub host: String,
+    pub port: u16,
+    pub path: String,
+    /// Public names under which a proxy passes requests on.
+    pub allowed_hosts: Vec<String>,
+}
+
+pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result<()> {
+    let HttpOptions { host, port, path, allowed_hosts } = options;
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-_.~".contains(c);
+    if !path.starts_with('/') || !path.chars().all(is_plain) || path == "/healthz" {
+        return Err(Error::invalid_input(format!("--path must be a plain path like /mcp, not {path:?}.")));
+    }
+    let unavailable = |error| Error::unavailable(format!("Cannot serve on {host}:{port}: {error}."));
+    let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).await.map_err(unavailable)?;
+    let address = listener.local_addr().map_err(unavailable)?;
+    refuse_open_tokens(&registry.settings, address.ip().is_loopback() && allowed_hosts.is_empty())?;
+
+    let own_names = ["localhost", "127.0.0.1", "[::1]", &host].map(str::to_owned);
+    let origins = own_names.iter().map(|name| format!("http://{name}:{}", address.port()));
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(LARGEST_REQUEST)
+        .with_allowed_origins(origins.chain(allowed_hosts.iter().map(|name| format!("https://{name}"))))
+        .with_allowed_hosts(own_names.iter().chain(&allowed_hosts).cloned());
+    let server = Server::new(registry.clone());
+    let for_request = server.clone();
+    let mcp =
+        StreamableHttpService::new(move || Ok(for_request.clone()), Arc::new(NeverSessionManager::default()), config);
+    let app = Router::new()
+        .route_service(&path, mcp)
+        .layer(middleware::from_fn_with_state(registry, require_access_key))
+        .route("/healthz", get(async || "ok\n"));
+
+    eprintln!("indico-mcp is serving MCP at http://{address}{path}");
+    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+    let served = axum::serve(listener, app).with_graceful_shutdown(stop_requested()).await;
+    server.finish_writes().await;
+    served.map_err(unavailable)
+}
+
+/// A configured token would let anyone who can reach the server act as its owner.
+fn refuse_open_tokens(settings: &Settings, is_private: bool) -> Result<()> {
+    let with_token = settings.instances.all.iter().filter(|instance| instance.token.is_some());
+    let variables: Vec<_> = with_token.map(|instance| &instance.token_setting).collect();
+    if variables.is_empty() || is_private || settings.access_key.is_some() {
+        return Ok(());
+    }
+    Err(Error::auth(format!(
+        "Others can reach this server, and all of them would act with {}. Set INDICO_ACCESS_KEY, or unset the token \
+         and let each caller send their own in X-Indico-Token.",
+        listed(variables, 20)
+    )))
+}
+
+async fn require_access_key(State(registry): State<Arc<Registry>>, request: Request, next: Next) -> Response {
+    let Some(key) = &registry.settings.access_key else { return next.run(request).await };
+    // Comparing digests tells a timing attacker nothing about the key.
+    let offered = request.headers().get(AUTHORIZATION).and_then(|header| bearer(header).ok());
+    if offered.is_some_and(|offered| offered.digest() == key.digest()) {
+        return next.run(request).await;
+    }
+    let refusal = Error::auth("Send this server's INDICO_ACCESS_KEY as Authorization: Bearer.");
+    (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], refusal.to_string()).into_response()
+}
+
+fn bearer(header: &HeaderValue) -> Result<Token> {
+    let parts = header.to_str().unwrap_or_default().split_once(' ');
+    let secret = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, secret)| secret);
+    Token::new(secret.unwrap_or_default())
+}
+
+/// The tokens that a request brings, by instance. One that fits no instance is an error: falling back to the
+/// configured token would let the caller act as someone else without knowing.
+pub(super) fn tokens_in(headers: &HeaderMap, settings: &Settings) -> Result<HashMap<String, Token>> {
+    let instances = &settings.instances.all;
+    let header_of = |name: &str| format!("{TOKEN_HEADER}-{}", name.replace('_', "-"));
+    let mut brought = Vec::new();
+    for (header, value) in headers {
+        if header.as_str().starts_with(TOKEN_HEADER) {
+            brought.push((header, Token::new(value.to_str().unwrap_or_default())));
+        } else if header == AUTHORIZATION && settings.access_key.is_none() {
+            brought.push((header, bearer(value)));
+        }
+    }
+    // The most specific header is the longest, and goes in last.
+    brought.sort_by_key(|(header, _)| header.as_str().len());
+    let mut tokens = HashMap::new();
+    for (header, token) in brought {
+        let is_general = header == AUTHORIZATION || header == TOKEN_HEADER;
+        let owner = instances
+            .iter()
+            .find(|instance| (is_general && instances.len() == 1) || header_of(&instance.name) == header.as_str());
+        let Some(instance) = owner else {
+            let valid = listed(instances.iter().map(|instance| header_of(&instance.name)), 20);
+            return Err(Error::auth(format!("The header {header} belongs to no instance. Send tokens in: {valid}.")));
+        };
+        tokens.insert(instance.name.clone(), token.map_err(|error| error.about(header))?);
+    }
+    Ok(tokens)
+}
+
+/// One line of JSON per call. Arguments and messages stay out, as they hold people's text.
+pub(super) fn log_call(tool: &str, error: Option<&Error>, took: Duration) {
+    let outcome = error.map_or("ok", |error| error.code.name());
+    let line = json!({"time": jiff::Timestamp::now(), "tool": tool, "outcome": outcome, "ms": took.as_millis()});
+    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
+}

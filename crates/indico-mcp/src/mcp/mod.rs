@@ -1,0 +1,40 @@
+//! The MCP front. Nothing outside this folder knows the protocol or its library.
+
+mod http;
+mod server;
+
+use std::sync::Arc;
+
+use indico::{Error, Result};
+use rmcp::ServiceExt;
+
+pub use http::{HttpOptions, serve_http};
+
+use crate::registry::Registry;
+use server::Server;
+
+pub async fn serve_stdio(registry: Arc<Registry>) -> Result<()> {
+    let server = Server::new(registry);
+    let serving = async {
+        let session = server.clone().serve(rmcp::transport::stdio()).await.map_err(|error| error.to_string())?;
+        session.waiting().await.map(drop).map_err(|error| error.to_string())
+    };
+    let outcome = tokio::select! {
+        outcome = serving => outcome,
+        () = stop_requested() => Ok(()),
+    };
+    server.finish_writes().await;
+    outcome.map_err(|error| Error::unavailable(format!("The MCP connection ended: {error}.")))
+}
+
+/// Ctrl-C, or a service manager's request to stop.
+async fn stop_requested() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        };
+    }
+    _ = tokio::signal::ctrl_c().await;
+}

@@ -1,0 +1,9 @@
+//! Jobs of several requests, and shapes of parameters and results, that tools share.
+
+pub mod deletion;
+pub mod event_dates;
+pub mod owner;
+pub mod protection;
+pub mod rows;
+pub mod sessions;
+pub mod talks;

@@ -1,0 +1,3 @@
+//! The call for abstracts.
+
+super::toolset![];

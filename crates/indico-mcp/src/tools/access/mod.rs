@@ -1,0 +1,3 @@
+//! Who may see and manage what.
+
+super::toolset![];

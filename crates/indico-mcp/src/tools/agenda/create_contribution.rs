@@ -1,0 +1,60 @@
+use indico::contributions::{self, ContributionEdit};
+use indico::people::{PeopleEdit, Person};
+use indico::{Minutes, Title, sessions};
+
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Create a talk. Speakers get the right to upload its material.";
+    let routes = &[contributions::CREATE, contributions::SET_SESSION_OR_TRACK, sessions::EDIT];
+    Tool::new("create_contribution", Effect::Create, description, run).routes(routes)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    title: Title,
+    description: Option<String>,
+    /// By default the session's, or else the event's.
+    duration_minutes: Option<Minutes>,
+    persons: Option<Vec<Person>>,
+    session_id: Option<SessionId>,
+}
+
+#[derive(Serialize)]
+struct Created {
+    event_id: EventId,
+    contribution_id: ContributionId,
+    public_id: PublicId,
+    title: String,
+    duration_minutes: i64,
+    session_id: Option<SessionId>,
+    url: String,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Created> {
+    let Parameters { event_id, title, description, duration_minutes, persons, session_id } = given;
+    let client = call.client();
+    // Also shows, before anything is created, that the session exists.
+    let usual_length = match session_id {
+        Some(session) => sessions::talk_length(client, event_id, session).await?,
+        None => None,
+    };
+    let (duration, people) = (duration_minutes.or(usual_length), PeopleEdit::whole_list(persons));
+    let new = ContributionEdit { title: Some(title), description, duration, people, ..ContributionEdit::default() };
+    let mut talk = contributions::create(client, event_id, &new).await?;
+    if session_id.is_some() {
+        // Outside its session, the talk lacks that session's protection, so this step is not given up.
+        let moved = contributions::set_session(&client.uncancellable(), event_id, talk.id, session_id).await;
+        talk = moved.map_err(|error| error.and(format_args!("The talk exists (contribution_id {}).", talk.id)))?;
+    }
+    Ok(Created {
+        event_id,
+        contribution_id: talk.id,
+        public_id: talk.public_id,
+        title: talk.title,
+        duration_minutes: talk.duration.as_mins(),
+        session_id: talk.session_id,
+        url: contributions::url(client, event_id, talk.id),
+    })
+}

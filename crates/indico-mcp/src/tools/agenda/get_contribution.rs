@@ -1,0 +1,125 @@
+use indico::contributions::{self, Contribution, CustomField};
+use indico::events::{self, Event};
+use indico::people::ListedPerson;
+use indico::text::stored_to_markdown;
+use indico::time::{LocalTime, Zone};
+use indico::timetable::Timetable;
+use indico::{Client, Code, Owner, Place, material};
+
+use crate::operations::rows::{MaterialRow, SubcontributionRow};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Read one talk: abstract, people, time, subcontributions and material. Give contribution_id, or \
+        public_id for the number that people quote (\"talk #205\").";
+    let routes =
+        &[events::READ, contributions::READ, contributions::LIST, contributions::SUBCONTRIBUTIONS, material::LIST];
+    Tool::new("get_contribution", Effect::Read, description, run).routes(routes)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    contribution_id: Option<ContributionId>,
+    public_id: Option<PublicId>,
+}
+
+#[derive(Serialize)]
+struct Talk {
+    event_id: EventId,
+    contribution_id: ContributionId,
+    public_id: PublicId,
+    title: String,
+    start: Option<LocalTime>,
+    end: Option<LocalTime>,
+    timezone: Zone,
+    duration_minutes: i64,
+    session_id: Option<SessionId>,
+    session: Option<String>,
+    session_block_id: Option<SessionBlockId>,
+    #[serde(flatten)]
+    place: Place,
+    track: Option<String>,
+    r#type: Option<String>,
+    code: String,
+    board_number: String,
+    url: String,
+    keywords: Vec<String>,
+    description: String,
+    material: Vec<MaterialRow>,
+    subcontributions: Vec<SubcontributionRow>,
+    custom_fields: Vec<CustomField>,
+    persons: Vec<ListedPerson>,
+}
+
+async fn run(call: Call, Parameters { event_id, contribution_id, public_id }: Parameters) -> Result<Talk> {
+    let client = call.client();
+    let id = match (contribution_id, public_id) {
+        (Some(id), None) => id,
+        (None, Some(public_id)) => by_public_id(client, event_id, public_id).await?,
+        _ => return Err(Error::invalid_input("Give either contribution_id or public_id.")),
+    };
+    let (event, talk, folders, parts) = tokio::join!(
+        Event::read(client, event_id),
+        Contribution::read(client, event_id, id),
+        material::folders_of(client, Owner::Contribution(event_id, id)),
+        contributions::subcontributions_of(client, event_id, id),
+    );
+    let zone = event?.zone;
+    let (talk, parts) = match talk {
+        Err(error) if error.code == Code::Auth => from_export(client, event_id, id).await?.ok_or(error)?,
+        talk => (talk?, parts?),
+    };
+    Ok(Talk {
+        event_id,
+        contribution_id: id,
+        public_id: talk.public_id,
+        start: talk.start.map(|start| zone.local(start)),
+        end: talk.end().map(|end| zone.local(end)),
+        timezone: zone,
+        title: talk.title,
+        duration_minutes: talk.duration.as_mins(),
+        session_id: talk.session_id,
+        session: talk.session_title,
+        session_block_id: talk.block,
+        place: talk.place,
+        track: talk.track,
+        r#type: talk.kind,
+        code: talk.code,
+        board_number: talk.board_number,
+        url: contributions::url(client, event_id, id),
+        keywords: talk.keywords,
+        description: stored_to_markdown(&talk.description),
+        material: MaterialRow::all(folders?),
+        subcontributions: parts.into_iter().map(SubcontributionRow::from).collect(),
+        custom_fields: talk.custom_fields,
+        persons: talk.people,
+    })
+}
+
+/// For a token that may only use the export API.
+async fn from_export(
+    client: &Client,
+    event: EventId,
+    id: ContributionId,
+) -> Result<Option<(Contribution, Vec<contributions::Subcontribution>)>> {
+    let talk = contributions::list_from_export(client, event, true).await?.into_iter().find(|talk| talk.id == id);
+    Ok(talk.map(|talk| (talk.clone(), talk.subcontributions)))
+}
+
+/// Indico has no lookup by number. Each source here costs several times the one before.
+async fn by_public_id(client: &Client, event: EventId, wanted: PublicId) -> Result<ContributionId> {
+    let talks = match contributions::list_for_managers(client, event).await? {
+        Some(talks) => talks,
+        None => {
+            let scheduled =
+                Timetable::read(client, event).await?.entries.into_iter().filter_map(|entry| entry.contribution);
+            if let Some((id, _)) = scheduled.into_iter().find(|(_, public_id)| *public_id == wanted) {
+                return Ok(id);
+            }
+            contributions::list_from_export(client, event, false).await?
+        }
+    };
+    let found = talks.iter().find(|talk| talk.public_id == wanted).map(|talk| talk.id);
+    found.ok_or_else(|| Error::not_found(format!("Event {event} has no talk number {wanted} that you may see.")))
+}

@@ -1,0 +1,78 @@
+use indico::text::Words;
+use indico::time::{Date, Day, SignedDuration, Zone};
+use indico::timetable::{self, Entry, Timetable};
+use indico::{Code, if_allowed};
+
+use crate::operations::rows::EntryRow;
+use crate::operations::sessions;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Read the timetable: blocks, talks and breaks in start order, with the ids that other tools \
+        take. In a large event, narrow it with day, session_id, query or outline.";
+    Tool::new("get_timetable", Effect::Read, description, run)
+        .lists(&["entries"])
+        .routes(&[timetable::READ, sessions::ROUTES])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    day: Option<Day>,
+    session_id: Option<SessionId>,
+    /// Words of a title, session, speaker or room.
+    query: Option<String>,
+    /// Leave out what is inside blocks.
+    #[serde(default)]
+    outline: bool,
+}
+
+#[derive(Serialize)]
+struct Entries {
+    event_id: EventId,
+    timezone: Zone,
+    entries: Vec<EntryRow>,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Entries> {
+    let timetable = read(&call, given.event_id, given.session_id).await?;
+    let zone = timetable.zone;
+    let (day, words) = (given.day.map(|day| day.date_in(&zone)), Words::new(given.query.as_deref()));
+    let in_session = |entry: &&Entry| given.session_id.is_none() || entry.session_id() == given.session_id;
+    if let Some(session) = given.session_id.filter(|_| !timetable.entries.iter().any(|entry| in_session(&entry))) {
+        sessions::require_known(call.client(), given.event_id, session).await?;
+    }
+    let wanted = |entry: &&Entry| {
+        let session = entry.session.iter().flat_map(|session| [session.title.clone(), session.code.clone()]);
+        let texts = [entry.title.clone(), entry.room.clone()]
+            .into_iter()
+            .chain(session)
+            .chain(entry.people.iter().map(|person| person.name()));
+        !(given.outline && entry.parent.is_some())
+            && day.is_none_or(|day| is_on(entry, day, &zone))
+            && words.all_in(texts)
+    };
+    let entries =
+        timetable.entries.iter().filter(in_session).filter(wanted).map(|entry| EntryRow::new(entry, &zone)).collect();
+    Ok(Entries { event_id: given.event_id, timezone: zone, entries })
+}
+
+/// One session costs Indico far less than the whole, but only those who run it may ask for that.
+async fn read(call: &Call, event: EventId, session: Option<SessionId>) -> Result<Timetable> {
+    if let Some(session) = session.filter(|_| call.client().token().is_some()) {
+        match if_allowed(Timetable::read_session(call.client(), event, session).await) {
+            Ok(Some(timetable)) => return Ok(timetable),
+            Err(error) if error.code != Code::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    let timetable = Timetable::read(call.client(), event).await?;
+    sessions::warn_if_partial(call, &timetable);
+    Ok(timetable)
+}
+
+/// An entry that runs past midnight is on both days.
+fn is_on(entry: &Entry, day: Date, zone: &Zone) -> bool {
+    let (first, last_minute) = (zone.local(entry.start), zone.local(entry.end).shifted(SignedDuration::from_mins(-1)));
+    (first.date()..=last_minute.max(first).date()).contains(&day)
+}

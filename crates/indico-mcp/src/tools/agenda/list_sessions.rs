@@ -1,0 +1,26 @@
+use indico::time::Zone;
+
+use crate::operations::sessions::{self, SessionRow};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List an event's sessions with their blocks. A session is a theme; a block is one stretch of it in the timetable.";
+    Tool::new("list_sessions", Effect::Read, description, run).lists(&["sessions"]).routes(&[sessions::ROUTES])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+}
+
+#[derive(Serialize)]
+struct Sessions {
+    event_id: EventId,
+    timezone: Zone,
+    sessions: Vec<SessionRow>,
+}
+
+async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Sessions> {
+    let (timezone, sessions) = sessions::list(&call, event_id).await?;
+    Ok(Sessions { event_id, timezone, sessions })
+}

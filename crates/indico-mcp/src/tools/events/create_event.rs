@@ -1,0 +1,88 @@
+use indico::events::{self, Dates, EventEdit, EventType, NewEvent, ProtectionMode};
+use indico::people::{PeopleEdit, Person};
+use indico::time::{LocalTime, Zone};
+use indico::{Place, Title};
+
+use crate::operations::rows::EventRow;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Create a meeting, conference or lecture. A conference's programme stays a draft until \
+        update_event publishes it. Indico may mail the category's managers.";
+    Tool::new("create_event", Effect::Create, description, run).routes(&[events::CREATE, events::EDIT])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    category_id: CategoryId,
+    title: Title,
+    start: LocalTime,
+    end: LocalTime,
+    /// Such as Europe/Zurich.
+    timezone: Zone,
+    #[serde(default)]
+    event_type: EventType,
+    #[serde(flatten)]
+    place: Place,
+    /// false: in no category, and private.
+    #[serde(default = "yes")]
+    listed: bool,
+    #[serde(default)]
+    protection_mode: ProtectionMode,
+    /// Further starts of a lecture.
+    #[schemars(length(max = 100))]
+    occurrences: Option<Vec<LocalTime>>,
+    description: Option<String>,
+    /// Chairs or lecturers.
+    persons: Option<Vec<Person>>,
+}
+
+#[derive(Serialize)]
+struct Created {
+    #[serde(flatten)]
+    first: EventRow,
+    /// Of a series.
+    event_ids: Vec<EventId>,
+    events: Vec<EventRow>,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Created> {
+    let new = NewEvent {
+        kind: given.event_type,
+        category: given.listed.then_some(given.category_id),
+        title: given.title,
+        dates: Dates { start: given.start, end: given.end, timezone: given.timezone },
+        occurrences: given.occurrences.unwrap_or_default(),
+        place: given.place,
+        protection: given.protection_mode,
+    };
+    // The creation form of most events has neither.
+    let details = EventEdit {
+        description: given.description,
+        people: PeopleEdit::whole_list(given.persons),
+        ..EventEdit::default()
+    };
+    details.people.check_for_empty_list()?;
+
+    let events = new.create(call.client()).await?;
+    for event in &events {
+        let add_details = async {
+            for edit in details.prepare(call.client(), event.id).await? {
+                call.save(edit).await?;
+            }
+            Ok::<_, Error>(())
+        };
+        let ids = indico::text::listed(events.iter().map(|event| event.id), 101);
+        add_details.await.map_err(|error| {
+            error.and(format_args!("The event exists (event_id {ids}); finish it with update_event."))
+        })?;
+    }
+    let first =
+        events.first().map(EventRow::new).ok_or_else(|| Error::unknown_outcome("Indico shows no new event."))?;
+    let series = if events.len() > 1 { events.as_slice() } else { &[] };
+    Ok(Created {
+        first,
+        event_ids: series.iter().map(|event| event.id).collect(),
+        events: series.iter().map(EventRow::new).collect(),
+    })
+}

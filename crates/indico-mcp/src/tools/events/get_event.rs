@@ -1,0 +1,127 @@
+use indico::events::{self, CalendarDetails, Event, EventType, Label};
+use indico::people::ListedPerson;
+use indico::text::html_to_markdown;
+use indico::time::{LocalTime, Zone};
+use indico::{Code, Place, contributions};
+
+use crate::operations::rows::{MaterialRow, TalkRow};
+use crate::operations::sessions::{self, SessionRow};
+use crate::operations::talks;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Read an event: dates, place, description, chairs, contacts, material, video-call link, and a \
+        list of its talks. Give event_id, or any link to the event as instance.";
+    Tool::new("get_event", Effect::Read, description, run).lists(&["contributions", "sessions"]).routes(&[
+        events::READ,
+        events::CALENDAR,
+        events::FOLLOW_LINK,
+        contributions::LIST,
+        sessions::ROUTES,
+    ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: Option<EventId>,
+    /// What to list. events lists nothing, and is fastest.
+    #[serde(default)]
+    detail: Detail,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Detail {
+    Events,
+    #[default]
+    Contributions,
+    Subcontributions,
+    Sessions,
+}
+
+#[derive(Serialize)]
+struct EventDetails {
+    event_id: EventId,
+    title: String,
+    event_type: EventType,
+    start: LocalTime,
+    end: LocalTime,
+    timezone: Zone,
+    url: String,
+    #[serde(flatten)]
+    place: Place,
+    video_call_url: Option<String>,
+    category_id: Option<CategoryId>,
+    category: Option<String>,
+    protected: bool,
+    label: Option<Label>,
+    chairs: Vec<ListedPerson>,
+    contact_emails: Vec<String>,
+    contact_phones: Vec<String>,
+    keywords: Vec<String>,
+    description: String,
+    material: Vec<MaterialRow>,
+    contributions: Option<Vec<TalkRow>>,
+    sessions: Option<Vec<SessionRow>>,
+}
+
+async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<EventDetails> {
+    let client = call.client();
+    let id = match event_id {
+        Some(id) => id,
+        None => call
+            .linked_event()
+            .await?
+            .ok_or_else(|| Error::invalid_input("Give event_id, or a link to the event as instance."))?,
+    };
+    let programme = async {
+        Ok::<_, Error>(match detail {
+            Detail::Events => (None, None),
+            Detail::Contributions => (Some(contributions::list(client, id).await?), None),
+            Detail::Subcontributions => (Some(contributions::list_from_export(client, id, true).await?), None),
+            Detail::Sessions => (None, Some(sessions::list(&call, id).await?.1)),
+        })
+    };
+    let (event, calendar, programme) =
+        tokio::join!(Event::read(client, id), CalendarDetails::read(client, id), programme);
+    let event = event?;
+    let calendar = or_warn(&call, calendar, Code::Auth, "Contacts and a plugin's video-call link are left out.")?;
+    let (mut talks, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
+    talks.iter_mut().for_each(|talks| talks::sort(talks));
+    let (category_id, category) = event.category.clone().unzip();
+    Ok(EventDetails {
+        contributions: talks
+            .map(|talks| talks.into_iter().map(|talk| TalkRow::new(talk, client, id, &event.zone)).collect()),
+        sessions,
+        video_call_url: calendar.video_call_url(&event),
+        contact_emails: calendar.contact_emails,
+        contact_phones: calendar.contact_phones,
+        event_id: id,
+        title: event.title,
+        event_type: event.kind,
+        start: event.zone.local(event.start),
+        end: event.zone.local(event.end),
+        timezone: event.zone,
+        url: event.url,
+        place: event.place,
+        category_id,
+        category,
+        protected: event.is_protected,
+        label: event.label,
+        chairs: event.chairs,
+        keywords: event.keywords,
+        description: html_to_markdown(&event.description_html),
+        material: MaterialRow::all(event.material),
+    })
+}
+
+/// A part that this caller cannot have does not cost them the rest.
+fn or_warn<T: Default>(call: &Call, part: Result<T>, tolerated: Code, consequence: &str) -> Result<T> {
+    match part {
+        Err(error) if error.code == tolerated => {
+            call.warn(format!("{consequence} {error}"));
+            Ok(T::default())
+        }
+        other => other,
+    }
+}

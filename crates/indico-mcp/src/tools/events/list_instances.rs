@@ -1,0 +1,32 @@
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List the configured Indico servers, and whether each has a token.";
+    Tool::new("list_instances", Effect::Read, description, run).lists(&["instances"]).needs_no_instance()
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {}
+
+#[derive(Serialize)]
+struct Instances {
+    instances: Vec<Instance>,
+    default: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Instance {
+    name: String,
+    url: String,
+    token: bool,
+}
+
+async fn run(call: Call, _: Parameters) -> Result<Instances> {
+    let configured = &call.settings().instances;
+    let instances = configured.all.iter().map(|instance| Instance {
+        name: instance.name.clone(),
+        url: instance.site.base().as_str().trim_end_matches('/').to_owned(),
+        token: instance.token.is_some() || call.brought_token_for(&instance.name),
+    });
+    Ok(Instances { instances: instances.collect(), default: configured.default.clone() })
+}

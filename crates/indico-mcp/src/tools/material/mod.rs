@@ -1,0 +1,3 @@
+//! Files, links and minutes.
+
+super::toolset![];

@@ -1,0 +1,52 @@
+//! The catalogue. A tool is one file: its declaration, parameters, result and handler.
+
+mod abstracts;
+mod access;
+mod agenda;
+mod events;
+mod material;
+mod papers;
+mod participants;
+mod registration;
+mod rooms;
+mod surveys;
+
+use crate::registry::Toolset;
+
+pub const TOOLSETS: &[Toolset] = &[
+    Toolset { name: "events", is_default: true, tools: events::tools },
+    Toolset { name: "agenda", is_default: true, tools: agenda::tools },
+    Toolset { name: "material", is_default: true, tools: material::tools },
+    Toolset { name: "registration", is_default: true, tools: registration::tools },
+    Toolset { name: "access", is_default: false, tools: access::tools },
+    Toolset { name: "rooms", is_default: false, tools: rooms::tools },
+    Toolset { name: "abstracts", is_default: false, tools: abstracts::tools },
+    Toolset { name: "papers", is_default: false, tools: papers::tools },
+    Toolset { name: "surveys", is_default: false, tools: surveys::tools },
+    Toolset { name: "participants", is_default: false, tools: participants::tools },
+];
+
+/// Lists a toolset's files, each of which has a `tool()`, in the order that clients see them.
+macro_rules! toolset {
+    ($($tool:ident),* $(,)?) => {
+        pub fn tools() -> Vec<crate::registry::Tool> {
+            vec![$($tool::tool()),*]
+        }
+    };
+}
+use toolset;
+
+/// What nearly every tool's file needs.
+mod prelude {
+    pub use indico::ids::*;
+    pub use indico::{Error, Result};
+    pub use schemars::JsonSchema;
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::registry::{Call, Effect, Tool};
+
+    /// For `#[serde(default = "yes")]`.
+    pub fn yes() -> bool {
+        true
+    }
+}

@@ -1,0 +1,3 @@
+//! Peer review of papers.
+
+super::toolset![];

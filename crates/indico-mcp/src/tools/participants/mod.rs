@@ -1,0 +1,3 @@
+//! Registration forms, and writing to participants.
+
+super::toolset![];

@@ -1,0 +1,3 @@
+//! Registrants: reading, checking in and moderating them.
+
+super::toolset![];

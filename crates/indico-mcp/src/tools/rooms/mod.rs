@@ -1,0 +1,3 @@
+//! Finding and booking rooms.
+
+super::toolset![];

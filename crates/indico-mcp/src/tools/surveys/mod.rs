@@ -1,0 +1,3 @@
+//! Surveys and their results.
+
+super::toolset![];
