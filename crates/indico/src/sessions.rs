@@ -6,17 +6,18 @@ use serde_json::{Value, json};
 
 use crate::events::ProtectionMode;
 use crate::form::{Edit, Fields, Form};
-use crate::html::{select, text_of};
+use crate::html::{json_after, select, text_of};
 use crate::http::{Client, Route, Verb, confirm, is_gone, only_new};
 use crate::ids::{EventId, SessionId};
 use crate::text::stored_to_markdown;
-use crate::{Code, Error, Minutes, Place, Result, Title};
+use crate::{Code, Error, Minutes, Place, Result, Title, timetable};
 
 const FIELDS: &[&str] = &["title", "description", "default_contribution_duration", "location_data"];
 pub const LIST: Route = Route::get("event/{event}/manage/sessions/");
 /// The timetable's dialog answers with the one session; the session list's renders them all.
 pub const CREATE: Route = Route::form("event/{event}/manage/timetable/add-session", FIELDS).also(&[LIST]);
-pub const EDIT: Route = Route::form("event/{event}/manage/sessions/{session}/modify", FIELDS);
+pub const EDIT: Route =
+    Route::form("event/{event}/manage/sessions/{session}/modify", FIELDS).also(&[timetable::READ_SESSION]);
 pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/sessions/{session}").also(&[EDIT]);
 
 #[derive(Debug, Clone)]
@@ -60,6 +61,16 @@ async fn load_form(client: &Client, event: EventId, session: SessionId) -> Resul
     form.map_err(|error| if error.code == Code::NotFound { missing(event, session) } else { error })
 }
 
+async fn stored_description(client: &Client, event: EventId, session: SessionId) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Described {
+        description: String,
+    }
+
+    let page = client.read(timetable::READ_SESSION.at(&[&event, &session])).page().await?;
+    Ok(json_after(&page, "\"timetableSession\":").map(|session: Described| session.description).unwrap_or_default())
+}
+
 /// The default length of a session's talks. For those who manage it.
 pub async fn talk_length(client: &Client, event: EventId, session: SessionId) -> Result<Option<Minutes>> {
     let minutes = load_form(client, event, session).await?.minutes("default_contribution_duration");
@@ -79,9 +90,11 @@ pub struct SessionEdit {
 
 impl SessionEdit {
     pub async fn prepare(&self, client: &Client, event: EventId, session: SessionId) -> Result<Edit> {
-        load_form(client, event, session)
-            .await?
-            .edit(format!("editing session {session}"), view, |form| self.fill(form))
+        let mut form = load_form(client, event, session).await?;
+        if self.description.is_none() && !form.text("description").is_empty() {
+            form.keep_indent("description", &stored_description(client, event, session).await?);
+        }
+        form.edit(format!("editing session {session}"), view, |form| self.fill(form))
     }
 
     pub async fn create(&self, client: &Client, event: EventId) -> Result<SessionId> {

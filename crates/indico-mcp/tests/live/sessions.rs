@@ -122,3 +122,11 @@ fn deleting_a_meeting_session_takes_its_talks_only_when_told_to() {
     );
     assert_eq!(stored(&format!("select is_deleted from events.contributions where id = {talk}")), true);
 }
+
+#[test]
+fn a_title_edit_keeps_the_indent_that_opens_a_sessions_description() {
+    let (_, session) = with_one_session(json!({}), json!({"description": "    code"}));
+    Agent::manager().ok("update_session", with(&session, json!({"title": "New"})));
+    let description = stored(&format!("select description from events.sessions where id = {}", session["session_id"]));
+    assert_eq!(description, "<!-- -->\n\n    code");
+}

@@ -33,12 +33,13 @@ pub struct ContributionEdit {
 
 impl ContributionEdit {
     pub async fn prepare(&self, client: &Client, event: EventId, talk: ContributionId) -> Result<Edit> {
-        let mut form =
-            Form::load(client, EDIT.at(&[&event, &talk])).await.map_err(|error| explain_missing(error, event, talk))?;
+        let (form, stored) =
+            tokio::join!(Form::load(client, EDIT.at(&[&event, &talk])), Contribution::read(client, event, talk));
+        let mut form = form.map_err(|error| explain_missing(error, event, talk))?;
         // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
         form.restate("start_dt", Vec::new());
-        let is_old_html = form.field("description").is_some_and(|field| field.warning.is_some());
-        let loses_styling = is_old_html && keep_old_html(&mut form, client, event, talk).await?;
+        // A coordinator of a draft may edit a talk, yet not read its JSON.
+        let loses_styling = keep_description(&mut form, if_allowed(stored)?.map(|talk| talk.description).as_deref());
         let keeps_description = self.description.as_ref().is_none_or(|text| is_shown_as(&form, text));
         let mut edit = form.edit(format!("editing talk {talk}"), view, |form| self.fill(form))?;
         if loses_styling && keeps_description && edit.has_changes() {
@@ -80,13 +81,18 @@ fn is_shown_as(form: &Fields, text: &str) -> bool {
     stored_to_markdown(form.text("description")).trim_end() == text.trim_end()
 }
 
-/// Replaces the form's lossy conversion of an HTML description. Tells whether some styling is lost all the same.
-async fn keep_old_html(form: &mut Fields, client: &Client, event: EventId, talk: ContributionId) -> Result<bool> {
-    // A coordinator of a draft may edit a talk, yet not read its JSON. Left out, the stored text stays as it is.
-    let source =
-        if_allowed(Contribution::read(client, event, talk).await)?.map(|talk| as_markdown_source(&talk.description));
+/// The form shows a description stripped, and old HTML converted with losses. This puts back what looks like the
+/// `stored` one, and tells whether some styling is lost all the same.
+fn keep_description(form: &mut Fields, stored: Option<&str>) -> bool {
+    let is_old_html = form.field("description").is_some_and(|field| field.warning.is_some());
+    if !is_old_html {
+        form.keep_indent("description", stored.unwrap_or_default());
+        return false;
+    }
+    // With no source to go by, the field is left out, and Indico keeps the text that it has.
+    let source = stored.map(as_markdown_source);
     form.restate("description", source.iter().map(|source| source.text.clone()).collect());
-    Ok(source.is_some_and(|source| source.loses_styling))
+    source.is_some_and(|source| source.loses_styling)
 }
 
 fn view(form: &Fields) -> Result<Value> {

@@ -120,17 +120,22 @@ impl Fields {
         self.set_json("keywords", &keywords)
     }
 
-    /// Sets a Markdown field, or keeps it as it is. Indico strips what it is sent, which would turn an opening
-    /// indent (a code block) into a paragraph.
+    /// Sets a Markdown field, if a text is given.
     pub fn set_markdown(&mut self, name: &str, text: Option<&str>) -> Result<()> {
-        let guarded = |text: &str| {
-            let text = text.trim_start_matches(['\r', '\n']);
-            let is_indented = text.starts_with("    ") || text.starts_with('\t');
-            (is_indented && !text.trim().is_empty()).then(|| format!("{INDENT_GUARD}{text}"))
-        };
-        if let Some(kept) = guarded(self.text(name)) {
-            self.restate(name, vec![kept]);
-        }
-        self.set_given(name, text.map(|text| guarded(text).unwrap_or_else(|| text.to_owned())).as_deref())
+        self.set_given(name, text.map(|text| guard_indent(text).unwrap_or_else(|| text.to_owned())).as_deref())
     }
+
+    /// Keeps the opening indent of a Markdown field's `stored` text, which the form shows already stripped.
+    pub fn keep_indent(&mut self, name: &str, stored: &str) {
+        if let Some(guarded) = guard_indent(stored) {
+            self.restate(name, vec![guarded]);
+        }
+    }
+}
+
+/// Indico strips what it is sent, which would turn an opening code block into a paragraph.
+fn guard_indent(text: &str) -> Option<String> {
+    let text = text.trim_start_matches(['\r', '\n']);
+    let is_indented = text.starts_with("    ") || text.starts_with('\t');
+    (is_indented && !text.trim().is_empty()).then(|| format!("{INDENT_GUARD}{}", text.trim_end()))
 }
