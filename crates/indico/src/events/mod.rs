@@ -3,6 +3,7 @@
 mod calendar;
 mod create;
 mod dates;
+pub mod features;
 mod header;
 mod lifecycle;
 mod link;
