@@ -1,8 +1,7 @@
 //! The program serving MCP over HTTP, on a free loopback port.
 
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::process::{Child, Command};
-use std::time::Duration;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -16,16 +15,21 @@ pub struct HttpServer {
 }
 
 impl HttpServer {
-    /// Adds the transport and a port to a [`program`](crate::program) command, and returns once the port is open.
+    /// Adds the transport to a [`program`](crate::program) command, and returns once the server names its address.
     pub fn start(command: &mut Command) -> Self {
-        let probe = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|probe| probe.local_addr());
-        let address = probe.expect("a loopback port is free");
-        let server = command.args(["--transport", "http", "--port", &address.port().to_string()]).spawn();
-        let mut started = Self { server: server.expect("the server starts"), url: format!("http://{address}/mcp") };
-        while TcpStream::connect(address).is_err() {
-            assert!(matches!(started.server.try_wait(), Ok(None)), "the server ended before it listened");
-            std::thread::sleep(Duration::from_millis(1));
-        }
+        let server = command.args(["--transport", "http", "--port", "0"]).stderr(Stdio::piped()).spawn();
+        let mut started = Self { server: server.expect("the server starts"), url: String::new() };
+        let mut lines =
+            BufReader::new(started.server.stderr.take().expect("stderr is piped")).lines().map_while(Result::ok);
+        let address = lines.find_map(|line| {
+            let address = line.split_whitespace().find(|word| word.starts_with("http://")).map(str::to_owned);
+            if address.is_none() {
+                eprintln!("{line}");
+            }
+            address
+        });
+        started.url = address.expect("the server listens");
+        std::thread::spawn(move || lines.for_each(|line| eprintln!("{line}")));
         started
     }
 

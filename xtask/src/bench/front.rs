@@ -52,7 +52,7 @@ impl Front {
                 client.initialize();
                 Some(Self::Stdio(client))
             }
-            Via::Http => Some(Self::Http(HttpServer::start(program.stderr(std::process::Stdio::null())))),
+            Via::Http => Some(Self::Http(HttpServer::start(&mut program))),
             Via::Cli => None,
         }
     }

@@ -1,0 +1,94 @@
+//! The official MCP clients list the tools and make a read, a write and a failing call, over both transports.
+
+#![cfg(test)]
+
+use std::process::Command;
+
+use lab::{HttpServer, Lab, Mcp, ToolResult, program, tool};
+use serde_json::{Value, json};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_indico-mcp");
+const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients");
+
+/// How a client is asked to negotiate, and the protocol version that it must end up with.
+struct Era(&'static str, &'static str);
+const HANDSHAKE: Era = Era("legacy", "2025-11-25");
+const STATELESS: Era = Era("auto", "2026-07-28");
+
+fn python(major: u8) -> Command {
+    let mut command = Command::new(tool(&format!("python-mcp-{major}")).join("bin/python"));
+    command.arg(format!("{SCRIPTS}/client.py"));
+    command
+}
+
+fn typescript(_major: u8) -> Command {
+    let folder = tool("typescript-mcp");
+    let mut command = Command::new(folder.join("node"));
+    command.arg(format!("{SCRIPTS}/client.mjs")).current_dir(folder);
+    command
+}
+
+fn works_over_both_transports(client: fn(u8) -> Command, major: u8, Era(mode, protocol): Era) {
+    let lab = Lab::get();
+    let settings = [("INDICO_URL", lab.url()), ("INDICO_TOKEN", lab.token("manager"))];
+    let tools: Value = Mcp::start(BINARY, &settings).list_tools().iter().map(|tool| tool["name"].clone()).collect();
+    let http = HttpServer::start(&mut program(BINARY, &settings));
+    let stdio = json!({"command": BINARY, "env": Value::from_iter(settings)});
+
+    for mut plan in [stdio, json!({"url": http.url()})] {
+        let event = lab.fixture("event", json!({"entries": [{"title": "Opening", "start": "09:30"}]}));
+        let (event_id, talk_id) = (&event["event_id"], &event["talks"]["Opening"]["contribution_id"]);
+        let edit = json!({"event_id": event_id, "contribution_id": talk_id, "title": "Přivítání"});
+        plan["calls"] = json!([
+            {"name": "indico_get_timetable", "arguments": {"event_id": event_id}},
+            {"name": "indico_update_contribution", "arguments": edit},
+            {"name": "indico_get_event", "arguments": {"event_id": 999_999_999}},
+        ]);
+        (plan["major"], plan["mode"]) = (json!(major), json!(mode));
+
+        let output = client(major).arg(plan.to_string()).env("no_proxy", "127.0.0.1").output().unwrap();
+        assert!(output.status.success(), "{plan}\n{}", String::from_utf8_lossy(&output.stderr));
+        let seen: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let [read, write, failure] = [0, 1, 2].map(|call| ToolResult::from(seen["results"][call].clone()));
+
+        assert_eq!(seen["protocol"], protocol);
+        assert_eq!(seen["tools"], tools);
+        assert_eq!(serde_json::from_str::<Value>(&read.text).unwrap(), read.structured);
+        assert_eq!(read.ok()["entries"][0]["start"], "2027-05-03T09:30");
+        assert_eq!(write.ok()["changed"]["title"]["from"], "Opening");
+        let stored = lab.sql(&format!("select title from events.contributions where id = {talk_id}"));
+        assert_eq!(stored, [json!({"title": "Přivítání"})]);
+        let message = failure.error();
+        assert!(message.starts_with("[not_found]"), "{message}");
+    }
+}
+
+#[test]
+fn python_1_works_with_a_handshake() {
+    works_over_both_transports(python, 1, HANDSHAKE);
+}
+
+#[test]
+fn python_2_works_with_a_handshake() {
+    works_over_both_transports(python, 2, HANDSHAKE);
+}
+
+#[test]
+fn python_2_works_without_a_handshake() {
+    works_over_both_transports(python, 2, STATELESS);
+}
+
+#[test]
+fn typescript_1_works_with_a_handshake() {
+    works_over_both_transports(typescript, 1, HANDSHAKE);
+}
+
+#[test]
+fn typescript_2_works_with_a_handshake() {
+    works_over_both_transports(typescript, 2, HANDSHAKE);
+}
+
+#[test]
+fn typescript_2_works_without_a_handshake() {
+    works_over_both_transports(typescript, 2, STATELESS);
+}
