@@ -13,6 +13,9 @@ use crate::config::Settings;
 use crate::mcp::{self, HttpOptions};
 use crate::registry::{Caller, Front, Registry, Tool, Toolset};
 
+/// Commands for people only. They are declared like tools, but no agent sees them and no gate applies.
+const OWN_COMMANDS: &[fn() -> Tool] = &[];
+
 pub fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,
@@ -24,7 +27,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
-    let tools: Vec<_> = Toolset::catalogue().into_iter().map(|(_, tool)| tool).collect();
+    let shared = Toolset::catalogue().into_iter().map(|(_, tool)| tool);
+    let tools: Vec<_> = shared.chain(OWN_COMMANDS.iter().map(|tool| tool())).collect();
     let matches = match command(&tools).try_get_matches() {
         Ok(matches) => matches,
         Err(help) if !help.use_stderr() => help.exit(),
@@ -92,7 +96,7 @@ async fn serve(settings: Settings, matches: &ArgMatches) -> Result<()> {
 async fn run_tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<()> {
     let registry = Registry::new(settings, Front::CommandLine);
     let json =
-        Value::Object(registry.call(tool.name, subcommand::arguments(tool, flags), Caller::default()).await?.json);
+        Value::Object(registry.call_tool(tool, subcommand::arguments(tool, flags), Caller::default()).await?.json);
     let text =
         if flags.get_flag("json") || !std::io::stdout().is_terminal() { json.to_string() } else { format!("{json:#}") };
     // A reader that has closed the pipe has seen enough.

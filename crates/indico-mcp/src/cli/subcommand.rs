@@ -33,8 +33,13 @@ fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
     tool.input_schema().get("properties").and_then(Value::as_object).into_iter().flatten()
 }
 
+/// A parameter called `file` is given without a flag.
 fn flag(name: &str, schema: &Value, is_required: bool) -> Arg {
-    let flag = Arg::new(name.to_owned()).long(name.replace('_', "-")).help(help(schema, is_required));
+    let flag = Arg::new(name.to_owned()).help(help(schema, is_required));
+    if name == "file" {
+        return flag.value_name("FILE");
+    }
+    let flag = flag.long(name.replace('_', "-"));
     match schema.get("type").and_then(Value::as_str) {
         Some("boolean") => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
         Some("array") => flag.value_name("ITEM").action(ArgAction::Append),

@@ -97,10 +97,17 @@ impl Registry {
         Err(Error::disabled(format!("{} is off: {remedy}.", tool.name)))
     }
 
-    pub async fn call(self: &Arc<Self>, name: &str, mut arguments: Object, caller: Caller) -> Result<Answer> {
+    pub async fn call(self: &Arc<Self>, name: &str, arguments: Object, caller: Caller) -> Result<Answer> {
         let found = self.tools.iter().find(|(_, tool)| tool.name == name);
-        let (toolset, tool) = found.ok_or_else(|| Error::not_found(format!("There is no tool {name:?}.")))?;
-        self.gate(toolset, tool)?;
+        let (_, tool) = found.ok_or_else(|| Error::not_found(format!("There is no tool {name:?}.")))?;
+        self.call_tool(tool, arguments, caller).await
+    }
+
+    /// Also runs a command that is declared like a tool but is in no toolset, and so has no gate.
+    pub async fn call_tool(self: &Arc<Self>, tool: &Tool, mut arguments: Object, caller: Caller) -> Result<Answer> {
+        if let Some((toolset, _)) = self.tools.iter().find(|(_, known)| known.name == tool.name) {
+            self.gate(toolset, tool)?;
+        }
         let instance = coerce::take_text(&mut arguments, "instance")?;
         let call = Call::new(self.clone(), tool, instance.as_deref(), caller)?;
         if tool.requires("event_id")
