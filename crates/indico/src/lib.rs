@@ -24,6 +24,7 @@ pub mod categories;
 pub mod contributions;
 pub mod events;
 pub mod material;
+pub mod principals;
 pub mod sessions;
 pub mod timetable;
 pub mod users;

@@ -1,0 +1,127 @@
+//! Who can be given a right: users, groups, roles, a form's registrants, networks and bare addresses.
+
+use serde::{Deserialize, Serialize};
+
+use crate::html::json_after;
+use crate::http::{Client, Route};
+use crate::ids::UserId;
+use crate::{Email, Error, Result};
+
+pub const SEARCH_USERS: Route = Route::get("user/search/");
+pub const SEARCH_GROUPS: Route = Route::get("groups/api/search");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    User,
+    Group,
+    EventRole,
+    CategoryRole,
+    Registrants,
+    Network,
+    /// An address without an account. The right passes to whoever signs up with it.
+    Email,
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Principal {
+    /// Opaque, and the same for every caller: `User:4:signature`, `Group::7`.
+    #[serde(rename(serialize = "principal"))]
+    pub identifier: String,
+    #[serde(alias = "full_name")]
+    pub name: String,
+    pub email: Option<String>,
+    pub affiliation: Option<String>,
+}
+
+impl Principal {
+    pub fn kind(&self) -> Kind {
+        match self.identifier.split(':').next().unwrap_or_default() {
+            "User" => Kind::User,
+            "Group" => Kind::Group,
+            "EventRole" => Kind::EventRole,
+            "CategoryRole" => Kind::CategoryRole,
+            "RegistrationForm" => Kind::Registrants,
+            "IPNetworkGroup" => Kind::Network,
+            "Email" => Kind::Email,
+            _ => Kind::Other,
+        }
+    }
+
+    pub fn user_id(&self) -> Option<UserId> {
+        self.identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
+    }
+}
+
+/// The first ten matches, which is all that Indico gives.
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Found {
+    #[serde(alias = "users", alias = "groups")]
+    pub principals: Vec<Principal>,
+    pub total: usize,
+}
+
+/// Indico lets only those search for users whom it has handed a token, in a form where they could pick one.
+pub struct UserSearch {
+    client: Client,
+    /// Releases before 3.3.7 have none, and need none.
+    token: Option<String>,
+}
+
+impl UserSearch {
+    /// From the markup of any form that picks users. This also serves those who hold only a partial right, to whom
+    /// Indico's own endpoint for the token is closed.
+    pub(crate) fn offered_by(client: &Client, page: &str) -> Self {
+        Self { client: client.clone(), token: json_after(page, "searchToken:") }
+    }
+
+    /// The account that has this address, as its main one or not.
+    pub async fn by_email(&self, email: &Email) -> Result<Option<Principal>> {
+        let found = self.search(&[("email", email), ("exact", "true")]).await?;
+        // Indico's exact match still ignores accents, and sorts the true one first.
+        Ok(found.principals.into_iter().next())
+    }
+
+    /// As [`Self::by_email`], for those who must have an account.
+    pub async fn require(&self, email: &Email) -> Result<Principal> {
+        self.by_email(email).await?.ok_or_else(|| {
+            Error::not_found(format!(
+                "No Indico account has the address {email}. Check its spelling, or ask them to sign in to Indico once."
+            ))
+        })
+    }
+
+    /// Users by a part of their address, or of their first and last name in either order.
+    pub async fn matching(&self, query: &str) -> Result<Vec<Found>> {
+        let query = query.replace(',', " ");
+        let words: Vec<_> = query.split_whitespace().collect();
+        let whole = words.join(" ");
+        // Indico refuses to look for less than four letters of an address.
+        let mut searches = if whole.chars().count() > 3 { vec![vec![("email", whole.as_str())]] } else { Vec::new() };
+        if !whole.contains('@') {
+            searches.extend([vec![("last_name", whole.as_str())], vec![("first_name", whole.as_str())]]);
+        }
+        if let [first, .., last] = words.as_slice() {
+            searches.push(vec![("first_name", first), ("last_name", last)]);
+            searches.push(vec![("first_name", last), ("last_name", first)]);
+        }
+        let mut found = Vec::new();
+        for criteria in searches {
+            found.push(self.search(&criteria).await?);
+        }
+        Ok(found)
+    }
+
+    async fn search(&self, criteria: &[(&str, &str)]) -> Result<Found> {
+        let token = self.token.as_deref().map(|token| ("token", token));
+        let target = SEARCH_USERS.at(&[]);
+        let target = criteria.iter().copied().chain(token).fold(target, |target, (key, text)| target.query(key, text));
+        self.client.read(target).json().await
+    }
+}
+
+/// Groups by a part of their name. Open to every user.
+pub async fn groups(client: &Client, name: &str) -> Result<Found> {
+    client.read(SEARCH_GROUPS.at(&[]).query("name", name)).json().await
+}
