@@ -47,6 +47,8 @@ id_types! {
     /// A slot in the timetable. A talk gets a new one each time it is scheduled.
     EntryId,
     TrackId,
+    AbstractId,
+    SurveyId,
     FolderId,
     AttachmentId,
     UserId,

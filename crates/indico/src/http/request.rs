@@ -34,12 +34,13 @@ pub(crate) struct Request<'a> {
     fields: Vec<(String, String)>,
     json: Option<Value>,
     files: Vec<(String, Upload)>,
+    json_file: Option<(String, Value)>,
 }
 
 impl<'a> Request<'a> {
     pub(super) fn new(client: &'a Client, target: Target, action: Option<String>) -> Self {
-        let (session, fields, json, files) = Default::default();
-        Self { client, target, action, expects_redirect: false, session, fields, json, files }
+        let (session, fields, json, files, json_file) = Default::default();
+        Self { client, target, action, expects_redirect: false, session, fields, json, files, json_file }
     }
 
     pub fn field(self, name: &str, value: impl ToString) -> Self {
@@ -54,6 +55,11 @@ impl<'a> Request<'a> {
     pub fn file(mut self, name: &str, upload: Upload) -> Self {
         self.files.push((name.to_owned(), upload));
         self
+    }
+
+    /// Sends JSON as if it were a file that someone picked, which is how Indico's imports take it.
+    pub fn json_file(self, name: &str, json: Value) -> Self {
+        Self { json_file: Some((name.to_owned(), json)), ..self }
     }
 
     pub fn body(self, json: Value) -> Self {
@@ -130,7 +136,7 @@ impl<'a> Request<'a> {
     async fn send_once(&mut self, url: &Url) -> Result<Reply, Failure> {
         self.client.require_token().map_err(Failure::NotSent)?;
         let mut request = self.build(url).map_err(Failure::NotSent)?;
-        if !self.files.is_empty() {
+        if self.is_multipart() {
             let bytes: u64 = self.files.iter().map(|(_, upload)| upload.size).sum();
             let timeout = self.client.site.timeout + Duration::from_secs(bytes / SLOWEST_UPLOAD);
             request = request.timeout(timeout).multipart(self.take_multipart());
@@ -159,13 +165,21 @@ impl<'a> Request<'a> {
         }
         Ok(match &self.json {
             Some(json) => request.header(CONTENT_TYPE, "application/json").body(json.to_string()),
-            None if self.method() == Method::GET || !self.files.is_empty() => request,
+            None if self.method() == Method::GET || self.is_multipart() => request,
             None => request.form(&self.fields),
         })
     }
 
+    fn is_multipart(&self) -> bool {
+        !self.files.is_empty() || self.json_file.is_some()
+    }
+
     fn take_multipart(&mut self) -> Form {
         let form = self.fields.drain(..).fold(Form::new(), |form, (name, value)| form.text(name, value));
+        let form = match self.json_file.take() {
+            Some((name, json)) => form.part(name, Part::text(json.to_string()).file_name("import.json")),
+            None => form,
+        };
         self.files.drain(..).fold(form, |form, (name, upload)| {
             let part = Part::stream_with_length(tokio::fs::File::from_std(upload.file), upload.size);
             form.part(name, part.file_name(upload.name))
