@@ -105,3 +105,46 @@ impl Instances {
         Error::invalid_input(format!("{why} Set instance to one of: {}.", listed(names, 30)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn instances(addresses: &[(&str, &str)]) -> Instances {
+        let instance = |(name, address): &(&str, &str)| Instance {
+            name: (*name).to_owned(),
+            site: Arc::new(Site::new(address, std::time::Duration::ZERO).unwrap()),
+            token: None,
+            token_setting: String::new(),
+            allow_http: false,
+        };
+        Instances { all: addresses.iter().map(instance).collect(), default: None }
+    }
+
+    #[test]
+    fn port_and_prefix_tell_instances_on_one_host_apart() {
+        let all = instances(&[
+            ("root", "https://lab.example.org"),
+            ("test", "https://lab.example.org:8443"),
+            ("old", "https://lab.example.org/archive"),
+            ("other", "https://other.example.org:8443/indico"),
+        ]);
+        let found = |wanted| all.find(Some(wanted)).ok().map(|(instance, _)| instance.name.as_str());
+        for (wanted, name) in [
+            ("OLD", Some("old")),
+            ("LAB.example.org", Some("root")),
+            ("http://lab.example.org/event/1/", Some("root")),
+            ("https://lab.example.org/archived/", Some("root")),
+            ("lab.example.org:8443", Some("test")),
+            ("HTTPS://LAB.EXAMPLE.ORG/Archive/event/1", Some("old")),
+            ("other.example.org", Some("other")),
+            ("https://other.example.org/indico/event/1", None),
+            ("https://other.example.org:8443/wiki/event/1", None),
+            ("https://lab.example.org.example.net/event/1", None),
+            ("https://lab.example.org@example.net/", None),
+            ("file:///etc/passwd", None),
+        ] {
+            assert_eq!(found(wanted), name, "{wanted}");
+        }
+    }
+}

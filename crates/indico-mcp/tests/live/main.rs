@@ -10,3 +10,4 @@ mod events;
 mod paging;
 mod programme;
 mod sessions;
+mod settings;

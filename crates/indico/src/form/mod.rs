@@ -7,6 +7,8 @@ mod edit;
 mod field;
 mod legacy_html;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod widgets;
 
 use serde::Deserialize;

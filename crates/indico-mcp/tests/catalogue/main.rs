@@ -1,0 +1,29 @@
+//! Rules that hold for every tool, and the files that are generated from the catalogue.
+//!
+//! `cargo xtask docs` rewrites the generated files; any other run fails if they differ.
+
+// clippy.toml relaxes these for test functions, but not for their helpers.
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod generated;
+mod python_server;
+mod reference;
+mod rules;
+
+use serde_json::Value;
+
+/// Nothing listens there, so listing tools provably asks nothing of Indico.
+const NO_INDICO: (&str, &str) = ("INDICO_URL", "http://127.0.0.1:9");
+
+fn start(settings: &[(&str, &str)]) -> lab::Mcp {
+    lab::Mcp::start(env!("CARGO_BIN_EXE_indico-mcp"), &[&[NO_INDICO], settings].concat())
+}
+
+/// The definitions of a selection of toolsets, with every gate open.
+fn definitions(toolsets: &str) -> Vec<Value> {
+    start(&[("INDICO_TOOLSETS", toolsets), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_UPLOAD_DIR", ".")]).list_tools()
+}
+
+fn short_name(definition: &Value) -> &str {
+    definition["name"].as_str().unwrap().strip_prefix("indico_").unwrap()
+}

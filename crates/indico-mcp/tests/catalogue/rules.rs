@@ -1,0 +1,114 @@
+use std::collections::HashSet;
+
+use indico::Route;
+use indico::http::Verb;
+use indico_mcp::registry::{Effect, Toolset};
+use serde_json::{Value, json};
+
+use crate::{definitions, short_name, start};
+
+fn names(definitions: &[Value]) -> HashSet<&str> {
+    definitions.iter().map(short_name).collect()
+}
+
+#[test]
+fn the_default_tools_fit_an_agents_context() {
+    let tools = definitions("default");
+    let size = |tool: &Value| ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()).iter().sum::<usize>();
+    let bytes: usize = tools.iter().map(size).sum();
+    assert!(tools.len() <= 40 && bytes <= 36_000, "{} tools take {bytes} bytes", tools.len());
+}
+
+#[test]
+fn every_tool_has_a_name_description_and_hints_that_all_clients_take() {
+    let tools = definitions("all");
+    assert_eq!(names(&tools).len(), tools.len(), "a name is used twice");
+    for tool in &tools {
+        let (name, description) = (tool["name"].as_str().unwrap(), tool["description"].as_str().unwrap());
+        assert!(name.len() <= 40 && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'), "{name}");
+        assert!((20..=1000).contains(&description.len()) && description.ends_with('.'), "{name}: {description}");
+        for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
+            assert!(tool["annotations"][hint].is_boolean(), "{name} lacks {hint}");
+        }
+        assert_eq!(tool["inputSchema"]["properties"]["instance"]["type"], "string", "{name}");
+    }
+}
+
+/// Anything else is refused, or misread, by some client or model.
+const KEYWORDS: &[&str] = &[
+    "type", "description", "default", "enum", "items", "properties", "required", "additionalProperties", "minimum", "maximum", "minItems",
+    "maxItems",
+];
+
+fn assert_plain(schema: &Value, path: &str) {
+    let node = schema.as_object().unwrap_or_else(|| panic!("{path} is not an object"));
+    assert!(node.keys().all(|key| KEYWORDS.contains(&key.as_str())), "{path} has an unusual keyword: {schema}");
+    let is_the_one_nullable = path == "assign_contribution_session.session_id";
+    assert!(if is_the_one_nullable { schema["type"] == json!(["integer", "null"]) } else { schema["type"].is_string() }, "{path}: {schema}");
+    assert_eq!(schema["type"] == "array", node.contains_key("items"), "{path}");
+    node.get("items").into_iter().for_each(|items| assert_plain(items, &format!("{path}[]")));
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        assert_plain(property, &format!("{path}.{name}"));
+    }
+}
+
+#[test]
+fn every_schema_is_in_the_plain_dialect() {
+    definitions("all").iter().for_each(|tool| assert_plain(&tool["inputSchema"], short_name(tool)));
+}
+
+#[test]
+fn every_list_is_paged() {
+    for (_, tool) in Toolset::catalogue() {
+        let is_list = ["list_", "search", "find_"].iter().any(|start| tool.name.starts_with(start));
+        let properties = &tool.input_schema()["properties"];
+        assert!(!is_list || (properties["limit"]["maximum"] == 500 && properties["cursor"].is_object()), "{}", tool.name);
+        assert!(tool.lists.is_empty() || tool.effect == Effect::Read, "{} cannot be repeated for a second page", tool.name);
+    }
+}
+
+#[test]
+fn reading_tools_use_no_route_that_only_writes() {
+    for (_, tool) in Toolset::catalogue().iter().filter(|(_, tool)| tool.effect == Effect::Read) {
+        let writes = |route: &&Route| !matches!(route.verb, Verb::Get | Verb::ReadByPost | Verb::Form);
+        assert_eq!(Route::flatten(tool.routes).iter().find(writes).map(|route| route.path), None, "{}", tool.name);
+    }
+}
+
+#[test]
+fn read_only_mode_outranks_every_other_setting() {
+    let open = [("INDICO_TOOLSETS", "all"), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_UPLOAD_DIR", "."), ("INDICO_READ_ONLY", "On")];
+    let mut server = start(&open);
+    let mut reading = definitions("all");
+    reading.retain(|tool| tool["annotations"]["readOnlyHint"] == true);
+    assert_eq!(server.list_tools(), reading);
+    let refusal = server.call("indico_delete_event", json!({"event_id": 1, "confirm_title": "x"})).error();
+    assert_eq!(refusal, "[disabled] delete_event is off: INDICO_READ_ONLY is set.");
+}
+
+#[test]
+fn deleting_and_uploading_exist_only_when_allowed() {
+    let (open, usual) = (definitions("default"), start(&[]).list_tools());
+    let mut gated: Vec<_> = names(&open).difference(&names(&usual)).copied().collect();
+    gated.sort_unstable();
+    assert_eq!(gated, ["delete_contribution", "delete_event", "delete_material", "delete_session", "upload_file"]);
+}
+
+#[test]
+fn toolsets_are_chosen_at_the_start_and_the_instructions_name_the_others() {
+    let chosen = definitions("Rooms, registration");
+    assert!(names(&chosen).contains("find_rooms") && names(&chosen).contains("set_checkin") && !names(&chosen).contains("whoami"));
+
+    let mut server = lab::Mcp::spawn(&mut lab::program(env!("CARGO_BIN_EXE_indico-mcp"), &[crate::NO_INDICO, ("INDICO_TOOLSETS", "default,rooms")]));
+    let instructions = server.initialize()["instructions"].as_str().unwrap().to_owned();
+    assert!(instructions.len() <= 2048);
+    assert!(instructions.contains("off: access, abstracts, papers, surveys, participants. The user can add them to INDICO_TOOLSETS"));
+    assert_eq!(server.call("indico_list_surveys", json!({"event_id": 1})).error(), "[disabled] list_surveys is off: add surveys to INDICO_TOOLSETS.");
+}
+
+#[test]
+fn an_unknown_tool_is_a_protocol_error() {
+    let mut server = start(&[]);
+    let id = server.send("tools/call", json!({"name": "indico_make_coffee", "arguments": {}}));
+    assert_eq!(server.response(id)["error"]["code"], -32602);
+}
