@@ -7,6 +7,7 @@
     clippy::expect_used,
     clippy::indexing_slicing,
     clippy::panic,
+    clippy::unwrap_used,
     reason = "this is test support: a panic is how it fails the test that called it"
 )]
 
@@ -14,6 +15,7 @@ mod handle;
 mod http_server;
 mod journal;
 mod mcp;
+mod proxy;
 mod server;
 mod snapshot;
 pub mod web;
@@ -22,5 +24,6 @@ pub use handle::Lab;
 pub use http_server::HttpServer;
 pub use journal::{Mail, Request};
 pub use mcp::{Mcp, ToolResult, program};
+pub use proxy::{Fault, Proxy, Sighting};
 pub use server::{Options, Server, repository, tool};
 pub use snapshot::{Change, Snapshot};

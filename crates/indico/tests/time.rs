@@ -5,17 +5,28 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// With and without clock changes, in both hemispheres, by half an hour, at midnight, and by a whole day.
-const ZONES: &[&str] =
-    &["Europe/Zurich", "America/Chicago", "Australia/Lord_Howe", "America/Santiago", "Asia/Kathmandu", "Pacific/Apia", "UTC"];
+const ZONES: &[&str] = &[
+    "Europe/Zurich",
+    "America/Chicago",
+    "Australia/Lord_Howe",
+    "America/Santiago",
+    "Asia/Kathmandu",
+    "Pacific/Apia",
+    "UTC",
+];
 
 /// A whole minute within three hours of a clock change, where the zone has one.
 fn near_a_clock_change() -> impl Strategy<Value = (Zone, Timestamp)> {
-    (prop::sample::select(ZONES), 0..40i64 * 365, -180..180i64).prop_filter_map("a known zone", |(name, days, minutes)| {
-        let zone: Zone = name.parse().ok()?;
-        let from = Timestamp::from_second(946_684_800 + days * 86_400).ok()?;
-        let change = zone.0.following(from).next().map_or(from, |change| change.timestamp());
-        Some((zone, change + SignedDuration::from_mins(minutes)))
-    })
+    (prop::sample::select(ZONES), 0..40i64 * 365, -180..180i64).prop_filter_map(
+        "a known zone",
+        |(name, days, minutes)| {
+            let zone: Zone = name.parse().ok()?;
+            let from = Timestamp::from_second(946_684_800 + days * 86_400).ok()?;
+            let change = zone.0.following(from).next().map_or(from, |change| change.timestamp());
+        let change = Timestamp::from_second(change.as_second() / 60 * 60).ok()?;
+            Some((zone, change + SignedDuration::from_mins(minutes)))
+        },
+    )
 }
 
 /// Found the slow way: every instant nearby at which the clock shows `time`.

@@ -42,15 +42,20 @@ fn all_29_tools_take_the_same_calls() {
     assert_eq!(SIGNATURES.lines().count(), 29);
     for mut words in SIGNATURES.lines().map(str::split_whitespace) {
         let name = words.next().unwrap();
-        let schema = &tools.iter().find(|tool| short_name(tool) == name).unwrap_or_else(|| panic!("{name} is missing"))["inputSchema"];
+        let schema = &tools.iter().find(|tool| short_name(tool) == name).unwrap_or_else(|| panic!("{name} is missing"))
+            ["inputSchema"];
         let mut required = HashSet::new();
         for word in words {
             let (parameter, default) = word.split_once('=').unwrap_or((word.trim_end_matches('?'), ""));
             let property = &schema["properties"][parameter];
-            assert!(property.is_object() && (default.is_empty() || property["default"].to_string() == default), "{name} {word}: {property}");
+            assert!(
+                property.is_object() && (default.is_empty() || property["default"].to_string() == default),
+                "{name} {word}: {property}"
+            );
             required.extend((parameter == word).then_some(word));
         }
-        let ours: HashSet<_> = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap()).collect();
+        let ours: HashSet<_> =
+            schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap()).collect();
         assert_eq!(ours, required, "{name}");
     }
 }

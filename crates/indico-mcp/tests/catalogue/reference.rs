@@ -32,14 +32,22 @@ fn entry(tool: &Tool) -> String {
     let properties = tool.input_schema()["properties"].as_object().unwrap();
     let own = properties.iter().filter(|(name, _)| !["instance", "cursor"].contains(&name.as_str()));
     let rows: Vec<_> = own.map(|(name, schema)| row(name, schema, tool.requires(name))).collect();
-    if rows.is_empty() { heading } else { format!("{heading}\n| Parameter | Type | Notes |\n|---|---|---|\n{}", rows.concat()) }
+    if rows.is_empty() {
+        heading
+    } else {
+        format!("{heading}\n| Parameter | Type | Notes |\n|---|---|---|\n{}", rows.concat())
+    }
 }
 
 fn row(name: &str, schema: &Value, is_required: bool) -> String {
     let name = if is_required { format!("**`{name}`**") } else { format!("`{name}`") };
     let description = schema["description"].as_str().map(|text| text.replace('|', "\\|"));
     let default = schema.get("default").map(|default| format!("Default: `{default}`."));
-    format!("| {name} | {} | {} |\n", type_of(schema), description.into_iter().chain(default).collect::<Vec<_>>().join(" "))
+    format!(
+        "| {name} | {} | {} |\n",
+        type_of(schema),
+        description.into_iter().chain(default).collect::<Vec<_>>().join(" ")
+    )
 }
 
 fn type_of(schema: &Value) -> String {
@@ -60,8 +68,15 @@ pub fn endpoints() -> String {
          or old link also calls `GET /e/{{shortcut}}`.\n\n| Tool | Endpoints |\n|---|---|\n"
     );
     for (_, tool) in Toolset::catalogue() {
-        let routes: Vec<_> = Route::flatten(tool.routes).iter().map(|route| format!("`{} /{}`", method(route.verb), route.path)).collect();
-        page += &format!("| {} | {} |\n", tool.name, if routes.is_empty() { "None".to_owned() } else { routes.join("<br>") });
+        let routes: Vec<_> = Route::flatten(tool.routes)
+            .iter()
+            .map(|route| format!("`{} /{}`", method(route.verb), route.path))
+            .collect();
+        page += &format!(
+            "| {} | {} |\n",
+            tool.name,
+            if routes.is_empty() { "None".to_owned() } else { routes.join("<br>") }
+        );
     }
     page
 }

@@ -14,7 +14,9 @@ fn names(definitions: &[Value]) -> HashSet<&str> {
 #[test]
 fn the_default_tools_fit_an_agents_context() {
     let tools = definitions("default");
-    let size = |tool: &Value| ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()).iter().sum::<usize>();
+    let size = |tool: &Value| {
+        ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()).iter().sum::<usize>()
+    };
     let bytes: usize = tools.iter().map(size).sum();
     assert!(tools.len() <= 40 && bytes <= 36_000, "{} tools take {bytes} bytes", tools.len());
 }
@@ -36,7 +38,17 @@ fn every_tool_has_a_name_description_and_hints_that_all_clients_take() {
 
 /// Anything else is refused, or misread, by some client or model.
 const KEYWORDS: &[&str] = &[
-    "type", "description", "default", "enum", "items", "properties", "required", "additionalProperties", "minimum", "maximum", "minItems",
+    "type",
+    "description",
+    "default",
+    "enum",
+    "items",
+    "properties",
+    "required",
+    "additionalProperties",
+    "minimum",
+    "maximum",
+    "minItems",
     "maxItems",
 ];
 
@@ -44,7 +56,10 @@ fn assert_plain(schema: &Value, path: &str) {
     let node = schema.as_object().unwrap_or_else(|| panic!("{path} is not an object"));
     assert!(node.keys().all(|key| KEYWORDS.contains(&key.as_str())), "{path} has an unusual keyword: {schema}");
     let is_the_one_nullable = path == "assign_contribution_session.session_id";
-    assert!(if is_the_one_nullable { schema["type"] == json!(["integer", "null"]) } else { schema["type"].is_string() }, "{path}: {schema}");
+    assert!(
+        if is_the_one_nullable { schema["type"] == json!(["integer", "null"]) } else { schema["type"].is_string() },
+        "{path}: {schema}"
+    );
     assert_eq!(schema["type"] == "array", node.contains_key("items"), "{path}");
     node.get("items").into_iter().for_each(|items| assert_plain(items, &format!("{path}[]")));
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
@@ -62,8 +77,16 @@ fn every_list_is_paged() {
     for (_, tool) in Toolset::catalogue() {
         let is_list = ["list_", "search", "find_"].iter().any(|start| tool.name.starts_with(start));
         let properties = &tool.input_schema()["properties"];
-        assert!(!is_list || (properties["limit"]["maximum"] == 500 && properties["cursor"].is_object()), "{}", tool.name);
-        assert!(tool.lists.is_empty() || tool.effect == Effect::Read, "{} cannot be repeated for a second page", tool.name);
+        assert!(
+            !is_list || (properties["limit"]["maximum"] == 500 && properties["cursor"].is_object()),
+            "{}",
+            tool.name
+        );
+        assert!(
+            tool.lists.is_empty() || tool.effect == Effect::Read,
+            "{} cannot be repeated for a second page",
+            tool.name
+        );
     }
 }
 
@@ -77,7 +100,12 @@ fn reading_tools_use_no_route_that_only_writes() {
 
 #[test]
 fn read_only_mode_outranks_every_other_setting() {
-    let open = [("INDICO_TOOLSETS", "all"), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_UPLOAD_DIR", "."), ("INDICO_READ_ONLY", "On")];
+    let open = [
+        ("INDICO_TOOLSETS", "all"),
+        ("INDICO_ALLOW_DELETE", "1"),
+        ("INDICO_UPLOAD_DIR", "."),
+        ("INDICO_READ_ONLY", "On"),
+    ];
     let mut server = start(&open);
     let mut reading = definitions("all");
     reading.retain(|tool| tool["annotations"]["readOnlyHint"] == true);
@@ -97,13 +125,27 @@ fn deleting_and_uploading_exist_only_when_allowed() {
 #[test]
 fn toolsets_are_chosen_at_the_start_and_the_instructions_name_the_others() {
     let chosen = definitions("Rooms, registration");
-    assert!(names(&chosen).contains("find_rooms") && names(&chosen).contains("set_checkin") && !names(&chosen).contains("whoami"));
+    assert!(
+        names(&chosen).contains("find_rooms")
+            && names(&chosen).contains("set_checkin")
+            && !names(&chosen).contains("whoami")
+    );
 
-    let mut server = lab::Mcp::spawn(&mut lab::program(env!("CARGO_BIN_EXE_indico-mcp"), &[crate::NO_INDICO, ("INDICO_TOOLSETS", "default,rooms")]));
+    let mut server = lab::Mcp::spawn(&mut lab::program(
+        env!("CARGO_BIN_EXE_indico-mcp"),
+        &[crate::NO_INDICO, ("INDICO_TOOLSETS", "default,rooms")],
+    ));
     let instructions = server.initialize()["instructions"].as_str().unwrap().to_owned();
     assert!(instructions.len() <= 2048);
-    assert!(instructions.contains("off: access, abstracts, papers, surveys, participants. The user can add them to INDICO_TOOLSETS"));
-    assert_eq!(server.call("indico_list_surveys", json!({"event_id": 1})).error(), "[disabled] list_surveys is off: add surveys to INDICO_TOOLSETS.");
+    assert!(
+        instructions.contains(
+            "off: access, abstracts, papers, surveys, participants. The user can add them to INDICO_TOOLSETS"
+        )
+    );
+    assert_eq!(
+        server.call("indico_list_surveys", json!({"event_id": 1})).error(),
+        "[disabled] list_surveys is off: add surveys to INDICO_TOOLSETS."
+    );
 }
 
 #[test]

@@ -339,3 +339,12 @@ fn a_locked_event_says_so() {
     let id = lab().fixture("event", json!({"locked": true}))["event_id"].clone();
     Agent::manager().refuses("update_event", json!({"event_id": id, "title": "No"}), "locked", "unlock");
 }
+
+#[test]
+fn a_summer_after_indicos_timezone_tables_end_reads_as_it_was_written() {
+    let mut agent = Agent::manager();
+    let created = agent.ok("create_event", new_event(json!({"start": "2040-07-02T09:00", "end": "2040-07-02T10:00"})));
+    assert_eq!(created["start"], "2040-07-02T09:00");
+    let moved = agent.ok("update_event", json!({"event_id": created["event_id"], "start": "2040-07-03T09:00"}));
+    assert_eq!(moved["changed"]["start"], json!({"from": "2040-07-02T09:00", "to": "2040-07-03T09:00"}));
+}

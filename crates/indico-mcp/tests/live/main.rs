@@ -7,7 +7,9 @@ mod support;
 
 mod contributions;
 mod events;
+mod network;
 mod paging;
 mod programme;
 mod sessions;
 mod settings;
+mod write_faults;

@@ -41,8 +41,12 @@ fn with_no_settings_it_says_in_three_lines_how_to_begin() {
 fn a_token_never_travels_in_the_clear_unless_allowed() {
     let settings = [("INDICO_URL", "http://indico.example.org"), ("INDICO_TOKEN", "indp_secret")];
     assert_mentions(refusal(&settings, &["list-instances"]), "INDICO_ALLOW_HTTP");
-    let allowed = Agent::with(&[settings[0], settings[1], ("INDICO_ALLOW_HTTP", "YES")]).ok("list_instances", json!({}));
-    assert_eq!(allowed["instances"], json!([{"name": "indico.example.org", "url": "http://indico.example.org", "token": true}]));
+    let allowed =
+        Agent::with(&[settings[0], settings[1], ("INDICO_ALLOW_HTTP", "YES")]).ok("list_instances", json!({}));
+    assert_eq!(
+        allowed["instances"],
+        json!([{"name": "indico.example.org", "url": "http://indico.example.org", "token": true}])
+    );
 }
 
 #[test]
@@ -50,7 +54,10 @@ fn a_token_that_no_instance_uses_is_named() {
     let instances = format!("lab={}", lab().url());
     let settings = [("INDICO_INSTANCES", instances.as_str()), ("INDICO_TOKEN_LBA", "indp_secret")];
     let output = lab::program(PROGRAM, &settings).arg("list-instances").output().unwrap();
-    assert_eq!(String::from_utf8(output.stderr).unwrap(), "indico-mcp: no instance uses INDICO_TOKEN_LBA, so it is ignored.\n");
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "indico-mcp: no instance uses INDICO_TOKEN_LBA, so it is ignored.\n"
+    );
 }
 
 #[test]
@@ -59,12 +66,18 @@ fn each_instance_has_its_own_token_and_a_call_must_choose() {
     let settings = [("INDICO_INSTANCES", instances.as_str()), ("INDICO_TOKEN_MINE", lab().token("manager"))];
     let mut agent = Agent::with(&settings);
     let listed = agent.ok("list_instances", json!({}));
-    assert_eq!((each(&listed["instances"], "name"), each(&listed["instances"], "token")), (json!(["mine", "open_one"]), json!([true, false])));
+    assert_eq!(
+        (each(&listed["instances"], "name"), each(&listed["instances"], "token")),
+        (json!(["mine", "open_one"]), json!([true, false]))
+    );
     assert_eq!(listed.get("default"), Some(&Value::Null));
     assert!(agent.ok("whoami", json!({"instance": "MINE"}))["user"].is_object());
     assert!(agent.ok("whoami", json!({"instance": "open_one"}))["user"].is_null());
     assert_mentions(agent.fails("whoami", json!({}), "invalid_input"), "open_one");
-    assert_mentions(agent.fails("whoami", json!({"instance": lab().url()}), "invalid_input"), "Several instances are on");
+    assert_mentions(
+        agent.fails("whoami", json!({"instance": lab().url()}), "invalid_input"),
+        "Several instances are on",
+    );
 
     let mut with_default = Agent::with(&[settings[0], settings[1], ("INDICO_DEFAULT_INSTANCE", "Mine")]);
     assert!(with_default.ok("whoami", json!({"instance": null}))["user"].is_object());

@@ -10,9 +10,18 @@ use crate::time::LocalTime;
 enum Control {
     Input(String),
     /// WTForms breaks the line after the opening tag; Indico's own templates do not.
-    TextArea { text: String, breaks_line: bool },
-    Checkbox { value: String, ticked: bool },
-    Select { options: Vec<String>, selected: Option<usize> },
+    TextArea {
+        text: String,
+        breaks_line: bool,
+    },
+    Checkbox {
+        value: String,
+        ticked: bool,
+    },
+    Select {
+        options: Vec<String>,
+        selected: Option<usize>,
+    },
     Repeated(Vec<String>),
 }
 
@@ -22,14 +31,24 @@ fn escape(text: &str) -> String {
 
 impl Control {
     fn markup(&self, attributes: &str) -> String {
-        let input = |kind: &str, value: &str, more: &str| format!("<input type={kind} {attributes}\r\n value=\"{}\" {more}>", escape(value));
+        let input = |kind: &str, value: &str, more: &str| {
+            format!("<input type={kind} {attributes}\r\n value=\"{}\" {more}>", escape(value))
+        };
         match self {
             Self::Input(value) => input("text", value, ""),
-            Self::TextArea { text, breaks_line } => format!("<textarea {attributes}>{}{}</textarea>", if *breaks_line { "\r\n" } else { "" }, escape(text)),
+            Self::TextArea { text, breaks_line } => {
+                format!("<textarea {attributes}>{}{}</textarea>", if *breaks_line { "\r\n" } else { "" }, escape(text))
+            }
             Self::Checkbox { value, ticked } => input("checkbox", value, if *ticked { "checked" } else { "" }),
             Self::Repeated(values) => values.iter().map(|value| input("hidden", value, "")).collect(),
             Self::Select { options, selected } => {
-                let option = |(index, value): (usize, &String)| format!("<option value=\"{}\" {}>x", escape(value), if *selected == Some(index) { "selected" } else { "" });
+                let option = |(index, value): (usize, &String)| {
+                    format!(
+                        "<option value=\"{}\" {}>x",
+                        escape(value),
+                        if *selected == Some(index) { "selected" } else { "" }
+                    )
+                };
                 format!("<select {attributes}>{}</select>", options.iter().enumerate().map(option).collect::<String>())
             }
         }
@@ -40,15 +59,35 @@ impl Control {
             Self::Input(value) | Self::TextArea { text: value, .. } => vec![value],
             Self::Checkbox { value, ticked } => Vec::from_iter(ticked.then_some(value)),
             Self::Repeated(values) => values,
-            Self::Select { options, selected } => Vec::from_iter(selected.and_then(|index| options.get(index)).or(options.first()).cloned()),
+            Self::Select { options, selected } => {
+                Vec::from_iter(selected.and_then(|index| options.get(index)).or(options.first()).cloned())
+            }
         }
     }
 }
 
 /// Indico strips the values that it shows, so none starts with a line break.
 fn text() -> impl Strategy<Value = String> {
-    let pieces = ["a", "ü", "γ", " ", "\n", "\r\n", "\"", "'", "&", "&amp;", "&lt", "<", "</textarea>", "<input name=x>", "<!--", "{\"k\": 1}"];
-    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..8).prop_map(|pieces| pieces.concat().trim_start().to_owned())
+    let pieces = [
+        "a",
+        "ü",
+        "γ",
+        " ",
+        "\n",
+        "\r\n",
+        "\"",
+        "'",
+        "&",
+        "&amp;",
+        "&lt",
+        "<",
+        "</textarea>",
+        "<input name=x>",
+        "<!--",
+        "{\"k\": 1}",
+    ];
+    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..8)
+        .prop_map(|pieces| pieces.concat().trim_start().to_owned())
 }
 
 fn control() -> impl Strategy<Value = Control> {
@@ -64,7 +103,9 @@ fn control() -> impl Strategy<Value = Control> {
 
 /// The page, and what a browser would send from it.
 fn page(controls: &[(Control, bool)]) -> (String, Vec<(String, String)>) {
-    let mut markup = "<form><input name=search></form><form><script>'<input name=fake>'</script><input type=submit name=save>".to_owned();
+    let mut markup =
+        "<form><input name=search></form><form><script>'<input name=fake>'</script><input type=submit name=save>"
+            .to_owned();
     let mut sent = Vec::new();
     for (index, (control, is_disabled)) in controls.iter().enumerate() {
         let attributes = format!("name=f{index} {}", if *is_disabled { "disabled" } else { "" });

@@ -2,7 +2,7 @@ use jiff::civil::{Date, Time};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
-use super::Zone;
+use super::{LocalTime, Zone};
 
 /// A time in Indico's exports: a wall clock and its zone's name, but no offset.
 #[derive(Debug, Clone, Deserialize)]
@@ -15,7 +15,7 @@ pub(crate) struct ExportTime {
 impl ExportTime {
     /// Both passes of an hour that the clocks repeat; otherwise the same instant twice.
     fn candidates(&self) -> [Timestamp; 2] {
-        let ambiguous = self.tz.0.to_ambiguous_timestamp(self.date.to_datetime(self.time));
+        let ambiguous = self.tz.candidates(LocalTime(self.date.to_datetime(self.time)));
         [ambiguous.later(), ambiguous.earlier()].map(|instant| instant.unwrap_or(Timestamp::MAX))
     }
 

@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use jiff::tz::{AmbiguousOffset, TimeZone};
+use jiff::tz::{AmbiguousOffset, AmbiguousTimestamp, TimeZone};
 
 use super::LocalTime;
 use crate::{Error, Result};
@@ -13,17 +13,20 @@ pub struct Zone(pub TimeZone);
 
 crate::as_json_string!(Zone);
 
+/// Indico's timezone tables end with 2037. From then on it keeps each zone's last offset, and so must we.
+const TABLES_END: Timestamp = Timestamp::constant(2_145_916_800, 0);
+
 impl Zone {
     pub const UTC: Self = Self(TimeZone::UTC);
 
     pub fn local(&self, instant: Timestamp) -> LocalTime {
-        LocalTime(self.0.to_datetime(instant))
+        LocalTime(self.0.to_offset(instant.min(TABLES_END)).to_datetime(instant))
     }
 
     /// The instant that a wall-clock time names. Indico silently changes a time that a clock change skips or
     /// repeats, so both are refused.
     pub fn instant(&self, time: LocalTime) -> Result<Timestamp> {
-        let candidates = self.0.to_ambiguous_timestamp(time.0);
+        let candidates = self.candidates(time);
         let why = match candidates.offset() {
             AmbiguousOffset::Gap { .. } => "does not exist: the clocks skip it",
             AmbiguousOffset::Fold { .. } => "happens twice: the clocks go back",
@@ -34,9 +37,16 @@ impl Zone {
             .map_err(|_| Error::invalid_input(format!("{time} {why} in {self}. Choose another time.")))
     }
 
+    pub(super) fn candidates(&self, time: LocalTime) -> AmbiguousTimestamp {
+        if time > self.local(TABLES_END) {
+            return TimeZone::fixed(self.0.to_offset(TABLES_END)).to_ambiguous_timestamp(time.0);
+        }
+        self.0.to_ambiguous_timestamp(time.0)
+    }
+
     /// Whether the clocks change between two instants.
     pub fn changes_between(&self, start: Timestamp, end: Timestamp) -> bool {
-        self.0.following(start).next().is_some_and(|change| change.timestamp() <= end)
+        self.0.following(start).next().is_some_and(|change| change.timestamp() <= end.min(TABLES_END))
     }
 }
 

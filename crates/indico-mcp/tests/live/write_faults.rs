@@ -1,0 +1,152 @@
+//! Every fault at every request of each kind of write. The change is then there once and reported, or not there and
+//! reported, or the error says what is known. It is never there twice, and no success is false.
+
+use std::cell::Cell;
+
+use lab::{Fault, Proxy, Sighting};
+
+use crate::support::*;
+
+/// One try at a write: its arguments, and a query that counts how often it is in the database.
+struct Try {
+    arguments: Value,
+    count: String,
+}
+
+struct Trial<'a> {
+    tool: &'a str,
+    settings: &'a [(&'a str, &'a str)],
+    /// Makes a try that no earlier one resembles, from a number that is new each time.
+    next: &'a dyn Fn(usize) -> Try,
+    tries: Cell<usize>,
+}
+
+impl Trial<'_> {
+    fn agent(&self, proxy: &Proxy, timeout: &str) -> Agent {
+        let own = [("INDICO_URL", proxy.url()), ("INDICO_TOKEN", lab().token("manager")), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_TIMEOUT", timeout)];
+        Agent::with(&[&own, self.settings].concat())
+    }
+
+    /// Whether the call succeeded.
+    fn is_truthful(&self, agent: &mut Agent, situation: &str) -> bool {
+        let Try { arguments, count } = (self.next)(self.tries.replace(self.tries.get() + 1));
+        let result = agent.mcp.call(&format!("indico_{}", self.tool), arguments);
+        let (count, said) = (stored(&count).as_u64().unwrap(), &result.text);
+        let owns_up = said.starts_with("[unknown_outcome]") || said.contains("Indico had accepted");
+        let is_truthful = match (result.is_error, count) {
+            (false, 1) | (true, 0) => true,
+            (true, 1) => owns_up,
+            _ => false,
+        };
+        assert!(is_truthful && !said.contains("indp_"), "{} with {situation} is stored {count} time(s), and said: {said}", self.tool);
+        !result.is_error
+    }
+}
+
+fn survives_every_fault(tool: &str, settings: &[(&str, &str)], field: Option<&str>, next: &dyn Fn(usize) -> Try) {
+    let trial = Trial { tool, settings, next, tries: Cell::new(0) };
+    let (proxy, elsewhere) = (Proxy::start(lab().url()), Proxy::start(lab().url()));
+    let (mut agent, mut impatient) = (trial.agent(&proxy, "60"), trial.agent(&proxy, "1"));
+    assert!(trial.is_truthful(&mut agent, "no fault"));
+
+    let redirect = Fault::redirect(elsewhere.url());
+    let faults = [Fault::Reset, Fault::CutShort, Fault::LostReply, Fault::status(429), Fault::status(503), Fault::status(200), redirect];
+    let requests = proxy.seen();
+    for (request, fault) in requests.iter().flat_map(|request| faults.iter().map(move |fault| (request, fault))) {
+        proxy.arm(vec![(request.clone(), fault.clone())]);
+        let succeeded = trial.is_truthful(&mut agent, &format!("{fault:?} at {request:?}"));
+        assert!(succeeded || !matches!(fault, Fault::CutShort | Fault::LostReply), "{tool} did not recover from {fault:?} at {request:?}");
+    }
+    if let Some(field) = field {
+        proxy.arm(Vec::new());
+        proxy.rename_field(field);
+        assert!(!trial.is_truthful(&mut agent, "a renamed field"));
+    }
+    let only = |request: &Sighting, fault| vec![(request.clone(), fault)];
+    for request in &requests {
+        proxy.arm(only(request, Fault::Stall));
+        trial.is_truthful(&mut impatient, &format!("a stall at {request:?}"));
+        let doomed = Proxy::start(lab().url());
+        doomed.arm(only(request, Fault::GoesDown));
+        trial.is_truthful(&mut trial.agent(&doomed, "60"), &format!("refused connections after {request:?}"));
+    }
+    assert_eq!(elsewhere.seen(), []);
+}
+
+fn counting(table: &str, event: &Value, condition: &str) -> String {
+    format!("select count(*) from {table} where event_id = {} and {condition}", event["event_id"])
+}
+
+/// An event with more unscheduled talks than any trial has tries, and their ids.
+fn spare_talks() -> (Value, impl Fn(usize) -> Value) {
+    let talks: Vec<_> = (0..100).map(|n| json!({"title": n.to_string()})).collect();
+    let event = lab().fixture("event", json!({"unscheduled": talks, "sessions": [{"title": "Main"}]}));
+    let talks = event["talks"].clone();
+    (event, move |n: usize| talks[n.to_string()]["contribution_id"].clone())
+}
+
+#[test]
+fn editing_a_form() {
+    let event = lab().fixture("event", json!({"entries": [{"title": "Talk"}]}));
+    survives_every_fault("update_contribution", &[], Some("title"), &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "contribution_id": event["talks"]["Talk"]["contribution_id"], "title": format!("T{n}")}),
+        count: counting("events.contributions", &event, &format!("title = 'T{n}'")),
+    });
+}
+
+#[test]
+fn editing_two_forms() {
+    let event = lab().fixture("event", json!({}))["event_id"].clone();
+    survives_every_fault("update_event", &[], Some("title"), &|n| Try {
+        arguments: json!({"event_id": event, "room_name": format!("R{n}"), "title": format!("T{n}")}),
+        count: format!("select count(*) from events.events where id = {event} and (title = 'T{n}' or room_name = 'R{n}')"),
+    });
+}
+
+#[test]
+fn creating_an_event() {
+    let category = lab().fixture("category", json!({}))["category_id"].clone();
+    survives_every_fault("create_event", &[], Some("title"), &|n| {
+        let (start, end) = (format!("2027-05-03T{:02}:{:02}", n / 60, n % 60), "2027-05-03T18:00");
+        Try {
+            arguments: json!({"category_id": category, "title": format!("T{n}"), "start": start, "end": end, "timezone": "UTC"}),
+            count: format!("select count(*) from events.events where category_id = {category} and title = 'T{n}'"),
+        }
+    });
+}
+
+#[test]
+fn creating_a_session_whose_id_is_in_the_reply() {
+    let event = lab().fixture("event", json!({}));
+    survives_every_fault("create_session", &[], Some("title"), &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "title": format!("T{n}")}),
+        count: counting("events.sessions", &event, &format!("title = 'T{n}'")),
+    });
+}
+
+#[test]
+fn creating_a_talk_whose_id_is_found_by_comparing() {
+    let event = lab().fixture("event", json!({}));
+    survives_every_fault("create_contribution", &[], Some("title"), &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "title": format!("T{n}")}),
+        count: counting("events.contributions", &event, &format!("title = 'T{n}'")),
+    });
+}
+
+#[test]
+fn writing_to_a_json_endpoint() {
+    let (event, talk) = spare_talks();
+    survives_every_fault("assign_contribution_session", &[], None, &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "contribution_id": talk(n), "session_id": event["sessions"]["Main"]["session_id"]}),
+        count: counting("events.contributions", &event, &format!("id = {} and session_id is not null", talk(n))),
+    });
+}
+
+#[test]
+fn deleting() {
+    let (event, talk) = spare_talks();
+    survives_every_fault("delete_contribution", &[], None, &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "contribution_id": talk(n)}),
+        count: counting("events.contributions", &event, &format!("id = {} and is_deleted", talk(n))),
+    });
+}
