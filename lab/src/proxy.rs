@@ -47,6 +47,8 @@ struct State {
     plan: Vec<(Sighting, Fault)>,
     renamed_field: Option<String>,
     stalled: usize,
+    /// Requests that Indico is working on.
+    forwarded: usize,
     released: bool,
     /// Counts the calls of `arm`.
     round: usize,
@@ -87,9 +89,10 @@ impl Proxy {
         &self.url
     }
 
-    /// Forgets the requests so far, and makes these fail.
+    /// Waits until Indico has answered the requests so far, forgets them, and makes these fail.
     pub fn arm(&self, plan: Vec<(Sighting, Fault)>) {
-        let mut state = self.shared.state.lock().unwrap();
+        let state = self.shared.state.lock().unwrap();
+        let mut state = self.shared.changed.wait_while(state, |state| state.forwarded > 0).unwrap();
         *state = State { plan, round: state.round + 1, ..State::default() };
         self.shared.changed.notify_all();
     }
@@ -105,7 +108,8 @@ impl Proxy {
 
     pub fn wait_until_stalled(&self, requests: usize) {
         let (state, patience) = (self.shared.state.lock().unwrap(), std::time::Duration::from_secs(120));
-        let (_state, wait) = self.shared.changed.wait_timeout_while(state, patience, |state| state.stalled < requests).unwrap();
+        let (_state, wait) =
+            self.shared.changed.wait_timeout_while(state, patience, |state| state.stalled < requests).unwrap();
         assert!(!wait.timed_out(), "the request to stall never came");
     }
 
@@ -159,7 +163,11 @@ impl Shared {
 
     /// Records a request, and waits out a stall. `None` if it is to be dropped.
     fn note(&self, request: &http::Request<Vec<u8>>) -> Option<(Option<Fault>, Option<String>)> {
-        let segments = request.uri().path().split('/').map(|segment| segment.replacen(char::is_numeric, "#", 1).replace(char::is_numeric, ""));
+        let segments = request
+            .uri()
+            .path()
+            .split('/')
+            .map(|segment| segment.replacen(char::is_numeric, "#", 1).replace(char::is_numeric, ""));
         let route = format!("{} {}", request.method(), segments.collect::<Vec<_>>().join("/"));
         let mut state = self.state.lock().unwrap();
         let sighting = Sighting { nth: state.seen.iter().filter(|earlier| earlier.route == route).count(), route };
@@ -176,15 +184,27 @@ impl Shared {
     }
 
     fn forward(&self, request: http::Request<Vec<u8>>, renamed: Option<&str>) -> Vec<u8> {
-        let agent = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().new_agent();
-        let mut response = agent.run(request).unwrap();
+        let agent =
+            ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().new_agent();
+        self.state.lock().unwrap().forwarded += 1;
+        let response = agent.run(request);
+        self.state.lock().unwrap().forwarded -= 1;
+        self.changed.notify_all();
+        let mut response = response.unwrap();
         let mut body = response.body_mut().with_config().read_to_vec().unwrap();
         if let Some(name) = renamed {
             body = replace(&body, &format!("{name}\\\" "), &format!("{name}_renamed\\\" "));
         }
-        let passed = response.headers().iter().filter(|(name, _)| ["content-type", "location", "set-cookie"].contains(&name.as_str()));
+        let passed = response
+            .headers()
+            .iter()
+            .filter(|(name, _)| ["content-type", "location", "set-cookie"].contains(&name.as_str()));
         let headers: String = passed.map(|(name, value)| format!("{name}: {}\r\n", value.to_str().unwrap())).collect();
-        framed(response.status().as_u16(), &headers.replace(&self.upstream, &self.own), &replace(&body, &self.upstream, &self.own))
+        framed(
+            response.status().as_u16(),
+            &headers.replace(&self.upstream, &self.own),
+            &replace(&body, &self.upstream, &self.own),
+        )
     }
 }
 
@@ -207,7 +227,8 @@ fn read_request(connection: &TcpStream, upstream: &str) -> Option<http::Request<
 
 fn framed(status: u16, headers: &str, body: &[u8]) -> Vec<u8> {
     // A fault may announce a length of its own.
-    let length = if headers.contains("Content-Length") { String::new() } else { format!("Content-Length: {}\r\n", body.len()) };
+    let length =
+        if headers.contains("Content-Length") { String::new() } else { format!("Content-Length: {}\r\n", body.len()) };
     [format!("HTTP/1.1 {status} -\r\nConnection: close\r\n{length}{headers}\r\n").as_bytes(), body].concat()
 }
 

@@ -25,7 +25,9 @@ fn times(count: usize, request: &Sighting, fault: &Fault) -> Vec<(Sighting, Faul
 fn a_read_is_repeated_through_passing_faults_but_not_for_ever() {
     let (proxy, mut agent, event, request) = reading();
     let whole = agent.ok("get_timetable", event.clone());
-    for fault in [Fault::Reset, Fault::CutShort, Fault::status(429), Fault::status(502), Fault::status(503), Fault::status(504)] {
+    for fault in
+        [Fault::Reset, Fault::CutShort, Fault::status(429), Fault::status(502), Fault::status(503), Fault::status(504)]
+    {
         proxy.arm(times(2, &request, &fault));
         assert_eq!(agent.ok("get_timetable", event.clone()), whole, "{fault:?}");
     }
@@ -46,7 +48,10 @@ fn a_long_retry_after_is_passed_on_instead_of_ignored() {
 fn a_timeout_and_an_unreachable_server_are_explained() {
     let (proxy, _, event, request) = reading();
     proxy.arm(times(1, &request, &Fault::Stall));
-    assert_mentions(behind(&proxy, "0.3").fails("get_timetable", event.clone(), "unavailable"), "did not answer within 0.3 s (INDICO_TIMEOUT)");
+    assert_mentions(
+        behind(&proxy, "0.3").fails("get_timetable", event.clone(), "unavailable"),
+        "did not answer within 0.3 s (INDICO_TIMEOUT)",
+    );
     let said = Agent::with(&[("INDICO_URL", "http://127.0.0.1:9")]).fails("get_timetable", event, "unavailable");
     assert_mentions(said, "Could not connect to http://127.0.0.1:9/: Connection refused");
 }
@@ -105,7 +110,8 @@ fn four_requests_go_out_at_a_time_and_a_cancelled_read_frees_its_turn() {
 #[test]
 fn a_cancelled_write_finishes_its_step_and_starts_no_other() {
     let proxy = Proxy::start(lab().url());
-    let (mut agent, event) = (behind(&proxy, "60"), lab().fixture("event", json!({"title": "Kept"}))["event_id"].clone());
+    let (mut agent, event) =
+        (behind(&proxy, "60"), lab().fixture("event", json!({"title": "Kept"}))["event_id"].clone());
     agent.ok("update_event", json!({"event_id": event, "room_name": "First"}));
     let saving_the_place = proxy.seen().into_iter().find(|request| request.route.starts_with("POST")).unwrap();
 
@@ -116,5 +122,8 @@ fn a_cancelled_write_finishes_its_step_and_starts_no_other() {
     proxy.release();
     // This waits for the event's lock, which the cancelled call holds until it ends.
     agent.ok("update_event", json!({"event_id": event, "keywords": []}));
-    assert_eq!(stored(&format!("select title || ' ' || room_name from events.events where id = {event}")), "Kept Second");
+    assert_eq!(
+        stored(&format!("select title || ' ' || room_name from events.events where id = {event}")),
+        "Kept Second"
+    );
 }

@@ -23,7 +23,12 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn agent(&self, proxy: &Proxy, timeout: &str) -> Agent {
-        let own = [("INDICO_URL", proxy.url()), ("INDICO_TOKEN", lab().token("manager")), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_TIMEOUT", timeout)];
+        let own = [
+            ("INDICO_URL", proxy.url()),
+            ("INDICO_TOKEN", lab().token("manager")),
+            ("INDICO_ALLOW_DELETE", "1"),
+            ("INDICO_TIMEOUT", timeout),
+        ];
         Agent::with(&[&own, self.settings].concat())
     }
 
@@ -38,7 +43,11 @@ impl Trial<'_> {
             (true, 1) => owns_up,
             _ => false,
         };
-        assert!(is_truthful && !said.contains("indp_"), "{} with {situation} is stored {count} time(s), and said: {said}", self.tool);
+        assert!(
+            is_truthful && !said.contains("indp_"),
+            "{} with {situation} is stored {count} time(s), and said: {said}",
+            self.tool
+        );
         !result.is_error
     }
 }
@@ -50,12 +59,23 @@ fn survives_every_fault(tool: &str, settings: &[(&str, &str)], field: Option<&st
     assert!(trial.is_truthful(&mut agent, "no fault"));
 
     let redirect = Fault::redirect(elsewhere.url());
-    let faults = [Fault::Reset, Fault::CutShort, Fault::LostReply, Fault::status(429), Fault::status(503), Fault::status(200), redirect];
+    let faults = [
+        Fault::Reset,
+        Fault::CutShort,
+        Fault::LostReply,
+        Fault::status(429),
+        Fault::status(503),
+        Fault::status(200),
+        redirect,
+    ];
     let requests = proxy.seen();
     for (request, fault) in requests.iter().flat_map(|request| faults.iter().map(move |fault| (request, fault))) {
         proxy.arm(vec![(request.clone(), fault.clone())]);
         let succeeded = trial.is_truthful(&mut agent, &format!("{fault:?} at {request:?}"));
-        assert!(succeeded || !matches!(fault, Fault::CutShort | Fault::LostReply), "{tool} did not recover from {fault:?} at {request:?}");
+        assert!(
+            succeeded || !matches!(fault, Fault::CutShort | Fault::LostReply),
+            "{tool} did not recover from {fault:?} at {request:?}"
+        );
     }
     if let Some(field) = field {
         proxy.arm(Vec::new());
@@ -66,6 +86,7 @@ fn survives_every_fault(tool: &str, settings: &[(&str, &str)], field: Option<&st
     for request in &requests {
         proxy.arm(only(request, Fault::Stall));
         trial.is_truthful(&mut impatient, &format!("a stall at {request:?}"));
+        proxy.arm(Vec::new());
         let doomed = Proxy::start(lab().url());
         doomed.arm(only(request, Fault::GoesDown));
         trial.is_truthful(&mut trial.agent(&doomed, "60"), &format!("refused connections after {request:?}"));
@@ -99,7 +120,9 @@ fn editing_two_forms() {
     let event = lab().fixture("event", json!({}))["event_id"].clone();
     survives_every_fault("update_event", &[], Some("title"), &|n| Try {
         arguments: json!({"event_id": event, "room_name": format!("R{n}"), "title": format!("T{n}")}),
-        count: format!("select count(*) from events.events where id = {event} and (title = 'T{n}' or room_name = 'R{n}')"),
+        count: format!(
+            "select count(*) from events.events where id = {event} and (title = 'T{n}' or room_name = 'R{n}')"
+        ),
     });
 }
 
