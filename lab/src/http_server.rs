@@ -29,7 +29,8 @@ impl HttpServer {
             address
         });
         started.url = address.expect("the server listens");
-        std::thread::spawn(move || lines.for_each(|line| eprintln!("{line}")));
+        // Each call is logged as a line of JSON; only complaints are worth passing on.
+        std::thread::spawn(move || lines.filter(|line| !line.starts_with('{')).for_each(|line| eprintln!("{line}")));
         started
     }
 

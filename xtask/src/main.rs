@@ -20,6 +20,7 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
   bench [word in a job's name] Measure the jobs beside their baselines
       --via stdio|http|cli     How the program is called (stdio)
       --runs N                 Timed runs of each job (5)
+      --requests               List the program's requests under each row
   docs [--check]               Regenerate the reference pages, or check that they are current
 
 demo and bench build the program in release mode, unless --program PATH names one.";
@@ -44,6 +45,7 @@ fn run(mut arguments: Vec<String>) -> Result {
     let via = take_option(&mut arguments, "--via")?.map_or(Ok(bench::Via::Stdio), |via| via.parse())?;
     let runs = take_option(&mut arguments, "--runs")?.unwrap_or("5".into());
     let runs = runs.parse().map_err(|_| format!("--runs takes a number above zero, not {runs:?}"))?;
+    let list_requests = arguments.extract_if(.., |argument| argument == "--requests").count() > 0;
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments.as_slice() {
         ["test", rest @ ..] => test::run(&options, rest),
@@ -51,7 +53,7 @@ fn run(mut arguments: Vec<String>) -> Result {
         ["demo"] => demo::run(&options, &built(program)?),
         ["bench", words @ ..] => {
             let jobs = bench::jobs(&words.join(" "))?;
-            bench::run(&options, &built(program)?, &jobs, via, runs)
+            bench::run(&options, &built(program)?, &jobs, &bench::Method { via, runs, list_requests })
         }
         ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),
         ["docs", "--check"] => succeed(catalogue_test().env_remove("UPDATE_DOCS")),

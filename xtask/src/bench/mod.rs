@@ -22,6 +22,14 @@ use crate::Result;
 /// Sets up what it needs, does the job through the [`Trial`], and fails unless the answer is right.
 type Attempt = fn(&mut Trial) -> Result;
 
+/// How the jobs are run.
+pub struct Method {
+    pub via: Via,
+    pub runs: NonZeroUsize,
+    /// Print the program's requests under each row, to see where its time goes.
+    pub list_requests: bool,
+}
+
 pub struct Job {
     name: &'static str,
     ours: Attempt,
@@ -72,7 +80,7 @@ impl Job {
 fn median(mut rounds: Vec<Figures>) -> Figures {
     let first = rounds.remove(0);
     rounds.sort_by_key(|round| round.time);
-    Figures { memory: first.memory, ..rounds.get(rounds.len() / 2).copied().unwrap_or(first) }
+    Figures { memory: first.memory, ..rounds.get(rounds.len() / 2).unwrap_or(&first).clone() }
 }
 
 /// The jobs whose names contain `filter`.
@@ -86,14 +94,18 @@ pub fn jobs(filter: &str) -> Result<Vec<Job>> {
     Ok(wanted)
 }
 
-pub fn run(options: &Options, binary: &Path, jobs: &[Job], via: Via, runs: NonZeroUsize) -> Result {
+pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> Result {
+    let Method { via, runs, list_requests } = *method;
     let server = Server::start(options)?;
     let stage = Stage::new(server.lab(), binary, via);
     println!("Indico {}, through {via}, median of {runs}.\n\n{}", options.version, report::HEADER);
     let mut failures = Vec::new();
     for job in jobs {
         match job.measure(&stage, runs.get()) {
-            Ok(row) => println!("{row}"),
+            Ok(row) => {
+                println!("{row}");
+                row.ours.requests.iter().filter(|_| list_requests).for_each(|request| eprintln!("    {request}"));
+            }
             Err(error) => failures.push(format!("{} failed: {error}", job.name)),
         }
     }

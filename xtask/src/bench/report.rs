@@ -31,14 +31,14 @@ pub struct Row {
 
 impl Row {
     fn speed_up(&self) -> Option<f64> {
-        self.baseline.map(|(_, theirs)| theirs.time.div_duration_f64(self.ours.time))
+        self.baseline.as_ref().map(|(_, theirs)| theirs.time.div_duration_f64(self.ours.time))
     }
 
     fn verdict(&self, target: Target) -> String {
         let ours = &self.ours;
         let (bound, met) = match target {
             Target::Calls(most) => (counted(most, "call"), Some(ours.calls <= most)),
-            Target::Requests(most) => (counted(most, "request"), Some(ours.requests <= most)),
+            Target::Requests(most) => (counted(most, "request"), Some(ours.requests.len() <= most)),
             Target::ResultKilobytes(most) => (format!("{most} KB"), Some(ours.result_bytes <= most * 1000)),
             Target::Milliseconds(most) => (format!("{most} ms"), Some(ours.time <= Duration::from_millis(most))),
             Target::Mebibytes(most) => (format!("{most} MiB"), ours.memory.map(|peak| peak <= most * MEBIBYTE)),
@@ -55,18 +55,18 @@ impl Row {
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ours = &self.ours;
-        let baseline = self.baseline.map(|(name, theirs)| {
-            format!("{name}: {}, {}, {}", theirs.requests, size(theirs.bytes_from_indico), time(theirs.time))
+        let baseline = self.baseline.as_ref().map(|(name, theirs)| {
+            format!("{name}: {}, {}, {}", theirs.requests.len(), size(theirs.bytes_from_indico()), time(theirs.time))
         });
         let verdicts: Vec<_> = self.targets.iter().map(|target| self.verdict(*target)).collect();
         let cells = [
             self.name.to_owned(),
             ours.calls.to_string(),
-            ours.requests.to_string(),
-            size(ours.bytes_from_indico),
+            ours.requests.len().to_string(),
+            size(ours.bytes_from_indico()),
             size(ours.result_bytes as u64),
             time(ours.time),
-            format!("{:.0} %", 100.0 * ours.indico_time.div_duration_f64(ours.time)),
+            format!("{:.0} %", 100.0 * ours.indico_time().div_duration_f64(ours.time)),
             ours.memory.map(|peak| format!("{:.1} MiB", peak as f64 / MEBIBYTE as f64)).unwrap_or_default(),
             baseline.unwrap_or_default(),
             self.speed_up().map(|ratio| format!("{ratio:.2}×")).unwrap_or_default(),

@@ -13,16 +13,31 @@ use super::front::{Front, Via, command_line};
 use super::{Attempt, ensure, memory};
 use crate::Result;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Figures {
     pub calls: usize,
-    pub requests: usize,
-    pub bytes_from_indico: u64,
+    /// In the order in which they began.
+    pub requests: Vec<Request>,
     pub result_bytes: usize,
     pub time: Duration,
-    /// The time in which Indico was working on at least one request.
-    pub indico_time: Duration,
     pub memory: Option<u64>,
+}
+
+impl Figures {
+    pub fn bytes_from_indico(&self) -> u64 {
+        self.requests.iter().map(|request| request.bytes).sum()
+    }
+
+    /// The time in which Indico was working on at least one request.
+    pub fn indico_time(&self) -> Duration {
+        let (mut busy, mut until) = (0.0, 0.0_f64);
+        for request in &self.requests {
+            let end = until.max(request.started + request.seconds);
+            busy += end - until.max(request.started);
+            until = end;
+        }
+        Duration::from_secs_f64(busy)
+    }
 }
 
 /// What all attempts share.
@@ -52,25 +67,10 @@ impl Stage {
         };
         let earlier_requests = self.lab.requests().len();
         attempt(&mut trial)?;
-        let requests = self.lab.requests().split_off(earlier_requests);
-        Ok(Figures {
-            requests: requests.len(),
-            bytes_from_indico: requests.iter().map(|request| request.bytes).sum(),
-            indico_time: busy_time(requests),
-            ..trial.figures
-        })
+        let mut requests = self.lab.requests().split_off(earlier_requests);
+        requests.sort_by(|a, b| a.started.total_cmp(&b.started));
+        Ok(Figures { requests, ..trial.figures })
     }
-}
-
-fn busy_time(mut requests: Vec<Request>) -> Duration {
-    requests.sort_by(|a, b| a.started.total_cmp(&b.started));
-    let (mut busy, mut until) = (0.0, 0.0_f64);
-    for request in requests {
-        let end = until.max(request.started + request.seconds);
-        busy += end - until.max(request.started);
-        until = end;
-    }
-    Duration::from_secs_f64(busy)
 }
 
 /// Each has a newly started program, so nothing is cached from an earlier one.
