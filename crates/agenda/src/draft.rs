@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indico::people::Person;
 use indico::time::Timestamp;
-use indico::{Error, Place, Result};
+use indico::{Error, Place, Result, Title};
 
 use crate::period::later;
 use crate::{Key, Period, Programme, Step, Thing, speakers};
@@ -52,18 +52,28 @@ impl Draft {
         }
     }
 
-    /// The programme with the edits so far.
-    pub fn programme(&self) -> &Programme {
-        &self.after
-    }
-
     /// Adds a thing, still without a slot.
     pub fn add(&mut self, thing: Thing) -> Key {
         self.after.add(thing)
     }
 
     /// Changes the details that are given.
-    pub fn edit(&mut self, key: Key, details: Details) {
+    pub fn edit(&mut self, key: Key, mut details: Details) -> Result<()> {
+        // Only a block may be without a title.
+        if let Some(title) = &mut details.title {
+            *title = match title.trim() {
+                "" => String::new(),
+                text => text.parse::<Title>().map_err(|error| error.about("title"))?.to_string(),
+            };
+        }
+        if let Some(people) = &details.people {
+            speakers::replace(&self.after[key].people, people).map_err(|error| error.about("persons"))?;
+        }
+        self.set_details(key, details);
+        Ok(())
+    }
+
+    pub(crate) fn set_details(&mut self, key: Key, details: Details) {
         if details == Details::default() {
             return;
         }

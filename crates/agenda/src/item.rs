@@ -74,6 +74,12 @@ pub(crate) fn given(text: &Option<String>) -> Option<&str> {
 }
 
 impl Item {
+    /// A block that names no session, and is not known by an id, is of the session with its own title.
+    pub fn session_title(&self) -> Option<&str> {
+        let names_own = self.kind == Some(ItemKind::SessionBlock) && self.entry_id.is_none();
+        given(&self.session).or(self.title.as_deref().filter(|_| names_own))
+    }
+
     pub(crate) fn people(&self) -> Option<&[Person]> {
         self.persons.as_deref().filter(|people| !people.is_empty())
     }

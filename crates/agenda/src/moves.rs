@@ -59,6 +59,14 @@ impl Draft {
         Ok(())
     }
 
+    /// Gives an entry another start in the block that it is in, on any day.
+    pub fn retime(&mut self, key: Key, start: Timestamp) {
+        self.carry(key, start);
+        if let Some(block) = self.after[key].parent {
+            self.grow(block, Period::new(start, self.after[key].length));
+        }
+    }
+
     /// Changes a length and keeps the start.
     pub fn resize(&mut self, key: Key, length: SignedDuration, shift_later: bool) -> Result<()> {
         let change = length - std::mem::replace(&mut self.after[key].length, length);
@@ -151,10 +159,7 @@ impl Draft {
                 let entry = self.after.describe(key);
                 return Err(Error::invalid_input(format!("shift_later would push {entry} past midnight.")));
             }
-            self.carry(key, start);
-            if let Some(block) = self.after[key].parent {
-                self.grow(block, Period::new(start, self.after[key].length));
-            }
+            self.retime(key, start);
         }
         Ok(())
     }

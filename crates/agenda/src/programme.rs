@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
-use indico::ids::{ContributionId, EntryId, SessionBlockId, SessionId, SubcontributionId};
+use indico::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId, SubcontributionId};
 use indico::people::ListedPerson;
 use indico::text::{fold, shorten};
 use indico::time::{Date, SignedDuration, Timestamp, Zone};
@@ -53,6 +53,7 @@ pub struct Thing {
     pub kind: EntryKind,
     pub entry_id: Option<EntryId>,
     pub contribution_id: Option<ContributionId>,
+    pub public_id: Option<PublicId>,
     /// A block's own id.
     pub block_id: Option<SessionBlockId>,
     /// Empty for a block that goes by its session's title.
@@ -93,6 +94,7 @@ impl Thing {
             kind,
             entry_id: None,
             contribution_id: None,
+            public_id: None,
             block_id: None,
             title: title.to_owned(),
             start: None,
@@ -226,10 +228,14 @@ impl Programme {
 
     /// The room that a thing is in, be it its own or inherited.
     pub fn room_of(&self, key: Key) -> &str {
+        self[key].room.as_deref().unwrap_or_else(|| self.inherited_room(key))
+    }
+
+    pub fn inherited_room(&self, key: Key) -> &str {
         let thing = &self[key];
         let of_parent = || self[thing.parent?].room.as_deref();
         let of_session = || self[thing.session?].room.as_deref();
-        thing.room.as_deref().or_else(of_parent).or_else(of_session).unwrap_or(&self.room)
+        of_parent().or_else(of_session).unwrap_or(&self.room)
     }
 
     pub fn is_in_room(&self, key: Key, room: &str) -> bool {

@@ -32,6 +32,13 @@ impl Place {
         Ok(view)
     }
 
+    /// Makes an inherited place the object's own, so that it no longer follows the parent's.
+    pub(crate) fn own(form: &mut Fields) -> Result<()> {
+        let mut location: Map<String, Value> = form.json(FIELD)?;
+        location.insert("inheriting".to_owned(), false.into());
+        form.set_json(FIELD, &location)
+    }
+
     /// Changes the given parts in a form. An inherited place becomes the object's own, and keeps its other parts.
     pub(crate) fn apply(&self, form: &mut Fields) -> Result<()> {
         let mut location: Map<String, Value> = form.json(FIELD)?;
@@ -53,7 +60,7 @@ impl Place {
         if !is_changed {
             return Ok(());
         }
-        location.insert("inheriting".to_owned(), false.into());
-        form.set_json(FIELD, &location)
+        form.set_json(FIELD, &location)?;
+        Self::own(form)
     }
 }

@@ -98,6 +98,16 @@ impl SessionEdit {
     }
 
     pub async fn create(&self, client: &Client, event: EventId) -> Result<SessionId> {
+        let (form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
+        self.submit(form, client, event, &before).await
+    }
+
+    /// Spares reading the list first, for a title that no session of the event has.
+    pub async fn create_unlike_any(&self, client: &Client, event: EventId) -> Result<SessionId> {
+        self.submit(Form::load(client, CREATE.at(&[&event])).await?, client, event, &[]).await
+    }
+
+    async fn submit(&self, mut form: Form, client: &Client, event: EventId, before: &[Session]) -> Result<SessionId> {
         #[derive(Deserialize)]
         struct Created {
             session: Named,
@@ -107,7 +117,6 @@ impl SessionEdit {
             id: SessionId,
         }
 
-        let (mut form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
         self.fill(&mut form)?;
         let title = form.text("title").to_owned();
         let sent = form.submit::<Created>(format!("creating the session {title:?}")).await;

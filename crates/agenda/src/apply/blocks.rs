@@ -245,7 +245,7 @@ impl<'a> Housing<'a> {
         let block = self.draft.add(Thing { session, ..Thing::new(EntryKind::SessionBlock, "", MINUTE) });
         let mut details = Details::default();
         details.place.room_name = given(&guest.row.item.room_name).map(str::to_owned);
-        self.draft.edit(block, details);
+        self.draft.set_details(block, details);
         self.blocks.entry(session).or_default().push(block);
         block
     }

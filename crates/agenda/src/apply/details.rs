@@ -42,7 +42,7 @@ impl Draft {
         details.title = title.map(str::to_owned);
         let room = given(&row.item.room_name).filter(|room| !self.after.is_in_room(key, room));
         details.place.room_name = room.map(str::to_owned);
-        self.edit(key, details);
+        self.set_details(key, details);
         let (old, new) = (self.before.known(key), &self.after[key]);
         let status = match old {
             None => Status::Created,

@@ -75,9 +75,7 @@ fn row<'a>(index: usize, item: &'a Item, programme: &Programme, ids: &mut Ids) -
         return fault(Column::Description, "a block has no description. Give its session one with update_session.");
     }
     let start = item.start.map(|start| programme.zone.instant(start)).transpose();
-    // A block that names no session is the session of its own title.
-    let own_session = item.title.as_deref().filter(|_| kind == EntryKind::SessionBlock && named.is_none());
-    let session = given(&item.session).or(own_session);
+    let session = item.session_title();
     if let Some((key, wanted)) = named.zip(session)
         && programme[key].session.is_none_or(|session| fold(&programme[session].title) != fold(wanted))
     {

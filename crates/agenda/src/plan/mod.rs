@@ -86,6 +86,34 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// The thing that it is about.
+    pub fn key(&self) -> Option<Key> {
+        match *self {
+            Self::SetEventPeriod(_) | Self::CreateSession(_) => None,
+            Self::Edit(key)
+            | Self::Fit(key)
+            | Self::Unschedule(key)
+            | Self::RemovePlaceholder(key)
+            | Self::Create { key, .. }
+            | Self::SetLength { key, .. }
+            | Self::Place { key, .. }
+            | Self::SetBlock { key, .. }
+            | Self::Carry { key, .. }
+            | Self::Reassign { key, .. }
+            | Self::Schedule { key, .. }
+            | Self::MoveInto { key, .. }
+            | Self::MoveOut { key, .. }
+            | Self::WriteSub { talk: key, .. } => Some(key),
+        }
+    }
+
+    /// Whether it changes where something is in the timetable.
+    pub fn changes_slot(&self) -> bool {
+        self.key().is_some() && !matches!(self, Self::Edit(_) | Self::SetLength { .. } | Self::WriteSub { .. })
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Plan {
     pub before: Programme,
@@ -147,8 +175,9 @@ impl Plan {
     }
 
     /// What the plan does besides what was asked, and the overlaps that it brings about.
-    pub fn warnings(&self) -> Vec<String> {
-        let (before, after) = (&self.before, &self.after);
+    /// `after` is the plan's own, or the same with the ids that Indico gave.
+    pub fn warnings(&self, after: &Programme) -> Vec<String> {
+        let before = &self.before;
         let mut warnings = self.warnings.clone();
         if before.period != after.period {
             warnings.push(format!("The event is extended: it runs from {}.", after.times(after.period)));

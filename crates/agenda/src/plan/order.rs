@@ -39,12 +39,7 @@ struct Planner {
 impl Planner {
     fn emit(&mut self, step: Step) -> Result<()> {
         self.state.take(&step);
-        if let Step::Create { key, .. }
-        | Step::Place { key, .. }
-        | Step::SetBlock { key, .. }
-        | Step::Carry { key, .. }
-        | Step::Schedule { key, .. }
-        | Step::MoveInto { key, .. } = step
+        if let Some(key) = step.key().filter(|_| step.changes_slot())
             && let Some(period) = self.now(key)
         {
             self.widest = self.widest.hull(period);

@@ -132,7 +132,10 @@ fn a_day_outside_the_event_is_refused_but_a_late_end_extends_it() {
     let at = |start| Agenda::new(vec![item(json!({"title": "Late", "start": start}))]).unwrap();
     assert_eq!(plan(&conference(), &at("2028-03-29T13:00"), None).unwrap_err().code, Code::InvalidInput);
     let (plan, _) = plan(&conference(), &at("2027-03-29T13:00"), None).unwrap();
-    assert_eq!(plan.warnings(), ["The event is extended: it runs from 2027-03-27T09:00 to 2027-03-29T13:20."]);
+    assert_eq!(
+        plan.warnings(&plan.after),
+        ["The event is extended: it runs from 2027-03-27T09:00 to 2027-03-29T13:20."]
+    );
 }
 
 #[test]
@@ -153,6 +156,6 @@ fn the_largest_agenda_is_planned_against_a_larger_timetable() {
     let (plan, _) = plan(&programme, &part(4000..6000).unwrap(), None).unwrap();
     assert_eq!(plan.batches().iter().map(Vec::len).max(), Some(1000));
     assert_eq!(plan.steps.len(), 20 + 20 + 1000);
-    assert_eq!(plan.warnings().len(), 11);
+    assert_eq!(plan.warnings(&plan.after).len(), 11);
     assert_eq!(part(0..2001).unwrap_err().code, Code::TooLarge);
 }

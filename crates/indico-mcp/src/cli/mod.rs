@@ -1,5 +1,6 @@
 //! The command line: serving MCP, or running one tool.
 
+mod export_agenda;
 mod subcommand;
 
 use std::io::{IsTerminal, Write};
@@ -14,7 +15,7 @@ use crate::mcp::{self, HttpOptions};
 use crate::registry::{Caller, Front, Registry, Tool, Toolset};
 
 /// Commands for people only. They are declared like tools, but no agent sees them and no gate applies.
-const OWN_COMMANDS: &[fn() -> Tool] = &[];
+const OWN_COMMANDS: &[fn() -> Tool] = &[export_agenda::tool];
 
 pub fn main() -> ExitCode {
     match run() {

@@ -7,3 +7,4 @@ pub mod protection;
 pub mod rows;
 pub mod sessions;
 pub mod talks;
+pub mod timetable;

@@ -5,11 +5,14 @@
 
 mod support;
 
+mod agendas;
 mod contributions;
 mod events;
+mod generated_agendas;
 mod network;
 mod paging;
 mod programme;
 mod sessions;
 mod settings;
+mod timetable;
 mod write_faults;

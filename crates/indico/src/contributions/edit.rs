@@ -26,6 +26,8 @@ pub struct ContributionEdit {
     pub duration: Option<Minutes>,
     pub people: PeopleEdit,
     pub place: Place,
+    /// Stops inheriting the place, even if it stays the same.
+    pub owns_place: bool,
     /// The name of one of the event's contribution types; empty for none.
     pub kind: Option<String>,
     pub keywords: Option<Vec<String>>,
@@ -72,6 +74,9 @@ impl ContributionEdit {
             _ => {}
         }
         self.place.apply(form)?;
+        if self.owns_place {
+            Place::own(form)?;
+        }
         self.people.apply(form, "person_link_data", ListKind::Talk)
     }
 }

@@ -4,6 +4,7 @@ mod edit;
 mod lifecycle;
 mod placement;
 mod read;
+mod sub_forms;
 mod subcontributions;
 mod wire;
 
@@ -13,6 +14,7 @@ pub use edit::{ContributionEdit, EDIT};
 pub use lifecycle::{CREATE, DELETE, create, delete};
 pub use placement::{PROTECT, SET_SESSION_OR_TRACK, TRACKS, Track, protect, set_session, set_track, tracks};
 pub use read::{LIST, LIST_FOR_MANAGERS, READ, list, list_for_managers, list_from_export};
+pub use sub_forms::{Parts, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};
 
 use crate::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId};

@@ -12,6 +12,7 @@ pub use client::Client;
 pub use confirm::{confirm, is_gone, only_new};
 pub(crate) use failure::{EXPORT_SCOPE, WRITE_SCOPE};
 pub(crate) use reply::{Reply, WebSession};
+pub(crate) use request::Request;
 pub use request::Upload;
 pub use route::{Route, Verb};
 pub(crate) use route::{Segment, Target};

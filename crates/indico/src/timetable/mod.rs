@@ -1,16 +1,27 @@
 //! An event's timetable: blocks, talks and breaks, each in a slot.
 
+mod editor;
+mod forms;
 mod read;
+mod session;
 mod wire;
 
 use serde::{Deserialize, Serialize};
 
+pub use editor::{Editor, REMOVE, RETIME};
+pub use forms::{ADD, EDIT_ENTRY, EntryEdit, talk_length};
 pub use read::{READ, READ_SESSION};
+pub use session::{SessionTraits, WAITING, WaitingTalk, waiting};
 
-use crate::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId};
+use crate::ids::{ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId};
 use crate::people::ListedPerson;
 use crate::time::{SignedDuration, Timestamp, Zone};
-use crate::{Error, Result};
+use crate::{Client, Error, Result};
+
+/// The address of an event's timetable.
+pub fn url(client: &Client, event: EventId) -> String {
+    client.link(format_args!("event/{event}/timetable/"))
+}
 
 #[derive(Debug, Clone)]
 pub struct Timetable {

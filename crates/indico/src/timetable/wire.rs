@@ -67,7 +67,7 @@ fn minutes(minutes: f64) -> SignedDuration {
 }
 
 impl WireEntry {
-    fn flatten_into(self, parent: Option<&Entry>, entries: &mut Vec<Entry>) -> Result<()> {
+    pub fn flatten_into(self, parent: Option<&Entry>, entries: &mut Vec<Entry>) -> Result<()> {
         let unknown =
             || Error::unsupported(format!("The timetable has an entry of a kind that we do not know: {:?}.", self.id));
         let (kind, id) = match self.id.split_at_checked(1).ok_or_else(unknown)? {

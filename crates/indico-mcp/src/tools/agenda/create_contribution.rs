@@ -1,12 +1,16 @@
 use indico::contributions::{self, ContributionEdit};
 use indico::people::{PeopleEdit, Person};
+use indico::time::LocalTime;
+use indico::timetable::EntryKind;
 use indico::{Minutes, Title, sessions};
+use indico_agenda::{Details, Thing};
 
+use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "Create a talk. Speakers get the right to upload its material.";
-    let routes = &[contributions::CREATE, contributions::SET_SESSION_OR_TRACK, sessions::EDIT];
+    let description = "Create a talk; with start, also schedule it. Speakers get the right to upload its material.";
+    let routes = &[contributions::CREATE, contributions::SET_SESSION_OR_TRACK, sessions::EDIT, timetable::MOVE];
     Tool::new("create_contribution", Effect::Create, description, run).routes(routes)
 }
 
@@ -19,6 +23,17 @@ struct Parameters {
     duration_minutes: Option<Minutes>,
     persons: Option<Vec<Person>>,
     session_id: Option<SessionId>,
+    start: Option<LocalTime>,
+    /// Push back what follows in the same block, or day and room.
+    #[serde(default)]
+    shift_later: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Talk {
+    Scheduled(Box<Slot>),
+    Unscheduled(Created),
 }
 
 #[derive(Serialize)]
@@ -32,8 +47,33 @@ struct Created {
     url: String,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Created> {
-    let Parameters { event_id, title, description, duration_minutes, persons, session_id } = given;
+async fn run(call: Call, given: Parameters) -> Result<Talk> {
+    match given.start {
+        Some(start) => Ok(Talk::Scheduled(scheduled(call, given, start).await?.into())),
+        None if given.shift_later => Err(Error::invalid_input("shift_later needs a start.")),
+        None => unscheduled(call, given).await.map(Talk::Unscheduled),
+    }
+}
+
+async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<Slot> {
+    let mut current = Current::read(&call, given.event_id).await?;
+    let session = match given.session_id {
+        Some(id) => Some(current.session(id).await?),
+        None => None,
+    };
+    if session.is_none() && given.duration_minutes.is_none() {
+        current.learn_talk_length().await?;
+    }
+    let length = given.duration_minutes.map_or(current.programme.talk_length_in(session), Minutes::duration);
+    let mut draft = current.draft();
+    let talk = draft.add(Thing { session, ..Thing::new(EntryKind::Contribution, &given.title, length) });
+    draft.edit(talk, Details { description: given.description, people: given.persons, ..Details::default() })?;
+    draft.place(talk, current.destination(start, None, given.shift_later)?)?;
+    current.change(draft, talk).await
+}
+
+async fn unscheduled(call: Call, given: Parameters) -> Result<Created> {
+    let Parameters { event_id, title, description, duration_minutes, persons, session_id, .. } = given;
     let client = call.client();
     // Also shows, before anything is created, that the session exists.
     let usual_length = match session_id {

@@ -1,14 +1,16 @@
 use indico::contributions::{self, Contribution, ContributionEdit, Track};
 use indico::people::PeopleEdit;
 use indico::text::pick;
-use indico::{Changes, Client, Minutes, Place, Title};
+use indico::{Changes, Client, Minutes, Place, Title, if_allowed};
+use indico_agenda::{Key, Plan};
 
+use crate::operations::timetable::{self, Current, Shifted};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description =
         "Change a talk; what is not given stays. People keep every detail and right that the call does not mention.";
-    let routes = &[contributions::EDIT, contributions::TRACKS, contributions::SET_SESSION_OR_TRACK];
+    let routes = &[contributions::EDIT, contributions::TRACKS, contributions::SET_SESSION_OR_TRACK, timetable::MOVE];
     Tool::new("update_contribution", Effect::Update, description, run).routes(routes)
 }
 
@@ -27,6 +29,9 @@ struct Parameters {
     track: Option<String>,
     r#type: Option<String>,
     keywords: Option<Vec<String>>,
+    /// Move what follows by the change in length.
+    #[serde(default)]
+    shift_later: bool,
 }
 
 #[derive(Serialize)]
@@ -36,15 +41,20 @@ struct Updated {
     title: String,
     url: String,
     changed: Changes,
+    shifted: Vec<Shifted>,
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Updated> {
     let Parameters { event_id, contribution_id, title, description, people, place, keywords, .. } = given;
     let client = call.client();
+    let resize = prepare_resize(&call, event_id, contribution_id, given.duration_minutes, given.shift_later).await?;
+    // The talk's own form takes a length that fits, and is open to more people than the timetable is.
+    let needs_timetable = resize.as_ref().is_some_and(|(_, plan, _)| plan.steps.len() > 1);
     let edit = ContributionEdit {
         title,
         description,
-        duration: given.duration_minutes,
+        duration: given.duration_minutes.filter(|_| !needs_timetable),
+        owns_place: false,
         people,
         place,
         kind: given.r#type,
@@ -56,6 +66,16 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
     )?;
 
     let (title, mut changed) = (edit.title(), call.save(edit).await?);
+    let mut shifted = Vec::new();
+    match resize {
+        Some((current, plan, talk)) if needs_timetable => {
+            let slot = current.carry_out(&plan, talk).await?;
+            changed.merge(slot.changed.unwrap_or_default());
+            shifted = slot.shifted;
+        }
+        Some((_, plan, _)) => plan.warnings(&plan.after).into_iter().for_each(|warning| call.warn(warning)),
+        None => {}
+    }
     if let Some((from, to)) = track_change {
         let stored = contributions::set_track(client, event_id, contribution_id, to.as_ref()).await?.track;
         changed.note("track", from.unwrap_or_default(), stored.unwrap_or_default());
@@ -66,7 +86,25 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
         title,
         url: contributions::url(client, event_id, contribution_id),
         changed,
+        shifted,
     })
+}
+
+/// What a new length does to the timetable, if the talk is in one that the caller can see.
+async fn prepare_resize(
+    call: &Call,
+    event: EventId,
+    talk: ContributionId,
+    minutes: Option<Minutes>,
+    shift_later: bool,
+) -> Result<Option<(Current<'_>, Plan, Key)>> {
+    let Some(minutes) = minutes else { return Ok(None) };
+    let read = Current::read(call, event).await;
+    let Some(current) = (if shift_later { Some(read?) } else { if_allowed(read)? }) else { return Ok(None) };
+    let Ok(talk) = current.programme.talk(talk) else { return Ok(None) };
+    let mut draft = current.draft();
+    draft.resize(talk, minutes.duration(), shift_later)?;
+    Ok(Some((current, draft.plan()?, talk)))
 }
 
 /// The talk's current track and the wanted one, if one is given.

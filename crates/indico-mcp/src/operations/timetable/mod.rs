@@ -1,0 +1,67 @@
+//! Changing a timetable: reading what the planner needs, and carrying out its steps.
+
+mod execute;
+mod load;
+mod report;
+mod step;
+mod verify;
+
+use indico::events::{self, Event};
+use indico::ids::{EntryId, EventId};
+use indico::time::Timestamp;
+use indico::timetable::{self, EntryKind};
+use indico::{Result, Route, contributions, sessions};
+use indico_agenda::{Draft, Programme};
+
+pub use report::{Shifted, Slot};
+
+use super::protection;
+use crate::registry::Call;
+
+pub const READ: Route = Route::group(&[events::READ, timetable::READ, contributions::LIST]);
+/// What moving and resizing may take.
+pub const MOVE: Route = Route::group(&[
+    READ,
+    events::DATES,
+    timetable::RETIME,
+    timetable::ADD,
+    timetable::REMOVE,
+    contributions::SET_SESSION_OR_TRACK,
+    protection::ROUTES,
+]);
+/// What any plan may take.
+pub const WRITE: Route = Route::group(&[
+    MOVE,
+    timetable::EDIT_ENTRY,
+    contributions::EDIT,
+    contributions::WRITE_SUBCONTRIBUTION,
+    sessions::CREATE,
+    sessions::EDIT,
+]);
+
+/// An event and its programme, freshly read.
+pub struct Current<'a> {
+    call: &'a Call,
+    pub event: Event,
+    pub programme: Programme,
+}
+
+impl Current<'_> {
+    pub fn draft(&self) -> Draft {
+        Draft::new(self.programme.clone())
+    }
+}
+
+/// Gives entries new starts and touches nothing else. A block takes along those of its contents that are not named.
+/// It uses the routes of [`MOVE`].
+pub async fn retime(call: &Call, event: EventId, starts: &[(EntryId, Timestamp)]) -> Result<()> {
+    let current = Current::read(call, event).await?;
+    let mut moves = Vec::new();
+    for (entry, start) in starts {
+        moves.push((current.programme.entry(*entry)?, *start));
+    }
+    moves.sort_by_key(|(key, _)| current.programme[*key].kind != EntryKind::SessionBlock);
+    let mut draft = current.draft();
+    moves.into_iter().for_each(|(key, start)| draft.retime(key, start));
+    current.execute(&draft.plan()?, &call.client().uncancellable()).await.map(drop)
+}

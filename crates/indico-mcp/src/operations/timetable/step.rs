@@ -1,0 +1,199 @@
+//! Takes one step, by the cheapest route that is open to the caller.
+
+use indico::contributions::{self, ContributionEdit, Parts};
+use indico::events::{Dates, DatesForm};
+use indico::ids::{EntryId, EventId, SessionId, SubcontributionId};
+use indico::people::ListedPerson;
+use indico::sessions::SessionEdit;
+use indico::time::{SignedDuration, Timestamp};
+use indico::timetable::{Editor, Entry, EntryEdit};
+use indico::{Changes, Client, Code, Error, Result};
+use indico_agenda::{Details, Key, Period, Plan, Programme, State, Step, speakers};
+
+use crate::registry::Call;
+
+/// What a step brought back.
+pub(super) enum Made {
+    Nothing,
+    Session(SessionId),
+    Entry(Box<Entry>),
+    /// A talk's new entry, and its length.
+    Slot(EntryId, SignedDuration),
+    Sub(SubcontributionId),
+    Changes(Changes),
+}
+
+/// A plan under way.
+pub(super) struct Stage<'a> {
+    pub call: &'a Call,
+    pub client: &'a Client,
+    pub event: EventId,
+    pub plan: &'a Plan,
+    pub state: &'a State,
+}
+
+/// An id that an earlier step must have brought back.
+fn known<T>(id: Option<T>) -> Result<T> {
+    id.ok_or_else(|| Error::unsupported("Indico did not tell an id that this step needs."))
+}
+
+impl Stage<'_> {
+    pub fn programme(&self) -> &Programme {
+        &self.state.programme
+    }
+
+    pub async fn take(&self, step: &Step) -> Result<Made> {
+        match self.send(step).await {
+            Err(doubt) if doubt.code == Code::UnknownOutcome && step.changes_slot() => self.look(step, doubt).await,
+            made => made,
+        }
+    }
+
+    async fn send(&self, step: &Step) -> Result<Made> {
+        let (client, event, programme) = (self.client, self.event, self.programme());
+        let entry = |key: Key| known(programme[key].entry_id);
+        let talk = |key: Key| known(programme[key].contribution_id);
+        let editor = |key: Key| self.editor(step, self.session_of(key));
+        let nothing = |()| Made::Nothing;
+        match *step {
+            Step::SetEventPeriod(Period { start, end }) => {
+                let zone = &programme.zone;
+                let dates = Dates { start: zone.local(start), end: zone.local(end), timezone: zone.clone() };
+                DatesForm::load(client, event).await?.save(&dates, false).await.map(nothing)
+            }
+            Step::CreateSession(session) => {
+                let new = SessionEdit { title: Some(programme[session].title.parse()?), ..SessionEdit::default() };
+                new.create_unlike_any(client, event).await.map(Made::Session)
+            }
+            Step::Create { key, period, parent } => self.create(step, key, period, parent).await,
+            Step::Edit(key) => {
+                let edit = self.entry_edit(key)?;
+                let prepared = match programme[key].contribution_id {
+                    Some(talk) => edit.of_talk()?.prepare(client, event, talk).await?,
+                    None => editor(key).prepare(entry(key)?, programme[key].kind, &edit).await?,
+                };
+                self.call.save(prepared).await.map(Made::Changes)
+            }
+            Step::SetLength { key, length } => {
+                let duration = Some(length.as_mins().try_into().map_err(Error::invalid_input)?);
+                let edit = ContributionEdit { duration, ..ContributionEdit::default() };
+                self.call.save(edit.prepare(client, event, talk(key)?).await?).await.map(Made::Changes)
+            }
+            Step::Place { key, period } => {
+                let (thing, editor) =
+                    (&programme[key], self.editor(step, self.session_for(programme[key].parent, period)));
+                if programme.manages_event
+                    && thing.length == period.length()
+                    && self.state.has_room(thing.parent, period)
+                {
+                    return editor.set_start(entry(key)?, period.start).await.map(nothing);
+                }
+                editor.set_period(entry(key)?, period.start, period.end).await.map(nothing)
+            }
+            Step::SetBlock { key, period } if programme.ends_on_its_day(period) => {
+                editor(key).set_period(entry(key)?, period.start, period.end).await.map(nothing)
+            }
+            Step::SetBlock { key, period } => {
+                editor(key).set_overnight(entry(key)?, period.start, period.end).await.map(nothing)
+            }
+            Step::Carry { key, start } => editor(key).shift(entry(key)?, start).await.map(nothing),
+            Step::Fit(key) => editor(key).fit(known(programme[key].block_id)?).await.map(nothing),
+            Step::Unschedule(key) | Step::RemovePlaceholder(key) => {
+                let session = self.session_of(key).filter(|_| !programme.manages_event);
+                self.editor(step, session).remove(entry(key)?).await.map(nothing)
+            }
+            Step::Reassign { key, session } => {
+                let session = session.map(|session| known(programme[session].id)).transpose()?;
+                contributions::set_session(client, event, talk(key)?, session).await.map(|_| Made::Nothing)
+            }
+            Step::Schedule { key, start, parent } => self.schedule(step, key, start, parent).await,
+            Step::MoveInto { key, block } => editor(key).move_into(entry(key)?, entry(block)?).await.map(nothing),
+            Step::MoveOut { key, utc_day } => editor(key).move_out(entry(key)?, utc_day).await.map(nothing),
+            Step::WriteSub { talk: key, position, length, ref details } => {
+                let (parts, subs) = (Parts { client, event, talk: talk(key)? }, &programme[key].subs);
+                let sub = known(subs.get(position))?;
+                let edit = form_values(details.clone(), &sub.people)?;
+                match sub.id {
+                    Some(id) => parts.edit(id, &edit, length).await.map(nothing),
+                    None => parts
+                        .add(&edit, length, &Vec::from_iter(subs.iter().filter_map(|sub| sub.id)))
+                        .await
+                        .map(Made::Sub),
+                }
+            }
+        }
+    }
+
+    async fn create(&self, step: &Step, key: Key, period: Period, parent: Option<Key>) -> Result<Made> {
+        let (programme, thing) = (self.programme(), &self.programme()[key]);
+        let session = match parent {
+            _ if thing.is_block() => self.session_of(key),
+            Some(_) => self.session_for(parent, period),
+            // Without a block, any session's dialog makes a top-level entry, and answers with only that session.
+            None => programme.sessions().find_map(|(_, session)| session.id).filter(|_| programme.manages_event),
+        };
+        let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
+        let new = EntryEdit { title: Some(thing.title.clone()), ..self.entry_edit(key)? };
+        let entry = self.editor(step, session).add(thing.kind, (period.start, period.end), block, &new).await?;
+        if !programme.is_poster(key) && (entry.start, entry.end) != (period.start, period.end) {
+            let stored = programme.times(Period { start: entry.start, end: entry.end });
+            return Err(Error::unsupported(format!("Indico put it at {stored} instead, as entry {}.", entry.id)));
+        }
+        Ok(Made::Entry(entry.into()))
+    }
+
+    async fn schedule(&self, step: &Step, key: Key, start: Timestamp, parent: Option<Key>) -> Result<Made> {
+        let (programme, thing) = (self.programme(), &self.programme()[key]);
+        let (talk, editor) = (known(thing.contribution_id)?, self.editor(step, self.session_of(key)));
+        let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
+        let Some((session, block)) = editor.session.zip(block).filter(|_| !programme.manages_event) else {
+            return Ok(Made::Slot(editor.schedule(talk, start, block).await?, thing.length));
+        };
+        let appending =
+            Editor { action: format!("add {} to its block", programme.name(key)), ..self.editor(step, Some(session)) };
+        let entry = appending.append(talk, session, block, programme.day(start)).await?;
+        let length = if thing.length.is_zero() { entry.end.duration_since(entry.start) } else { thing.length };
+        if entry.start != start {
+            editor.set_period(entry.id, start, Period::new(start, length).end).await?;
+        }
+        Ok(Made::Slot(entry.id, length))
+    }
+
+    fn editor(&self, step: &Step, session: Option<SessionId>) -> Editor<'_> {
+        let zone = &self.programme().zone;
+        Editor { client: self.client, event: self.event, zone, session, action: self.plan.describe(step) }
+    }
+
+    pub fn session_of(&self, key: Key) -> Option<SessionId> {
+        self.programme()[self.programme()[key].session?].id
+    }
+
+    /// A session's dialogs fail on what starts after midnight in a block of the day before.
+    fn session_for(&self, block: Option<Key>, period: Period) -> Option<SessionId> {
+        let programme = self.programme();
+        let on_its_day = |block: &Key| {
+            programme[*block].start.map(|start| programme.day(start)) == Some(programme.day(period.start))
+        };
+        self.session_of(block.filter(on_its_day)?)
+    }
+
+    fn entry_edit(&self, key: Key) -> Result<EntryEdit> {
+        let (details, old) = (self.plan.details(key), self.plan.before.known(key));
+        // The form may show this very room, inherited from a block that is about to change.
+        let owns_place =
+            details.place.room_name.as_ref().is_some_and(|room| room != self.plan.after.inherited_room(key));
+        Ok(EntryEdit { owns_place, ..form_values(details, old.map_or(&[], |old| &old.people))? })
+    }
+}
+
+fn form_values(details: Details, people: &[ListedPerson]) -> Result<EntryEdit> {
+    let people =
+        details.people.map(|wanted| speakers::replace(people, &wanted)).transpose()?.flatten().unwrap_or_default();
+    Ok(EntryEdit {
+        title: details.title,
+        description: details.description,
+        people,
+        place: details.place,
+        owns_place: false,
+    })
+}

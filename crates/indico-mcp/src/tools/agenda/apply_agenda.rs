@@ -1,0 +1,157 @@
+use std::io::Read;
+
+use indico::text::shorten;
+use indico::time::{LocalTime, Zone};
+use indico_agenda::{Agenda, Item, ItemKind, Outcome, Programme, SameTitle, Status, sheet};
+
+use crate::operations::timetable::{self, Current};
+use crate::tools::prelude::*;
+
+/// With more items, only those that change are listed, and without their titles.
+const MOST_ITEMS_IN_FULL: usize = 100;
+
+pub fn tool() -> Tool {
+    let description = "Build or change a whole agenda in one call, with its sessions and blocks. An item with an id edits \
+        that thing. Others match by title, start, session and room, or an unscheduled talk by title, or are created. \
+        Never deletes; run it again to finish an interrupted call.";
+    Tool::new("apply_agenda", Effect::Update, description, run).routes(&[timetable::WRITE])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    #[schemars(length(max = indico_agenda::MAX_ITEMS))]
+    items: Option<Vec<Item>>,
+    /// A CSV, XLSX or ODS sheet, in place of items.
+    file_path: Option<String>,
+    /// For an item that shares only its title with something.
+    same_title: Option<SameTitle>,
+    #[serde(default)]
+    dry_run: bool,
+}
+
+#[derive(Serialize)]
+struct Applied {
+    event_id: EventId,
+    timezone: Zone,
+    url: String,
+    dry_run: Option<bool>,
+    created: usize,
+    updated: usize,
+    unchanged: usize,
+    new_sessions: Vec<NewSession>,
+    steps: Vec<String>,
+    items: Vec<ItemRow>,
+}
+
+#[derive(Serialize)]
+struct NewSession {
+    session_id: Option<SessionId>,
+    title: String,
+}
+
+#[derive(Serialize)]
+struct ItemRow {
+    /// Its row in the sheet, or else its index in `items`.
+    row: Option<usize>,
+    index: Option<usize>,
+    status: Status,
+    /// Left out for a talk.
+    kind: Option<ItemKind>,
+    title: Option<String>,
+    start: Option<LocalTime>,
+    contribution_id: Option<ContributionId>,
+    subcontribution_id: Option<SubcontributionId>,
+    entry_id: Option<EntryId>,
+    session_block_id: Option<SessionBlockId>,
+}
+
+enum Source {
+    Items(Agenda),
+    Sheet(Vec<u8>),
+}
+
+async fn run(
+    call: Call,
+    Parameters { event_id, items, file_path, same_title, dry_run }: Parameters,
+) -> Result<Applied> {
+    let source = match (items, file_path) {
+        (Some(items), None) if !items.is_empty() => Source::Items(Agenda::new(items)?),
+        (None, Some(path)) => Source::Sheet(read_file(&call, &path)?),
+        _ => return Err(Error::invalid_input("Give either items, at least one, or file_path.")),
+    };
+    let (mut current, has_talks) = Current::read_with_talks(&call, event_id).await?;
+    if !has_talks {
+        return Err(Error::unpublished(
+            "In a draft, only the event's managers see all of its talks, which an agenda must be compared with. Use \
+             schedule_contribution and move_timetable_entry.",
+        ));
+    }
+    let agenda = match source {
+        Source::Items(agenda) => agenda,
+        Source::Sheet(bytes) => sheet::read(&bytes, &current.programme)?,
+    };
+    agenda.notes.iter().for_each(|note| call.warn(note));
+    current.prepare_for(&agenda).await?;
+    let mut draft = current.draft();
+    let outcomes = draft.apply(&agenda, same_title)?;
+    let plan = draft.plan()?;
+    let (programme, steps) = if dry_run {
+        plan.warnings(&plan.after).into_iter().for_each(|warning| call.warn(warning));
+        (plan.after.clone(), plan.steps.iter().map(|step| plan.describe(step)).collect())
+    } else {
+        let done =
+            current.execute(&plan, call.client()).await.map_err(|error| match call.client().written().len() {
+                0 => error,
+                _ => error.and("The same call again finishes the job, and repeats nothing."),
+            })?;
+        (done.programme, Vec::new())
+    };
+    let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
+    let in_full = outcomes.len() <= MOST_ITEMS_IN_FULL;
+    let listed =
+        outcomes.iter().enumerate().filter(|(_, outcome)| !dry_run && (in_full || outcome.status != Status::Unchanged));
+    let new_sessions = programme.sessions().skip(plan.before.sessions().count());
+    Ok(Applied {
+        event_id,
+        url: indico::timetable::url(call.client(), event_id),
+        dry_run: dry_run.then_some(true),
+        created: count(Status::Created),
+        updated: count(Status::Updated),
+        unchanged: count(Status::Unchanged),
+        new_sessions: new_sessions.map(|(_, it)| NewSession { session_id: it.id, title: it.title.clone() }).collect(),
+        steps,
+        items: listed.map(|(index, outcome)| item_row(&programme, &agenda, index, outcome, in_full)).collect(),
+        timezone: programme.zone,
+    })
+}
+
+fn read_file(call: &Call, path: &str) -> Result<Vec<u8>> {
+    let upload = call.uploads().open(path)?;
+    if upload.size > sheet::MAX_BYTES {
+        let (size, limit) = (upload.size, sheet::MAX_BYTES >> 20);
+        return Err(Error::too_large(format!("{path:?} has {size} bytes; the limit for a sheet is {limit} MiB.")));
+    }
+    let mut bytes = Vec::new();
+    let read = upload.file.take(sheet::MAX_BYTES).read_to_end(&mut bytes);
+    read.map(|_| bytes).map_err(|error| Error::invalid_input(format!("{path:?} cannot be read: {error}.")))
+}
+
+fn item_row(programme: &Programme, agenda: &Agenda, index: usize, outcome: &Outcome, in_full: bool) -> ItemRow {
+    let (thing, row) = (&programme[outcome.key], agenda.row(index));
+    let sub = outcome.sub.and_then(|position| thing.subs.get(position));
+    let kind = if sub.is_some() { ItemKind::Subcontribution } else { thing.kind.into() };
+    let slot = Some(thing).filter(|_| sub.is_none());
+    ItemRow {
+        row,
+        index: row.is_none().then_some(index),
+        status: outcome.status,
+        kind: Some(kind).filter(|kind| *kind != ItemKind::Contribution),
+        title: in_full.then(|| shorten(sub.map_or(programme.title(outcome.key), |sub| &sub.title), 60)),
+        start: slot.and_then(|slot| slot.start).filter(|_| in_full).map(|start| programme.zone.local(start)),
+        contribution_id: thing.contribution_id,
+        subcontribution_id: sub.and_then(|sub| sub.id),
+        entry_id: slot.and_then(|slot| slot.entry_id),
+        session_block_id: thing.block_id,
+    }
+}

@@ -1,0 +1,125 @@
+//! The dialogs that create entries, and that edit blocks and breaks.
+
+use serde_json::{Value, json};
+
+use super::editor::{Answer, Dialog, dialog};
+use super::{Editor, Entry, EntryKind};
+use crate::contributions::ContributionEdit;
+use crate::form::{Edit, Fields, Form};
+use crate::http::{Client, Route};
+use crate::ids::{EntryId, EventId, SessionBlockId};
+use crate::people::{ListKind, PeopleEdit, described};
+use crate::text::stored_to_markdown;
+use crate::time::{Date, SignedDuration, Timestamp};
+use crate::{Place, Result};
+
+const TALK_FIELDS: &[&str] = &["title", "description", "time", "duration", "person_link_data", "location_data"];
+const ADD_TALK: Dialog = dialog!("add-contribution", Route::form, TALK_FIELDS);
+const ADD_BREAK: Dialog =
+    dialog!("add-break", Route::form, &["title", "description", "time", "duration", "location_data"]);
+const ADD_BLOCK: Dialog =
+    dialog!("add-session-block", Route::form, &["title", "time", "duration", "person_links", "location_data"]);
+const EDIT: Dialog = dialog!("entry/{entry}/edit/", Route::form, &["title", "location_data"]);
+
+pub const ADD: Route = Route::group(&[
+    ADD_TALK.of_event,
+    ADD_TALK.of_session,
+    ADD_BREAK.of_event,
+    ADD_BREAK.of_session,
+    ADD_BLOCK.of_session,
+]);
+pub const EDIT_ENTRY: Route = Route::group(&[EDIT.of_event, EDIT.of_session]);
+
+/// What to put into an entry's form besides its times. `None` leaves a field as it is.
+#[derive(Debug, Clone, Default)]
+pub struct EntryEdit {
+    pub title: Option<String>,
+    /// Markdown.
+    pub description: Option<String>,
+    pub people: PeopleEdit,
+    pub place: Place,
+    /// Stops inheriting the place, even if it stays the same.
+    pub owns_place: bool,
+}
+
+impl EntryEdit {
+    /// The same edit of a talk's own form.
+    pub fn of_talk(&self) -> Result<ContributionEdit> {
+        Ok(ContributionEdit {
+            title: self.title.as_deref().map(str::parse).transpose()?,
+            description: self.description.clone(),
+            people: self.people.clone(),
+            place: self.place.clone(),
+            owns_place: self.owns_place,
+            ..ContributionEdit::default()
+        })
+    }
+
+    fn fill(&self, form: &mut Fields, kind: EntryKind) -> Result<()> {
+        match kind {
+            EntryKind::Contribution => return self.of_talk()?.fill(form),
+            EntryKind::Break => form.set_markdown("description", self.description.as_deref())?,
+            EntryKind::SessionBlock => self.people.apply(form, "person_links", ListKind::Conveners)?,
+        }
+        form.set_given("title", self.title.as_deref())?;
+        self.place.apply(form)?;
+        if self.owns_place { Place::own(form) } else { Ok(()) }
+    }
+}
+
+impl Editor<'_> {
+    pub(super) fn set_slot(&self, form: &mut Fields, start: Timestamp, end: Timestamp) -> Result<()> {
+        form.set("time", &self.zone.local(start).0.strftime("%H:%M").to_string())?;
+        form.set_duration("duration", end.duration_since(start))
+    }
+
+    /// Creates a talk, a break, or a block of the editor's session.
+    pub async fn add(
+        &self,
+        kind: EntryKind,
+        (start, end): (Timestamp, Timestamp),
+        block: Option<SessionBlockId>,
+        new: &EntryEdit,
+    ) -> Result<Entry> {
+        let (dialog, lists) = match kind {
+            EntryKind::Contribution => (ADD_TALK, ["person_link_data", "references"].as_slice()),
+            EntryKind::SessionBlock => (ADD_BLOCK, ["person_links"].as_slice()),
+            EntryKind::Break => (ADD_BREAK, [].as_slice()),
+        };
+        let target = self.target(dialog, None).query("day", self.zone.local(start).date());
+        let target = block.into_iter().fold(target, |target, block| target.query("session_block_id", block));
+        // Only the loaded form has the event's colour for breaks, and the venue that goes with a room.
+        let mut form = if kind == EntryKind::Break || new.place.is_given() {
+            Form::load(self.client, target).await?
+        } else {
+            let mut form = Form::blank(self.client, target);
+            form.add("location_data", r#"{"inheriting":true}"#);
+            lists.iter().for_each(|list| form.add(list, "[]"));
+            form
+        };
+        self.set_slot(&mut form, start, end)?;
+        new.fill(&mut form, kind)?;
+        form.submit::<Answer>(&self.action).await?.entry()
+    }
+
+    /// For a block or a break.
+    pub async fn prepare(&self, entry: EntryId, kind: EntryKind, edit: &EntryEdit) -> Result<Edit> {
+        let form = Form::load(self.client, self.target(EDIT, Some(&entry))).await?;
+        form.edit(self.action.clone(), view, |form| edit.fill(form, kind))
+    }
+}
+
+fn view(form: &Fields) -> Result<Value> {
+    let view = json!({
+        "title": form.text("title"),
+        "description": stored_to_markdown(form.text("description")),
+        "persons": described(form, "person_links", ListKind::Conveners)?,
+    });
+    Place::add_to_view(view, form)
+}
+
+/// The event's default length for a talk outside any session. `day` is any day of the event.
+pub async fn talk_length(client: &Client, event: EventId, day: Date) -> Result<Option<SignedDuration>> {
+    let form = Form::load(client, ADD_TALK.of_event.at(&[&event]).query("day", day)).await?;
+    Ok(form.minutes("duration").and_then(SignedDuration::try_from_mins))
+}
