@@ -7,9 +7,11 @@
 
 pub mod cli;
 mod config;
+mod extractor;
 mod files;
 mod instances;
 mod mcp;
 mod operations;
 pub mod registry;
+mod saving;
 mod tools;

@@ -5,6 +5,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::http::{Client, Route, Target};
 use crate::ids::EventId;
+use crate::time::{SignedDuration, Timestamp, Zone};
 use crate::{Code, Error, Owner, Result};
 
 /// The one export that tells missing from forbidden, for any token and anonymously.
@@ -19,6 +20,13 @@ pub(crate) async fn fetch<T: DeserializeOwned>(client: &Client, target: Target) 
     }
 
     Ok(client.read(target.query("nc", "yes").query("tz", "UTC")).json::<Envelope<T>>().await?.results)
+}
+
+/// Narrows an export of events to those that overlap a span, widened to the whole minutes that Indico takes.
+pub(crate) fn between(target: Target, from: Option<Timestamp>, to: Option<Timestamp>) -> Target {
+    let to = to.and_then(|to| to.checked_add(SignedDuration::from_mins(1)).ok());
+    let bounds = [("from", from), ("to", to)].into_iter().filter_map(|(name, bound)| Some((name, bound?)));
+    bounds.fold(target, |target, (name, bound)| target.query(name, Zone::UTC.local(bound)))
 }
 
 /// Why an export left an event out.

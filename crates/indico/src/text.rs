@@ -106,6 +106,15 @@ impl Words {
         Self(words.map(str::to_owned).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn any_in(&self, text: &str) -> bool {
+        let text = fold(text);
+        self.0.iter().any(|word| text.contains(word))
+    }
+
     pub fn all_in<T: AsRef<str>>(&self, texts: impl IntoIterator<Item = T>) -> bool {
         if self.0.is_empty() {
             return true;

@@ -12,12 +12,13 @@ from sqlalchemy.orm import configure_mappers
 from werkzeug.exceptions import InternalServerError, NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from . import control, journal
+from . import control, journal, video_plugin
 
 TOKEN_TAIL = 12
 
 indico = make_app()
 configure_mappers()
+video_plugin.connect()
 # Indico leaves its URL prefix to the web server in front of it.
 mounted = DispatcherMiddleware(NotFound(), {indico.config["APPLICATION_ROOT"].rstrip("/"): indico})
 

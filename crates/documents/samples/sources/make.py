@@ -17,9 +17,7 @@ def run(folder: Path, *command: str) -> None:
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
-def typeset(
-    folder: Path, engine: str, name: str, source: str, prelude: str = ""
-) -> None:
+def typeset(folder: Path, engine: str, name: str, source: str, prelude: str = "") -> None:
     shutil.copy(SOURCES / source, folder)
     run(
         folder,

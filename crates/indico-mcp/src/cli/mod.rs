@@ -18,6 +18,9 @@ use crate::registry::{Caller, Front, Registry, Tool, Toolset};
 const OWN_COMMANDS: &[fn() -> Tool] = &[export_agenda::tool];
 
 pub fn main() -> ExitCode {
+    if let Some(code) = crate::extractor::run_if_child() {
+        return code;
+    }
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

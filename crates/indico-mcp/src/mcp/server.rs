@@ -117,7 +117,7 @@ impl ServerHandler for Server {
 fn success(answer: Answer) -> CallToolResult {
     let mut result = CallToolResult::structured(Value::Object(answer.json));
     result.content.extend(
-        answer.images.iter().map(|image| ContentBlock::image(BASE64_STANDARD.encode(&image.bytes), image.mime_type)),
+        answer.images.iter().map(|image| ContentBlock::image(BASE64_STANDARD.encode(&image.bytes), &image.mime_type)),
     );
     result
 }

@@ -12,6 +12,10 @@ pub struct Within {
 }
 
 impl Within {
+    pub fn is_given(self) -> bool {
+        self.contribution_id.is_some() || self.session_id.is_some() || self.subcontribution_id.is_some()
+    }
+
     pub fn owner(self, event: EventId) -> Result<Owner> {
         match (self.session_id, self.contribution_id, self.subcontribution_id) {
             (None, None, None) => Ok(Owner::Event(event)),

@@ -15,7 +15,7 @@ use serde::Serialize;
 /// A row names this many people; some talks have a whole collaboration.
 const NAMES_IN_A_ROW: usize = 10;
 
-fn names<'a>(people: impl IntoIterator<Item = &'a ListedPerson>) -> Vec<String> {
+pub fn names<'a>(people: impl IntoIterator<Item = &'a ListedPerson>) -> Vec<String> {
     let mut people = people.into_iter().map(ListedPerson::name);
     let mut names: Vec<_> = people.by_ref().take(NAMES_IN_A_ROW).collect();
     names.extend(Some(people.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
@@ -149,8 +149,13 @@ impl MaterialRow {
 }
 
 #[derive(Debug, Serialize)]
+pub struct EventList {
+    pub events: Vec<EventRow>,
+}
+
+#[derive(Debug, Serialize)]
 pub struct EventRow {
-    event_id: EventId,
+    pub event_id: EventId,
     title: String,
     event_type: EventType,
     start: LocalTime,

@@ -30,7 +30,7 @@ pub struct Progress {
 
 pub struct Image {
     pub bytes: Vec<u8>,
-    pub mime_type: &'static str,
+    pub mime_type: String,
 }
 
 #[derive(Clone)]

@@ -7,11 +7,18 @@ mod support;
 
 mod agendas;
 mod contributions;
+mod downloads;
 mod events;
+mod finding;
 mod generated_agendas;
+mod material;
+mod minutes;
 mod network;
 mod paging;
 mod programme;
+mod reading_files;
+mod registrations;
+mod search;
 mod sessions;
 mod settings;
 mod timetable;

@@ -1,6 +1,10 @@
 //! Categories: the folders that events are listed in.
 
+mod browse;
+
 use serde::Deserialize;
+
+pub use browse::{FIND, Family, Listed, find};
 
 use crate::http::{Client, Route};
 use crate::ids::CategoryId;
@@ -19,18 +23,7 @@ pub struct Category {
 
 impl Category {
     pub async fn read(client: &Client, category: CategoryId) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Info {
-            category: Category,
-        }
-
-        match client.read(READ.at(&[&category])).json::<Info>().await {
-            Ok(info) => Ok(info.category),
-            Err(error) if error.code == Code::NotFound => {
-                Err(Error::not_found(format!("There is no category {category}. Find its id with list_categories.")))
-            }
-            Err(error) => Err(error.about(format_args!("Category {category}"))),
-        }
+        Ok(Family::read(client, category).await?.category.category)
     }
 
     pub fn require_creation_right(&self) -> Result<()> {
@@ -41,5 +34,14 @@ impl Category {
             "The token's user may not create events in category {} ({:?}). list_categories shows where they may.",
             self.id, self.title
         )))
+    }
+}
+
+fn explain(error: Error, category: CategoryId) -> Error {
+    match error.code {
+        Code::NotFound => {
+            Error::not_found(format!("There is no category {category}. Find its id with list_categories."))
+        }
+        _ => error.about(format_args!("Category {category}")),
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Dates, Event, EventType, READ};
+use super::{Dates, Event, EventType, READ, SCAN};
 use crate::categories::{self, Category};
 use crate::form::Form;
 use crate::html::numbers_after;
@@ -16,8 +16,7 @@ use crate::time::{LocalTime, Timestamp, Zone};
 use crate::{Error, Place, Result, Title, export, if_allowed};
 
 pub const CREATE: Route =
-    Route::form("event/create/{type}", &[]).also(&[READ, categories::READ, IN_CATEGORY, SERIES_OF, SERIES]);
-pub(super) const IN_CATEGORY: Route = Route::get("export/categ/{category}.json");
+    Route::form("event/create/{type}", &[]).also(&[READ, categories::READ, SCAN, SERIES_OF, SERIES]);
 const SERIES_OF: Route = Route::get("event/{event}/api/info-for-series");
 const SERIES: Route = Route::get("event-series/{series}");
 
@@ -153,7 +152,7 @@ impl Newcomers {
     async fn appeared(&self, client: &Client) -> Result<Vec<Event>> {
         let Some(category) = self.category else { return Ok(Vec::new()) };
         let minute = Zone::UTC.local(self.start);
-        let target = IN_CATEGORY.at(&[&category]).query("from", minute).query("to", minute).query("order", "id");
+        let target = SCAN.at(&[&category]).query("from", minute).query("to", minute).query("order", "id");
         let mut events: Vec<Event> =
             export::fetch(client, target.query("descending", "yes").query("limit", 10)).await?;
         events.retain(|event| event.start == self.start && !self.known.contains(&event.id));

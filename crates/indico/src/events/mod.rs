@@ -1,20 +1,26 @@
 //! Events: reading, creating, editing, cloning and deleting them.
 
 mod calendar;
+mod contents;
 mod create;
 mod dates;
 pub mod features;
 mod header;
 mod lifecycle;
 mod link;
+mod lookup;
+mod scan;
 mod settings;
 
 pub use calendar::{CALENDAR, CalendarDetails};
+pub use contents::{Contents, Part};
 pub use create::{CREATE, NewEvent, ProtectionMode};
 pub use dates::{DATES, Dates, DatesForm};
 pub use header::{Event, EventType, Label, READ};
 pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
 pub use link::{FOLLOW_LINK, in_link};
+pub use lookup::{FIND_BY_TITLE, MINE, MOST_OF_MINE, MOST_TITLES, find_by_title, mine, read_many};
+pub use scan::{Exported, SCAN, Scan};
 pub use settings::{EDIT, EventEdit};
 
 /// The address of an event's page.

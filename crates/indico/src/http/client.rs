@@ -47,6 +47,10 @@ impl Client {
         Self { token: None, is_script: false, ..self.clone() }
     }
 
+    pub(crate) fn anonymous(&self) -> Self {
+        Self { token: None, ..self.clone() }
+    }
+
     /// In debug builds, refuses any route but these, which keeps the tools' lists of routes true.
     pub fn declaring(self, routes: &'static [Route]) -> Self {
         Self { routes: Some(routes), ..self }

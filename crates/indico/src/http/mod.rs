@@ -2,6 +2,7 @@
 
 mod client;
 mod confirm;
+mod download;
 mod failure;
 mod reply;
 mod request;
@@ -10,6 +11,7 @@ mod site;
 
 pub use client::Client;
 pub use confirm::{confirm, is_gone, only_new};
+pub use download::Download;
 pub(crate) use failure::{EXPORT_SCOPE, WRITE_SCOPE};
 pub(crate) use reply::{Reply, WebSession};
 pub(crate) use request::Request;

@@ -26,22 +26,30 @@ pub(crate) struct WebSession(pub(super) HeaderValue);
 impl Reply {
     pub(super) async fn receive(sending: RequestBuilder, request: &Request<'_>) -> Result<Self, Failure> {
         let mut response = sending.send().await.map_err(Failure::Transport)?;
-        let status = response.status();
-        let location = header(&response, LOCATION).and_then(|location| response.url().join(location).ok());
-        let redirect = match location.filter(|_| status.is_redirection()) {
+        let redirect = match redirect_of(&response) {
             Some(to) => match request.client.site.path_of(&to) {
                 Some(path) if request.expects_redirect && !path.starts_with("login") => Some(path.to_owned()),
                 _ => return Err(Failure::Redirect(to)),
             },
             None => None,
         };
-        let body = read_body(&mut response).await?;
-        if status.is_success() || redirect.is_some() {
-            return Ok(Self { body, redirect, session: web_session(&response) });
+        if !response.status().is_success() && redirect.is_none() {
+            return Err(Self::refusal(response).await);
         }
+        Ok(Self { body: read_body(&mut response).await?, redirect, session: web_session(&response) })
+    }
+
+    pub(super) async fn refusal(mut response: Response) -> Failure {
         let retry_after =
             header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
-        Err(Failure::Status { status, retry_after, body: serde_json::from_slice(&body).unwrap_or_default() })
+        match read_body(&mut response).await {
+            Ok(body) => Failure::Status {
+                status: response.status(),
+                retry_after,
+                body: serde_json::from_slice(&body).unwrap_or_default(),
+            },
+            Err(failure) => failure,
+        }
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
@@ -84,7 +92,12 @@ impl Reply {
     }
 }
 
-fn header(response: &Response, name: HeaderName) -> Option<&str> {
+pub(super) fn redirect_of(response: &Response) -> Option<url::Url> {
+    let location = header(response, LOCATION).filter(|_| response.status().is_redirection())?;
+    response.url().join(location).ok()
+}
+
+pub(super) fn header(response: &Response, name: HeaderName) -> Option<&str> {
     response.headers().get(name)?.to_str().ok()
 }
 

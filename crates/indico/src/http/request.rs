@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use reqwest::header::{CONTENT_TYPE, COOKIE};
+use reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Method, RequestBuilder};
 use serde::de::DeserializeOwned;
@@ -96,20 +96,10 @@ impl<'a> Request<'a> {
     /// Sends the request and interprets a successful reply. A write counts as done only once `interpret` accepts it.
     pub async fn parse<T>(mut self, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
         let client = self.client;
-        let Target { route, path } = &self.target;
-        if cfg!(debug_assertions) && client.routes.is_some_and(|declared| !route.is_among(declared)) {
-            return Err(Error::unsupported(format!(
-                "This tool does not list the route {:?} {}.",
-                route.verb, route.path
-            )));
-        }
-        let url = Url::parse(&client.link(format_args!("{path}")))
-            .map_err(|error| Error::invalid_input(format!("No address can be made of this input: {error}.")))?;
+        let url = self.url()?;
         let reply = match self.action {
             Some(_) => self.send_once(&url).await,
-            None => {
-                client.cancelled.run_until_cancelled(self.send_retrying(&url)).await.unwrap_or(Err(Failure::Cancelled))
-            }
+            None => self.send_retrying(&url).await,
         };
         let value =
             interpret(&reply.map_err(|failure| failure.explain(&self))?).map_err(|error| self.in_doubt(error))?;
@@ -119,18 +109,44 @@ impl<'a> Request<'a> {
         Ok(value)
     }
 
+    pub(super) fn url(&self) -> Result<Url> {
+        let client = self.client;
+        let Target { route, path } = &self.target;
+        if cfg!(debug_assertions) && client.routes.is_some_and(|declared| !route.is_among(declared)) {
+            return Err(Error::unsupported(format!(
+                "This tool does not list the route {:?} {}.",
+                route.verb, route.path
+            )));
+        }
+        Url::parse(&client.link(format_args!("{path}")))
+            .map_err(|error| Error::invalid_input(format!("No address can be made of this input: {error}.")))
+    }
+
     async fn send_retrying(&self, url: &Url) -> Result<Reply, Failure> {
         let attempt = || async {
             let request = self.build(url).map_err(Failure::NotSent)?;
             let _turn = self.client.quota.acquire().await;
             Reply::receive(request, self).await
         };
+        self.retrying(attempt).await
+    }
+
+    /// Repeats a read while its failure may pass, unless the call is cancelled.
+    pub(super) fn retrying<T: Send, F>(
+        &self,
+        attempt: impl FnMut() -> F + Send,
+    ) -> impl Future<Output = Result<T, Failure>> + Send
+    where
+        F: Future<Output = Result<T, Failure>> + Send,
+    {
         let pauses =
             ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(3).with_jitter();
         let wait = |failure: &Failure, pause: Option<Duration>| {
             pause.map(|pause| failure.retry_after().unwrap_or(pause)).filter(|wait| *wait <= LONGEST_WAIT)
         };
-        attempt.retry(pauses).when(Failure::is_passing).adjust(wait).await
+        let attempts = attempt.retry(pauses).when(Failure::is_passing).adjust(wait);
+        let cancelled = &self.client.cancelled;
+        async move { cancelled.run_until_cancelled(attempts).await.unwrap_or(Err(Failure::Cancelled)) }
     }
 
     async fn send_once(&mut self, url: &Url) -> Result<Reply, Failure> {
@@ -182,7 +198,10 @@ impl<'a> Request<'a> {
         };
         self.files.drain(..).fold(form, |form, (name, upload)| {
             let part = Part::stream_with_length(tokio::fs::File::from_std(upload.file), upload.size);
-            form.part(name, part.file_name(upload.name))
+            // Indico stores a new version of a file under the type that it is sent with.
+            let kind = mime_guess::from_path(&upload.name).first_raw().unwrap_or("application/octet-stream");
+            let headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static(kind))]);
+            form.part(name, part.headers(headers).file_name(upload.name))
         })
     }
 }

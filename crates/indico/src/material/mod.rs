@@ -1,6 +1,13 @@
 //! Files and links attached to an event, session, talk or subcontribution.
 
+mod fetch;
+mod shelf;
+mod write;
+
 use serde::Deserialize;
+
+pub use fetch::{Content, DOWNLOAD, FIND, File, Material};
+pub use write::{ADD_LINK, Added, DELETE, EDIT, LinkUrl, MaterialEdit, UPLOAD, add_link, delete, upload};
 
 use crate::http::{Client, Route};
 use crate::ids::{AttachmentId, FolderId};
@@ -24,6 +31,7 @@ pub struct Attachment {
     pub link_url: Option<String>,
     pub filename: Option<String>,
     pub size: Option<u64>,
+    pub checksum: Option<String>,
 }
 
 /// The folders of one owner, with what the caller may see in them.

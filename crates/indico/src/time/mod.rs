@@ -4,6 +4,7 @@
 
 mod day;
 mod local;
+mod window;
 mod wire;
 mod zone;
 
@@ -11,6 +12,7 @@ pub use day::Day;
 pub use jiff::civil::Date;
 pub use jiff::{SignedDuration, Timestamp};
 pub use local::LocalTime;
+pub use window::Window;
 pub(crate) use wire::ExportTime;
 pub use zone::Zone;
 

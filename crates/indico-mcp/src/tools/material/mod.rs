@@ -1,3 +1,54 @@
 //! Files, links and minutes.
 
-super::toolset![];
+mod add_link;
+mod delete_material;
+mod list_material;
+mod read_material;
+mod read_minutes;
+mod update_material;
+mod upload_file;
+mod write_minutes;
+
+use indico::material::Added;
+use indico::{Owner, Title};
+
+use super::prelude::*;
+use crate::operations::owner::Within;
+
+super::toolset![
+    list_material,
+    read_material,
+    add_link,
+    upload_file,
+    update_material,
+    read_minutes,
+    write_minutes,
+    delete_material
+];
+
+/// What a write did its work on.
+#[derive(Serialize)]
+struct Attached {
+    event_id: EventId,
+    #[serde(flatten)]
+    within: Within,
+    attachment_id: AttachmentId,
+    title: Option<String>,
+    folder: Option<String>,
+    url: Option<String>,
+}
+
+impl Attached {
+    fn new(owner: Owner, attachment_id: AttachmentId, title: Option<String>) -> Self {
+        Self { event_id: owner.event(), within: owner.into(), attachment_id, title, folder: None, url: None }
+    }
+
+    fn added(owner: Owner, added: Added) -> Self {
+        Self { folder: added.folder, url: added.url, ..Self::new(owner, added.id, Some(added.title)) }
+    }
+}
+
+/// An empty title means no folder.
+fn folder_title(folder: &str) -> Result<Option<Title>> {
+    (!folder.trim().is_empty()).then(|| folder.parse().map_err(|error: Error| error.about("folder"))).transpose()
+}

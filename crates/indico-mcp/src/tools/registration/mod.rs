@@ -1,3 +1,9 @@
-//! Registrants: reading, checking in and moderating them.
+//! Who has registered: reading, checking in and moderating.
 
-super::toolset![];
+mod get_registration;
+mod list_registration_forms;
+mod list_registrations;
+mod moderate_registration;
+mod set_checkin;
+
+super::toolset![list_registration_forms, list_registrations, get_registration, set_checkin, moderate_registration];

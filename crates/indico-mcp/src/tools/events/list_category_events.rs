@@ -1,0 +1,37 @@
+use indico::events::{self, Scan};
+use indico::text::Words;
+use indico::time::{Day, Window};
+
+use crate::operations::rows::EventList;
+use crate::operations::scan::events_titled;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List the events of a category and its subcategories by date. category_id comes from \
+        list_categories; 0 is the whole site.";
+    Tool::new("list_category_events", Effect::Read, description, run)
+        .lists(&["events"])
+        .default_limit(50)
+        .routes(&[events::SCAN])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    category_id: CategoryId,
+    /// YYYY-MM-DD, today or an offset like -30d. Default: today.
+    from_date: Option<Day>,
+    to_date: Option<Day>,
+    #[serde(default)]
+    newest_first: bool,
+    /// Words of the title.
+    query: Option<String>,
+}
+
+async fn run(
+    call: Call,
+    Parameters { category_id, from_date, to_date, newest_first, query }: Parameters,
+) -> Result<EventList> {
+    let window = Window::new(from_date.or(Some(Day::TODAY)), to_date)?;
+    let scan = Scan::new(call.client(), category_id, window, newest_first);
+    Ok(EventList { events: events_titled(&call, scan, &Words::new(query.as_deref())).await?.reported(&call) })
+}

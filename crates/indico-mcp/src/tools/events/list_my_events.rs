@@ -1,0 +1,30 @@
+use indico::events::{self, MOST_OF_MINE};
+use indico::time::{Day, Window};
+
+use crate::operations::rows::{EventList, EventRow};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List the events that the token's user manages, speaks at, attends or has as favourites, by \
+        date. get_event gives an event's video-call link.";
+    Tool::new("list_my_events", Effect::Read, description, run)
+        .lists(&["events"])
+        .default_limit(50)
+        .routes(&[events::MINE, events::READ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    /// YYYY-MM-DD, today or an offset like -30d. Default: today.
+    from_date: Option<Day>,
+    to_date: Option<Day>,
+}
+
+async fn run(call: Call, Parameters { from_date, to_date }: Parameters) -> Result<EventList> {
+    let window = Window::new(from_date.or(Some(Day::TODAY)), to_date)?;
+    let ids = events::mine(call.client(), window).await?;
+    if ids.len() >= MOST_OF_MINE {
+        call.warn(format!("May not be complete: Indico names only the {MOST_OF_MINE} events nearest to today."));
+    }
+    Ok(EventList { events: events::read_many(call.client(), &ids, window).await?.iter().map(EventRow::new).collect() })
+}

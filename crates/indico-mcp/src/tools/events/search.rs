@@ -1,0 +1,99 @@
+use indico::events::{self, Contents, Scan};
+use indico::search::{self, Kind};
+use indico::text::Words;
+use indico::time::{Day, Window};
+
+use crate::operations::scan::gather;
+use crate::operations::search::{Found, Question, warn_of_draft};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Search talks, minutes and the titles of material, newest event first. Talks come with their \
+        attachment_id for read_material. Within an event, a category or dates, accents are ignored and speaker works.";
+    Tool::new("search", Effect::Read, description, run).lists(&["results"]).default_limit(20).routes(&[
+        events::READ,
+        events::SCAN,
+        search::SEARCH,
+    ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    /// Words that must all occur.
+    query: Option<String>,
+    /// Part of a name. Finds talks, unless kind says otherwise.
+    speaker: Option<String>,
+    kind: Option<Kind>,
+    event_id: Option<EventId>,
+    category_id: Option<CategoryId>,
+    /// YYYY-MM-DD, today or an offset like -30d.
+    from_date: Option<Day>,
+    to_date: Option<Day>,
+}
+
+#[derive(Serialize)]
+struct Results {
+    results: Vec<Found>,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Results> {
+    // "Müller, Anna" is a name too.
+    let speaker = given.speaker.map(|name| Words::new(Some(&name.replace(',', " ")))).filter(|words| !words.is_empty());
+    let kinds = match given.kind {
+        Some(kind) => vec![kind],
+        None if speaker.is_some() => vec![Kind::Contribution],
+        None => vec![Kind::Contribution, Kind::Minutes, Kind::Material],
+    };
+    let window = Window::new(given.from_date, given.to_date)?;
+    let question = Question {
+        words: Words::new(given.query.as_deref()),
+        query: given.query.unwrap_or_default(),
+        speaker,
+        kinds,
+        window,
+    };
+    if question.words.is_empty() && question.speaker.is_none() {
+        return Err(Error::invalid_input("Give query or speaker."));
+    }
+    let event = match given.event_id {
+        None => call.linked_event().await?,
+        given => given,
+    };
+    let results = match (event, given.category_id) {
+        (Some(_), Some(_)) => return Err(Error::invalid_input("Give an event or category_id, not both.")),
+        (Some(event), None) => in_event(&call, &question, event).await?,
+        (None, category) if category.is_some() || window.is_given() => in_category(&call, &question, category).await?,
+        _ if question.speaker.is_some() => {
+            return Err(Error::invalid_input(
+                "Indico does not index people, so speaker needs event_id, category_id or dates.",
+            ));
+        }
+        _ => question.in_index(&call, None).await?,
+    };
+    Ok(Results { results })
+}
+
+async fn in_event(call: &Call, question: &Question, event: EventId) -> Result<Vec<Found>> {
+    let contents = match question.kinds[..] {
+        [Kind::Contribution] => Contents::read_talks(call.client(), event).await?,
+        _ => Contents::read(call.client(), event).await?,
+    };
+    warn_of_draft(call, &contents);
+    Ok(question.in_contents(&contents))
+}
+
+async fn in_category(call: &Call, question: &Question, category: Option<CategoryId>) -> Result<Vec<Found>> {
+    let scan = Scan::new(call.client(), category.unwrap_or(CategoryId(0)), question.window, true);
+    let matches =
+        |contents: Contents| async move { Ok(question.in_contents(&contents.completed(call.client()).await?)) };
+    let mut found = gather(call, scan, matches).await?;
+    if let Some((start, local)) = found.gave_up_at.take_if(|_| !question.words.is_empty()) {
+        call.warn(format!(
+            "Events before {local} were searched in Indico's index, which needs the accents and the beginnings of words."
+        ));
+        found
+            .rows
+            .extend(question.in_index(call, category).await?.into_iter().filter(|older| older.event_start < start));
+    }
+    Ok(found.reported(call))
+}

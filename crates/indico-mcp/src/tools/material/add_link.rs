@@ -1,0 +1,27 @@
+use indico::Title;
+use indico::material::{self, LinkUrl};
+
+use super::{Attached, folder_title};
+use crate::operations::owner::Within;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Attach a link to an event, or to one of its sessions, talks or subcontributions.";
+    Tool::new("add_link", Effect::Create, description, run).routes(&[material::ADD_LINK])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    url: LinkUrl,
+    title: Title,
+    #[serde(flatten)]
+    within: Within,
+    /// A folder's title; created if new.
+    folder: Option<String>,
+}
+
+async fn run(call: Call, Parameters { event_id, url, title, within, folder }: Parameters) -> Result<Attached> {
+    let (owner, folder) = (within.owner(event_id)?, folder_title(&folder.unwrap_or_default())?);
+    Ok(Attached::added(owner, material::add_link(call.client(), owner, &url, &title, folder.as_ref()).await?))
+}

@@ -1,0 +1,60 @@
+use indico::events::{self, Contents};
+use indico::{Owner, material};
+
+use crate::operations::owner::Within;
+use crate::operations::rows::MaterialRow;
+use crate::operations::search::warn_of_draft;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List the files and links of a session, talk or subcontribution; with event_id alone, all in \
+        the event. Gives attachment_id for read_material.";
+    Tool::new("list_material", Effect::Read, description, run)
+        .lists(&["material"])
+        .routes(&[events::READ, material::LIST])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    #[serde(flatten)]
+    within: Within,
+}
+
+#[derive(Serialize)]
+struct Material {
+    event_id: EventId,
+    material: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    attachment: MaterialRow,
+    #[serde(flatten)]
+    within: Within,
+    owner_title: Option<String>,
+}
+
+async fn run(call: Call, Parameters { event_id, within }: Parameters) -> Result<Material> {
+    let rows = |folders, within: Within, owner_title: Option<String>| {
+        MaterialRow::all(folders).into_iter().map(move |attachment| Row {
+            attachment,
+            within,
+            owner_title: owner_title.clone(),
+        })
+    };
+    let material = match within.owner(event_id)? {
+        Owner::Event(_) => {
+            let contents = Contents::read(call.client(), event_id).await?;
+            warn_of_draft(&call, &contents);
+            contents
+                .parts
+                .into_iter()
+                .flat_map(|part| rows(part.material, part.owner.into(), Some(part.title)))
+                .collect()
+        }
+        owner => rows(material::folders_of(call.client(), owner).await?, within, None).collect(),
+    };
+    Ok(Material { event_id, material })
+}

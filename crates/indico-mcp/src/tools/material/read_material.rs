@@ -1,0 +1,124 @@
+use std::path::PathBuf;
+
+use indico::material::{self, Content, File, Material};
+use indico::text::listed;
+use indico::{Client, Route};
+use indico_documents::{Document, MAX_BYTES, PageSelection};
+
+use crate::extractor::extract;
+use crate::files::LARGEST_FILE;
+use crate::operations::owner::Within;
+use crate::registry::Image;
+use crate::saving::Destination;
+use crate::tools::prelude::*;
+
+const ROUTES: &[Route] = &[material::FIND, material::DOWNLOAD];
+
+pub fn tool() -> Tool {
+    let description = "Read slides or a document as text by page (PDF, PPTX with notes, DOCX, ODP, text), or see an \
+        image. Give event_id and attachment_id (from list_material or search), or a file's url. A link is returned, \
+        not fetched.";
+    Tool::new("read_material", Effect::Read, description, run).lists(&["pages"]).routes(ROUTES)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: Option<EventId>,
+    attachment_id: Option<AttachmentId>,
+    url: Option<String>,
+    /// Like "12" or "1-5,9".
+    pages: Option<String>,
+    /// Only pages with these words.
+    query: Option<String>,
+    /// Save the file to the download folder instead.
+    #[serde(default)]
+    save: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Read {
+    event_id: Option<EventId>,
+    #[serde(flatten)]
+    within: Within,
+    attachment_id: Option<AttachmentId>,
+    title: String,
+    kind: &'static str,
+    url: String,
+    bytes: Option<u64>,
+    saved_to: Option<PathBuf>,
+    page_count: Option<usize>,
+    pages: Option<Vec<Page>>,
+}
+
+#[derive(Serialize)]
+struct Page {
+    page: usize,
+    text: String,
+    notes: String,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Read> {
+    let pages = given.pages.as_deref().filter(|pages| !pages.trim().is_empty());
+    pages
+        .map(str::parse::<PageSelection>)
+        .transpose()
+        .map_err(|error| Error::invalid_input(format!("pages: {error}.")))?;
+    if given.save && (pages.is_some() || given.query.is_some()) {
+        return Err(Error::invalid_input("save takes the whole file; leave out pages and query."));
+    }
+    let destination = given.save.then(|| Destination::new(call.downloads())).transpose()?;
+    let (client, Material { attachment, title, content }) = find(&call, &given).await?;
+    let mut read = Read { title, ..Read::default() };
+    if let Some((owner, id)) = attachment {
+        (read.event_id, read.within, read.attachment_id) = (Some(owner.event()), owner.into(), Some(id));
+    }
+    match (content, destination) {
+        (Content::Link(url), destination) => {
+            destination.inspect(|_| call.warn("This is a link, so nothing was saved."));
+            Ok(Read { kind: "link", url, ..read })
+        }
+        (Content::File(file), Some(destination)) => {
+            let (path, bytes) = destination.save(&file.name, file.download(&client, LARGEST_FILE).await?).await?;
+            Ok(Read { kind: "file", url: file.url, bytes: Some(bytes), saved_to: Some(path), ..read })
+        }
+        (Content::File(file), None) => {
+            let query = given.query.as_deref().unwrap_or_default();
+            let document = extract(file.download(&client, MAX_BYTES), pages.unwrap_or_default(), query).await;
+            let document = document.map_err(|error| error.about(&file.url))?;
+            Ok(with_document(&call, read, file, document))
+        }
+    }
+}
+
+async fn find(call: &Call, given: &Parameters) -> Result<(Client, Material)> {
+    match (&given.url, given.event_id, given.attachment_id) {
+        (None, Some(event), Some(id)) => Ok((call.client().clone(), Material::find(call.client(), event, id).await?)),
+        (Some(url), _, None) => {
+            let (client, link) = call.client_for(url)?;
+            let link = link.ok_or_else(|| Error::invalid_input("url must be a whole address."))?;
+            let client = client.declaring(ROUTES);
+            let material = Material::at(&client, &link).await?;
+            Ok((client, material))
+        }
+        _ => Err(Error::invalid_input("Give either event_id and attachment_id, or url.")),
+    }
+}
+
+fn with_document(call: &Call, read: Read, file: File, document: Document) -> Read {
+    let read = Read { url: file.url, bytes: file.size, ..read };
+    match document {
+        Document::Picture(picture) => {
+            call.attach(Image { bytes: picture.bytes, mime_type: picture.mime_type });
+            Read { kind: "image", ..read }
+        }
+        Document::Text(text) => {
+            let blank: Vec<_> = text.pages.iter().filter(|page| page.text.is_empty()).map(|page| page.number).collect();
+            if !blank.is_empty() {
+                call.warn(format!("These pages are blank or only pictures: {}.", listed(blank, 30)));
+            }
+            let pages =
+                text.pages.into_iter().map(|page| Page { page: page.number, text: page.text, notes: page.notes });
+            Read { kind: "document", page_count: Some(text.page_count), pages: Some(pages.collect()), ..read }
+        }
+    }
+}

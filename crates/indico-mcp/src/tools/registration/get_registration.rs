@@ -1,0 +1,50 @@
+use indico::events;
+use indico::registration::{self, Roll};
+use indico::time::{LocalTime, Zone};
+
+use crate::operations::registrations::{RegistrationRow, zone_of};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Read one registration with all its answers. registration_id comes from list_registrations.";
+    Tool::new("get_registration", Effect::Read, description, run).routes(&[registration::READ, events::READ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    form_id: RegistrationFormId,
+    registration_id: RegistrationId,
+}
+
+#[derive(Serialize)]
+struct Registration {
+    event_id: EventId,
+    form_id: RegistrationFormId,
+    #[serde(flatten)]
+    row: RegistrationRow,
+    registered_at: Option<LocalTime>,
+    checked_in_at: Option<LocalTime>,
+    timezone: Zone,
+    /// Only if there is something to pay, as is `paid`.
+    price: Option<String>,
+    paid: Option<bool>,
+    url: String,
+}
+
+async fn run(call: Call, Parameters { event_id, form_id, registration_id }: Parameters) -> Result<Registration> {
+    let roll = Roll::new(call.client(), event_id, form_id)?;
+    let ((registration, details), timezone) =
+        tokio::try_join!(roll.read(registration_id), zone_of(call.client(), event_id))?;
+    Ok(Registration {
+        event_id,
+        form_id,
+        row: registration.into(),
+        registered_at: details.registration_date.map(|time| timezone.local(time)),
+        checked_in_at: details.checked_in_dt.map(|time| timezone.local(time)),
+        timezone,
+        price: details.formatted_price.filter(|_| details.price > 0.0),
+        paid: details.is_paid.filter(|_| details.price > 0.0),
+        url: roll.url(registration_id),
+    })
+}

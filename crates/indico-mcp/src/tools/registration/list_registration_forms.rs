@@ -1,0 +1,59 @@
+use indico::time::{LocalTime, Zone};
+use indico::{events, registration};
+
+use crate::operations::registrations::zone_of;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List an event's registration forms with their counts. Gives form_id.";
+    Tool::new("list_registration_forms", Effect::Read, description, run)
+        .lists(&["forms"])
+        .routes(&[registration::FORMS, events::READ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+}
+
+#[derive(Serialize)]
+struct Forms {
+    event_id: EventId,
+    timezone: Zone,
+    forms: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    form_id: RegistrationFormId,
+    title: String,
+    is_open: Option<bool>,
+    start: Option<LocalTime>,
+    end: Option<LocalTime>,
+    registration_count: Option<u64>,
+    checked_in_count: Option<u64>,
+    url: String,
+}
+
+async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Forms> {
+    let client = call.client();
+    client.require_token()?;
+    let (zone, forms) = tokio::join!(zone_of(client, event_id), registration::forms(client, event_id));
+    let (timezone, forms) = (zone?, forms?);
+    if forms.iter().any(|form| form.registration_count.is_none()) {
+        call.warn(
+            "Counts and dates are left out: Indico shows them only to those who manage registration or check-in.",
+        );
+    }
+    let row = |form: registration::RegistrationForm| Row {
+        url: form.url(client, event_id),
+        form_id: form.id,
+        title: form.title,
+        is_open: form.is_open,
+        start: form.start_dt.map(|start| timezone.local(start)),
+        end: form.end_dt.map(|end| timezone.local(end)),
+        registration_count: form.registration_count,
+        checked_in_count: form.checked_in_count,
+    };
+    Ok(Forms { event_id, forms: forms.into_iter().map(row).collect(), timezone })
+}

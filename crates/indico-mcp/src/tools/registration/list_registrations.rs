@@ -1,0 +1,35 @@
+use indico::registration::Roll;
+
+use crate::operations::registrations::{self, Filter, RegistrationRow};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List a form's registrations, filtered by state, name or any answer. form_id comes from \
+        list_registration_forms.";
+    Tool::new("list_registrations", Effect::Read, description, run)
+        .lists(&["registrations"])
+        .routes(&[registrations::ROUTES])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    form_id: RegistrationFormId,
+    #[serde(flatten)]
+    filter: Filter,
+    /// Titles of fields whose answers to include.
+    #[serde(default)]
+    answers: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Registrations {
+    event_id: EventId,
+    form_id: RegistrationFormId,
+    registrations: Vec<RegistrationRow>,
+}
+
+async fn run(call: Call, Parameters { event_id, form_id, filter, answers }: Parameters) -> Result<Registrations> {
+    let people = filter.apply(&call, Roll::new(call.client(), event_id, form_id)?, &answers).await?;
+    Ok(Registrations { event_id, form_id, registrations: people.into_iter().map(Into::into).collect() })
+}

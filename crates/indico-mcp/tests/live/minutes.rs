@@ -1,0 +1,111 @@
+use crate::support::*;
+
+fn meeting(source: &str, render_mode: &str) -> Value {
+    let event = json!({"event_id": lab().fixture("event", json!({"type": "meeting"}))["event_id"]});
+    lab().fixture("stored_minutes", with(&event, json!({"source": source, "render_mode": render_mode})));
+    event
+}
+
+fn current(event: &Value, column: &str) -> Value {
+    stored(&format!(
+        "select r.{column} from events.notes n join events.note_revisions r on r.id = n.current_revision_id where n.linked_event_id = {}",
+        event["event_id"]
+    ))
+}
+
+#[test]
+fn a_quarters_decisions_take_one_call_and_twelve_kilobytes() {
+    let quarter = json!({"category_id": lab().seed()["series"]["category_id"], "from_date": "2026-10-01", "to_date": "2026-12-31"});
+    let mut agent = Agent::anonymous();
+    let found = agent.ok("read_minutes", quarter.clone());
+    assert!(found["total"] == 13 && found.to_string().len() <= 12_000, "{found}");
+    let first = &found["minutes"][0];
+    assert_eq!((&first["start"], &first["event_title"]), (&json!("2026-10-06T09:00"), &json!("Tracker meeting")));
+    assert!(first["text"].as_str().unwrap().starts_with("## Decisions\n\n- Decision 40: replace"));
+    assert_eq!(agent.ok("read_minutes", with(&quarter, json!({"query": "COOLING loop"})))["total"], 2);
+    agent.fails("read_minutes", json!({"category_id": quarter["category_id"]}), "invalid_input");
+}
+
+#[test]
+fn an_events_minutes_include_those_of_its_parts() {
+    let event = lab().fixture(
+        "event",
+        json!({"type": "meeting", "notes": "Whole", "sessions": [{"title": "S", "notes": "Session",
+        "blocks": [{"entries": [
+            {"title": "T", "notes": "$p_T$ *rose*", "subcontributions": [{"title": "U", "notes": "Part"}]},
+            {"title": "Closed", "protected": true, "notes": "Secret"}, {"title": "Silent"}]}]}]}),
+    );
+    let whole = json!({"event_id": event["event_id"]});
+    let mut reader = Agent::seeded("reader");
+    assert_eq!(each(&reader.ok("read_minutes", whole.clone())["minutes"], "title"), json!([null, "S", "T", "U"]));
+    let typed = each(&Agent::manager().ok("read_minutes", whole.clone())["minutes"], "text");
+    assert_eq!(typed, json!(["Whole", "Session", "$p_T$ *rose*", "Part", "Secret"]));
+
+    let talk = |title: &str| with(&whole, json!({"contribution_id": event["talks"][title]["contribution_id"]}));
+    assert_eq!(
+        reader.ok("read_minutes", with(&talk("T"), event["subcontributions"]["U"].clone()))["minutes"][0]["text"],
+        "Part"
+    );
+    assert_eq!(reader.ok("read_minutes", talk("Silent"))["minutes"], json!([]));
+    reader.fails("read_minutes", talk("Closed"), "forbidden");
+    reader.fails("read_minutes", with(&whole, json!({"contribution_id": 999_999})), "not_found");
+    reader.refuses("write_minutes", with(&whole, json!({"text": "Mine"})), "forbidden", "");
+    Agent::manager()
+        .ok("write_minutes", with(&whole, json!({"session_id": event["sessions"]["S"]["session_id"], "text": "More"})));
+    assert_eq!(reader.ok("read_minutes", whole)["minutes"][1]["text"], "Session\n\nMore");
+}
+
+#[test]
+fn appending_keeps_the_old_text_byte_for_byte() {
+    let mut agent = Agent::manager();
+    for (old, mode, new) in [
+        ("Old  \r\n* one\t\n", "markdown", "Old  \r\n* one\t\n\n\n**New**"),
+        (
+            "<p style='color:red'>x<sub>2</sub>&nbsp;</p>",
+            "html",
+            "<p style='color:red'>x<sub>2</sub>&nbsp;</p>\n<p><strong>New</strong></p>",
+        ),
+        ("    code", "markdown", "<!-- -->\n\n    code\n\n**New**"),
+    ] {
+        let event = meeting(old, mode);
+        let changes = ["+note_revisions", "notes.current_revision_id", "notes.html"];
+        let written = agent.changes_only("write_minutes", with(&event, json!({"text": "**New**"})), &changes);
+        assert_eq!((current(&event, "source"), &current(&event, "id")), (json!(new), &written["revision_id"]));
+    }
+}
+
+#[test]
+fn appends_from_several_servers_at_once_all_survive() {
+    let event = &meeting("Start", "markdown");
+    std::thread::scope(|scope| {
+        for writer in ["Ann", "Bob"] {
+            scope.spawn(move || {
+                let mut agent = Agent::manager();
+                (0..4).for_each(|line| {
+                    _ = agent.ok("write_minutes", with(event, json!({"text": format!("{writer}{line}")})))
+                });
+            });
+        }
+    });
+    let source = current(event, "source");
+    let mut lines: Vec<_> = source.as_str().unwrap().split_whitespace().collect();
+    lines.sort_unstable();
+    assert_eq!(lines, ["Ann0", "Ann1", "Ann2", "Ann3", "Bob0", "Bob1", "Bob2", "Bob3", "Start"]);
+}
+
+#[test]
+fn replacing_needs_the_revision_that_was_read() {
+    let event = meeting("First", "markdown");
+    let mut agent = Agent::manager();
+    let replace =
+        |text: &str, revision: &Value| with(&event, json!({"mode": "replace", "text": text, "revision_id": revision}));
+    agent.refuses("write_minutes", replace("Blind", &Value::Null), "invalid_input", "revision_id");
+    // A reader's revision comes from the export, an editor's from the note itself.
+    for (mut reader, text) in [(Agent::anonymous(), "Second"), (Agent::manager(), "Third")] {
+        let read = reader.ok("read_minutes", event.clone())["minutes"][0]["revision_id"].clone();
+        agent.ok("write_minutes", replace(text, &read));
+        assert_eq!(current(&event, "source"), text);
+        agent.refuses("write_minutes", replace("Stale", &read), "conflict", "Read them again");
+    }
+    agent.refuses("write_minutes", with(&event, json!({"text": " "})), "invalid_input", "text");
+}

@@ -1,0 +1,84 @@
+//! Events by their ids, by their titles, and by the caller's part in them.
+
+use serde::Deserialize;
+
+use super::{Event, READ};
+use crate::html::numbers_after;
+use crate::http::{Client, Route, Segment};
+use crate::ids::EventId;
+use crate::search::indexed_words;
+use crate::time::{ExportTime, Timestamp, Window, Zone};
+use crate::{Result, export};
+
+pub const FIND_BY_TITLE: Route = Route::get("export/event/search/{words}.json");
+pub const MINE: Route = Route::get("user/dashboard.ics");
+
+pub const MOST_TITLES: usize = 1000;
+/// Indico's own limit.
+pub const MOST_OF_MINE: usize = 500;
+/// Keeps an address within what web servers take.
+const IDS_PER_REQUEST: usize = 100;
+
+struct Ids<'a>(&'a [EventId]);
+
+impl Segment for Ids<'_> {
+    fn in_url(&self) -> String {
+        self.0.iter().map(EventId::to_string).collect::<Vec<_>>().join("-")
+    }
+}
+
+/// Those of the events that the caller may see and that reach into the window, in start order.
+pub async fn read_many(client: &Client, ids: &[EventId], window: Window) -> Result<Vec<Event>> {
+    let mut events = Vec::new();
+    for ids in ids.chunks(IDS_PER_REQUEST) {
+        let target = export::between(READ.at(&[&Ids(ids)]), window.earliest(), window.latest());
+        events.extend(export::fetch::<Vec<Event>>(client, target).await?);
+    }
+    events.retain(|event| window.overlaps(event.start, event.end, &event.zone));
+    events.sort_by_key(|event| (event.start, event.id));
+    Ok(events)
+}
+
+pub struct Titled {
+    pub id: EventId,
+    pub title: String,
+    pub start: Timestamp,
+}
+
+/// The newest [`MOST_TITLES`] events that Indico's index offers for a query, newest first. They are only candidates:
+/// the index drops punctuation, and the route cannot carry a slash.
+pub async fn find_by_title(client: &Client, query: &str) -> Result<Vec<Titled>> {
+    #[derive(Deserialize)]
+    struct Row {
+        id: EventId,
+        title: String,
+        #[serde(rename = "startDate")]
+        start: ExportTime,
+    }
+
+    let words = indexed_words(query)?;
+    let before_slash =
+        |word: &&str| word.split('/').find(|part| part.contains(char::is_alphanumeric)).map(str::to_owned);
+    let words = words.iter().filter_map(before_slash).collect::<Vec<_>>().join(" ");
+    let target = FIND_BY_TITLE.at(&[&words]).query("order", "start").query("descending", "yes");
+    let rows: Vec<Row> = export::fetch(client, target.query("limit", MOST_TITLES)).await?;
+    let mut found: Vec<_> =
+        rows.into_iter().map(|row| Titled { id: row.id, title: row.title, start: row.start.instant() }).collect();
+    found.sort_by_key(|event| std::cmp::Reverse((event.start, event.id)));
+    Ok(found)
+}
+
+/// The events on the caller's dashboard that may reach into the window: the [`MOST_OF_MINE`] nearest to now.
+pub async fn mine(client: &Client, window: Window) -> Result<Vec<EventId>> {
+    client.require_token()?;
+    let mut target = MINE.at(&[]).query("include", "linked").query("limit", MOST_OF_MINE);
+    // Indico reads the date in its own zone, which may be a day away.
+    if let Some(day) = window.earliest().and_then(|earliest| Zone::UTC.local(earliest).date().yesterday().ok()) {
+        target = target.query("from", day);
+    }
+    let ids = client.read(target).parse(|reply| {
+        let calendar = str::from_utf8(&reply.body).ok().filter(|text| text.starts_with("BEGIN:VCALENDAR"));
+        Ok(numbers_after(calendar.ok_or_else(|| reply.not_from_indico())?, "\nUID:indico-event-").collect())
+    });
+    ids.await
+}

@@ -1,0 +1,100 @@
+//! Files, streamed from Indico or from the object storage that it points to.
+
+use std::time::Duration;
+
+use reqwest::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use reqwest::{Method, Response};
+use url::Url;
+
+use super::failure::Failure;
+use super::reply::{header, redirect_of};
+use super::request::Request;
+use super::{Client, Reply};
+use crate::{Error, Result};
+
+const MOST_REDIRECTS: usize = 5;
+
+/// A file that has begun to arrive. The timeout applies to each wait, not to the whole.
+pub struct Download {
+    client: Client,
+    response: Response,
+    received: u64,
+    size: Option<u64>,
+    limit: u64,
+    _turn: Option<tokio::sync::OwnedSemaphorePermit>,
+}
+
+impl Request<'_> {
+    /// `size` is what Indico's listing says, if it is known.
+    pub async fn download(self, size: Option<u64>, limit: u64) -> Result<Download> {
+        check_size(size.unwrap_or(0), limit)?;
+        let url = self.url()?;
+        let turn = self.client.quota.clone().acquire_owned().await.ok();
+        let response =
+            self.retrying(|| self.reach_file(url.clone())).await.map_err(|failure| failure.explain(&self))?;
+        // Indico and its storage name every file that they send; a sign-in page has no name.
+        let is_page = header(&response, CONTENT_TYPE).is_some_and(|kind| kind.contains("html"));
+        if is_page && header(&response, CONTENT_DISPOSITION).is_none() {
+            return Err(Error::unavailable(
+                "A web page came back in place of the file, probably a sign-in or bot-check page of a gateway.",
+            ));
+        }
+        check_size(response.content_length().unwrap_or(0), limit)?;
+        Ok(Download { client: self.client.clone(), response, received: 0, size, limit, _turn: turn })
+    }
+
+    async fn reach_file(&self, mut url: Url) -> Result<Response, Failure> {
+        let mut client = self.client.clone();
+        for hop in 0..=MOST_REDIRECTS {
+            let sending = client.prepare(Method::GET, &url).map_err(Failure::NotSent)?.send();
+            let response =
+                within(client.site.timeout, sending).await.map_err(Failure::NotSent)?.map_err(Failure::Transport)?;
+            match redirect_of(&response) {
+                Some(to) if client.site.path_of(&to).is_some() => return Err(Failure::Redirect(to)),
+                Some(to) => (client, url) = (client.anonymous(), to),
+                None if response.status().is_success() => return Ok(response),
+                None if hop == 0 => return Err(Reply::refusal(response).await),
+                None => {
+                    let (host, status) = (url.host_str().unwrap_or_default(), response.status());
+                    return Err(Failure::NotSent(Error::unavailable(format!(
+                        "The file's storage at {host} answered HTTP {status}."
+                    ))));
+                }
+            }
+        }
+        Err(Failure::Redirect(url))
+    }
+}
+
+impl Download {
+    /// The next piece; `None` once all of the file is there.
+    pub async fn chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>> {
+        let next = within(self.client.site.timeout, self.response.chunk());
+        let next = self.client.cancelled.run_until_cancelled(next).await;
+        let chunk = next.ok_or_else(|| Error::unavailable("The call was cancelled."))??;
+        let chunk =
+            chunk.map_err(|_| Error::unavailable(format!("The download broke off after {} bytes.", self.received)))?;
+        self.received += chunk.as_ref().map_or(0, |chunk| chunk.len() as u64);
+        check_size(self.received, self.limit)?;
+        match self.size {
+            Some(size) if chunk.is_none() && size != self.received => Err(Error::conflict(format!(
+                "{} bytes arrived, but Indico lists {size}: the file has just changed, or something else answered. Try again.",
+                self.received
+            ))),
+            _ => Ok(chunk),
+        }
+    }
+}
+
+async fn within<T>(timeout: Duration, step: impl Future<Output = T>) -> Result<T> {
+    let late =
+        |_| Error::unavailable(format!("The download stalled for {} s (INDICO_TIMEOUT).", timeout.as_secs_f32()));
+    tokio::time::timeout(timeout, step).await.map_err(late)
+}
+
+fn check_size(size: u64, limit: u64) -> Result<()> {
+    if size > limit {
+        return Err(Error::too_large(format!("The file is over the limit of {} MiB.", limit >> 20)));
+    }
+    Ok(())
+}

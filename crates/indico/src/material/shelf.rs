@@ -1,0 +1,129 @@
+//! An owner's material as its managers see it. Unlike the export, this has hidden folders and own protection.
+
+use scraper::{ElementRef, Html};
+use serde::Deserialize;
+
+use crate::form::Form;
+use crate::html::{select, text_of};
+use crate::http::{Client, Route, Target, confirm, only_new};
+use crate::ids::{AttachmentId, FolderId};
+use crate::text::{fold, pick};
+use crate::{Owner, Result, Title};
+
+pub(super) const SHELF: Route = Route::get("event/{event}/manage{/owner}/attachments/");
+pub(super) const CREATE_FOLDER: Route =
+    Route::form("event/{event}/manage{/owner}/attachments/create-folder", &["title"]);
+
+#[derive(Clone)]
+pub(super) struct Row {
+    /// A folder's own id, or that of an attachment's folder.
+    pub folder: FolderId,
+    pub attachment: Option<AttachmentId>,
+    pub title: String,
+    pub href: Option<String>,
+    /// By its own setting.
+    pub is_protected: bool,
+}
+
+pub(super) struct Shelf<'a> {
+    pub client: &'a Client,
+    pub owner: Owner,
+    pub rows: Vec<Row>,
+}
+
+/// The page, and the answer to every write.
+#[derive(Deserialize)]
+struct Listing {
+    #[serde(alias = "attachment_list")]
+    html: String,
+}
+
+impl Listing {
+    fn rows(&self) -> Vec<Row> {
+        select(Html::parse_fragment(&self.html).root_element(), "tr > td.actions > a.icon-edit")
+            .into_iter()
+            .filter_map(row_of)
+            .collect()
+    }
+}
+
+fn row_of(edit_link: ElementRef) -> Option<Row> {
+    let mut ids = edit_link.attr("data-href")?.rsplit_once("/attachments/")?.1.split('/');
+    let name = edit_link.parent()?.prev_siblings().find_map(ElementRef::wrap)?;
+    Some(Row {
+        folder: ids.next()?.parse().ok()?,
+        attachment: ids.next().and_then(|id| id.parse().ok()),
+        title: text_of(name),
+        href: select(name, "a").first().and_then(|link| link.attr("href")).map(str::to_owned),
+        is_protected: !select(name, ".custom-protection").is_empty(),
+    })
+}
+
+impl<'a> Shelf<'a> {
+    pub async fn read(client: &'a Client, owner: Owner) -> Result<Self> {
+        let listing: Listing = client.read(SHELF.at(&[&owner.event(), &owner.in_event()])).json().await?;
+        Ok(Self { client, owner, rows: listing.rows() })
+    }
+
+    pub fn target(&self, route: Route) -> Target {
+        route.at(&[&self.owner.event(), &self.owner.in_event()])
+    }
+
+    pub fn attachment(&self, id: AttachmentId) -> Option<&Row> {
+        self.rows.iter().find(|row| row.attachment == Some(id))
+    }
+
+    /// The default folder has no row.
+    pub fn folders(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.attachment.is_none())
+    }
+
+    pub fn folder_named(&self, title: &str) -> Result<Option<&Row>> {
+        if self.folders().all(|folder| fold(&folder.title) != fold(title)) {
+            return Ok(None);
+        }
+        pick(self.folders(), title, |folder| vec![&folder.title]).map(Some).map_err(|error| error.about("folder"))
+    }
+
+    /// The folder with this title, which is created if there is none.
+    pub async fn ensure_folder(&mut self, title: &Title) -> Result<Row> {
+        if let Some(folder) = self.folder_named(title)? {
+            return Ok(folder.clone());
+        }
+        let mut form = Form::load(self.client, self.target(CREATE_FOLDER)).await?;
+        form.set("title", title)?;
+        self.add(form, format!("creating the folder {:?}", &**title), title, |row| row.attachment.is_none()).await
+    }
+
+    /// Submits a form that adds one row. Indico does not mark the new one, so it is found by comparing.
+    pub async fn add(
+        &mut self,
+        mut form: Form,
+        action: String,
+        title: &str,
+        is_ours: impl Fn(&Row) -> bool,
+    ) -> Result<Row> {
+        let sent = form.submit::<Listing>(action).await.map(|listing| listing.rows());
+        let look = async {
+            let rows = match &sent {
+                Ok(rows) => rows.clone(),
+                Err(_) => Self::read(self.client, self.owner).await?.rows,
+            };
+            let before = std::mem::replace(&mut self.rows, rows);
+            let is_new =
+                |row: &&Row| before.iter().all(|old| (old.folder, old.attachment) != (row.folder, row.attachment));
+            let matches = |row: &&Row| is_ours(row) && row.title.split_whitespace().eq(title.split_whitespace());
+            only_new(self.rows.iter().filter(is_new).filter(matches).cloned().collect())
+        };
+        confirm(sent.clone(), look).await
+    }
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.attachment {
+            Some(id) => write!(f, "attachment {id}"),
+            None => write!(f, "folder {}", self.folder),
+        }
+    }
+}

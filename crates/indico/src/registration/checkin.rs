@@ -1,0 +1,116 @@
+//! The API of Indico's check-in app. Its records hold the secret of each ticket, which no type here reads.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::answers::{FilledField, number_repeats};
+use super::{Answer, Registration, Roll, State, or_else};
+use crate::http::{Client, Route, Target, Verb, confirm};
+use crate::ids::{EventId, RegistrationFormId, RegistrationId};
+use crate::time::Timestamp;
+use crate::{Code, Result};
+
+pub const FORMS: Route = Route::get("api/checkin/event/{event}/forms/").also(&[FORM_TITLES]);
+const FORM_TITLES: Route = Route::get("event/{event}/api/registration-forms");
+pub(super) const LIST: Route = Route::get("api/checkin/event/{event}/forms/{form}/registrations/");
+pub(super) const READ: Route = Route::get("api/checkin/event/{event}/forms/{form}/registrations/{registration}");
+pub const CHECK_IN: Route = Route::new(Verb::Patch, READ.path).also(&[READ]);
+
+/// Those who may not check people in get just the id and title.
+#[derive(Deserialize)]
+pub struct RegistrationForm {
+    pub id: RegistrationFormId,
+    #[serde(alias = "name")]
+    pub title: String,
+    pub is_open: Option<bool>,
+    pub start_dt: Option<Timestamp>,
+    pub end_dt: Option<Timestamp>,
+    pub registration_count: Option<u64>,
+    pub checked_in_count: Option<u64>,
+}
+
+impl RegistrationForm {
+    pub fn url(&self, client: &Client, event: EventId) -> String {
+        client.link(format_args!("event/{event}/registrations/{}/", self.id))
+    }
+}
+
+pub async fn forms(client: &Client, event: EventId) -> Result<Vec<RegistrationForm>> {
+    let mut forms: Vec<RegistrationForm> = match client.read(FORMS.at(&[&event])).json().await {
+        Err(error) if error.code == Code::Forbidden => {
+            or_else(error, client.read(FORM_TITLES.at(&[&event])).json()).await?
+        }
+        other => other?,
+    };
+    forms.sort_by_key(|form| form.id);
+    Ok(forms)
+}
+
+#[derive(Default, Deserialize)]
+pub struct Details {
+    pub registration_date: Option<Timestamp>,
+    pub checked_in_dt: Option<Timestamp>,
+    #[serde(default)]
+    pub price: f64,
+    pub formatted_price: Option<String>,
+    pub is_paid: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct Record {
+    id: RegistrationId,
+    full_name: String,
+    email: String,
+    state: State,
+    checked_in: bool,
+    /// Objects, or titles in older releases.
+    tags: Vec<Value>,
+    #[serde(default)]
+    registration_data: Vec<Section>,
+    #[serde(flatten)]
+    details: Details,
+}
+
+#[derive(Deserialize)]
+struct Section {
+    fields: Vec<FilledField>,
+}
+
+impl Record {
+    fn split(self) -> (Registration, Details) {
+        let Self { id, full_name: name, email, state, checked_in, tags, registration_data, details } = self;
+        let tags = tags.iter().filter_map(|tag| tag.get("title").unwrap_or(tag).as_str()).map(str::to_owned).collect();
+        let mut answers: Vec<_> =
+            registration_data.into_iter().flat_map(|section| section.fields).map(Answer::from).collect();
+        number_repeats(answers.iter_mut().map(|answer| &mut answer.field));
+        (Registration { id, name, email, state, checked_in, tags, answers }, details)
+    }
+}
+
+fn target(route: Route, roll: Roll, id: RegistrationId) -> Target {
+    route.at(&[&roll.event, &roll.form, &id])
+}
+
+pub(super) async fn list(roll: Roll<'_>) -> Result<Vec<Registration>> {
+    let records: Vec<Record> = roll.client.read(LIST.at(&[&roll.event, &roll.form])).json().await?;
+    Ok(records.into_iter().map(|record| record.split().0).collect())
+}
+
+pub(super) async fn read(roll: Roll<'_>, id: RegistrationId) -> Result<(Registration, Details)> {
+    let record = roll.client.read(target(READ, roll, id)).json().await.map(Record::split);
+    record.map_err(|error| if error.code == Code::NotFound { roll.missing(id) } else { error })
+}
+
+/// Gives the registration as it was. Checking in twice would overwrite the time of arrival, so that is not sent.
+pub async fn set_checked_in(roll: Roll<'_>, id: RegistrationId, checked_in: bool) -> Result<Registration> {
+    let (before, _) = read(roll, id).await?;
+    if before.checked_in != checked_in {
+        let request =
+            roll.client.write(target(CHECK_IN, roll, id), format!("changing the check-in of registration {id}"));
+        let sent = request.body(json!({"checked_in": checked_in})).json::<Record>().await;
+        if !sent.as_ref().is_ok_and(|record| record.checked_in == checked_in) {
+            confirm(sent, async { Ok((read(roll, id).await?.0.checked_in == checked_in).then_some(())) }).await?;
+        }
+    }
+    Ok(before)
+}
