@@ -20,9 +20,11 @@ pub mod text;
 pub mod time;
 mod value;
 
+pub mod access;
 pub mod categories;
 pub mod contributions;
 pub mod events;
+pub mod log;
 pub mod material;
 pub mod minutes;
 pub mod principals;

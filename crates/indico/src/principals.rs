@@ -8,6 +8,7 @@ use crate::ids::UserId;
 use crate::{Email, Error, Result};
 
 pub const SEARCH_USERS: Route = Route::get("user/search/");
+pub const PUBLIC_SEARCH: Route = Route::get("user/favorites/");
 pub const SEARCH_GROUPS: Route = Route::get("groups/api/search");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -24,6 +25,21 @@ pub enum Kind {
     Other,
 }
 
+impl Kind {
+    pub(crate) fn of(identifier: &str) -> Self {
+        match identifier.split(':').next().unwrap_or_default() {
+            "User" => Self::User,
+            "Group" => Self::Group,
+            "EventRole" => Self::EventRole,
+            "CategoryRole" => Self::CategoryRole,
+            "RegistrationForm" => Self::Registrants,
+            "IPNetworkGroup" => Self::Network,
+            "Email" => Self::Email,
+            _ => Self::Other,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Principal {
     /// Opaque, and the same for every caller: `User:4:signature`, `Group::7`.
@@ -31,22 +47,20 @@ pub struct Principal {
     pub identifier: String,
     #[serde(alias = "full_name")]
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub affiliation: Option<String>,
 }
 
 impl Principal {
+    pub(crate) fn without_account(email: &Email) -> Self {
+        let address = email.to_string();
+        Self { identifier: format!("Email:{address}"), name: address.clone(), email: Some(address), affiliation: None }
+    }
+
     pub fn kind(&self) -> Kind {
-        match self.identifier.split(':').next().unwrap_or_default() {
-            "User" => Kind::User,
-            "Group" => Kind::Group,
-            "EventRole" => Kind::EventRole,
-            "CategoryRole" => Kind::CategoryRole,
-            "RegistrationForm" => Kind::Registrants,
-            "IPNetworkGroup" => Kind::Network,
-            "Email" => Kind::Email,
-            _ => Kind::Other,
-        }
+        Kind::of(&self.identifier)
     }
 
     pub fn user_id(&self) -> Option<UserId> {
@@ -74,6 +88,19 @@ impl UserSearch {
     /// Indico's own endpoint for the token is closed.
     pub(crate) fn offered_by(client: &Client, page: &str) -> Self {
         Self { client: client.clone(), token: json_after(page, "searchToken:") }
+    }
+
+    /// The search that any user has for their favourites, unless the site turns it off.
+    pub async fn public(client: &Client) -> Result<Self> {
+        client.require_token()?;
+        let page = client.read(PUBLIC_SEARCH.at(&[])).page().await?;
+        match json_after::<String>(&page, "data-search-token=") {
+            Some(token) if token.is_empty() => Err(Error::forbidden(
+                "On this site only managers may search for users. Give the event_id or category_id of something that \
+                 the token's user manages.",
+            )),
+            token => Ok(Self { client: client.clone(), token }),
+        }
     }
 
     /// The account that has this address, as its main one or not.

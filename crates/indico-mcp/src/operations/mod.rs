@@ -2,6 +2,7 @@
 
 pub mod deletion;
 pub mod event_dates;
+pub mod guarded;
 pub mod owner;
 pub mod protection;
 pub mod registrations;

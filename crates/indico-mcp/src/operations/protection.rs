@@ -4,11 +4,11 @@ use indico::events::{Event, ProtectionMode};
 use indico::ids::{ContributionId, SessionId};
 use indico::sessions::{self, Session};
 use indico::text::listed;
-use indico::{Result, Route, contributions};
+use indico::{Result, Route, access};
 
 use crate::registry::Call;
 
-pub const ROUTES: Route = Route::group(&[sessions::LIST, contributions::PROTECT]);
+pub const ROUTES: Route = Route::group(&[sessions::LIST, access::PROTECT_TALKS]);
 
 /// Call this before talks change session. Talks inherit their session's protection, so those that would become
 /// visible to more people get a protection of their own.
@@ -31,7 +31,7 @@ pub async fn keep_protected(
     if !opens || talks.is_empty() {
         return Ok(());
     }
-    let protected = contributions::protect(call.client(), event.id, talks).await?;
+    let protected = access::protect_talks(call.client(), event.id, talks, |effect| call.warn(effect)).await?;
     if !protected.is_empty() {
         call.warn(format!(
             "So that no more people see them than before, these talks are now protected themselves (contribution_id {}). \

@@ -5,6 +5,7 @@
 
 mod support;
 
+mod access;
 mod agendas;
 mod contributions;
 mod downloads;

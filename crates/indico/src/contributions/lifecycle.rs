@@ -21,7 +21,7 @@ pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create
 ]);
 pub const DELETE: Route =
     Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[FILTER_LIST, READ]);
-pub(super) const FILTER_LIST: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/customize");
+pub(crate) const FILTER_LIST: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/customize");
 const UNSCHEDULED: Route = Route::get("event/{event}/manage/timetable/not-scheduled");
 
 /// Many writes answer with the list of talks, which is 16 MB in a large event. In this web session the list is

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use edit::{ContributionEdit, EDIT};
 pub use lifecycle::{CREATE, DELETE, create, delete};
-pub use placement::{PROTECT, SET_SESSION_OR_TRACK, TRACKS, Track, protect, set_session, set_track, tracks};
+pub(crate) use lifecycle::{FILTER_LIST, without_list};
+pub use placement::{SET_SESSION_OR_TRACK, TRACKS, Track, set_session, set_track, tracks};
 pub use read::{LIST, LIST_FOR_MANAGERS, READ, list, list_for_managers, list_from_export};
 pub use sub_forms::{Parts, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};

@@ -1,12 +1,10 @@
-//! A talk's session and track, which are on no form, and its protection when its session changes.
+//! A talk's session and track, which are on no form.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::lifecycle::{FILTER_LIST, without_list};
 use super::{Contribution, READ};
 use crate::Result;
-use crate::events::ProtectionMode;
 use crate::form::Form;
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{ContributionId, EventId, SessionId, TrackId};
@@ -15,11 +13,6 @@ use crate::text::fold;
 pub const SET_SESSION_OR_TRACK: Route =
     Route::new(Verb::Patch, "event/{event}/manage/contributions/{contribution}").also(&[READ]);
 pub const TRACKS: Route = Route::get("event/{event}/manage/contributions/customize");
-pub const PROTECT: Route = Route::form(
-    "event/{event}/manage/contributions/{contribution}/protection",
-    &["contribution-protection-protection_mode"],
-)
-.also(&[FILTER_LIST]);
 
 /// A scheduled talk loses its slot unless that is in a block of the new session.
 pub async fn set_session(
@@ -71,22 +64,4 @@ async fn patch(
 ) -> Result<Contribution> {
     let sent = client.write(SET_SESSION_OR_TRACK.at(&[&event, &talk]), action).body(body).done().await;
     confirm(sent, async { Ok(Some(Contribution::read(client, event, talk).await?).filter(landed)) }).await
-}
-
-/// Gives talks that inherit their protection a protection of their own, and tells which those were.
-pub async fn protect(client: &Client, event: EventId, talks: &[ContributionId]) -> Result<Vec<ContributionId>> {
-    let session = without_list(client, event).await?;
-    let mut protected = Vec::new();
-    for talk in talks {
-        let mut form = Form::load(client, PROTECT.at(&[&event, talk])).await?;
-        form.use_prefix("contribution-protection-");
-        if [ProtectionMode::Public.name(), ProtectionMode::Protected.name()].contains(&form.text("protection_mode")) {
-            continue;
-        }
-        form.use_session(session.clone());
-        form.set("protection_mode", ProtectionMode::Protected.name())?;
-        form.save(format!("protecting talk {talk}")).await?;
-        protected.push(*talk);
-    }
-    Ok(protected)
 }

@@ -71,10 +71,13 @@ impl Reply {
         #[derive(serde::Deserialize)]
         struct Content {
             html: String,
+            /// The scripts of the widgets, which a whole page has inline.
+            js: Option<Vec<String>>,
         }
 
         if self.body.starts_with(b"{") {
-            return Ok(self.json::<Content>()?.html);
+            let Content { html, js } = self.json()?;
+            return Ok(html + &js.unwrap_or_default().concat());
         }
         let page = String::from_utf8_lossy(&self.body);
         if page.contains("data-static-site") { Ok(page.into_owned()) } else { Err(self.not_from_indico()) }

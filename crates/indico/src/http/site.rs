@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
 use url::{Host, Url};
 
-use crate::ids::EventId;
+use crate::ids::{CategoryId, EventId};
 use crate::keyed::Keyed;
 use crate::{Error, Result};
 
@@ -21,6 +21,7 @@ pub struct Site {
     secure: OnceLock<Result<reqwest::Client>>,
     quotas: Keyed<Option<[u8; 32]>, Semaphore>,
     event_locks: Keyed<EventId, Mutex<()>>,
+    category_locks: Keyed<CategoryId, Mutex<()>>,
 }
 
 impl Site {
@@ -39,8 +40,8 @@ impl Site {
                 )
             },
         )?;
-        let (plain, secure, quotas, event_locks) = Default::default();
-        Ok(Self { base, timeout, plain, secure, quotas, event_locks })
+        let (plain, secure, quotas, event_locks, category_locks) = Default::default();
+        Ok(Self { base, timeout, plain, secure, quotas, event_locks, category_locks })
     }
 
     pub fn base(&self) -> &Url {
@@ -67,6 +68,11 @@ impl Site {
     /// concurrent writes to one timetable fail.
     pub async fn lock_event(&self, event: EventId) -> OwnedMutexGuard<()> {
         self.event_locks.get(event, Mutex::default).lock_owned().await
+    }
+
+    /// The same for a category's own settings.
+    pub async fn lock_category(&self, category: CategoryId) -> OwnedMutexGuard<()> {
+        self.category_locks.get(category, Mutex::default).lock_owned().await
     }
 
     pub(super) fn quota(&self, token: Option<&Token>) -> Arc<Semaphore> {

@@ -1,3 +1,8 @@
 //! Who may see and manage what.
 
-super::toolset![];
+mod get_access;
+mod get_event_log;
+mod search_principals;
+mod update_access;
+
+super::toolset![search_principals, get_access, update_access, get_event_log];

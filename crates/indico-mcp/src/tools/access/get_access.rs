@@ -1,0 +1,47 @@
+use std::collections::BTreeSet;
+
+use indico::access::{self, Access, Entry};
+use indico::events::ProtectionMode;
+
+use crate::operations::guarded::GuardedIds;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Show the protection and own access list of an event, session, talk or category that you \
+                       manage, and the permissions it can grant. Managers of its parents have access too.";
+    Tool::new("get_access", Effect::Read, description, run).lists(&["entries"]).routes(&[access::FORMS])
+}
+
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    ids: GuardedIds,
+    url: String,
+    protection_mode: ProtectionMode,
+    /// By its own mode or a parent's.
+    protected: bool,
+    has_access_key: Option<bool>,
+    available_permissions: BTreeSet<String>,
+    reviewers: Vec<Reviewer>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Reviewer {
+    name: String,
+    permissions: Vec<String>,
+}
+
+async fn run(call: Call, ids: GuardedIds) -> Result<Shown> {
+    let access = Access::load(call.client(), ids.required()?).await?;
+    Ok(Shown {
+        ids,
+        url: access.url(),
+        protection_mode: access.stored().mode,
+        protected: access.is_protected(),
+        has_access_key: access.has_access_key().then_some(true),
+        entries: access.stored().entries.clone(),
+        available_permissions: access.permissions,
+        reviewers: access.reviewers.into_iter().map(|(name, permissions)| Reviewer { name, permissions }).collect(),
+    })
+}
