@@ -17,7 +17,7 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
   test [cargo test arguments]  Run the tests against a fresh Indico
   serve                        Keep an Indico running, for repeated `cargo test`
   demo                         Show the program at work, and keep its Indico running
-  bench [word in a job's name] Measure the jobs beside their baselines
+  bench [words]                Measure the jobs, or those with one of the words in their name
       --via stdio|http|cli     How the program is called (stdio)
       --runs N                 Timed runs of each job (5)
       --requests               List the program's requests under each row
@@ -52,7 +52,7 @@ fn run(mut arguments: Vec<String>) -> Result {
         ["serve"] => serve(&options),
         ["demo"] => demo::run(&options, &built(program)?),
         ["bench", words @ ..] => {
-            let jobs = bench::jobs(&words.join(" "))?;
+            let jobs = bench::jobs(words)?;
             bench::run(&options, &built(program)?, &jobs, &bench::Method { via, runs, list_requests })
         }
         ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),

@@ -83,13 +83,13 @@ fn median(mut rounds: Vec<Figures>) -> Figures {
     Figures { memory: first.memory, ..rounds.get(rounds.len() / 2).unwrap_or(&first).clone() }
 }
 
-/// The jobs whose names contain `filter`.
-pub fn jobs(filter: &str) -> Result<Vec<Job>> {
-    let (wanted, others): (Vec<_>, Vec<_>) =
-        jobs::all().partition(|job| job.name.to_lowercase().contains(&filter.to_lowercase()));
+/// The jobs whose names contain any of the words, or all if there are none.
+pub fn jobs(words: &[&str]) -> Result<Vec<Job>> {
+    let is_named = |job: &Job| words.iter().any(|word| job.name.to_lowercase().contains(&word.to_lowercase()));
+    let (wanted, others): (Vec<_>, Vec<_>) = jobs::all().partition(|job| words.is_empty() || is_named(job));
     if wanted.is_empty() {
         let names: Vec<_> = others.iter().map(|job| job.name).collect();
-        return Err(format!("no job's name contains {filter:?}. The jobs are:\n  {}", names.join("\n  ")).into());
+        return Err(format!("no job's name contains any of {words:?}. The jobs are:\n  {}", names.join("\n  ")).into());
     }
     Ok(wanted)
 }
