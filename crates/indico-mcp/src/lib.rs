@@ -14,4 +14,5 @@ mod mcp;
 mod operations;
 pub mod registry;
 mod saving;
+mod signals;
 mod tools;

@@ -1,109 +1,133 @@
 //! The command line: serving MCP, or running one tool.
 
+mod client_config;
+mod examples;
 mod export_agenda;
+mod flags;
+mod link;
+mod render;
+mod run;
+mod serve;
 mod subcommand;
+mod table;
+mod terminal;
 
-use std::io::{IsTerminal, Write};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use indico::{Error, Result};
-use serde_json::Value;
+use clap::{Arg, Command, value_parser};
+use clap_complete::Shell;
+use indico::{Code, Error, Result};
 
 use crate::config::Settings;
-use crate::mcp::{self, HttpOptions};
-use crate::registry::{Caller, Front, Registry, Tool, Toolset};
+use crate::registry::{Tool, Toolset};
+use terminal::HEADING;
+
+const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
 /// Commands for people only. They are declared like tools, but no agent sees them and no gate applies.
 const OWN_COMMANDS: &[fn() -> Tool] = &[export_agenda::tool];
+/// Where the help lists the commands of no toolset.
+const OWN_GROUP: &str = "other";
 
 pub fn main() -> ExitCode {
-    if let Some(code) = crate::extractor::run_if_child() {
-        return code;
-    }
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
-    }
+    crate::extractor::run_if_child().unwrap_or_else(|| dispatch().unwrap_or_else(|error| fail(&error)))
 }
 
-fn run() -> Result<()> {
-    let shared = Toolset::catalogue().into_iter().map(|(_, tool)| tool);
-    let tools: Vec<_> = shared.chain(OWN_COMMANDS.iter().map(|tool| tool())).collect();
-    let matches = match command(&tools).try_get_matches() {
+fn fail(error: &Error) -> ExitCode {
+    terminal::tell(error);
+    ExitCode::from(match error.code {
+        Code::InvalidInput => 2,
+        Code::NotFound => 3,
+        Code::Auth => 4,
+        Code::Forbidden => 5,
+        Code::Unpublished => 6,
+        Code::Locked => 7,
+        Code::Conflict => 8,
+        Code::Disabled => 9,
+        Code::Rejected => 10,
+        Code::Unsupported => 11,
+        Code::TooLarge => 12,
+        Code::Unavailable => 13,
+        Code::UnknownOutcome => 14,
+    })
+}
+
+fn dispatch() -> Result<ExitCode> {
+    let shared = Toolset::catalogue().into_iter().map(|(toolset, tool)| (toolset.name, tool));
+    let tools: Vec<_> = shared.chain(OWN_COMMANDS.iter().map(|tool| (OWN_GROUP, tool()))).collect();
+    let words: Vec<OsString> = std::env::args_os().collect();
+    // Schemas take a moment to derive, so only the tools named on the command line get their flags.
+    let is_named = |tool: &Tool| words.iter().any(|word| word == tool.name || *word == *subcommand::name(tool));
+    let program = program(&tools, is_named);
+    let words = flags::join_switches(&program, words);
+    let matches = match program.try_get_matches_from(words) {
         Ok(matches) => matches,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => return Err(Error::invalid_input(error.to_string().trim_start_matches("error: ").trim_end())),
     };
+    let Some((name, flags)) = matches.subcommand() else { return with_settings(|it| serve::run(it, &matches)) };
+    if let Some((_, tool)) = tools.iter().find(|(_, tool)| subcommand::name(tool) == name) {
+        return with_settings(|settings| run::tool(settings, tool, flags));
+    }
+    match name {
+        client_config::NAME => client_config::print(flags)?,
+        _ => flags.get_one("shell").map_or(Ok(()), |shell| print_completions(*shell, &tools))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings) -> F) -> Result<ExitCode> {
     let settings = Settings::from_env()?;
     for variable in &settings.unused_tokens {
-        eprintln!("indico-mcp: no instance uses {variable}, so it is ignored.");
+        terminal::tell(format_args!("{PROGRAM}: no instance uses {variable}, so it is ignored."));
     }
     let runtime =
         tokio::runtime::Runtime::new().map_err(|error| Error::unavailable(format!("Cannot start: {error}.")))?;
-    let chosen = matches
-        .subcommand()
-        .and_then(|(name, flags)| Some((tools.iter().find(|tool| subcommand::name(tool) == name)?, flags)));
-    let outcome = runtime.block_on(async {
-        match chosen {
-            Some((tool, flags)) => run_tool(settings, tool, flags).await,
-            None => serve(settings, &matches).await,
-        }
-    });
+    let outcome = runtime.block_on(job(settings));
     // A blocked read of stdin would otherwise keep the process alive.
     runtime.shutdown_background();
     outcome
 }
 
-fn command(tools: &[Tool]) -> Command {
-    let option = |name: &'static str, default: &'static str, help: &'static str| {
-        Arg::new(name).long(name).default_value(default).help(help)
-    };
-    // Schemas take a moment to derive, so only the tools named on the command line get their flags.
-    let words: Vec<_> = std::env::args_os().collect();
-    let subcommands =
-        tools.iter().map(|tool| subcommand::build(tool, words.iter().any(|word| *word == *subcommand::name(tool))));
-    Command::new("indico-mcp")
+fn program(tools: &[(&str, Tool)], needs_flags: impl Fn(&Tool) -> bool) -> Command {
+    let completions = Command::new("completions")
+        .about("Print the script that completes commands and flags in a shell")
+        .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)));
+    let of_tool = |tool| if needs_flags(tool) { subcommand::whole(tool) } else { subcommand::outline(tool) };
+    let commands: Vec<_> = (tools.iter().map(|(group, tool)| (*group, of_tool(tool))))
+        .chain([(OWN_GROUP, client_config::command()), (OWN_GROUP, completions)])
+        .collect();
+    Command::new(PROGRAM)
         .version(env!("CARGO_PKG_VERSION"))
         .about("Work in Indico. With no command, serves MCP to an AI agent.")
-        .arg(option("transport", "stdio", "How to serve MCP").value_parser(["stdio", "http"]))
-        .arg(option("host", "127.0.0.1", "Address to listen on"))
-        .arg(option("port", "8000", "Port to listen on").value_parser(value_parser!(u16)))
-        .arg(option("path", "/mcp", "Path of the MCP endpoint"))
-        .arg(
-            Arg::new("allowed-host")
-                .long("allowed-host")
-                .action(ArgAction::Append)
-                .help("A public name behind a proxy; repeatable"),
-        )
+        .args(serve::options())
         .args_conflicts_with_subcommands(true)
-        .subcommands(subcommands)
+        .max_term_width(120)
+        .help_template(format!(
+            "{{about}}\n\n{{usage-heading}} {{usage}}\n{}\n\n{HEADING}SERVING{HEADING:#}\n{{options}}\n\n{}",
+            overview(&commands),
+            examples::first_steps()
+        ))
+        .subcommands(commands.into_iter().map(|(_, command)| command))
 }
 
-async fn serve(settings: Settings, matches: &ArgMatches) -> Result<()> {
-    let text = |name| matches.get_one::<String>(name).cloned().unwrap_or_default();
-    if text("transport") == "stdio" {
-        return mcp::serve_stdio(Registry::new(settings, Front::Stdio)).await;
+/// The commands by toolset; clap knows only one list.
+fn overview(commands: &[(&str, Command)]) -> String {
+    let width = commands.iter().map(|(_, command)| command.get_name().len()).max().unwrap_or_default();
+    let mut lines = Vec::new();
+    for group in commands.chunk_by(|(one, _), (other, _)| one == other) {
+        lines.extend(group.first().map(|(name, _)| format!("\n{HEADING}{}{HEADING:#}", name.to_uppercase())));
+        lines.extend(group.iter().map(|(_, command)| {
+            format!("  {:width$}  {}", command.get_name(), command.get_about().cloned().unwrap_or_default())
+        }));
     }
-    let options = HttpOptions {
-        host: text("host"),
-        port: matches.get_one("port").copied().unwrap_or_default(),
-        path: text("path"),
-        allowed_hosts: matches.get_many("allowed-host").into_iter().flatten().cloned().collect(),
-    };
-    mcp::serve_http(Registry::new(settings, Front::Http), options).await
+    lines.join("\n")
 }
 
-async fn run_tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<()> {
-    let registry = Registry::new(settings, Front::CommandLine);
-    let json =
-        Value::Object(registry.call_tool(tool, subcommand::arguments(tool, flags), Caller::default()).await?.json);
-    let text =
-        if flags.get_flag("json") || !std::io::stdout().is_terminal() { json.to_string() } else { format!("{json:#}") };
-    // A reader that has closed the pipe has seen enough.
-    _ = writeln!(std::io::stdout(), "{text}");
-    Ok(())
+fn print_completions(shell: Shell, tools: &[(&str, Tool)]) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut program(tools, |_| true), PROGRAM, &mut script);
+    // For bash, clap_complete spells the hyphen in a program's name in two ways, and then finds no command's flags.
+    terminal::print(&String::from_utf8_lossy(&script).replace("indico__subcmd__mcp", "indico__mcp"))
 }

@@ -3,22 +3,38 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use crate::registry::{Object, Tool};
+use super::{examples, flags, link};
+use crate::registry::{Effect, Object, Tool};
+
+pub const JSON: &str = "json";
+pub const ALL: &str = "all";
 
 pub fn name(tool: &Tool) -> String {
     tool.name.replace('_', "-")
 }
 
-pub fn build(tool: &Tool, with_flags: bool) -> Command {
-    let summary = tool.description.split(". ").next().unwrap_or_default().trim_end_matches('.');
-    let command = Command::new(name(tool)).about(summary).long_about(tool.description);
-    if !with_flags {
-        return command;
-    }
-    let flags = parameters(tool).map(|(name, schema)| flag(name, schema, tool.requires(name)));
-    command
-        .args(flags)
-        .arg(Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print the result as one line of JSON"))
+/// Enough to list it. Messages spell a tool's name as agents do, so that spelling works too.
+pub fn outline(tool: &Tool) -> Command {
+    let sentence = tool.description.split(". ").next().unwrap_or_default();
+    let summary = sentence.split([':', ';', '(']).next().unwrap_or_default().trim_end_matches(['.', ' ']);
+    Command::new(name(tool)).about(summary).aliases(tool.name.contains('_').then_some(tool.name))
+}
+
+pub fn whole(tool: &Tool) -> Command {
+    let switch = |name: &'static str, help: &'static str| {
+        Arg::new(name).long(name).action(ArgAction::SetTrue).help(help).help_heading("Output")
+    };
+    let paging = ["cursor", "limit"].into_iter().filter(|name| takes(tool, name));
+    let all = switch(ALL, "Give the whole result, not only its first page.").conflicts_with_all(paging);
+    outline(tool)
+        .args(takes(tool, "event_id").then(link::argument))
+        .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
+        .arg(switch(JSON, "Print JSON, as in a pipe."))
+        .args((tool.effect == Effect::Read).then_some(all))
+        .allow_missing_positional(true)
+        .before_help(tool.description)
+        // Only the template's own text is never wrapped, which keeps examples fit for pasting.
+        .help_template(format!("{{before-help}}{{usage-heading}} {{usage}}\n\n{{all-args}}\n\n{}", examples::of(tool)))
 }
 
 pub fn arguments(tool: &Tool, flags: &ArgMatches) -> Object {
@@ -29,38 +45,10 @@ pub fn arguments(tool: &Tool, flags: &ArgMatches) -> Object {
     given.collect()
 }
 
-fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
+pub fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
     tool.input_schema().get("properties").and_then(Value::as_object).into_iter().flatten()
 }
 
-/// A parameter called `file` is given without a flag.
-fn flag(name: &str, schema: &Value, is_required: bool) -> Arg {
-    let flag = Arg::new(name.to_owned()).help(help(schema, is_required));
-    if name == "file" {
-        return flag.value_name("FILE");
-    }
-    let flag = flag.long(name.replace('_', "-"));
-    match schema.get("type").and_then(Value::as_str) {
-        Some("boolean") => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
-        Some("array") => flag.value_name("ITEM").action(ArgAction::Append),
-        // Dates such as -30d and Markdown lists start with a hyphen.
-        Some("string") => flag.value_name("TEXT").allow_hyphen_values(true),
-        Some("object") => flag.value_name("JSON"),
-        _ => flag.value_name("NUMBER"),
-    }
-}
-
-fn help(schema: &Value, is_required: bool) -> String {
-    let names = |values: Vec<&str>| values.join(", ");
-    let choices = schema.get("enum").or(schema.pointer("/items/enum")).and_then(Value::as_array);
-    let keys = schema.pointer("/items/properties").and_then(Value::as_object);
-    let sentences = [
-        is_required.then(|| "Required.".to_owned()),
-        schema.get("description").and_then(Value::as_str).map(str::to_owned),
-        choices.map(|choices| format!("One of {}.", names(choices.iter().filter_map(Value::as_str).collect()))),
-        keys.map(|keys| format!("A JSON object with {}.", names(keys.keys().map(String::as_str).collect()))),
-        schema.get("items").map(|_| "Repeat the flag, or give a JSON list.".to_owned()),
-        schema.get("default").map(|default| format!("Default: {default}.")),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+pub fn takes(tool: &Tool, parameter: &str) -> bool {
+    parameters(tool).any(|(name, _)| name == parameter)
 }

@@ -1,6 +1,7 @@
 //! The MCP front. Nothing outside this folder knows the protocol or its library.
 
 mod http;
+mod prompts;
 mod server;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use rmcp::ServiceExt;
 pub use http::{HttpOptions, serve_http};
 
 use crate::registry::Registry;
+use crate::signals::stop_requested;
 use server::Server;
 
 pub async fn serve_stdio(registry: Arc<Registry>) -> Result<()> {
@@ -25,16 +27,4 @@ pub async fn serve_stdio(registry: Arc<Registry>) -> Result<()> {
     };
     server.finish_writes().await;
     outcome.map_err(|error| Error::unavailable(format!("The MCP connection ended: {error}.")))
-}
-
-/// Ctrl-C, or a service manager's request to stop.
-async fn stop_requested() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-        return tokio::select! {
-            _ = terminate.recv() => {}
-            _ = tokio::signal::ctrl_c() => {}
-        };
-    }
-    _ = tokio::signal::ctrl_c().await;
 }

@@ -8,7 +8,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use indico::text::listed;
 use indico::{Error, Result};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult, ContentBlock,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
@@ -17,10 +18,10 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
-use super::http;
+use super::{http, prompts};
 use crate::registry::{Answer, Caller, Effect, Object, Progress, Registry, Tool};
 
-const PREFIX: &str = "indico_";
+pub(super) const PREFIX: &str = "indico_";
 
 const INSTRUCTIONS: &str = "Tools for Indico, the event system. Times are local to the event (2026-10-05T14:30), never \
 with an offset. A talk is a contribution: calls take its contribution_id, people quote its public_id, and its slot in \
@@ -54,6 +55,7 @@ impl Server {
             tokens,
             cancelled: context.ct.clone(),
             on_progress: Some(Arc::new(move |progress| _ = report.send(progress))),
+            ..Caller::default()
         };
         let registry = self.registry.clone();
         // A task of its own outlives a dropped connection, and contains a panic.
@@ -81,7 +83,7 @@ impl ServerHandler for Server {
                 listed(off, 20)
             ),
         };
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_completions().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
             .with_instructions(instructions)
     }
@@ -92,6 +94,30 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.registry.exposed().map(definition).collect()))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.registry)))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        prompts::get(&self.registry, request).map(Into::into)
+    }
+
+    async fn complete(
+        &self,
+        request: CompleteRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CompleteResult, ErrorData> {
+        prompts::complete(&request)
     }
 
     async fn call_tool(

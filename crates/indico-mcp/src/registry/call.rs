@@ -20,6 +20,8 @@ pub struct Caller {
     pub tokens: HashMap<String, Token>,
     pub cancelled: CancellationToken,
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// The result in one piece, however large, for a caller who has no context to spare.
+    pub wants_all: bool,
 }
 
 pub struct Progress {
@@ -128,6 +130,10 @@ impl Call {
 
     pub fn has_more_items(&self) {
         self.notes().has_more_items = true;
+    }
+
+    pub(super) fn wants_all(&self) -> bool {
+        self.caller.wants_all
     }
 
     pub(super) fn set_items_wanted(&self, count: usize) {

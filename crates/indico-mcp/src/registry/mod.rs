@@ -25,6 +25,9 @@ use paging::{Copies, PageRequest, Pages};
 
 pub type Object = Map<String, Value>;
 
+/// More than any list has, with room for a handler to add to it.
+const ALL_ITEMS: usize = 1 << 30;
+
 /// Who is calling, which decides the defaults and the reach into local files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Front {
@@ -125,6 +128,10 @@ impl Registry {
     }
 
     async fn read(&self, tool: &Tool, mut arguments: Object, call: &Call) -> Result<Object> {
+        if call.wants_all() {
+            call.set_items_wanted(ALL_ITEMS);
+            return Ok(result::finish(tool.run(call.clone(), arguments).await?, tool, call));
+        }
         let request = PageRequest::take(tool, &mut arguments, call)?;
         if let Some(copy) = self.copies.get(&request) {
             return copy.page(&request);
@@ -147,8 +154,8 @@ async fn write(tool: &Tool, arguments: Object, call: &Call) -> Result<Object> {
         Some(event) => Some(call.client().site().lock_event(event).await),
         None => None,
     };
-    let result = tool.run(call.clone(), arguments).await?;
-    Ok(result::cut_to_size(result::finish(result, tool, call)))
+    let result = result::finish(tool.run(call.clone(), arguments).await?, tool, call);
+    Ok(if call.wants_all() { result } else { result::cut_to_size(result) })
 }
 
 fn with_what_was_done(error: Error, call: &Call) -> Error {

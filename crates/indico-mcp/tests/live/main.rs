@@ -4,9 +4,12 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod support;
+mod terminal;
 
 mod access;
 mod agendas;
+mod command_line;
+mod command_line_help;
 mod contributions;
 mod downloads;
 mod events;
@@ -17,6 +20,7 @@ mod minutes;
 mod network;
 mod paging;
 mod programme;
+mod prompts;
 mod reading_files;
 mod registrations;
 mod search;

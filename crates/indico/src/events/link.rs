@@ -4,8 +4,8 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::http::{Client, Route};
-use crate::ids::EventId;
-use crate::{Code, Error, Result};
+use crate::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use crate::{Code, Error, Owner, Result};
 
 /// Redirects a shortcut, an old id or an id to the event's page.
 pub const FOLLOW_LINK: Route = Route::get("e/{shortcut}");
@@ -25,6 +25,18 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
         }
         Err(error) if error.code == Code::NotFound => Err(unknown()),
         Err(error) => Err(error),
+    }
+}
+
+/// The talk, subcontribution or session that a link into `event` points to, or else the event itself.
+pub fn owner_in_link(client: &Client, link: &Url, event: EventId) -> Owner {
+    let segments: Vec<_> = client.site().path_of(link).unwrap_or_default().split('/').skip(2).collect();
+    let id_after = |name: &str| segments.iter().skip_while(|segment| **segment != name).nth(1)?.parse::<u32>().ok();
+    match (id_after("contributions").map(ContributionId), id_after("subcontributions"), id_after("sessions")) {
+        (Some(talk), Some(part), _) => Owner::Subcontribution(event, talk, SubcontributionId(part)),
+        (Some(talk), None, _) => Owner::Contribution(event, talk),
+        (None, _, Some(session)) => Owner::Session(event, SessionId(session)),
+        (None, _, None) => Owner::Event(event),
     }
 }
 

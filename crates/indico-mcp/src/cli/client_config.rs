@@ -1,0 +1,131 @@
+//! `config CLIENT`: the snippet that makes an MCP client start this program with the present settings.
+
+use clap::{Arg, ArgMatches, Command};
+use indico::{Error, Result};
+use serde_json::{Value, json};
+
+use super::terminal;
+use crate::config::Settings;
+use crate::registry::Object;
+
+pub const NAME: &str = "config";
+
+/// Settings that are no secret and no path, and so are copied as they are.
+const COPIED: &[&str] = &[
+    "INDICO_URL",
+    "INDICO_INSTANCES",
+    "INDICO_DEFAULT_INSTANCE",
+    "INDICO_READ_ONLY",
+    "INDICO_ALLOW_DELETE",
+    "INDICO_TOOLSETS",
+    "INDICO_TIMEOUT",
+    "INDICO_ALLOW_HTTP",
+];
+
+struct Client {
+    name: &'static str,
+    advice: &'static str,
+    snippet: fn(&Launch) -> String,
+}
+
+const CLIENTS: &[Client] = &[
+    Client {
+        name: "claude-code",
+        advice: "Add this to .mcp.json in your project. Claude Code takes the token from its environment.",
+        snippet: |launch| launch.mcp_servers(|token| format!("${{{token}:-}}")),
+    },
+    Client {
+        name: "claude-desktop",
+        advice: "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), and paste your token \
+            between the empty quotes.",
+        snippet: |launch| launch.mcp_servers(|_| String::new()),
+    },
+    Client {
+        name: "vscode",
+        advice: "Add this to .vscode/mcp.json. VS Code asks for the token once and keeps it.",
+        snippet: vscode,
+    },
+    Client {
+        name: "cursor",
+        advice: "Add this to ~/.cursor/mcp.json. Cursor takes the token from its environment.",
+        snippet: |launch| launch.mcp_servers(|token| format!("${{env:{token}}}")),
+    },
+    Client {
+        name: "codex",
+        advice: "Add this to ~/.codex/config.toml. Codex takes the token from its environment.",
+        snippet: codex,
+    },
+];
+
+pub fn command() -> Command {
+    let names: Vec<_> = CLIENTS.iter().map(|client| client.name).collect();
+    Command::new(NAME)
+        .about("Print the snippet that connects an MCP client, without any token")
+        .arg(Arg::new("client").value_name("CLIENT").required(true).value_parser(names).ignore_case(true))
+}
+
+pub fn print(flags: &ArgMatches) -> Result<()> {
+    let name = flags.get_one::<String>("client").map(|name| name.to_lowercase()).unwrap_or_default();
+    let launch = Launch::as_now()?;
+    CLIENTS.iter().filter(|client| client.name == name).try_for_each(|client| {
+        terminal::tell(client.advice);
+        terminal::print(&(client.snippet)(&launch))
+    })
+}
+
+struct Launch {
+    /// The whole path, as desktop programs do not have the shell's `PATH`.
+    command: String,
+    settings: Object,
+    /// The names of the variables that hold tokens.
+    tokens: Vec<String>,
+}
+
+impl Launch {
+    fn as_now() -> Result<Self> {
+        let path = std::env::current_exe();
+        let path = path.map_err(|error| Error::unavailable(format!("The program cannot find itself: {error}.")))?;
+        let command = path.display().to_string();
+        let set = |name: &&str| Some((name.to_string(), std::env::var(name).ok().filter(|it| !it.trim().is_empty())?));
+        let mut settings: Object = COPIED.iter().filter_map(set).map(|(name, value)| (name, value.into())).collect();
+        if !settings.contains_key("INDICO_URL") && !settings.contains_key("INDICO_INSTANCES") {
+            settings.shift_insert(0, "INDICO_URL".to_owned(), "https://indico.example.org".into());
+            return Ok(Self { command, settings, tokens: vec!["INDICO_TOKEN".to_owned()] });
+        }
+        let checked = Settings::from_env()?;
+        for (name, folder) in [("INDICO_UPLOAD_DIR", checked.upload_dir), ("INDICO_DOWNLOAD_DIR", checked.download_dir)]
+        {
+            settings.extend(folder.map(|folder| (name.to_owned(), folder.display().to_string().into())));
+        }
+        let tokens = checked.instances.all.into_iter().map(|instance| instance.token_setting).collect();
+        Ok(Self { command, settings, tokens })
+    }
+
+    /// `refer` gives what stands in place of a token's value.
+    fn server(&self, refer: fn(&str) -> String) -> Value {
+        let mut env = self.settings.clone();
+        env.extend(self.tokens.iter().map(|token| (token.clone(), refer(token).into())));
+        json!({"indico": {"command": self.command, "env": env}})
+    }
+
+    fn mcp_servers(&self, refer: fn(&str) -> String) -> String {
+        format!("{:#}", json!({"mcpServers": self.server(refer)}))
+    }
+}
+
+fn vscode(launch: &Launch) -> String {
+    let prompt = |token| json!({"type": "promptString", "id": token, "description": token, "password": true});
+    let inputs: Vec<_> = launch.tokens.iter().map(prompt).collect();
+    format!("{:#}", json!({"inputs": inputs, "servers": launch.server(|token| format!("${{input:{token}}}"))}))
+}
+
+/// TOML takes JSON's strings and lists as they are.
+fn codex(launch: &Launch) -> String {
+    let settings: Vec<_> = launch.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    format!(
+        "[mcp_servers.indico]\ncommand = {}\nenv_vars = {}\ntool_timeout_sec = 600\n\n[mcp_servers.indico.env]\n{}",
+        json!(launch.command),
+        json!(launch.tokens),
+        settings.join("\n")
+    )
+}

@@ -1,0 +1,102 @@
+//! The examples in `--help`: those written here, or else one made up from the tool's schema.
+
+use serde_json::{Value, json};
+
+use super::terminal::HEADING;
+use super::{PROGRAM, flags, subcommand};
+use crate::registry::{Effect, Tool};
+
+const FIRST_STEPS: &[&str] =
+    &["whoami", "get-timetable https://indico.example.org/event/7/ --day today", "config claude-code"];
+
+/// For commands whose required parameters alone do not show their use.
+const WRITTEN: &[&str] = &[
+    "get-event https://indico.example.org/event/7/",
+    "get-event 7 --detail sessions",
+    "update-event 7 --room-name 'Main hall' --keywords tracking --keywords upgrade",
+    "get-timetable https://indico.example.org/event/7/ --day today",
+    "get-timetable 7 --query 'anna müller' --all --json",
+    "get-contribution https://indico.example.org/event/7/contributions/12/",
+    "get-contribution 7 --public-id 3",
+    r#"create-contribution 7 --title 'Welcome' --persons '{"first_name":"Ann","last_name":"Ames"}'"#,
+    "assign-contribution-session 7 --contribution-id 12 --session-id 4",
+    "assign-contribution-session 7 --contribution-id 12 --session-id null",
+    "update-session-block 7 --entry-id 31 --duration-minutes 90",
+    "move-timetable-entry 7 --entry-id 31 --start 2027-05-04T14:00 --shift-later --dry-run",
+    "apply-agenda 7 --file-path agenda.xlsx --dry-run",
+    r#"apply-agenda 7 --items '[{"title":"Welcome","start":"2027-05-03T09:00"},{"title":"Tea","kind":"break"}]'"#,
+];
+
+pub fn first_steps() -> String {
+    let settings = "Set INDICO_URL, and INDICO_TOKEN for protected events and for writing.";
+    format!("{}\n\n{settings} Every command has its own --help.", section(FIRST_STEPS))
+}
+
+pub fn of(tool: &Tool) -> String {
+    let name = subcommand::name(tool);
+    match WRITTEN.iter().copied().filter(|line| line.split(' ').next() == Some(&name)).collect::<Vec<_>>() {
+        written if written.is_empty() => section(&[&made_up(tool)]),
+        written => section(&written),
+    }
+}
+
+fn section(lines: &[&str]) -> String {
+    let lines: Vec<_> = lines.iter().map(|line| format!("  {PROGRAM} {line}")).collect();
+    format!("{HEADING}Examples{HEADING:#}\n{}", lines.join("\n"))
+}
+
+/// The required parameters; and for an edit that requires only ids, something to change.
+fn made_up(tool: &Tool) -> String {
+    let mut given: Vec<_> = subcommand::parameters(tool).filter(|(name, _)| tool.requires(name)).collect();
+    if tool.effect == Effect::Update && given.iter().all(|(name, _)| name.ends_with("_id")) {
+        given.extend(subcommand::parameters(tool).find(|(name, _)| !name.ends_with("_id") && *name != "instance"));
+    }
+    let words = given.into_iter().map(|(name, schema)| match (name.as_str(), sample(name, schema)) {
+        ("event_id" | flags::POSITIONAL, value) => quoted(&value),
+        (_, value) => format!("--{} {}", name.replace('_', "-"), quoted(&value)),
+    });
+    [subcommand::name(tool)].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+}
+
+fn sample(name: &str, schema: &Value) -> Value {
+    if let Some(choice) = schema.pointer("/enum/0") {
+        return choice.clone();
+    }
+    if let Some(item) = schema.get("items") {
+        return sample(name.trim_end_matches('s'), item);
+    }
+    if let Some(properties) = schema.get("properties") {
+        let required = schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+        return Value::from_iter(required.filter_map(|key| Some((key, sample(key, properties.get(key)?)))));
+    }
+    match (schema.get("type").and_then(Value::as_str), name) {
+        (_, "event_id") => json!(7),
+        (Some("boolean"), _) => json!(true),
+        (Some("string"), _) => sample_text(name).into(),
+        _ if name.ends_with("_minutes") => json!(30),
+        _ => json!(12),
+    }
+}
+
+fn sample_text(name: &str) -> &'static str {
+    match name.rsplit('_').next().unwrap_or_default() {
+        "start" => "2027-05-03T09:00",
+        "end" => "2027-05-03T17:00",
+        "day" | "date" => "2027-05-03",
+        "timezone" => "Europe/Zurich",
+        "title" => "Tracker upgrade",
+        "query" => "tracker",
+        "name" => "Ames",
+        "email" | "principal" => "ann@example.org",
+        "url" => "https://example.org/recording",
+        "path" => "slides.pdf",
+        "file" => "agenda.xlsx",
+        _ => "Your text",
+    }
+}
+
+/// As one word of a shell.
+fn quoted(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    if text.contains([' ', '"']) { format!("'{text}'") } else { text }
+}

@@ -1,0 +1,166 @@
+//! Any result as text for a person. The shape of the JSON decides the layout; no tool has its own.
+
+use serde_json::Value;
+
+use super::table;
+use super::terminal::{FAINT, HEADING, WARNING, harmless, one_line};
+use crate::registry::Object;
+
+/// A longer text gets a paragraph of its own.
+const LONGEST_LINE: usize = 250;
+const INDENT: &str = "  ";
+
+pub fn result(json: Object, width: u16) -> String {
+    let mut json = cleaned(json);
+    let [warnings, cursor] = ["warnings", "next_cursor"].map(|key| json.shift_remove(key));
+    let total = json.shift_remove("total");
+    let mut parts = vec![record(&json, width)];
+    if let Some(cursor) = cursor {
+        let total = total.map(|total| format!(", {total} in all")).unwrap_or_default();
+        parts.push(format!("{FAINT}There is more{total}. Add --all, or --cursor {}.{FAINT:#}", inline(&cursor)));
+    }
+    let warnings = warnings.iter().filter_map(Value::as_array).flatten();
+    let warnings: Vec<_> = warnings.map(|text| format!("{WARNING}warning:{WARNING:#} {}", inline(text))).collect();
+    parts.push(warnings.join("\n"));
+    parts.join("\n\n")
+}
+
+fn cleaned(object: Object) -> Object {
+    fn clean(value: Value) -> Value {
+        match value {
+            Value::String(text) => harmless(&text).into(),
+            Value::Array(items) => items.into_iter().map(clean).collect(),
+            Value::Object(object) => cleaned(object).into(),
+            other => other,
+        }
+    }
+    // Keys too can be Indico's text: the titles of a form's fields.
+    object.into_iter().map(|(key, value)| (one_line(&harmless(&key)), clean(value))).collect()
+}
+
+/// The title, the short fields one to a line, and then a section for each long one.
+fn record(object: &Object, width: u16) -> String {
+    let title = object.get("title").filter(|title| title.is_string());
+    let fields = object.iter().filter(|(key, _)| title.is_none() || *key != "title");
+    let (short, long): (Vec<_>, Vec<_>) = fields.partition(|(_, value)| fits_a_line(value));
+    let key_width = short.iter().map(|(key, _)| key.chars().count()).max().unwrap_or_default();
+    let heading = title.map(|title| format!("{HEADING}{}{HEADING:#}", inline(title)));
+    let lines = short.iter().map(|(key, value)| format!("{FAINT}{key:key_width$}{FAINT:#}  {}", inline(value)));
+    let head = heading.into_iter().chain(lines).collect::<Vec<_>>().join("\n");
+    let sections = long.iter().map(|(key, value)| {
+        let body = section(value, width.saturating_sub(INDENT.len() as u16));
+        let lines: Vec<_> = body.lines().map(|line| format!("{INDENT}{line}").trim_end().to_owned()).collect();
+        format!("{HEADING}{key}{HEADING:#}\n{}", lines.join("\n"))
+    });
+    Some(head).filter(|head| !head.is_empty()).into_iter().chain(sections).collect::<Vec<_>>().join("\n\n")
+}
+
+fn section(value: &Value, width: u16) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Object(object) => record(object, width),
+        Value::Array(items) => match items.iter().map(Value::as_object).collect::<Option<Vec<_>>>() {
+            Some(rows) => list(&rows, width),
+            None => items.iter().map(inline).collect::<Vec<_>>().join("\n"),
+        },
+        other => inline(other),
+    }
+}
+
+fn list(rows: &[&Object], width: u16) -> String {
+    let is_tabular = !rows.iter().flat_map(|row| row.values()).any(needs_paragraphs);
+    let records = || rows.iter().map(|row| record(row, width)).collect::<Vec<_>>().join("\n\n");
+    is_tabular.then(|| table::of(rows, width)).flatten().unwrap_or_else(records)
+}
+
+fn needs_paragraphs(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains('\n') || (text.len() > 2 * LONGEST_LINE && text.contains(' ')),
+        Value::Array(items) => items.iter().any(|item| item.is_object() || needs_paragraphs(item)),
+        Value::Object(fields) => fields.values().any(needs_paragraphs),
+        _ => false,
+    }
+}
+
+fn fits_a_line(value: &Value) -> bool {
+    match value {
+        Value::String(text) => !text.contains('\n') && text.len() <= LONGEST_LINE,
+        Value::Array(items) => {
+            let is_word = |item: &Value| !item.is_object() && inline(item).len() <= 40;
+            items.iter().all(is_word) && inline(value).len() <= LONGEST_LINE
+        }
+        Value::Object(fields) => fields.is_empty() || (change(fields).is_some() && !needs_paragraphs(value)),
+        _ => true,
+    }
+}
+
+fn change(fields: &Object) -> Option<(&Value, &Value)> {
+    fields.get("from").zip(fields.get("to")).filter(|_| fields.len() == 2)
+}
+
+pub fn inline(value: &Value) -> String {
+    let text = match value {
+        Value::Null => String::new(),
+        Value::Bool(switch) => if *switch { "yes" } else { "no" }.to_owned(),
+        Value::Number(number) => number.to_string(),
+        Value::String(text) => one_line(text),
+        Value::Array(items) => items.iter().map(inline).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => match change(fields) {
+            Some((from, to)) => format!("{} → {}", inline(from), inline(to)),
+            None => fields.iter().map(|(key, it)| format!("{key}: {}", inline(it))).collect::<Vec<_>>().join("; "),
+        },
+    };
+    if text.is_empty() { "(none)".to_owned() } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn shown(json: Value, width: u16) -> String {
+        let text = result(json.as_object().unwrap().clone(), width);
+        anstream::adapter::strip_str(&text).to_string().trim_end().to_owned()
+    }
+
+    #[test]
+    fn a_write_shows_its_changes_and_warnings() {
+        let changed = json!({"title": {"from": "Old", "to": "New"}, "room_name": {"from": null, "to": "B1"}});
+        assert_eq!(
+            shown(json!({"event_id": 7, "changed": changed, "warnings": ["It overlaps."]}), 80),
+            "event_id  7\n\nchanged\n  title      Old → New\n  room_name  (none) → B1\n\nwarning: It overlaps."
+        );
+    }
+
+    #[test]
+    fn items_with_long_texts_are_records_and_keep_their_lines() {
+        let pages = json!({"pages": [{"page": 1, "text": "One\ntwo"}, {"page": 2, "text": "Three"}]});
+        assert_eq!(shown(pages, 80), "pages\n  page  1\n\n  text\n    One\n    two\n\n  page  2\n  text  Three");
+    }
+
+    #[test]
+    fn a_table_keeps_the_order_of_fields_that_only_some_rows_have() {
+        let rows = json!({"rows": [{"id": 1, "state": "new"}, {"id": 2, "room": "B1", "state": "old"}]});
+        assert_eq!(shown(rows, 80), "rows\n  id  room  state\n  1         new\n  2   B1    old");
+    }
+
+    #[test]
+    fn a_narrow_table_says_what_it_leaves_out() {
+        let row = |id: u32| {
+            json!({"event_id": id, "title": format!("Meeting {id}"), "start": "2027-05-03T09:00", "timezone": "Europe/Zurich",
+                   "end": format!("2027-05-0{id}T10:00"), "url": format!("https://indico.example.org/event/{id}/")})
+        };
+        assert_eq!(
+            shown(json!({"events": [row(3), row(4)]}), 44),
+            "events\n  event_id  title      end\n  3         Meeting 3  10:00\n  4         Meeting 4  2027-05-04T10:00\n  \
+             In every row: timezone Europe/Zurich, start 2027-05-03T09:00.\n  No room for url; --json has all."
+        );
+    }
+
+    #[test]
+    fn keys_and_values_lose_their_control_characters() {
+        let text = result(json!({"a\u{1b}[2J": ["\u{9b}31m\u{202e}x\ry"]}).as_object().unwrap().clone(), 80);
+        assert!(text.contains("a\u{fffd}[2J") && text.contains("\u{fffd}31m\u{fffd}x\u{fffd}y"), "{text:?}");
+    }
+}

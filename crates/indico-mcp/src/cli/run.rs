@@ -1,0 +1,84 @@
+//! One call of a tool, from its flags to its printed result.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::ArgMatches;
+use indicatif::{ProgressBar, ProgressStyle};
+use indico::{Code, Error, Result};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use super::{fail, link, render, subcommand, terminal};
+use crate::config::Settings;
+use crate::registry::{Caller, Effect, Front, Progress, Registry, Tool};
+use crate::signals::stop_requested;
+
+/// What shells report for a program that Ctrl-C has ended.
+const INTERRUPTED: u8 = 130;
+
+pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
+    let registry = Registry::new(settings, Front::CommandLine);
+    let (bar, cancelled) = (progress_bar(), CancellationToken::new());
+    let shown = bar.clone();
+    let caller = Caller {
+        cancelled: cancelled.clone(),
+        on_progress: Some(Arc::new(move |progress| show(&shown, &progress))),
+        // The report of a write has no second page to ask for.
+        wants_all: tool.effect != Effect::Read || flags.get_flag(subcommand::ALL),
+        ..Caller::default()
+    };
+    let call = async {
+        let mut arguments = subcommand::arguments(tool, flags);
+        link::resolve(&registry, tool, flags, &mut arguments, &caller).await?;
+        registry.call_tool(tool, arguments, caller).await
+    };
+    let outcome = tokio::select! {
+        biased;
+        error = give_up(tool, &cancelled, &bar) => Err(error),
+        outcome = call => outcome,
+    };
+    bar.finish_and_clear();
+    let answer = match outcome {
+        Err(error) if cancelled.is_cancelled() && error.code != Code::UnknownOutcome => {
+            fail(&error);
+            return Ok(INTERRUPTED.into());
+        }
+        outcome => outcome?,
+    };
+    let has_failed = answer.json.get("ok").is_some_and(|ok| ok == false);
+    if flags.get_flag(subcommand::JSON) || !std::io::stdout().is_terminal() {
+        terminal::print(&terminal::json(&Value::Object(answer.json)))?;
+    } else {
+        terminal::print(&render::result(answer.json, terminal::width()))?;
+    }
+    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// The first Ctrl-C stops the call between two writes. Only the second ends it wherever it is.
+async fn give_up(tool: &Tool, cancelled: &CancellationToken, bar: &ProgressBar) -> Error {
+    stop_requested().await;
+    cancelled.cancel();
+    if tool.effect == Effect::Read {
+        stop_requested().await;
+        return Error::unavailable("The call was cancelled.");
+    }
+    bar.suspend(|| terminal::tell("Stopping once the write under way has ended. Ctrl-C again quits at once."));
+    stop_requested().await;
+    Error::unknown_outcome("Quit during a write, which Indico may yet store. Read before repeating it.")
+}
+
+/// It appears with the first progress, and only if stderr is a terminal.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {wide_msg}");
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn show(bar: &ProgressBar, Progress { done, total, message }: &Progress) {
+    bar.update(|state| {
+        state.set_len(*total);
+        state.set_pos(*done);
+    });
+    bar.set_message(terminal::one_line(&terminal::harmless(message)));
+}

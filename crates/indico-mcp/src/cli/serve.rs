@@ -1,0 +1,43 @@
+//! What the program does without a command.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use indico::Result;
+
+use super::{PROGRAM, terminal};
+use crate::config::Settings;
+use crate::mcp::{self, HttpOptions};
+use crate::registry::{Front, Registry};
+
+pub fn options() -> [Arg; 5] {
+    let option =
+        |name: &'static str, help: &'static str| Arg::new(name).long(name).value_name(name.to_uppercase()).help(help);
+    [
+        option("transport", "How to serve MCP").default_value("stdio").value_parser(["stdio", "http"]),
+        option("host", "Address to listen on").default_value("127.0.0.1"),
+        option("port", "Port to listen on").default_value("8000").value_parser(value_parser!(u16)),
+        option("path", "Path of the MCP endpoint").default_value("/mcp"),
+        option("allowed-host", "A public name behind a proxy; repeatable").value_name("NAME").action(ArgAction::Append),
+    ]
+}
+
+pub async fn run(settings: Settings, options: &ArgMatches) -> Result<ExitCode> {
+    let text = |name| options.get_one::<String>(name).cloned().unwrap_or_default();
+    if text("transport") == "stdio" {
+        if std::io::stdin().is_terminal() {
+            terminal::tell(format_args!("Waiting for an MCP client on stdin. `{PROGRAM} --help` lists the commands."));
+        }
+        mcp::serve_stdio(Registry::new(settings, Front::Stdio)).await?;
+    } else {
+        let options = HttpOptions {
+            host: text("host"),
+            port: options.get_one("port").copied().unwrap_or_default(),
+            path: text("path"),
+            allowed_hosts: options.get_many("allowed-host").into_iter().flatten().cloned().collect(),
+        };
+        mcp::serve_http(Registry::new(settings, Front::Http), options).await?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,78 @@
+//! Running the program as a person would: in a pipe, or on a terminal.
+
+use std::process::{Command, Output};
+
+use crate::support::*;
+
+/// Gives its arguments a terminal, and passes on what appears there.
+const ON_A_TERMINAL: &str = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+
+pub struct Person {
+    settings: Vec<(&'static str, String)>,
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Person {
+    pub fn without_settings() -> Self {
+        Self { settings: vec![("TERM", "xterm".to_owned()), ("NO_COLOR", "1".to_owned())] }
+    }
+
+    pub fn manager() -> Self {
+        Self::without_settings().with("INDICO_URL", lab().url()).with("INDICO_TOKEN", lab().token("manager"))
+    }
+
+    pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.settings.push((name, value.to_string()));
+        self
+    }
+
+    /// `line` is what follows the program's name in a shell.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program("sh");
+        command.args(["-c", &format!("exec \"$0\" {line}"), PROGRAM]);
+        command
+    }
+
+    pub fn runs(&self, line: &str) -> Ran {
+        self.command(line).output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn gets(&self, line: &str) -> Value {
+        let ran = self.runs(line);
+        assert_eq!(ran.code, Some(0), "{line}: {}", ran.err);
+        serde_json::from_str(&ran.out).unwrap()
+    }
+
+    /// Gives the message.
+    #[track_caller]
+    pub fn fails(&self, line: &str, code: i32) -> String {
+        let ran = self.runs(line);
+        assert_eq!((ran.code, ran.out.as_str()), (Some(code), ""), "{line}: {}", ran.err);
+        ran.err
+    }
+
+    /// All that a terminal of 120 columns is sent.
+    pub fn sees(&self, line: &str) -> String {
+        let script = format!("stty cols 120 rows 40; exec \"$0\" {line}");
+        let output = self.program("python3").args(["-c", ON_A_TERMINAL, "sh", "-c", &script, PROGRAM]).output();
+        Ran::from(output.unwrap()).out.replace("\r\n", "\n")
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let settings: Vec<_> = self.settings.iter().map(|(name, value)| (*name, value.as_str())).collect();
+        lab::program(name, &settings)
+    }
+}
