@@ -151,7 +151,10 @@ impl Shared {
                 let mut reply = self.forward(request, renamed.as_deref());
                 match fault {
                     Some(Fault::LostReply) => return None,
-                    Some(Fault::GoesDown) => return Some(self.go_down()),
+                    Some(Fault::GoesDown) => {
+                        self.go_down();
+                        return None;
+                    }
                     Some(Fault::CutShort) => reply.truncate(reply.len() - reply.len().min(20) / 2),
                     _ => {}
                 }

@@ -24,6 +24,7 @@ pub mod access;
 pub mod categories;
 pub mod contributions;
 pub mod events;
+pub mod inspect;
 pub mod log;
 pub mod material;
 pub mod minutes;

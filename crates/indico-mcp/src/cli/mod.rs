@@ -1,6 +1,7 @@
 //! The command line: serving MCP, or running one tool.
 
 mod client_config;
+mod doctor;
 mod examples;
 mod export_agenda;
 mod flags;
@@ -26,7 +27,7 @@ use terminal::HEADING;
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
 /// Commands for people only. They are declared like tools, but no agent sees them and no gate applies.
-const OWN_COMMANDS: &[fn() -> Tool] = &[export_agenda::tool];
+const OWN_COMMANDS: &[fn() -> Tool] = &[doctor::tool, export_agenda::tool];
 /// Where the help lists the commands of no toolset.
 const OWN_GROUP: &str = "other";
 

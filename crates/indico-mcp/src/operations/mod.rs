@@ -1,8 +1,10 @@
 //! Jobs of several requests, and shapes of parameters and results, that tools share.
 
+pub mod cloning;
 pub mod deletion;
 pub mod event_dates;
 pub mod guarded;
+pub mod identity;
 pub mod owner;
 pub mod protection;
 pub mod registrations;

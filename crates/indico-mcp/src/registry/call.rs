@@ -40,6 +40,8 @@ pub struct Call {
     registry: Arc<Registry>,
     caller: Caller,
     client: Client,
+    /// What `instance` was; empty if it was not given.
+    instance: String,
     /// What `instance` was, if it was a link.
     link: Option<Url>,
     notes: Arc<Mutex<Notes>>,
@@ -64,11 +66,28 @@ impl Call {
             .filter(|_| !tool.needs_instance)
             .map(|instance| instance.name.as_str());
         let (client, link) = connect(&registry, &caller, instance.or(any))?;
-        Ok(Self { client: client.declaring(tool.routes), registry, caller, link, notes: Arc::default() })
+        Ok(Self {
+            client: client.declaring(tool.routes),
+            registry,
+            caller,
+            instance: instance.unwrap_or_default().to_owned(),
+            link,
+            notes: Arc::default(),
+        })
     }
 
     pub fn client(&self) -> &Client {
         &self.client
+    }
+
+    /// For steps that must follow a write even if the caller has gone.
+    pub fn uncancellable(&self) -> Self {
+        Self { client: self.client.uncancellable(), ..self.clone() }
+    }
+
+    /// For a tool that needs no instance, and so is not refused for naming none.
+    pub fn named_instance(&self) -> &str {
+        &self.instance
     }
 
     /// The client for whichever configured instance a link points to, and the link in that instance's spelling.

@@ -49,7 +49,8 @@ fn all_29_tools_take_the_same_calls() {
             let (parameter, default) = word.split_once('=').unwrap_or((word.trim_end_matches('?'), ""));
             let property = &schema["properties"][parameter];
             assert!(
-                property.is_object() && (default.is_empty() || property["default"].to_string() == default),
+                property.is_object()
+                    && (default.is_empty() || serde_json::from_str(default).ok().as_ref() == property.get("default")),
                 "{name} {word}: {property}"
             );
             required.extend((parameter == word).then_some(word));

@@ -11,6 +11,8 @@ mod agendas;
 mod command_line;
 mod command_line_help;
 mod contributions;
+mod copies;
+mod doctor;
 mod downloads;
 mod events;
 mod finding;

@@ -114,6 +114,11 @@ impl Access {
         }
     }
 
+    /// Whether an event is kept out of some or all categories' listings.
+    pub fn has_limited_visibility(&self) -> bool {
+        !self.form.text("visibility").is_empty()
+    }
+
     /// The key itself never leaves this module.
     pub fn has_access_key(&self) -> bool {
         !self.form.text("access_key").is_empty()

@@ -15,8 +15,17 @@ use crate::ids::{CategoryId, EventId};
 use crate::time::{LocalTime, Timestamp, Zone};
 use crate::{Error, Place, Result, Title, export, if_allowed};
 
+const FIELDS: &[&str] = &[
+    "event-creation-category",
+    "event-creation-title",
+    "event-creation-start_dt",
+    "event-creation-end_dt",
+    "event-creation-timezone",
+    "event-creation-location_data",
+    "event-creation-protection_mode",
+];
 pub const CREATE: Route =
-    Route::form("event/create/{type}", &[]).also(&[READ, categories::READ, SCAN, SERIES_OF, SERIES]);
+    Route::form("event/create/{type}", FIELDS).also(&[READ, categories::READ, SCAN, SERIES_OF, SERIES]);
 const SERIES_OF: Route = Route::get("event/{event}/api/info-for-series");
 const SERIES: Route = Route::get("event-series/{series}");
 

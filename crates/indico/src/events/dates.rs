@@ -18,6 +18,11 @@ pub struct Dates {
 }
 
 impl Dates {
+    /// The same length on the wall clock, from another start.
+    pub fn starting_at(&self, start: LocalTime) -> Self {
+        Self { start, end: self.end.shifted(start.since(self.start)), timezone: self.timezone.clone() }
+    }
+
     /// The start and end as instants, if both exist and are in order.
     pub fn checked(&self) -> Result<(Timestamp, Timestamp)> {
         let start = self.timezone.instant(self.start).map_err(|error| error.about("start"))?;

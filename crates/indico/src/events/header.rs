@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use super::Dates;
 use crate::export;
 use crate::http::{Client, Route};
 use crate::ids::{CategoryId, EventId};
@@ -60,6 +61,10 @@ pub struct Event {
 }
 
 impl Event {
+    pub fn dates(&self) -> Dates {
+        Dates { start: self.zone.local(self.start), end: self.zone.local(self.end), timezone: self.zone.clone() }
+    }
+
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
         Self::read_as(client, event, "events").await
     }

@@ -1,6 +1,7 @@
 //! Events: reading, creating, editing, cloning and deleting them.
 
 mod calendar;
+mod cloning;
 mod contents;
 mod create;
 mod dates;
@@ -13,6 +14,7 @@ mod scan;
 mod settings;
 
 pub use calendar::{CALENDAR, CalendarDetails};
+pub use cloning::{CLONE, CloneItems, Extra, MOVE, move_to};
 pub use contents::{Contents, Part};
 pub use create::{CREATE, NewEvent, ProtectionMode};
 pub use dates::{DATES, Dates, DatesForm};

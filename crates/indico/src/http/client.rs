@@ -95,7 +95,7 @@ impl Client {
         self.written.lock().unwrap_or_else(PoisonError::into_inner).push(action);
     }
 
-    pub(super) fn where_to_get_a_token(&self) -> String {
+    pub fn where_to_get_a_token(&self) -> String {
         format!("Create one at {} and set {}.", self.link(format_args!("user/tokens/")), self.token_setting)
     }
 

@@ -37,6 +37,11 @@ impl Zone {
             .map_err(|_| Error::invalid_input(format!("{time} {why} in {self}. Choose another time.")))
     }
 
+    /// The instant of a time that Indico shows. In an hour that the clocks repeat, its forms mean the second pass.
+    pub fn stored(&self, time: LocalTime) -> Timestamp {
+        self.candidates(time).later().unwrap_or(Timestamp::MAX)
+    }
+
     pub(super) fn candidates(&self, time: LocalTime) -> AmbiguousTimestamp {
         if time > self.local(TABLES_END) {
             return TimeZone::fixed(self.0.to_offset(TABLES_END)).to_ambiguous_timestamp(time.0);

@@ -1,5 +1,6 @@
 //! Finding, reading, creating and changing events.
 
+mod clone_event;
 mod create_event;
 mod delete_event;
 mod get_event;
@@ -20,6 +21,7 @@ super::toolset![
     get_event,
     create_event,
     update_event,
+    clone_event,
     list_categories,
     list_my_events,
     search,

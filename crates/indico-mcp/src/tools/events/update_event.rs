@@ -79,7 +79,7 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
 
     // The dates go first: only Indico can tell whether the timetable still fits.
     let mut changed = match new_dates {
-        Some(new_dates) => new_dates.save().await?,
+        Some(new_dates) => new_dates.save(&call).await?,
         None => Changes::default(),
     };
     for edit in edits {
