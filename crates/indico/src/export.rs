@@ -24,9 +24,12 @@ pub(crate) async fn fetch<T: DeserializeOwned>(client: &Client, target: Target) 
 
 /// Narrows an export of events to those that overlap a span, widened to the whole minutes that Indico takes.
 pub(crate) fn between(target: Target, from: Option<Timestamp>, to: Option<Timestamp>) -> Target {
+    // Given one bound alone, Indico leaves out the events that straddle it.
+    let minute = |bound: Option<Timestamp>, open: &str| {
+        bound.map_or(open.to_owned(), |bound| Zone::UTC.local(bound).to_string())
+    };
     let to = to.and_then(|to| to.checked_add(SignedDuration::from_mins(1)).ok());
-    let bounds = [("from", from), ("to", to)].into_iter().filter_map(|(name, bound)| Some((name, bound?)));
-    bounds.fold(target, |target, (name, bound)| target.query(name, Zone::UTC.local(bound)))
+    target.query("from", minute(from, "1000-01-01T00:00")).query("to", minute(to, "9000-01-01T00:00"))
 }
 
 /// Why an export left an event out.

@@ -36,6 +36,21 @@ fn a_category_is_listed_by_each_events_own_dates() {
 }
 
 #[test]
+fn events_under_way_at_an_open_ended_bound_are_listed_once() {
+    let long =
+        |n| json!({"start": format!("2000-01-01T09:{n:02}"), "end": "2000-12-31T09:00", "title": "Long exercise"});
+    let short = (1..=3).map(|day| json!({"start": format!("2000-07-0{day}T09:00")}));
+    let (category, ids) = category_with((0..40).map(long).chain(short).collect());
+    let mut agent = Agent::anonymous();
+    assert_eq!(
+        event_ids(&mut agent, "list_category_events", with(&category, json!({"from_date": "2000-06-01", "limit": 22}))),
+        json!(ids)
+    );
+    let until = agent.ok("search_events", with(&category, json!({"query": "e", "to_date": "2000-06-01"})));
+    assert_eq!(until["total"], 40);
+}
+
+#[test]
 fn an_empty_a_missing_and_a_forbidden_category_differ() {
     let mut agent = Agent::seeded("reader");
     let category = |protected: bool| json!({"category_id": lab().fixture("category", json!({"protected": protected}))["category_id"]});

@@ -1,3 +1,5 @@
+use lab::{Fault, Proxy, Sighting};
+
 use crate::support::*;
 
 fn meeting(source: &str, render_mode: &str) -> Value {
@@ -75,22 +77,21 @@ fn appending_keeps_the_old_text_byte_for_byte() {
 }
 
 #[test]
-fn appends_from_several_servers_at_once_all_survive() {
-    let event = &meeting("Start", "markdown");
-    std::thread::scope(|scope| {
-        for writer in ["Ann", "Bob"] {
-            scope.spawn(move || {
-                let mut agent = Agent::manager();
-                (0..4).for_each(|line| {
-                    _ = agent.ok("write_minutes", with(event, json!({"text": format!("{writer}{line}")})))
-                });
-            });
-        }
-    });
-    let source = current(event, "source");
-    let mut lines: Vec<_> = source.as_str().unwrap().split_whitespace().collect();
-    lines.sort_unstable();
-    assert_eq!(lines, ["Ann0", "Ann1", "Ann2", "Ann3", "Bob0", "Bob1", "Bob2", "Bob3", "Start"]);
+fn an_append_survives_a_save_just_before_it_and_one_that_overlaps_it() {
+    let prefix = lab().url().splitn(4, '/').nth(3).map(|prefix| format!("/{prefix}")).unwrap_or_default();
+    // Indico refuses our save in the first case. In the second it takes both, and the other's lands last.
+    for (method, nth) in [("POST", 0), ("GET", 1)] {
+        let (event, proxy) = (meeting("Start", "markdown"), Proxy::start(lab().url()));
+        proxy.arm(vec![(Sighting { route: format!("{method} {prefix}/event/#/api/note"), nth }, Fault::Stall)]);
+        let mut agent = Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", lab().token("manager"))]);
+        let append = json!({"name": "indico_write_minutes", "arguments": with(&event, json!({"text": "Ours"}))});
+        let call = agent.mcp.send("tools/call", append);
+        proxy.wait_until_stalled(1);
+        lab().fixture("stored_minutes", with(&event, json!({"source": "Start\n\nTheirs", "render_mode": "markdown"})));
+        proxy.release();
+        assert_eq!(agent.mcp.response(call)["result"]["structuredContent"]["revision_id"], current(&event, "id"));
+        assert_eq!(current(&event, "source"), "Start\n\nTheirs\n\nOurs");
+    }
 }
 
 #[test]

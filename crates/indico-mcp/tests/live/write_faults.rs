@@ -173,3 +173,47 @@ fn deleting() {
         count: counting("events.contributions", &event, &format!("id = {} and is_deleted", talk(n))),
     });
 }
+
+fn attachments(event: &Value, condition: &str) -> String {
+    let table = "attachments.attachments a join attachments.folders d on d.id = a.folder_id";
+    counting(table, event, condition)
+}
+
+#[test]
+fn adding_material() {
+    let event = lab().fixture("event", json!({}));
+    survives_every_fault("add_link", &[], None, &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "url": "https://example.org/", "title": format!("T{n}")}),
+        count: attachments(&event, &format!("a.title = 'T{n}'")),
+    });
+}
+
+#[test]
+fn editing_material() {
+    let event = lab().fixture("event", json!({"files": [{"title": "a.txt", "content": "a"}]}));
+    survives_every_fault("update_material", &[], Some("title"), &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "attachment_id": event["files"]["a.txt"]["attachment_id"], "title": format!("T{n}")}),
+        count: attachments(&event, &format!("a.title = 'T{n}'")),
+    });
+}
+
+#[test]
+fn appending_to_minutes() {
+    let event = lab().fixture("event", json!({}));
+    survives_every_fault("write_minutes", &[], None, &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "text": format!("T{n}.")}),
+        count: counting(&format!("events.notes, regexp_matches(html, 'T{n}[.]', 'g')"), &event, "true"),
+    });
+}
+
+#[test]
+fn approving_a_registration() {
+    let form = lab().fixture("registrations", json!({"count": 40, "pending": 40}));
+    survives_every_fault("moderate_registration", &[], None, &|n| {
+        let id = &form["registrations"][n]["registration_id"];
+        Try {
+            arguments: json!({"event_id": form["event_id"], "form_id": form["form_id"], "registration_id": id, "action": "approve"}),
+            count: counting("event_registration.registrations", &form, &format!("id = {id} and state = 1")),
+        }
+    });
+}

@@ -3,7 +3,7 @@
 //! Indico applies `limit` before it checks access and gives no total, so a short or empty answer is not the end.
 //! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 
 use super::Event;
 use crate::categories::{self, Category};
@@ -39,12 +39,22 @@ pub struct Scan {
     newest_first: bool,
     /// Events that start here or beyond have not been handed out.
     frontier: Option<Timestamp>,
+    /// Of the events handed out.
+    ends: Vec<Timestamp>,
     is_done: bool,
 }
 
 impl Scan {
     pub fn new(client: &Client, category: CategoryId, window: Window, newest_first: bool) -> Self {
-        Self { client: client.clone(), category, window, newest_first, frontier: None, is_done: false }
+        Self {
+            client: client.clone(),
+            category,
+            window,
+            newest_first,
+            frontier: None,
+            ends: Vec::new(),
+            is_done: false,
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -66,57 +76,61 @@ impl Scan {
     }
 
     async fn advance<T: Exported>(&mut self, limit: usize) -> Result<Vec<T>> {
-        let mut events: Vec<T> = self.fetch(T::DETAIL, self.rest().query("limit", limit)).await?;
-        let is_last = events.len() < limit && self.has_none_after(limit).await?;
-        self.drop_handed_out(&mut events);
-        if is_last {
-            return self.finish(events).await;
+        let mut offset = self.still_running();
+        loop {
+            let mut events: Vec<T> =
+                self.fetch(T::DETAIL, self.rest().query("offset", offset).query("limit", limit)).await?;
+            let is_sparse = 2 * events.len() < limit;
+            events.retain(|found| self.is_ahead(found.event().start));
+            offset += limit;
+            let next_start = if is_sparse { self.first_start_after(offset).await? } else { None };
+            if is_sparse && next_start.is_none() {
+                return self.finish(events).await;
+            }
+            if let Some(last) = events.last().map(|found| found.event().start) {
+                return self.settle(events, last).await;
+            }
+            // Nothing new: the batch was all forbidden events, or long ones that began earlier.
+            if let Some(start) = next_start.filter(|start| self.is_ahead(*start) && Some(*start) != self.frontier) {
+                self.frontier = Some(start);
+                offset = self.still_running();
+            }
         }
-        // The limit may have cut between events that start together, so the last start is left for next time.
-        let last = events.last().map(|found| found.event().start);
-        events.retain(|found| Some(found.event().start) != last);
-        if !events.is_empty() {
-            self.frontier = last;
-            return Ok(events);
+    }
+
+    /// The limit may have cut between events that start together, so the `last` start is left for the next batch or,
+    /// if there is no other, fetched whole.
+    async fn settle<T: Exported>(&mut self, mut events: Vec<T>, last: Timestamp) -> Result<Vec<T>> {
+        events.retain(|found| found.event().start != last);
+        self.frontier = Some(last);
+        if events.is_empty() {
+            events = self.fetch(T::DETAIL, self.between(Some(last), Some(last))).await?;
+            events.retain(|found| found.event().start == last);
+            self.frontier = last.checked_add(SignedDuration::from_micros(if self.newest_first { -1 } else { 1 })).ok();
         }
-        // A run of forbidden or simultaneous events fills the batch: take exactly the next start.
-        let start = match last {
-            Some(start) => Some(start),
-            None => self.next_start().await?,
-        };
-        let Some(start) = start else { return self.finish(events).await };
-        events = self.fetch(T::DETAIL, self.between(Some(start), Some(start))).await?;
-        events.retain(|found| found.event().start == start);
-        self.frontier = start.checked_add(SignedDuration::from_micros(if self.newest_first { -1 } else { 1 })).ok();
+        self.ends.extend(events.iter().map(|found| found.event().end));
         Ok(events)
     }
 
-    async fn next_start(&self) -> Result<Option<Timestamp>> {
-        for target in [self.rest().query("limit", 2 * LARGEST_BATCH), self.rest().query("limit", 1000), self.rest()] {
-            let mut events: Vec<Event> = self.fetch(Event::DETAIL, target).await?;
-            self.drop_handed_out(&mut events);
-            if let Some(first) = events.first() {
+    async fn first_start_after(&self, offset: usize) -> Result<Option<Timestamp>> {
+        // The unlimited request is made only where nothing visible is near, so it has little to send.
+        let near = self.rest().query("offset", offset).query("limit", LARGEST_BATCH);
+        for target in [near, self.rest().query("offset", offset + LARGEST_BATCH)] {
+            if let Some(first) = self.fetch::<Event>(Event::DETAIL, target).await?.first() {
                 return Ok(Some(first.start));
             }
         }
         Ok(None)
     }
 
-    async fn has_none_after(&self, offset: usize) -> Result<bool> {
-        // The unlimited request is made only where nothing visible is near, so it has little to send.
-        let near = self.rest().query("offset", offset).query("limit", LARGEST_BATCH);
-        let far = self.rest().query("offset", offset + LARGEST_BATCH);
-        Ok(self.fetch::<IgnoredAny>(Event::DETAIL, near).await?.is_empty()
-            && self.fetch::<IgnoredAny>(Event::DETAIL, far).await?.is_empty())
+    /// How many events that were handed out overlap the rest, and so open every further answer.
+    fn still_running(&self) -> usize {
+        let from = self.window.earliest().max(self.frontier).filter(|_| !self.newest_first);
+        from.map_or(0, |from| self.ends.iter().filter(|end| **end > from).count())
     }
 
-    /// A long event overlaps the range of later batches too.
-    fn drop_handed_out<T: Exported>(&self, events: &mut Vec<T>) {
-        events.retain(|found| match self.frontier {
-            Some(frontier) if self.newest_first => found.event().start <= frontier,
-            Some(frontier) => found.event().start >= frontier,
-            None => true,
-        });
+    fn is_ahead(&self, start: Timestamp) -> bool {
+        self.frontier.is_none_or(|frontier| if self.newest_first { start <= frontier } else { start >= frontier })
     }
 
     /// A missing or forbidden category exports like an empty one.
