@@ -217,3 +217,41 @@ fn approving_a_registration() {
         }
     });
 }
+
+#[test]
+fn uploading() {
+    let (event, talk) = spare_talks();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("slides.txt"), "Slides").unwrap();
+    survives_every_fault("upload_file", &[("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())], None, &|n| Try {
+        arguments: json!({"event_id": event["event_id"], "contribution_id": talk(n), "file_path": "slides.txt"}),
+        count: attachments(&event, &format!("d.contribution_id = {}", talk(n))),
+    });
+}
+
+#[test]
+fn carrying_out_a_timetable_plan() {
+    survives_every_fault("apply_agenda", &[], Some("title"), &|_| {
+        let event = lab().fixture("event", json!({"type": "meeting"}));
+        Try {
+            arguments: json!({"event_id": event["event_id"], "items": [{"title": "Talk"}]}),
+            count: counting("events.contributions", &event, "title = 'Talk'"),
+        }
+    });
+}
+
+#[test]
+fn moving_an_entry() {
+    let event = lab().fixture("event", json!({"entries": [{"title": "Talk"}]}));
+    survives_every_fault("move_timetable_entry", &[], None, &|n| {
+        let minute = format!("{:02}", n % 60);
+        Try {
+            arguments: json!({"event_id": event["event_id"], "entry_id": event["talks"]["Talk"]["entry_id"], "start": format!("2027-05-03T{}:{minute}", 12 + n / 60)}),
+            count: counting(
+                "events.timetable_entries",
+                &event,
+                &format!("start_dt = '2027-05-03 {}:{minute}'", 10 + n / 60),
+            ),
+        }
+    });
+}
