@@ -63,7 +63,16 @@ pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<String> {
                 || before.room_of(key) != after.room_of(key)
         })
     };
-    let found = overlaps(after, is_changed);
+    // Two things that move together overlap no more than they did.
+    let shift = |key: &Key| {
+        let (old, new) = (before.known(*key)?, &after[*key]);
+        (old.length == new.length && old.parent == new.parent).then_some(new.start?.duration_since(old.start?))
+    };
+    let mut found = overlaps(after, is_changed);
+    found.retain(|problem| {
+        let [one, other] = [problem.keys.first(), problem.keys.last()].map(|key| key.and_then(shift));
+        one.is_none_or(|by| by.is_zero()) || one != other
+    });
     let mut warnings: Vec<_> = found.iter().take(WARNINGS_SHOWN).map(|problem| problem.message.clone()).collect();
     if found.len() > WARNINGS_SHOWN {
         warnings.push(format!("There are {} more overlaps; check_timetable lists them.", found.len() - WARNINGS_SHOWN));

@@ -1,8 +1,8 @@
 //! Compares what rows say besides their times with what is there.
 
-use indico::Result;
-use indico::people::ListedPerson;
+use indico::people::{ListedPerson, Person};
 use indico::text::fold;
+use indico::{Error, Result};
 
 use super::{Outcome, Placed, Status};
 use crate::item::{given, refuse};
@@ -81,6 +81,7 @@ impl Draft {
 }
 
 fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<Details> {
+    item.people().into_iter().flatten().try_for_each(|person| check_email(person, people))?;
     let edit = item.people().map(|wanted| speakers::replace(people, wanted)).transpose()?.flatten();
     let is_other = |wanted: &&str| !wanted.lines().map(str::trim_end).eq(description.trim().lines().map(str::trim_end));
     Ok(Details {
@@ -88,6 +89,24 @@ fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<De
         description: given(&item.description).filter(is_other).map(str::to_owned),
         ..Details::default()
     })
+}
+
+/// A wholly new name beside an old email would rename that person, who would keep their right to upload.
+fn check_email(person: &Person, people: &[ListedPerson]) -> Result<()> {
+    let name = fold(&speakers::listed(person).name());
+    let is_other = |listed: &&ListedPerson| {
+        person.email.is_some()
+            && listed.email.as_deref() == person.email.as_deref()
+            && !fold(&listed.name()).split(' ').any(|word| name.split(' ').any(|other| other == word))
+    };
+    match people.iter().find(is_other) {
+        Some(owner) => Err(Error::invalid_input(format!(
+            "{} has the email of {}. Change or clear it.",
+            person.last_name,
+            owner.name()
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn same_words(one: &str, other: &str) -> bool {

@@ -1,9 +1,10 @@
 //! The writes that turn a programme into its draft.
 
+mod batches;
 mod order;
 mod state;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use indico::time::{Date, SignedDuration, Timestamp};
 
@@ -134,46 +135,6 @@ impl Plan {
         State::new(&self.before, &self.after)
     }
 
-    /// The steps in batches. A batch needs those before it, and its own steps may run at the same time: they create
-    /// talks in slots that have room for them, and no two of them bring the same new person into the event.
-    pub fn batches(&self) -> Vec<Vec<&Step>> {
-        let mut state = self.start();
-        let (mut batches, mut together) = (Vec::new(), Vec::<Vec<&Step>>::new());
-        let emails = |people: &'_ [indico::people::ListedPerson]| -> Vec<String> {
-            people.iter().filter_map(|person| person.email.clone()).filter(|email| !email.is_empty()).collect()
-        };
-        let known = self.before.things().flat_map(|(_, thing)| emails(&thing.people));
-        // The first batch of `together` that may name each email.
-        let mut usable: HashMap<String, usize> = known.map(|email| (email, 0)).collect();
-        for step in &self.steps {
-            match step {
-                Step::Create { key, period, parent }
-                    if self.after[*key].is_talk() && state.has_room(*parent, *period) =>
-                {
-                    let emails = emails(&self.after[*key].people);
-                    let batch = emails.iter().filter_map(|email| usable.get(email)).max().copied().unwrap_or(0);
-                    for email in emails {
-                        usable.entry(email).or_insert(batch + 1);
-                    }
-                    match together.get_mut(batch) {
-                        Some(steps) => steps.push(step),
-                        None => together.push(vec![step]),
-                    }
-                }
-                _ => {
-                    if !together.is_empty() {
-                        batches.append(&mut together);
-                        usable.values_mut().for_each(|batch| *batch = 0);
-                    }
-                    batches.push(vec![step]);
-                }
-            }
-            state.take(step);
-        }
-        batches.append(&mut together);
-        batches
-    }
-
     /// What the plan does besides what was asked, and the overlaps that it brings about.
     /// `after` is the plan's own, or the same with the ids that Indico gave.
     pub fn warnings(&self, after: &Programme) -> Vec<String> {
@@ -190,6 +151,13 @@ impl Plan {
         }
         warnings.extend(checks::new_overlaps(before, after));
         warnings
+    }
+
+    /// The steps, or as many of them as a result has room for.
+    pub fn in_words(&self) -> Vec<String> {
+        const SHOWN: usize = 150;
+        let more = (self.steps.len() > SHOWN).then(|| format!("and {} more steps", self.steps.len() - SHOWN));
+        self.steps.iter().take(SHOWN).map(|step| self.describe(step)).chain(more).collect()
     }
 
     /// A step in words.

@@ -1,10 +1,11 @@
 //! Several speakers in one cell, with their emails and affiliations beside them.
 
-use indico::people::{ListedPerson, Person};
+use indico::people::Person;
 use indico::text::fold;
 use indico::{Error, Result};
 
 use super::columns::Column;
+use crate::{Thing, speakers};
 
 /// What people write while a speaker is unknown.
 const NOBODY: [&str; 9] = ["tbd", "tba", "tbc", "n/a", "-", "–", "—", "?", "none"];
@@ -163,27 +164,24 @@ fn unquoted(text: &str) -> &str {
     text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
 }
 
-/// The speakers, emails and affiliations cells, spelled so that [`read`] gives the same people back.
-pub(super) fn write<'a>(people: impl Iterator<Item = &'a ListedPerson>) -> [String; 3] {
-    let people: Vec<_> = people.collect();
-    let cell = |value: fn(&ListedPerson) -> String, special: &[&str]| {
-        let values: Vec<_> = people.iter().map(|person| value(person)).collect();
-        if values.iter().all(String::is_empty) {
-            return String::new();
-        }
-        let quoted = values.into_iter().map(|value| {
-            let is_special = special.iter().any(|part| value.contains(part))
-                || value.starts_with('"')
-                || NOBODY.contains(&fold(&value).as_str());
-            if is_special { format!("\"{value}\"") } else { value }
-        });
-        quoted.collect::<Vec<_>>().join("; ").trim_end().to_owned()
+/// The speakers as one cell, so that replacing a name cannot leave that person's email behind in another. It has as
+/// much detail as reads back exactly.
+pub(super) fn write(thing: &Thing) -> String {
+    let enclosed = |open: &str, text: &str, close: &str| {
+        if text.is_empty() { String::new() } else { format!("{open}{text}{close}") }
     };
-    [
-        cell(ListedPerson::name, &[BETWEEN_NAMES.as_slice(), &[",", "(", "<", "[", "@"]].concat()),
-        cell(|person| person.email.clone().unwrap_or_default(), &[]),
-        cell(|person| person.affiliation.clone(), &BETWEEN_VALUES),
-    ]
+    let cell = |(quote, with_affiliation): (&str, bool)| {
+        let spelled = thing.speakers().map(|person| {
+            let affiliation = if with_affiliation { &person.affiliation } else { "" };
+            let email = person.email.as_deref().unwrap_or_default();
+            [enclosed(quote, &person.name(), quote), enclosed(" (", affiliation, ")"), enclosed(" <", email, ">")]
+                .concat()
+        });
+        spelled.collect::<Vec<_>>().join("; ")
+    };
+    let reads_back =
+        |cell: &String| named(cell).is_ok_and(|people| matches!(speakers::replace(&thing.people, &people), Ok(None)));
+    [("", true), ("\"", true), ("", false), ("\"", false)].map(cell).into_iter().find(reads_back).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -195,7 +193,7 @@ mod tests {
         let cell =
             |wanted| cells.iter().find(|(column, text)| *column == wanted && !text.is_empty()).map(|(_, text)| *text);
         let shown = |person: &Person| {
-            let person = crate::speakers::listed(person);
+            let person = speakers::listed(person);
             format!("{}|{}|{}|{}", person.first_name, person.last_name, person.email.unwrap(), person.affiliation)
         };
         Ok(read(cell)?.iter().map(shown).collect())

@@ -12,15 +12,13 @@ use super::people;
 use crate::{Key, Programme};
 
 /// Each column's header and width. There is no end, which would contradict an edited start or duration.
-const COLUMNS: [(&str, u8); 13] = [
+const COLUMNS: [(&str, u8); 11] = [
     ("Date", 11),
     ("Start", 7),
     ("Duration", 9),
     ("Type", 7),
     ("Title", 50),
-    ("Speakers", 28),
-    ("Email", 28),
-    ("Affiliation", 24),
+    ("Speakers", 40),
     ("Session", 24),
     ("Room", 16),
     ("Abstract", 50),
@@ -88,7 +86,7 @@ fn workbook(programme: &Programme) -> Result<Vec<u8>, XlsxError> {
 }
 
 /// The scheduled things in start order, each block followed by its contents.
-fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 13]> {
+fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 11]> {
     let in_order: BTreeMap<_, _> = (programme.scheduled())
         .map(|(key, thing, period)| {
             let top = thing.parent.unwrap_or(key);
@@ -98,7 +96,7 @@ fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 13]> {
     in_order.into_values().map(|(key, start)| row(programme, key, start))
 }
 
-fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 13] {
+fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 11] {
     let thing = &programme[key];
     let text = |text: &str| Cell::Text(text.to_owned());
     let number = |number: Option<u32>| number.map_or_else(|| text(""), Cell::Number);
@@ -106,7 +104,7 @@ fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 13] {
     let local = programme.zone.local(start);
     let is_exact = local.0.second() == 0 && programme.zone.instant(local).is_ok();
     let seconds = u32::try_from(thing.length.as_secs()).ok().filter(|it| it % 60 == 0 && (60..=86_400).contains(it));
-    let [speakers, emails, affiliations] = people::write(thing.speakers()).map(Cell::Text);
+
     let kind = match thing.kind {
         EntryKind::SessionBlock => "block",
         EntryKind::Contribution => "talk",
@@ -118,9 +116,7 @@ fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 13] {
         number(seconds.map(|seconds| seconds / 60)),
         text(kind),
         text(programme.title(key)),
-        speakers,
-        emails,
-        affiliations,
+        Cell::Text(people::write(thing)),
         text(thing.session.map_or("", |session| &programme[session].title)),
         text(programme.room_of(key)),
         text(&thing.description),

@@ -3,7 +3,7 @@
 use indico_agenda::checks::{ProblemKind, new_overlaps, problems};
 use indico_agenda::{Programme, Session};
 
-use crate::{applied, conference, local};
+use crate::{applied, conference, local, titled};
 
 fn found(programme: &Programme, kind: ProblemKind) -> Vec<String> {
     let problems = problems(programme, None).into_iter().filter(|problem| problem.kind == kind);
@@ -39,6 +39,14 @@ fn posters_do_not_clash_with_each_other() {
     programme.add_session(Session { is_poster: true, ..Session::new("Posters") });
     let programme = applied(&programme, "title,session,speaker\nP1,Posters,Ada Example\nP2,Posters,Ada Example");
     assert!(problems(&programme, None).iter().all(|problem| problem.kind == ProblemKind::NoMaterial));
+}
+
+#[test]
+fn a_moved_block_is_not_warned_of_the_overlaps_inside_it() {
+    let before = parallel();
+    let block = before[titled(&before, "A")].entry_id.unwrap();
+    let after = applied(&before, &format!("start,entry id\n27 March 15:00,{block}"));
+    assert_eq!(new_overlaps(&before, &after), [""; 0]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use indico_agenda::{ItemKind, Step, sheet as sheets};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::applying::morning;
-use crate::{conference, local, plan, sheet, titled};
+use crate::{applied, conference, local, plan, sheet, titled};
 
 const CLEAN: &str = "date,start,duration,title,speakers,session\n\
     2027-03-27,09:00,20,Détecteurs à pixels,Zoé Müller,Optics\n\
@@ -121,10 +121,24 @@ fn awkward_text_survives_the_round_trip_and_is_never_a_formula() {
     programme[mirrors].title = "'+quoted".into();
     programme[mirrors].people = vec![person("Bo", "Test", ""), person("Cy", "Sample", "@Lab")];
     let csv = sheets::to_csv(&programme).unwrap();
-    assert!(String::from_utf8_lossy(&csv).contains(",'=SUM(A1:A2),"));
+    let text = String::from_utf8_lossy(&csv);
+    assert!(
+        text.contains(",'=SUM(A1:A2),") && text.contains("(Lab; North)") && text.contains("Bo Test; Cy Sample,"),
+        "{text}"
+    );
     for bytes in [csv, sheets::to_xlsx(&programme).unwrap()] {
         assert_eq!(plan(&programme, &sheets::read(&bytes, &programme).unwrap(), None).unwrap().0.steps, []);
     }
+}
+
+#[test]
+fn a_new_name_beside_the_last_speakers_email_is_refused() {
+    let programme = applied(&conference(), "title,speaker,email\nLenses,Ada Example,ada@example.org");
+    let renamed = |name: &str| {
+        plan(&programme, &sheet(&format!("title,speaker,email\nLenses,{name},ada@example.org"), &programme), None)
+    };
+    assert!(renamed("Bo Test").unwrap_err().message.starts_with("Row 2, cell B2: Test has the email of Ada Example"));
+    assert_eq!(renamed("Ada Exemple").unwrap().0.steps.len(), 1);
 }
 
 #[test]

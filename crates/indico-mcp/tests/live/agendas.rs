@@ -216,11 +216,11 @@ fn an_edited_export_changes_exactly_the_times_rooms_and_speakers_edited() {
     };
     edit("09:40,20,talk,C", "10:00,20,talk,C", &["timetable_entries.start_dt"]);
     edit("talk,B,,", "talk,B,Bo Best,", &["+contribution_person_links", "+persons"]);
-    edit("talk,C,,,,S,Aula", "talk,C,,,,S,Annex", &["contributions.inherit_location", "contributions.room_name"]);
+    edit("talk,C,,S,Aula", "talk,C,,S,Annex", &["contributions.inherit_location", "contributions.room_name"]);
     // The talks' rows still say Aula, so they stay there.
     edit(
-        "block,S,,,,S,Aula",
-        "block,S,,,,S,Hall",
+        "block,S,,S,Aula",
+        "block,S,,S,Hall",
         &["contributions.inherit_location", "contributions.room_name", "session_blocks.room_name"],
     );
     let entries = &Agent::manager().ok("get_timetable", on(&event, json!({})))["entries"];

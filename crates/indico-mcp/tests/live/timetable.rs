@@ -75,6 +75,16 @@ fn editing_a_full_block_or_break_changes_only_what_was_asked() {
 }
 
 #[test]
+fn renaming_a_break_keeps_the_indent_that_opens_its_description() {
+    let event =
+        lab().fixture("event", json!({"entries": [{"break": true, "title": "Tea", "description": "    menu"}]}));
+    let entry = &event["breaks"]["Tea"]["entry_id"];
+    Agent::manager().ok("update_break", on(&event, json!({"entry_id": entry, "title": "Coffee"})));
+    let description = "SELECT description FROM events.breaks k JOIN events.timetable_entries e ON e.break_id = k.id";
+    assert_mentions(stored(&format!("{description} WHERE e.id = {entry}")), "\\n    menu");
+}
+
+#[test]
 fn scheduling_finds_the_sessions_block_and_never_drops_the_session() {
     let (event, mut agent) = (optics(json!({}), json!({})), Agent::manager());
     let later = on(&event, json!({"contribution_id": event["talks"]["Later"]["contribution_id"]}));

@@ -102,9 +102,10 @@ impl Editor<'_> {
         form.submit::<Answer>(&self.action).await?.entry()
     }
 
-    /// For a block or a break.
-    pub async fn prepare(&self, entry: EntryId, kind: EntryKind, edit: &EntryEdit) -> Result<Edit> {
-        let form = Form::load(self.client, self.target(EDIT, Some(&entry))).await?;
+    /// For a block or a break. `description` is the one that it has.
+    pub async fn prepare(&self, entry: EntryId, kind: EntryKind, description: &str, edit: &EntryEdit) -> Result<Edit> {
+        let mut form = Form::load(self.client, self.target(EDIT, Some(&entry))).await?;
+        form.keep_indent("description", description);
         form.edit(self.action.clone(), view, |form| edit.fill(form, kind))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use futures::StreamExt;
-use indico::events::ProtectionMode;
+use indico::events::{EventType, ProtectionMode};
 use indico::{Changes, Client, Error, Result, sessions};
 use indico_agenda::{Key, Plan, Programme, State, Step};
 
@@ -27,6 +27,10 @@ impl Current<'_> {
     /// Warns of the plan's side effects once it is done. `client` decides whether a cancelled call stops halfway.
     pub async fn execute(&self, plan: &Plan, client: &Client) -> Result<Done> {
         self.protect(plan).await?;
+        if self.event.kind == EventType::Lecture && !plan.steps.is_empty() {
+            self.call
+                .warn("This event is a lecture, whose page shows no timetable. Its type can be changed in Indico.");
+        }
         let (mut state, mut changes) = (plan.start(), BTreeMap::<Key, Changes>::new());
         let done = AtomicU64::new(0);
         for batch in plan.batches() {

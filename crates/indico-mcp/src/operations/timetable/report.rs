@@ -81,8 +81,8 @@ impl Current<'_> {
 
     pub fn preview(&self, plan: &Plan, key: Key) -> Slot {
         plan.warnings(&plan.after).into_iter().for_each(|warning| self.call.warn(warning));
-        let steps = plan.steps.iter().map(|step| plan.describe(step)).collect();
-        Slot { dry_run: Some(true), steps, ..self.slot(&plan.after, key, Changes::default()) }
+
+        Slot { dry_run: Some(true), steps: plan.in_words(), ..self.slot(&plan.after, key, Changes::default()) }
     }
 
     fn slot(&self, after: &Programme, key: Key, mut changed: Changes) -> Slot {

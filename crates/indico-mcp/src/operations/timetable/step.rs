@@ -70,7 +70,10 @@ impl Stage<'_> {
                 let edit = self.entry_edit(key)?;
                 let prepared = match programme[key].contribution_id {
                     Some(talk) => edit.of_talk()?.prepare(client, event, talk).await?,
-                    None => editor(key).prepare(entry(key)?, programme[key].kind, &edit).await?,
+                    None => {
+                        let old = &self.plan.before[key];
+                        editor(key).prepare(entry(key)?, old.kind, &old.description, &edit).await?
+                    }
                 };
                 self.call.save(prepared).await.map(Made::Changes)
             }

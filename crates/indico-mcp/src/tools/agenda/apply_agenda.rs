@@ -98,7 +98,7 @@ async fn run(
     let plan = draft.plan()?;
     let (programme, steps) = if dry_run {
         plan.warnings(&plan.after).into_iter().for_each(|warning| call.warn(warning));
-        (plan.after.clone(), plan.steps.iter().map(|step| plan.describe(step)).collect())
+        (plan.after.clone(), plan.in_words())
     } else {
         let done =
             current.execute(&plan, call.client()).await.map_err(|error| match call.client().written().len() {

@@ -1,0 +1,64 @@
+//! Which steps Indico can take at the same time.
+//!
+//! Two requests collide if both stretch the same block or the event, or both bring the same new person into the
+//! event. Creations that do neither are independent.
+
+use std::collections::HashMap;
+
+use super::State;
+use crate::{Plan, Step, Thing};
+
+/// Steps of one class need nothing of each other.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Session,
+    Block { has_room: bool },
+    Talk,
+}
+
+impl Plan {
+    /// The steps in batches. A batch needs those before it, and its own steps may run side by side.
+    pub fn batches(&self) -> Vec<Vec<&Step>> {
+        let mut state = self.start();
+        let classify = |step| {
+            let class = self.class(step, &state);
+            state.take(step);
+            (class, step)
+        };
+        let steps: Vec<_> = self.steps.iter().map(classify).collect();
+        // The first batch that may name each email.
+        let known = self.before.things().flat_map(|(_, thing)| emails(thing));
+        let mut usable: HashMap<&str, usize> = known.map(|email| (email, 0)).collect();
+        let mut batches: Vec<Vec<&Step>> = Vec::new();
+        for run in steps.chunk_by(|(one, _), (other, _)| one.is_some() && one == other) {
+            let first = batches.len();
+            for (class, step) in run {
+                let named =
+                    || step.key().filter(|_| class.is_some()).into_iter().flat_map(|key| emails(&self.after[key]));
+                let batch = named().filter_map(|email| usable.get(email).copied()).fold(first, usize::max);
+                named().for_each(|email| _ = usable.entry(email).or_insert(batch + 1));
+                match batches.get_mut(batch) {
+                    Some(steps) => steps.push(step),
+                    None => batches.push(vec![step]),
+                }
+            }
+        }
+        batches
+    }
+
+    /// Breaks go one by one, as each takes its colour from those before it.
+    fn class(&self, step: &Step, state: &State) -> Option<Class> {
+        match *step {
+            Step::CreateSession(_) => Some(Class::Session),
+            Step::Create { key, period, parent } if state.has_room(parent, period) => match &self.after[key] {
+                block if block.is_block() => Some(Class::Block { has_room: block.room.is_some() }),
+                thing => thing.is_talk().then_some(Class::Talk),
+            },
+            _ => None,
+        }
+    }
+}
+
+fn emails(thing: &Thing) -> impl Iterator<Item = &str> {
+    thing.people.iter().filter_map(|person| person.email.as_deref()).filter(|email| !email.is_empty())
+}
