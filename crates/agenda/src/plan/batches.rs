@@ -5,23 +5,27 @@
 
 use std::collections::HashMap;
 
+use indico::timetable::EntryKind;
+
 use super::State;
-use crate::{Plan, Step, Thing};
+use crate::{Key, Plan, Step, Thing};
 
 /// Steps of one class need nothing of each other.
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
     Session,
     Block { has_room: bool },
-    Talk,
+    Content,
 }
 
 impl Plan {
     /// The steps in batches. A batch needs those before it, and its own steps may run side by side.
     pub fn batches(&self) -> Vec<Vec<&Step>> {
         let mut state = self.start();
+        let is_break = |key: &Key| self.after[*key].kind == EntryKind::Break;
+        let last_break = self.steps.iter().filter_map(Step::key).rfind(is_break);
         let classify = |step| {
-            let class = self.class(step, &state);
+            let class = self.class(step, &state, last_break);
             state.take(step);
             (class, step)
         };
@@ -46,13 +50,13 @@ impl Plan {
         batches
     }
 
-    /// Breaks go one by one, as each takes its colour from those before it.
-    fn class(&self, step: &Step, state: &State) -> Option<Class> {
+    /// Breaks go one after another, as each takes its colour from those before it. The last can go with the talks.
+    fn class(&self, step: &Step, state: &State, last_break: Option<Key>) -> Option<Class> {
         match *step {
             Step::CreateSession(_) => Some(Class::Session),
             Step::Create { key, period, parent } if state.has_room(parent, period) => match &self.after[key] {
                 block if block.is_block() => Some(Class::Block { has_room: block.room.is_some() }),
-                thing => thing.is_talk().then_some(Class::Talk),
+                thing => (thing.is_talk() || Some(key) == last_break).then_some(Class::Content),
             },
             _ => None,
         }

@@ -62,7 +62,7 @@ fn a_workshop_is_built_in_one_call_and_a_second_only_reads() {
     let second = agent.changes_only("apply_agenda", arguments, &[]);
     assert_eq!(counts(&second), [0, 0, 13]);
     assert_eq!(each(&second["items"], "entry_id"), each(&first["items"], "entry_id"));
-    assert!(requests() - before <= 4, "{} requests", requests() - before);
+    assert!(requests() - before <= 3, "{} requests", requests() - before);
 }
 
 #[test]

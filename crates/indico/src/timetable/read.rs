@@ -16,15 +16,25 @@ const MY_SESSIONS: Route = Route::get("event/{event}/sessions/mine");
 impl Timetable {
     /// All that the caller may see. In a draft, that is the sessions which they coordinate.
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        let mut export: HashMap<String, Days> = export::fetch(client, READ.at(&[&event])).await?;
-        let days = export.remove(&event.to_string()).unwrap_or_default();
+        let days = exported_days(client, event).await?;
         if let Some(zone) = days.zone() {
             return Self::of(vec![days], zone, false);
         }
         // A missing event has no export, a draft has no days, and a forbidden one has empty days.
         let zone = Event::read(client, event).await?.zone;
+        Self::complete(client, event, days, zone).await
+    }
+
+    /// The event and its timetable, read side by side.
+    pub async fn read_with_event(client: &Client, id: EventId) -> Result<(Event, Self)> {
+        let (event, days) = tokio::try_join!(Event::read(client, id), exported_days(client, id))?;
+        let timetable = Self::complete(client, id, days, event.zone.clone()).await?;
+        Ok((event, timetable))
+    }
+
+    async fn complete(client: &Client, event: EventId, days: Days, zone: Zone) -> Result<Self> {
         if !days.0.is_empty() {
-            return Self::of(Vec::new(), zone, false);
+            return Self::of(vec![days], zone, false);
         }
         let mut sessions = Vec::new();
         for session in coordinated_sessions(client, event).await? {
@@ -59,6 +69,11 @@ impl Timetable {
         entries.dedup_by_key(|entry| entry.id);
         Ok(Self { zone, entries, is_partial })
     }
+}
+
+async fn exported_days(client: &Client, event: EventId) -> Result<Days> {
+    let mut export: HashMap<String, Days> = export::fetch(client, READ.at(&[&event])).await?;
+    Ok(export.remove(&event.to_string()).unwrap_or_default())
 }
 
 async fn coordinated_sessions(client: &Client, event: EventId) -> Result<BTreeSet<SessionId>> {

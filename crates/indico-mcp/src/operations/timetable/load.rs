@@ -21,7 +21,7 @@ impl<'a> Current<'a> {
     /// What is scheduled.
     pub async fn read(call: &'a Call, event: EventId) -> Result<Self> {
         let client = call.client();
-        let (event, timetable) = tokio::try_join!(Event::read(client, event), Timetable::read(client, event))?;
+        let (event, timetable) = Timetable::read_with_event(client, event).await?;
         // The timetable shows posters at their block's times, not at their own.
         let is_poster = |entry: &Entry| entry.parent.is_some() && entry.session.as_ref().is_some_and(|it| it.is_poster);
         let talks = match timetable.entries.iter().any(is_poster) {
@@ -37,8 +37,7 @@ impl<'a> Current<'a> {
     pub async fn read_with_talks(call: &'a Call, event: EventId) -> Result<(Self, bool)> {
         let client = call.client();
         let talks = async { if_allowed(with_session_ids(client, event).await) };
-        let (event, timetable, talks) =
-            tokio::try_join!(Event::read(client, event), Timetable::read(client, event), talks)?;
+        let ((event, timetable), talks) = tokio::try_join!(Timetable::read_with_event(client, event), talks)?;
         warn_if_partial(call, &timetable);
         let (mut current, has_talks) = (Self::of(call, event, timetable), talks.is_some());
         current.merge(talks.into_iter().flatten());

@@ -41,7 +41,7 @@ struct Removed {
 
 async fn run(call: Call, Parameters { event_id, entry_id, delete_contents }: Parameters) -> Result<Removed> {
     let client = call.client();
-    let (event, timetable) = tokio::try_join!(Event::read(client, event_id), Timetable::read(client, event_id))?;
+    let (event, timetable) = Timetable::read_with_event(client, event_id).await?;
     let entry = timetable.entry(entry_id)?;
     let affected = timetable.entries.iter().filter(|other| other.id == entry_id || other.parent == Some(entry_id));
     let (talks, others): (Vec<_>, Vec<_>) = affected.partition(|other| other.kind == EntryKind::Contribution);
