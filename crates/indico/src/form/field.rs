@@ -145,7 +145,8 @@ impl Fields {
                 other => other.to_string().eq(value),
             }),
         };
-        other.values.iter().any(matches) && depth > 0 && self.is_enabled(other, depth - 1)
+        let is_rightly_unticked = other.values.is_empty() && wanted.contains(&Value::Bool(false));
+        (is_rightly_unticked || other.values.iter().any(matches)) && depth > 0 && self.is_enabled(other, depth - 1)
     }
 
     fn field_to_change(&mut self, name: &str) -> Result<&mut Field> {
