@@ -20,6 +20,7 @@ pub mod text;
 pub mod time;
 mod value;
 
+pub mod abstracts;
 pub mod access;
 pub mod categories;
 pub mod contributions;
@@ -28,10 +29,14 @@ pub mod inspect;
 pub mod log;
 pub mod material;
 pub mod minutes;
+pub mod papers;
 pub mod principals;
+pub mod questions;
 pub mod registration;
+pub mod reviewing;
 pub mod search;
 pub mod sessions;
+pub mod surveys;
 pub mod timetable;
 pub mod users;
 

@@ -16,6 +16,8 @@ const USUAL_MEANINGS: &[(&str, &str)] = &[
     ("session_id", "From list_sessions."),
     ("session_block_id", "From list_sessions or get_timetable."),
     ("entry_id", "From get_timetable."),
+    ("abstract_id", "From list_abstracts."),
+    ("survey_id", "From list_surveys."),
     ("start", "Local to the event: 2026-10-05T14:30."),
     ("day", "YYYY-MM-DD, today or tomorrow."),
     ("from_date", "YYYY-MM-DD, today, or an offset like -30d."),

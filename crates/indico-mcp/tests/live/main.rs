@@ -6,6 +6,7 @@
 mod support;
 mod terminal;
 
+mod abstracts;
 mod access;
 mod agendas;
 mod command_line;
@@ -21,6 +22,7 @@ mod material;
 mod minutes;
 mod network;
 mod paging;
+mod papers;
 mod programme;
 mod prompts;
 mod reading_files;
@@ -28,5 +30,6 @@ mod registrations;
 mod search;
 mod sessions;
 mod settings;
+mod surveys;
 mod timetable;
 mod write_faults;

@@ -19,6 +19,11 @@ pub fn stored(query: &str) -> Value {
     rows[0].as_object().unwrap().values().next().unwrap().clone()
 }
 
+/// A new account with its own token and mailbox.
+pub fn account(name: &str) -> Value {
+    lab().fixture("user", json!({"name": name}))
+}
+
 /// One field of each item in a list.
 pub fn each(list: &Value, key: &str) -> Value {
     list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(|item| item[key].clone()).collect()

@@ -51,6 +51,11 @@ impl Client {
         Self { token: None, ..self.clone() }
     }
 
+    /// The same caller in a browser, whose whole pages show the messages that Indico left for them.
+    pub(crate) fn as_browser(&self) -> Self {
+        Self { is_script: false, ..self.clone() }
+    }
+
     /// In debug builds, refuses any route but these, which keeps the tools' lists of routes true.
     pub fn declaring(self, routes: &'static [Route]) -> Self {
         Self { routes: Some(routes), ..self }

@@ -5,6 +5,7 @@ mod conference;
 mod meetings;
 mod program;
 mod registrations;
+mod reviewing;
 mod slides;
 mod talks;
 
@@ -14,8 +15,16 @@ use super::{Job, ensure};
 use crate::Result;
 
 pub fn all() -> impl Iterator<Item = Job> {
-    let groups =
-        [program::jobs, conference::jobs, meetings::jobs, slides::jobs, talks::jobs, agenda::jobs, registrations::jobs];
+    let groups = [
+        program::jobs,
+        conference::jobs,
+        meetings::jobs,
+        slides::jobs,
+        talks::jobs,
+        agenda::jobs,
+        registrations::jobs,
+        reviewing::jobs,
+    ];
     groups.into_iter().flat_map(|jobs| jobs())
 }
 

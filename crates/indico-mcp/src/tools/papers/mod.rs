@@ -1,3 +1,41 @@
-//! Peer review of papers.
+//! Peer review of the papers that go with talks.
 
-super::toolset![];
+mod assign_paper_reviewers;
+mod comment_paper;
+mod get_paper;
+mod judge_paper;
+mod list_papers;
+mod review_paper;
+mod set_call_for_papers;
+mod submit_paper;
+
+use crate::tools::prelude::*;
+
+super::toolset![
+    set_call_for_papers,
+    list_papers,
+    get_paper,
+    submit_paper,
+    assign_paper_reviewers,
+    review_paper,
+    comment_paper,
+    judge_paper,
+];
+
+/// A result about one paper.
+#[derive(Serialize)]
+struct About<T> {
+    event_id: EventId,
+    contribution_id: ContributionId,
+    timezone: indico::time::Zone,
+    url: String,
+    #[serde(flatten)]
+    details: T,
+}
+
+impl<T> About<T> {
+    fn new(call: &Call, event: indico::events::Event, contribution_id: ContributionId, details: T) -> Self {
+        let url = indico::papers::url(call.client(), event.id, contribution_id);
+        Self { event_id: event.id, contribution_id, timezone: event.zone, url, details }
+    }
+}

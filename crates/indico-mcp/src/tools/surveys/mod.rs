@@ -1,3 +1,10 @@
 //! Surveys and their results.
 
-super::toolset![];
+mod answer_survey;
+mod create_survey;
+mod get_survey;
+mod get_survey_results;
+mod list_surveys;
+mod set_survey_open;
+
+super::toolset![list_surveys, get_survey, create_survey, set_survey_open, get_survey_results, answer_survey];

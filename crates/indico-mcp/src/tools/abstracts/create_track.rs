@@ -1,0 +1,46 @@
+use indico::abstracts::teams::{self, Member, Role, TeamsEdit};
+use indico::abstracts::tracks;
+use indico::{Email, Title};
+
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Create a track, with its reviewers. set_call_for_abstracts changes those later.";
+    Tool::new("create_track", Effect::Create, description, run).routes(&[tracks::CREATE, teams::EDIT])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    title: Title,
+    code: Option<String>,
+    description: Option<String>,
+    /// Emails of Indico accounts.
+    reviewers: Option<Vec<Email>>,
+    /// Emails of those who see all of the track's reviews.
+    conveners: Option<Vec<Email>>,
+}
+
+#[derive(Serialize)]
+struct Created {
+    event_id: EventId,
+    track_id: TrackId,
+    title: Title,
+    reviewers: Option<Vec<Email>>,
+    conveners: Option<Vec<Email>>,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Created> {
+    let Parameters { event_id, title, code, description, reviewers, conveners } = given;
+    let client = call.client();
+    let members =
+        [(&reviewers, Role::Reviewer), (&conveners, Role::Convener)].into_iter().flat_map(|(emails, role)| {
+            emails.iter().flatten().map(move |email| Member { email: email.clone(), track_id: None, role: Some(role) })
+        });
+    let members: Vec<_> = members.collect();
+    let team = TeamsEdit::prepare(client, event_id, &members, &[]).await?;
+    let track_id = tracks::create(client, event_id, &title, code.as_deref(), description.as_deref()).await?;
+    let staffed = team.for_track(track_id).save(client, event_id).await;
+    staffed.map_err(|error| error.and(format_args!("The track exists (track_id {track_id}).")))?;
+    Ok(Created { event_id, track_id, title, reviewers, conveners })
+}

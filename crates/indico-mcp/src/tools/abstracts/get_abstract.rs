@@ -1,0 +1,34 @@
+use indico::abstracts::{self, Abstract};
+use indico::events::{self, Event};
+use indico::questions::Question;
+
+use super::About;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Read an abstract, with the reviews and comments that you may see and what a review must answer.";
+    let routes = &[events::READ, abstracts::READ, abstracts::QUESTIONS];
+    Tool::new("get_abstract", Effect::Read, description, run).routes(routes)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    abstract_id: AbstractId,
+}
+
+#[derive(Serialize)]
+struct Details {
+    #[serde(flatten)]
+    shown: Abstract,
+    review_track_ids: Vec<TrackId>,
+    review_questions: Vec<Question>,
+}
+
+async fn run(call: Call, Parameters { event_id, abstract_id }: Parameters) -> Result<About<Details>> {
+    let event = Event::read(call.client(), event_id).await?;
+    let shown = Abstract::read(call.client(), event_id, abstract_id, &event.zone).await?;
+    let review_questions = abstracts::review_questions(call.client(), event_id, &shown).await?;
+    let details = Details { review_track_ids: shown.review_track_ids(), review_questions, shown };
+    Ok(About::new(&call, event, abstract_id, details))
+}

@@ -1,0 +1,114 @@
+use indico::abstracts::{self, Exported, State, Visible, tracks};
+use indico::if_allowed;
+use indico::people::ListedPerson;
+use indico::text::Words;
+
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List abstracts with their abstract_id. Managers get states, tracks and scores, and can filter \
+                       and rank by them; authors and reviewers get the titles of theirs.";
+    let routes = &[abstracts::EXPORT, abstracts::VISIBLE, tracks::LIST];
+    Tool::new("list_abstracts", Effect::Read, description, run).lists(&["abstracts"]).routes(routes)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    /// submitted: not yet judged.
+    state: Option<State>,
+    /// From list_tracks.
+    track_id: Option<TrackId>,
+    /// Words of a title, text, author or affiliation.
+    query: Option<String>,
+    min_score: Option<f64>,
+    /// 0 finds those that nobody has reviewed.
+    max_reviews: Option<usize>,
+    /// Highest score first.
+    by_score: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Abstracts {
+    event_id: EventId,
+    abstracts: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    abstract_id: AbstractId,
+    public_id: PublicId,
+    title: String,
+    #[serde(flatten)]
+    standing: Option<Standing>,
+}
+
+#[derive(Serialize)]
+struct Standing {
+    state: State,
+    score: Option<f64>,
+    reviews: usize,
+    tracks: Vec<String>,
+    speakers: Vec<String>,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Abstracts> {
+    let (client, event_id) = (call.client(), given.event_id);
+    client.require_token()?;
+    let words = Words::new(given.query.as_deref());
+    let Some(mut all) = if_allowed(abstracts::export(client, event_id).await)? else {
+        let mut visible = abstracts::visible(client, event_id).await?;
+        given.require_no_standing()?;
+        visible.retain(|name| words.all_in([&name.title]));
+        return Ok(Abstracts { event_id, abstracts: visible.into_iter().map(|name| row(name, None)).collect() });
+    };
+    all.retain(|found| given.admits(found) && words.all_in(searchable(found)));
+    if let Some(track) = given.track_id.filter(|_| all.is_empty())
+        && tracks::list(client, event_id).await?.iter().all(|known| known.id != track)
+    {
+        return Err(tracks::missing(event_id, track));
+    }
+    if given.by_score == Some(true) {
+        indico::reviewing::rank(&mut all, Exported::score);
+    }
+    let abstracts = all.iter().map(|found| row(found.name.clone(), Some(standing(found)))).collect();
+    Ok(Abstracts { event_id, abstracts })
+}
+
+impl Parameters {
+    fn admits(&self, found: &Exported) -> bool {
+        self.state.is_none_or(|state| state == found.state)
+            && self.track_id.is_none_or(|wanted| found.tracks().iter().any(|track| track.id == wanted))
+            && self.min_score.is_none_or(|least| found.score().is_some_and(|score| score >= least))
+            && self.max_reviews.is_none_or(|most| found.reviews.len() <= most)
+    }
+
+    fn require_no_standing(&self) -> Result<()> {
+        let (by_place, by_reviews) = (self.state.is_some() || self.track_id.is_some(), self.max_reviews.is_some());
+        if by_place || by_reviews || self.min_score.is_some() || self.by_score == Some(true) {
+            return Err(Error::forbidden(
+                "Indico lists states, tracks and scores for managers only. Filter by query alone, then use get_abstract.",
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn searchable(found: &Exported) -> impl Iterator<Item = &String> {
+    let people = found.persons.iter().flat_map(|person| [&person.first_name, &person.last_name, &person.affiliation]);
+    [&found.name.title, &found.content].into_iter().chain(people)
+}
+
+fn row(Visible { id, public_id, title }: Visible, standing: Option<Standing>) -> Row {
+    Row { abstract_id: id, public_id, title, standing }
+}
+
+fn standing(found: &Exported) -> Standing {
+    Standing {
+        state: found.state,
+        score: found.score(),
+        reviews: found.reviews.len(),
+        tracks: found.tracks().into_iter().map(|track| track.title.clone()).collect(),
+        speakers: found.persons.iter().filter(|person| person.speaker == Some(true)).map(ListedPerson::name).collect(),
+    }
+}

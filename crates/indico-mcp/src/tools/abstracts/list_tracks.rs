@@ -1,0 +1,41 @@
+use indico::Code;
+use indico::abstracts::teams::{self, Team};
+use indico::abstracts::tracks::{self, Track};
+
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List a conference's tracks with their track_id and, for managers, who reviews them.";
+    Tool::new("list_tracks", Effect::Read, description, run).lists(&["tracks"]).routes(&[tracks::LIST, teams::READ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+}
+
+#[derive(Serialize)]
+struct Tracks {
+    event_id: EventId,
+    every_track: Option<Team>,
+    tracks: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    track: Track,
+    #[serde(flatten)]
+    team: Option<Team>,
+}
+
+async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Tracks> {
+    let (tracks, teams) = tokio::join!(tracks::list(call.client(), event_id), teams::read(call.client(), event_id));
+    // Tracks exist without a call for abstracts, and for people who may not see its teams.
+    let (tracks, mut teams) = match teams {
+        Err(error) if error.is_denial() || error.code == Code::Disabled => (tracks?, Default::default()),
+        teams => (tracks?, teams?),
+    };
+    let tracks = tracks.into_iter().map(|track| Row { team: teams.remove(&Some(track.id)), track }).collect();
+    Ok(Tracks { event_id, every_track: teams.remove(&None), tracks })
+}

@@ -1,0 +1,26 @@
+use indico::abstracts::{self, ReviewEdit};
+use indico::events::{self, Event};
+use indico::reviewing::SavedReview;
+
+use super::About;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description =
+        "Review an abstract, as a reviewer of its track. Called again, it changes what is given of your review.";
+    Tool::new("review_abstract", Effect::Update, description, run).routes(&[events::READ, abstracts::REVIEW])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    abstract_id: AbstractId,
+    #[serde(flatten)]
+    review: ReviewEdit,
+}
+
+async fn run(call: Call, Parameters { event_id, abstract_id, review }: Parameters) -> Result<About<SavedReview>> {
+    let event = Event::read(call.client(), event_id).await?;
+    let saved = review.save(call.client(), event_id, abstract_id, &event.zone).await?;
+    Ok(About::new(&call, event, abstract_id, saved))
+}

@@ -1,0 +1,20 @@
+use indico::papers::{self, Assigned, Assignment};
+
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Give papers reviewers and judges, adding them to the event's teams if need be. Other \
+                       assignments stay. Indico mails them if the event is set up to.";
+    Tool::new("assign_paper_reviewers", Effect::Update, description, run).routes(&[papers::ASSIGN])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    #[serde(flatten)]
+    assignment: Assignment,
+}
+
+async fn run(call: Call, Parameters { event_id, assignment }: Parameters) -> Result<Assigned> {
+    assignment.save(call.client(), event_id).await
+}

@@ -1,0 +1,24 @@
+use indico::events::{self, Event};
+use indico::papers::{self, Paper};
+
+use super::About;
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Read a paper's revisions, with the reviews and comments that you may see and what your review \
+                       must answer. Give a file's url to read_material for its text.";
+    Tool::new("get_paper", Effect::Read, description, run).routes(&[events::READ, papers::READ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    /// From list_papers.
+    contribution_id: ContributionId,
+}
+
+async fn run(call: Call, Parameters { event_id, contribution_id }: Parameters) -> Result<About<Paper>> {
+    let event = Event::read(call.client(), event_id).await?;
+    let paper = Paper::read(call.client(), event_id, contribution_id, &event.zone).await?;
+    Ok(About::new(&call, event, contribution_id, paper))
+}

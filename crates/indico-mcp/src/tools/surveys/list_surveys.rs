@@ -1,0 +1,23 @@
+use indico::surveys::{self, Listed};
+
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "List an event's surveys with their survey_id: all of them for managers, else the open ones.";
+    Tool::new("list_surveys", Effect::Read, description, run).lists(&["surveys"]).routes(&[surveys::LIST])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+}
+
+#[derive(Serialize)]
+struct Surveys {
+    event_id: EventId,
+    surveys: Vec<Listed>,
+}
+
+async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Surveys> {
+    Ok(Surveys { event_id, surveys: surveys::list(call.client(), event_id).await? })
+}

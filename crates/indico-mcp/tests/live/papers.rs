@@ -1,0 +1,200 @@
+//! Peer review of papers, as its organiser, an author, reviewers and a judge go through it.
+
+use crate::support::*;
+
+/// A conference with an open call for papers, where Ada gives the talks "First" and "Second".
+struct Conference {
+    event: Value,
+    first: Value,
+    second: Value,
+    ada: Value,
+    author: Agent,
+    manager: Agent,
+    _folder: tempfile::TempDir,
+}
+
+fn conference() -> Conference {
+    let (ada, folder, mut manager) = (account("Ada Author"), tempfile::tempdir().unwrap(), Agent::manager());
+    for (name, text) in
+        [("draft.txt", "Muons are heavy."), ("final.txt", "Muons are unstable."), ("a.tex", "%"), ("empty.txt", "")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let made = lab().fixture("event", json!({"unscheduled": [{"title": "First"}, {"title": "Second"}]}));
+    lab().fixture("speaker_of_every_talk", json!({"event_id": made["event_id"], "user_id": ada["user_id"]}));
+    let event = json!({"event_id": made["event_id"]});
+    let [first, second] = ["First", "Second"]
+        .map(|title| with(&event, json!({"contribution_id": made["talks"][title]["contribution_id"]})));
+    manager.refuses("list_papers", event.clone(), "disabled", "Peer Reviewing");
+    let call = manager.ok("set_call_for_papers", with(&event, json!({"open": true, "rating_questions": ["Rigour"]})));
+    assert_eq!((&call["open"], &call["review_questions"]), (&json!(true), &json!(["Rigour"])));
+    let author = Agent::with(&[
+        ("INDICO_TOKEN", ada["token"].as_str().unwrap()),
+        ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap()),
+    ]);
+    Conference { event, first, second, ada, author, manager, _folder: folder }
+}
+
+fn assignment(paper: &Value, people: Value) -> Value {
+    with(&json!({"event_id": paper["event_id"], "contribution_ids": [paper["contribution_id"]]}), people)
+}
+
+fn mails(user: &Value) -> usize {
+    lab().mails_to(user["email"].as_str().unwrap()).len()
+}
+
+#[test]
+fn a_paper_is_reviewed_corrected_and_accepted() {
+    let Conference { event, first, second, ada, mut author, mut manager, _folder } = conference();
+    let (rex, rita, judy) = (account("Rex Reviewer"), account("Rita Reviewer"), account("Judy Judge"));
+    let (mut reviewer, mut judge) = (Agent::of(&rex), Agent::of(&judy));
+
+    assert_eq!(author.ok("submit_paper", with(&first, json!({"file_paths": ["draft.txt"]})))["revision"], 1);
+    let team = assignment(&first, json!({"content_reviewers": [rex["email"]], "judges": [judy["email"]]}));
+    manager.changes_only("assign_paper_reviewers", with(&team, json!({"dry_run": true})), &[]);
+    assert_eq!(each(&manager.ok("assign_paper_reviewers", team)["assigned"], "new_on_team"), json!([true, true]));
+    let added = ["+principals", "+event_paper_reviewing.content_reviewers"];
+    manager.changes_only(
+        "assign_paper_reviewers",
+        assignment(&second, json!({"content_reviewers": [rita["email"]]})),
+        &added,
+    );
+    judge.changes_only(
+        "assign_paper_reviewers",
+        assignment(&first, json!({"content_reviewers": ["rita reviewer"]})),
+        &added[1..],
+    );
+    let leaving = assignment(&first, json!({"content_reviewers": [rita["email"]], "unassign": true}));
+    manager.changes_only("assign_paper_reviewers", leaving, &["-event_paper_reviewing.content_reviewers"]);
+
+    let due = reviewer.ok("list_papers", event.clone())["papers"].clone();
+    assert_eq!((each(&due, "title"), each(&due, "your_review_is_due")), (json!(["First"]), json!([true])));
+    let paper = reviewer.ok("get_paper", first.clone());
+    assert_eq!(
+        paper["your_reviews"][0]["questions"],
+        json!([{"number": 1, "title": "Rigour", "type": "number", "required": false, "min": -3, "max": 3}])
+    );
+    assert_mentions(
+        reviewer.ok("read_material", json!({"url": paper["revisions"][0]["files"][0]["url"]})),
+        "Muons are heavy.",
+    );
+    reviewer.ok("review_paper", with(&first, json!({"action": "to_be_corrected", "comment": "Secret", "answers": [{"question": "Rigour", "answer": -2}]})));
+    assert_eq!(mails(&judy), 1);
+    assert_eq!(reviewer.ok("comment_paper", with(&first, json!({"text": "Thin"})))["visibility"], "judges");
+    let row = &manager.ok("list_papers", with(&event, json!({"by_score": true, "query": "rex"})))["papers"][0];
+    assert_eq!(
+        (&row["score"], &row["reviews"], &row["judges"], &row["content_reviewers"]),
+        (&json!(-2.0), &json!(1), &json!(["Judy Judge"]), &json!(["Rex Reviewer"]))
+    );
+    assert_eq!(
+        each(&manager.ok("list_papers", with(&event, json!({"state": "missing"})))["papers"], "title"),
+        json!(["Second"])
+    );
+
+    assert_eq!(each(&judge.ok("list_papers", event.clone())["papers"], "state"), json!(["submitted"]));
+    assert_eq!(judge.ok("get_paper", first.clone())["revisions"][0]["reviews"][0]["comment"], "Secret");
+    let judged = ["judge_id", "judgment_comment", "judgment_dt", "state"]
+        .map(|column| format!("event_paper_reviewing.revisions.{column}"));
+    judge.changes_only(
+        "judge_paper",
+        with(&first, json!({"action": "to_be_corrected", "comment": "Say more"})),
+        &judged.each_ref().map(String::as_str),
+    );
+    assert_eq!(mails(&ada), 1);
+    assert_eq!(each(&author.ok("list_papers", event.clone())["papers"], "state"), json!(["to_be_corrected"]));
+    let own = author.ok("get_paper", first.clone())["revisions"][0].clone();
+    assert_eq!((&own["judgment_comment"], own.get("reviews"), own.get("comments")), (&json!("Say more"), None, None));
+
+    assert_eq!(author.ok("submit_paper", with(&first, json!({"file_paths": ["final.txt"]})))["revision"], 2);
+    assert_eq!(mails(&rex), 1);
+    assert_eq!(author.ok("comment_paper", with(&first, json!({"text": "Done"})))["visibility"], "contributors");
+    assert_eq!(
+        judge.ok("judge_paper", with(&first, json!({"action": "accept"})))["changed"]["state"]["to"],
+        "accepted"
+    );
+    let revisions = lab().sql(&format!(
+        "select state, filename from event_paper_reviewing.revisions r join event_paper_reviewing.files f on f.revision_id = r.id
+         where r.contribution_id = {} order by r.id",
+        first["contribution_id"]
+    ));
+    assert_eq!(revisions, [json!({"state": 4, "filename": "draft.txt"}), json!({"state": 2, "filename": "final.txt"})]);
+    judge.refuses("judge_paper", with(&first, json!({"action": "reject"})), "conflict", "accepted already");
+
+    manager.changes_only("set_call_for_papers", with(&event, json!({"open": false})), &["+settings"]);
+    author.fails("submit_paper", with(&second, json!({"file_paths": ["draft.txt"]})), "forbidden");
+    assert_eq!(manager.ok("set_call_for_papers", with(&event, json!({"open": true})))["open"], true);
+}
+
+#[test]
+fn an_elaborate_call_sorts_files_by_type_and_an_edit_keeps_the_rest_of_a_review() {
+    let Conference { event, first, mut author, mut manager, _folder, .. } = conference();
+    lab().fixture("elaborate_call_for_papers", event.clone());
+    author.refuses(
+        "submit_paper",
+        with(&first, json!({"file_paths": ["a.tex"], "file_types": ["Poster"]})),
+        "invalid_input",
+        "\"Article\"",
+    );
+    author.ok("submit_paper", with(&first, json!({"file_paths": ["a.tex", "draft.txt"]})));
+    let query = "select name from event_paper_reviewing.file_types t join event_paper_reviewing.files f on f.file_type_id = t.id";
+    assert_eq!(stored(&format!("{query} where filename = 'a.tex' and event_id = {}", event["event_id"])), "Source");
+
+    let rex = account("Rex Reviewer");
+    let both = assignment(&first, json!({"content_reviewers": [rex["email"]], "layout_reviewers": [rex["email"]]}));
+    manager.refuses("assign_paper_reviewers", both.clone(), "disabled", "layout_reviewing");
+    manager.changes_only("set_call_for_papers", with(&event, json!({"layout_reviewing": true})), &["+settings"]);
+    manager.ok("assign_paper_reviewers", both);
+    let (mut reviewer, content) = (Agent::of(&rex), with(&first, json!({"review_type": "content"})));
+    reviewer.refuses("review_paper", with(&first, json!({"action": "accept"})), "invalid_input", "review_type");
+    let too_high = json!({"action": "accept", "answers": [{"question": "Rigour", "answer": 4}]});
+    reviewer.refuses("review_paper", with(&content, too_high), "invalid_input", "most allowed, 3");
+    let answers = json!([{"question": "Rigour", "answer": 0}, {"question": "On topic", "answer": "no"}, {"question": "Summary", "answer": "Fine"}]);
+    let review =
+        reviewer.ok("review_paper", with(&content, json!({"action": "reject", "comment": "Hm", "answers": answers})));
+    assert_eq!(review["answers"], json!({"Rigour": 0, "On topic": false, "Summary": "Fine"}));
+    let (again, edited) = (
+        with(&content, json!({"action": "accept"})),
+        ["event_paper_reviewing.reviews.proposed_action", "event_paper_reviewing.reviews.modified_dt"],
+    );
+    assert_eq!(
+        reviewer.changes_only("review_paper", again.clone(), &edited)["changed"],
+        json!({"action": {"from": "reject", "to": "accept"}})
+    );
+    reviewer.changes_only("review_paper", again, &[]);
+    reviewer.changes_only(
+        "review_paper",
+        with(&first, json!({"review_type": "layout", "action": "accept"})),
+        &["+event_paper_reviewing.reviews"],
+    );
+}
+
+#[test]
+fn bad_input_about_papers_is_refused_and_writes_nothing() {
+    let Conference { event, first, second, ada, mut author, mut manager, _folder } = conference();
+    author.ok("submit_paper", with(&first, json!({"file_paths": ["draft.txt"]})));
+    let unknown = with(&event, json!({"contribution_id": 0}));
+    for (tool, arguments, code, words) in [
+        ("submit_paper", with(&first, json!({"file_paths": ["final.txt"]})), "conflict", "asks for corrections"),
+        ("submit_paper", with(&second, json!({"file_paths": ["empty.txt"]})), "invalid_input", "is empty"),
+        ("submit_paper", with(&second, json!({"file_paths": []})), "invalid_input", "is empty"),
+        ("submit_paper", with(&unknown, json!({"file_paths": ["draft.txt"]})), "not_found", "no talk"),
+        ("get_paper", second.clone(), "not_found", "no paper"),
+        ("review_paper", with(&first, json!({"action": "accept"})), "forbidden", "assign_paper_reviewers"),
+        ("judge_paper", with(&first, json!({"action": "accept"})), "forbidden", "denies"),
+        ("comment_paper", with(&first, json!({"text": "Hi", "visibility": "judges"})), "invalid_input", "contributors"),
+    ] {
+        author.refuses(tool, arguments, code, words);
+    }
+    for (arguments, code, words) in [
+        (assignment(&first, json!({})), "invalid_input", "at least one"),
+        (assignment(&unknown, json!({"judges": [ada["email"]]})), "not_found", "contribution_id 0"),
+        (
+            assignment(&first, json!({"content_reviewers": [ada["email"]], "judges": ["nobody@example.org"]})),
+            "not_found",
+            "nobody@",
+        ),
+        (assignment(&first, json!({"judges": [ada["email"]], "unassign": true})), "invalid_input", "not among"),
+    ] {
+        manager.refuses("assign_paper_reviewers", arguments, code, words);
+    }
+}

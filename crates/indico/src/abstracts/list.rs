@@ -1,0 +1,76 @@
+//! An event's abstracts: all about them for managers, and their titles for anyone else.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::State;
+use super::tracks::Track;
+use crate::Result;
+use crate::http::{Client, Route, Verb};
+use crate::ids::{AbstractId, EventId, PublicId};
+use crate::people::ListedPerson;
+use crate::reviewing::mean;
+
+const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
+pub const EXPORT: Route = Route::get(EXPORT_PATH);
+pub(super) const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
+pub const VISIBLE: Route = Route::new(Verb::ReadByPost, "event/{event}/abstracts/other-list");
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Visible {
+    pub id: AbstractId,
+    #[serde(rename = "friendly_id")]
+    pub public_id: PublicId,
+    pub title: String,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Exported {
+    #[serde(flatten)]
+    pub name: Visible,
+    /// Markdown.
+    pub content: String,
+    pub state: State,
+    pub persons: Vec<ListedPerson>,
+    pub reviews: Vec<IgnoredAny>,
+    score: Option<f64>,
+    pub(super) accepted_track: Option<Track>,
+    reviewed_for_tracks: Vec<Track>,
+}
+
+impl Exported {
+    pub fn score(&self) -> Option<f64> {
+        mean(self.score)
+    }
+
+    /// The track that it was accepted into, or else those that review it.
+    pub fn tracks(&self) -> Vec<&Track> {
+        let mut tracks: Vec<_> = match &self.accepted_track {
+            Some(track) => vec![track],
+            None => self.reviewed_for_tracks.iter().collect(),
+        };
+        tracks.sort_by_key(|track| track.id);
+        tracks
+    }
+}
+
+#[derive(Deserialize)]
+struct Export {
+    abstracts: Vec<Exported>,
+}
+
+/// For those who manage abstracts.
+pub async fn export(client: &Client, event: EventId) -> Result<Vec<Exported>> {
+    Ok(client.read(EXPORT.at(&[&event])).json::<Export>().await?.abstracts)
+}
+
+/// Unknown ids are left out.
+pub(super) async fn export_some(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<Exported>> {
+    let ids = ids.iter().map(|id| ("abstract_id".to_owned(), id.to_string()));
+    Ok(client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>().await?.abstracts)
+}
+
+/// Those that the caller wrote, reviews or manages, except merged ones and duplicates.
+pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Visible>> {
+    client.read(VISIBLE.at(&[&event])).json().await
+}

@@ -1,0 +1,114 @@
+//! Submitting an abstract.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{VISIBLE, Visible, choose_ids, visible};
+use crate::form::{Fields, Form};
+use crate::http::{Client, Route, Upload, confirm, only_new};
+use crate::ids::{EventId, TrackId, UserId};
+use crate::people::{AuthorType, ListKind, PeopleEdit, Person};
+use crate::questions::{self, Answer, Question};
+use crate::{Code, Error, Result, Title, export, if_allowed, users};
+
+const FIELDS: &[&str] = &["title", "person_links"];
+const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
+const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
+const PROFILE: Route = Route::get("export/user/{user}.json");
+pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, VISIBLE, users::WHO, PROFILE]);
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct NewAbstract {
+    title: Title,
+    description: Option<String>,
+    /// By default you. author_type defaults to primary.
+    persons: Option<Vec<Person>>,
+    /// From list_tracks. Reviewers see only the abstracts of their tracks.
+    track_ids: Option<Vec<TrackId>>,
+    /// One of the event's types of talk.
+    r#type: Option<String>,
+    /// For the organisers.
+    comment: Option<String>,
+    /// For further fields that the event asks for.
+    answers: Option<Vec<Answer>>,
+}
+
+impl NewAbstract {
+    pub async fn submit(&self, client: &Client, event: EventId, files: Vec<Upload>) -> Result<Visible> {
+        let (mut form, questions) = load(client, event).await?;
+        self.fill(&mut form, self.persons(client).await?)?;
+        questions::fill(&mut form, &questions, self.answers.as_deref().unwrap_or_default())?;
+        if !files.is_empty() && !form.has("attachments") {
+            return Err(Error::disabled("This call for abstracts takes no files. Leave out file_paths."));
+        }
+        files.into_iter().for_each(|file| form.attach("attachments", file));
+        let before = visible(client, event).await?;
+        let sent = form.submit_for_redirect(format!("submitting the abstract {:?}", &*self.title)).await;
+        confirm(sent, async {
+            let mut after = visible(client, event).await?;
+            after.retain(|new| new.title == *self.title && before.iter().all(|old| old.id != new.id));
+            Ok(only_new(after.iter().map(|new| new.id).collect())?.and(after.pop()))
+        })
+        .await
+    }
+
+    async fn persons(&self, client: &Client) -> Result<Vec<Person>> {
+        let mut persons = self.persons.clone().unwrap_or_default();
+        if persons.is_empty()
+            && let Some(caller) = users::who(client).await?
+        {
+            persons.push(Person {
+                last_name: caller.last_name.parse()?,
+                first_name: Some(caller.first_name),
+                email: Some(caller.email.parse()?),
+                affiliation: affiliation(client, caller.user_id).await?,
+                speaker: None,
+                author_type: None,
+            });
+        }
+        persons.iter_mut().for_each(|person| _ = person.author_type.get_or_insert(AuthorType::Primary));
+        Ok(persons)
+    }
+
+    fn fill(&self, form: &mut Fields, persons: Vec<Person>) -> Result<()> {
+        form.set("title", &self.title)?;
+        form.set_markdown("description", self.description.as_deref())?;
+        form.set_given("submission_comment", self.comment.as_deref())?;
+        if let Some(kind) = &self.r#type {
+            form.choose("submitted_contrib_type", kind)?;
+        }
+        let tracks = self.track_ids.as_deref().unwrap_or_default();
+        // Where only one is allowed, the field is a select, which always has a value.
+        if tracks.len() > 1 && !form.values("submitted_for_tracks").is_empty() {
+            return Err(Error::invalid_input("track_ids: this call takes one track only."));
+        }
+        choose_ids(form, "submitted_for_tracks", "track_ids", tracks)?;
+        PeopleEdit::whole_list(Some(persons)).apply(form, "person_links", ListKind::Speakers)
+    }
+}
+
+/// Once the call is closed, managers still have a form of their own.
+async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> {
+    let mut target = AS_AUTHOR.at(&[&event]);
+    let markup = match client.read(target.clone()).page().await {
+        Err(closed) if closed.code == Code::Forbidden => {
+            target = AS_MANAGER.at(&[&event]);
+            if_allowed(client.read(target.clone()).page().await)?.ok_or(closed)?
+        }
+        other => other?,
+    };
+    let form = Form::with_fields(client, target, Fields::read(&markup));
+    let questions = Question::in_form(&markup, &form, "custom_");
+    Ok((form, questions))
+}
+
+/// A list of people shows the affiliation that it was sent, not the one in the profile.
+async fn affiliation(client: &Client, user: UserId) -> Result<Option<String>> {
+    #[derive(Deserialize)]
+    struct Profile {
+        affiliation: String,
+    }
+
+    let profiles = if_allowed(export::fetch::<Vec<Profile>>(client, PROFILE.at(&[&user])).await)?;
+    Ok(profiles.and_then(|mut found| found.pop()).map(|profile| profile.affiliation))
+}

@@ -1,0 +1,66 @@
+//! Tracks: the topics that abstracts are submitted to, each with its own reviewers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::form::Form;
+use crate::http::{Client, Route, confirm, only_new};
+use crate::ids::{EventId, TrackId};
+use crate::text::fold;
+use crate::{Code, Error, Result, Title, contributions, if_allowed};
+
+pub const LIST: Route = Route::get("event/{event}/program.json").also(&[contributions::TRACKS]);
+pub const CREATE: Route =
+    Route::form("event/{event}/manage/tracks/create", &["title", "code", "description"]).also(&[LIST]);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Track {
+    #[serde(rename(serialize = "track_id"))]
+    pub id: TrackId,
+    pub title: String,
+    pub code: String,
+    /// Markdown.
+    #[serde(default)]
+    pub description: String,
+}
+
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Track>> {
+    #[derive(Deserialize)]
+    struct Programme {
+        tracks: Vec<Track>,
+    }
+
+    match client.read(LIST.at(&[&event])).json::<Programme>().await {
+        Err(error) if error.code == Code::NotFound => {
+            let tracks = if_allowed(contributions::tracks(client, event).await)?
+                .ok_or_else(|| Error::unsupported("Before release 3.3.9, Indico lists tracks for managers only."))?;
+            let track =
+                |contributions::Track { id, title }| Track { id, title, code: "".into(), description: "".into() };
+            Ok(tracks.into_iter().map(track).collect())
+        }
+        other => Ok(other?.tracks),
+    }
+}
+
+pub fn missing(event: EventId, track: TrackId) -> Error {
+    Error::not_found(format!("Event {event} has no track {track}. Take track_id from list_tracks."))
+}
+
+pub async fn create(
+    client: &Client,
+    event: EventId,
+    title: &Title,
+    code: Option<&str>,
+    description: Option<&str>,
+) -> Result<TrackId> {
+    let (mut form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
+    let is_ours = |track: &Track| fold(&track.title) == fold(title);
+    if let Some(twin) = before.iter().find(|track| is_ours(track)) {
+        return Err(Error::conflict(format!("The track {:?} exists already, as track_id {}.", twin.title, twin.id)));
+    }
+    form.set("title", title)?;
+    form.set_given("code", code)?;
+    form.set_markdown("description", description)?;
+    let sent = form.submit_for_redirect(format!("creating the track {:?}", &**title)).await;
+    confirm(sent, async { only_new(list(client, event).await?.into_iter().filter(is_ours).map(|it| it.id).collect()) })
+        .await
+}

@@ -1,0 +1,170 @@
+//! The papers that concern the caller. Indico has one page for managers, judges, reviewers and authors each.
+
+use std::collections::{BTreeMap, HashMap};
+
+use scraper::{ElementRef, Html};
+use serde::{Deserialize, Serialize};
+
+use super::read::WireReview;
+use super::{Paper, READ, State};
+use crate::html::{numbers_after, select, text_of};
+use crate::http::{Client, Route, Verb};
+use crate::ids::{ContributionId, EventId, PublicId};
+use crate::reviewing::mean;
+use crate::time::Zone;
+use crate::{Code, Error, Result, if_allowed};
+
+const ALL: Route = Route::get("event/{event}/manage/papers/assignment-list/");
+const EXPORT_PATH: &str = "event/{event}/manage/papers/assignment-list/export-json";
+const EXPORT: Route = Route::get(EXPORT_PATH);
+const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
+const TO_JUDGE: Route = Route::get("event/{event}/papers/judging/");
+const TO_REVIEW: Route = Route::get("event/{event}/papers/reviewing/");
+const OWN: Route = Route::get("event/{event}/papers/");
+pub const LIST: Route = Route::group(&[ALL, EXPORT, EXPORT_SOME, TO_JUDGE, TO_REVIEW, OWN, READ]);
+
+#[derive(Debug, Default, Serialize)]
+pub struct Listed {
+    pub contribution_id: Option<ContributionId>,
+    pub public_id: Option<PublicId>,
+    pub title: String,
+    pub state: Option<State>,
+    revision: Option<u32>,
+    /// Of the latest revision, like `reviews`.
+    pub score: Option<f64>,
+    reviews: Option<usize>,
+    your_review_is_due: Option<bool>,
+    pub judges: Vec<String>,
+    pub content_reviewers: Vec<String>,
+    pub layout_reviewers: Vec<String>,
+}
+
+/// For managers and judges this includes talks without a paper.
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Listed>> {
+    client.require_token()?;
+    let page = |route: Route| async move { if_allowed(client.read(route.at(&[&event])).page().await) };
+    let (all, exported) = tokio::join!(page(ALL), client.read(EXPORT.at(&[&event])).json());
+    if let Some(all) = all? {
+        return with_scores(client, event, in_table(&all)?, exported).await;
+    }
+    let (to_judge, to_review, own) =
+        tokio::try_join!(page(TO_JUDGE), page(TO_REVIEW), client.read(OWN.at(&[&event])).page())?;
+    let mut papers: BTreeMap<Option<PublicId>, Listed> = BTreeMap::new();
+    let (to_judge, to_review) = (in_table(&to_judge.unwrap_or_default())?, in_cards(&to_review.unwrap_or_default()));
+    for paper in to_judge.into_iter().chain(to_review).chain(in_cards(&own)) {
+        let is_due = paper.your_review_is_due;
+        let known = papers.entry(paper.public_id).or_insert(paper);
+        known.your_review_is_due = known.your_review_is_due.or(is_due);
+    }
+    // An author's own papers, of which there are few, come without their state.
+    for paper in papers.values_mut().filter(|paper| paper.state.is_none()) {
+        let Some(talk) = paper.contribution_id else { continue };
+        paper.state = if_allowed(Paper::read(client, event, talk, &Zone::UTC).await)?.map(|read| read.state);
+    }
+    Ok(papers.into_values().collect())
+}
+
+#[derive(Deserialize)]
+struct Export {
+    papers: Vec<ExportedPaper>,
+}
+
+#[derive(Deserialize)]
+struct ExportedPaper {
+    contribution: ExportedTalk,
+    revisions: Vec<ExportedRevision>,
+}
+
+#[derive(Deserialize)]
+struct ExportedTalk {
+    id: ContributionId,
+}
+
+#[derive(Deserialize)]
+struct ExportedRevision {
+    is_last_revision: bool,
+    reviews: Vec<WireReview>,
+}
+
+async fn with_scores(
+    client: &Client,
+    event: EventId,
+    mut papers: Vec<Listed>,
+    exported: Result<Export>,
+) -> Result<Vec<Listed>> {
+    let exported = match exported {
+        // Older releases export only what is named.
+        Err(error) if error.code == Code::Unsupported => {
+            let ids =
+                papers.iter().filter_map(|it| Some(("contribution_id".to_owned(), it.contribution_id?.to_string())));
+            client.read(EXPORT_SOME.at(&[&event])).fields(ids).json().await?
+        }
+        other => other?,
+    };
+    let latest = |paper: ExportedPaper| {
+        Some((paper.contribution.id, paper.revisions.into_iter().find(|revision| revision.is_last_revision)?.reviews))
+    };
+    let reviews: HashMap<_, _> = exported.papers.into_iter().filter_map(latest).collect();
+    for paper in &mut papers {
+        let reviews = paper.contribution_id.and_then(|talk| reviews.get(&talk));
+        paper.score = mean(reviews.into_iter().flatten().filter_map(WireReview::score));
+        paper.reviews = reviews.map(Vec::len);
+    }
+    Ok(papers)
+}
+
+fn in_table(markup: &str) -> Result<Vec<Listed>> {
+    let page = Html::parse_document(markup);
+    let has_column = |class: &str| !select(page.root_element(), &format!("th.{class}-column")).is_empty();
+    let columns = ["judge", "content-reviewers", "layout-reviewers"].map(has_column);
+    let rows = select(page.root_element(), "tr.contribution-row").into_iter().map(|row| in_row(row, columns));
+    let rows = rows.collect::<Option<_>>();
+    rows.ok_or_else(|| Error::unsupported("This Indico's list of papers has a layout that we do not know."))
+}
+
+fn in_row(row: ElementRef, columns: [bool; 3]) -> Option<Listed> {
+    let names = |cell| select(cell, ".person-row").into_iter().map(text_of).collect::<Vec<_>>();
+    let mut cells = select(row, ".person-row-cell").into_iter().map(names);
+    let [judges, content_reviewers, layout_reviewers] =
+        columns.map(|is_shown| if is_shown { cells.next().unwrap_or_default() } else { Vec::new() });
+    // The key that the column is sorted by: `0-submitted-2`.
+    let state = match select(row, "td[data-text]:not(.title-column)").first()?.attr("data-text")?.split('-').nth(1) {
+        Some(name) => serde_json::from_value(name.into()).ok()?,
+        None => State::Missing,
+    };
+    Some(Listed {
+        contribution_id: Some(numbers_after(row.attr("id")?, "contrib-").next()?),
+        public_id: row.attr("data-friendly-id")?.parse().ok(),
+        title: row.attr("data-title")?.to_owned(),
+        state: Some(state),
+        revision: select(row, ".revision-column").pop().and_then(|cell| text_of(cell).parse().ok()),
+        judges,
+        content_reviewers,
+        layout_reviewers,
+        ..Listed::default()
+    })
+}
+
+fn in_cards(markup: &str) -> Vec<Listed> {
+    const ICONS: [(&str, State); 4] = [
+        ("file-eye", State::Submitted),
+        ("checkmark", State::Accepted),
+        ("cross", State::Rejected),
+        ("tilde", State::ToBeCorrected),
+    ];
+    let in_card = |card: ElementRef| {
+        let has = |css: &str| !select(card, css).is_empty();
+        let link = select(card, ".row-title a").pop()?;
+        let state = ICONS.iter().find(|(icon, _)| has(&format!(".submitter + .icon-{icon}"))).map(|(_, state)| *state);
+        Some(Listed {
+            contribution_id: Some(numbers_after(link.attr("href")?, "/papers/").next()?),
+            public_id: card.attr("data-friendly-id")?.parse().ok(),
+            title: text_of(link).split_once(": ")?.1.to_owned(),
+            state,
+            your_review_is_due: (state == Some(State::Submitted) && has(".icon-hour-glass2")).then_some(true),
+            ..Listed::default()
+        })
+    };
+    let page = Html::parse_document(markup);
+    select(page.root_element(), ".paper-contribution-list .contribution-row").into_iter().filter_map(in_card).collect()
+}

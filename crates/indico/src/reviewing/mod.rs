@@ -1,0 +1,106 @@
+//! What the reviewing of abstracts and of papers have in common.
+
+mod call;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use call::{CallEdit, CallFor, CallState};
+
+use crate::time::LocalTime;
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Review {
+    #[serde(skip)]
+    pub(crate) id: u32,
+    pub reviewer: String,
+    pub time: LocalTime,
+    /// An abstract's track, or a paper's `content` or `layout`.
+    pub reviewed_for: String,
+    /// What the reviewer proposes.
+    pub action: String,
+    /// The mean of its ratings.
+    pub score: Option<f64>,
+    /// By question title.
+    pub answers: Map<String, Value>,
+    pub comment: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Comment {
+    #[serde(skip)]
+    pub(crate) id: u32,
+    #[serde(skip)]
+    pub(crate) is_editable: bool,
+    pub author: String,
+    pub time: LocalTime,
+    pub visibility: Visibility,
+    pub text: String,
+}
+
+// The widest circle that may read a comment; each includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    Judges,
+    Conveners,
+    Reviewers,
+    Contributors,
+    Users,
+}
+
+impl Visibility {
+    /// What the caller asked for, or else the narrowest on offer.
+    pub(crate) fn among(offered: &[Self], wanted: Option<Self>) -> Result<Self> {
+        let fitting = offered.iter().copied().find(|offer| wanted.is_none_or(|wanted| wanted == *offer));
+        let choices = || crate::text::listed(offered.iter().map(name_of), 5);
+        fitting.ok_or_else(|| Error::invalid_input(format!("visibility: here you may choose {}.", choices())))
+    }
+}
+
+impl Comment {
+    pub(crate) fn checked(text: &str) -> Result<&str> {
+        Some(text.trim()).filter(|text| !text.is_empty()).ok_or_else(|| Error::invalid_input("text must not be empty."))
+    }
+
+    /// The look that confirms a comment. Its writer may edit it, which sets it apart from most that others add.
+    pub(crate) fn added(before: &[Self], after: Vec<Self>) -> Option<Self> {
+        after.into_iter().rfind(|comment| comment.is_editable && before.iter().all(|old| old.id != comment.id))
+    }
+}
+
+/// A review as Indico now has it. `changed` is for one that existed before.
+#[derive(Debug, Serialize)]
+pub struct SavedReview {
+    #[serde(flatten)]
+    review: Review,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changed: Option<crate::Changes>,
+}
+
+impl SavedReview {
+    pub(crate) fn new(before: Option<&Review>, review: Review) -> Self {
+        let changed =
+            before.map(|before| crate::Changes::between(&serde_json::json!(before), &serde_json::json!(review)));
+        Self { review, changed }
+    }
+}
+
+/// The name that an enumeration's value has in JSON, which is Indico's name for it too.
+pub(crate) fn name_of(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+/// Highest score first, and those without one last.
+pub fn rank<T>(items: &mut [T], score: impl Fn(&T) -> Option<f64>) {
+    let score = |item: &T| score(item).unwrap_or(f64::NEG_INFINITY);
+    items.sort_by(|a, b| score(b).total_cmp(&score(a)));
+}
+
+/// The mean to two decimals, if there are any numbers.
+pub(crate) fn mean(numbers: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = numbers.into_iter().fold((0.0, 0.0), |(sum, count), number| (sum + number, count + 1.0));
+    (count > 0.0).then(|| (sum / count * 100.0_f64).round() / 100.0)
+}

@@ -1,0 +1,134 @@
+//! Surveys: creating, opening and answering them, and their results.
+
+mod answer;
+mod create;
+mod questionnaire;
+mod results;
+
+use scraper::{ElementRef, Html};
+use serde::Serialize;
+
+pub use answer::{ANSWER, answer};
+pub use create::{CREATE, NewSurvey};
+pub use results::{RESULTS, Results};
+
+use crate::form::Form;
+use crate::html::{numbers_after, select, text_of};
+use crate::http::{Client, Route, Verb, confirm};
+use crate::ids::{EventId, SurveyId};
+use crate::questions::Question;
+use crate::text::stored_to_markdown;
+use crate::{Error, Result, if_allowed};
+
+const MANAGED: Route = Route::get("event/{event}/manage/surveys/");
+const SETTINGS: Route = Route::form("event/{event}/manage/surveys/{survey}/edit", &["title", "introduction"]);
+const OVERVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/");
+const OPEN: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/open");
+const CLOSE: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/close");
+pub const LIST: Route = Route::group(&[MANAGED, ANSWER]);
+pub const READ: Route = Route::group(&[MANAGED, SETTINGS, questionnaire::EXPORT, ANSWER]);
+pub const SET_OPEN: Route = Route::group(&[MANAGED, SETTINGS, OVERVIEW, OPEN, CLOSE]);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// Not opened yet, or full.
+    NotOpen,
+    Open,
+    Closed,
+    /// By the caller, who is no manager.
+    Answered,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Listed {
+    /// Indico does not tell it to someone who has answered.
+    pub survey_id: Option<SurveyId>,
+    pub title: String,
+    pub state: State,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Survey {
+    #[serde(flatten)]
+    pub listed: Listed,
+    introduction: String,
+    anonymous: bool,
+    private: bool,
+    questions: Vec<Question>,
+}
+
+/// The address at which people answer it. For a private survey it lacks the token that opens it.
+pub fn url(client: &Client, event: EventId, survey: SurveyId) -> String {
+    client.link(format_args!("event/{event}/surveys/{survey}"))
+}
+
+/// All surveys for their managers, and for anyone else those that are open and not private.
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Listed>> {
+    match if_allowed(managed(client, event).await)? {
+        Some(surveys) => Ok(surveys),
+        None => answer::offered(client, event).await,
+    }
+}
+
+async fn managed(client: &Client, event: EventId) -> Result<Vec<Listed>> {
+    let in_box = |survey: ElementRef| {
+        let has = |css| !select(survey, css).is_empty();
+        let state = match (has(".survey-active"), has(".survey-finished")) {
+            (true, _) => State::Open,
+            (_, true) => State::Closed,
+            _ => State::NotOpen,
+        };
+        let id = numbers_after(select(survey, "a.icon-settings").pop()?.attr("href")?, "/surveys/").next()?;
+        Some(Listed { survey_id: Some(id), title: text_of(select(survey, ".label").pop()?), state })
+    };
+    let page = Html::parse_document(&client.read(MANAGED.at(&[&event])).page().await?);
+    Ok(select(page.root_element(), ".action-box").into_iter().filter_map(in_box).collect())
+}
+
+async fn find(client: &Client, event: EventId, survey: SurveyId) -> Result<Listed> {
+    let found = managed(client, event).await?.into_iter().find(|listed| listed.survey_id == Some(survey));
+    found.ok_or_else(|| Error::not_found(format!("Event {event} has no survey {survey}. Take it from list_surveys.")))
+}
+
+impl Survey {
+    /// Those who do not manage it can read it only while they can answer it.
+    pub async fn read(client: &Client, event: EventId, survey: SurveyId, link_token: Option<&str>) -> Result<Self> {
+        let Some(listed) = if_allowed(find(client, event, survey).await)? else {
+            return Ok(answer::load(client, event, survey, link_token).await?.0);
+        };
+        let settings = Form::load(client, SETTINGS.at(&[&event, &survey]));
+        let (settings, questions) = tokio::try_join!(settings, questionnaire::read(client, event, survey))?;
+        let introduction = stored_to_markdown(settings.text("introduction"));
+        let (anonymous, private) = (settings.is_ticked("anonymous"), settings.is_ticked("private"));
+        Ok(Self { listed, introduction, anonymous, private, questions })
+    }
+}
+
+#[derive(Debug)]
+pub struct Switched {
+    pub before: State,
+    pub after: Listed,
+    /// Whether the survey's own notifications, which announce each opening, are on.
+    pub notifies: bool,
+}
+
+pub async fn set_open(client: &Client, event: EventId, survey: SurveyId, open: bool) -> Result<Switched> {
+    let before = find(client, event, survey).await?;
+    let (route, wanted, verb) = if open { (OPEN, State::Open, "open") } else { (CLOSE, State::Closed, "close") };
+    if before.state == wanted {
+        return Ok(Switched { before: before.state, after: before, notifies: false });
+    }
+    let overview = client.read(OVERVIEW.at(&[&event, &survey])).page();
+    let (overview, settings) = tokio::try_join!(overview, Form::load(client, SETTINGS.at(&[&event, &survey])))?;
+    // Without its button, the request would be a 500.
+    if !overview.contains(&format!("/surveys/{survey}/{verb}\"")) {
+        let why = if open { "it has no questions, or has as many answers as it allows" } else { "it has not opened" };
+        return Err(Error::conflict(format!("Indico cannot {verb} this survey: {why}.")));
+    }
+    let action = format!("{} survey {survey}", if open { "opening" } else { "closing" });
+    let sent = client.write(route.at(&[&event, &survey]), action).expect_redirect().done().await;
+    let look = async { Ok(Some(find(client, event, survey).await?).filter(|now| now.state == wanted)) };
+    let notifies = open && settings.is_ticked("notifications_enabled");
+    Ok(Switched { before: before.state, after: confirm(sent, look).await?, notifies })
+}
