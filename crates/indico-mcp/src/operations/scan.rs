@@ -17,14 +17,19 @@ pub struct Gathered<R> {
     pub gave_up_at: Option<(Timestamp, LocalTime)>,
 }
 
-/// The rows that `rows_of` makes of each event.
-pub async fn gather<T: Exported, R, F>(call: &Call, mut scan: Scan, rows_of: impl Fn(T) -> F) -> Result<Gathered<R>>
+/// The rows that `rows_of` makes of each event, until there are more than `wanted`.
+pub async fn gather<T: Exported, R, F>(
+    call: &Call,
+    mut scan: Scan,
+    wanted: usize,
+    rows_of: impl Fn(T) -> F,
+) -> Result<Gathered<R>>
 where
     F: Future<Output = Result<Vec<R>>>,
 {
     let (mut rows, mut misses) = (Vec::new(), 0);
     // One row more than the page takes shows that there is a next page.
-    while let Some(events) = scan.next::<T>(call.items_wanted() + 2 - rows.len() + misses).await? {
+    while let Some(events) = scan.next::<T>(wanted + 2 - rows.len() + misses).await? {
         for found in events {
             let (start, local) = (found.event().start, found.event().zone.local(found.event().start));
             let made = rows_of(found).await?;
@@ -34,7 +39,7 @@ where
                 return Ok(Gathered { rows, gave_up_at: Some((start, local)) });
             }
         }
-        if rows.len() > call.items_wanted() && !scan.is_done() {
+        if rows.len() > wanted && !scan.is_done() {
             call.has_more_items();
             break;
         }
@@ -60,5 +65,5 @@ pub async fn events_titled(call: &Call, scan: Scan, words: &Words) -> Result<Gat
     let row = |event: Event| {
         std::future::ready(Ok(words.all_in([&event.title]).then(|| EventRow::new(&event)).into_iter().collect()))
     };
-    gather(call, scan, row).await
+    gather(call, scan, call.items_wanted(), row).await
 }

@@ -143,3 +143,8 @@ pub fn with(base: &Value, more: Value) -> Value {
     merged.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     merged
 }
+
+/// Whether this Indico's exports leave out the protected talks of an event that the caller may see.
+pub fn exports_hide_protected_talks() -> bool {
+    lab().version() != "3.3.6"
+}

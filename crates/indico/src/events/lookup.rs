@@ -7,7 +7,7 @@ use crate::html::numbers_after;
 use crate::http::{Client, Route, Segment};
 use crate::ids::EventId;
 use crate::search::indexed_words;
-use crate::time::{ExportTime, Timestamp, Window, Zone};
+use crate::time::{ExportTime, Timestamp, Window};
 use crate::{Result, export};
 
 pub const FIND_BY_TITLE: Route = Route::get("export/event/search/{words}.json");
@@ -72,9 +72,10 @@ pub async fn find_by_title(client: &Client, query: &str) -> Result<Vec<Titled>> 
 pub async fn mine(client: &Client, window: Window) -> Result<Vec<EventId>> {
     client.require_token()?;
     let mut target = MINE.at(&[]).query("include", "linked").query("limit", MOST_OF_MINE);
-    // Indico reads the date in its own zone, which may be a day away.
-    if let Some(day) = window.earliest().and_then(|earliest| Zone::UTC.local(earliest).date().yesterday().ok()) {
-        target = target.query("from", day);
+    // Older releases fail on a date here, but all take a number of days from now.
+    if let Some(earliest) = window.earliest() {
+        let days = earliest.duration_since(Timestamp::now()).as_hours().div_euclid(24) - 1;
+        target = target.query("from", format!("{days}d"));
     }
     let ids = client.read(target).parse(|reply| {
         let calendar = str::from_utf8(&reply.body).ok().filter(|text| text.starts_with("BEGIN:VCALENDAR"));

@@ -86,7 +86,7 @@ async fn in_category(call: &Call, question: &Question, category: Option<Category
     let scan = Scan::new(call.client(), category.unwrap_or(CategoryId(0)), question.window, true);
     let matches =
         |contents: Contents| async move { Ok(question.in_contents(&contents.completed(call.client()).await?)) };
-    let mut found = gather(call, scan, matches).await?;
+    let mut found = gather(call, scan, call.items_wanted(), matches).await?;
     if let Some((start, local)) = found.gave_up_at.take_if(|_| !question.words.is_empty()) {
         call.warn(format!(
             "Events before {local} were searched in Indico's index, which needs the accents and the beginnings of words."

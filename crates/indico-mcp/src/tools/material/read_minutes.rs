@@ -12,11 +12,15 @@ use crate::tools::prelude::*;
 
 /// Beyond this many minutes in one event, their Markdown is made from Indico's HTML, which spares a request each.
 const MOST_SOURCES: usize = 20;
+const USUAL_LIMIT: usize = 50;
+/// Whoever asks for more than the first page is reading them all. A whole answer is kept for its further pages,
+/// whereas a partial one is exported again for each.
+const READ_AHEAD: usize = 1000;
 
 pub fn tool() -> Tool {
     let description = "Read minutes as Markdown: of an event with its sessions and talks, of one of those, or of all \
         meetings in a category between two dates. Gives revision_id for write_minutes.";
-    Tool::new("read_minutes", Effect::Read, description, run).lists(&["minutes"]).default_limit(50).routes(&[
+    Tool::new("read_minutes", Effect::Read, description, run).lists(&["minutes"]).default_limit(USUAL_LIMIT).routes(&[
         events::READ,
         events::SCAN,
         minutes::READ,
@@ -98,7 +102,9 @@ async fn run(call: Call, given: Parameters) -> Result<AllMinutes> {
         (None, Some(category)) if given.from_date.is_some() && !given.within.is_given() => {
             let client = call.client();
             let rows = |contents: Contents| async move { Ok(matching(Row::all(contents.completed(client).await?))) };
-            gather(&call, Scan::new(client, category, window, false), rows).await?.reported(&call)
+            let wanted =
+                if call.items_wanted() > USUAL_LIMIT { call.items_wanted().max(READ_AHEAD) } else { USUAL_LIMIT };
+            gather(&call, Scan::new(client, category, window, false), wanted, rows).await?.reported(&call)
         }
         _ => {
             return Err(Error::invalid_input(
