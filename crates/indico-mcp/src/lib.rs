@@ -16,3 +16,4 @@ pub mod registry;
 mod saving;
 mod signals;
 mod tools;
+mod view;

@@ -27,6 +27,14 @@ TOOLS = {
     "python-mcp-1": lambda: install.venv("python-mcp-1", ["mcp==1.30.0"]),
     "python-mcp-2": lambda: install.venv("python-mcp-2", ["mcp==2.4.1"]),
     "typescript-mcp": lambda: node_with(["@modelcontextprotocol/sdk@1.32.3", "@modelcontextprotocol/client@2.6.0"]),
+    "app-host": lambda: node_with(
+        [
+            "@modelcontextprotocol/ext-apps@2.2.0",
+            "@modelcontextprotocol/client@2.6.0",
+            "esbuild@0.28.2",
+            "playwright-core@1.66.1",
+        ]
+    ),
 }
 
 print(TOOLS[sys.argv[1]]())

@@ -6,11 +6,17 @@ use super::terminal::HEADING;
 use super::{PROGRAM, flags, subcommand};
 use crate::registry::{Effect, Tool};
 
-const FIRST_STEPS: &[&str] =
-    &["whoami", "get-timetable https://indico.example.org/event/7/ --day today", "config claude-code"];
+const FIRST_STEPS: &[&str] = &[
+    "search-events --query 'tracker workshop' --from-date -30d",
+    "get-timetable https://indico.example.org/event/7/ --day today",
+    "config claude-code",
+];
 
 /// For commands whose required parameters alone do not show their use.
 const WRITTEN: &[&str] = &[
+    "search-events --query 'tracker workshop' --from-date -30d",
+    "list-category-events --category-id 4 --from-date -90d --newest-first",
+    "search --speaker 'Ann Ames' --category-id 4 --from-date -365d",
     "get-event https://indico.example.org/event/7/",
     "get-event 7 --detail sessions",
     "update-event 7 --room-name 'Main hall' --keywords tracking --keywords upgrade",
@@ -21,10 +27,26 @@ const WRITTEN: &[&str] = &[
     r#"create-contribution 7 --title 'Welcome' --persons '{"first_name":"Ann","last_name":"Ames"}'"#,
     "assign-contribution-session 7 --contribution-id 12 --session-id 4",
     "assign-contribution-session 7 --contribution-id 12 --session-id null",
+    "check-timetable 7 --html problems.html",
     "update-session-block 7 --entry-id 31 --duration-minutes 90",
     "move-timetable-entry 7 --entry-id 31 --start 2027-05-04T14:00 --shift-later --dry-run",
-    "apply-agenda 7 --file-path agenda.xlsx --dry-run",
+    "apply-agenda 7 --file-path agenda.xlsx --dry-run --html preview.html",
     r#"apply-agenda 7 --items '[{"title":"Welcome","start":"2027-05-03T09:00"},{"title":"Tea","kind":"break"}]'"#,
+    "read-material 7 --attachment-id 25 --pages 1-5",
+    "read-material 7 --attachment-id 25 --save",
+    "upload-file https://indico.example.org/event/7/contributions/12/ --file-path slides.pdf",
+    "read-minutes https://indico.example.org/event/7/",
+    "read-minutes --category-id 4 --from-date -90d --query cooling",
+    "write-minutes 7 --text '- Ann orders the sensors.'",
+    "list-registrations 7 --form-id 2 --state pending --answers Diet --all",
+    "moderate-registration 7 --form-id 2 --registration-ids 40 --registration-ids 41 --action approve --dry-run",
+    "search-principals --query ames",
+    "get-access --category-id 4",
+    r#"update-access 7 --protection-mode protected --grant '{"principal":"ann@example.org"}' --dry-run"#,
+    "assign-paper-reviewers 7 --contribution-ids 12 --content-reviewers ann@example.org",
+    "tag-registrations 7 --form-id 2 --add Volunteer --query ames",
+    "email-registrants 7 --form-id 2 --state pending --subject 'Your fee' --text 'Please pay by Friday.'",
+    "add-reminder 7 --hours-before 24 --participants",
 ];
 
 pub fn first_steps() -> String {

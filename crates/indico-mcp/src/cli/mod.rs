@@ -5,6 +5,7 @@ mod doctor;
 mod examples;
 mod export_agenda;
 mod flags;
+mod html;
 mod link;
 mod render;
 mod run;

@@ -10,7 +10,7 @@ use indico::{Code, Error, Result};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{fail, link, render, subcommand, terminal};
+use super::{fail, html, link, render, subcommand, terminal};
 use crate::config::Settings;
 use crate::registry::{Caller, Effect, Front, Progress, Registry, Tool};
 use crate::signals::stop_requested;
@@ -21,12 +21,13 @@ const INTERRUPTED: u8 = 130;
 pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
     let registry = Registry::new(settings, Front::CommandLine);
     let (bar, cancelled) = (progress_bar(), CancellationToken::new());
-    let shown = bar.clone();
+    let (shown, page) = (bar.clone(), html::target(flags)?);
     let caller = Caller {
         cancelled: cancelled.clone(),
         on_progress: Some(Arc::new(move |progress| show(&shown, &progress))),
         // The report of a write has no second page to ask for.
         wants_all: tool.effect != Effect::Read || flags.get_flag(subcommand::ALL),
+        wants_drawing: page.is_some(),
         ..Caller::default()
     };
     let call = async {
@@ -52,6 +53,9 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
         terminal::print(&terminal::json(&Value::Object(answer.json)))?;
     } else {
         terminal::print(&render::result(answer.json, terminal::width()))?;
+    }
+    if let Some((path, drawing)) = page.zip(answer.drawing) {
+        html::write(path, &drawing)?;
     }
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

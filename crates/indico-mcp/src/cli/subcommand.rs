@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use super::{examples, flags, link};
+use super::{examples, flags, html, link};
 use crate::registry::{Effect, Object, Tool};
 
 pub const JSON: &str = "json";
@@ -31,6 +31,7 @@ pub fn whole(tool: &Tool) -> Command {
         .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
         .args((tool.effect == Effect::Read).then_some(all))
+        .args(tool.draws.then(html::flag))
         .allow_missing_positional(true)
         .before_help(tool.description)
         // Only the template's own text is never wrapped, which keeps examples fit for pasting.

@@ -1,5 +1,6 @@
 //! The MCP front. Nothing outside this folder knows the protocol or its library.
 
+mod app;
 mod http;
 mod prompts;
 mod server;

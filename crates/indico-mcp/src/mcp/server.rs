@@ -9,8 +9,9 @@ use indico::text::listed;
 use indico::{Error, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult, ContentBlock,
-    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, ToolAnnotations,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse,
+    ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -18,7 +19,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
-use super::{http, prompts};
+use super::{app, http, prompts};
 use crate::registry::{Answer, Caller, Effect, Object, Progress, Registry, Tool};
 
 pub(super) const PREFIX: &str = "indico_";
@@ -55,19 +56,25 @@ impl Server {
             tokens,
             cancelled: context.ct.clone(),
             on_progress: Some(Arc::new(move |progress| _ = report.send(progress))),
-            ..Caller::default()
+            wants_drawing: app::is_wanted(context),
+            wants_all: false,
         };
         let registry = self.registry.clone();
         // A task of its own outlives a dropped connection, and contains a panic.
-        let call = self.calls.spawn(async move { registry.call(&name, arguments, caller).await });
-        while let Some(Progress { done, total, message }) = reports.recv().await {
+        let mut call = self.calls.spawn(async move { registry.call(&name, arguments, caller).await });
+        let outcome = loop {
+            let Progress { done, total, message } = tokio::select! {
+                biased;
+                Some(progress) = reports.recv() => progress,
+                outcome = &mut call => break outcome,
+            };
             if let Some(token) = context.meta.get_progress_token() {
                 let progress =
                     ProgressNotificationParam::new(token, done as f64).with_total(total as f64).with_message(message);
                 _ = context.peer.notify_progress(progress).await;
             }
-        }
-        call.await.unwrap_or_else(|_| {
+        };
+        outcome.unwrap_or_else(|_| {
             Err(Error::unknown_outcome("The call ended in an internal error. Read before repeating a write."))
         })
     }
@@ -83,9 +90,16 @@ impl ServerHandler for Server {
                 listed(off, 20)
             ),
         };
-        ServerConfig::new(ServerCapabilities::builder().enable_completions().enable_prompts().enable_tools().build())
-            .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_completions()
+                .enable_prompts()
+                .enable_resources()
+                .enable_tools()
+                .build(),
+        )
+        .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
+        .with_instructions(instructions)
     }
 
     async fn list_tools(
@@ -120,6 +134,22 @@ impl ServerHandler for Server {
         prompts::complete(&request)
     }
 
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        Ok(ListResourcesResult::with_all_items(vec![app::resource()]))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        app::read(&request.uri).map(Into::into)
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -145,6 +175,7 @@ fn success(answer: Answer) -> CallToolResult {
     result.content.extend(
         answer.images.iter().map(|image| ContentBlock::image(BASE64_STANDARD.encode(&image.bytes), &image.mime_type)),
     );
+    result.meta = answer.drawing.map(app::result_meta);
     result
 }
 
@@ -154,6 +185,7 @@ fn definition(tool: &Tool) -> rmcp::model::Tool {
         .destructive(!matches!(tool.effect, Effect::Read | Effect::Create))
         .idempotent(!matches!(tool.effect, Effect::Create | Effect::Act))
         .open_world(true);
-    rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), tool.description, tool.input_schema().clone())
-        .annotate(hints)
+    let name = format!("{PREFIX}{}", tool.name);
+    let definition = rmcp::model::Tool::new(name, tool.description, tool.input_schema().clone()).annotate(hints);
+    if tool.draws { definition.with_meta(app::tool_meta()) } else { definition }
 }

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use indico::http::Token;
 use indico::ids::EventId;
 use indico::{Changes, Client, Edit, Result};
+use serde::Serialize;
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
@@ -22,6 +24,7 @@ pub struct Caller {
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     /// The result in one piece, however large, for a caller who has no context to spare.
     pub wants_all: bool,
+    pub wants_drawing: bool,
 }
 
 pub struct Progress {
@@ -54,6 +57,7 @@ struct Notes {
     has_more_items: bool,
     warnings: Vec<String>,
     images: Vec<Image>,
+    drawing: Option<Value>,
 }
 
 impl Call {
@@ -141,6 +145,14 @@ impl Call {
         self.notes().images.push(image);
     }
 
+    /// Gives the timetable page its data, which is no part of the result. `drawing` runs only if someone will look.
+    pub async fn draw(&self, drawing: impl Future<Output = impl Serialize>) {
+        if self.caller.wants_drawing {
+            let drawing = drawing.await;
+            self.notes().drawing = serde_json::to_value(drawing).ok();
+        }
+    }
+
     /// How many items, counted from the list's start, fill the page that was asked for. A handler whose list is
     /// costly may stop once it has these, and then calls [`Call::has_more_items`].
     pub fn items_wanted(&self) -> usize {
@@ -171,6 +183,10 @@ impl Call {
         std::mem::take(&mut self.notes().images)
     }
 
+    pub(super) fn take_drawing(&self) -> Option<Value> {
+        self.notes().drawing.take()
+    }
+
     fn notes(&self) -> MutexGuard<'_, Notes> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -178,5 +194,9 @@ impl Call {
 
 fn connect(registry: &Registry, caller: &Caller, instance: Option<&str>) -> Result<(Client, Option<Url>)> {
     let (instance, link) = registry.settings.instances.find(instance)?;
-    Ok((instance.client(caller.tokens.get(&instance.name))?.cancelled_by(caller.cancelled.clone()), link))
+    let client = instance.client(caller.tokens.get(&instance.name))?.cancelled_by(caller.cancelled.clone());
+    let Some(report) = caller.on_progress.clone() else { return Ok((client, link)) };
+    let in_words = |done: u64, total: u64| format!("{} of {} MiB", done >> 20, total >> 20);
+    let report = move |done, total| report(Progress { done, total, message: in_words(done, total) });
+    Ok((client.reporting_transfers(report), link))
 }

@@ -39,6 +39,7 @@ pub(crate) enum Front {
 pub(crate) struct Answer {
     pub json: Object,
     pub images: Vec<Image>,
+    pub drawing: Option<Value>,
 }
 
 pub(crate) struct Registry {
@@ -124,7 +125,7 @@ impl Registry {
             Effect::Read => self.read(tool, arguments, &call).await?,
             _ => write(tool, arguments, &call).await.map_err(|error| with_what_was_done(error, &call))?,
         };
-        Ok(Answer { json, images: call.take_images() })
+        Ok(Answer { json, images: call.take_images(), drawing: call.take_drawing() })
     }
 
     async fn read(&self, tool: &Tool, mut arguments: Object, call: &Call) -> Result<Object> {

@@ -59,6 +59,7 @@ pub struct Tool {
     pub lists: &'static [&'static str],
     pub(super) default_limit: usize,
     pub needs_local_files: bool,
+    pub draws: bool,
     pub(super) needs_instance: bool,
     parameters: fn() -> Object,
     schema: OnceLock<Object>,
@@ -91,6 +92,7 @@ impl Tool {
             lists: &[],
             default_limit: LARGEST_LIMIT,
             needs_local_files: false,
+            draws: false,
             needs_instance: true,
             parameters: schema::of::<P>,
             schema: OnceLock::new(),
@@ -115,6 +117,11 @@ impl Tool {
     /// For an agent, it exists only with `INDICO_UPLOAD_DIR`.
     pub fn needs_local_files(self) -> Self {
         Self { needs_local_files: true, ..self }
+    }
+
+    /// Its handler calls [`Call::draw`], so it has an MCP App and `--html`.
+    pub fn draws(self) -> Self {
+        Self { draws: true, ..self }
     }
 
     /// It works without `instance`, however many there are.

@@ -123,6 +123,19 @@ fn a_person_names_any_file_but_the_gates_hold() {
 }
 
 #[test]
+fn a_file_goes_up_and_down_with_a_progress_bar() {
+    let ((event, talk), folder) = (event_with_a_talk("First"), tempfile::tempdir().unwrap());
+    let (person, content) = (Person::manager().inside(folder.path()), vec![7; 3 << 20]);
+    std::fs::write(folder.path().join("data.bin"), &content).unwrap();
+
+    let link = format!("{}/event/{event}/contributions/{talk}/", lab().url());
+    assert_mentions(person.sees(&format!("upload-file {link} --file-path data.bin")), "100% 3 of 3 MiB");
+    let id = &person.gets(&format!("get-contribution {link}"))["material"][0]["attachment_id"];
+    assert_mentions(person.sees(&format!("read-material {event} --attachment-id {id} --save")), "100% 3 of 3 MiB");
+    assert!(std::fs::read(folder.path().join("data (2).bin")).unwrap() == content);
+}
+
+#[test]
 fn a_terminal_gets_a_table_that_no_title_can_drive() {
     let title = "Evil\u{1b}]0;owned\u{7}\u{9b}2J\u{202e}talk";
     let ((event, talk), person) = (event_with_a_talk(title), Person::manager());

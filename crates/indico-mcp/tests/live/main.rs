@@ -21,6 +21,7 @@ mod generated_agendas;
 mod material;
 mod minutes;
 mod network;
+mod page;
 mod paging;
 mod papers;
 mod programme;

@@ -1,5 +1,6 @@
 //! Running the program as a person would: in a pipe, or on a terminal.
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use crate::support::*;
@@ -9,6 +10,7 @@ const ON_A_TERMINAL: &str = "import os, pty, sys; sys.exit(os.waitstatus_to_exit
 
 pub struct Person {
     settings: Vec<(&'static str, String)>,
+    folder: PathBuf,
 }
 
 pub struct Ran {
@@ -26,7 +28,7 @@ impl From<Output> for Ran {
 
 impl Person {
     pub fn without_settings() -> Self {
-        Self { settings: vec![("TERM", "xterm".to_owned()), ("NO_COLOR", "1".to_owned())] }
+        Self { settings: vec![("TERM", "xterm".to_owned()), ("NO_COLOR", "1".to_owned())], folder: ".".into() }
     }
 
     pub fn manager() -> Self {
@@ -36,6 +38,10 @@ impl Person {
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
         self.settings.push((name, value.to_string()));
         self
+    }
+
+    pub fn inside(self, folder: &Path) -> Self {
+        Self { folder: folder.into(), ..self }
     }
 
     /// `line` is what follows the program's name in a shell.
@@ -73,6 +79,8 @@ impl Person {
 
     fn program(&self, name: &str) -> Command {
         let settings: Vec<_> = self.settings.iter().map(|(name, value)| (*name, value.as_str())).collect();
-        lab::program(name, &settings)
+        let mut command = lab::program(name, &settings);
+        command.current_dir(&self.folder);
+        command
     }
 }

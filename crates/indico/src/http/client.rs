@@ -20,6 +20,7 @@ pub struct Client {
     pub(super) quota: Arc<Semaphore>,
     pub(super) cancelled: CancellationToken,
     pub(super) routes: Option<&'static [Route]>,
+    on_transfer: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
     /// Indico answers scripts with JSON errors, and with many a page's content alone.
     is_script: bool,
     written: Arc<Mutex<Vec<String>>>,
@@ -28,13 +29,40 @@ pub struct Client {
 impl Client {
     pub fn new(site: Arc<Site>, token: Option<Token>, token_setting: &str) -> Self {
         let quota = site.quota(token.as_ref());
-        let (cancelled, routes, written) = Default::default();
-        Self { site, token, token_setting: token_setting.into(), quota, cancelled, routes, is_script: true, written }
+        let (cancelled, routes, on_transfer, written) = Default::default();
+        Self {
+            site,
+            token,
+            token_setting: token_setting.into(),
+            quota,
+            cancelled,
+            routes,
+            on_transfer,
+            is_script: true,
+            written,
+        }
     }
 
     /// Once `cancelled` fires, reads stop at once and no further write starts. A write under way is never cut.
     pub fn cancelled_by(self, cancelled: CancellationToken) -> Self {
         Self { cancelled, ..self }
+    }
+
+    /// `report` hears the bytes moved and the size of a file, after each mebibyte of it.
+    pub fn reporting_transfers(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        Self { on_transfer: Some(Arc::new(report)), ..self }
+    }
+
+    /// To be called with the length of each piece of a file that is sent or received.
+    pub(super) fn meter(&self, size: u64) -> impl FnMut(usize) + Send + Sync + use<> {
+        let (report, mut moved) = (self.on_transfer.clone(), 0);
+        move |piece| {
+            let before = moved;
+            moved += piece as u64;
+            if let Some(report) = report.as_ref().filter(|_| moved >> 20 > before >> 20 && moved <= size) {
+                report(moved, size);
+            }
+        }
     }
 
     /// For steps that must follow a write even if the caller has gone, such as protecting a new copy.

@@ -21,6 +21,7 @@ pub struct Download {
     received: u64,
     size: Option<u64>,
     limit: u64,
+    meter: Box<dyn FnMut(usize) + Send + Sync>,
     _turn: Option<tokio::sync::OwnedSemaphorePermit>,
 }
 
@@ -40,7 +41,8 @@ impl Request<'_> {
             ));
         }
         check_size(response.content_length().unwrap_or(0), limit)?;
-        Ok(Download { client: self.client.clone(), response, received: 0, size, limit, _turn: turn })
+        let meter = Box::new(self.client.meter(size.or(response.content_length()).unwrap_or(0)));
+        Ok(Download { client: self.client.clone(), response, received: 0, size, limit, meter, _turn: turn })
     }
 
     async fn reach_file(&self, mut url: Url) -> Result<Response, Failure> {
@@ -74,7 +76,9 @@ impl Download {
         let chunk = next.ok_or_else(|| Error::unavailable("The call was cancelled."))??;
         let chunk =
             chunk.map_err(|_| Error::unavailable(format!("The download broke off after {} bytes.", self.received)))?;
-        self.received += chunk.as_ref().map_or(0, |chunk| chunk.len() as u64);
+        let length = chunk.as_ref().map_or(0, |chunk| chunk.len());
+        self.received += length as u64;
+        (self.meter)(length);
         check_size(self.received, self.limit)?;
         match self.size {
             Some(size) if chunk.is_none() && size != self.received => Err(Error::conflict(format!(

@@ -3,9 +3,10 @@ use std::time::Duration;
 use backon::{ExponentialBuilder, Retryable};
 use reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue};
 use reqwest::multipart::{Form, Part};
-use reqwest::{Method, RequestBuilder};
+use reqwest::{Body, Method, RequestBuilder};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tokio_util::io::{InspectReader, ReaderStream};
 use url::Url;
 
 use super::failure::Failure;
@@ -197,7 +198,9 @@ impl<'a> Request<'a> {
             None => form,
         };
         self.files.drain(..).fold(form, |form, (name, upload)| {
-            let part = Part::stream_with_length(tokio::fs::File::from_std(upload.file), upload.size);
+            let mut meter = self.client.meter(upload.size);
+            let file = InspectReader::new(tokio::fs::File::from_std(upload.file), move |piece| meter(piece.len()));
+            let part = Part::stream_with_length(Body::wrap_stream(ReaderStream::new(file)), upload.size);
             // Indico stores a new version of a file under the type that it is sent with.
             let kind = mime_guess::from_path(&upload.name).first_raw().unwrap_or("application/octet-stream");
             let headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static(kind))]);

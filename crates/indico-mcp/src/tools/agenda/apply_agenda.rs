@@ -6,6 +6,7 @@ use indico_agenda::{Agenda, Item, ItemKind, Outcome, Programme, SameTitle, Statu
 
 use crate::operations::timetable::{self, Current};
 use crate::tools::prelude::*;
+use crate::view::Drawing;
 
 /// With more items, only those that change are listed, and without their titles.
 const MOST_ITEMS_IN_FULL: usize = 100;
@@ -14,7 +15,7 @@ pub fn tool() -> Tool {
     let description = "Build or change a whole agenda in one call, with its sessions and blocks. An item with an id edits \
         that thing. Others match by title, start, session and room, or an unscheduled talk by title, or are created. \
         Never deletes; run it again to finish an interrupted call.";
-    Tool::new("apply_agenda", Effect::Update, description, run).routes(&[timetable::WRITE])
+    Tool::new("apply_agenda", Effect::Update, description, run).draws().routes(&[timetable::WRITE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -107,6 +108,7 @@ async fn run(
             })?;
         (done.programme, Vec::new())
     };
+    call.draw(async { Drawing::of_change(&current.event.title, &plan.before, &programme, dry_run) }).await;
     let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
     let in_full = outcomes.len() <= MOST_ITEMS_IN_FULL;
     let listed =

@@ -5,11 +5,12 @@ use indico_agenda::checks::{self, ProblemKind};
 
 use crate::operations::timetable::{self, Current};
 use crate::tools::prelude::*;
+use crate::view::Drawing;
 
 pub fn tool() -> Tool {
     let description = "Find what needs fixing: room overlaps, a speaker in two places, gaps in blocks, and talks without \
         a slot, speaker or material.";
-    Tool::new("check_timetable", Effect::Read, description, run).lists(&["problems"]).routes(&[timetable::READ])
+    Tool::new("check_timetable", Effect::Read, description, run).lists(&["problems"]).draws().routes(&[timetable::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,9 +37,12 @@ struct Problem {
 }
 
 async fn run(call: Call, Parameters { event_id, day }: Parameters) -> Result<Problems> {
-    let (Current { programme, .. }, _) = Current::read_with_talks(&call, event_id).await?;
+    let (Current { event, programme, .. }, _) = Current::read_with_talks(&call, event_id).await?;
+    let day = day.map(|day| day.date_in(&programme.zone));
+    let found = checks::problems(&programme, day);
+    call.draw(async { Drawing::of_problems(&event.title, &programme, day, &found) }).await;
     let (mut counts, mut problems) = (BTreeMap::new(), Vec::new());
-    for problem in checks::problems(&programme, day.map(|day| day.date_in(&programme.zone))) {
+    for problem in found {
         *counts.entry(problem.kind).or_default() += 1;
         problems.push(Problem {
             kind: problem.kind,

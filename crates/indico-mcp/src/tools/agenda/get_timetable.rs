@@ -1,3 +1,4 @@
+use indico::events::{self, Event};
 use indico::text::Words;
 use indico::time::{Date, Day, SignedDuration, Zone};
 use indico::timetable::{self, Entry, Timetable};
@@ -6,13 +7,16 @@ use indico::{Code, if_allowed};
 use crate::operations::rows::EntryRow;
 use crate::operations::sessions;
 use crate::tools::prelude::*;
+use crate::view::Drawing;
 
 pub fn tool() -> Tool {
     let description = "Read the timetable: blocks, talks and breaks in start order, with the ids that other tools \
         take. In a large event, narrow it with day, session_id, query or outline.";
-    Tool::new("get_timetable", Effect::Read, description, run)
-        .lists(&["entries"])
-        .routes(&[timetable::READ, sessions::ROUTES])
+    Tool::new("get_timetable", Effect::Read, description, run).lists(&["entries"]).draws().routes(&[
+        timetable::READ,
+        events::READ,
+        sessions::ROUTES,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,9 +56,15 @@ async fn run(call: Call, given: Parameters) -> Result<Entries> {
             && day.is_none_or(|day| is_on(entry, day, &zone))
             && words.all_in(texts)
     };
-    let entries =
-        timetable.entries.iter().filter(in_session).filter(wanted).map(|entry| EntryRow::new(entry, &zone)).collect();
+    let entries: Vec<_> = timetable.entries.iter().filter(in_session).filter(wanted).collect();
+    call.draw(async { Drawing::of_entries(title(&call, given.event_id).await, &zone, day, &entries) }).await;
+    let entries = entries.into_iter().map(|entry| EntryRow::new(entry, &zone)).collect();
     Ok(Entries { event_id: given.event_id, timezone: zone, entries })
+}
+
+/// A heading is not worth failing for.
+async fn title(call: &Call, event: EventId) -> String {
+    Event::read(call.client(), event).await.map_or_else(|_| format!("Event {event}"), |event| event.title)
 }
 
 /// One session costs Indico far less than the whole, but only those who run it may ask for that.
