@@ -19,6 +19,8 @@ pub enum Fault {
     LostReply,
     /// A gateway answers with this status, and these header lines, in Indico's place.
     Status(u16, String),
+    /// The error that a differently configured Indico would give, with this status and message.
+    Refusal(u16, &'static str),
     /// Indico acts, and this connection and all later ones are refused.
     GoesDown,
 }
@@ -138,6 +140,10 @@ impl Shared {
         let (fault, renamed) = self.note(&request)?;
         let reply = match fault {
             Some(Fault::Reset) => return None,
+            Some(Fault::Refusal(status, message)) => {
+                let error = serde_json::json!({"error": {"message": message}}).to_string();
+                framed(status, "Content-Type: application/json\r\n", error.as_bytes())
+            }
             Some(Fault::Status(status, headers)) => {
                 let page = b"<!DOCTYPE html><html><body><form>Prove that you are human</form></body></html>";
                 framed(status, &format!("Content-Type: text/html\r\n{headers}"), page)

@@ -52,6 +52,8 @@ id_types! {
     FolderId,
     AttachmentId,
     UserId,
+    RoomId,
+    BookingId,
     RegistrationFormId,
     RegistrationId,
 }

@@ -34,6 +34,7 @@ pub mod principals;
 pub mod questions;
 pub mod registration;
 pub mod reviewing;
+pub mod rooms;
 pub mod search;
 pub mod sessions;
 pub mod surveys;

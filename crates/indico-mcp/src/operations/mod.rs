@@ -8,6 +8,7 @@ pub mod identity;
 pub mod owner;
 pub mod protection;
 pub mod registrations;
+pub mod rooms;
 pub mod rows;
 pub mod scan;
 pub mod search;

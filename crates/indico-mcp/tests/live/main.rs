@@ -28,6 +28,7 @@ mod programme;
 mod prompts;
 mod reading_files;
 mod registrations;
+mod rooms;
 mod search;
 mod sessions;
 mod settings;

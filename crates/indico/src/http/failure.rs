@@ -155,7 +155,7 @@ impl Request<'_> {
             403 => Error::forbidden(format!("Indico denies this to the token's user: {said}"))
                 .and("Ask a manager for the right."),
             404 if said.contains("published") => Error::unpublished(said).and("A manager can publish the programme."),
-            404 if said.contains("feature") => Error::disabled(said),
+            404 if said.contains("feature") || said.contains("not enabled") => Error::disabled(said),
             404 => {
                 Error::not_found(format!("Indico has nothing at /{}: {said}", self.path_alone())).and("Check the ids.")
             }

@@ -1,3 +1,9 @@
 //! Finding and booking rooms.
 
-super::toolset![];
+mod book_room;
+mod cancel_booking;
+mod find_rooms;
+mod list_bookings;
+mod moderate_booking;
+
+super::toolset![find_rooms, list_bookings, book_room, cancel_booking, moderate_booking];

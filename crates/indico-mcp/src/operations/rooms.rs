@@ -1,0 +1,152 @@
+//! When a room is wanted, which rooms could serve, and what became of a booking.
+
+use indico::events::{self, Event};
+use indico::ids::{BookingId, EventId, RoomId};
+use indico::rooms::{self, Booking, BookingState, Extent, Frequency, Rights, Room, Slot, Verdict};
+use indico::time::{Date, Day, LocalTime, Zone};
+use indico::{Changes, Client, Error, Result, Route};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub const ROUTES: Route = Route::group(&[rooms::SITE_ZONE, events::READ, rooms::LIST, rooms::RIGHTS, rooms::FREE]);
+
+// Tools flatten it into their parameters.
+#[derive(Deserialize, JsonSchema)]
+pub struct When {
+    /// Gives the times, and the timezone of start and end.
+    event_id: Option<EventId>,
+    /// 2026-10-05T14:30, local to the site; with event_id, to the event.
+    start: Option<LocalTime>,
+    /// On a later day, it means these hours on each day.
+    end: Option<LocalTime>,
+    /// Needs count or until. monthly keeps the weekday, like the second Tuesday.
+    repeat: Option<Frequency>,
+    /// 2 for every second week or month.
+    every: Option<u16>,
+    /// How many times in all.
+    count: Option<u16>,
+    /// The last day, YYYY-MM-DD.
+    until: Option<Day>,
+}
+
+/// A slot in the site's timezone, and where it came from.
+pub struct Wanted {
+    pub slot: Slot,
+    pub site_zone: Zone,
+    pub event: Option<Event>,
+}
+
+impl Wanted {
+    /// The timezone that the caller writes times in.
+    pub fn callers_zone(&self) -> &Zone {
+        self.event.as_ref().map_or(&self.site_zone, |event| &event.zone)
+    }
+
+    pub fn as_caller_writes(&self, time: LocalTime) -> Option<LocalTime> {
+        Some(self.callers_zone().local(self.site_zone.instant(time).ok()?))
+    }
+}
+
+impl When {
+    pub fn is_given(&self) -> bool {
+        self.event_id.is_some() || self.start.or(self.end).is_some() || self.repeat.is_some() || self.shapes_series()
+    }
+
+    fn shapes_series(&self) -> bool {
+        self.every.or(self.count).is_some() || self.until.is_some()
+    }
+
+    pub async fn resolve(&self, client: &Client) -> Result<Wanted> {
+        let event = async {
+            match self.event_id {
+                Some(event) => Event::read(client, event).await.map(Some),
+                None => Ok(None),
+            }
+        };
+        let (site_zone, event) = tokio::try_join!(rooms::site_zone(client), event)?;
+        let zone = event.as_ref().map_or(&site_zone, |event| &event.zone);
+        let instant = |given: Option<LocalTime>, events| match given {
+            Some(time) => zone.instant(time),
+            None => Option::ok_or_else(events, || Error::invalid_input("Give start and end, or event_id.")),
+        };
+        let start = instant(self.start, event.as_ref().map(|event| event.start))?;
+        let end = instant(self.end, event.as_ref().map(|event| event.end))?;
+        if end <= start {
+            return Err(Error::invalid_input(format!("end ({}) must be after start.", zone.local(end))));
+        }
+        let (site_start, site_end) = (site_zone.local(start), site_zone.local(end));
+        let slot = Slot::between(site_start, site_end).ok_or_else(|| {
+            let midnight = site_zone.instant(LocalTime(site_end.date().into())).unwrap_or(end);
+            Error::invalid_input(format!(
+                "In {site_zone}, where the rooms are, that is {site_start} to {site_end}, and a booking has the same \
+                 hours on each of its days and cannot run past midnight. Give start and end for one part at a time; \
+                 the last midnight there is {} in {zone}.",
+                zone.local(midnight)
+            ))
+        })?;
+        // The site's calendar may be a day ahead of the event's, or behind.
+        let until = self.until.map(|day| day.date_in(zone).saturating_add(slot.first_day - zone.local(start).date()));
+        Ok(Wanted { slot: self.repeated(slot, until)?.within_limit()?, site_zone, event })
+    }
+
+    fn repeated(&self, slot: Slot, until: Option<Date>) -> Result<Slot> {
+        let every = self.every.unwrap_or(1);
+        match (self.repeat, self.count, until) {
+            (None, ..) if self.shapes_series() => Err(Error::invalid_input("every, count and until need repeat.")),
+            (None, ..) => Ok(slot),
+            (Some(frequency), Some(count), None) => slot.repeated(frequency, every, Extent::Times(count)),
+            (Some(frequency), None, Some(day)) => slot.repeated(frequency, every, Extent::Until(day)),
+            (Some(_), ..) => Err(Error::invalid_input("repeat needs either count or until.")),
+        }
+    }
+}
+
+/// The rooms with the caller's rights in each, smallest first; with a slot, only those that they can have then.
+pub async fn candidates(client: &Client, slot: Option<&Slot>) -> Result<Vec<(Room, Option<Rights>)>> {
+    let free = async {
+        match slot {
+            Some(slot) => rooms::free(client, slot).await.map(Some),
+            None => Ok(None),
+        }
+    };
+    let (all, rights, free) = tokio::try_join!(Room::list(client), Rights::in_all_rooms(client), free)?;
+    let mut found: Vec<_> = all.into_iter().map(|room| (rights.get(&room.id).copied(), room)).collect();
+    if let Some(free) = free {
+        found.retain(|(rights, room)| free.contains(&room.id) && rights.is_none_or(Rights::allow_any));
+    }
+    found.sort_by_key(|(_, room)| (room.capacity.unwrap_or(u32::MAX), room.id));
+    Ok(found.into_iter().map(|(rights, room)| (room, rights)).collect())
+}
+
+#[derive(Serialize)]
+pub struct Decided {
+    booking_id: BookingId,
+    room_id: RoomId,
+    reason: String,
+    url: String,
+    state: BookingState,
+    /// Those that still hold.
+    days: Vec<Date>,
+    changed: Changes,
+}
+
+pub async fn decide(client: &Client, before: &Booking, verdict: Verdict<'_>, day: Option<Day>) -> Result<Decided> {
+    let day = match day {
+        Some(Day::On(date)) => Some(date),
+        Some(day) => Some(day.date_in(&rooms::site_zone(client).await?)),
+        None => None,
+    };
+    let after = before.decide(client, verdict, day).await?;
+    let mut changed = Changes::default();
+    changed.note("state", before.state, after.state);
+    changed.note("days", before.days(), after.days());
+    Ok(Decided {
+        booking_id: after.id,
+        room_id: after.room_id,
+        state: after.state,
+        days: after.days().into_iter().collect(),
+        reason: after.booking_reason,
+        url: after.external_details_url,
+        changed,
+    })
+}

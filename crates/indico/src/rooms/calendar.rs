@@ -1,0 +1,164 @@
+//! What rooms are booked for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::{Date, DateTime};
+use serde::Deserialize;
+
+use super::{Frequency, Slot, explain_missing};
+use crate::Result;
+use crate::http::{Client, Route};
+use crate::ids::{BookingId, RoomId};
+use crate::text::shorten;
+use crate::time::LocalTime;
+
+pub const TIMELINE: Route = Route::get("rooms/api/rooms/{room}/timeline");
+pub const CALENDAR: Route = Route::get("rooms/api/calendar").also(&[TIMELINE]);
+
+pub(super) type ByDay<T> = BTreeMap<Date, Vec<T>>;
+
+/// One day of a booking.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(from = "WireOccurrence")]
+pub struct Occurrence {
+    pub booking: BookingId,
+    pub room: RoomId,
+    pub start: LocalTime,
+    pub end: LocalTime,
+    pub reason: String,
+    /// A site may hide it.
+    pub booked_for: Option<String>,
+    pub is_accepted: bool,
+    pub repeat: Option<Frequency>,
+}
+
+impl Occurrence {
+    pub(super) fn overlaps(&self, start: LocalTime, end: LocalTime) -> bool {
+        self.start < end && start < self.end
+    }
+}
+
+impl std::fmt::Display for Occurrence {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (reason, end) = (shorten(&self.reason, 60), self.end.0.strftime("%H:%M"));
+        write!(f, "{} to {end} (booking {}, {reason:?})", self.start, self.booking)
+    }
+}
+
+#[derive(Deserialize)]
+struct WireOccurrence {
+    start_dt: DateTime,
+    end_dt: DateTime,
+    reservation: WireReservation,
+}
+
+#[derive(Deserialize)]
+struct WireReservation {
+    id: BookingId,
+    room_id: RoomId,
+    booking_reason: String,
+    booked_for_name: Option<String>,
+    is_accepted: bool,
+    repeat_frequency: serde_json::Value,
+}
+
+impl From<WireOccurrence> for Occurrence {
+    fn from(WireOccurrence { start_dt, end_dt, reservation }: WireOccurrence) -> Self {
+        Self {
+            booking: reservation.id,
+            room: reservation.room_id,
+            start: LocalTime(start_dt),
+            end: LocalTime(end_dt),
+            reason: reservation.booking_reason,
+            booked_for: reservation.booked_for_name,
+            is_accepted: reservation.is_accepted,
+            repeat: serde_json::from_value(reservation.repeat_frequency).ok(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Availability {
+    bookings: ByDay<Occurrence>,
+    pre_bookings: ByDay<Occurrence>,
+    conflicting_candidates: BTreeMap<Date, serde::de::IgnoredAny>,
+}
+
+impl Availability {
+    fn into_occurrences(self) -> impl Iterator<Item = Occurrence> {
+        self.bookings.into_values().chain(self.pre_bookings.into_values()).flatten()
+    }
+}
+
+/// One room held against a slot.
+pub struct Timeline {
+    slot: Slot,
+    /// The days of the slot, as Indico counts them.
+    pub days: Vec<Date>,
+    /// Those on which the room is booked, blocked or closed.
+    pub clashing_days: BTreeSet<Date>,
+    /// Bookings and pre-bookings at any hour of those days.
+    pub(super) occurrences: Vec<Occurrence>,
+}
+
+impl Timeline {
+    pub async fn read(client: &Client, room: RoomId, slot: Slot) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Wire {
+            availability: Availability,
+            date_range: Vec<Date>,
+        }
+
+        let wire = client.read(slot.in_query(TIMELINE.at(&[&room]))).json::<Wire>().await;
+        let Wire { availability, date_range: days } = wire.map_err(|error| explain_missing(error, room))?;
+        let clashing_days = availability.conflicting_candidates.keys().copied().collect();
+        Ok(Self { slot, days, clashing_days, occurrences: availability.into_occurrences().collect() })
+    }
+
+    fn during(&self, slot: Slot) -> impl Iterator<Item = &Occurrence> {
+        self.occurrences.iter().filter(move |other| {
+            let day = other.start.date();
+            other.overlaps(slot.start_on(day), slot.end_on(day))
+        })
+    }
+
+    /// The confirmed booking that makes a day clash, if it is one.
+    pub fn obstacle_on(&self, day: Date) -> Option<&Occurrence> {
+        self.during(self.slot).find(|other| other.is_accepted && other.start.date() == day)
+    }
+
+    /// The pre-bookings that a confirmed booking of the slot would reject.
+    pub fn rivals(&self) -> Vec<&Occurrence> {
+        let is_rival = |other: &&Occurrence| !other.is_accepted && !self.clashing_days.contains(&other.start.date());
+        self.during(self.slot).filter(is_rival).collect()
+    }
+
+    /// The slot moved to just before or after other bookings, nearest first. The room may still be closed then.
+    pub fn gaps(&self) -> Vec<Slot> {
+        let beside = |other: &Occurrence| {
+            let day = other.start.date();
+            [other.end.since(self.slot.start_on(day)), other.start.since(self.slot.end_on(day))]
+        };
+        let shifts: BTreeSet<_> = self.occurrences.iter().flat_map(beside).map(|by| (by.abs(), -by)).collect();
+        let moved = shifts.into_iter().filter_map(|(_, back)| self.slot.shifted(-back));
+        moved.filter(|slot| self.during(*slot).next().is_none()).collect()
+    }
+}
+
+/// The days of all bookings and pre-bookings from one date to another, in no order.
+pub async fn occurrences(
+    client: &Client,
+    (from, to): (Date, Date),
+    room: Option<RoomId>,
+    only_mine: bool,
+) -> Result<Vec<Occurrence>> {
+    let days = Slot::whole_days(from, to).within_limit()?;
+    // The calendar takes rooms only in a POST, which a reading token may not send.
+    if let Some(room) = room.filter(|_| !only_mine) {
+        return Ok(Timeline::read(client, room, days).await?.occurrences);
+    }
+    let target = CALENDAR.at(&[]).query("start_date", from).query("end_date", to).query("my_bookings", only_mine);
+    let rooms: Vec<Availability> = client.read(target).json().await?;
+    let all = rooms.into_iter().flat_map(Availability::into_occurrences);
+    Ok(all.filter(|occurrence| room.is_none_or(|room| room == occurrence.room)).collect())
+}

@@ -1,0 +1,130 @@
+//! When a room is wanted: the same hours on one or more days.
+
+use jiff::civil::{Date, Time};
+use jiff::{SignedDuration, Span};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::http::Target;
+use crate::time::LocalTime;
+use crate::{Error, Result};
+
+const MOST_DAYS: i32 = 3 * 366;
+const LAST_MINUTE: Time = Time::constant(23, 59, 0, 0);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Frequency {
+    #[serde(alias = "DAY")]
+    Daily,
+    #[serde(alias = "WEEK")]
+    Weekly,
+    #[serde(alias = "MONTH")]
+    Monthly,
+}
+
+/// How far a series goes.
+#[derive(Debug, Clone, Copy)]
+pub enum Extent {
+    Times(u16),
+    Until(Date),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slot {
+    pub first_day: Date,
+    last_day: Date,
+    from: Time,
+    to: Time,
+    repeat: Option<(Frequency, u16)>,
+}
+
+impl Slot {
+    /// A span of several days means its hours on each of them. `None` if those hours run past midnight, which no
+    /// booking can; ending at midnight is taken as 23:59.
+    pub fn between(start: LocalTime, end: LocalTime) -> Option<Self> {
+        let end = if end.0.time() == Time::MIN { end.shifted(SignedDuration::from_mins(-1)) } else { end };
+        let (first_day, last_day) = (start.date(), end.date());
+        let repeat = (first_day != last_day).then_some((Frequency::Daily, 1));
+        let slot = Self { first_day, last_day, from: start.0.time(), to: end.0.time(), repeat };
+        (slot.from < slot.to && first_day <= last_day).then_some(slot)
+    }
+
+    pub(super) fn whole_days(first_day: Date, last_day: Date) -> Self {
+        Self { first_day, last_day, from: Time::MIN, to: LAST_MINUTE, repeat: None }
+    }
+
+    /// Monthly keeps the weekday's rank: the second Tuesday, or the last.
+    pub fn repeated(self, frequency: Frequency, every: u16, extent: Extent) -> Result<Self> {
+        if self.repeat.is_some() {
+            return Err(Error::invalid_input("repeat needs a start and end on one day: those of the first booking."));
+        }
+        if every == 0 || (frequency == Frequency::Daily && every != 1) {
+            return Err(Error::invalid_input(
+                "every must be 1 or more, and Indico repeats daily bookings only with 1.",
+            ));
+        }
+        let last_day = match extent {
+            Extent::Until(day) => day,
+            Extent::Times(count) => self.day_of_last(frequency, (i64::from(count) - 1) * i64::from(every)),
+        };
+        if last_day < self.first_day {
+            return Err(Error::invalid_input("The series would end before its start. Check count or until."));
+        }
+        Ok(Self { last_day, repeat: Some((frequency, every)), ..self })
+    }
+
+    fn day_of_last(self, frequency: Frequency, steps: i64) -> Date {
+        let span = match frequency {
+            Frequency::Daily => Span::new().try_days(steps),
+            Frequency::Weekly => Span::new().try_weeks(steps),
+            Frequency::Monthly => Span::new().try_months(steps),
+        };
+        let day = span.map_or(Date::MAX, |span| self.first_day.saturating_add(span));
+        if frequency == Frequency::Monthly { day.last_of_month() } else { day }
+    }
+
+    pub fn within_limit(self) -> Result<Self> {
+        match (self.last_day - self.first_day).get_days() {
+            ..=MOST_DAYS => Ok(self),
+            _ => Err(Error::too_large(format!("That spans more than {MOST_DAYS} days. Ask for less."))),
+        }
+    }
+
+    pub fn start_on(self, day: Date) -> LocalTime {
+        LocalTime(day.to_datetime(self.from))
+    }
+
+    pub fn end_on(self, day: Date) -> LocalTime {
+        LocalTime(day.to_datetime(self.to))
+    }
+
+    pub fn is_series(self) -> bool {
+        self.repeat.is_some()
+    }
+
+    /// The same days and length, `by` later; `None` if that leaves the day.
+    pub(super) fn shifted(self, by: SignedDuration) -> Option<Self> {
+        Some(Self { from: self.from.checked_add(by).ok()?, to: self.to.checked_add(by).ok()?, ..self })
+    }
+
+    /// Indico needs all four even for one day, or it ignores the times.
+    pub(super) fn fields(self) -> [(&'static str, String); 4] {
+        let (frequency, every) = match self.repeat {
+            None => ("NEVER", 0),
+            Some((Frequency::Daily, every)) => ("DAY", every),
+            Some((Frequency::Weekly, every)) => ("WEEK", every),
+            Some((Frequency::Monthly, every)) => ("MONTH", every),
+        };
+        [
+            ("start_dt", self.start_on(self.first_day).0.to_string()),
+            ("end_dt", self.end_on(self.last_day).0.to_string()),
+            ("repeat_frequency", frequency.to_owned()),
+            ("repeat_interval", every.to_string()),
+        ]
+    }
+
+    pub(super) fn in_query(self, target: Target) -> Target {
+        self.fields().into_iter().fold(target, |target, (name, value)| target.query(name, value))
+    }
+}
