@@ -56,6 +56,7 @@ id_types! {
     BookingId,
     RegistrationFormId,
     RegistrationId,
+    ReminderId,
 }
 
 pub(crate) fn number_or_digits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

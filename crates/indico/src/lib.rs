@@ -30,6 +30,7 @@ pub mod log;
 pub mod material;
 pub mod minutes;
 pub mod papers;
+pub mod participants;
 pub mod principals;
 pub mod questions;
 pub mod registration;

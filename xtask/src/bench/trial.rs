@@ -59,6 +59,7 @@ impl Stage {
             lab: &self.lab,
             number: self.attempts.replace(self.attempts.get() + 1),
             token: self.lab.token("manager").into(),
+            toolsets: "default",
             stage: self,
             watch_memory,
             front: None,
@@ -80,6 +81,8 @@ pub struct Trial<'a> {
     pub number: usize,
     /// The manager's, unless the job sets another before its first call.
     pub token: String,
+    /// Likewise the default ones.
+    pub toolsets: &'static str,
     stage: &'a Stage,
     watch_memory: bool,
     front: Option<Front>,
@@ -167,7 +170,10 @@ impl Trial<'_> {
     }
 
     fn program(&self) -> Command {
-        lab::program(&self.stage.binary, &[("INDICO_URL", self.lab.url()), ("INDICO_TOKEN", &self.token)])
+        lab::program(
+            &self.stage.binary,
+            &[("INDICO_URL", self.lab.url()), ("INDICO_TOKEN", &self.token), ("INDICO_TOOLSETS", self.toolsets)],
+        )
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {

@@ -6,6 +6,7 @@ pub mod event_dates;
 pub mod guarded;
 pub mod identity;
 pub mod owner;
+pub mod participants;
 pub mod protection;
 pub mod registrations;
 pub mod rooms;

@@ -24,6 +24,7 @@ mod network;
 mod page;
 mod paging;
 mod papers;
+mod participants;
 mod programme;
 mod prompts;
 mod reading_files;

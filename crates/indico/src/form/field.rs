@@ -108,9 +108,13 @@ impl Fields {
 
     /// Sends a field that the markup does not have, such as one that a script adds.
     pub fn add(&mut self, name: &str, value: &str) {
+        self.add_all(name, vec![value.to_owned()]);
+    }
+
+    pub fn add_all(&mut self, name: &str, values: Vec<String>) {
         let name = self.full_name(name);
         self.fields.retain(|field| field.name != name);
-        self.fields.push(Field { name, values: vec![value.to_owned()], ..Field::default() });
+        self.fields.push(Field { name, values, ..Field::default() });
     }
 
     pub fn has_changes(&self) -> bool {

@@ -32,7 +32,7 @@ impl Answer {
 }
 
 /// Two fields of a form may share a title; the later ones become `Title (2)`.
-pub(super) fn number_repeats<'a>(titles: impl IntoIterator<Item = &'a mut String>) {
+pub(crate) fn number_repeats<'a>(titles: impl IntoIterator<Item = &'a mut String>) {
     let mut counts = std::collections::HashMap::new();
     for title in titles {
         let count = counts.entry(fold(title)).and_modify(|count| *count += 1).or_insert(1);

@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use answers::Answer;
+pub(crate) use answers::number_repeats;
 pub use checkin::{CHECK_IN, Details, FORMS, RegistrationForm, forms, set_checked_in};
 pub use moderation::{Decision, MODERATE, Pending};
 
@@ -53,9 +54,9 @@ pub struct Registration {
 /// The registrations of one form.
 #[derive(Clone, Copy)]
 pub struct Roll<'a> {
-    client: &'a Client,
-    event: EventId,
-    form: RegistrationFormId,
+    pub(crate) client: &'a Client,
+    pub(crate) event: EventId,
+    pub(crate) form: RegistrationFormId,
 }
 
 impl<'a> Roll<'a> {
@@ -99,7 +100,7 @@ impl<'a> Roll<'a> {
         ))
     }
 
-    fn explain(self, error: Error) -> Error {
+    pub(crate) fn explain(self, error: Error) -> Error {
         match error.code {
             Code::NotFound => Error::not_found(format!(
                 "There is no registration form {} in event {}. Take form_id from list_registration_forms.",

@@ -3,6 +3,7 @@
 mod agenda;
 mod conference;
 mod meetings;
+mod organising;
 mod program;
 mod registrations;
 mod reviewing;
@@ -24,6 +25,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         agenda::jobs,
         registrations::jobs,
         reviewing::jobs,
+        organising::jobs,
     ];
     groups.into_iter().flat_map(|jobs| jobs())
 }

@@ -1,3 +1,19 @@
-//! Registration forms, and writing to participants.
+//! Registration forms, and writing to the people on them.
 
-super::toolset![];
+mod add_reminder;
+mod create_registration_form;
+mod email_registrants;
+mod invite;
+mod register;
+mod set_registration_open;
+mod tag_registrations;
+
+super::toolset![
+    create_registration_form,
+    set_registration_open,
+    register,
+    tag_registrations,
+    invite,
+    email_registrants,
+    add_reminder,
+];

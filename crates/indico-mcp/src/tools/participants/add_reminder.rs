@@ -1,0 +1,111 @@
+use std::collections::BTreeSet;
+
+use futures::future::try_join_all;
+use indico::contributions::{self, Contribution};
+use indico::events::{self, Event};
+use indico::participants::{self, Audience, Due, Letter, Reminder};
+use indico::registration::{self, Roll};
+use indico::time::{LocalTime, SignedDuration, Timestamp, Zone};
+use indico::{Client, Code, Email, Title};
+
+use crate::operations::participants::{Recipients, is_active, warn_of_preview};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Have Indico mail a reminder of an event later, to whoever is then a participant or speaker. \
+                       Shows today's recipients and the text, and is stored only with send: true.";
+    Tool::new("add_reminder", Effect::Act, description, run).routes(&[
+        events::READ,
+        registration::FORMS,
+        registration::LIST,
+        contributions::LIST,
+        participants::ADD_REMINDER,
+    ])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    /// Before the event's start, which it follows.
+    #[schemars(range(min = 1))]
+    hours_before: Option<u16>,
+    /// In place of hours_before. Local to the event: 2026-10-05T14:30.
+    at: Option<LocalTime>,
+    /// To the registrants of all its forms.
+    #[serde(default)]
+    participants: bool,
+    /// To its speakers and chairs.
+    #[serde(default)]
+    speakers: bool,
+    #[serde(default)]
+    emails: Vec<Email>,
+    /// Markdown. A note in Indico's standard reminder; with subject, the whole mail.
+    text: Option<String>,
+    subject: Option<Title>,
+    /// You by default; or the event's contact, a manager or a chair.
+    sender: Option<Email>,
+    #[serde(default)]
+    send: bool,
+}
+
+#[derive(Serialize)]
+struct Added {
+    reminder_id: Option<ReminderId>,
+    scheduled: bool,
+    at: LocalTime,
+    timezone: Zone,
+    #[serde(flatten)]
+    letter: Letter,
+    #[serde(flatten)]
+    recipients: Recipients,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Added> {
+    let audience = Audience { participants: given.participants, speakers: given.speakers, emails: given.emails };
+    if !audience.participants && !audience.speakers && audience.emails.is_empty() {
+        return Err(Error::invalid_input("Nobody is selected. Give participants: true, speakers: true or emails."));
+    }
+    let client = call.client();
+    let event = Event::read(client, given.event_id).await?;
+    let (due, instant) = match (given.hours_before, given.at) {
+        (Some(hours), None) => (Due::HoursBefore(hours), event.start - SignedDuration::from_hours(hours.into())),
+        (None, Some(time)) => (Due::At(time), event.zone.instant(time)?),
+        _ => return Err(Error::invalid_input("Give either hours_before or at.")),
+    };
+    let at = event.zone.local(instant);
+    // Indico would send one that is overdue by less than a day at once.
+    if instant <= Timestamp::now() {
+        return Err(Error::invalid_input(format!("{at} is in the past. To write now, use email_registrants.")));
+    }
+    if event.label.as_ref().is_some_and(|label| label.not_happening) {
+        call.warn("Indico sends no reminders while the event is labelled as not happening.");
+    }
+    let wording = (given.subject.as_deref(), given.text.as_deref().unwrap_or_default());
+    let reminder = Reminder::prepare(client, event.id, due, &audience, wording, given.sender.as_ref()).await?;
+    let (letter, recipients) = (reminder.letter.clone(), addresses_today(client, &event, &audience).await?);
+    let reminder_id = if given.send { Some(reminder.add().await?) } else { None };
+    if !given.send {
+        warn_of_preview(&call);
+    }
+    Ok(Added { reminder_id, scheduled: given.send, at, timezone: event.zone, letter, recipients })
+}
+
+async fn addresses_today(client: &Client, event: &Event, audience: &Audience) -> Result<Recipients> {
+    let mut addresses: BTreeSet<_> = audience.emails.iter().map(ToString::to_string).collect();
+    if audience.participants {
+        let forms = match registration::forms(client, event.id).await {
+            Err(error) if error.code == Code::Disabled => Vec::new(),
+            other => other?,
+        };
+        let lists =
+            try_join_all(forms.iter().map(async |form| Roll::new(client, event.id, form.id)?.list().await)).await?;
+        addresses.extend(lists.into_iter().flatten().filter(is_active).map(|person| person.email));
+    }
+    if audience.speakers {
+        let talks = contributions::list_from_export(client, event.id, true).await?;
+        let parts = talks.iter().flat_map(|talk| &talk.subcontributions).flat_map(|part| &part.speakers);
+        let speakers = talks.iter().flat_map(Contribution::speakers).chain(parts).chain(&event.chairs);
+        addresses.extend(speakers.filter_map(|person| person.email.clone()));
+    }
+    Ok(addresses.into_iter().filter(|address| !address.is_empty()).collect())
+}

@@ -1,0 +1,76 @@
+use indico::events::{self, Event};
+use indico::participants::{self, Invitations, Invitee, Letter};
+use indico::registration::{self, Roll};
+use indico::{Email, Title};
+
+use crate::operations::participants::{Recipients, Skipped, check_addresses, is_active, warn_of_preview};
+use crate::tools::prelude::*;
+
+pub fn tool() -> Tool {
+    let description = "Invite people to register, even on a closed form, by a mail with a personal link. Shows the \
+                       recipients and text, and sends only with send: true. Skips those already invited or registered.";
+    Tool::new("invite", Effect::Act, description, run).routes(&[events::READ, registration::LIST, participants::INVITE])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    /// From list_registration_forms.
+    form_id: RegistrationFormId,
+    people: Vec<Invitee>,
+    subject: Option<Title>,
+    /// Markdown; Indico's wording by default. It fills in {first_name}, {last_name} and {invitation_link}.
+    text: Option<String>,
+    /// You by default; or the event's contact, a manager or a chair.
+    sender: Option<Email>,
+    /// Their registrations need no approval.
+    #[serde(default)]
+    skip_moderation: bool,
+    /// They can register although the event is closed to them.
+    #[serde(default)]
+    skip_access_check: bool,
+    #[serde(default)]
+    send: bool,
+}
+
+#[derive(Serialize)]
+struct Invited {
+    sent: bool,
+    #[serde(flatten)]
+    letter: Letter,
+    #[serde(flatten)]
+    recipients: Recipients,
+    skipped: Vec<Skipped>,
+}
+
+async fn run(call: Call, given: Parameters) -> Result<Invited> {
+    check_addresses(given.people.iter().map(|person| &person.email))?;
+    let roll = Roll::new(call.client(), given.event_id, given.form_id)?;
+    let (event, registered) = tokio::try_join!(Event::read(call.client(), given.event_id), roll.list())?;
+    let invitations = Invitations::load(roll).await?;
+    let letter = invitations.letter(given.subject.as_deref(), given.text.as_deref(), given.sender.as_ref())?;
+    if event.is_protected && !given.skip_access_check {
+        call.warn("The event is protected, so only invitees with access can use their link. See skip_access_check.");
+    }
+    let (mut people, mut skipped) = (given.people, Vec::new());
+    let mut skip = |people: &mut Vec<Invitee>, reason: &str, applies: &dyn Fn(&str) -> bool| {
+        let left_out = people.extract_if(.., |person| applies(&person.email));
+        skipped.extend(left_out.map(|person| Skipped { email: person.email, reason: reason.to_owned() }));
+    };
+    let is_registered = |email: &str| registered.iter().any(|person| person.email == email && is_active(person));
+    skip(&mut people, "already registered", &is_registered);
+    skip(&mut people, "already invited", &|email| invitations.invited.contains(email));
+    if !given.send {
+        warn_of_preview(&call);
+    } else if !people.is_empty() {
+        let invited = invitations.send(&letter, &people, given.skip_moderation, given.skip_access_check).await?;
+        skip(&mut people, "already registered under another address", &|email| !invited.contains(email));
+    }
+    let named = |person: &Invitee| format!("{} {} <{}>", person.first_name, person.last_name, person.email);
+    Ok(Invited {
+        sent: given.send && !people.is_empty(),
+        letter,
+        recipients: people.iter().map(named).collect(),
+        skipped,
+    })
+}

@@ -1,0 +1,115 @@
+//! Inviting people to register.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Letter;
+use crate::html::json_after;
+use crate::http::{Route, Verb, confirm};
+use crate::registration::Roll;
+use crate::text::html_to_markdown;
+use crate::{Code, Email, Error, Result, Title};
+
+const LIST: Route = Route::get("event/{event}/manage/registration/{form}/invitations/");
+const DEFAULTS: Route = Route::get("event/{event}/api/registration/{form}/invitations/invite/metadata");
+pub const INVITE: Route =
+    Route::new(Verb::Post, "event/{event}/api/registration/{form}/invitations/invite/import").also(&[LIST, DEFAULTS]);
+
+const LINK: &str = "{invitation_link}";
+const PLACEHOLDERS: &[&str] = &["first_name", "last_name", "invitation_link"];
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Invitee {
+    pub first_name: Title,
+    pub last_name: Title,
+    pub email: Email,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub affiliation: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Defaults {
+    senders: Vec<(String, String)>,
+    default_subject: String,
+    default_body: String,
+}
+
+pub struct Invitations<'a> {
+    roll: Roll<'a>,
+    defaults: Defaults,
+    /// The addresses that have an invitation, whatever became of it.
+    pub invited: HashSet<String>,
+}
+
+impl<'a> Invitations<'a> {
+    /// Call it for a form that is known to exist.
+    pub async fn load(roll: Roll<'a>) -> Result<Self> {
+        let defaults = roll.client.read(DEFAULTS.at(&[&roll.event, &roll.form])).json().await;
+        let defaults = defaults.map_err(|error| match error.code {
+            Code::NotFound => Error::unsupported("Inviting needs Indico 3.3.9 or later."),
+            _ => error,
+        })?;
+        Ok(Self { roll, defaults, invited: invited(roll).await? })
+    }
+
+    /// Indico's own wording fills what is not given, and the link is added if the text lacks it.
+    pub fn letter(&self, subject: Option<&str>, text: Option<&str>, sender: Option<&Email>) -> Result<Letter> {
+        let Defaults { senders, default_subject, default_body } = &self.defaults;
+        let (subject, senders) = (subject.unwrap_or(default_subject), senders.iter().map(|(address, _)| address));
+        let letter = |text: &str| Letter::new((subject, text), PLACEHOLDERS, sender, senders);
+        match text.filter(|text| !text.trim().is_empty()) {
+            Some(text) if text.contains(LINK) => letter(text),
+            Some(text) => letter(&format!("{}\n\n{LINK}", text.trim_end())),
+            None => {
+                // Shown as Markdown, in which the placeholders' underscores must stay as a caller would write them.
+                let text = html_to_markdown(default_body).replace("\\_", "_");
+                Ok(Letter { text, html: default_body.clone(), ..letter("")? })
+            }
+        }
+    }
+
+    /// Gives the addresses that have an invitation afterwards. Indico passes over whoever is registered under another
+    /// address of their account.
+    pub async fn send(
+        &self,
+        letter: &Letter,
+        people: &[Invitee],
+        skip_moderation: bool,
+        skip_access_check: bool,
+    ) -> Result<HashSet<String>> {
+        let body = json!({
+            "sender_address": letter.sender,
+            "subject": letter.subject,
+            "body": letter.html,
+            "imported": people,
+            "skip_existing": true,
+            "skip_moderation": skip_moderation,
+            "skip_access_check": skip_access_check,
+        });
+        let roll = self.roll;
+        let request =
+            roll.client.write(INVITE.at(&[&roll.event, &roll.form]), format!("inviting {} people", people.len()));
+        let sent = request.body(body).done().await;
+        let is_answered = sent.is_ok();
+        let landed = |now: &HashSet<String>| is_answered || people.iter().any(|person| now.contains(&*person.email));
+        confirm(sent, async { Ok(Some(invited(roll).await?).filter(landed)) }).await
+    }
+}
+
+async fn invited(roll: Roll<'_>) -> Result<HashSet<String>> {
+    #[derive(Deserialize)]
+    struct Invitation {
+        email: String,
+    }
+
+    let page = roll.client.read(LIST.at(&[&roll.event, &roll.form])).page().await?;
+    let list = page
+        .rsplit_once("setupInvitationPage(")
+        .and_then(|(_, script)| json_after::<Vec<Invitation>>(script, "invitations:"));
+    let list =
+        list.ok_or_else(|| Error::unsupported("This Indico's list of invitations has a layout that we do not know."))?;
+    Ok(list.into_iter().map(|invitation| invitation.email.to_lowercase()).collect())
+}
