@@ -15,15 +15,17 @@ mod handle;
 mod http_server;
 mod journal;
 mod mcp;
+mod nginx;
 mod proxy;
 mod server;
 mod snapshot;
 pub mod web;
 
 pub use handle::Lab;
-pub use http_server::HttpServer;
+pub use http_server::{HttpCaller, HttpServer};
 pub use journal::{Mail, Request};
 pub use mcp::{Mcp, ToolResult, program};
+pub use nginx::Nginx;
 pub use proxy::{Fault, Proxy, Sighting};
 pub use server::{Options, Server, repository, tool};
 pub use snapshot::{Change, Snapshot};

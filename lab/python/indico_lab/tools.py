@@ -35,6 +35,11 @@ TOOLS = {
             "playwright-core@1.66.1",
         ]
     ),
+    "conformance": lambda: node_with(["@modelcontextprotocol/conformance@0.2.0-alpha.12"]),
+    "mcpb": lambda: node_with(["@anthropic-ai/mcpb@2.1.2"]),
+    "nginx": lambda: install.conda("nginx", ["nginx"]),
+    "actionlint": lambda: install.conda("actionlint", ["actionlint"]),
+    "uv": install.runtime,
 }
 
 print(TOOLS[sys.argv[1]]())

@@ -4,7 +4,7 @@ use std::fmt;
 use std::process::Command;
 use std::str::FromStr;
 
-use lab::{HttpServer, Mcp};
+use lab::{HttpCaller, HttpServer, Mcp};
 use serde_json::Value;
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl fmt::Display for Via {
 /// The program, running as an MCP server.
 pub enum Front {
     Stdio(Mcp),
-    Http(HttpServer),
+    Http(HttpServer, HttpCaller),
 }
 
 impl Front {
@@ -52,7 +52,11 @@ impl Front {
                 client.initialize();
                 Some(Self::Stdio(client))
             }
-            Via::Http => Some(Self::Http(HttpServer::start(&mut program))),
+            Via::Http => {
+                let server = HttpServer::start(&mut program);
+                let caller = server.caller(&[]);
+                Some(Self::Http(server, caller))
+            }
             Via::Cli => None,
         }
     }
@@ -60,14 +64,14 @@ impl Front {
     pub fn pid(&self) -> u32 {
         match self {
             Self::Stdio(client) => client.pid(),
-            Self::Http(server) => server.pid(),
+            Self::Http(server, _) => server.pid(),
         }
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         match self {
             Self::Stdio(client) => client.request(method, params),
-            Self::Http(server) => server.request(method, params),
+            Self::Http(_, caller) => caller.request(method, params),
         }
     }
 }

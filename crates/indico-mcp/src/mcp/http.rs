@@ -52,7 +52,7 @@ pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(LARGEST_REQUEST)
-        .with_allowed_origins(origins.chain(allowed_hosts.iter().map(|name| format!("https://{name}"))))
+        .with_allowed_origins(origins.chain(allowed_hosts.iter().map(|name| public_origin(name))))
         .with_allowed_hosts(own_names.iter().chain(&allowed_hosts).cloned());
     let server = Server::new(registry.clone());
     let for_request = server.clone();
@@ -68,6 +68,12 @@ pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result
     let served = axum::serve(listener, app).with_graceful_shutdown(stop_requested()).await;
     server.finish_writes().await;
     served.map_err(unavailable)
+}
+
+/// With its port spelled out, as an origin without one would admit pages from every port of that host.
+fn public_origin(name: &str) -> String {
+    let has_port = name.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    format!("https://{name}{}", if has_port { "" } else { ":443" })
 }
 
 /// A configured token would let anyone who can reach the server act as its owner.
