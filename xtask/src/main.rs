@@ -2,6 +2,7 @@
 
 mod bench;
 mod demo;
+mod installs;
 mod test;
 
 use std::path::PathBuf;
@@ -21,6 +22,7 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
       --via stdio|http|cli     How the program is called (stdio)
       --runs N                 Timed runs of each job (5)
       --requests               List the program's requests under each row
+  installs [--debug]           Install the program in every documented way, and run a job with each
   docs [--check]               Regenerate the reference pages, or check that they are current
 
 demo and bench build the program in release mode, unless --program PATH names one.";
@@ -55,6 +57,8 @@ fn run(mut arguments: Vec<String>) -> Result {
             let jobs = bench::jobs(words)?;
             bench::run(&options, &built(program)?, &jobs, &bench::Method { via, runs, list_requests })
         }
+        ["installs"] => installs::run(&options, "release"),
+        ["installs", "--debug"] => installs::run(&options, "dev"),
         ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),
         ["docs", "--check"] => succeed(catalogue_test().env_remove("UPDATE_DOCS")),
         _ => Err(USAGE.into()),
@@ -85,8 +89,12 @@ fn built(named: Option<String>) -> Result<PathBuf> {
         return Ok(std::fs::canonicalize(&path).map_err(|error| format!("--program {path}: {error}"))?);
     }
     succeed(&mut cargo(&["build", "--release", "--package", "indico-mcp"]))?;
-    // This program is `<target>/debug/xtask`.
-    Ok(std::env::current_exe()?.with_file_name("../release/indico-mcp").canonicalize()?)
+    Ok(target_folder()?.join("release/indico-mcp"))
+}
+
+/// This program is `<target>/debug/xtask`.
+fn target_folder() -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name("..").canonicalize()?)
 }
 
 fn catalogue_test() -> Command {
@@ -96,14 +104,18 @@ fn catalogue_test() -> Command {
 fn cargo(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.args(arguments).current_dir(lab::repository());
-    // `cargo run` describes xtask in these. Build scripts that watch them would run again after every plain `cargo`.
+    forget_xtask(&mut command);
+    command
+}
+
+/// `cargo run` describes xtask in the environment. Build scripts that watch those variables would run again.
+fn forget_xtask(command: &mut Command) {
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
         if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
             command.env_remove(name);
         }
     }
-    command
 }
 
 fn succeed(command: &mut Command) -> Result {
@@ -112,4 +124,8 @@ fn succeed(command: &mut Command) -> Result {
         return Ok(());
     }
     Err(format!("{} failed ({status})", command.get_program().display()).into())
+}
+
+fn ensure(holds: bool, otherwise: impl ToString) -> Result {
+    if holds { Ok(()) } else { Err(otherwise.to_string().into()) }
 }

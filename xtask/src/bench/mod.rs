@@ -6,6 +6,7 @@ mod front;
 mod jobs;
 mod memory;
 mod report;
+mod stand_in;
 mod trial;
 
 use std::num::NonZeroUsize;
@@ -17,7 +18,7 @@ pub use front::Via;
 use report::{Row, Target};
 use trial::{Figures, Stage, Trial};
 
-use crate::Result;
+use crate::{Result, ensure};
 
 /// Sets up what it needs, does the job through the [`Trial`], and fails unless the answer is right.
 type Attempt = fn(&mut Trial) -> Result;
@@ -79,8 +80,7 @@ impl Job {
 /// The timed round of median duration, with the memory seen in the first round.
 fn median(mut rounds: Vec<Figures>) -> Figures {
     let first = rounds.remove(0);
-    rounds.sort_by_key(|round| round.time);
-    Figures { memory: first.memory, ..rounds.get(rounds.len() / 2).unwrap_or(&first).clone() }
+    Figures { memory: first.memory, ..Figures::median(rounds).unwrap_or(first) }
 }
 
 /// The jobs whose names contain any of the words, or all if there are none.
@@ -110,8 +110,4 @@ pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> R
         }
     }
     ensure(failures.is_empty(), format!("\n{}", failures.join("\n")))
-}
-
-fn ensure(holds: bool, otherwise: impl ToString) -> Result {
-    if holds { Ok(()) } else { Err(otherwise.to_string().into()) }
 }

@@ -90,7 +90,8 @@ fn size(bytes: u64) -> String {
 
 fn time(duration: Duration) -> String {
     match duration.as_millis() {
-        milliseconds @ 0..1_000 => format!("{milliseconds} ms"),
+        0..10 => format!("{:.2} ms", duration.as_secs_f64() * 1e3),
+        milliseconds @ 10..1_000 => format!("{milliseconds} ms"),
         _ => format!("{:.2} s", duration.as_secs_f64()),
     }
 }

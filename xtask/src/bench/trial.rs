@@ -10,8 +10,8 @@ use lab::{Lab, Request, ToolResult, web};
 use serde_json::{Value, json};
 
 use super::front::{Front, Via, command_line};
-use super::{Attempt, ensure, memory};
-use crate::Result;
+use super::{Attempt, memory};
+use crate::{Result, ensure};
 
 #[derive(Clone, Default)]
 pub struct Figures {
@@ -24,6 +24,11 @@ pub struct Figures {
 }
 
 impl Figures {
+    pub fn median(mut all: Vec<Self>) -> Option<Self> {
+        all.sort_by_key(|figures| figures.time);
+        all.get(all.len() / 2).cloned()
+    }
+
     pub fn bytes_from_indico(&self) -> u64 {
         self.requests.iter().map(|request| request.bytes).sum()
     }
@@ -60,15 +65,18 @@ impl Stage {
             number: self.attempts.replace(self.attempts.get() + 1),
             token: self.lab.token("manager").into(),
             toolsets: "default",
+            url: self.lab.url().into(),
+            upload_dir: String::new(),
+            memory_cap: None,
+            earlier_requests: self.lab.requests().len(),
             stage: self,
             watch_memory,
             front: None,
             agent: web::agent(),
             figures: Figures::default(),
         };
-        let earlier_requests = self.lab.requests().len();
         attempt(&mut trial)?;
-        let mut requests = self.lab.requests().split_off(earlier_requests);
+        let mut requests = self.lab.requests().split_off(trial.earlier_requests);
         requests.sort_by(|a, b| a.started.total_cmp(&b.started));
         Ok(Figures { requests, ..trial.figures })
     }
@@ -79,10 +87,14 @@ pub struct Trial<'a> {
     pub lab: &'a Lab,
     /// Different for every attempt, to make titles and people unique.
     pub number: usize,
-    /// The manager's, unless the job sets another before its first call.
+    /// The program's settings, which a job may change before its first call. The token is the manager's.
     pub token: String,
-    /// Likewise the default ones.
     pub toolsets: &'static str,
+    pub url: String,
+    pub upload_dir: String,
+    /// The most that the program may allocate, in bytes.
+    pub memory_cap: Option<usize>,
+    earlier_requests: usize,
     stage: &'a Stage,
     watch_memory: bool,
     front: Option<Front>,
@@ -95,6 +107,22 @@ impl Trial<'_> {
     pub fn shared_fixture(&self, name: &str, arguments: Value) -> Value {
         let mut shared = self.stage.shared.borrow_mut();
         shared.entry(format!("{name}{arguments}")).or_insert_with(|| self.lab.fixture(name, arguments)).clone()
+    }
+
+    /// For a request to Indico that only prepares the job.
+    pub fn off_the_record<T>(&mut self, prepare: impl FnOnce() -> T) -> T {
+        let outcome = prepare();
+        self.earlier_requests = self.lab.requests().len();
+        outcome
+    }
+
+    /// Repeats a step on the same running program, and keeps the figures of the one of median duration.
+    pub fn median_of(&mut self, times: usize, step: impl Fn(&mut Self) -> Result) -> Result {
+        let steps = (0..times).map(|_| step(self).map(|()| std::mem::take(&mut self.figures)));
+        let steps = steps.collect::<Result<Vec<_>>>()?;
+        let memory = steps.last().and_then(|last| last.memory);
+        self.figures = Figures { memory, ..Figures::median(steps).unwrap_or_default() };
+        Ok(())
     }
 
     /// Calls a tool, named without its `indico_`.
@@ -169,16 +197,24 @@ impl Trial<'_> {
         Ok(serde_json::from_value(rows.first().map(|row| row["number"].clone()).unwrap_or_default())?)
     }
 
-    fn program(&self) -> Command {
-        lab::program(
-            &self.stage.binary,
-            &[("INDICO_URL", self.lab.url()), ("INDICO_TOKEN", &self.token), ("INDICO_TOOLSETS", self.toolsets)],
-        )
+    pub fn program(&self) -> Command {
+        let settings = [
+            ("INDICO_URL", &*self.url),
+            ("INDICO_TOKEN", &self.token),
+            ("INDICO_TOOLSETS", self.toolsets),
+            ("INDICO_UPLOAD_DIR", &self.upload_dir),
+        ];
+        let Some(cap) = self.memory_cap else { return lab::program(&self.stage.binary, &settings) };
+        let mut capped = lab::program("sh", &settings);
+        capped.args(["-c", &format!(r#"ulimit -d {} && exec "$0" "$@""#, cap / 1024)]).arg(&self.stage.binary);
+        // Each worker thread's stack counts towards the cap.
+        capped.env("TOKIO_WORKER_THREADS", "2");
+        capped
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         let mut front = self.front.take().ok_or("no server is running")?;
-        let mut response = self.timed(Instant::now(), front.pid(), || front.request(method, params));
+        let mut response = self.timed(Instant::now(), front.pid(), 1, || front.request(method, params));
         self.front = Some(front);
         ensure(response["error"].is_null(), &response["error"])?;
         Ok(response["result"].take())
@@ -187,16 +223,17 @@ impl Trial<'_> {
     fn run(&mut self, command: &mut Command) -> Result<String> {
         let started = Instant::now();
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let output = self.timed(started, child.id(), || child.wait_with_output())?;
+        let output = self.timed(started, child.id(), 1, || child.wait_with_output())?;
         ensure(output.status.success(), String::from_utf8_lossy(&output.stderr))?;
         self.figures.result_bytes += output.stdout.len();
         Ok(String::from_utf8(output.stdout)?)
     }
 
-    fn timed<T>(&mut self, started: Instant, pid: u32, call: impl FnOnce() -> T) -> T {
+    /// Counts work that makes `calls` calls to the process `pid`.
+    pub fn timed<T>(&mut self, started: Instant, pid: u32, calls: usize, call: impl FnOnce() -> T) -> T {
         let (outcome, memory) = if self.watch_memory { memory::watch(pid, call) } else { (call(), None) };
         self.figures.time += started.elapsed();
-        self.figures.calls += 1;
+        self.figures.calls += calls;
         self.figures.memory = self.figures.memory.max(memory);
         outcome
     }

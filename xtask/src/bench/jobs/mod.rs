@@ -2,6 +2,8 @@
 
 mod agenda;
 mod conference;
+mod limits;
+mod load;
 mod meetings;
 mod organising;
 mod program;
@@ -12,8 +14,8 @@ mod talks;
 
 use std::fmt::Debug;
 
-use super::{Job, ensure};
-use crate::Result;
+use super::Job;
+use crate::{Result, ensure};
 
 pub fn all() -> impl Iterator<Item = Job> {
     let groups = [
@@ -26,6 +28,8 @@ pub fn all() -> impl Iterator<Item = Job> {
         registrations::jobs,
         reviewing::jobs,
         organising::jobs,
+        load::jobs,
+        limits::jobs,
     ];
     groups.into_iter().flat_map(|jobs| jobs())
 }
