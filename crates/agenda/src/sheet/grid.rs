@@ -83,10 +83,10 @@ pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
     let visible = tabs
         .into_iter()
         .filter(|tab| tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet);
-    visible.map(|tab| from_tab(&mut workbook, tab.name)).collect()
+    visible.map(|tab| from_tab(&mut workbook, bytes, tab.name)).collect()
 }
 
-fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid> {
+fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, bytes: &[u8], name: String) -> Result<Grid> {
     let mut grid = Grid::default();
     if let Sheets::Xlsx(workbook) = workbook {
         grid.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?;
@@ -97,6 +97,11 @@ fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid> 
             grid.set(row as usize, column as usize, &shown(&cell.get_value().clone().into()))?;
         }
     } else {
+        grid.merged = match workbook {
+            Sheets::Ods(_) => super::ods_merges::in_tab(bytes, &name).map_err(unreadable)?,
+            Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?,
+            _ => return Err(unreadable("it is a binary workbook")),
+        };
         let range = workbook.worksheet_range(&name).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {

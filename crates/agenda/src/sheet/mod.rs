@@ -4,6 +4,7 @@ mod calendar;
 mod clock;
 pub(crate) mod columns;
 mod grid;
+mod ods_merges;
 mod people;
 mod rows;
 mod write;

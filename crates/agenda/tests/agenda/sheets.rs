@@ -58,6 +58,12 @@ fn an_ods_file_gives_the_same_agenda() {
 }
 
 #[test]
+fn a_merged_cell_in_an_ods_file_holds_for_all_its_rows() {
+    let agenda = sheets::read(include_bytes!("merged.ods"), &conference()).unwrap();
+    assert_eq!(agenda.items, sheet(CLEAN, &conference()).items);
+}
+
+#[test]
 fn what_is_ignored_or_assumed_is_listed() {
     let agenda = sheet("title,Paid?,type\nOpening,yes,Keynote\nCoffee break,,", &conference());
     assert_eq!(agenda.items[1].kind, Some(ItemKind::Break));
