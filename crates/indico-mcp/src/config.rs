@@ -35,7 +35,7 @@ impl Settings {
         Self::from_variables(ours.map(|(name, value)| (name, value.to_string_lossy().into_owned())))
     }
 
-    fn from_variables(variables: impl Iterator<Item = (String, String)>) -> Result<Self> {
+    pub fn from_variables(variables: impl Iterator<Item = (String, String)>) -> Result<Self> {
         let set = variables.map(|(name, value)| (name, value.trim().to_owned())).filter(|(_, value)| !value.is_empty());
         let mut env = Variables(set.collect());
         Ok(Self {

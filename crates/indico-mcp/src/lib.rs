@@ -3,12 +3,12 @@
 //! A call flows one way: a front (`mcp` or `cli`) → the `registry` → a tool → an operation, if it needs one → the
 //! `indico` crate → HTTP.
 
-#![allow(dead_code)]
-
 pub mod cli;
 mod config;
 mod extractor;
 mod files;
+#[doc(hidden)]
+pub mod fuzzing;
 mod instances;
 mod mcp;
 mod operations;

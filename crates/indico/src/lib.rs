@@ -4,11 +4,11 @@
 //! (`http`, `form`, `time`, `ids`, `error`, `people`) are written once; every other module is one area of Indico,
 //! with its routes, wire types and quirks.
 
-#![allow(dead_code)]
-
 mod error;
 mod export;
 mod form;
+#[doc(hidden)]
+pub mod fuzzing;
 mod html;
 pub mod http;
 pub mod ids;

@@ -16,6 +16,8 @@ use indico::{Error, Result};
 use serde_json::{Map, Value};
 
 pub use call::{Call, Caller, Image, Progress};
+#[doc(hidden)]
+pub use paging::fuzz_cursor;
 pub use schema::Nullable;
 pub use tool::{Effect, Tool, Toolset};
 
@@ -139,7 +141,7 @@ impl Registry {
         }
         call.set_items_wanted(request.items_wanted());
         let result = result::finish(tool.run(call.clone(), arguments).await?, tool, call);
-        let pages = Pages::new(result, tool, call.is_complete(), &request);
+        let pages = Pages::new(result, tool.lists, call.is_complete(), &request);
         let page = pages.page(&request)?;
         if page.contains_key("next_cursor") {
             self.copies.keep(&request, pages);

@@ -86,8 +86,8 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    pub fn new(mut result: Object, tool: &Tool, is_complete: bool, request: &PageRequest) -> Self {
-        let list = tool.lists.iter().copied().find(|key| result.contains_key(*key));
+    pub fn new(mut result: Object, lists: &[&'static str], is_complete: bool, request: &PageRequest) -> Self {
+        let list = lists.iter().copied().find(|key| result.contains_key(*key));
         let items = match list.and_then(|key| result.shift_remove(key)) {
             Some(Value::Array(items)) => items,
             _ => Vec::new(),
@@ -186,5 +186,21 @@ impl Copies {
             Cache::builder().weigher(weight).max_capacity(Self::TOTAL_BYTES).time_to_live(Self::LIFETIME).build()
         });
         cache.insert((request.question, request.token, pages.fingerprint), Arc::new(pages));
+    }
+}
+
+/// For the fuzzer: a cursor, a line break and a result, whose texts are then blown up past a page.
+pub fn fuzz_cursor(input: &str) -> Option<()> {
+    let (cursor, result) = input.split_once('\n')?;
+    let result = serde_json::from_str(&result.replace(' ', &"word ".repeat(1500))).ok()?;
+    let mut request = PageRequest { cursor: Some(cursor.parse().ok()?), limit: 2, question: [0; 32], token: None };
+    let pages = Pages::new(result, &["events"], true, &request);
+    _ = pages.page(&request);
+    request.cursor = None;
+    loop {
+        let page = pages.page(&request);
+        assert!(page.is_ok(), "a cursor of ours was refused");
+        let Some(Value::String(next)) = page.ok()?.remove("next_cursor") else { return Some(()) };
+        request.cursor = next.parse().ok();
     }
 }

@@ -1,0 +1,28 @@
+//! Lets the fuzzer reach parsers that are private to this crate.
+
+use std::sync::LazyLock;
+
+use futures::FutureExt;
+use indico::events;
+use indico::ids::EventId;
+use tokio_util::sync::CancellationToken;
+
+use crate::config::Settings;
+pub use crate::registry::fuzz_cursor as cursor;
+
+static SETTINGS: LazyLock<Option<Settings>> = LazyLock::new(|| {
+    let instances = "a=https://lab.example.org/indico,b=https://lab.example.org:8443";
+    Settings::from_variables([("INDICO_INSTANCES".to_owned(), instances.to_owned())].into_iter()).ok()
+});
+
+pub fn link(text: &str) -> Option<()> {
+    let (instance, link) = SETTINGS.as_ref()?.instances.find(Some(text)).ok()?;
+    let link = link?;
+    assert_eq!(link.origin(), instance.site.base().origin());
+    // A cancelled client sends nothing.
+    let cancelled = CancellationToken::new();
+    cancelled.cancel();
+    let client = instance.client(None).ok()?.cancelled_by(cancelled);
+    events::owner_in_link(&client, &link, EventId(1));
+    events::in_link(&client, &link).now_or_never().map(drop)
+}
