@@ -37,7 +37,23 @@ pub fn html_to_markdown(html: &str) -> String {
     } else {
         converter.convert(html)
     };
-    markdown.unwrap_or_else(|_| html.to_owned())
+    markdown.map_or_else(|_| html.to_owned(), restore_formulas)
+}
+
+/// Gives `$…$` back as the LaTeX that its author typed, without the escapes that other text needs.
+fn restore_formulas(markdown: String) -> String {
+    let restore = |markdown: String, (escaped, delimiter): (&str, &str)| {
+        let parts: Vec<_> = markdown.split(escaped).collect();
+        let restored = parts.chunks(2).enumerate().map(|(place, pair)| match pair {
+            [text, formula] if place * 2 + 2 < parts.len() => {
+                let formula: Vec<_> = formula.split(r"\\").map(|piece| piece.replace('\\', "")).collect();
+                format!("{text}{delimiter}{}{delimiter}", formula.join(r"\"))
+            }
+            _ => pair.join(escaped),
+        });
+        restored.collect()
+    };
+    [(r"\$\$", "$$"), (r"\$", "$")].into_iter().fold(markdown, restore)
 }
 
 /// Indico keeps the line breaks of HTML that has no paragraphs, breaks or lists of its own.
@@ -184,6 +200,7 @@ mod tests {
 
     #[test]
     fn formulas_survive_markdown() {
+        assert_eq!(html_to_markdown(r"<p>$p_T \to b_1$ is <b>big</b></p>"), r"$p_T \to b_1$ is **big**");
         assert_eq!(markdown_to_html("$a_1 * b_2 * c$\n**x**"), "<p>$a_1 * b_2 * c$<br />\n<strong>x</strong></p>");
     }
 

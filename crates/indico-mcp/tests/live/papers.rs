@@ -129,15 +129,21 @@ fn a_paper_is_reviewed_corrected_and_accepted() {
 fn an_elaborate_call_sorts_files_by_type_and_an_edit_keeps_the_rest_of_a_review() {
     let Conference { event, first, mut author, mut manager, _folder, .. } = conference();
     lab().fixture("elaborate_call_for_papers", event.clone());
-    author.refuses(
-        "submit_paper",
-        with(&first, json!({"file_paths": ["a.tex"], "file_types": ["Poster"]})),
-        "invalid_input",
-        "\"Article\"",
-    );
-    author.ok("submit_paper", with(&first, json!({"file_paths": ["a.tex", "draft.txt"]})));
-    let query = "select name from event_paper_reviewing.file_types t join event_paper_reviewing.files f on f.file_type_id = t.id";
-    assert_eq!(stored(&format!("{query} where filename = 'a.tex' and event_id = {}", event["event_id"])), "Source");
+    // Types of file are newer than this release.
+    if lab().version() == "3.3.6" {
+        author.ok("submit_paper", with(&first, json!({"file_paths": ["a.tex", "draft.txt"]})));
+    } else {
+        lab().fixture("paper_file_types", event.clone());
+        author.refuses(
+            "submit_paper",
+            with(&first, json!({"file_paths": ["a.tex"], "file_types": ["Poster"]})),
+            "invalid_input",
+            "\"Article\"",
+        );
+        author.ok("submit_paper", with(&first, json!({"file_paths": ["a.tex", "draft.txt"]})));
+        let query = "select name from event_paper_reviewing.file_types t join event_paper_reviewing.files f on f.file_type_id = t.id";
+        assert_eq!(stored(&format!("{query} where filename = 'a.tex' and event_id = {}", event["event_id"])), "Source");
+    }
 
     let rex = account("Rex Reviewer");
     let both = assignment(&first, json!({"content_reviewers": [rex["email"]], "layout_reviewers": [rex["email"]]}));

@@ -24,8 +24,8 @@ fn column(person: &Value, column: &str) -> Value {
 fn user_with(form: &Value, permission: &str) -> Value {
     let user = lab().fixture("user", json!({}));
     lab().fixture(
-        "event_permission",
-        json!({"event_id": form["event_id"], "user_id": user["user_id"], "permission": permission}),
+        "rights",
+        json!({"event_id": form["event_id"], "user_id": user["user_id"], "permissions": [permission]}),
     );
     user
 }

@@ -260,27 +260,11 @@ fn time_in(item: ElementRef, zone: &Zone) -> Option<LocalTime> {
 }
 
 fn markdown(element: Option<ElementRef>) -> String {
-    element.map(|element| with_formulas(&element.inner_html())).unwrap_or_default()
+    element.map(|element| html_to_markdown(&element.inner_html())).unwrap_or_default()
 }
 
 /// What follows the last match of `css` inside an element.
 fn markdown_after(element: Option<ElementRef>, css: &str) -> String {
     let rest = element.and_then(|element| select(element, css).pop()).into_iter().flat_map(|mark| mark.next_siblings());
-    with_formulas(&rest.filter_map(ElementRef::wrap).map(|part| part.html()).collect::<String>())
-}
-
-/// Markdown in which `$…$` is LaTeX as the author typed it, without the escapes that other text needs.
-fn with_formulas(html: &str) -> String {
-    let restore = |markdown: String, (escaped, delimiter): (&str, &str)| {
-        let parts: Vec<_> = markdown.split(escaped).collect();
-        let restored = parts.chunks(2).enumerate().map(|(place, pair)| match pair {
-            [text, formula] if place * 2 + 2 < parts.len() => {
-                let formula: Vec<_> = formula.split(r"\\").map(|piece| piece.replace('\\', "")).collect();
-                format!("{text}{delimiter}{}{delimiter}", formula.join(r"\"))
-            }
-            _ => pair.join(escaped),
-        });
-        restored.collect()
-    };
-    [(r"\$\$", "$$"), (r"\$", "$")].into_iter().fold(html_to_markdown(html), restore)
+    html_to_markdown(&rest.filter_map(ElementRef::wrap).map(|part| part.html()).collect::<String>())
 }

@@ -19,6 +19,7 @@ pub fn jobs() -> Vec<Job> {
 
 /// In both fixtures, every hundredth has the top score.
 fn best_ten(trial: &mut Trial, fixture: &str, tool: &str, list: &str) -> Result {
+    trial.toolsets = list;
     let event = trial.shared_fixture(fixture, json!({"count": 1000}));
     let page = trial.call(tool, json!({"event_id": event["event_id"], "by_score": true}))?;
     let best = page[list].as_array().into_iter().flatten().take(10).filter_map(|row| row["public_id"].as_u64());
@@ -27,6 +28,7 @@ fn best_ten(trial: &mut Trial, fixture: &str, tool: &str, list: &str) -> Result 
 }
 
 fn tally(trial: &mut Trial) -> Result {
+    trial.toolsets = "surveys";
     let survey = trial.shared_fixture("many_survey_answers", json!({"count": 2000}));
     let page = trial.call("get_survey_results", survey)?;
     same("would come again", &page["tallies"][0]["counts"], &json!({"Yes": 1500, "No": 500}))?;
