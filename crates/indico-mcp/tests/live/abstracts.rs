@@ -233,7 +233,7 @@ fn someone_who_manages_only_abstracts_accepts_one_into_its_own_track() {
     let ((event, _), mut manager, paul) = (conference(), Agent::manager(), account("Paul Partial"));
     manager.ok("set_call_for_abstracts", with(&event, json!({"start": "2036-01-01T09:00"})));
     let track = manager.ok("create_track", with(&event, json!({"title": "Sensors"})))["track_id"].clone();
-    lab().fixture("partial_manager", with(&event, json!({"user_id": paul["user_id"], "permission": "abstracts"})));
+    lab().fixture("rights", with(&event, json!({"user_id": paul["user_id"], "permissions": ["abstracts"]})));
     let mut partial = Agent::of(&paul);
     let opened = partial
         .ok("set_call_for_abstracts", with(&event, json!({"open": true, "add_reviewers": [{"email": paul["email"]}]})));

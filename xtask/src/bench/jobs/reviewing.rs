@@ -18,7 +18,7 @@ pub fn jobs() -> Vec<Job> {
 }
 
 /// In both fixtures, every hundredth has the top score.
-fn best_ten(trial: &mut Trial, fixture: &str, tool: &str, list: &str) -> Result {
+fn best_ten(trial: &mut Trial, fixture: &str, tool: &str, list: &'static str) -> Result {
     trial.toolsets = list;
     let event = trial.shared_fixture(fixture, json!({"count": 1000}));
     let page = trial.call(tool, json!({"event_id": event["event_id"], "by_score": true}))?;
