@@ -11,6 +11,7 @@ mod access;
 mod agendas;
 mod command_line;
 mod command_line_help;
+mod conformance;
 mod contributions;
 mod copies;
 mod doctor;
