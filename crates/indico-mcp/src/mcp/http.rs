@@ -25,7 +25,6 @@ use crate::config::Settings;
 use crate::registry::Registry;
 
 const TOKEN_HEADER: &str = "x-indico-token";
-const LARGEST_REQUEST: usize = 4 << 20;
 
 pub struct HttpOptions {
     pub host: String,
@@ -51,7 +50,7 @@ pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
-        .with_max_request_body_bytes(LARGEST_REQUEST)
+        .with_max_request_body_bytes(super::LARGEST_REQUEST)
         .with_allowed_origins(origins.chain(allowed_hosts.iter().map(|name| public_origin(name))))
         .with_allowed_hosts(own_names.iter().chain(&allowed_hosts).cloned());
     let server = Server::new(registry.clone());

@@ -16,6 +16,8 @@ use crate::registry::Registry;
 use crate::signals::stop_requested;
 use server::Server;
 
+const LARGEST_REQUEST: usize = 4 << 20;
+
 pub async fn serve_stdio(registry: Arc<Registry>) -> Result<()> {
     let server = Server::new(registry);
     let serving = async {

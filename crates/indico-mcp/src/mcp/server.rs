@@ -48,6 +48,11 @@ impl Server {
     }
 
     async fn run(&self, name: String, arguments: Object, context: &RequestContext<RoleServer>) -> Result<Answer> {
+        if serde_json::to_vec(&arguments).is_ok_and(|json| json.len() > super::LARGEST_REQUEST) {
+            return Err(Error::too_large(
+                "The arguments are over the limit of 4 MiB. Split the job into several calls.",
+            ));
+        }
         let headers = context.extensions.get::<Parts>().map(|request| &request.headers);
         let tokens =
             headers.map(|headers| http::tokens_in(headers, &self.registry.settings)).transpose()?.unwrap_or_default();

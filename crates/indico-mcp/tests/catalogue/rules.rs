@@ -13,7 +13,7 @@ fn names(definitions: &[Value]) -> HashSet<&str> {
 
 #[test]
 fn the_default_tools_fit_an_agents_context() {
-    let tools = definitions("default");
+    let tools = start(&[]).list_tools();
     let size = |tool: &Value| {
         ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()).iter().sum::<usize>()
     };

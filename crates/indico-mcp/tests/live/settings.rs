@@ -92,3 +92,9 @@ fn arguments_that_arrive_as_strings_mean_the_same() {
     let stored = ["duration_minutes", "room_name", "keywords", "persons"].map(|field| &changed[field]["to"]);
     assert_eq!(json!(stored), json!([15, "101", ["a", "b"], ["Ames [speaker]"]]));
 }
+
+#[test]
+fn arguments_past_the_limit_are_refused() {
+    let huge = json!({"event_id": 1, "query": "x".repeat(5 << 20)});
+    assert_mentions(Agent::anonymous().fails("get_timetable", huge, "too_large"), "4 MiB");
+}

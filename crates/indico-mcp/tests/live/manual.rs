@@ -1,0 +1,41 @@
+//! The commands that the manual shows do work.
+
+use crate::support::*;
+use crate::terminal::Person;
+
+#[test]
+fn every_command_in_the_manual_runs() {
+    let (full, folder) = (lab().fixture("full_event", json!({})), tempfile::tempdir().unwrap());
+    let slides = &lab().sql(&format!(
+        "select f.event_id, a.id from attachments.attachments a join attachments.folders f on f.id = a.folder_id \
+         join events.events e on e.id = f.event_id where e.category_id = {} and a.title like '%.pdf' order by a.id",
+        lab().seed()["series"]["category_id"]
+    ))[0];
+    let event = &full["event_id"];
+    let real_things = [
+        ("https://indico.example.org/event/7/", format!("{}/event/{event}/", lab().url())),
+        ("contributions/12/", format!("contributions/{}/", full["contribution_id"])),
+        (
+            "--event-id 56 --attachment-id 29",
+            format!("--event-id {} --attachment-id {}", slides["event_id"], slides["id"]),
+        ),
+        ("--event-id 7 ", format!("--event-id {event} ")),
+        ("list-contributions 7 ", format!("list-contributions {event} ")),
+        ("--category-id 2 ", format!("--category-id {} ", lab().seed()["series"]["category_id"])),
+    ];
+    let run = |line: &str| {
+        let line = real_things.iter().fold(format!("{line} "), |line, (shown, real)| line.replace(shown, real));
+        let output = Person::manager().command(&line).current_dir(&folder).output().unwrap();
+        assert!(output.status.success(), "indico-mcp {line}: {}", String::from_utf8_lossy(&output.stderr));
+    };
+    run("export-agenda --event-id 7 programme.xlsx");
+
+    let docs = lab::repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages =
+        docs.chain([lab::repository().join("README.md")]).filter(|page| page.extension().is_some_and(|it| it == "md"));
+    let manual: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
+    let commands: Vec<_> =
+        manual.lines().filter_map(|line| line.strip_prefix("indico-mcp ")?.split(" | ").next()).collect();
+    assert!(commands.len() >= 10, "{commands:?}");
+    commands.into_iter().for_each(run);
+}
