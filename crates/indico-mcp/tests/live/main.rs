@@ -1,7 +1,7 @@
 //! The program against a real Indico, through MCP as an agent would use it. `cargo xtask test` starts the Indico.
 
 // clippy.toml relaxes these for test functions, but not for their helpers.
-#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
 
 mod support;
 mod terminal;
