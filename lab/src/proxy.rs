@@ -61,6 +61,7 @@ struct Shared {
     /// Origins, without the prefix.
     upstream: String,
     own: String,
+    prefix: String,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -76,7 +77,13 @@ impl Proxy {
         let upstream = indico_url.split('/').take(3).collect::<Vec<_>>().join("/");
         let own = format!("http://{}", listener.local_addr().unwrap());
         let url = indico_url.replacen(&upstream, &own, 1);
-        let shared = Arc::new(Shared { upstream, own, state: Mutex::default(), changed: Condvar::new() });
+        let shared = Arc::new(Shared {
+            prefix: indico_url.replacen(&upstream, "", 1),
+            upstream,
+            own,
+            state: Mutex::default(),
+            changed: Condvar::new(),
+        });
         let serving = shared.clone();
         thread::spawn(move || {
             for connection in listener.incoming().flatten().take_while(|_| !serving.state.lock().unwrap().is_down) {
@@ -175,6 +182,7 @@ impl Shared {
         let segments = request
             .uri()
             .path()
+            .trim_start_matches(&self.prefix)
             .split('/')
             .map(|segment| segment.replacen(char::is_numeric, "#", 1).replace(char::is_numeric, ""));
         let route = format!("{} {}", request.method(), segments.collect::<Vec<_>>().join("/"));

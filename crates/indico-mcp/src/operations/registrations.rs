@@ -27,7 +27,7 @@ pub struct Filter {
     pub checked_in: Option<bool>,
     /// Words of a name or email.
     pub query: Option<String>,
-    /// All must hold, in any letter case.
+    /// Whole answers, in any letter case. field is a title, such as Affiliation.
     #[serde(default)]
     pub r#where: Vec<Condition>,
 }

@@ -5,8 +5,6 @@ use serde_json::Value;
 use super::split::{LARGEST_RESULT, split};
 use super::{Call, Object, Tool};
 
-/// Keys whose emptiness is the message: nothing changed, no default instance.
-const KEPT_WHEN_EMPTY: &[&str] = &["changed", "default"];
 const MOST_WARNINGS: usize = 20;
 
 /// Leaves out empty fields, except the tool's list, and adds the call's warnings.
@@ -14,7 +12,9 @@ pub(super) fn finish(result: Value, tool: &Tool, call: &Call) -> Object {
     let mut result =
         if let Value::Object(result) = result { result } else { Object::from_iter([("result".to_owned(), result)]) };
     result.retain(|key, value| {
-        KEPT_WHEN_EMPTY.contains(&key.as_str())
+        // In these two, emptiness is the message: nothing changed, and no default instance.
+        (key == "changed" && value.is_object())
+            || key == "default"
             || prune(value)
             || (value.is_array() && tool.lists.contains(&key.as_str()))
     });

@@ -130,7 +130,7 @@ fn an_elaborate_call_sorts_files_by_type_and_an_edit_keeps_the_rest_of_a_review(
     let Conference { event, first, mut author, mut manager, _folder, .. } = conference();
     lab().fixture("elaborate_call_for_papers", event.clone());
     // Types of file are newer than this release.
-    if lab().version() == "3.3.6" {
+    if is_old_indico() {
         author.ok("submit_paper", with(&first, json!({"file_paths": ["a.tex", "draft.txt"]})));
     } else {
         lab().fixture("paper_file_types", event.clone());

@@ -121,15 +121,19 @@ fn a_form_is_created_filled_in_and_its_people_are_written_to() {
     assert_mentions(&mails(&ann)[0].text, "Dear Ann, <strong>soup</strong> &amp; bread.");
 
     let invitation = with(&form, json!({"people": [cy, bob]}));
-    let preview = manager.changes_only("invite", invitation.clone(), &[]);
-    assert_eq!(preview["skipped"], json!([{"email": bob["email"], "reason": "already registered"}]));
-    assert_mentions(&preview["text"], "Dear {first_name},");
-    assert!(mails(&cy).is_empty());
-    manager.changes_only("invite", with(&invitation, json!({"send": true})), &["+event_registration.invitations"]);
-    assert_eq!(manager.changes_only("invite", with(&invitation, json!({"send": true})), &[])["sent"], false);
-    assert_eq!((mails(&cy).len(), mails(&bob).len()), (1, 0));
-    for words in ["Dear Cy,", "?invitation="] {
-        assert_mentions(&mails(&cy)[0].text, words);
+    if is_old_indico() {
+        manager.refuses("invite", invitation, "unsupported", "3.3.9");
+    } else {
+        let preview = manager.changes_only("invite", invitation.clone(), &[]);
+        assert_eq!(preview["skipped"], json!([{"email": bob["email"], "reason": "already registered"}]));
+        assert_mentions(&preview["text"], "Dear {first_name},");
+        assert!(mails(&cy).is_empty());
+        manager.changes_only("invite", with(&invitation, json!({"send": true})), &["+event_registration.invitations"]);
+        assert_eq!(manager.changes_only("invite", with(&invitation, json!({"send": true})), &[])["sent"], false);
+        assert_eq!((mails(&cy).len(), mails(&bob).len()), (1, 0));
+        for words in ["Dear Cy,", "?invitation="] {
+            assert_mentions(&mails(&cy)[0].text, words);
+        }
     }
 
     let reminder = with(&event, json!({"hours_before": 48, "participants": true, "text": "Bring *boots*."}));
@@ -140,7 +144,8 @@ fn a_form_is_created_filled_in_and_its_people_are_written_to() {
         "select jsonb_build_array(scheduled_dt, send_to_participants, send_to_speakers, is_sent, message) from events.reminders where id = {}",
         added["reminder_id"]
     );
-    assert_eq!(stored(&row), json!(["2036-05-05T14:00:00", true, false, false, "<p>Bring <em>boots</em>.</p>"]));
+    let text = if is_old_indico() { "Bring *boots*." } else { "<p>Bring <em>boots</em>.</p>" };
+    assert_eq!(stored(&row), json!(["2036-05-05T14:00:00", true, false, false, text]));
 }
 
 #[test]
@@ -206,9 +211,13 @@ fn conditions_lodging_and_the_privacy_policy_are_honoured() {
     let (visitor, stay) = (lab().fixture("user", json!({})), ("Lodging", "Hostel, shared, 2027-05-02 to 2027-05-04"));
     let (mut agent, agreed) = (Agent::of(&visitor), with(&form, json!({"accept_privacy_policy": true})));
     agent.refuses("register", form.clone(), "invalid_input", "privacy policy");
+    // Conditions on fields are newer than that release.
+    if !is_old_indico() {
+        let dining = with(&agreed, answers(&[("Conference dinner", "yes")]));
+        agent.refuses("register", dining, "invalid_input", "needs answers to: \"Table\"");
+        agent.refuses("register", with(&agreed, answers(&[("Table", "7")])), "invalid_input", "does not ask \"Table\"");
+    }
     for (given, code, words) in [
-        (("Conference dinner", "yes"), "invalid_input", "needs answers to: \"Table\""),
-        (("Table", "7"), "invalid_input", "does not ask \"Table\""),
         (("Lodging", "Hostel, shared"), "invalid_input", "write the stay as"),
         (("Poster", "poster.pdf"), "unsupported", "only in the browser"),
     ] {
@@ -324,6 +333,9 @@ fn a_reminder_with_its_own_subject_goes_to_speakers_at_a_local_time() {
     let talk = json!({"title": "Talk", "speakers": ["Ann Ames"], "subcontributions": [{"title": "Part", "speakers": ["Bo Berg"]}]});
     let event = lab().fixture("event", json!({"timezone": "Asia/Tokyo", "published": false, "entries": [talk]}));
     let reminder = json!({"event_id": event["event_id"], "at": "2036-03-04T09:00", "speakers": true, "emails": ["desk@example.org"], "subject": "Slides", "text": "Upload them.", "send": true});
+    if is_old_indico() {
+        return Agent::manager().refuses("add_reminder", reminder, "unsupported", "3.3.8");
+    }
     let added = Agent::manager().changes_only("add_reminder", reminder, &["+reminders"]);
     assert_eq!(
         added["recipients"],
@@ -362,12 +374,16 @@ fn a_write_whose_reply_is_lost_is_confirmed_and_not_repeated() {
         ),
         ("create_registration_form", with(&event, new), "manage/registration/create", 0),
     ] {
+        if tool == "invite" && is_old_indico() {
+            agent.refuses(tool, arguments, "unsupported", "3.3.9");
+            continue;
+        }
         lose(route, nth, Fault::Reset);
         agent.refuses(tool, arguments.clone(), "unknown_outcome", "does not show it yet");
         lose(route, nth, Fault::LostReply);
         agent.ok(tool, arguments);
     }
-    assert_eq!([&people[0], &ann, &bob].map(|person| mails(person).len()), [1, 1, 1]);
+    assert_eq!([&people[0], &ann, &bob].map(|person| mails(person).len()), [1, usize::from(!is_old_indico()), 1]);
     assert_eq!(
         stored(&format!("select count(*) from event_registration.forms where event_id = {}", form["event_id"])),
         2

@@ -206,7 +206,7 @@ fn checking_in_changes_only_that_and_keeps_the_first_time() {
 fn someone_who_may_only_moderate_can_find_read_and_approve() {
     let (form, people) = form();
     // Indico 3.3.6 has no separate right to moderate.
-    let least_right = if lab().version() == "3.3.6" { "registration" } else { "registration_moderation" };
+    let least_right = if is_old_indico() { "registration" } else { "registration_moderation" };
     let mut agent = Agent::of(&user_with(&form, least_right));
     assert_eq!(
         agent.ok("list_registration_forms", json!({"event_id": form["event_id"]}))["forms"][0]["form_id"],

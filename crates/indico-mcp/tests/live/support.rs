@@ -144,7 +144,12 @@ pub fn with(base: &Value, more: Value) -> Value {
     merged
 }
 
+/// Whether this is the older of the two releases that the suite runs on.
+pub fn is_old_indico() -> bool {
+    lab().version() == "3.3.6"
+}
+
 /// Whether this Indico's exports leave out the protected talks of an event that the caller may see.
 pub fn exports_hide_protected_talks() -> bool {
-    lab().version() != "3.3.6"
+    !is_old_indico()
 }

@@ -51,7 +51,9 @@ fn a_survey_with_every_type_of_question_is_opened_answered_and_tallied() {
         json!([{"survey_id": survey["survey_id"], "title": "Feedback", "state": "open"}])
     );
     let shown = agent.ok("get_survey", survey.clone());
-    assert_eq!(shown, manager.ok("get_survey", survey.clone()));
+    // That release shows the introduction to those who answer as plain text.
+    let introduction = if is_old_indico() { r"Tell \*us\*" } else { "Tell *us*" };
+    assert_eq!(shown, with(&manager.ok("get_survey", survey.clone()), json!({"introduction": introduction})));
     assert_eq!(shown["questions"][1], with(&questions[1], json!({"number": 2})));
     let answers = json!([
         {"question": "remarks", "answer": "=Good\n- but cold"},

@@ -101,7 +101,7 @@ impl Abstract {
         let markup = client.read(PAGE.at(&[&event, &id])).page().await;
         let markup = markup.map_err(|error| if error.code == Code::NotFound { missing(event, id) } else { error })?;
         let page = Html::parse_document(&markup);
-        let parsed = first(page.root_element(), "#abstract-review-page").and_then(|root| parse(client, root, id, zone));
+        let parsed = container(page.root_element()).and_then(|root| parse(client, root, id, zone));
         parsed.ok_or_else(|| Error::unsupported("This Indico's page of an abstract has a layout that we do not know."))
     }
 
@@ -117,6 +117,12 @@ impl Abstract {
     }
 }
 
+/// What holds the heading, the submission and its reviews. Only newer releases give it an id.
+fn container(page: ElementRef) -> Option<ElementRef> {
+    let around = first(page, ".submission-title")?.ancestors().filter_map(ElementRef::wrap);
+    around.into_iter().find(|element| first(*element, ".submission-info").is_some())
+}
+
 fn parse(client: &Client, root: ElementRef, id: AbstractId, zone: &Zone) -> Option<Abstract> {
     let heading = first(root, ".submission-title h3")?;
     let (summary, info) = (first(root, ".review-summary")?, first(root, ".submission-info")?);
@@ -128,8 +134,7 @@ fn parse(client: &Client, root: ElementRef, id: AbstractId, zone: &Zone) -> Opti
     let fields = select(info, ".field-value")
         .into_iter()
         .map(|field| (text(field, "label").trim_end_matches(':').to_owned(), text(field, ".value:not(.empty)").into()));
-    let judgment =
-        select(root, "#abstract-review-page > .i-timeline:last-of-type > .i-timeline-item .i-box-content").pop();
+    let judgment = select(root, ":scope > .i-timeline:last-of-type > .i-timeline-item .i-box-content").pop();
     Some(Abstract {
         abstract_id: id,
         public_id: text(heading, ".submission-id").trim_start_matches('#').parse().ok()?,

@@ -12,8 +12,8 @@ use crate::questions::{self, Answer, Question};
 use crate::{Code, Error, Result, Title, export, if_allowed, users};
 
 const FIELDS: &[&str] = &["title", "person_links"];
-const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
-const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
+pub(super) const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
+pub(super) const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
 const PROFILE: Route = Route::get("export/user/{user}.json");
 pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, VISIBLE, users::WHO, PROFILE]);
 

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::submit::{AS_AUTHOR, AS_MANAGER};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm, only_new};
 use crate::ids::{EventId, TrackId};
 use crate::text::fold;
 use crate::{Code, Error, Result, Title, contributions, if_allowed};
 
-pub const LIST: Route = Route::get("event/{event}/program.json").also(&[contributions::TRACKS]);
+pub const LIST: Route = Route::get("event/{event}/program.json").also(&[contributions::TRACKS, AS_AUTHOR, AS_MANAGER]);
 pub const CREATE: Route =
     Route::form("event/{event}/manage/tracks/create", &["title", "code", "description"]).also(&[LIST]);
 
@@ -30,15 +31,26 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<Track>> {
     }
 
     match client.read(LIST.at(&[&event])).json::<Programme>().await {
-        Err(error) if error.code == Code::NotFound => {
-            let tracks = if_allowed(contributions::tracks(client, event).await)?
-                .ok_or_else(|| Error::unsupported("Before release 3.3.9, Indico lists tracks for managers only."))?;
-            let track =
-                |contributions::Track { id, title }| Track { id, title, code: "".into(), description: "".into() };
-            Ok(tracks.into_iter().map(track).collect())
-        }
+        Err(error) if error.code == Code::NotFound => in_forms(client, event).await,
         other => Ok(other?.tracks),
     }
+}
+
+/// Releases before 3.3.9 show tracks with their ids only in forms.
+async fn in_forms(client: &Client, event: EventId) -> Result<Vec<Track>> {
+    let track = |id, title| Track { id, title, code: String::new(), description: String::new() };
+    if let Some(tracks) = if_allowed(contributions::tracks(client, event).await)? {
+        return Ok(tracks.into_iter().map(|known| track(known.id, known.title)).collect());
+    }
+    for route in [AS_AUTHOR, AS_MANAGER] {
+        if let Some(form) = if_allowed(Form::load(client, route.at(&[&event])).await)? {
+            let choices = form.field("submitted_for_tracks").into_iter().flat_map(|field| &field.choices);
+            return Ok(choices
+                .filter_map(|choice| Some(track(choice.value.parse().ok()?, choice.label.clone())))
+                .collect());
+        }
+    }
+    Err(Error::unsupported("Before release 3.3.9, Indico lists tracks only for managers and while the call is open."))
 }
 
 pub fn missing(event: EventId, track: TrackId) -> Error {

@@ -83,16 +83,26 @@ async fn rows(client: &Client, event: EventId, survey: SurveyId) -> Result<Vec<V
 
 impl Submission {
     fn new(row: &[Data], questions: &[Question]) -> Option<Self> {
-        let [name, email, Data::DateTime(time), cells @ ..] = row else { return None };
-        let (year, month, day, hour, minute, ..) = time.to_ymd_hms_milli();
+        let [name, email, time, cells @ ..] = row else { return None };
         let answers = questions.iter().zip(cells).filter(|(_, cell)| **cell != Data::Empty);
         (cells.len() == questions.len()).then(|| Self {
-            time: format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}"),
+            time: time_in(time),
             name: name.to_string(),
             email: email.to_string(),
             answers: answers.map(|(question, cell)| (question.number.to_string(), answer(question, cell))).collect(),
         })
     }
+}
+
+fn time_in(cell: &Data) -> String {
+    if let Data::DateTime(time) = cell {
+        let (year, month, day, hour, minute, ..) = time.to_ymd_hms_milli();
+        return format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}");
+    }
+    // Older releases write text. In another form than the British, which is the default, it is passed on as it is.
+    let text = cell.to_string();
+    let time = jiff::civil::DateTime::strptime("%d %b %Y, %H:%M", &text);
+    time.map_or(text, |time| crate::time::LocalTime(time).to_string())
 }
 
 fn answer(question: &Question, cell: &Data) -> Value {

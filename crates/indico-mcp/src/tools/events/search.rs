@@ -8,8 +8,8 @@ use crate::operations::search::{Found, Question, warn_of_draft};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "Search talks, minutes and the titles of material, newest event first. Talks come with their \
-        attachment_id for read_material. Within an event, a category or dates, accents are ignored and speaker works.";
+    let description = "Search talks, minutes and the titles of material, newest event first. Within an event, a \
+        category or dates, accents are ignored, speaker works, and talks come with their attachment_id for read_material.";
     Tool::new("search", Effect::Read, description, run).lists(&["results"]).default_limit(20).routes(&[
         events::READ,
         events::SCAN,
