@@ -95,7 +95,7 @@ impl Pages {
         // Head and item sizes add up to a page at most, so every page makes progress.
         let mut early_heads = split(result, if items.is_empty() { LARGEST_RESULT } else { LARGEST_RESULT / 2 });
         let head = early_heads.pop().unwrap_or_default();
-        let item_room = LARGEST_RESULT - size(&head).max(REPEATED_BYTES) - 10;
+        let item_room = LARGEST_RESULT - size(&head).clamp(REPEATED_BYTES, LARGEST_RESULT / 2) - 10;
         let total = is_complete.then_some(items.len());
         let items = items.into_iter().flat_map(|item| pieces(item, item_room)).map(|item| item.to_string()).collect();
         let mut pages = Self { early_heads, head, list, items, total, fingerprint: 0 };
