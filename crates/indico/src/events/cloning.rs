@@ -91,8 +91,8 @@ impl CloneItems {
         form.set_json("category", &json!({"id": category}))?;
         form.set_all("selected_items", self.items.clone())?;
         // Without an offset, Indico reads the time in the server's timezone rather than the event's.
-        let utc = Zone::UTC.local(start).0;
-        form.set_all("start_dt", vec![utc.strftime("%-d %B %Y").to_string(), utc.strftime("%H:%M+00:00").to_string()])?;
+        let [date, time] = Zone::UTC.local(start).for_forms();
+        form.set_all("start_dt", vec![date, format!("{time}+00:00")])?;
         let sent =
             form.submit_for_redirect(format!("copying event {} to {}", original.id, original.zone.local(start))).await;
         newcomers.identify(client, sent, &original.title).await

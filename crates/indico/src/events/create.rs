@@ -107,8 +107,8 @@ impl NewEvent {
         }
         let occurrence = |start: &LocalTime| {
             self.dates.timezone.instant(*start).map_err(|error| error.about("occurrences"))?;
-            let date = start.0.strftime("%-d %B %Y").to_string();
-            Ok(json!({"date": date, "time": start.0.strftime("%H:%M").to_string(), "duration": minutes}))
+            let [date, time] = start.for_forms();
+            Ok(json!({"date": date, "time": time, "duration": minutes}))
         };
         let starts: BTreeSet<_> = std::iter::once(&self.dates.start).chain(&self.occurrences).collect();
         if starts.first() != Some(&&self.dates.start) {

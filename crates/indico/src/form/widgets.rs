@@ -44,8 +44,7 @@ impl Fields {
         if self.time(name) == Some(time) {
             return Ok(());
         }
-        // Some releases read 2027-05-03 as 5 March; every release reads a month's name rightly.
-        self.set_all(name, vec![time.0.strftime("%-d %B %Y").to_string(), time.0.strftime("%H:%M").to_string()])
+        self.set_all(name, time.for_forms().into())
     }
 
     pub fn set_zone(&mut self, zone: &Zone) -> Result<()> {

@@ -19,6 +19,12 @@ impl LocalTime {
         self.0.date()
     }
 
+    /// The date and the time of day as we send them in forms. Some releases read 2027-05-03 as 5 March; every
+    /// release reads a month's name rightly.
+    pub(crate) fn for_forms(self) -> [String; 2] {
+        ["%-d %B %Y", "%H:%M"].map(|format| self.0.strftime(format).to_string())
+    }
+
     /// How far the wall clock moves from `earlier` to this time, whatever the clock changes between.
     pub fn since(self, earlier: Self) -> SignedDuration {
         self.0.duration_since(earlier.0)
