@@ -117,8 +117,8 @@ impl Proxy {
 
     pub fn wait_until_stalled(&self, requests: usize) {
         let (state, patience) = (self.shared.state.lock().unwrap(), std::time::Duration::from_secs(120));
-        let (_state, wait) =
-            self.shared.changed.wait_timeout_while(state, patience, |state| state.stalled < requests).unwrap();
+        // The lock is given up first: failing with it held would poison it, and abort every test when the proxy drops.
+        let wait = self.shared.changed.wait_timeout_while(state, patience, |state| state.stalled < requests).unwrap().1;
         assert!(!wait.timed_out(), "the request to stall never came");
     }
 

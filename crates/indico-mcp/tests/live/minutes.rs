@@ -83,11 +83,10 @@ fn appending_keeps_the_old_text_byte_for_byte() {
 
 #[test]
 fn an_append_survives_a_save_just_before_it_and_one_that_overlaps_it() {
-    let prefix = lab().url().splitn(4, '/').nth(3).map(|prefix| format!("/{prefix}")).unwrap_or_default();
     // Indico refuses our save in the first case. In the second it takes both, and the other's lands last.
     for (method, nth) in [("POST", 0), ("GET", 1)] {
         let (event, proxy) = (meeting("Start", "markdown"), Proxy::start(lab().url()));
-        proxy.arm(vec![(Sighting { route: format!("{method} {prefix}/event/#/api/note"), nth }, Fault::Stall)]);
+        proxy.arm(vec![(Sighting { route: format!("{method} /event/#/api/note"), nth }, Fault::Stall)]);
         let mut agent = Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", lab().token("manager"))]);
         let append = json!({"name": "indico_write_minutes", "arguments": with(&event, json!({"text": "Ours"}))});
         let call = agent.mcp.send("tools/call", append);
