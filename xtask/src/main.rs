@@ -19,8 +19,11 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
   serve                        Keep an Indico running, for repeated `cargo test`
   demo                         Show the program at work, and keep its Indico running
   bench [words]                Measure the jobs, or those with one of the words in their name
-      --via stdio|http|cli     How the program is called (stdio)
       --runs N                 Timed runs of each job (5)
+  sweep [words]                Time every tool on four events, or on those with one of the words in their name
+    Both take:
+      --via stdio|http|cli     How the program is called (bench: stdio; sweep: all three)
+      --delay MS               Added to each round trip to Indico (bench: 0; sweep: 0 and 30)
       --requests               List the program's requests under each row
   installs [--debug]           Install the program in every documented way, and run a job with each
   docs [--check]               Regenerate the reference pages, or check that they are current
@@ -44,10 +47,13 @@ fn run(mut arguments: Vec<String>) -> Result {
         prefix: take_option(&mut arguments, "--prefix")?.unwrap_or(default.prefix),
     };
     let program = take_option(&mut arguments, "--program")?;
-    let via = take_option(&mut arguments, "--via")?.map_or(Ok(bench::Via::Stdio), |via| via.parse())?;
+    let via = take_option(&mut arguments, "--via")?.map(|via| via.parse()).transpose()?;
+    let delay = take_option(&mut arguments, "--delay")?.map(|delay| delay.parse()).transpose();
+    let delay = delay.map_err(|_| "--delay takes a whole number of milliseconds")?;
     let runs = take_option(&mut arguments, "--runs")?.unwrap_or("5".into());
     let runs = runs.parse().map_err(|_| format!("--runs takes a number above zero, not {runs:?}"))?;
     let list_requests = arguments.extract_if(.., |argument| argument == "--requests").count() > 0;
+    let method = bench::Method { via, delay, runs, list_requests };
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments.as_slice() {
         ["test", rest @ ..] => test::run(&options, rest),
@@ -55,8 +61,9 @@ fn run(mut arguments: Vec<String>) -> Result {
         ["demo"] => demo::run(&options, &built(program)?),
         ["bench", words @ ..] => {
             let jobs = bench::jobs(words)?;
-            bench::run(&options, &built(program)?, &jobs, &bench::Method { via, runs, list_requests })
+            bench::run(&options, &built(program)?, &jobs, &method)
         }
+        ["sweep", words @ ..] => bench::sweep::run(&options, &built(program)?, words, &method),
         ["installs"] => installs::run(&options, "release"),
         ["installs", "--debug"] => installs::run(&options, "dev"),
         ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),

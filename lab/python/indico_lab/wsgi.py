@@ -12,7 +12,7 @@ from sqlalchemy.orm import configure_mappers
 from werkzeug.exceptions import InternalServerError, NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from . import control, journal, video_plugin
+from . import control, distance, journal, video_plugin
 
 TOKEN_TAIL = 12
 
@@ -66,4 +66,5 @@ def logged(environ: dict[str, Any], start_response: Callable[..., Any]) -> Itera
 def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
     if environ["gunicorn.socket"].getsockname()[1] == control.ADDRESS.port:
         return control.respond(indico, environ)(environ, start_response)
+    distance.travel(environ["gunicorn.socket"])
     return logged(environ, start_response)

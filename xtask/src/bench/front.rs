@@ -7,7 +7,7 @@ use std::str::FromStr;
 use lab::{HttpCaller, HttpServer, Mcp};
 use serde_json::Value;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Via {
     Stdio,
     Http,
@@ -32,7 +32,7 @@ impl fmt::Display for Via {
         f.write_str(match self {
             Self::Stdio => "stdio",
             Self::Http => "HTTP",
-            Self::Cli => "the command line",
+            Self::Cli => "command line",
         })
     }
 }

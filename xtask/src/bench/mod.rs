@@ -2,11 +2,14 @@
 
 #![allow(clippy::indexing_slicing, reason = "only JSON values are indexed, and a missing key reads as null")]
 
+mod cpu;
+mod figures;
 mod front;
 mod jobs;
 mod memory;
 mod report;
 mod stand_in;
+pub mod sweep;
 mod trial;
 
 use std::num::NonZeroUsize;
@@ -14,9 +17,10 @@ use std::path::Path;
 
 use lab::{Options, Server};
 
+use figures::Figures;
 pub use front::Via;
 use report::{Row, Target};
-use trial::{Figures, Stage, Trial};
+use trial::{Stage, Trial};
 
 use crate::{Result, ensure};
 
@@ -25,7 +29,9 @@ type Attempt = fn(&mut Trial) -> Result;
 
 /// How the jobs are run.
 pub struct Method {
-    pub via: Via,
+    pub via: Option<Via>,
+    /// Milliseconds added to each round trip.
+    pub delay: Option<u32>,
     pub runs: NonZeroUsize,
     /// Print the program's requests under each row, to see where its time goes.
     pub list_requests: bool,
@@ -34,24 +40,32 @@ pub struct Method {
 pub struct Job {
     name: &'static str,
     ours: Attempt,
-    baseline: Option<(&'static str, Attempt)>,
+    baselines: Vec<(&'static str, Attempt)>,
     targets: &'static [Target],
     /// Too slow to repeat.
     once: bool,
+    /// Counts towards the mean speed-up.
+    is_headline: bool,
 }
 
 impl Job {
     fn new(name: &'static str, ours: Attempt) -> Self {
-        Self { name, ours, baseline: None, targets: &[], once: false }
+        Self { name, ours, baselines: Vec::new(), targets: &[], once: false, is_headline: false }
     }
 
     /// The requests that a straightforward client sends for this job, replayed with no client around them.
-    fn plain_route(self, attempt: Attempt) -> Self {
-        Self { baseline: Some(("plain route", attempt)), ..self }
+    fn plain_route(mut self, attempt: Attempt) -> Self {
+        self.baselines.push(("plain route", attempt));
+        self
     }
 
-    fn indico_cli(self, attempt: Attempt) -> Self {
-        Self { baseline: Some(("indico-cli", attempt)), ..self }
+    fn indico_cli(mut self, attempt: Attempt) -> Self {
+        self.baselines.push(("indico-cli", attempt));
+        self
+    }
+
+    fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
     }
 
     fn targets(self, targets: &'static [Target]) -> Self {
@@ -62,17 +76,18 @@ impl Job {
         Self { once: true, ..self }
     }
 
-    /// A first round warms Indico up and watches memory, which would disturb the timed rounds. The two sides take
-    /// turns, so that both meet the same load.
-    fn measure(&self, stage: &Stage, runs: usize) -> Result<Row> {
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    /// A first round warms Indico up and watches memory, which would disturb the timed rounds. The sides take
+    /// turns, so that all meet the same load.
+    fn measure(&self, stage: &Stage, via: Via, runs: usize) -> Result<Row> {
+        let (mut ours, mut theirs) = (Vec::new(), vec![Vec::new(); self.baselines.len()]);
         for round in 0..=if self.once { 0 } else { runs } {
-            ours.push(stage.attempt(self.ours, round == 0)?);
-            if let Some((name, attempt)) = self.baseline {
-                theirs.push(stage.attempt(attempt, round == 0).map_err(|error| format!("{name}: {error}"))?);
+            ours.push(stage.attempt(self.ours, via, round == 0)?);
+            for ((name, attempt), rounds) in self.baselines.iter().zip(&mut theirs) {
+                rounds.push(stage.attempt(*attempt, via, false).map_err(|error| format!("{name}: {error}"))?);
             }
         }
-        let baseline = self.baseline.map(|(name, _)| (name, median(theirs)));
+        let baselines = self.baselines.iter().zip(theirs).map(|((name, _), rounds)| (*name, median(rounds)));
+        let baseline = baselines.min_by_key(|(_, figures)| figures.time);
         Ok(Row { name: self.name, ours: median(ours), baseline, targets: self.targets })
     }
 }
@@ -95,19 +110,30 @@ pub fn jobs(words: &[&str]) -> Result<Vec<Job>> {
 }
 
 pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> Result {
-    let Method { via, runs, list_requests } = *method;
+    let Method { via, delay, runs, list_requests } = *method;
+    let (via, delay) = (via.unwrap_or(Via::Stdio), delay.unwrap_or(0));
     let server = Server::start(options)?;
-    let stage = Stage::new(server.lab(), binary, via);
-    println!("Indico {}, through {via}, median of {runs}.\n\n{}", options.version, report::HEADER);
-    let mut failures = Vec::new();
+    let stage = Stage::new(server.lab(), binary);
+    stage.set_delay(delay);
+    println!(
+        "Indico {}, {via}, {delay} ms added to each round trip, median of {runs}.\n\n{}",
+        options.version,
+        report::HEADER
+    );
+    let (mut failures, mut speed_ups) = (Vec::new(), Vec::new());
     for job in jobs {
-        match job.measure(&stage, runs.get()) {
+        match job.measure(&stage, via, runs.get()) {
             Ok(row) => {
                 println!("{row}");
+                speed_ups.extend(row.speed_up().filter(|_| job.is_headline));
                 row.ours.requests.iter().filter(|_| list_requests).for_each(|request| eprintln!("    {request}"));
             }
             Err(error) => failures.push(format!("{} failed: {error}", job.name)),
         }
+    }
+    if speed_ups.len() > 1 {
+        let mean = speed_ups.iter().product::<f64>().powf(1.0 / speed_ups.len() as f64);
+        println!("\nGeometric mean of the {} headline speed-ups: {mean:.2}×", speed_ups.len());
     }
     ensure(failures.is_empty(), format!("\n{}", failures.join("\n")))
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::trial::Figures;
+use super::figures::{Figures, size, time};
 
 pub const HEADER: &str = "\
-| Job | Calls | Requests | From Indico | Result | Time | Indico's share | Peak memory | Baseline: requests, bytes, time | Speed-up | Target |
+| Job | Calls | Requests | From Indico | Result | Time | Own CPU | Peak memory | Baseline: requests, bytes, time | Speed-up | Target |
 |---|--:|--:|--:|--:|--:|--:|--:|---|--:|---|";
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -25,12 +25,13 @@ pub enum Target {
 pub struct Row {
     pub name: &'static str,
     pub ours: Figures,
+    /// The fastest of the job's baselines.
     pub baseline: Option<(&'static str, Figures)>,
     pub targets: &'static [Target],
 }
 
 impl Row {
-    fn speed_up(&self) -> Option<f64> {
+    pub fn speed_up(&self) -> Option<f64> {
         self.baseline.as_ref().map(|(_, theirs)| theirs.time.div_duration_f64(self.ours.time))
     }
 
@@ -66,7 +67,7 @@ impl fmt::Display for Row {
             size(ours.bytes_from_indico()),
             size(ours.result_bytes as u64),
             time(ours.time),
-            format!("{:.0} %", 100.0 * ours.indico_time().div_duration_f64(ours.time)),
+            if ours.cpu.is_zero() { String::new() } else { format!("{:.1} %", ours.cpu_percent()) },
             ours.memory.map(|peak| format!("{:.1} MiB", peak as f64 / MEBIBYTE as f64)).unwrap_or_default(),
             baseline.unwrap_or_default(),
             self.speed_up().map(|ratio| format!("{ratio:.2}×")).unwrap_or_default(),
@@ -78,20 +79,4 @@ impl fmt::Display for Row {
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn size(bytes: u64) -> String {
-    match bytes {
-        0..1_000 => format!("{bytes} B"),
-        1_000..1_000_000 => format!("{:.1} KB", bytes as f64 / 1e3),
-        _ => format!("{:.1} MB", bytes as f64 / 1e6),
-    }
-}
-
-fn time(duration: Duration) -> String {
-    match duration.as_millis() {
-        0..10 => format!("{:.2} ms", duration.as_secs_f64() * 1e3),
-        milliseconds @ 10..1_000 => format!("{milliseconds} ms"),
-        _ => format!("{:.2} s", duration.as_secs_f64()),
-    }
 }

@@ -4,63 +4,42 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use lab::{Lab, Request, ToolResult, web};
+use lab::{Lab, ToolResult, web};
 use serde_json::{Value, json};
 
+use super::figures::Figures;
 use super::front::{Front, Via, command_line};
-use super::{Attempt, memory};
+use super::{Attempt, cpu, memory};
 use crate::{Result, ensure};
-
-#[derive(Clone, Default)]
-pub struct Figures {
-    pub calls: usize,
-    /// In the order in which they began.
-    pub requests: Vec<Request>,
-    pub result_bytes: usize,
-    pub time: Duration,
-    pub memory: Option<u64>,
-}
-
-impl Figures {
-    pub fn median(mut all: Vec<Self>) -> Option<Self> {
-        all.sort_by_key(|figures| figures.time);
-        all.get(all.len() / 2).cloned()
-    }
-
-    pub fn bytes_from_indico(&self) -> u64 {
-        self.requests.iter().map(|request| request.bytes).sum()
-    }
-
-    /// The time in which Indico was working on at least one request.
-    pub fn indico_time(&self) -> Duration {
-        let (mut busy, mut until) = (0.0, 0.0_f64);
-        for request in &self.requests {
-            let end = until.max(request.started + request.seconds);
-            busy += end - until.max(request.started);
-            until = end;
-        }
-        Duration::from_secs_f64(busy)
-    }
-}
 
 /// What all attempts share.
 pub struct Stage {
     lab: Lab,
     binary: PathBuf,
-    via: Via,
     attempts: Cell<usize>,
     shared: RefCell<HashMap<String, Value>>,
 }
 
 impl Stage {
-    pub fn new(lab: Lab, binary: &Path, via: Via) -> Self {
-        Self { lab, binary: binary.into(), via, attempts: Cell::new(0), shared: RefCell::default() }
+    pub fn new(lab: Lab, binary: &Path) -> Self {
+        Self { lab, binary: binary.into(), attempts: Cell::new(0), shared: RefCell::default() }
     }
 
-    pub fn attempt(&self, attempt: Attempt, watch_memory: bool) -> Result<Figures> {
-        let mut trial = Trial {
+    /// From now on, each round trip to Indico takes this much longer.
+    pub fn set_delay(&self, milliseconds: u32) {
+        self.lab.fixture("round_trip", json!({"milliseconds": milliseconds}));
+    }
+
+    pub fn attempt(&self, attempt: Attempt, via: Via, watch_memory: bool) -> Result<Figures> {
+        let mut trial = Trial { watch_memory, ..self.trial(via) };
+        attempt(&mut trial)?;
+        Ok(Figures { requests: trial.requests(), ..trial.figures })
+    }
+
+    pub fn trial(&self, via: Via) -> Trial<'_> {
+        Trial {
             lab: &self.lab,
             number: self.attempts.replace(self.attempts.get() + 1),
             token: self.lab.token("manager").into(),
@@ -70,15 +49,12 @@ impl Stage {
             memory_cap: None,
             earlier_requests: self.lab.requests().len(),
             stage: self,
-            watch_memory,
+            via,
+            watch_memory: false,
             front: None,
             agent: web::agent(),
             figures: Figures::default(),
-        };
-        attempt(&mut trial)?;
-        let mut requests = self.lab.requests().split_off(trial.earlier_requests);
-        requests.sort_by(|a, b| a.started.total_cmp(&b.started));
-        Ok(Figures { requests, ..trial.figures })
+        }
     }
 }
 
@@ -96,6 +72,7 @@ pub struct Trial<'a> {
     pub memory_cap: Option<usize>,
     earlier_requests: usize,
     stage: &'a Stage,
+    via: Via,
     watch_memory: bool,
     front: Option<Front>,
     agent: ureq::Agent,
@@ -103,6 +80,18 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    /// Those that Indico has answered since the trial began, in the order in which they began.
+    pub fn requests(&self) -> Vec<lab::Request> {
+        let mut requests = self.lab.requests().split_off(self.earlier_requests);
+        requests.sort_by(|a, b| a.started.total_cmp(&b.started));
+        requests
+    }
+
+    /// The figures since they were last taken, without the requests.
+    pub fn take_figures(&mut self) -> Figures {
+        std::mem::take(&mut self.figures)
+    }
+
     /// A fixture that is too slow to build for every attempt, and so must be left as it was.
     pub fn shared_fixture(&self, name: &str, arguments: Value) -> Value {
         let mut shared = self.stage.shared.borrow_mut();
@@ -118,7 +107,7 @@ impl Trial<'_> {
 
     /// Repeats a step on the same running program, and keeps the figures of the one of median duration.
     pub fn median_of(&mut self, times: usize, step: impl Fn(&mut Self) -> Result) -> Result {
-        let steps = (0..times).map(|_| step(self).map(|()| std::mem::take(&mut self.figures)));
+        let steps = (0..times).map(|_| step(self).map(|()| self.take_figures()));
         let steps = steps.collect::<Result<Vec<_>>>()?;
         let memory = steps.last().and_then(|last| last.memory);
         self.figures = Figures { memory, ..Figures::median(steps).unwrap_or_default() };
@@ -127,7 +116,7 @@ impl Trial<'_> {
 
     /// Calls a tool, named without its `indico_`.
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
-        self.front = self.front.take().or_else(|| Front::start(self.stage.via, self.program()));
+        self.front = self.front.take().or_else(|| Front::start(self.via, self.program()));
         if self.front.is_none() {
             return Ok(serde_json::from_str(
                 &self.run(self.program().args(command_line(tool, &arguments)).arg("--json"))?,
@@ -156,7 +145,7 @@ impl Trial<'_> {
     /// Starts the program, on the clock, and gives the text that names its tools.
     pub fn start_and_list_tools(&mut self) -> Result<String> {
         let started = Instant::now();
-        self.front = Front::start(self.stage.via, self.program());
+        self.front = Front::start(self.via, self.program());
         self.figures.time += started.elapsed();
         if self.front.is_none() {
             return self.run(self.program().arg("--help"));
@@ -202,6 +191,7 @@ impl Trial<'_> {
             ("INDICO_URL", &*self.url),
             ("INDICO_TOKEN", &self.token),
             ("INDICO_TOOLSETS", self.toolsets),
+            ("INDICO_ALLOW_DELETE", if self.toolsets == "all" { "1" } else { "" }),
             ("INDICO_UPLOAD_DIR", &self.upload_dir),
         ];
         let Some(cap) = self.memory_cap else { return lab::program(&self.stage.binary, &settings) };
@@ -214,16 +204,19 @@ impl Trial<'_> {
 
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         let mut front = self.front.take().ok_or("no server is running")?;
-        let mut response = self.timed(Instant::now(), front.pid(), 1, || front.request(method, params));
+        let (pid, used) = (front.pid(), cpu::of_server(front.pid()));
+        let mut response = self.timed(Instant::now(), pid, 1, || front.request(method, params));
+        self.figures.cpu += cpu::of_server(pid).saturating_sub(used);
         self.front = Some(front);
         ensure(response["error"].is_null(), &response["error"])?;
         Ok(response["result"].take())
     }
 
     fn run(&mut self, command: &mut Command) -> Result<String> {
-        let started = Instant::now();
+        let (used, started) = (cpu::of_ended_commands(), Instant::now());
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let output = self.timed(started, child.id(), 1, || child.wait_with_output())?;
+        self.figures.cpu += cpu::of_ended_commands() - used;
         ensure(output.status.success(), String::from_utf8_lossy(&output.stderr))?;
         self.figures.result_bytes += output.stdout.len();
         Ok(String::from_utf8(output.stdout)?)

@@ -11,16 +11,20 @@ use crate::bench::{Job, Trial};
 
 const TALKS_PER_BLOCK: usize = 10;
 const BLOCKS_PER_DAY: usize = 6;
+const TALKS_PER_DAY: usize = 60;
 
 pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("10-talk meeting with a break", |trial| meeting().build(trial))
             .indico_cli(|trial| meeting().build_with_cli(trial))
+            .headline()
             .targets(&[Calls(2), SpeedUp(2.0)]),
         Job::new("60-talk workshop in 6 blocks", |trial| workshop(6).build(trial))
             .indico_cli(|trial| workshop(6).build_with_cli(trial))
+            .headline()
             .targets(&[Calls(2), SpeedUp(2.0)]),
         Job::new("600-talk workshop in 60 blocks, one run", |trial| workshop(60).build(trial)).once(),
+        Job::new("300-talk meeting with no sessions, one run", |trial| long_meeting().build(trial)).once(),
         Job::new("The same 60 talks again", |trial| workshop(6).apply_unchanged(trial)),
         Job::new("The same 600 talks again", |trial| workshop(60).apply_unchanged(trial)),
         Job::new("Insert a talk and push 6 back", insert).targets(&[Calls(1)]),
@@ -50,6 +54,10 @@ fn meeting() -> Agenda {
     Agenda { event_type: "meeting", top_level, blocks: Vec::new() }
 }
 
+fn long_meeting() -> Agenda {
+    Agenda { event_type: "meeting", top_level: (0..300).map(Item::Talk).collect(), blocks: Vec::new() }
+}
+
 fn workshop(blocks: usize) -> Agenda {
     let block = |number: usize| Block {
         session: format!("Session {number}"),
@@ -75,7 +83,7 @@ impl Item {
 
 impl Agenda {
     fn header(&self, trial: &Trial) -> Value {
-        let days = self.blocks.len().div_ceil(BLOCKS_PER_DAY).max(1);
+        let days = self.blocks.len().div_ceil(BLOCKS_PER_DAY).max(self.top_level.len().div_ceil(TALKS_PER_DAY));
         json!({
             "category_id": trial.lab.seed()["categories"]["scratch"],
             "title": format!("Benchmark agenda {}", trial.number),
@@ -88,6 +96,9 @@ impl Agenda {
 
     fn items(&self) -> Vec<Value> {
         let mut items: Vec<_> = self.top_level.iter().map(|item| item.described("kind", "persons")).collect();
+        for (day, first) in items.iter_mut().step_by(TALKS_PER_DAY).enumerate().skip(1) {
+            first["start"] = json!(format!("2027-05-{:02}T08:00", 3 + day));
+        }
         for block in &self.blocks {
             for (position, item) in block.items.iter().enumerate() {
                 let mut item = item.described("kind", "persons");

@@ -12,7 +12,7 @@ const PLENARY_TALKS: usize = 19;
 
 pub fn jobs() -> Vec<Job> {
     vec![
-        Job::new("Monday's plenary, big conference", plenary).plain_route(timetable_export).targets(&[
+        Job::new("Monday's plenary, big conference", plenary).plain_route(timetable_export).headline().targets(&[
             Calls(1),
             ResultKilobytes(8),
             SpeedUp(1.0),
@@ -20,7 +20,7 @@ pub fn jobs() -> Vec<Job> {
         Job::new("Monday's plenary, as a reader", |trial| plenary(as_reader(trial)))
             .plain_route(|trial| timetable_export(as_reader(trial)))
             .targets(&[Calls(1), ResultKilobytes(8), SpeedUp(1.0)]),
-        Job::new("`get_event`, big conference", get_event).plain_route(event_export).targets(&[
+        Job::new("`get_event`, big conference", get_event).plain_route(event_export).headline().targets(&[
             ResultKilobytes(25),
             SpeedUp(5.0),
             Mebibytes(50),

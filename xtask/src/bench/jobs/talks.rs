@@ -12,11 +12,16 @@ pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("Find a talk and add a co-speaker, big conference", find_and_edit)
             .plain_route(find_and_edit_plainly)
+            .headline()
             .targets(&[Calls(2), ResultKilobytes(3)]),
         Job::new("Add a co-speaker, the edit alone", |trial| edit(trial, &some_talk(trial)?.1))
             .plain_route(|trial| edit_plainly(trial, &some_talk(trial)?.1))
             .targets(&[SpeedUp(10.0)]),
-        Job::new("Create a talk, big conference", create).indico_cli(create_with_cli).targets(&[SpeedUp(5.0)]),
+        Job::new("Create a talk, big conference", create)
+            .plain_route(create_plainly)
+            .indico_cli(create_with_cli)
+            .headline()
+            .targets(&[SpeedUp(5.0)]),
     ]
 }
 
@@ -93,6 +98,19 @@ fn create(trial: &mut Trial) -> Result {
     let (event_id, title, persons) = (&big(trial)["event_id"], new_title(trial), [newcomer(trial)]);
     let talk = json!({"event_id": event_id, "title": title, "duration_minutes": 20, "persons": persons});
     trial.call("create_contribution", talk)?;
+    check_created(trial)
+}
+
+fn create_plainly(trial: &mut Trial) -> Result {
+    let (talks, title) = (format!("/event/{}/manage/contributions", big(trial)["event_id"]), new_title(trial));
+    let mut speaker = newcomer(trial);
+    speaker["roles"] = json!(["speaker"]);
+    let people = json!([speaker]).to_string();
+    let details = [("title", title.as_str()), ("duration", "1200"), ("person_link_data", &people)];
+    let form = [details.as_slice(), &[("location_data", r#"{"inheriting":true}"#), ("references", "[]")]].concat();
+    trial.plain(&format!("{talks}/create"), None)?;
+    trial.plain(&format!("{talks}/create"), Some(&form))?;
+    trial.plain(&format!("{talks}/contributions.json"), None)?;
     check_created(trial)
 }
 
