@@ -389,3 +389,31 @@ fn a_write_whose_reply_is_lost_is_confirmed_and_not_repeated() {
         2
     );
 }
+
+#[test]
+fn a_question_that_never_arrived_is_not_mistaken_for_an_earlier_one() {
+    let (event, proxy) = (lab().fixture("event", json!({})), Proxy::start(lab().url()));
+    let mut agent = Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", lab().token("manager"))]);
+    let second = Sighting { route: "POST /event/#/manage/registration/#/form/sections/#/fields".to_owned(), nth: 1 };
+    let questions = json!([{"title": "Dietary needs"}, {"title": "Diet"}]);
+    let new = json!({"event_id": event["event_id"], "title": "Form", "questions": questions});
+    proxy.arm(vec![(second.clone(), Fault::Reset)]);
+    assert_mentions(agent.fails("create_registration_form", new.clone(), "unknown_outcome"), "unfinished form");
+    proxy.arm(vec![(second, Fault::LostReply)]);
+    agent.ok("create_registration_form", new);
+}
+
+#[test]
+fn few_or_many_people_are_chosen_by_id_and_an_unknown_id_is_refused() {
+    let (made, mut agent) = (lab().fixture("registrations", json!({"count": 12})), Agent::manager());
+    let everyone = each(&made["registrations"], "registration_id");
+    for count in [2, 10] {
+        let ids = &everyone.as_array().unwrap()[..count];
+        let tagging =
+            |ids: &[Value]| with(&ids_of(&made), json!({"registration_ids": ids, "add": [format!("Of {count}")]}));
+        let with_stranger = tagging(&[ids, &[json!(999_999)]].concat());
+        agent.refuses("tag_registrations", with_stranger, "not_found", "no registration 999999");
+        let tagged = agent.ok("tag_registrations", tagging(&[ids, &ids[..1]].concat()));
+        assert_eq!(each(&tagged["registrations"], "registration_id"), json!(ids));
+    }
+}

@@ -79,8 +79,8 @@ impl Blank {
         self.sections.iter().find(|(_, section)| section.title == title).map(|(id, _)| *id)
     }
 
-    pub(super) fn asks(&self, section: u32, title: &str) -> bool {
-        self.fields.iter().any(|field| field.section_id == section && field.title.starts_with(title))
+    pub(super) fn fields_in(&self, section: u32) -> usize {
+        self.fields.iter().filter(|field| field.section_id == section).count()
     }
 
     /// Fields go by their title, and the personal ones also by name (`first_name`).

@@ -181,13 +181,13 @@ impl NewForm {
         let request = roll.client.write(ADD_SECTION.at(&[&roll.event, &roll.form]), "adding a section for questions");
         let sent = request.body(json!({"title": SECTION_TITLE, "description": ""})).done().await;
         let section = confirm(sent, async { Ok(Blank::for_others(roll).await?.section_titled(SECTION_TITLE)) }).await?;
-        for question in &self.questions {
+        for (earlier, question) in self.questions.iter().enumerate() {
             let target = ADD_FIELD.at(&[&roll.event, &roll.form, &section.to_string()]);
             let request = roll.client.write(target, format!("adding the question {:?}", &*question.title));
             let sent = request.body(question.as_sent()?).done().await;
             // The answer to this write is the stored field, so only a lost one needs a look.
             if sent.is_err() {
-                let look = async { Ok(Blank::for_others(roll).await?.asks(section, &question.title).then_some(())) };
+                let look = async { Ok((Blank::for_others(roll).await?.fields_in(section) > earlier).then_some(())) };
                 confirm(sent, look).await?;
             }
         }
