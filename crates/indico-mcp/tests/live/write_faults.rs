@@ -219,6 +219,19 @@ fn approving_a_registration() {
 }
 
 #[test]
+fn submitting_an_abstract() {
+    let event = json!({"event_id": lab().fixture("event", json!({}))["event_id"]});
+    Agent::manager().ok("set_call_for_abstracts", with(&event, json!({"open": true})));
+    survives_every_fault("submit_abstract", &[], Some("title"), &|n| Try {
+        arguments: with(
+            &event,
+            json!({"title": format!("T{n}"), "description": "Text", "persons": [{"last_name": "Ames"}]}),
+        ),
+        count: counting("event_abstracts.abstracts", &event, &format!("title = 'T{n}'")),
+    });
+}
+
+#[test]
 fn uploading() {
     let (event, talk) = spare_talks();
     let folder = tempfile::tempdir().unwrap();
