@@ -6,7 +6,7 @@ use indico::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico::registration::{Registration, RegistrationForm, Roll, State};
 use indico::text::{Words, fold};
 use indico::time::{LocalTime, Zone};
-use indico::{Client, Email, Error, Result};
+use indico::{Client, Email, Error, Result, participants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -35,13 +35,12 @@ impl Selection {
     /// Those who were rejected or withdrew count only if chosen by id or by that state.
     pub async fn people(&self, call: &Call, roll: Roll<'_>) -> Result<Vec<Registration>> {
         self.refuse_if_empty()?;
-        let mut people = self.filter.apply(call, roll, &[]).await?;
+        let mut people = match &self.registration_ids {
+            Some(ids) if !self.has_filter() => participants::with_ids(roll, ids).await?,
+            _ => self.filter.apply(call, roll, &[]).await?,
+        };
         if let Some(ids) = &self.registration_ids {
             people.retain(|person| ids.contains(&person.id));
-            let absent = ids.iter().find(|id| people.iter().all(|person| person.id != **id));
-            if let Some(id) = absent.filter(|_| !self.has_filter()) {
-                return Err(roll.missing(*id));
-            }
         }
         if let Some(tag) = self.tag.as_deref().map(fold) {
             people.retain(|person| person.tags.iter().any(|title| fold(title) == tag));
@@ -60,7 +59,7 @@ impl Selection {
 
     fn has_filter(&self) -> bool {
         let Filter { state, checked_in, query, r#where } = &self.filter;
-        let has_words = !Words::new(query.as_deref()).all_in([""]);
+        let has_words = !Words::new(query.as_deref()).is_empty();
         state.is_some() || checked_in.is_some() || has_words || !r#where.is_empty()
     }
 

@@ -323,3 +323,22 @@ fn bad_input_about_abstracts_is_refused_and_writes_nothing() {
     }
     reviewer.fails("list_abstracts", with(&event, json!({"by_score": true})), "forbidden");
 }
+
+#[test]
+fn accepting_many_abstracts_names_each_talk_and_does_not_make_indico_list_the_others() {
+    for rights in [json!({"full_access": true}), json!({"permissions": ["abstracts"]})] {
+        let (event, paul) = (lab().fixture("many_abstracts", json!({"count": 12})), account("Paul Partial"));
+        lab().fixture("rights", with(&with(&event, rights), json!({"user_id": paul["user_id"]})));
+        let mut agent = Agent::of(&paul);
+        let ids = each(&agent.ok("list_abstracts", with(&event, json!({"limit": 10})))["abstracts"], "abstract_id");
+        let accepted = agent.ok("judge_abstracts", with(&event, json!({"abstract_ids": ids, "action": "accept"})));
+        let talks = format!(
+            "select jsonb_agg(id order by friendly_id) from events.contributions where event_id = {}",
+            event["event_id"]
+        );
+        assert_eq!(each(&accepted["judged"], "contribution_id"), stored(&talks));
+        let requests = lab().requests_by(paul["token"].as_str().unwrap());
+        let write = requests.iter().rfind(|request| request.path.ends_with("/judge")).unwrap();
+        assert!(write.bytes < 5_000, "{write}");
+    }
+}

@@ -204,3 +204,38 @@ fn bad_input_about_papers_is_refused_and_writes_nothing() {
         manager.refuses("assign_paper_reviewers", arguments, code, words);
     }
 }
+
+#[test]
+fn a_deleted_question_no_longer_counts_towards_a_score() {
+    let (event, mut manager) = (lab().fixture("many_papers", json!({"count": 1})), Agent::manager());
+    let listed = manager.ok("list_papers", event.clone())["papers"][0].clone();
+    assert_eq!(listed["score"], 1.0);
+    lab().sql(&format!(
+        "update event_paper_reviewing.review_questions set is_deleted = true where event_id = {} returning id",
+        event["event_id"]
+    ));
+    assert_eq!(manager.ok("list_papers", event.clone())["papers"][0].get("score"), None);
+    let paper = manager.ok("get_paper", with(&event, json!({"contribution_id": listed["contribution_id"]})));
+    assert_eq!(paper["revisions"][0]["reviews"][0].get("score"), None);
+}
+
+#[test]
+fn a_token_that_may_only_read_lists_the_same_papers() {
+    let event = lab().fixture("many_papers", json!({"count": 3}));
+    let listed = Agent::manager().ok("list_papers", event.clone());
+    assert_eq!(listed["total"], 3);
+    assert_eq!(Agent::seeded("manager_read_only").ok("list_papers", event), listed);
+}
+
+#[test]
+fn assigning_papers_does_not_make_indico_list_the_others() {
+    let (event, paula) = (lab().fixture("many_papers", json!({"count": 20})), account("Paula Partial"));
+    lab().fixture("rights", with(&event, json!({"user_id": paula["user_id"], "permissions": ["paper_manager"]})));
+    let mut agent = Agent::of(&paula);
+    let ids = each(&agent.ok("list_papers", with(&event, json!({"limit": 2})))["papers"], "contribution_id");
+    agent.ok("assign_paper_reviewers", with(&event, json!({"contribution_ids": ids, "judges": [paula["email"]]})));
+    assert_eq!(agent.ok("list_papers", with(&event, json!({"query": "paula"})))["total"], 2);
+    let requests = lab().requests_by(paula["token"].as_str().unwrap());
+    let largest = requests.iter().filter(|it| it.path.ends_with("/assign/judge")).map(|it| it.bytes).max();
+    assert!(largest.unwrap() < 10_000, "{largest:?}");
+}

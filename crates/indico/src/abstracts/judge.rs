@@ -1,9 +1,12 @@
 //! Deciding on abstracts. Accepting one creates its talk.
 
+use std::collections::{BTreeSet, HashMap};
+
+use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::list::{EXPORT_SOME, export_some};
+use super::list::{EXPORT_SOME, FILTER, export_some, without_list};
 use super::notifications::{RULES, has_rules};
 use super::page::PAGE;
 use super::{Abstract, Exported, State, choose_ids, missing};
@@ -20,11 +23,14 @@ const FORM_FOR_MANY: Route = Route::new(Verb::ReadByPost, MANY_PATH);
 const MANY: Route = Route::new(Verb::Post, MANY_PATH);
 const ONE: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/judge");
 pub const JUDGE: Route =
-    Route::group(&[FORM_FOR_MANY, MANY, ONE, EXPORT_SOME, PAGE, RULES, contributions::LIST_FOR_MANAGERS]);
+    Route::group(&[FORM_FOR_MANY, MANY, ONE, EXPORT_SOME, FILTER, PAGE, RULES, contributions::LIST_FOR_MANAGERS]);
+
+/// For so few abstracts, their pages cost less than the list of a large event's talks.
+const FEW: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+enum Verdict {
     Accept,
     Reject,
     MarkAsDuplicate,
@@ -54,7 +60,7 @@ pub struct Judgment {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Judged {
+struct Judged {
     abstract_id: AbstractId,
     public_id: PublicId,
     title: String,
@@ -73,10 +79,18 @@ pub struct Outcome {
     judged: Vec<Judged>,
 }
 
+/// What a manager needs to judge many abstracts in one request.
+struct Desk {
+    found: Vec<Exported>,
+    form: Form,
+    has_mail_rules: bool,
+}
+
 impl Judgment {
     pub async fn deliver(&self, client: &Client, event: EventId) -> Result<Outcome> {
         let ids = self.checked_ids()?;
-        Abstract::require_readable(client, event, self.other_abstract_id).await?;
+        let other = Abstract::require_readable(client, event, self.other_abstract_id);
+        let ((), desk) = tokio::try_join!(other, async { if_allowed(self.desk(client, event, &ids).await) })?;
         let mut outcome = Outcome {
             state: self.state(),
             dry_run: self.dry_run.filter(|dry_run| *dry_run),
@@ -84,8 +98,8 @@ impl Judgment {
             skipped: Vec::new(),
             judged: Vec::new(),
         };
-        match if_allowed(export_some(client, event, &ids).await)? {
-            Some(found) => self.as_manager(client, event, &ids, found, &mut outcome).await?,
+        match desk {
+            Some(desk) => self.as_manager(client, event, &ids, desk, &mut outcome).await?,
             None => self.as_convener(client, event, &ids, &mut outcome).await?,
         }
         Ok(outcome)
@@ -112,10 +126,22 @@ impl Judgment {
         } else if self.other_abstract_id.is_some_and(|other| self.abstract_ids.contains(&other)) {
             "other_abstract_id must not be among abstract_ids."
         } else {
-            let distinct: std::collections::BTreeSet<_> = self.abstract_ids.iter().copied().collect();
+            let distinct: BTreeSet<_> = self.abstract_ids.iter().copied().collect();
             return Ok(distinct.into_iter().collect());
         };
         Err(Error::invalid_input(complaint))
+    }
+
+    async fn desk(&self, client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Desk> {
+        let (found, blank, has_mail_rules, session) = tokio::try_join!(
+            export_some(client, event, ids),
+            client.read(FORM_FOR_MANY.at(&[&event])).field("judgment", name_of(self.action)).page(),
+            has_rules(client, event),
+            without_list(client, event),
+        )?;
+        let mut form = Form::with_fields(client, MANY.at(&[&event]), Fields::read(&blank));
+        form.use_session(session);
+        Ok(Desk { found, form, has_mail_rules })
     }
 
     async fn as_manager(
@@ -123,7 +149,7 @@ impl Judgment {
         client: &Client,
         event: EventId,
         ids: &[AbstractId],
-        found: Vec<Exported>,
+        Desk { found, mut form, has_mail_rules }: Desk,
         outcome: &mut Outcome,
     ) -> Result<()> {
         let unknown: Vec<_> = ids.iter().filter(|id| found.iter().all(|known| known.name.id != **id)).collect();
@@ -137,17 +163,13 @@ impl Judgment {
             outcome.add(known.name.id, known.name.public_id, known.name.title, reason);
         }
         let due: Vec<_> = outcome.judged.iter().map(|judged| judged.abstract_id).collect();
-        let blank = client.read(FORM_FOR_MANY.at(&[&event])).field("judgment", name_of(self.action)).page();
-        let (blank, has_rules) = tokio::try_join!(blank, has_rules(client, event))?;
-        let mut form = Form::with_fields(client, MANY.at(&[&event]), Fields::read(&blank));
         self.fill(&mut form)?;
-        outcome.mails_authors = Some(has_rules && self.notify != Some(false));
+        outcome.mails_authors = Some(has_mail_rules && self.notify != Some(false));
         if due.is_empty() || outcome.dry_run.is_some() {
             return Ok(());
         }
         // The form has a field for each abstract, and was loaded for none.
-        form.add("abstract_id", "");
-        form.restate("abstract_id", due.iter().map(ToString::to_string).collect());
+        form.add_all("abstract_id", due.iter().map(ToString::to_string).collect());
         let sent = form.submit_for_redirect(self.action_on(&due)).await;
         let is_judged = |now: &Exported| {
             now.state == self.state()
@@ -167,17 +189,17 @@ impl Judgment {
         outcome: &mut Outcome,
     ) -> Result<()> {
         let mut forms = Vec::new();
-        for id in ids {
-            let shown = Abstract::page(client, event, *id, &Zone::UTC).await?;
+        for shown in pages(client, event, ids).await? {
+            let id = shown.abstract_id;
             if shown.state == State::Submitted {
                 let refusal =
                     || Error::forbidden(format!("The token's user may not judge abstract {id}. Ask a manager."));
                 let mut form =
-                    Form::with_fields(client, ONE.at(&[&event, id]), shown.judgment_form.ok_or_else(refusal)?);
+                    Form::with_fields(client, ONE.at(&[&event, &id]), shown.judgment_form.ok_or_else(refusal)?);
                 self.fill(&mut form)?;
                 forms.push(form);
             }
-            outcome.add(*id, shown.public_id, shown.title, already(shown.state));
+            outcome.add(id, shown.public_id, shown.title, already(shown.state));
         }
         for (mut form, judged) in forms.into_iter().zip(&mut outcome.judged).filter(|_| self.dry_run != Some(true)) {
             let sent = form.submit_for_redirect(self.action_on(&[judged.abstract_id])).await;
@@ -227,6 +249,11 @@ fn already(state: State) -> Option<String> {
     (state != State::Submitted).then(|| format!("It is {} already.", name_of(state)))
 }
 
+async fn pages(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<Abstract>> {
+    let zone = Zone::UTC;
+    try_join_all(ids.iter().map(|id| Abstract::page(client, event, *id, &zone))).await
+}
+
 /// Someone who manages abstracts but not talks has only each abstract's page to learn its talk from.
 async fn find_talks(client: &Client, event: EventId, accepted: &mut [Judged]) -> Result<()> {
     #[derive(Deserialize)]
@@ -235,15 +262,18 @@ async fn find_talks(client: &Client, event: EventId, accepted: &mut [Judged]) ->
         abstract_id: Option<AbstractId>,
     }
 
-    let talks = match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Talk>>().await {
-        Err(error) if error.is_denial() || error.code == Code::NotFound => Vec::new(),
-        other => other?,
-    };
+    let mut talks = HashMap::new();
+    if accepted.len() > FEW {
+        match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Talk>>().await {
+            Err(error) if error.is_denial() || error.code == Code::NotFound => {}
+            listed => talks.extend(listed?.into_iter().filter_map(|talk| Some((talk.abstract_id?, talk.id)))),
+        }
+    }
+    let others: Vec<_> = accepted.iter().map(|it| it.abstract_id).filter(|id| !talks.contains_key(id)).collect();
+    let shown = pages(client, event, &others).await?;
+    talks.extend(shown.into_iter().filter_map(|shown| Some((shown.abstract_id, shown.contribution_id?))));
     for judged in accepted {
-        judged.contribution_id = match talks.iter().find(|talk| talk.abstract_id == Some(judged.abstract_id)) {
-            Some(talk) => Some(talk.id),
-            None => Abstract::page(client, event, judged.abstract_id, &Zone::UTC).await?.contribution_id,
-        };
+        judged.contribution_id = talks.get(&judged.abstract_id).copied();
     }
     Ok(())
 }

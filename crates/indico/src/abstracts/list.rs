@@ -5,16 +5,17 @@ use serde::de::IgnoredAny;
 
 use super::State;
 use super::tracks::Track;
-use crate::Result;
-use crate::http::{Client, Route, Verb};
+use crate::http::{Client, Route, Verb, WebSession};
 use crate::ids::{AbstractId, EventId, PublicId};
 use crate::people::ListedPerson;
-use crate::reviewing::mean;
+use crate::questions::mean;
+use crate::{Result, reviewing};
 
 const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
 pub const EXPORT: Route = Route::get(EXPORT_PATH);
 pub(super) const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
 pub const VISIBLE: Route = Route::new(Verb::ReadByPost, "event/{event}/abstracts/other-list");
+pub(super) const FILTER: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/abstracts/list/customize");
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Visible {
@@ -73,4 +74,9 @@ pub(super) async fn export_some(client: &Client, event: EventId, ids: &[Abstract
 /// Those that the caller wrote, reviews or manages, except merged ones and duplicates.
 pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Visible>> {
     client.read(VISIBLE.at(&[&event])).json().await
+}
+
+/// A web session in which a manager's write does not answer with the list of all abstracts.
+pub(super) async fn without_list(client: &Client, event: EventId) -> Result<Option<WebSession>> {
+    reviewing::without_list(client, FILTER.at(&[&event]), "accepted_track").await
 }

@@ -14,11 +14,11 @@ pub mod tracks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use judge::{JUDGE, Judged, Judgment, Outcome, Verdict};
+pub use judge::{JUDGE, Judgment, Outcome};
 pub use list::{EXPORT, Exported, VISIBLE, Visible, export, visible};
 pub use notifications::{SET_UP_MAIL, set_up_mail};
 pub use page::{Abstract, READ};
-pub use review::{COMMENT, Proposal, QUESTIONS, REVIEW, ReviewEdit, comment, review_questions};
+pub use review::{COMMENT, QUESTIONS, REVIEW, ReviewEdit, comment, review_questions};
 pub use submit::{NewAbstract, SUBMIT};
 
 use crate::form::Fields;

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::list::{EXPORT_SOME, export_some};
 use super::{State, missing};
+use crate::events::{self, Event};
 use crate::form::Fields;
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route};
@@ -17,7 +18,8 @@ use crate::time::{LocalTime, Zone};
 use crate::{Code, Error, Result, if_allowed};
 
 pub(super) const PAGE: Route = Route::get("event/{event}/abstracts/{abstract}/");
-pub const READ: Route = Route::group(&[PAGE, EXPORT_SOME]);
+pub(super) const WITH_ZONE: Route = Route::group(&[PAGE, events::READ]);
+pub const READ: Route = Route::group(&[WITH_ZONE, EXPORT_SOME]);
 
 // Indico's classes, unlike its words, are the same in every language.
 const STATES: &[(&str, State)] = &[
@@ -85,22 +87,31 @@ pub(super) struct ReviewSlot {
 
 impl Abstract {
     /// The page, with the text as it was typed and the authors' addresses for those who may export them.
-    pub async fn read(client: &Client, event: EventId, id: AbstractId, zone: &Zone) -> Result<Self> {
-        let exported = async { if_allowed(export_some(client, event, &[id]).await) };
-        let (mut page, exported) = tokio::try_join!(Self::page(client, event, id, zone), exported)?;
+    pub async fn read(client: &Client, event: EventId, id: AbstractId) -> Result<(Self, Zone)> {
+        let ids = [id];
+        let (page, exported) = tokio::join!(Self::with_zone(client, event, id), export_some(client, event, &ids));
+        let ((mut page, zone), exported) = (page?, if_allowed(exported)?);
         if let Some(exported) = exported.and_then(|mut found| found.pop()) {
             page.score = exported.score();
             page.description = stored_to_markdown(&exported.content);
             page.persons = exported.persons;
         }
-        Ok(page)
+        Ok((page, zone))
+    }
+
+    /// The page and the event's timezone, which its times are in.
+    pub(super) async fn with_zone(client: &Client, event: EventId, id: AbstractId) -> Result<(Self, Zone)> {
+        let (header, markup) = tokio::join!(Event::read(client, event), markup(client, event, id));
+        let zone = header?.zone;
+        Ok((Self::in_markup(client, &markup?, id, &zone)?, zone))
     }
 
     pub(super) async fn page(client: &Client, event: EventId, id: AbstractId, zone: &Zone) -> Result<Self> {
-        client.require_token()?;
-        let markup = client.read(PAGE.at(&[&event, &id])).page().await;
-        let markup = markup.map_err(|error| if error.code == Code::NotFound { missing(event, id) } else { error })?;
-        let page = Html::parse_document(&markup);
+        Self::in_markup(client, &markup(client, event, id).await?, id, zone)
+    }
+
+    fn in_markup(client: &Client, markup: &str, id: AbstractId, zone: &Zone) -> Result<Self> {
+        let page = Html::parse_document(markup);
         let parsed = container(page.root_element()).and_then(|root| parse(client, root, id, zone));
         parsed.ok_or_else(|| Error::unsupported("This Indico's page of an abstract has a layout that we do not know."))
     }
@@ -108,13 +119,19 @@ impl Abstract {
     /// Indico's forms answer the id of any other abstract with "This field is required".
     pub(super) async fn require_readable(client: &Client, event: EventId, other: Option<AbstractId>) -> Result<()> {
         let Some(other) = other else { return Ok(()) };
-        Self::page(client, event, other, &Zone::UTC).await.map(drop).map_err(|error| error.about("other_abstract_id"))
+        markup(client, event, other).await.map(drop).map_err(|error| error.about("other_abstract_id"))
     }
 
     /// The tracks in which the caller may write or change a review.
     pub fn review_track_ids(&self) -> Vec<TrackId> {
         self.review_slots.iter().map(|slot| slot.track).collect()
     }
+}
+
+async fn markup(client: &Client, event: EventId, id: AbstractId) -> Result<String> {
+    client.require_token()?;
+    let markup = client.read(PAGE.at(&[&event, &id])).page().await;
+    markup.map_err(|error| if error.code == Code::NotFound { missing(event, id) } else { error })
 }
 
 /// What holds the heading, the submission and its reviews. Only newer releases give it an id.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::page::{PAGE, ReviewSlot};
+use super::page::{ReviewSlot, WITH_ZONE};
 use super::{Abstract, State, choose_ids};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, confirm};
@@ -18,12 +18,12 @@ use crate::{Error, Result};
 const NEW_REVIEW: Route = Route::form("event/{event}/abstracts/{abstract}/review/track/{track}", &[]);
 const EDIT_REVIEW: Route = Route::form("event/{event}/abstracts/{abstract}/reviews/{review}/edit", &[]);
 pub const QUESTIONS: Route = Route::group(&[NEW_REVIEW, EDIT_REVIEW]);
-pub const REVIEW: Route = Route::group(&[QUESTIONS, PAGE]);
-pub const COMMENT: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/comment").also(&[PAGE]);
+pub const REVIEW: Route = Route::group(&[QUESTIONS, WITH_ZONE]);
+pub const COMMENT: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/comment").also(&[WITH_ZONE]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Proposal {
+enum Proposal {
     Accept,
     Reject,
     ChangeTracks,
@@ -69,12 +69,12 @@ pub async fn review_questions(client: &Client, event: EventId, shown: &Abstract)
 
 impl ReviewEdit {
     /// Writes the caller's review, or changes what is given of the one they wrote.
-    pub async fn save(&self, client: &Client, event: EventId, id: AbstractId, zone: &Zone) -> Result<SavedReview> {
-        let before = Abstract::page(client, event, id, zone).await?;
+    pub async fn save(&self, client: &Client, event: EventId, id: AbstractId) -> Result<(SavedReview, Zone)> {
+        let (before, zone) = Abstract::with_zone(client, event, id).await?;
         let slot = self.slot(&before)?;
-        let (mut form, questions) = load(client, event, id, slot).await?;
+        let other = Abstract::require_readable(client, event, self.other_abstract_id);
+        let ((mut form, questions), ()) = tokio::try_join!(load(client, event, id, slot), other)?;
         self.fill(&mut form, slot)?;
-        Abstract::require_readable(client, event, self.other_abstract_id).await?;
         questions::fill(&mut form, &questions, self.answers.as_deref().unwrap_or_default())?;
         let action = format!("reviewing abstract {id}");
         let sent = match slot.review {
@@ -82,12 +82,12 @@ impl ReviewEdit {
             None => form.submit_for_redirect(action).await.map(drop),
         };
         let look = async {
-            let after = Abstract::page(client, event, id, zone).await?;
+            let after = Abstract::page(client, event, id, &zone).await?;
             let ours = after.review_slots.iter().find(|now| now.track == slot.track).and_then(|now| now.review);
             Ok(after.reviews.into_iter().find(|review| Some(review.id) == ours))
         };
         let earlier = before.reviews.iter().find(|review| Some(review.id) == slot.review);
-        Ok(SavedReview::new(earlier, confirm(sent, look).await?))
+        Ok((SavedReview::new(earlier, confirm(sent, look).await?), zone))
     }
 
     fn slot(&self, shown: &Abstract) -> Result<ReviewSlot> {
@@ -141,12 +141,11 @@ pub async fn comment(
     client: &Client,
     event: EventId,
     id: AbstractId,
-    zone: &Zone,
     text: &str,
     visibility: Option<Visibility>,
-) -> Result<Comment> {
+) -> Result<(Comment, Zone)> {
     let text = Comment::checked(text)?;
-    let before = Abstract::page(client, event, id, zone).await?;
+    let (before, zone) = Abstract::with_zone(client, event, id).await?;
     let Some(fields) = before.comment_form.clone() else {
         return Err(match before.state {
             State::Submitted => Error::forbidden(
@@ -166,6 +165,6 @@ pub async fn comment(
     };
     form.restate("visibility", vec![name_of(Visibility::among(&offered, visibility)?)]);
     let sent = form.submit_for_redirect(format!("commenting on abstract {id}")).await;
-    let look = async { Ok(Comment::added(&before.comments, Abstract::page(client, event, id, zone).await?.comments)) };
-    confirm(sent, look).await
+    let look = async { Ok(Comment::added(&before.comments, Abstract::page(client, event, id, &zone).await?.comments)) };
+    Ok((confirm(sent, look).await?, zone))
 }

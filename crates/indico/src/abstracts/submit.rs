@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::list::{FILTER, without_list};
 use super::{VISIBLE, Visible, choose_ids, visible};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Upload, confirm, only_new};
@@ -15,7 +16,7 @@ const FIELDS: &[&str] = &["title", "person_links"];
 pub(super) const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
 pub(super) const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
 const PROFILE: Route = Route::get("export/user/{user}.json");
-pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, VISIBLE, users::WHO, PROFILE]);
+pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE, users::WHO, PROFILE]);
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct NewAbstract {
@@ -35,14 +36,14 @@ pub struct NewAbstract {
 
 impl NewAbstract {
     pub async fn submit(&self, client: &Client, event: EventId, files: Vec<Upload>) -> Result<Visible> {
-        let (mut form, questions) = load(client, event).await?;
-        self.fill(&mut form, self.persons(client).await?)?;
+        let (loaded, persons, before) = tokio::join!(load(client, event), self.persons(client), visible(client, event));
+        let ((mut form, questions), before) = (loaded?, before?);
+        self.fill(&mut form, persons?)?;
         questions::fill(&mut form, &questions, self.answers.as_deref().unwrap_or_default())?;
         if !files.is_empty() && !form.has("attachments") {
             return Err(Error::disabled("This call for abstracts takes no files. Leave out file_paths."));
         }
         files.into_iter().for_each(|file| form.attach("attachments", file));
-        let before = visible(client, event).await?;
         let sent = form.submit_for_redirect(format!("submitting the abstract {:?}", &*self.title)).await;
         confirm(sent, async {
             let mut after = visible(client, event).await?;
@@ -89,15 +90,19 @@ impl NewAbstract {
 
 /// Once the call is closed, managers still have a form of their own.
 async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> {
-    let mut target = AS_AUTHOR.at(&[&event]);
+    let (mut target, mut session) = (AS_AUTHOR.at(&[&event]), None);
     let markup = match client.read(target.clone()).page().await {
         Err(closed) if closed.code == Code::Forbidden => {
             target = AS_MANAGER.at(&[&event]);
-            if_allowed(client.read(target.clone()).page().await)?.ok_or(closed)?
+            let loaded = tokio::try_join!(client.read(target.clone()).page(), without_list(client, event));
+            let (markup, filtered) = if_allowed(loaded)?.ok_or(closed)?;
+            session = filtered;
+            markup
         }
         other => other?,
     };
-    let form = Form::with_fields(client, target, Fields::read(&markup));
+    let mut form = Form::with_fields(client, target, Fields::read(&markup));
+    form.use_session(session);
     let questions = Question::in_form(&markup, &form, "custom_");
     Ok((form, questions))
 }

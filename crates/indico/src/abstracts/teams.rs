@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::tracks;
+use crate::access::principals::{Principal, SEARCH_USERS, UserSearch};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb};
 use crate::ids::{EventId, TrackId};
-use crate::principals::{Principal, SEARCH_USERS, UserSearch};
 use crate::{Changes, Email, Error, Result};
 
 const FORM: Route = Route::form("event/{event}/manage/abstracts/teams", &["roles"]);
@@ -57,6 +58,9 @@ pub struct Team {
 pub async fn read(client: &Client, event: EventId) -> Result<HashMap<Option<TrackId>, Team>> {
     let roles: Roles = Form::load(client, FORM.at(&[&event])).await?.json("roles")?;
     let identifiers: Vec<_> = roles.values().flatten().map(|(identifier, _)| identifier).collect();
+    if identifiers.is_empty() {
+        return Ok(HashMap::new());
+    }
     let known: HashMap<String, Principal> =
         client.read(NAMES.at(&[&event])).body(json!({"values": identifiers})).json().await?;
     let team = |entries: &[(String, Vec<String>)]| {
@@ -80,15 +84,16 @@ pub struct TeamsEdit {
 
 impl TeamsEdit {
     pub async fn prepare(client: &Client, event: EventId, add: &[Member], remove: &[Member]) -> Result<Self> {
-        let mut edit = Self { moves: Vec::new() };
         if add.is_empty() && remove.is_empty() {
-            return Ok(edit);
+            return Ok(Self { moves: Vec::new() });
         }
         let markup = client.read(FORM.at(&[&event])).page().await?;
         let search = UserSearch::offered_by(client, &markup);
-        for (member, joins) in remove.iter().map(|it| (it, false)).chain(add.iter().map(|it| (it, true))) {
-            edit.moves.push((member.clone(), search.require(&member.email).await?.identifier, joins));
-        }
+        let members: Vec<_> = remove.iter().map(|it| (it, false)).chain(add.iter().map(|it| (it, true))).collect();
+        let lookups: Vec<_> = members.iter().map(|(member, _)| search.require(&member.email)).collect();
+        let found = members.iter().zip(try_join_all(lookups).await?);
+        let edit =
+            Self { moves: found.map(|((member, joins), it)| ((*member).clone(), it.identifier, *joins)).collect() };
         edit.apply(event, &mut Fields::read(&markup).json("roles")?)?;
         Ok(edit)
     }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::principals::{Kind, Principal};
 use super::{Access, Entry, Guarded, MANAGE, Protection, READ, guarded, indicos_name};
 use crate::contributions::{FILTER_LIST, without_list};
 use crate::events::ProtectionMode;
 use crate::http::{Client, Route, Verb, WebSession, confirm};
 use crate::ids::{ContributionId, EventId};
-use crate::principals::{Kind, Principal};
 use crate::text::{listed, pick};
 use crate::{Changes, Error, Owner, Result, if_allowed, users};
 
@@ -128,6 +128,9 @@ impl Access {
 
     /// Saves and confirms, and gives what differs afterwards. Nothing is sent if nothing would change.
     pub async fn save(&mut self) -> Result<Changes> {
+        if self.changes() == Changes::default() {
+            return Ok(Changes::default());
+        }
         let session = match self.guarded {
             Guarded::InEvent(Owner::Contribution(event, _)) => without_list(&self.client, event).await?,
             _ => None,
@@ -144,9 +147,6 @@ impl Access {
 
     async fn save_in(&mut self, session: Option<WebSession>) -> Result<Changes> {
         let outcome = self.outcome();
-        if self.changes() == Changes::default() {
-            return Ok(Changes::default());
-        }
         let as_sent = |entry: &Entry| {
             let permissions: Vec<_> = entry.permissions.iter().map(|name| indicos_name(name)).collect();
             json!([{"identifier": entry.principal.identifier}, permissions])

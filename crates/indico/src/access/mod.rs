@@ -4,6 +4,7 @@
 
 mod change;
 mod guarded;
+pub mod principals;
 mod resolve;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,11 +16,11 @@ use serde::de::IgnoredAny;
 pub use change::{PROTECT_TALKS, protect_talks};
 pub use guarded::Guarded;
 
+use self::principals::{Kind, Principal, UserSearch};
 use crate::events::ProtectionMode;
 use crate::form::{Fields, Form};
 use crate::html::{json_after, select};
 use crate::http::{Client, Route};
-use crate::principals::{Kind, Principal, UserSearch};
 use crate::{Error, Result};
 
 pub const FORMS: Route = guarded::FORMS;
@@ -29,7 +30,7 @@ pub const CHANGE: Route = Route::group(&[SAVE, resolve::ROUTES, change::LOCKOUT]
 
 /// Our names for Indico's two built-in permissions.
 pub const READ: &str = "read";
-pub const MANAGE: &str = "manage";
+const MANAGE: &str = "manage";
 const BUILT_IN: [(&str, &str); 2] = [(READ, "_read_access"), (MANAGE, "_full_access")];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::principals::{self, Kind, Principal};
 use super::{Access, Guarded};
 use crate::http::{Route, Verb};
 use crate::ids::UserId;
-use crate::principals::{self, Kind, Principal};
 use crate::{Code, Email, Error, Result};
 
 const DESCRIBE: Route = Route::new(Verb::ReadByPost, "api/principals");

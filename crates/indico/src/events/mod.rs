@@ -9,6 +9,7 @@ pub mod features;
 mod header;
 mod lifecycle;
 mod link;
+pub mod log;
 mod lookup;
 mod scan;
 mod settings;

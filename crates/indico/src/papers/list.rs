@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use futures::future::try_join_all;
 use scraper::{ElementRef, Html};
 use serde::{Deserialize, Serialize};
 
-use super::read::WireReview;
-use super::{Paper, READ, State};
+use super::assign::MANAGERS;
+use super::read::{PAPER, WireReview};
+use super::{Paper, State};
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb};
 use crate::ids::{ContributionId, EventId, PublicId};
-use crate::reviewing::mean;
+use crate::questions::mean;
 use crate::time::Zone;
 use crate::{Code, Error, Result, if_allowed};
 
@@ -21,7 +23,7 @@ const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
 const TO_JUDGE: Route = Route::get("event/{event}/papers/judging/");
 const TO_REVIEW: Route = Route::get("event/{event}/papers/reviewing/");
 const OWN: Route = Route::get("event/{event}/papers/");
-pub const LIST: Route = Route::group(&[ALL, EXPORT, EXPORT_SOME, TO_JUDGE, TO_REVIEW, OWN, READ]);
+pub const LIST: Route = Route::group(&[ALL, MANAGERS.filter, EXPORT, EXPORT_SOME, TO_JUDGE, TO_REVIEW, OWN, PAPER]);
 
 #[derive(Debug, Default, Serialize)]
 pub struct Listed {
@@ -39,14 +41,14 @@ pub struct Listed {
     pub layout_reviewers: Vec<String>,
 }
 
-/// For managers and judges this includes talks without a paper.
-pub async fn list(client: &Client, event: EventId) -> Result<Vec<Listed>> {
+/// Managers and judges can get the talks that have no paper too. Without `with_missing`, those may be left out.
+pub async fn list(client: &Client, event: EventId, with_missing: bool) -> Result<Vec<Listed>> {
     client.require_token()?;
-    let page = |route: Route| async move { if_allowed(client.read(route.at(&[&event])).page().await) };
-    let (all, exported) = tokio::join!(page(ALL), client.read(EXPORT.at(&[&event])).json());
-    if let Some(all) = all? {
-        return with_scores(client, event, in_table(&all)?, exported).await;
+    let (table, exported) = tokio::join!(table(client, event, with_missing), client.read(EXPORT.at(&[&event])).json());
+    if let Some(table) = if_allowed(table)? {
+        return with_scores(client, event, in_table(&table)?, exported).await;
     }
+    let page = |route: Route| async move { if_allowed(client.read(route.at(&[&event])).page().await) };
     let (to_judge, to_review, own) =
         tokio::try_join!(page(TO_JUDGE), page(TO_REVIEW), client.read(OWN.at(&[&event])).page())?;
     let mut papers: BTreeMap<Option<PublicId>, Listed> = BTreeMap::new();
@@ -57,11 +59,32 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<Listed>> {
         known.your_review_is_due = known.your_review_is_due.or(is_due);
     }
     // An author's own papers, of which there are few, come without their state.
-    for paper in papers.values_mut().filter(|paper| paper.state.is_none()) {
-        let Some(talk) = paper.contribution_id else { continue };
-        paper.state = if_allowed(Paper::read(client, event, talk, &Zone::UTC).await)?.map(|read| read.state);
-    }
+    let lookups: Vec<_> = papers
+        .values_mut()
+        .filter(|paper| paper.state.is_none())
+        .map(|paper| add_state(client, event, paper))
+        .collect();
+    try_join_all(lookups).await?;
     Ok(papers.into_values().collect())
+}
+
+/// The managers' table has a row for every talk, unless it is filtered, which takes a token that may POST.
+async fn table(client: &Client, event: EventId, with_missing: bool) -> Result<String> {
+    if !with_missing {
+        let every_state = (1..=4).map(|state: u8| ("field_state".to_owned(), state.to_string()));
+        let request = client.read(MANAGERS.filter.at(&[&event])).field("visible_items", r#"["state"]"#);
+        match request.fields(every_state).page().await {
+            Err(error) if error.code == Code::Auth => {}
+            filtered => return filtered,
+        }
+    }
+    client.read(ALL.at(&[&event])).page().await
+}
+
+async fn add_state(client: &Client, event: EventId, paper: &mut Listed) -> Result<()> {
+    let Some(talk) = paper.contribution_id else { return Ok(()) };
+    paper.state = if_allowed(Paper::read(client, event, talk, &Zone::UTC).await)?.map(|read| read.state);
+    Ok(())
 }
 
 #[derive(Deserialize)]

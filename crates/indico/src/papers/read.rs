@@ -6,14 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::State;
+use crate::events::{self, Event};
 use crate::http::{Client, Route};
 use crate::ids::{ContributionId, EventId, PublicId};
 use crate::questions::{Kind, Question};
-use crate::reviewing::{Comment, Review, Visibility, mean};
+use crate::reviewing::{Comment, Review, Visibility};
 use crate::time::{LocalTime, Timestamp, Zone};
 use crate::{Code, Error, Result};
 
-pub const READ: Route = Route::get("event/{event}/papers/api/{contribution}");
+pub(super) const PAPER: Route = Route::get("event/{event}/papers/api/{contribution}");
+pub const READ: Route = Route::group(&[PAPER, events::READ]);
 
 #[derive(Debug, Serialize)]
 pub struct Paper {
@@ -61,14 +63,15 @@ pub struct File {
 }
 
 impl Paper {
-    pub async fn read(client: &Client, event: EventId, talk: ContributionId, zone: &Zone) -> Result<Self> {
-        client.require_token()?;
-        match client.read(READ.at(&[&event, &talk])).json::<WirePaper>().await {
-            Err(error) if error.code == Code::NotFound => Err(Error::not_found(format!(
-                "Event {event} has no paper for contribution_id {talk}. Take it from list_papers."
-            ))),
-            wire => Ok(wire?.into_paper(client, zone)),
-        }
+    /// The paper and the event's timezone, which its times are in.
+    pub async fn with_zone(client: &Client, event: EventId, talk: ContributionId) -> Result<(Self, Zone)> {
+        let (header, wire) = tokio::join!(Event::read(client, event), WirePaper::read(client, event, talk));
+        let zone = header?.zone;
+        Ok((wire?.into_paper(client, &zone), zone))
+    }
+
+    pub(super) async fn read(client: &Client, event: EventId, talk: ContributionId, zone: &Zone) -> Result<Self> {
+        Ok(WirePaper::read(client, event, talk).await?.into_paper(client, zone))
     }
 
     /// The revision that reviews, comments and judgments go to.
@@ -165,6 +168,8 @@ pub(super) struct WireReview {
     group: Named<String>,
     pub proposed_action: Named<String>,
     pub ratings: Vec<Rating>,
+    /// Unlike `ratings`, it leaves out questions that have been deleted.
+    score: Option<String>,
     pub comment: String,
 }
 
@@ -182,7 +187,7 @@ impl WireQuestion {
 
 impl WireReview {
     pub fn score(&self) -> Option<f64> {
-        mean(self.ratings.iter().filter_map(|rating| rating.value.as_f64()))
+        self.score.as_deref()?.parse().ok()
     }
 
     pub fn shown(&self, zone: &Zone) -> Review {
@@ -214,6 +219,16 @@ impl WireCall {
 }
 
 impl WirePaper {
+    async fn read(client: &Client, event: EventId, talk: ContributionId) -> Result<Self> {
+        client.require_token()?;
+        client.read(PAPER.at(&[&event, &talk])).json().await.map_err(|error| match error.code {
+            Code::NotFound => Error::not_found(format!(
+                "Event {event} has no paper for contribution_id {talk}. Take it from list_papers."
+            )),
+            _ => error,
+        })
+    }
+
     fn into_paper(mut self, client: &Client, zone: &Zone) -> Paper {
         let mut your_reviews = Vec::new();
         let is_decided = matches!(self.state.name, State::Accepted | State::Rejected);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::read::Duty;
+use super::read::{Duty, PAPER};
 use super::{Paper, READ, State};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{ContributionId, EventId};
@@ -19,7 +19,7 @@ const EDIT_REVIEW: Route =
     Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/revision/{revision}/review/{review}/edit");
 pub const REVIEW: Route = Route::group(&[NEW_REVIEW, EDIT_REVIEW, READ]);
 pub const COMMENT: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/comment").also(&[READ]);
-pub const JUDGE: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/judge").also(&[READ]);
+pub const JUDGE: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/judge").also(&[PAPER]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -60,21 +60,17 @@ fn require_undecided(paper: &Paper) -> Result<()> {
 
 impl ReviewEdit {
     /// Writes the caller's review, or changes what is given of the one they wrote.
-    pub async fn save(
-        &self,
-        client: &Client,
-        event: EventId,
-        talk: ContributionId,
-        zone: &Zone,
-    ) -> Result<SavedReview> {
-        let mut paper = Paper::read(client, event, talk, zone).await?;
+    pub async fn save(&self, client: &Client, event: EventId, talk: ContributionId) -> Result<(SavedReview, Zone)> {
+        let (mut paper, zone) = Paper::with_zone(client, event, talk).await?;
         require_undecided(&paper)?;
         let duty = self.duty(std::mem::take(&mut paper.your_reviews))?;
         let body = self.body(&duty)?;
-        let before = duty.review.as_ref().map(|review| review.shown(zone));
+        let before = duty.review.as_ref().map(|review| review.shown(&zone));
         let target = match &before {
             // Indico would mail the judges again.
-            Some(review) if body == sendable(&duty) => return Ok(SavedReview::new(Some(review), review.clone())),
+            Some(review) if body == sendable(&duty) => {
+                return Ok((SavedReview::new(Some(review), review.clone()), zone));
+            }
             Some(review) => {
                 EDIT_REVIEW.at(&[&event, &talk, &paper.into_latest()?.id.to_string(), &review.id.to_string()])
             }
@@ -82,11 +78,11 @@ impl ReviewEdit {
         };
         let sent = client.write(target, format!("reviewing paper {talk}")).body(body.clone().into()).done().await;
         let look = async {
-            let mut duties = Paper::read(client, event, talk, zone).await?.your_reviews.into_iter();
+            let mut duties = Paper::read(client, event, talk, &zone).await?.your_reviews.into_iter();
             let ours = duties.find(|now| now.review_type == duty.review_type && sendable(now) == body);
-            Ok(ours.and_then(|ours| ours.review).map(|review| review.shown(zone)))
+            Ok(ours.and_then(|ours| ours.review).map(|review| review.shown(&zone)))
         };
-        Ok(SavedReview::new(before.as_ref(), confirm(sent, look).await?))
+        Ok((SavedReview::new(before.as_ref(), confirm(sent, look).await?), zone))
     }
 
     fn duty(&self, mut duties: Vec<Duty>) -> Result<Duty> {
@@ -138,12 +134,11 @@ pub async fn comment(
     client: &Client,
     event: EventId,
     talk: ContributionId,
-    zone: &Zone,
     text: &str,
     visibility: Option<Visibility>,
-) -> Result<Comment> {
+) -> Result<(Comment, Zone)> {
     let text = Comment::checked(text)?;
-    let paper = Paper::read(client, event, talk, zone).await?;
+    let (paper, zone) = Paper::with_zone(client, event, talk).await?;
     require_undecided(&paper)?;
     let offered: &[_] = match paper.is_staff {
         true => &[Visibility::Judges, Visibility::Reviewers, Visibility::Contributors],
@@ -153,12 +148,12 @@ pub async fn comment(
     let before = paper.into_latest()?.comments;
     let action = format!("commenting on paper {talk}");
     let sent = client.write(COMMENT.at(&[&event, &talk]), action).body(body).done().await;
-    confirm(sent, async {
-        let mut after = Paper::read(client, event, talk, zone).await?.into_latest()?.comments;
+    let look = async {
+        let mut after = Paper::read(client, event, talk, &zone).await?.into_latest()?.comments;
         after.retain(|comment| comment.text == text);
         Ok(Comment::added(&before, after))
-    })
-    .await
+    };
+    Ok((confirm(sent, look).await?, zone))
 }
 
 /// Gives the paper as it was before, and its new state.

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{Paper, READ, Revision, State};
 use crate::contributions::{self, Contribution};
+use crate::events::Event;
 use crate::http::{Client, Route, Upload, Verb, confirm};
 use crate::ids::{ContributionId, EventId};
 use crate::reviewing::name_of;
@@ -34,12 +35,19 @@ pub async fn submit(
     client: &Client,
     event: EventId,
     talk: ContributionId,
-    zone: &Zone,
     files: Vec<Upload>,
     types: &[String],
-) -> Result<Revision> {
+) -> Result<(Revision, Zone)> {
     check(&files, types)?;
-    let (route, earlier) = match Paper::read(client, event, talk, zone).await {
+    let utc = Zone::UTC;
+    let (header, paper, contribution, known_types) = tokio::join!(
+        Event::read(client, event),
+        Paper::read(client, event, talk, &utc),
+        Contribution::read(client, event, talk),
+        client.read(FILE_TYPES.at(&[&event])).json::<Vec<FileType>>(),
+    );
+    let zone = header?.zone;
+    let (route, earlier) = match paper {
         Ok(paper) if paper.state == State::ToBeCorrected => (REVISED, paper.revisions.len()),
         Ok(paper) => {
             return Err(Error::conflict(format!(
@@ -48,13 +56,13 @@ pub async fn submit(
             )));
         }
         Err(error) if error.code == Code::NotFound => {
-            if_allowed(Contribution::read(client, event, talk).await)?;
+            if_allowed(contribution)?;
             (FIRST, 0)
         }
         Err(error) => return Err(error),
     };
     let request = |way: &str| client.write(route.at(&[&event, &talk, &way]), format!("submitting paper {talk}"));
-    let request = match client.read(FILE_TYPES.at(&[&event])).json::<Vec<FileType>>().await {
+    let request = match known_types {
         // Releases before 3.3.10 have no types, and take the files with the submission.
         Err(error) if error.code == Code::NotFound => {
             files.into_iter().fold(request("submit"), |request, file| request.file("files", file))
@@ -79,14 +87,14 @@ pub async fn submit(
         }
         _ => error,
     });
-    confirm(sent, async {
-        match Paper::read(client, event, talk, zone).await {
+    let look = async {
+        match Paper::read(client, event, talk, &zone).await {
             Ok(paper) if paper.revisions.len() > earlier => paper.into_latest().map(Some),
             Err(error) if error.code != Code::NotFound => Err(error),
             _ => Ok(None),
         }
-    })
-    .await
+    };
+    Ok((confirm(sent, look).await?, zone))
 }
 
 fn check(files: &[Upload], types: &[String]) -> Result<()> {

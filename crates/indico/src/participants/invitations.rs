@@ -45,14 +45,15 @@ pub struct Invitations<'a> {
 }
 
 impl<'a> Invitations<'a> {
-    /// Call it for a form that is known to exist.
+    /// A missing form looks like an old Indico here, so the caller must rule that out.
     pub async fn load(roll: Roll<'a>) -> Result<Self> {
-        let defaults = roll.client.read(DEFAULTS.at(&[&roll.event, &roll.form])).json().await;
+        let (defaults, invited) =
+            tokio::join!(roll.client.read(DEFAULTS.at(&[&roll.event, &roll.form])).json(), invited(roll));
         let defaults = defaults.map_err(|error| match error.code {
             Code::NotFound => Error::unsupported("Inviting needs Indico 3.3.9 or later."),
             _ => error,
         })?;
-        Ok(Self { roll, defaults, invited: invited(roll).await? })
+        Ok(Self { roll, defaults, invited: invited? })
     }
 
     /// Indico's own wording fills what is not given, and the link is added if the text lacks it.

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::events::log::{self, Log};
 use crate::form::{Fields, Form};
 use crate::http::{Route, Verb, confirm};
 use crate::ids::RegistrationId;
-use crate::log::{self, Log};
 use crate::registration::Roll;
 use crate::text::{listed, markdown_to_html};
 use crate::{Email, Error, Result, if_allowed};

@@ -1,6 +1,7 @@
 //! Bringing people to an event: forms, registering, tags, and the mail that goes to them.
 
 mod blank;
+mod chosen;
 mod enrol;
 mod field;
 mod invitations;
@@ -11,6 +12,7 @@ mod setup;
 mod tags;
 
 pub use blank::{Blank, Filled};
+pub use chosen::with_ids;
 pub use enrol::{REGISTER, register_oneself, register_other};
 pub use field::{Field, GivenAnswer};
 pub use invitations::{INVITE, Invitations, Invitee};

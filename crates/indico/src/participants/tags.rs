@@ -3,21 +3,19 @@
 use scraper::{ElementRef, Html};
 use serde_json::json;
 
+use super::chosen;
 use crate::form::Form;
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Route, Verb, confirm};
 use crate::ids::RegistrationId;
-use crate::registration::{self, Registration, Roll};
+use crate::registration::{Registration, Roll};
 use crate::text::fold;
 use crate::{Result, Title};
 
 const LIST: Route = Route::get("event/{event}/manage/registration/tags");
 const CREATE: Route = Route::form("event/{event}/manage/registration/tags/add", &["title", "color"]);
-pub const TAG: Route = Route::new(Verb::Post, "event/{event}/api/registration/{form}/tags/assign").also(&[
-    LIST,
-    CREATE,
-    registration::LIST,
-]);
+pub const TAG: Route =
+    Route::new(Verb::Post, "event/{event}/api/registration/{form}/tags/assign").also(&[LIST, CREATE, chosen::ROUTES]);
 
 #[derive(Debug, Clone)]
 pub struct Tag {
@@ -60,8 +58,7 @@ pub async fn assign_tags(
     let request = roll.client.write(TAG.at(&[&roll.event, &roll.form]), format!("tagging {} registrations", ids.len()));
     let sent = request.body(body).done().await;
     let look = async {
-        let mut people = roll.list().await?;
-        people.retain(|person| ids.contains(&person.id));
+        let people = chosen::with_ids(roll, ids).await?;
         let landed = |person: &Registration| {
             let has = |tag: &Tag| person.tags.iter().any(|title| tag.is_titled(title));
             add.iter().all(has) && !remove.iter().any(has)

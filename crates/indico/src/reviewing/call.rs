@@ -95,20 +95,21 @@ impl CallFor {
     ) -> Result<(CallState, Changes)> {
         let (before, mut schedule) = self.read(client, event, zone).await?;
         edit.reschedule(&mut schedule, zone)?;
-        schedule.save(format!("scheduling the call for {}", self.name)).await?;
-        let mut known: Vec<_> = before.review_questions.iter().map(|title| fold(title)).collect();
+        let mut now = before.clone();
+        if schedule.has_changes() {
+            schedule.save(format!("scheduling the call for {}", self.name)).await?;
+            (now, _) = self.read(client, event, zone).await?;
+        }
         for title in edit.rating_questions.iter().flatten() {
-            if !known.contains(&fold(title)) {
-                self.add_question(client, event, title).await?;
-                known.push(fold(title));
+            if !is_among(title, &now.review_questions) {
+                now.review_questions = self.add_question(client, event, title).await?;
             }
         }
-        if let Some(open) = edit.open {
-            self.switch(client, event, open).await?;
+        if let Some(open) = edit.open.filter(|open| *open != now.open) {
+            now = self.switch(client, event, zone, open).await?;
         }
-        let (after, _) = self.read(client, event, zone).await?;
-        let changed = Changes::between(&serde_json::json!(before), &serde_json::json!(after));
-        Ok((after, changed))
+        let changed = Changes::between(&serde_json::json!(before), &serde_json::json!(now));
+        Ok((now, changed))
     }
 
     async fn read(&self, client: &Client, event: EventId, zone: &Zone) -> Result<(CallState, Form)> {
@@ -125,14 +126,11 @@ impl CallFor {
         Ok(!select(page.root_element(), "[data-href$='/close']").is_empty())
     }
 
-    async fn switch(&self, client: &Client, event: EventId, open: bool) -> Result<()> {
-        if self.is_open(client, event).await? == open {
-            return Ok(());
-        }
+    async fn switch(&self, client: &Client, event: EventId, zone: &Zone, open: bool) -> Result<CallState> {
         let (route, verb) = if open { (self.open, "opening") } else { (self.close, "closing") };
         let request = client.write(route.at(&[&event]), format!("{verb} the call for {}", self.name));
         let sent = request.expect_redirect().done().await;
-        confirm(sent, async { Ok((self.is_open(client, event).await? == open).then_some(())) }).await
+        confirm(sent, async { Ok(Some(self.read(client, event, zone).await?.0).filter(|now| now.open == open)) }).await
     }
 
     async fn questions(&self, client: &Client, event: EventId) -> Result<Vec<String>> {
@@ -140,14 +138,18 @@ impl CallFor {
         Ok(select(page.root_element(), ".sortable-item .title").into_iter().map(text_of).collect())
     }
 
-    async fn add_question(&self, client: &Client, event: EventId, title: &Title) -> Result<()> {
+    /// Gives all the questions as they are then.
+    async fn add_question(&self, client: &Client, event: EventId, title: &Title) -> Result<Vec<String>> {
         let mut form = Form::blank(client, self.add_question.at(&[&event]).query("field_type", "rating"));
         form.add("title", title);
         form.add("description", "");
         let sent = form.submit_for_redirect(format!("adding the review question {:?}", &**title)).await;
-        let is_ours = |known: &String| fold(known) == fold(title);
-        confirm(sent, async { Ok(self.questions(client, event).await?.iter().any(is_ours).then_some(())) }).await
+        confirm(sent, async { Ok(Some(self.questions(client, event).await?).filter(|now| is_among(title, now))) }).await
     }
+}
+
+fn is_among(title: &str, questions: &[String]) -> bool {
+    questions.iter().any(|known| fold(known) == fold(title))
 }
 
 impl CallEdit {

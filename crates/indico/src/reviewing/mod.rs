@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 pub use call::{CallEdit, CallFor, CallState};
 
+use crate::http::{Client, Target, WebSession};
 use crate::time::LocalTime;
 use crate::{Error, Result};
 
@@ -99,8 +100,9 @@ pub fn rank<T>(items: &mut [T], score: impl Fn(&T) -> Option<f64>) {
     items.sort_by(|a, b| score(b).total_cmp(&score(a)));
 }
 
-/// The mean to two decimals, if there are any numbers.
-pub(crate) fn mean(numbers: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = numbers.into_iter().fold((0.0, 0.0), |(sum, count), number| (sum + number, count + 1.0));
-    (count > 0.0).then(|| (sum / count * 100.0_f64).round() / 100.0)
+/// A web session in which a list of abstracts or papers is filtered down to nothing, by an id that no `column` has.
+/// Writes to such a list answer with all of it otherwise. `filter` is the list's dialog for that.
+pub(crate) async fn without_list(client: &Client, filter: Target, column: &str) -> Result<Option<WebSession>> {
+    let request = client.read(filter).field(&format!("field_{column}"), i32::MAX).field("visible_items", "[]");
+    request.parse(|reply| Ok(reply.session.clone())).await
 }

@@ -6,8 +6,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::calendar::ByDay;
-use super::{Occurrence, Slot, TIMELINE, Timeline};
+use super::calendar::{ByDay, TIMELINE};
+use super::{Occurrence, Slot, Timeline};
 use crate::http::{Client, Route, Verb, confirm, only_new};
 use crate::ids::{BookingId, EventId, RoomId};
 use crate::text::listed;

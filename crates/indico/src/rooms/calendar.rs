@@ -12,7 +12,7 @@ use crate::ids::{BookingId, RoomId};
 use crate::text::shorten;
 use crate::time::LocalTime;
 
-pub const TIMELINE: Route = Route::get("rooms/api/rooms/{room}/timeline");
+pub(super) const TIMELINE: Route = Route::get("rooms/api/rooms/{room}/timeline");
 pub const CALENDAR: Route = Route::get("rooms/api/calendar").also(&[TIMELINE]);
 
 pub(super) type ByDay<T> = BTreeMap<Date, Vec<T>>;

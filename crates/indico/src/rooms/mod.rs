@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 
 pub use booking::{ACT, Booking, BookingState, CREATE, NewBooking, Verdict};
-pub use calendar::{CALENDAR, Occurrence, TIMELINE, Timeline, occurrences};
+pub use calendar::{CALENDAR, Occurrence, Timeline, occurrences};
 pub use slot::{Extent, Frequency, Slot};
 
 use crate::html::json_after;

@@ -94,11 +94,15 @@ async fn find(client: &Client, event: EventId, survey: SurveyId) -> Result<Liste
 impl Survey {
     /// Those who do not manage it can read it only while they can answer it.
     pub async fn read(client: &Client, event: EventId, survey: SurveyId, link_token: Option<&str>) -> Result<Self> {
-        let Some(listed) = if_allowed(find(client, event, survey).await)? else {
+        let (listed, settings, questions) = tokio::join!(
+            find(client, event, survey),
+            Form::load(client, SETTINGS.at(&[&event, &survey])),
+            questionnaire::read(client, event, survey)
+        );
+        let Some(listed) = if_allowed(listed)? else {
             return Ok(answer::load(client, event, survey, link_token).await?.0);
         };
-        let settings = Form::load(client, SETTINGS.at(&[&event, &survey]));
-        let (settings, questions) = tokio::try_join!(settings, questionnaire::read(client, event, survey))?;
+        let (settings, questions) = (settings?, questions?);
         let introduction = stored_to_markdown(settings.text("introduction"));
         let (anonymous, private) = (settings.is_ticked("anonymous"), settings.is_ticked("private"));
         Ok(Self { listed, introduction, anonymous, private, questions })
@@ -115,20 +119,30 @@ pub struct Switched {
 
 pub async fn set_open(client: &Client, event: EventId, survey: SurveyId, open: bool) -> Result<Switched> {
     let before = find(client, event, survey).await?;
-    let (route, wanted, verb) = if open { (OPEN, State::Open, "open") } else { (CLOSE, State::Closed, "close") };
+    let (route, wanted, doing) = if open { (OPEN, State::Open, "opening") } else { (CLOSE, State::Closed, "closing") };
     if before.state == wanted {
         return Ok(Switched { before: before.state, after: before, notifies: false });
     }
-    let overview = client.read(OVERVIEW.at(&[&event, &survey])).page();
-    let (overview, settings) = tokio::try_join!(overview, Form::load(client, SETTINGS.at(&[&event, &survey])))?;
-    // Without its button, the request would be a 500.
-    if !overview.contains(&format!("/surveys/{survey}/{verb}\"")) {
-        let why = if open { "it has no questions, or has as many answers as it allows" } else { "it has not opened" };
-        return Err(Error::conflict(format!("Indico cannot {verb} this survey: {why}.")));
-    }
-    let action = format!("{} survey {survey}", if open { "opening" } else { "closing" });
-    let sent = client.write(route.at(&[&event, &survey]), action).expect_redirect().done().await;
+    let settings = async {
+        Ok(open && Form::load(client, SETTINGS.at(&[&event, &survey])).await?.is_ticked("notifications_enabled"))
+    };
+    let ((), notifies) = tokio::try_join!(require_button(client, event, survey, before.state, open), settings)?;
+    let request = client.write(route.at(&[&event, &survey]), format!("{doing} survey {survey}"));
+    let sent = request.expect_redirect().done().await;
     let look = async { Ok(Some(find(client, event, survey).await?).filter(|now| now.state == wanted)) };
-    let notifies = open && settings.is_ticked("notifications_enabled");
     Ok(Switched { before: before.state, after: confirm(sent, look).await?, notifies })
+}
+
+/// Where the survey's page has no button for it, opening or closing is a 500. That page lists every submission, so
+/// it is not read for an open survey, which can always be closed.
+async fn require_button(client: &Client, event: EventId, survey: SurveyId, state: State, open: bool) -> Result<()> {
+    let (verb, why) = match open {
+        true => ("open", "it has no questions, or has as many answers as it allows"),
+        false if state == State::Open => return Ok(()),
+        false => ("close", "it has not opened"),
+    };
+    match client.read(OVERVIEW.at(&[&event, &survey])).page().await?.contains(&format!("/surveys/{survey}/{verb}\"")) {
+        true => Ok(()),
+        false => Err(Error::conflict(format!("Indico cannot {verb} this survey: {why}."))),
+    }
 }

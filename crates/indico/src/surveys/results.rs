@@ -9,8 +9,7 @@ use serde_json::{Map, Value};
 use super::{Listed, MANAGED, find, questionnaire};
 use crate::http::{Client, Reply, Route, Verb};
 use crate::ids::{EventId, SurveyId};
-use crate::questions::{Kind, Question};
-use crate::reviewing::mean;
+use crate::questions::{Kind, Question, mean};
 use crate::{Code, Error, Result};
 
 const PATH: &str = "event/{event}/manage/surveys/{survey}/submissions.xlsx";
@@ -53,9 +52,12 @@ struct Submission {
 
 impl Results {
     pub async fn read(client: &Client, event: EventId, survey: SurveyId) -> Result<Self> {
-        let listed = find(client, event, survey).await?;
-        let (questions, rows) =
-            tokio::try_join!(questionnaire::read(client, event, survey), rows(client, event, survey))?;
+        let (listed, questions, rows) = tokio::join!(
+            find(client, event, survey),
+            questionnaire::read(client, event, survey),
+            rows(client, event, survey)
+        );
+        let (listed, questions, rows) = (listed?, questions?, rows?);
         let submissions = rows.iter().skip(1).map(|row| Submission::new(row, &questions)).collect::<Option<Vec<_>>>();
         let mut submissions = submissions
             .ok_or_else(|| Error::conflict("The survey's questions changed while it was read. Try again."))?;

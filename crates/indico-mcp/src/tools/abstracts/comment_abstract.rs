@@ -1,5 +1,4 @@
 use indico::abstracts;
-use indico::events::{self, Event};
 use indico::reviewing::{Comment, Visibility};
 
 use super::About;
@@ -7,7 +6,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on an abstract under review. Indico mails its readers if the event is set up to.";
-    Tool::new("comment_abstract", Effect::Create, description, run).routes(&[events::READ, abstracts::COMMENT])
+    Tool::new("comment_abstract", Effect::Create, description, run).routes(&[abstracts::COMMENT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,7 +20,6 @@ struct Parameters {
 }
 
 async fn run(call: Call, Parameters { event_id, abstract_id, text, visibility }: Parameters) -> Result<About<Comment>> {
-    let event = Event::read(call.client(), event_id).await?;
-    let added = abstracts::comment(call.client(), event_id, abstract_id, &event.zone, &text, visibility).await?;
-    Ok(About::new(&call, event, abstract_id, added))
+    let added = abstracts::comment(call.client(), event_id, abstract_id, &text, visibility).await?;
+    Ok(About::new(&call, event_id, abstract_id, added))
 }

@@ -1,5 +1,4 @@
 use indico::abstracts::{self, Abstract};
-use indico::events::{self, Event};
 use indico::questions::Question;
 
 use super::About;
@@ -7,7 +6,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Read an abstract, with the reviews and comments that you may see and what a review must answer.";
-    let routes = &[events::READ, abstracts::READ, abstracts::QUESTIONS];
+    let routes = &[abstracts::READ, abstracts::QUESTIONS];
     Tool::new("get_abstract", Effect::Read, description, run).routes(routes)
 }
 
@@ -26,9 +25,8 @@ struct Details {
 }
 
 async fn run(call: Call, Parameters { event_id, abstract_id }: Parameters) -> Result<About<Details>> {
-    let event = Event::read(call.client(), event_id).await?;
-    let shown = Abstract::read(call.client(), event_id, abstract_id, &event.zone).await?;
+    let (shown, zone) = Abstract::read(call.client(), event_id, abstract_id).await?;
     let review_questions = abstracts::review_questions(call.client(), event_id, &shown).await?;
     let details = Details { review_track_ids: shown.review_track_ids(), review_questions, shown };
-    Ok(About::new(&call, event, abstract_id, details))
+    Ok(About::new(&call, event_id, abstract_id, (details, zone)))
 }

@@ -57,8 +57,8 @@ async fn run(call: Call, given: Parameters) -> Result<Abstracts> {
     client.require_token()?;
     let words = Words::new(given.query.as_deref());
     let Some(mut all) = if_allowed(abstracts::export(client, event_id).await)? else {
-        let mut visible = abstracts::visible(client, event_id).await?;
         given.require_no_standing()?;
+        let mut visible = abstracts::visible(client, event_id).await?;
         visible.retain(|name| words.all_in([&name.title]));
         return Ok(Abstracts { event_id, abstracts: visible.into_iter().map(|name| row(name, None)).collect() });
     };

@@ -10,6 +10,8 @@ mod review_abstract;
 mod set_call_for_abstracts;
 mod submit_abstract;
 
+use indico::time::Zone;
+
 use crate::tools::prelude::*;
 
 super::toolset![
@@ -31,13 +33,13 @@ struct About<T> {
     abstract_id: AbstractId,
     #[serde(flatten)]
     details: T,
-    timezone: indico::time::Zone,
+    timezone: Zone,
     url: String,
 }
 
 impl<T> About<T> {
-    fn new(call: &Call, event: indico::events::Event, abstract_id: AbstractId, details: T) -> Self {
-        let url = indico::abstracts::url(call.client(), event.id, abstract_id);
-        Self { event_id: event.id, abstract_id, details, timezone: event.zone, url }
+    fn new(call: &Call, event_id: EventId, abstract_id: AbstractId, (details, timezone): (T, Zone)) -> Self {
+        let url = indico::abstracts::url(call.client(), event_id, abstract_id);
+        Self { event_id, abstract_id, details, timezone, url }
     }
 }

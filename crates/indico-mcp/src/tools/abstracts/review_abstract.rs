@@ -1,5 +1,4 @@
 use indico::abstracts::{self, ReviewEdit};
-use indico::events::{self, Event};
 use indico::reviewing::SavedReview;
 
 use super::About;
@@ -8,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description =
         "Review an abstract, as a reviewer of its track. Called again, it changes what is given of your review.";
-    Tool::new("review_abstract", Effect::Update, description, run).routes(&[events::READ, abstracts::REVIEW])
+    Tool::new("review_abstract", Effect::Update, description, run).routes(&[abstracts::REVIEW])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -20,7 +19,6 @@ struct Parameters {
 }
 
 async fn run(call: Call, Parameters { event_id, abstract_id, review }: Parameters) -> Result<About<SavedReview>> {
-    let event = Event::read(call.client(), event_id).await?;
-    let saved = review.save(call.client(), event_id, abstract_id, &event.zone).await?;
-    Ok(About::new(&call, event, abstract_id, saved))
+    let saved = review.save(call.client(), event_id, abstract_id).await?;
+    Ok(About::new(&call, event_id, abstract_id, saved))
 }

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use futures::future::try_join_all;
+use indico::events::log::{self, Log, Realm};
 use indico::events::{self, Event};
-use indico::log::{self, Log, Realm};
 use indico::time::{LocalTime, Zone};
 use serde_json::Value;
 

@@ -1,5 +1,5 @@
+use indico::access::principals::{self, Kind, Principal, UserSearch};
 use indico::access::{self, Access};
-use indico::principals::{self, Kind, Principal, UserSearch};
 use indico::text::Words;
 
 use crate::operations::guarded::GuardedIds;

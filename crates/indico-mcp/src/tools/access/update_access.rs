@@ -1,8 +1,8 @@
 use futures::future::try_join_all;
 use indico::Changes;
+use indico::access::principals::Principal;
 use indico::access::{self, Access, Guarded};
 use indico::events::ProtectionMode;
-use indico::principals::Principal;
 
 use crate::operations::guarded::GuardedIds;
 use crate::tools::prelude::*;

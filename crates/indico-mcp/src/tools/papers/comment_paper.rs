@@ -1,4 +1,3 @@
-use indico::events::{self, Event};
 use indico::papers;
 use indico::reviewing::{Comment, Visibility};
 
@@ -7,7 +6,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on a paper under review. Indico mails those who may read the comment.";
-    Tool::new("comment_paper", Effect::Create, description, run).routes(&[events::READ, papers::COMMENT])
+    Tool::new("comment_paper", Effect::Create, description, run).routes(&[papers::COMMENT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -22,7 +21,7 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<About<Comment>> {
-    let (event, talk) = (Event::read(call.client(), given.event_id).await?, given.contribution_id);
-    let added = papers::comment(call.client(), event.id, talk, &event.zone, &given.text, given.visibility).await?;
-    Ok(About::new(&call, event, talk, added))
+    let Parameters { event_id, contribution_id, text, visibility } = given;
+    let added = papers::comment(call.client(), event_id, contribution_id, &text, visibility).await?;
+    Ok(About::new(&call, event_id, contribution_id, added))
 }

@@ -1,4 +1,3 @@
-use indico::events::{self, Event};
 use indico::papers::{self, Paper};
 
 use super::About;
@@ -7,7 +6,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Read a paper's revisions, with the reviews and comments that you may see and what your review \
                        must answer. Give a file's url to read_material for its text.";
-    Tool::new("get_paper", Effect::Read, description, run).routes(&[events::READ, papers::READ])
+    Tool::new("get_paper", Effect::Read, description, run).routes(&[papers::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -18,7 +17,6 @@ struct Parameters {
 }
 
 async fn run(call: Call, Parameters { event_id, contribution_id }: Parameters) -> Result<About<Paper>> {
-    let event = Event::read(call.client(), event_id).await?;
-    let paper = Paper::read(call.client(), event_id, contribution_id, &event.zone).await?;
-    Ok(About::new(&call, event, contribution_id, paper))
+    let paper = Paper::with_zone(call.client(), event_id, contribution_id).await?;
+    Ok(About::new(&call, event_id, contribution_id, paper))
 }

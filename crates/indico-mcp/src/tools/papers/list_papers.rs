@@ -27,7 +27,8 @@ struct Papers {
 }
 
 async fn run(call: Call, Parameters { event_id, state, query, by_score }: Parameters) -> Result<Papers> {
-    let (mut papers, words) = (papers::list(call.client(), event_id).await?, Words::new(query.as_deref()));
+    let mut papers = papers::list(call.client(), event_id, state == Some(State::Missing)).await?;
+    let words = Words::new(query.as_deref());
     papers.retain(|paper| {
         let people = [&paper.judges, &paper.content_reviewers, &paper.layout_reviewers].into_iter().flatten();
         let is_wanted = if state.is_some() { paper.state == state } else { paper.state != Some(State::Missing) };

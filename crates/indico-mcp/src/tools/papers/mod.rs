@@ -9,6 +9,8 @@ mod review_paper;
 mod set_call_for_papers;
 mod submit_paper;
 
+use indico::time::Zone;
+
 use crate::tools::prelude::*;
 
 super::toolset![
@@ -27,15 +29,15 @@ super::toolset![
 struct About<T> {
     event_id: EventId,
     contribution_id: ContributionId,
-    timezone: indico::time::Zone,
+    timezone: Zone,
     url: String,
     #[serde(flatten)]
     details: T,
 }
 
 impl<T> About<T> {
-    fn new(call: &Call, event: indico::events::Event, contribution_id: ContributionId, details: T) -> Self {
-        let url = indico::papers::url(call.client(), event.id, contribution_id);
-        Self { event_id: event.id, contribution_id, timezone: event.zone, url, details }
+    fn new(call: &Call, event_id: EventId, contribution_id: ContributionId, (details, timezone): (T, Zone)) -> Self {
+        let url = indico::papers::url(call.client(), event_id, contribution_id);
+        Self { event_id, contribution_id, timezone, url, details }
     }
 }

@@ -1,4 +1,3 @@
-use indico::events::{self, Event};
 use indico::papers::{self, ReviewEdit};
 use indico::reviewing::SavedReview;
 
@@ -8,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Review the latest revision of a paper assigned to you. Called again, it changes what is given \
                        of your review. Indico mails the judges.";
-    Tool::new("review_paper", Effect::Update, description, run).routes(&[events::READ, papers::REVIEW])
+    Tool::new("review_paper", Effect::Update, description, run).routes(&[papers::REVIEW])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,7 +20,6 @@ struct Parameters {
 }
 
 async fn run(call: Call, Parameters { event_id, contribution_id, review }: Parameters) -> Result<About<SavedReview>> {
-    let event = Event::read(call.client(), event_id).await?;
-    let saved = review.save(call.client(), event_id, contribution_id, &event.zone).await?;
-    Ok(About::new(&call, event, contribution_id, saved))
+    let saved = review.save(call.client(), event_id, contribution_id).await?;
+    Ok(About::new(&call, event_id, contribution_id, saved))
 }

@@ -1,4 +1,3 @@
-use indico::events::{self, Event};
 use indico::papers::{self, Revision};
 
 use super::About;
@@ -7,9 +6,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Submit the paper for your talk, or a new revision once corrections were asked for. Indico \
                        mails its reviewers.";
-    Tool::new("submit_paper", Effect::Create, description, run)
-        .routes(&[events::READ, papers::SUBMIT])
-        .needs_local_files()
+    Tool::new("submit_paper", Effect::Create, description, run).routes(&[papers::SUBMIT]).needs_local_files()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,8 +20,9 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<About<Revision>> {
-    let files = given.file_paths.iter().map(|path| call.uploads().open(path)).collect::<Result<_>>()?;
-    let (event, types) = (Event::read(call.client(), given.event_id).await?, given.file_types.unwrap_or_default());
-    let revision = papers::submit(call.client(), event.id, given.contribution_id, &event.zone, files, &types).await?;
-    Ok(About::new(&call, event, given.contribution_id, revision))
+    let Parameters { event_id, contribution_id, file_paths, file_types } = given;
+    let files = file_paths.iter().map(|path| call.uploads().open(path)).collect::<Result<_>>()?;
+    let types = file_types.unwrap_or_default();
+    let revision = papers::submit(call.client(), event_id, contribution_id, files, &types).await?;
+    Ok(About::new(&call, event_id, contribution_id, revision))
 }

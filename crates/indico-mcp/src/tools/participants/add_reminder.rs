@@ -81,8 +81,14 @@ async fn run(call: Call, given: Parameters) -> Result<Added> {
         call.warn("Indico sends no reminders while the event is labelled as not happening.");
     }
     let wording = (given.subject.as_deref(), given.text.as_deref().unwrap_or_default());
-    let reminder = Reminder::prepare(client, event.id, due, &audience, wording, given.sender.as_ref()).await?;
-    let (letter, recipients) = (reminder.letter.clone(), addresses_today(client, &event, &audience).await?);
+    let (reminder, registrants, speakers) = tokio::try_join!(
+        Reminder::prepare(client, event.id, due, &audience, wording, given.sender.as_ref()),
+        async { if audience.participants { registrants(client, event.id).await } else { Ok(Vec::new()) } },
+        async { if audience.speakers { speakers(client, &event).await } else { Ok(Vec::new()) } },
+    )?;
+    let addresses = audience.emails.iter().map(ToString::to_string).chain(registrants).chain(speakers);
+    let addresses: BTreeSet<_> = addresses.filter(|address| !address.is_empty()).collect();
+    let (letter, recipients) = (reminder.letter.clone(), addresses.into_iter().collect());
     let reminder_id = if given.send { Some(reminder.add().await?) } else { None };
     if !given.send {
         warn_of_preview(&call);
@@ -90,22 +96,20 @@ async fn run(call: Call, given: Parameters) -> Result<Added> {
     Ok(Added { reminder_id, scheduled: given.send, at, timezone: event.zone, letter, recipients })
 }
 
-async fn addresses_today(client: &Client, event: &Event, audience: &Audience) -> Result<Recipients> {
-    let mut addresses: BTreeSet<_> = audience.emails.iter().map(ToString::to_string).collect();
-    if audience.participants {
-        let forms = match registration::forms(client, event.id).await {
-            Err(error) if error.code == Code::Disabled => Vec::new(),
-            other => other?,
-        };
-        let lists =
-            try_join_all(forms.iter().map(async |form| Roll::new(client, event.id, form.id)?.list().await)).await?;
-        addresses.extend(lists.into_iter().flatten().filter(is_active).map(|person| person.email));
-    }
-    if audience.speakers {
-        let talks = contributions::list_from_export(client, event.id, true).await?;
-        let parts = talks.iter().flat_map(|talk| &talk.subcontributions).flat_map(|part| &part.speakers);
-        let speakers = talks.iter().flat_map(Contribution::speakers).chain(parts).chain(&event.chairs);
-        addresses.extend(speakers.filter_map(|person| person.email.clone()));
-    }
-    Ok(addresses.into_iter().filter(|address| !address.is_empty()).collect())
+/// The addresses on all of the event's forms today.
+async fn registrants(client: &Client, event: EventId) -> Result<Vec<String>> {
+    let forms = match registration::forms(client, event).await {
+        Err(error) if error.code == Code::Disabled => Vec::new(),
+        other => other?,
+    };
+    let lists = try_join_all(forms.iter().map(async |form| Roll::new(client, event, form.id)?.list().await)).await?;
+    Ok(lists.into_iter().flatten().filter(is_active).map(|person| person.email).collect())
+}
+
+/// The addresses of its speakers and chairs today.
+async fn speakers(client: &Client, event: &Event) -> Result<Vec<String>> {
+    let talks = contributions::list_from_export(client, event.id, true).await?;
+    let parts = talks.iter().flat_map(|talk| &talk.subcontributions).flat_map(|part| &part.speakers);
+    let speakers = talks.iter().flat_map(Contribution::speakers).chain(parts).chain(&event.chairs);
+    Ok(speakers.filter_map(|person| person.email.clone()).collect())
 }

@@ -46,8 +46,9 @@ struct Invited {
 async fn run(call: Call, given: Parameters) -> Result<Invited> {
     check_addresses(given.people.iter().map(|person| &person.email))?;
     let roll = Roll::new(call.client(), given.event_id, given.form_id)?;
-    let (event, registered) = tokio::try_join!(Event::read(call.client(), given.event_id), roll.list())?;
-    let invitations = Invitations::load(roll).await?;
+    let (event, registered, invitations) =
+        tokio::join!(Event::read(call.client(), given.event_id), roll.list(), Invitations::load(roll));
+    let (event, registered, invitations) = (event?, registered?, invitations?);
     let letter = invitations.letter(given.subject.as_deref(), given.text.as_deref(), given.sender.as_ref())?;
     if event.is_protected && !given.skip_access_check {
         call.warn("The event is protected, so only invitees with access can use their link. See skip_access_check.");

@@ -1,5 +1,6 @@
 //! Who can be given a right: users, groups, roles, a form's registrants, networks and bare addresses.
 
+use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::html::json_after;
@@ -63,7 +64,7 @@ impl Principal {
         Kind::of(&self.identifier)
     }
 
-    pub fn user_id(&self) -> Option<UserId> {
+    pub(crate) fn user_id(&self) -> Option<UserId> {
         self.identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
     }
 }
@@ -104,15 +105,10 @@ impl UserSearch {
     }
 
     /// The account that has this address, as its main one or not.
-    pub async fn by_email(&self, email: &Email) -> Result<Option<Principal>> {
+    pub(crate) async fn require(&self, email: &Email) -> Result<Principal> {
         let found = self.search(&[("email", email), ("exact", "true")]).await?;
         // Indico's exact match still ignores accents, and sorts the true one first.
-        Ok(found.principals.into_iter().next())
-    }
-
-    /// As [`Self::by_email`], for those who must have an account.
-    pub async fn require(&self, email: &Email) -> Result<Principal> {
-        self.by_email(email).await?.ok_or_else(|| {
+        found.principals.into_iter().next().ok_or_else(|| {
             Error::not_found(format!(
                 "No Indico account has the address {email}. Check its spelling, or ask them to sign in to Indico once."
             ))
@@ -133,11 +129,8 @@ impl UserSearch {
             searches.push(vec![("first_name", first), ("last_name", last)]);
             searches.push(vec![("first_name", last), ("last_name", first)]);
         }
-        let mut found = Vec::new();
-        for criteria in searches {
-            found.push(self.search(&criteria).await?);
-        }
-        Ok(found)
+        let searches: Vec<_> = searches.iter().map(|criteria| self.search(criteria)).collect();
+        try_join_all(searches).await
     }
 
     async fn search(&self, criteria: &[(&str, &str)]) -> Result<Found> {

@@ -1,0 +1,28 @@
+//! Reading the registrations that a call names by id.
+
+use std::collections::BTreeSet;
+
+use futures::future::try_join_all;
+
+use crate::Result;
+use crate::http::Route;
+use crate::ids::RegistrationId;
+use crate::registration::{self, Registration, Roll};
+
+pub(super) const ROUTES: Route = Route::group(&[registration::LIST, registration::READ]);
+
+/// So few cost less one by one than the list of a large form.
+const FEW: usize = 8;
+
+/// Each once, by id. An id that the form does not have is an error.
+pub async fn with_ids(roll: Roll<'_>, ids: &[RegistrationId]) -> Result<Vec<Registration>> {
+    let mut ids: BTreeSet<_> = ids.iter().copied().collect();
+    if ids.len() <= FEW {
+        let reads: Vec<_> = ids.into_iter().map(|id| roll.read(id)).collect();
+        return Ok(try_join_all(reads).await?.into_iter().map(|(person, _)| person).collect());
+    }
+    let mut people = roll.list().await?;
+    people.retain(|person| ids.remove(&person.id));
+    people.sort_by_key(|person| person.id);
+    ids.first().map_or(Ok(people), |absent| Err(roll.missing(*absent)))
+}
