@@ -224,7 +224,12 @@ fn a_token_that_may_only_read_lists_the_same_papers() {
     let event = lab().fixture("many_papers", json!({"count": 3}));
     let listed = Agent::manager().ok("list_papers", event.clone());
     assert_eq!(listed["total"], 3);
-    assert_eq!(Agent::seeded("manager_read_only").ok("list_papers", event), listed);
+    let mut reader = Agent::seeded("manager_read_only");
+    // That release exports papers only to a POST.
+    if is_old_indico() {
+        return assert_mentions(reader.fails("list_papers", event, "auth"), "full:everything");
+    }
+    assert_eq!(reader.ok("list_papers", event), listed);
 }
 
 #[test]
