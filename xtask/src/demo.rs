@@ -7,6 +7,10 @@ use serde_json::json;
 
 use crate::{Result, succeed};
 
+/// The very program that `cargo xtask test` builds, so that neither task compiles it again. `--workspace` and
+/// `--examples` add nothing to the build; they make Cargo turn on the features that the tests' dependencies ask for.
+pub const BUILD: &[&str] = &["build", "--workspace", "--bin", "indico-mcp", "--examples"];
+
 pub fn run(options: &Options, binary: &Path) -> Result {
     let server = Server::start(options)?;
     let lab = server.lab();

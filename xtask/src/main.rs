@@ -28,7 +28,7 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
   installs [--debug]           Install the program in every documented way, and run a job with each
   docs [--check]               Regenerate the reference pages, or check that they are current
 
-demo and bench build the program in release mode, unless --program PATH names one.";
+demo uses the dev build, bench and sweep a release build, unless --program PATH names a program.";
 
 fn main() -> ExitCode {
     match run(std::env::args().skip(1).collect()) {
@@ -58,12 +58,12 @@ fn run(mut arguments: Vec<String>) -> Result {
     match arguments.as_slice() {
         ["test", rest @ ..] => test::run(&options, rest),
         ["serve"] => serve(&options),
-        ["demo"] => demo::run(&options, &built(program)?),
+        ["demo"] => demo::run(&options, &built(program, demo::BUILD, "debug")?),
         ["bench", words @ ..] => {
             let jobs = bench::jobs(words)?;
-            bench::run(&options, &built(program)?, &jobs, &method)
+            bench::run(&options, &release_build(program)?, &jobs, &method)
         }
-        ["sweep", words @ ..] => bench::sweep::run(&options, &built(program)?, words, &method),
+        ["sweep", words @ ..] => bench::sweep::run(&options, &release_build(program)?, words, &method),
         ["installs"] => installs::run(&options, "release"),
         ["installs", "--debug"] => installs::run(&options, "dev"),
         ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),
@@ -90,13 +90,17 @@ fn serve(options: &Options) -> Result {
     Ok(server.wait()?)
 }
 
-/// The program that was named, or else a fresh release build.
-fn built(named: Option<String>) -> Result<PathBuf> {
+/// The program that was named, or else the one that `cargo <build>` leaves in `<target>/<folder>`.
+fn built(named: Option<String>, build: &[&str], folder: &str) -> Result<PathBuf> {
     if let Some(path) = named {
         return Ok(std::fs::canonicalize(&path).map_err(|error| format!("--program {path}: {error}"))?);
     }
-    succeed(&mut cargo(&["build", "--release", "--package", "indico-mcp"]))?;
-    Ok(target_folder()?.join("release/indico-mcp"))
+    succeed(&mut cargo(build))?;
+    Ok(target_folder()?.join(folder).join("indico-mcp"))
+}
+
+fn release_build(named: Option<String>) -> Result<PathBuf> {
+    built(named, &["build", "--release", "--package", "indico-mcp"], "release")
 }
 
 /// This program is `<target>/debug/xtask`.
