@@ -21,6 +21,12 @@ def node_with(packages: list[str]) -> Path:
     return cached("npm", (programs.parent.name, packages), build)
 
 
+def firefox() -> Path:
+    """The package does not name the desktop libraries that Firefox loads on Linux, even when headless."""
+    libraries = ["gtk3", "alsa-lib", "dbus"] if sys.platform == "linux" else []
+    return install.conda("firefox", ["firefox=157", *libraries])
+
+
 TOOLS = {
     "ruff": lambda: install.venv("ruff", ["ruff==0.17.8"]),
     "indico-cli": lambda: install.venv("indico-cli", ["indico-cli==0.8.0"]),
@@ -32,9 +38,10 @@ TOOLS = {
             "@modelcontextprotocol/ext-apps@2.2.0",
             "@modelcontextprotocol/client@2.6.0",
             "esbuild@0.28.2",
-            "playwright-core@1.66.1",
+            "puppeteer-core@26.3.0",
         ]
     ),
+    "firefox": firefox,
     "conformance": lambda: node_with(["@modelcontextprotocol/conformance@0.2.0-alpha.12"]),
     "mcpb": lambda: node_with(["@anthropic-ai/mcpb@2.1.2"]),
     "nginx": lambda: install.conda("nginx", ["nginx"]),

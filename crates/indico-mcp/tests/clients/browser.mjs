@@ -1,9 +1,9 @@
-// Opens timetable pages in Chromium and prints what a viewer would see in each. The argument is a JSON list of views:
+// Opens timetable pages in Firefox and prints what a viewer would see in each. The argument is a JSON list of views:
 // a `file`, or a tool `call` whose MCP App is shown through the official host bridge.
+// FIREFOX names the conda prefix that holds the browser and its libraries.
 
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // The packages are installed in the working directory, not beside this script.
@@ -11,12 +11,22 @@ const require = createRequire(`${process.cwd()}/`);
 const { Client } = require("@modelcontextprotocol/client");
 const { StdioClientTransport } = require("@modelcontextprotocol/client/stdio");
 
-function findChromium() {
-  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
-  const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!found) throw new Error("Install Chromium, or set CHROMIUM to its path.");
-  return found;
+/** Firefox has one colour scheme for all its pages. */
+function launch(colorScheme) {
+  const prefix = process.env.FIREFOX;
+  return require("puppeteer-core").launch({
+    browser: "firefox",
+    executablePath: join(prefix, "bin/firefox"),
+    defaultViewport: { width: 1280, height: 720 },
+    timeout: 180_000,
+    env: { ...process.env, HOME: prefix, LD_LIBRARY_PATH: join(prefix, "lib"), TZ: "Asia/Tokyo" },
+    extraPrefsFirefox: {
+      "layout.css.prefers-color-scheme.content-override": { dark: 0, light: 1 }[colorScheme],
+      // Keeps Firefox's background services off the network.
+      "network.dns.disabled": true,
+      "network.proxy.type": 0,
+    },
+  });
 }
 
 /** Runs in the host's page. */
@@ -86,20 +96,36 @@ function describe() {
   };
 }
 
-const browser = await require("playwright-core").chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
-const seen = [];
-for (const view of JSON.parse(process.argv[2])) {
-  const colorScheme = view.file ? view.theme : "light";
-  const page = await browser.newPage({ colorScheme, timezoneId: "Asia/Tokyo" });
+/** Runs in each page before its own scripts, because Firefox does not report a request for a local file. */
+function watchLoads() {
+  window.loads = [];
+  const note = ({ target }) => (target.src || target.href) && loads.push(`requested ${target.src || target.href}`);
+  for (const type of ["load", "error"]) document.addEventListener(type, note, true);
+}
+
+async function look(browser, view) {
+  const page = await browser.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("request", (request) => request.isNavigationRequest() || faults.push(`requested ${request.url()}`));
+  await page.evaluateOnNewDocument(watchLoads);
   const app = view.file ? void (await page.goto(pathToFileURL(view.file).href)) : await openApp(page, view);
   const frame = page.frames().at(-1);
-  if (view.click) await frame.getByRole("button", { name: view.click }).click();
-  seen.push({ ...(await frame.evaluate(describe)), ...app, faults });
+  if (view.click) await frame.click(`button::-p-text(${view.click})`);
+  const description = await frame.evaluate(describe);
+  faults.push(...(await frame.evaluate(() => loads)));
   await page.close();
+  return { ...description, ...app, faults };
 }
-await browser.close();
+
+const [browsers, seen] = [{}, []];
+try {
+  for (const view of JSON.parse(process.argv[2])) {
+    const colorScheme = view.file ? view.theme : "light";
+    seen.push(await look((browsers[colorScheme] ??= await launch(colorScheme)), view));
+  }
+} finally {
+  await Promise.all(Object.values(browsers).map((browser) => browser.close()));
+}
 console.log(JSON.stringify(seen));

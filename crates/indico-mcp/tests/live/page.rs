@@ -1,4 +1,4 @@
-//! The timetable page in Chromium: as a file, and as an MCP App.
+//! The timetable page in Firefox: as a file, and as an MCP App.
 
 use std::process::Command;
 
@@ -14,6 +14,7 @@ fn look<const N: usize>(views: [Value; N]) -> [Value; N] {
     let folder = lab::tool("app-host");
     let mut browser = Command::new(folder.join("node"));
     browser.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/browser.mjs")).current_dir(folder);
+    browser.env("FIREFOX", lab::tool("firefox"));
     let ran = Ran::from(browser.arg(json!(views.as_slice()).to_string()).output().unwrap());
     let seen: Vec<Value> = serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err));
     for page in &seen {
