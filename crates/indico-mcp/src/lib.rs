@@ -5,7 +5,6 @@
 
 pub mod cli;
 mod config;
-mod extractor;
 mod files;
 #[doc(hidden)]
 pub mod fuzzing;
@@ -13,7 +12,7 @@ mod instances;
 mod mcp;
 mod operations;
 pub mod registry;
-mod saving;
+mod shapes;
 mod signals;
 mod tools;
 mod view;

@@ -73,6 +73,11 @@ impl Error {
         self
     }
 
+    /// Replaces Indico's bare "not found" with one that names the thing and says where its id comes from.
+    pub fn or_missing(self, missing: Self) -> Self {
+        if self.code == Code::NotFound { missing } else { self }
+    }
+
     /// Whether Indico keeps this route from the caller or their token, so that another route may serve.
     pub fn is_denial(&self) -> bool {
         matches!(self.code, Code::Forbidden | Code::Auth | Code::Unpublished)

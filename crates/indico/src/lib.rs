@@ -1,9 +1,8 @@
 //! A typed client for Indico, the event management system.
 //!
-//! Indico has read APIs but no write API, so writes drive its web forms with a personal token. The mechanisms
-//! (`http`, `form`, `time`, `ids`, `error`, `people`) are written once; every other module is one area of Indico,
-//! with its routes, wire types and quirks.
+//! Indico has read APIs but no write API, so writes drive its web forms with a personal token.
 
+// Mechanisms, each written once.
 mod error;
 mod export;
 mod form;
@@ -12,7 +11,7 @@ pub mod fuzzing;
 mod html;
 pub mod http;
 pub mod ids;
-mod keyed;
+mod lists;
 mod owner;
 pub mod people;
 mod place;
@@ -21,6 +20,7 @@ pub mod text;
 pub mod time;
 mod value;
 
+// The areas of Indico, each with its routes, wire types and quirks.
 pub mod abstracts;
 pub mod access;
 pub mod categories;

@@ -20,6 +20,17 @@ impl Owner {
         event
     }
 
+    /// The talk, subcontribution or session that the path of a page in `event` names, or else the event itself.
+    pub(crate) fn in_path(event: EventId, path: &str) -> Self {
+        let id_after = |name: &str| path.split('/').skip_while(|segment| *segment != name).nth(1)?.parse().ok();
+        match (id_after("contributions").map(ContributionId), id_after("subcontributions"), id_after("sessions")) {
+            (Some(talk), Some(part), _) => Self::Subcontribution(event, talk, SubcontributionId(part)),
+            (Some(talk), None, _) => Self::Contribution(event, talk),
+            (None, _, Some(session)) => Self::Session(event, SessionId(session)),
+            (None, _, None) => Self::Event(event),
+        }
+    }
+
     /// `7/contribution/12`, for `{owner}` in export routes.
     pub(crate) fn in_exports(self) -> OwnerPath {
         OwnerPath(match self {

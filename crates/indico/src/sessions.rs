@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use crate::events::ProtectionMode;
 use crate::form::{Edit, Fields, Form};
-use crate::html::{json_after, select, text_of};
+use crate::html::{select, text_of};
 use crate::http::{Client, Route, Verb, confirm, is_gone, only_new};
 use crate::ids::{EventId, SessionId};
 use crate::text::stored_to_markdown;
-use crate::{Code, Error, Minutes, Place, Result, Title, timetable};
+use crate::{Error, Minutes, Place, Result, Title, timetable};
 
 const FIELDS: &[&str] = &["title", "description", "default_contribution_duration", "location_data"];
 pub const LIST: Route = Route::get("event/{event}/manage/sessions/");
@@ -58,17 +58,7 @@ pub fn missing(event: EventId, session: SessionId) -> Error {
 
 async fn load_form(client: &Client, event: EventId, session: SessionId) -> Result<Form> {
     let form = Form::load(client, EDIT.at(&[&event, &session])).await;
-    form.map_err(|error| if error.code == Code::NotFound { missing(event, session) } else { error })
-}
-
-async fn stored_description(client: &Client, event: EventId, session: SessionId) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Described {
-        description: String,
-    }
-
-    let page = client.read(timetable::READ_SESSION.at(&[&event, &session])).page().await?;
-    Ok(json_after(&page, "\"timetableSession\":").map(|session: Described| session.description).unwrap_or_default())
+    form.map_err(|error| error.or_missing(missing(event, session)))
 }
 
 /// The default length of a session's talks. For those who manage it.
@@ -92,7 +82,7 @@ impl SessionEdit {
     pub async fn prepare(&self, client: &Client, event: EventId, session: SessionId) -> Result<Edit> {
         let mut form = load_form(client, event, session).await?;
         if self.description.is_none() && !form.text("description").is_empty() {
-            form.keep_indent("description", &stored_description(client, event, session).await?);
+            form.keep_indent("description", &timetable::SessionTraits::read(client, event, session).await?.description);
         }
         form.edit(format!("editing session {session}"), view, |form| self.fill(form))
     }

@@ -6,8 +6,8 @@ use indico::{Error, Result, events};
 use serde_json::Value;
 
 use super::subcommand::takes;
-use crate::operations::owner::Within;
 use crate::registry::{Caller, Object, Registry, Tool};
+use crate::shapes::owner::Within;
 
 const EVENT: &str = "EVENT";
 

@@ -33,7 +33,7 @@ const OWN_COMMANDS: &[fn() -> Tool] = &[doctor::tool, export_agenda::tool];
 const OWN_GROUP: &str = "other";
 
 pub fn main() -> ExitCode {
-    crate::extractor::run_if_child().unwrap_or_else(|| dispatch().unwrap_or_else(|error| fail(&error)))
+    crate::files::run_if_child().unwrap_or_else(|| dispatch().unwrap_or_else(|error| fail(&error)))
 }
 
 fn fail(error: &Error) -> ExitCode {

@@ -10,9 +10,9 @@ use indico::time::{LocalTime, Timestamp, Window, Zone};
 use indico::{Owner, Result};
 use serde::Serialize;
 
-use super::owner::Within;
-use super::rows::{MaterialRow, names};
 use crate::registry::Call;
+use crate::shapes::owner::Within;
+use crate::shapes::rows::{MaterialRow, names};
 
 /// Of ten rows each, for each kind.
 const MOST_INDEX_PAGES: usize = 10;

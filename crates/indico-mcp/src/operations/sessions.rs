@@ -7,7 +7,7 @@ use indico::people::ListedPerson;
 use indico::text::stored_to_markdown;
 use indico::time::{LocalTime, Zone};
 use indico::timetable::{self, EntryKind, Timetable};
-use indico::{Client, Result, Route, if_allowed, sessions};
+use indico::{Client, Result, Route, sessions};
 use serde::Serialize;
 
 use crate::registry::Call;
@@ -39,7 +39,8 @@ struct BlockRow {
 /// In the order of their first blocks. Those without a block come last, and only managers see them.
 pub async fn list(call: &Call, event: EventId) -> Result<(Zone, Vec<SessionRow>)> {
     let client = call.client();
-    let (timetable, managed) = tokio::try_join!(Timetable::read(client, event), managed(client, event))?;
+    let (timetable, managed) =
+        tokio::try_join!(Timetable::read(client, event), client.if_entitled(sessions::list(client, event)))?;
     warn_if_partial(call, &timetable);
     let row = |session_id, title: &str, code: &str| {
         let (description, blocks) = Default::default();
@@ -80,17 +81,9 @@ pub async fn list(call: &Call, event: EventId) -> Result<(Zone, Vec<SessionRow>)
     Ok((timetable.zone, rows))
 }
 
-/// The managers' list of sessions; `None` for anyone else.
-async fn managed(client: &Client, event: EventId) -> Result<Option<Vec<sessions::Session>>> {
-    match client.token() {
-        Some(_) => if_allowed(sessions::list(client, event).await),
-        None => Ok(None),
-    }
-}
-
 /// For a filter by session that matched nothing: an empty list must not hide a wrong id.
 pub async fn require_known(client: &Client, event: EventId, session: SessionId) -> Result<()> {
-    let is_known = match managed(client, event).await? {
+    let is_known = match client.if_entitled(sessions::list(client, event)).await? {
         Some(sessions) => sessions.iter().any(|known| known.id == session),
         None => Timetable::read(client, event).await?.entries.iter().any(|entry| entry.session_id() == Some(session)),
     };

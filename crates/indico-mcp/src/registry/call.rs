@@ -129,9 +129,13 @@ impl Call {
         }
     }
 
+    pub fn warn_of(&self, warnings: impl IntoIterator<Item: Into<String>>) {
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+    }
+
     /// Saves a prepared edit and passes its warnings on.
     pub async fn save(&self, mut edit: Edit) -> Result<Changes> {
-        edit.warnings.drain(..).for_each(|warning| self.warn(warning));
+        self.warn_of(edit.warnings.drain(..));
         edit.save().await
     }
 

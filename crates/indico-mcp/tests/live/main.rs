@@ -19,6 +19,7 @@ mod downloads;
 mod events;
 mod finding;
 mod generated_agendas;
+mod long_meetings;
 mod manual;
 mod material;
 mod minutes;

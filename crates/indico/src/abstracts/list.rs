@@ -9,7 +9,7 @@ use crate::http::{Client, Route, Verb, WebSession};
 use crate::ids::{AbstractId, EventId, PublicId};
 use crate::people::ListedPerson;
 use crate::questions::mean;
-use crate::{Result, reviewing};
+use crate::{Result, lists};
 
 const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
 pub const EXPORT: Route = Route::get(EXPORT_PATH);
@@ -78,5 +78,5 @@ pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Visible>> {
 
 /// A web session in which a manager's write does not answer with the list of all abstracts.
 pub(super) async fn without_list(client: &Client, event: EventId) -> Result<Option<WebSession>> {
-    reviewing::without_list(client, FILTER.at(&[&event]), "accepted_track").await
+    lists::emptied(client, FILTER.at(&[&event]), "accepted_track").await
 }

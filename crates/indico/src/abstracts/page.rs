@@ -15,7 +15,7 @@ use crate::people::{AuthorType, ListedPerson};
 use crate::reviewing::{Comment, Review, Visibility};
 use crate::text::{html_to_markdown, stored_to_markdown};
 use crate::time::{LocalTime, Zone};
-use crate::{Code, Error, Result, if_allowed};
+use crate::{Error, Result, if_allowed};
 
 pub(super) const PAGE: Route = Route::get("event/{event}/abstracts/{abstract}/");
 pub(super) const WITH_ZONE: Route = Route::group(&[PAGE, events::READ]);
@@ -131,7 +131,7 @@ impl Abstract {
 async fn markup(client: &Client, event: EventId, id: AbstractId) -> Result<String> {
     client.require_token()?;
     let markup = client.read(PAGE.at(&[&event, &id])).page().await;
-    markup.map_err(|error| if error.code == Code::NotFound { missing(event, id) } else { error })
+    markup.map_err(|error| error.or_missing(missing(event, id)))
 }
 
 /// What holds the heading, the submission and its reviews. Only newer releases give it an id.

@@ -11,7 +11,7 @@ use super::{Contribution, ContributionEdit, LIST_FOR_MANAGERS, READ};
 use crate::form::Form;
 use crate::http::{Client, Route, Verb, WebSession, confirm, is_gone, only_new};
 use crate::ids::{ContributionId, EventId};
-use crate::{Code, Result, if_allowed};
+use crate::{Code, Result, if_allowed, lists};
 
 pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create", FIELDS).also(&[
     FILTER_LIST,
@@ -24,35 +24,31 @@ pub const DELETE: Route =
 pub(crate) const FILTER_LIST: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/customize");
 const UNSCHEDULED: Route = Route::get("event/{event}/manage/timetable/not-scheduled");
 
-/// Many writes answer with the list of talks, which is 16 MB in a large event. In this web session the list is
-/// filtered down to nothing. Those who manage only one talk or session may not set a filter, and get the list.
+/// Those who manage only one talk or session may not set a filter, and so get the list.
 pub(crate) async fn without_list(client: &Client, event: EventId) -> Result<Option<WebSession>> {
-    let request = client.read(FILTER_LIST.at(&[&event])).field("field_session", i32::MAX).field("visible_items", "[]");
-    Ok(if_allowed(request.parse(|reply| Ok(reply.session.clone())).await)?.flatten())
+    Ok(if_allowed(lists::emptied(client, FILTER_LIST.at(&[&event]), "session").await)?.flatten())
 }
 
 /// Creates a talk with no slot and no session.
 pub async fn create(client: &Client, event: EventId, new: &ContributionEdit) -> Result<Contribution> {
+    let title = new.title.as_deref().unwrap_or_default();
     let (mut form, session, before) = tokio::try_join!(
         Form::load(client, CREATE.at(&[&event])),
         without_list(client, event),
-        loose_talks(client, event)
+        loose_talks(client, event, title)
     )?;
     form.use_session(session);
     new.fill(&mut form)?;
-    let (title, minutes) = (form.text("title").to_owned(), form.minutes("duration"));
-    let description = form.text("description").to_owned();
+    let (description, minutes) = (form.text("description").to_owned(), form.minutes("duration"));
     let sent = form.submit::<IgnoredAny>(format!("creating the talk {title:?}")).await;
     // The reply does not name the new talk.
     let look = async {
         let mut matching = Vec::new();
-        for id in loose_talks(client, event).await?.difference(&before) {
+        for id in loose_talks(client, event, title).await?.difference(&before) {
             let talk = Contribution::read(client, event, *id).await?;
             let surnames: HashSet<_> = talk.people.iter().map(|person| person.last_name.as_str()).collect();
             let wanted: HashSet<_> = new.people.persons.iter().flatten().map(|person| &*person.last_name).collect();
-            if (&talk.title, &talk.description, Some(talk.duration.as_mins()), surnames)
-                == (&title, &description, minutes, wanted)
-            {
+            if (&talk.description, Some(talk.duration.as_mins()), surnames) == (&description, minutes, wanted) {
                 matching.push(talk);
             }
         }
@@ -62,11 +58,12 @@ pub async fn create(client: &Client, event: EventId, new: &ContributionEdit) -> 
     confirm(sent, look).await
 }
 
-/// Ids that include those of all talks with neither slot nor session.
-async fn loose_talks(client: &Client, event: EventId) -> Result<HashSet<ContributionId>> {
+/// The talks with this title, at least those that have neither slot nor session.
+async fn loose_talks(client: &Client, event: EventId, title: &str) -> Result<HashSet<ContributionId>> {
     #[derive(Deserialize)]
     struct Talk {
         id: ContributionId,
+        title: String,
     }
     #[derive(Deserialize)]
     struct Unscheduled {
@@ -78,7 +75,7 @@ async fn loose_talks(client: &Client, event: EventId) -> Result<HashSet<Contribu
         Err(error) if error.code == Code::Forbidden => client.read(LIST_FOR_MANAGERS.at(&[&event])).json().await?,
         unscheduled => unscheduled?.contributions,
     };
-    Ok(talks.into_iter().map(|talk| talk.id).collect())
+    Ok(talks.into_iter().filter(|talk| talk.title == title).map(|talk| talk.id).collect())
 }
 
 pub async fn delete(client: &Client, event: EventId, talk: ContributionId) -> Result<()> {

@@ -25,13 +25,10 @@ impl Contribution {
 
 /// People often give a talk's visible number for its id.
 pub(super) fn explain_missing(error: Error, event: EventId, talk: ContributionId) -> Error {
-    if error.code != Code::NotFound {
-        return error;
-    }
-    Error::not_found(format!(
+    error.or_missing(Error::not_found(format!(
         "Event {event} has no talk with contribution_id {talk}. Take it from list_contributions or get_timetable; the \
          number that people see is the public_id."
-    ))
+    )))
 }
 
 /// Every talk that the caller may see, by the cheapest route that they may use.
@@ -44,13 +41,9 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<Contribution>> 
 
 /// Ten times faster than the export; `None` for anyone but a manager, and on releases without it.
 pub async fn list_for_managers(client: &Client, event: EventId) -> Result<Option<Vec<Contribution>>> {
-    if client.token().is_none() {
-        return Ok(None);
-    }
-    match client.read(LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Full>>().await {
-        Ok(talks) => Ok(Some(talks.into_iter().map(Contribution::from).collect())),
-        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(None),
-        Err(error) => Err(error),
+    match client.if_entitled(client.read(LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Full>>()).await {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        talks => Ok(talks?.map(|talks| talks.into_iter().map(Contribution::from).collect())),
     }
 }
 

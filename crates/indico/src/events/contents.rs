@@ -1,18 +1,24 @@
 //! Everything in an event that has words, minutes or material: the event, its sessions, talks and their parts.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use futures::future::try_join_all;
 use serde::Deserialize;
 
-use super::{Event, EventType, Exported};
-use crate::http::Client;
-use crate::ids::{ContributionId, SubcontributionId};
-use crate::ids::{EventId, SessionId};
-use crate::material::Folder;
-use crate::minutes::{Note, exported_note};
+use super::lookup::Ids;
+use super::{Event, EventType, READ};
+use crate::contributions::{self, Contribution};
+use crate::http::{Client, REQUESTS_PER_TOKEN, Route};
+use crate::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use crate::material::{self, Folder};
+use crate::minutes::{self, Note, exported_note};
 use crate::people::ListedPerson;
+use crate::sessions::{self, Session};
 use crate::time::{ExportTime, Timestamp};
-use crate::{Owner, Result};
+use crate::{Owner, Result, export};
+
+pub const CONTENTS: Route =
+    Route::group(&[READ, contributions::LIST_FOR_MANAGERS, sessions::LIST, minutes::READ, material::LIST]);
 
 #[derive(Deserialize)]
 #[serde(from = "Wire")]
@@ -35,47 +41,56 @@ pub struct Part {
     pub url: String,
 }
 
-/// This level has every talk but no session.
+/// The level of export that has every talk but no session.
 const TALKS: &str = "subcontributions";
-
-impl Exported for Contents {
-    /// It has the sessions, but only those of their talks that are in a block.
-    const DETAIL: &'static str = "sessions";
-
-    fn event(&self) -> &Event {
-        &self.event
-    }
-}
+/// This one has the sessions that have a block, and of their talks those that are in one.
+const SESSIONS: &str = "sessions";
 
 impl Contents {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        let (sessions, talks) =
-            tokio::try_join!(Event::read_as::<Self>(client, event, Self::DETAIL), Self::read_talks(client, event))?;
-        Ok(sessions.joined_with(talks))
+        // The managers' list shows, at a tenth of the cost, whether a second export would add anything.
+        let missed_talks = async {
+            let is_missed = |talk: &Contribution| talk.session_id.is_some() && talk.block.is_none();
+            match contributions::list_for_managers(client, event).await? {
+                Some(talks) if !talks.iter().any(is_missed) => Ok(Vec::new()),
+                _ => Ok(Self::read_talks(client, event).await?.parts),
+            }
+        };
+        let (mut contents, missed_talks, sessions) = tokio::try_join!(
+            Event::read_as::<Self>(client, event, SESSIONS),
+            missed_talks,
+            client.if_entitled(sessions::list(client, event))
+        )?;
+        let exported: HashSet<_> = contents.parts.iter().map(|part| part.owner).collect();
+        let is_missed = |session: &Session| !exported.contains(&Owner::Session(event, session.id));
+        let missed_sessions = sessions.into_iter().flatten().filter(is_missed);
+        contents.parts.extend(try_join_all(missed_sessions.map(|session| Part::of(client, event, session))).await?);
+        contents.parts.extend(missed_talks);
+        Ok(contents.tidied())
     }
 
-    /// Without the sessions, for half the work.
+    /// Without the sessions, in one request.
     pub async fn read_talks(client: &Client, event: EventId) -> Result<Self> {
         Event::read_as(client, event, TALKS).await
     }
 
-    /// Adds what a category's export leaves out. Only a conference has unscheduled talks.
-    pub async fn completed(self, client: &Client) -> Result<Self> {
-        if self.event.kind != EventType::Conference {
-            return Ok(self);
-        }
-        let talks = Self::read_talks(client, self.event.id).await?;
-        Ok(self.joined_with(talks))
+    /// The contents of these events, less any that have vanished. Only a conference shows unscheduled talks and
+    /// sessions, so the others share a few exports, which Indico can work on side by side.
+    pub async fn read_many(client: &Client, events: &[Event]) -> Result<HashMap<EventId, Self>> {
+        let (conferences, others): (Vec<_>, Vec<_>) = events.iter().partition(|it| it.kind == EventType::Conference);
+        let others: Vec<_> = others.iter().map(|event| event.id).collect();
+        let shares = others.chunks(others.len().div_ceil(REQUESTS_PER_TOKEN).max(1));
+        let export = |ids| export::fetch::<Vec<Self>>(client, READ.at(&[&Ids(ids)]).query("detail", SESSIONS));
+        let (others, conferences) = tokio::try_join!(
+            try_join_all(shares.map(export)),
+            try_join_all(conferences.iter().map(|conference| Self::read(client, conference.id)))
+        )?;
+        Ok(others.into_iter().flatten().chain(conferences).map(|contents| (contents.event.id, contents)).collect())
     }
 
     /// Indico exports a draft programme to readers as an empty one.
     pub fn may_be_draft(&self) -> bool {
         self.event.kind == EventType::Conference && !self.event.can_manage && self.parts.len() == 1
-    }
-
-    fn joined_with(mut self, other: Self) -> Self {
-        self.parts.extend(other.parts);
-        self.tidied()
     }
 
     fn tidied(mut self) -> Self {
@@ -91,6 +106,16 @@ impl Contents {
         let mut seen = HashSet::new();
         self.parts.retain(|part| seen.insert(part.owner));
         self
+    }
+}
+
+impl Part {
+    /// A session without a block, which no export of the event has.
+    async fn of(client: &Client, event: EventId, Session { id, title, .. }: Session) -> Result<Self> {
+        let owner = Owner::Session(event, id);
+        let (note, material) = tokio::try_join!(minutes::read(client, owner), material::folders_of(client, owner))?;
+        let (start, description, speakers) = Default::default();
+        Ok(Self { owner, title, start, description, speakers, note, material, url: sessions::url(client, event, id) })
     }
 }
 

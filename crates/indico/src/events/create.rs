@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::lookup::Ids;
 use super::{Dates, Event, EventType, READ, SCAN};
 use crate::categories::{self, Category};
 use crate::form::Form;
@@ -139,8 +140,8 @@ async fn series_of(client: &Client, first: EventId) -> Result<Vec<Event>> {
     let series =
         series.ok_or_else(|| Error::unsupported(format!("Indico created event {first}, but not as a series.")))?;
     let members = client.read(SERIES.at(&[&series.to_string()])).json::<Series>().await?.events;
-    let ids: Vec<_> = members.iter().map(|member| member.id.to_string()).collect();
-    export::fetch(client, READ.at(&[&ids.join("-")]).query("order", "start")).await
+    let ids: Vec<_> = members.iter().map(|member| member.id).collect();
+    export::fetch(client, READ.at(&[&Ids(&ids)]).query("order", "start")).await
 }
 
 /// The events of a category that start at one instant, noted before a write so that its event can be found even if

@@ -4,8 +4,8 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::http::{Client, Route};
-use crate::ids::{ContributionId, EventId, SessionId, SubcontributionId};
-use crate::{Code, Error, Owner, Result};
+use crate::ids::EventId;
+use crate::{Error, Owner, Result};
 
 /// Redirects a shortcut, an old id or an id to the event's page.
 pub const FOLLOW_LINK: Route = Route::get("e/{shortcut}");
@@ -19,25 +19,14 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
     let followed =
         client.read(FOLLOW_LINK.at(&[&name])).expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await;
     let unknown = || Error::not_found(format!("No event has the shortcut or old id {name:?}."));
-    match followed {
-        Ok(path) => {
-            path.and_then(|path| as_id(path.strip_prefix("event/")?.split('/').next()?)).map(Some).ok_or_else(unknown)
-        }
-        Err(error) if error.code == Code::NotFound => Err(unknown()),
-        Err(error) => Err(error),
-    }
+    let path = followed.map_err(|error| error.or_missing(unknown()))?;
+    path.and_then(|path| as_id(path.strip_prefix("event/")?.split('/').next()?)).map(Some).ok_or_else(unknown)
 }
 
 /// The talk, subcontribution or session that a link into `event` points to, or else the event itself.
 pub fn owner_in_link(client: &Client, link: &Url, event: EventId) -> Owner {
-    let segments: Vec<_> = client.site().path_of(link).unwrap_or_default().split('/').skip(2).collect();
-    let id_after = |name: &str| segments.iter().skip_while(|segment| **segment != name).nth(1)?.parse::<u32>().ok();
-    match (id_after("contributions").map(ContributionId), id_after("subcontributions"), id_after("sessions")) {
-        (Some(talk), Some(part), _) => Owner::Subcontribution(event, talk, SubcontributionId(part)),
-        (Some(talk), None, _) => Owner::Contribution(event, talk),
-        (None, _, Some(session)) => Owner::Session(event, SessionId(session)),
-        (None, _, None) => Owner::Event(event),
-    }
+    let within_event = client.site().path_of(link).and_then(|path| path.splitn(3, '/').nth(2));
+    Owner::in_path(event, within_event.unwrap_or_default())
 }
 
 /// An id, an old id or a shortcut.

@@ -19,7 +19,8 @@ pub const MOST_OF_MINE: usize = 500;
 /// Keeps an address within what web servers take.
 const IDS_PER_REQUEST: usize = 100;
 
-struct Ids<'a>(&'a [EventId]);
+/// Several events, for the `{event}` of an export.
+pub(super) struct Ids<'a>(pub &'a [EventId]);
 
 impl Segment for Ids<'_> {
     fn in_url(&self) -> String {

@@ -3,8 +3,6 @@
 //! Indico applies `limit` before it checks access and gives no total, so a short or empty answer is not the end.
 //! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
 
-use serde::de::DeserializeOwned;
-
 use super::Event;
 use crate::categories::{self, Category};
 use crate::http::{Client, Route, Target};
@@ -14,23 +12,7 @@ use crate::{Code, Result, export};
 
 pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ]);
 
-/// Indico refuses a higher `limit` when sessions are asked for.
 const LARGEST_BATCH: usize = 100;
-
-/// A type that picks from an event's export.
-pub trait Exported: DeserializeOwned + Send {
-    const DETAIL: &'static str;
-
-    fn event(&self) -> &Event;
-}
-
-impl Exported for Event {
-    const DETAIL: &'static str = "events";
-
-    fn event(&self) -> &Event {
-        self
-    }
-}
 
 pub struct Scan {
     client: Client,
@@ -62,32 +44,31 @@ impl Scan {
     }
 
     /// About `size` further events, and perhaps none that are in the window; `None` after the last.
-    pub async fn next<T: Exported>(&mut self, size: usize) -> Result<Option<Vec<T>>> {
+    pub async fn next(&mut self, size: usize) -> Result<Option<Vec<Event>>> {
         if self.is_done {
             return Ok(None);
         }
-        let mut events = self.advance::<T>(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
-        events.retain(|found| self.window.overlaps(found.event().start, found.event().end, &found.event().zone));
-        events.sort_by_key(|found| (found.event().start, found.event().id));
+        let mut events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
+        events.retain(|event| self.window.overlaps(event.start, event.end, &event.zone));
+        events.sort_by_key(|event| (event.start, event.id));
         if self.newest_first {
             events.reverse();
         }
         Ok(Some(events))
     }
 
-    async fn advance<T: Exported>(&mut self, limit: usize) -> Result<Vec<T>> {
+    async fn advance(&mut self, limit: usize) -> Result<Vec<Event>> {
         let mut offset = self.still_running();
         loop {
-            let mut events: Vec<T> =
-                self.fetch(T::DETAIL, self.rest().query("offset", offset).query("limit", limit)).await?;
+            let mut events = self.fetch(self.rest().query("offset", offset).query("limit", limit)).await?;
             let is_sparse = 2 * events.len() < limit;
-            events.retain(|found| self.is_ahead(found.event().start));
+            events.retain(|event| self.is_ahead(event.start));
             offset += limit;
             let next_start = if is_sparse { self.first_start_after(offset).await? } else { None };
             if is_sparse && next_start.is_none() {
                 return self.finish(events).await;
             }
-            if let Some(last) = events.last().map(|found| found.event().start) {
+            if let Some(last) = events.last().map(|event| event.start) {
                 return self.settle(events, last).await;
             }
             // Nothing new: the batch was all forbidden events, or long ones that began earlier.
@@ -100,15 +81,15 @@ impl Scan {
 
     /// The limit may have cut between events that start together, so the `last` start is left for the next batch or,
     /// if there is no other, fetched whole.
-    async fn settle<T: Exported>(&mut self, mut events: Vec<T>, last: Timestamp) -> Result<Vec<T>> {
-        events.retain(|found| found.event().start != last);
+    async fn settle(&mut self, mut events: Vec<Event>, last: Timestamp) -> Result<Vec<Event>> {
+        events.retain(|event| event.start != last);
         self.frontier = Some(last);
         if events.is_empty() {
-            events = self.fetch(T::DETAIL, self.between(Some(last), Some(last))).await?;
-            events.retain(|found| found.event().start == last);
+            events = self.fetch(self.between(Some(last), Some(last))).await?;
+            events.retain(|event| event.start == last);
             self.frontier = last.checked_add(SignedDuration::from_micros(if self.newest_first { -1 } else { 1 })).ok();
         }
-        self.ends.extend(events.iter().map(|found| found.event().end));
+        self.ends.extend(events.iter().map(|event| event.end));
         Ok(events)
     }
 
@@ -116,7 +97,7 @@ impl Scan {
         // The unlimited request is made only where nothing visible is near, so it has little to send.
         let near = self.rest().query("offset", offset).query("limit", LARGEST_BATCH);
         for target in [near, self.rest().query("offset", offset + LARGEST_BATCH)] {
-            if let Some(first) = self.fetch::<Event>(Event::DETAIL, target).await?.first() {
+            if let Some(first) = self.fetch(target).await?.first() {
                 return Ok(Some(first.start));
             }
         }
@@ -134,7 +115,7 @@ impl Scan {
     }
 
     /// A missing or forbidden category exports like an empty one.
-    async fn finish<T>(&mut self, events: Vec<T>) -> Result<Vec<T>> {
+    async fn finish(&mut self, events: Vec<Event>) -> Result<Vec<Event>> {
         self.is_done = true;
         if events.is_empty() && self.frontier.is_none() {
             match Category::read(&self.client, self.category).await {
@@ -159,7 +140,7 @@ impl Scan {
         target.query("descending", if self.newest_first { "yes" } else { "no" })
     }
 
-    async fn fetch<T: DeserializeOwned>(&self, detail: &str, target: Target) -> Result<Vec<T>> {
-        export::fetch(&self.client, target.query("detail", detail)).await
+    async fn fetch(&self, target: Target) -> Result<Vec<Event>> {
+        export::fetch(&self.client, target).await
     }
 }

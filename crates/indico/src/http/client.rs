@@ -8,7 +8,7 @@ use url::Url;
 
 use super::request::Request;
 use super::{Route, Site, Target, Token};
-use crate::{Error, Result};
+use crate::{Error, Result, if_allowed};
 
 /// One caller on one site, for the length of one call. Clones share the record of what was written.
 #[derive(Clone)]
@@ -103,6 +103,11 @@ impl Client {
             Some(_) => Ok(()),
             None => Err(Error::auth("This needs a token, and none is set.").and(self.where_to_get_a_token())),
         }
+    }
+
+    /// As [`if_allowed`], for a route that no anonymous visitor may use: without a token, Indico is not asked.
+    pub async fn if_entitled<T>(&self, read: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        if self.token.is_none() { Ok(None) } else { if_allowed(read.await) }
     }
 
     /// The writes that Indico has accepted so far, in words.

@@ -6,11 +6,12 @@ use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
 use url::{Host, Url};
 
+use super::keyed::Keyed;
 use crate::ids::{CategoryId, EventId};
-use crate::keyed::Keyed;
 use crate::{Error, Result};
 
-const REQUESTS_PER_TOKEN: usize = 4;
+/// How many requests one token has under way at most.
+pub const REQUESTS_PER_TOKEN: usize = 4;
 
 /// One Indico server: its address, its connections, and what its callers share.
 pub struct Site {

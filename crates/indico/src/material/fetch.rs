@@ -5,13 +5,12 @@ use url::Url;
 
 use super::{Attachment, LIST, folders_of};
 use crate::events::{self, Contents};
-use crate::html::numbers_after;
 use crate::http::{Client, Download, Route, Segment, Target};
 use crate::ids::{AttachmentId, EventId, FolderId};
 use crate::{Code, Error, Owner, Result, if_allowed};
 
 pub(super) const LOCATE: Route = Route::get("event/{event}{/owner}/attachments/{folder}/{attachment}/{filename}");
-pub const FIND: Route = Route::group(&[LOCATE, LIST, events::READ]);
+pub const FIND: Route = Route::group(&[LOCATE, LIST, events::CONTENTS]);
 pub const DOWNLOAD: Route = Route::group(&[LOCATE, EXPORTED_FILE, CATEGORY_FILE, PAPER_FILE, ABSTRACT_FILE]);
 /// The only way to a file for a token with just the Classic API scope.
 const EXPORTED_FILE: Route = Route::get("export/event/{event}/material/{folder}/{attachment}.bin");
@@ -34,30 +33,15 @@ impl Location {
     /// Asked for an attachment in the wrong place, Indico redirects to the right one. That spares reading the event.
     pub async fn of(client: &Client, event: EventId, id: AttachmentId) -> Result<Self> {
         let guess = LOCATE.at(&[&event, &Owner::Event(event).in_event(), &FolderId(0), &id, &LINK_NAME]);
-        match client.read(guess).expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await {
-            Ok(path) => path
-                .and_then(|path| Self::in_path(&path))
-                .filter(|found| found.owner.event() == event)
-                .ok_or_else(|| missing(event, id)),
-            Err(error) if error.code == Code::NotFound => Err(missing(event, id)),
-            Err(error) => Err(error),
-        }
+        let path = client.read(guess).expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await;
+        let path = path.map_err(|error| error.or_missing(missing(event, id)))?;
+        let found = path.and_then(|path| Self::in_path(&path)).filter(|found| found.owner.event() == event);
+        found.ok_or_else(|| missing(event, id))
     }
 
     fn in_path(path: &str) -> Option<Self> {
         let (owner, place) = path.strip_prefix("event/")?.split_once("/attachments/")?;
-        let event = owner.split('/').next()?.parse().ok()?;
-        let talk = numbers_after(owner, "/contributions/").next();
-        let owner = match (
-            talk,
-            numbers_after(owner, "/subcontributions/").next(),
-            numbers_after(owner, "/sessions/").next(),
-        ) {
-            (Some(talk), Some(part), _) => Owner::Subcontribution(event, talk, part),
-            (Some(talk), None, _) => Owner::Contribution(event, talk),
-            (None, _, Some(session)) => Owner::Session(event, session),
-            (None, _, None) => Owner::Event(event),
-        };
+        let owner = Owner::in_path(owner.split('/').next()?.parse().ok()?, owner);
         let [folder, id, name] = place.split('/').collect::<Vec<_>>()[..] else { return None };
         Some(Self { owner, folder: folder.parse().ok()?, id: id.parse().ok()?, name: decoded(name) })
     }

@@ -10,7 +10,6 @@ use crate::form::{Fields, Form};
 use crate::html::select;
 use crate::http::{Client, Route, Verb, WebSession, confirm};
 use crate::ids::{ContributionId, EventId, UserId};
-use crate::reviewing::without_list;
 use crate::text::{listed, pick};
 use crate::{Error, Result, if_allowed};
 
@@ -127,8 +126,10 @@ impl Assignment {
         });
         let lookups: Vec<_> =
             roles.iter().map(|(role, names)| self.find_all(&desk, role, names, teams.as_ref())).collect();
-        let (people, session) =
-            tokio::try_join!(try_join_all(lookups), without_list(client, desk.area.filter.at(&[&event]), "session"))?;
+        let (people, session) = tokio::try_join!(
+            try_join_all(lookups),
+            crate::lists::emptied(client, desk.area.filter.at(&[&event]), "session")
+        )?;
         let people: Vec<_> = people.into_iter().flatten().collect();
         let (dry_run, joins) = (self.dry_run.filter(|dry_run| *dry_run), self.unassign != Some(true));
         if dry_run.is_none() {

@@ -12,7 +12,7 @@ use crate::ids::{ContributionId, EventId, PublicId};
 use crate::questions::{Kind, Question};
 use crate::reviewing::{Comment, Review, Visibility};
 use crate::time::{LocalTime, Timestamp, Zone};
-use crate::{Code, Error, Result};
+use crate::{Error, Result};
 
 pub(super) const PAPER: Route = Route::get("event/{event}/papers/api/{contribution}");
 pub const READ: Route = Route::group(&[PAPER, events::READ]);
@@ -221,12 +221,12 @@ impl WireCall {
 impl WirePaper {
     async fn read(client: &Client, event: EventId, talk: ContributionId) -> Result<Self> {
         client.require_token()?;
-        client.read(PAPER.at(&[&event, &talk])).json().await.map_err(|error| match error.code {
-            Code::NotFound => Error::not_found(format!(
-                "Event {event} has no paper for contribution_id {talk}. Take it from list_papers."
-            )),
-            _ => error,
-        })
+        let missing = format!("Event {event} has no paper for contribution_id {talk}. Take it from list_papers.");
+        client
+            .read(PAPER.at(&[&event, &talk]))
+            .json()
+            .await
+            .map_err(|error| error.or_missing(Error::not_found(missing)))
     }
 
     fn into_paper(mut self, client: &Client, zone: &Zone) -> Paper {

@@ -11,7 +11,7 @@ use crate::html::json_after;
 use crate::http::{Route, Verb, confirm};
 use crate::registration::Roll;
 use crate::text::html_to_markdown;
-use crate::{Code, Email, Error, Result, Title};
+use crate::{Email, Error, Result, Title};
 
 const LIST: Route = Route::get("event/{event}/manage/registration/{form}/invitations/");
 const DEFAULTS: Route = Route::get("event/{event}/api/registration/{form}/invitations/invite/metadata");
@@ -49,10 +49,8 @@ impl<'a> Invitations<'a> {
     pub async fn load(roll: Roll<'a>) -> Result<Self> {
         let (defaults, invited) =
             tokio::join!(roll.client.read(DEFAULTS.at(&[&roll.event, &roll.form])).json(), invited(roll));
-        let defaults = defaults.map_err(|error| match error.code {
-            Code::NotFound => Error::unsupported("Inviting needs Indico 3.3.9 or later."),
-            _ => error,
-        })?;
+        let defaults =
+            defaults.map_err(|error| error.or_missing(Error::unsupported("Inviting needs Indico 3.3.9 or later.")))?;
         Ok(Self { roll, defaults, invited: invited? })
     }
 

@@ -98,7 +98,7 @@ pub(super) async fn list(roll: Roll<'_>) -> Result<Vec<Registration>> {
 
 pub(super) async fn read(roll: Roll<'_>, id: RegistrationId) -> Result<(Registration, Details)> {
     let record = roll.client.read(target(READ, roll, id)).json().await.map(Record::split);
-    record.map_err(|error| if error.code == Code::NotFound { roll.missing(id) } else { error })
+    record.map_err(|error| error.or_missing(roll.missing(id)))
 }
 
 /// Gives the registration as it was. Checking in twice would overwrite the time of arrival, so that is not sent.

@@ -101,13 +101,10 @@ impl<'a> Roll<'a> {
     }
 
     pub(crate) fn explain(self, error: Error) -> Error {
-        match error.code {
-            Code::NotFound => Error::not_found(format!(
-                "There is no registration form {} in event {}. Take form_id from list_registration_forms.",
-                self.form, self.event
-            )),
-            _ => error,
-        }
+        error.or_missing(Error::not_found(format!(
+            "There is no registration form {} in event {}. Take form_id from list_registration_forms.",
+            self.form, self.event
+        )))
     }
 }
 

@@ -8,7 +8,6 @@ use serde_json::{Map, Value};
 
 pub use call::{CallEdit, CallFor, CallState};
 
-use crate::http::{Client, Target, WebSession};
 use crate::time::LocalTime;
 use crate::{Error, Result};
 
@@ -98,11 +97,4 @@ pub(crate) fn name_of(variant: impl Serialize) -> String {
 pub fn rank<T>(items: &mut [T], score: impl Fn(&T) -> Option<f64>) {
     let score = |item: &T| score(item).unwrap_or(f64::NEG_INFINITY);
     items.sort_by(|a, b| score(b).total_cmp(&score(a)));
-}
-
-/// A web session in which a list of abstracts or papers is filtered down to nothing, by an id that no `column` has.
-/// Writes to such a list answer with all of it otherwise. `filter` is the list's dialog for that.
-pub(crate) async fn without_list(client: &Client, filter: Target, column: &str) -> Result<Option<WebSession>> {
-    let request = client.read(filter).field(&format!("field_{column}"), i32::MAX).field("visible_items", "[]");
-    request.parse(|reply| Ok(reply.session.clone())).await
 }

@@ -65,12 +65,8 @@ pub enum Verdict<'a> {
 
 impl Booking {
     pub async fn read(client: &Client, id: BookingId) -> Result<Self> {
-        client.read(READ.at(&[&id])).json().await.map_err(|error| match error.code {
-            Code::NotFound => {
-                Error::not_found(format!("There is no booking {id}. Take booking_id from list_bookings."))
-            }
-            _ => error,
-        })
+        let missing = Error::not_found(format!("There is no booking {id}. Take booking_id from list_bookings."));
+        client.read(READ.at(&[&id])).json().await.map_err(|error| error.or_missing(missing))
     }
 
     /// The days that still hold.

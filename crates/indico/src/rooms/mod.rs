@@ -16,7 +16,7 @@ use crate::html::json_after;
 use crate::http::{Client, Route};
 use crate::ids::RoomId;
 use crate::time::Zone;
-use crate::{Code, Error, Result};
+use crate::{Error, Result};
 
 /// The form for a new event is the one place that names the site's timezone to every user.
 pub const SITE_ZONE: Route = Route::get("event/create/meeting");
@@ -59,7 +59,7 @@ pub fn missing(room: RoomId) -> Error {
 }
 
 fn explain_missing(error: Error, room: RoomId) -> Error {
-    if error.code == Code::NotFound { missing(room) } else { error }
+    error.or_missing(missing(room))
 }
 
 /// The names of the kinds of equipment, by id.

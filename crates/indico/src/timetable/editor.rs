@@ -1,14 +1,15 @@
 //! Changing the times and blocks of entries.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::Entry;
 use super::wire::WireEntry;
 use crate::form::Form;
-use crate::http::{Client, Request, Route, Segment, Target, Verb};
+use crate::http::{Client, Request, Route, Segment, Target, Verb, confirm, is_gone};
 use crate::ids::{ContributionId, EntryId, EventId, SessionBlockId, SessionId};
-use crate::time::{Date, Timestamp, Zone};
+use crate::time::{Date, SignedDuration, Timestamp, Zone};
 use crate::{Error, Result};
 
 /// A dialog that the event's timetable and each session's both have.
@@ -40,9 +41,15 @@ const APPEND: Route = post("event/{event}/manage/timetable/session/{session}/blo
 const REMOVE_IN_SESSION: Route = post("event/{event}/manage/timetable/session/{session}/entry/{entry}/delete");
 const SCHEDULE: Route = post("event/{event}/manage/timetable/");
 const SET_START: Route = Route::new(Verb::Patch, "event/{event}/manage/timetable/{entry}");
+const SET_LENGTH: Route = post("event/{event}/manage/contributions/{contribution}/duration");
+const SHOW: Dialog = dialog!("entry/{entry}/info", Route::get);
 const MOVE: Route = post("event/{event}/manage/timetable/entry/{entry}/move");
 
-pub const REMOVE: Route = Route::new(Verb::Delete, "event/{event}/manage/timetable/{entry}").also(&[REMOVE_IN_SESSION]);
+pub const REMOVE: Route = Route::new(Verb::Delete, "event/{event}/manage/timetable/{entry}").also(&[
+    REMOVE_IN_SESSION,
+    SHOW.of_event,
+    SHOW.of_session,
+]);
 pub const RETIME: Route = Route::group(&[
     SET_PERIOD.of_event,
     SET_PERIOD.of_session,
@@ -52,6 +59,7 @@ pub const RETIME: Route = Route::group(&[
     APPEND,
     SCHEDULE,
     SET_START,
+    SET_LENGTH,
     MOVE,
 ]);
 
@@ -107,6 +115,13 @@ impl Editor<'_> {
         self.write(SET_START.at(&[&self.event, &entry])).body(json!({"start_dt": start})).done().await
     }
 
+    /// As quick, for a top-level talk that ends on its day and within the event.
+    pub async fn set_length(&self, talk: ContributionId, length: SignedDuration) -> Result<()> {
+        let mut form = Form::blank(self.client, SET_LENGTH.at(&[&self.event, &talk]));
+        form.set_duration("duration", length)?;
+        form.submit::<IgnoredAny>(&self.action).await.map(drop)
+    }
+
     /// A block's contents follow its start, and it must end on the day that it now starts. A talk or break
     /// stretches its block.
     pub async fn set_period(&self, entry: EntryId, start: Timestamp, end: Timestamp) -> Result<()> {
@@ -118,7 +133,7 @@ impl Editor<'_> {
     pub async fn set_overnight(&self, entry: EntryId, start: Timestamp, end: Timestamp) -> Result<()> {
         let mut form = Form::blank(self.client, self.target(SET_TIME, Some(&entry)));
         self.set_slot(&mut form, start, end)?;
-        form.submit::<serde::de::IgnoredAny>(&self.action).await.map(drop)
+        form.submit::<IgnoredAny>(&self.action).await.map(drop)
     }
 
     /// Moves a block with its contents to any day, and with it whatever starts after its end on its old day.
@@ -140,9 +155,17 @@ impl Editor<'_> {
         #[derive(Deserialize)]
         struct Scheduled {
             id: EntryId,
+            start_dt: Timestamp,
         }
         let body = json!({"contribution_id": talk, "start_dt": start, "session_block_id": block, "force": true});
-        Ok(self.write(SCHEDULE.at(&[&self.event])).body(body).json::<Scheduled>().await?.id)
+        let Scheduled { id, start_dt } = self.write(SCHEDULE.at(&[&self.event])).body(body).json().await?;
+        if start_dt != start {
+            return Err(Error::unsupported(format!(
+                "Indico put it at {} instead, as entry {id}.",
+                self.zone.local(start_dt)
+            )));
+        }
+        Ok(id)
     }
 
     /// How a coordinator schedules one of their session's talks: as late in a block as there is room.
@@ -173,5 +196,11 @@ impl Editor<'_> {
             None => REMOVE.at(&[&self.event, &entry]),
         };
         self.write(target).done().await
+    }
+
+    /// The same, and sees that the entry is gone.
+    pub async fn remove_and_confirm(&self, entry: EntryId) -> Result<()> {
+        let shown = self.client.read(self.target(SHOW, Some(&entry))).json::<IgnoredAny>();
+        confirm(self.remove(entry).await, is_gone(shown)).await
     }
 }

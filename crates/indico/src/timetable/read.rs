@@ -77,10 +77,7 @@ async fn exported_days(client: &Client, event: EventId) -> Result<Days> {
 }
 
 async fn coordinated_sessions(client: &Client, event: EventId) -> Result<BTreeSet<SessionId>> {
-    if client.token().is_none() {
-        return Ok(BTreeSet::new());
-    }
-    let page = if_allowed(client.read(MY_SESSIONS.at(&[&event])).page().await)?.unwrap_or_default();
+    let page = client.if_entitled(client.read(MY_SESSIONS.at(&[&event])).page()).await?.unwrap_or_default();
     Ok(numbers_after(&page, "/manage/timetable/session/").collect())
 }
 

@@ -6,7 +6,7 @@ use super::READ_SESSION;
 use crate::html::json_after;
 use crate::http::{Client, Route};
 use crate::ids::{ContributionId, EventId, SessionBlockId, SessionId};
-use crate::{Code, Error, Result, sessions};
+use crate::{Error, Result, sessions};
 
 pub const WAITING: Route = Route::get("event/{event}/manage/timetable/session/{session}/not-scheduled");
 
@@ -16,14 +16,15 @@ pub struct SessionTraits {
     pub title: String,
     pub is_poster: bool,
     pub room: Option<String>,
+    /// As stored.
+    pub description: String,
 }
 
 impl SessionTraits {
     /// For those who manage or coordinate the session.
     pub async fn read(client: &Client, event: EventId, session: SessionId) -> Result<Self> {
         let page = client.read(READ_SESSION.at(&[&event, &session])).page().await;
-        let page =
-            page.map_err(|error| if error.code == Code::NotFound { sessions::missing(event, session) } else { error })?;
+        let page = page.map_err(|error| error.or_missing(sessions::missing(event, session)))?;
         json_after(&page, "\"timetableSession\":").ok_or_else(|| {
             Error::unsupported("This Indico's session page does not describe the session where we expect it.")
         })

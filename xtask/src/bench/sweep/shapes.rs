@@ -4,10 +4,12 @@ use serde_json::{Value, json};
 
 use crate::bench::Trial;
 
+type Fixture = (&'static str, fn() -> Value);
+
 pub struct Shape {
     pub name: &'static str,
     /// The fixture that builds the event, and its arguments. Without one, it is the seeded conference.
-    fixture: Option<(&'static str, fn() -> Value)>,
+    fixture: Option<Fixture>,
     pub first_day: &'static str,
     pub is_conference: bool,
     registrants: usize,

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use futures::StreamExt;
 use indico::events::{EventType, ProtectionMode};
+use indico::http::REQUESTS_PER_TOKEN;
 use indico::{Changes, Client, Error, Result, sessions};
 use indico_agenda::{Key, Plan, Programme, State, Step};
 
@@ -12,9 +13,6 @@ use super::Current;
 use super::load::adopt_ids;
 use super::step::{Made, Stage};
 use crate::operations::protection::keep_protected;
-
-/// As many as one token may have under way.
-const AT_A_TIME: usize = 4;
 
 /// The programme after a plan, with the ids that Indico gave.
 pub struct Done {
@@ -47,7 +45,7 @@ impl Current<'_> {
                 Some(made)
             };
             let running: Vec<_> = batch.iter().map(|step| take(step)).collect();
-            let made: Vec<_> = futures::stream::iter(running).buffered(AT_A_TIME).collect().await;
+            let made: Vec<_> = futures::stream::iter(running).buffered(REQUESTS_PER_TOKEN).collect().await;
             for (step, made) in batch.into_iter().zip(made).filter_map(|(step, made)| Some((step, made?))) {
                 let made = made.map_err(|error| error.about(format_args!("Could not {}", plan.describe(step))))?;
                 state.take(step);
@@ -55,7 +53,7 @@ impl Current<'_> {
             }
         }
         Stage { call: self.call, client, event: self.event.id, plan, state: &state }.verify().await?;
-        plan.warnings(&state.programme).into_iter().for_each(|warning| self.call.warn(warning));
+        self.call.warn_of(plan.warnings(&state.programme));
         Ok(Done { programme: state.programme, changes })
     }
 
@@ -97,6 +95,11 @@ fn record(state: &mut State, changes: &mut BTreeMap<Key, Changes>, step: &Step, 
             programme[*talk].subs.get_mut(*position).into_iter().for_each(|sub| sub.id = Some(id));
         }
         (Made::Entry(entry), _, Some(key)) => adopt_ids(&mut programme[key], &entry),
+        (Made::Talk(talk, entry), _, Some(key)) => {
+            let thing = &mut programme[key];
+            (thing.contribution_id, thing.public_id, thing.entry_id) =
+                (Some(talk.id), Some(talk.public_id), Some(entry));
+        }
         (Made::Slot(id, length), _, Some(key)) => (programme[key].entry_id, programme[key].length) = (Some(id), length),
         (Made::Changes(made), _, Some(key)) => changes.entry(key).or_default().merge(made),
         _ => {}

@@ -1,5 +1,6 @@
 //! Changing a timetable: reading what the planner needs, and carrying out its steps.
 
+mod cost;
 mod execute;
 mod load;
 mod report;
@@ -26,6 +27,7 @@ pub const MOVE: Route = Route::group(&[
     timetable::RETIME,
     timetable::ADD,
     timetable::REMOVE,
+    contributions::CREATE,
     contributions::SET_SESSION_OR_TRACK,
     protection::ROUTES,
 ]);

@@ -80,7 +80,7 @@ impl Current<'_> {
     }
 
     pub fn preview(&self, plan: &Plan, key: Key) -> Slot {
-        plan.warnings(&plan.after).into_iter().for_each(|warning| self.call.warn(warning));
+        self.call.warn_of(plan.warnings(&plan.after));
 
         Slot { dry_run: Some(true), steps: plan.in_words(), ..self.slot(&plan.after, key, Changes::default()) }
     }

@@ -1,6 +1,6 @@
 //! Takes one step, by the cheapest route that is open to the caller.
 
-use indico::contributions::{self, ContributionEdit, Parts};
+use indico::contributions::{self, Contribution, ContributionEdit, Parts};
 use indico::events::{Dates, DatesForm};
 use indico::ids::{EntryId, EventId, SessionId, SubcontributionId};
 use indico::people::ListedPerson;
@@ -10,6 +10,7 @@ use indico::timetable::{Editor, Entry, EntryEdit};
 use indico::{Changes, Client, Code, Error, Result};
 use indico_agenda::{Details, Key, Period, Plan, Programme, State, Step, speakers};
 
+use super::cost::{lightest_session, should_create_unscheduled};
 use crate::registry::Call;
 
 /// What a step brought back.
@@ -19,6 +20,8 @@ pub(super) enum Made {
     Entry(Box<Entry>),
     /// A talk's new entry, and its length.
     Slot(EntryId, SignedDuration),
+    /// A new talk, and its entry.
+    Talk(Box<Contribution>, EntryId),
     Sub(SubcontributionId),
     Changes(Changes),
 }
@@ -33,7 +36,7 @@ pub(super) struct Stage<'a> {
 }
 
 /// An id that an earlier step must have brought back.
-fn known<T>(id: Option<T>) -> Result<T> {
+pub(super) fn known<T>(id: Option<T>) -> Result<T> {
     id.ok_or_else(|| Error::unsupported("Indico did not tell an id that this step needs."))
 }
 
@@ -82,17 +85,7 @@ impl Stage<'_> {
                 let edit = ContributionEdit { duration, ..ContributionEdit::default() };
                 self.call.save(edit.prepare(client, event, talk(key)?).await?).await.map(Made::Changes)
             }
-            Step::Place { key, period } => {
-                let (thing, editor) =
-                    (&programme[key], self.editor(step, self.session_for(programme[key].parent, period)));
-                if programme.manages_event
-                    && thing.length == period.length()
-                    && self.state.has_room(thing.parent, period)
-                {
-                    return editor.set_start(entry(key)?, period.start).await.map(nothing);
-                }
-                editor.set_period(entry(key)?, period.start, period.end).await.map(nothing)
-            }
+            Step::Place { key, period } => self.place(step, key, period).await.map(nothing),
             Step::SetBlock { key, period } if programme.ends_on_its_day(period) => {
                 editor(key).set_period(entry(key)?, period.start, period.end).await.map(nothing)
             }
@@ -129,20 +122,53 @@ impl Stage<'_> {
 
     async fn create(&self, step: &Step, key: Key, period: Period, parent: Option<Key>) -> Result<Made> {
         let (programme, thing) = (self.programme(), &self.programme()[key]);
+        let new = EntryEdit { title: Some(thing.title.clone()), ..self.entry_edit(key)? };
         let session = match parent {
             _ if thing.is_block() => self.session_of(key),
             Some(_) => self.session_for(parent, period),
-            // Without a block, any session's dialog makes a top-level entry, and answers with only that session.
-            None => programme.sessions().find_map(|(_, session)| session.id).filter(|_| programme.manages_event),
+            None if thing.is_talk() && should_create_unscheduled(&self.plan.after, key) => {
+                let duration = Some(period.length().as_mins().try_into().map_err(Error::invalid_input)?);
+                let new = ContributionEdit { duration, ..new.of_talk()? };
+                let talk = contributions::create(self.client, self.event, &new).await?;
+                let entry = self.editor(step, None).schedule(talk.id, period.start, None).await?;
+                return Ok(Made::Talk(talk.into(), entry));
+            }
+            None => lightest_session(programme).and_then(|session| programme[session].id),
         };
         let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
-        let new = EntryEdit { title: Some(thing.title.clone()), ..self.entry_edit(key)? };
         let entry = self.editor(step, session).add(thing.kind, (period.start, period.end), block, &new).await?;
         if !programme.is_poster(key) && (entry.start, entry.end) != (period.start, period.end) {
             let stored = programme.times(Period { start: entry.start, end: entry.end });
             return Err(Error::unsupported(format!("Indico put it at {stored} instead, as entry {}.", entry.id)));
         }
         Ok(Made::Entry(entry.into()))
+    }
+
+    /// The dialog can do anything, but answers with a whole timetable.
+    async fn place(&self, step: &Step, key: Key, period: Period) -> Result<()> {
+        let (programme, thing) = (self.programme(), &self.programme()[key]);
+        let (editor, entry) = (self.editor(step, self.session_for(thing.parent, period)), known(thing.entry_id)?);
+        let stretches_nothing = programme.manages_event && self.state.has_room(thing.parent, period);
+        if stretches_nothing && thing.length == period.length() {
+            return editor.set_start(entry, period.start).await;
+        }
+        let within_a_day =
+            programme.ends_on_its_day(period) && thing.period().is_some_and(|old| programme.ends_on_its_day(old));
+        let Some(talk) = thing.contribution_id.filter(|_| stretches_nothing && within_a_day && thing.parent.is_none())
+        else {
+            return editor.set_period(entry, period.start, period.end).await;
+        };
+        // It moves while it has the shorter of its two lengths, and so stays inside the event.
+        if period.length() < thing.length {
+            editor.set_length(talk, period.length()).await?;
+        }
+        if thing.start != Some(period.start) {
+            editor.set_start(entry, period.start).await?;
+        }
+        if period.length() > thing.length {
+            editor.set_length(talk, period.length()).await?;
+        }
+        Ok(())
     }
 
     async fn schedule(&self, step: &Step, key: Key, start: Timestamp, parent: Option<Key>) -> Result<Made> {
@@ -167,7 +193,7 @@ impl Stage<'_> {
         Editor { client: self.client, event: self.event, zone, session, action: self.plan.describe(step) }
     }
 
-    pub fn session_of(&self, key: Key) -> Option<SessionId> {
+    fn session_of(&self, key: Key) -> Option<SessionId> {
         self.programme()[self.programme()[key].session?].id
     }
 

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use futures::future::try_join_all;
+use indico::contributions::Contribution;
 use indico::http::only_new;
 use indico::text::listed;
 use indico::timetable::{Entry, Timetable};
 use indico::{Error, Result, confirm};
 use indico_agenda::{Key, Period, Programme, Step};
 
-use super::step::{Made, Stage};
+use super::cost::{Evidence, cheapest_evidence};
+use super::step::{Made, Stage, known};
 
 impl Stage<'_> {
     /// Most routes answer without saying where the entry went, so one read at the end checks them all.
@@ -18,26 +21,41 @@ impl Stage<'_> {
         if moved.is_empty() {
             return Ok(());
         }
-        let sessions: BTreeSet<_> = moved.iter().map(|key| self.session_of(*key)).collect();
-        let timetable = match Vec::from_iter(sessions).as_slice() {
-            [Some(only)] => Timetable::read_session(self.client, self.event, *only).await,
-            _ => Timetable::read(self.client, self.event).await,
-        };
-        let timetable = timetable.map_err(|error| error.about("Reading the result back failed"))?;
-        let (programme, entries) = (self.programme(), timetable.entries.iter().map(|entry| (entry.id, entry)));
-        let entries: HashMap<_, _> = entries.collect();
-        let is_astray = |key: &&Key| match programme[**key].entry_id.and_then(|id| entries.get(&id)) {
-            Some(entry) => !is_in_slot(programme, **key, entry),
-            None => programme[**key].start.is_some(),
-        };
-        let astray: Vec<_> = moved.iter().filter(is_astray).map(|key| programme.describe(*key)).collect();
+        let astray = self.astray(Vec::from_iter(moved)).await;
+        let astray = astray.map_err(|error| error.about("Reading the result back failed"))?;
         if astray.is_empty() {
             return Ok(());
         }
         Err(Error::conflict(format!(
             "Indico accepted every step, but a fresh read does not show {}. Someone else may be editing the timetable.",
-            listed(astray, 10)
+            listed(astray.into_iter().map(|key| self.programme().describe(key)), 10)
         )))
+    }
+
+    /// Those of the things that Indico does not have where we do.
+    async fn astray(&self, mut things: Vec<Key>) -> Result<Vec<Key>> {
+        let (client, event, programme) = (self.client, self.event, self.programme());
+        let timetable = match cheapest_evidence(programme, &things) {
+            Evidence::EachTalk => {
+                let check = async |key: Key| {
+                    let talk = Contribution::read(client, event, known(programme[key].contribution_id)?).await?;
+                    Ok::<_, Error>((!has_its_slot(programme, key, &talk)).then_some(key))
+                };
+                return Ok(try_join_all(things.into_iter().map(|key| check(key)))
+                    .await?
+                    .into_iter()
+                    .flatten()
+                    .collect());
+            }
+            Evidence::Session(session) => Timetable::read_session(client, event, known(programme[session].id)?).await?,
+            Evidence::Everything => Timetable::read(client, event).await?,
+        };
+        let entries: HashMap<_, _> = timetable.entries.iter().map(|entry| (entry.id, entry)).collect();
+        things.retain(|key| match programme[*key].entry_id.and_then(|id| entries.get(&id)) {
+            Some(entry) => !is_in_slot(programme, *key, entry),
+            None => programme[*key].start.is_some(),
+        });
+        Ok(things)
     }
 
     /// Finds out whether a step whose answer was lost took effect.
@@ -51,9 +69,9 @@ impl Stage<'_> {
             if thing.start.is_none() {
                 return Ok(entries.iter().all(|entry| Some(entry.id) != thing.entry_id).then_some(Made::Nothing));
             }
-            let known: HashSet<_> = programme.things().filter_map(|(_, thing)| thing.entry_id).collect();
+            let old: HashSet<_> = programme.things().filter_map(|(_, thing)| thing.entry_id).collect();
             let is_it = |entry: &Entry| match (step, thing.contribution_id) {
-                (Step::Create { .. }, _) => !known.contains(&entry.id) && entry.title == thing.title,
+                (Step::Create { .. }, _) => !old.contains(&entry.id) && entry.title == thing.title,
                 (_, Some(talk)) => entry.contribution_id() == Some(talk),
                 _ => Some(entry.id) == thing.entry_id,
             };
@@ -64,6 +82,13 @@ impl Stage<'_> {
         };
         confirm(Err::<(), _>(doubt), look).await
     }
+}
+
+fn has_its_slot(programme: &Programme, key: Key, talk: &Contribution) -> bool {
+    let thing = &programme[key];
+    (talk.start, talk.duration) == (thing.start, thing.length)
+        && talk.session_id == thing.session.and_then(|session| programme[session].id)
+        && talk.block == thing.parent.and_then(|block| programme[block].block_id)
 }
 
 fn is_in_slot(programme: &Programme, key: Key, entry: &Entry) -> bool {

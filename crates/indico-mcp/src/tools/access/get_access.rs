@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use indico::access::{self, Access, Entry};
 use indico::events::ProtectionMode;
 
-use crate::operations::guarded::GuardedIds;
+use crate::shapes::guarded::GuardedIds;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

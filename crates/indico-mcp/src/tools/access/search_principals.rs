@@ -2,7 +2,7 @@ use indico::access::principals::{self, Kind, Principal, UserSearch};
 use indico::access::{self, Access};
 use indico::text::Words;
 
-use crate::operations::guarded::GuardedIds;
+use crate::shapes::guarded::GuardedIds;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

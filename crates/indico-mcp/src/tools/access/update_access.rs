@@ -4,7 +4,7 @@ use indico::access::principals::Principal;
 use indico::access::{self, Access, Guarded};
 use indico::events::ProtectionMode;
 
-use crate::operations::guarded::GuardedIds;
+use crate::shapes::guarded::GuardedIds;
 use crate::tools::prelude::*;
 
 const MOST_PRINCIPALS: usize = 200;

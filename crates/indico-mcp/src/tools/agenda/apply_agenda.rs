@@ -92,13 +92,13 @@ async fn run(
         Source::Items(agenda) => agenda,
         Source::Sheet(bytes) => sheet::read(&bytes, &current.programme)?,
     };
-    agenda.notes.iter().for_each(|note| call.warn(note));
+    call.warn_of(&agenda.notes);
     current.prepare_for(&agenda).await?;
     let mut draft = current.draft();
     let outcomes = draft.apply(&agenda, same_title)?;
     let plan = draft.plan()?;
     let (programme, steps) = if dry_run {
-        plan.warnings(&plan.after).into_iter().for_each(|warning| call.warn(warning));
+        call.warn_of(plan.warnings(&plan.after));
         (plan.after.clone(), plan.in_words())
     } else {
         let done =

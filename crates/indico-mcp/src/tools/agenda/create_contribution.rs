@@ -10,8 +10,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Create a talk; with start, also schedule it. Speakers get the right to upload its material.";
-    let routes = &[contributions::CREATE, contributions::SET_SESSION_OR_TRACK, sessions::EDIT, timetable::MOVE];
-    Tool::new("create_contribution", Effect::Create, description, run).routes(routes)
+    Tool::new("create_contribution", Effect::Create, description, run).routes(&[sessions::EDIT, timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use indico::time::{LocalTime, Zone};
 use indico::timetable::Timetable;
 use indico::{Client, Code, Owner, Place, material};
 
-use crate::operations::rows::{MaterialRow, SubcontributionRow};
+use crate::shapes::rows::{MaterialRow, SubcontributionRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

@@ -1,11 +1,11 @@
+use indico::Code;
 use indico::events::{self, Event};
 use indico::text::Words;
 use indico::time::{Date, Day, SignedDuration, Zone};
 use indico::timetable::{self, Entry, Timetable};
-use indico::{Code, if_allowed};
 
-use crate::operations::rows::EntryRow;
 use crate::operations::sessions;
+use crate::shapes::rows::EntryRow;
 use crate::tools::prelude::*;
 use crate::view::Drawing;
 
@@ -69,8 +69,8 @@ async fn title(call: &Call, event: EventId) -> String {
 
 /// One session costs Indico far less than the whole, but only those who run it may ask for that.
 async fn read(call: &Call, event: EventId, session: Option<SessionId>) -> Result<Timetable> {
-    if let Some(session) = session.filter(|_| call.client().token().is_some()) {
-        match if_allowed(Timetable::read_session(call.client(), event, session).await) {
+    if let Some(session) = session {
+        match call.client().if_entitled(Timetable::read_session(call.client(), event, session)).await {
             Ok(Some(timetable)) => return Ok(timetable),
             Err(error) if error.code != Code::NotFound => return Err(error),
             _ => {}

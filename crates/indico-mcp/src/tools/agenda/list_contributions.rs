@@ -3,8 +3,8 @@ use indico::events::{self, Event};
 use indico::text::Words;
 use indico::time::{Day, Zone};
 
-use crate::operations::rows::TalkRow;
 use crate::operations::{sessions, talks};
+use crate::shapes::rows::TalkRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

@@ -2,7 +2,7 @@ use indico::events::{self, Event, EventType};
 use indico::text::listed;
 use indico::time::{LocalTime, Zone};
 use indico::timetable::{self, Editor, Entry, EntryKind, Timetable};
-use indico::{confirm, contributions, sessions};
+use indico::{contributions, sessions};
 
 use crate::operations::{deletion, protection};
 use crate::tools::prelude::*;
@@ -59,9 +59,8 @@ async fn run(call: Call, Parameters { event_id, entry_id, delete_contents }: Par
         prepare_losing_session(&call, &event, &timetable, entry).await?;
     }
     let (session, action) = (entry.session_id().filter(|_| !event.can_manage), format!("removing entry {entry_id}"));
-    let sent = Editor { client, event: event_id, zone: &event.zone, session, action }.remove(entry_id).await;
-    let look = async { Ok(Timetable::read(client, event_id).await?.entry(entry_id).is_err().then_some(())) };
-    confirm(sent, look).await?;
+    Editor { client, event: event_id, zone: &event.zone, session, action }.remove_and_confirm(entry_id).await?;
+
     let breaks: Vec<_> =
         others.iter().filter(|other| other.id != entry_id).map(|it| format!("{:?}", it.title)).collect();
     if !breaks.is_empty() {

@@ -73,7 +73,7 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
             changed.merge(slot.changed.unwrap_or_default());
             shifted = slot.shifted;
         }
-        Some((_, plan, _)) => plan.warnings(&plan.after).into_iter().for_each(|warning| call.warn(warning)),
+        Some((_, plan, _)) => call.warn_of(plan.warnings(&plan.after)),
         None => {}
     }
     if let Some((from, to)) = track_change {

@@ -5,7 +5,7 @@ use jiff::Span;
 
 use crate::operations::cloning::{self, Destination};
 use crate::operations::event_dates::Drift;
-use crate::operations::rows::EventRow;
+use crate::shapes::rows::EventRow;
 use crate::tools::prelude::*;
 
 const MOST_COPIES: usize = 100;

@@ -3,7 +3,7 @@ use indico::people::{PeopleEdit, Person};
 use indico::time::{LocalTime, Zone};
 use indico::{Place, Title};
 
-use crate::operations::rows::EventRow;
+use crate::shapes::rows::EventRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

@@ -4,9 +4,9 @@ use indico::text::html_to_markdown;
 use indico::time::{LocalTime, Zone};
 use indico::{Code, Place, contributions};
 
-use crate::operations::rows::{MaterialRow, TalkRow};
 use crate::operations::sessions::{self, SessionRow};
 use crate::operations::talks;
+use crate::shapes::rows::{MaterialRow, TalkRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

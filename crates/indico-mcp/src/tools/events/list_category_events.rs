@@ -2,8 +2,8 @@ use indico::events::{self, Scan};
 use indico::text::Words;
 use indico::time::{Day, Window};
 
-use crate::operations::rows::EventList;
 use crate::operations::scan::events_titled;
+use crate::shapes::rows::EventList;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

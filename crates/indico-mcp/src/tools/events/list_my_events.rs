@@ -1,7 +1,7 @@
 use indico::events::{self, MOST_OF_MINE};
 use indico::time::{Day, Window};
 
-use crate::operations::rows::{EventList, EventRow};
+use crate::shapes::rows::{EventList, EventRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

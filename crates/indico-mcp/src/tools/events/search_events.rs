@@ -2,8 +2,8 @@ use indico::events::{self, MOST_TITLES, Scan};
 use indico::text::Words;
 use indico::time::{Day, Timestamp, Window};
 
-use crate::operations::rows::{EventList, EventRow};
 use crate::operations::scan::events_titled;
+use crate::shapes::rows::{EventList, EventRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

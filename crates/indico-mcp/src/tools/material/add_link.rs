@@ -2,7 +2,7 @@ use indico::Title;
 use indico::material::{self, LinkUrl};
 
 use super::{Attached, folder_title};
-use crate::operations::owner::Within;
+use crate::shapes::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

@@ -1,9 +1,9 @@
 use indico::events::{self, Contents};
 use indico::{Owner, material};
 
-use crate::operations::owner::Within;
-use crate::operations::rows::MaterialRow;
 use crate::operations::search::warn_of_draft;
+use crate::shapes::owner::Within;
+use crate::shapes::rows::MaterialRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -11,7 +11,7 @@ pub fn tool() -> Tool {
         the event. Gives attachment_id for read_material.";
     Tool::new("list_material", Effect::Read, description, run)
         .lists(&["material"])
-        .routes(&[events::READ, material::LIST])
+        .routes(&[events::CONTENTS, material::LIST])
 }
 
 #[derive(Deserialize, JsonSchema)]

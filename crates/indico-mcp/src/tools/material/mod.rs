@@ -13,7 +13,7 @@ use indico::material::Added;
 use indico::{Owner, Title};
 
 use super::prelude::*;
-use crate::operations::owner::Within;
+use crate::shapes::owner::Within;
 
 super::toolset![
     list_material,

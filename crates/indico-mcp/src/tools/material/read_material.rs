@@ -5,11 +5,9 @@ use indico::text::listed;
 use indico::{Client, Route};
 use indico_documents::{Document, MAX_BYTES, PageSelection};
 
-use crate::extractor::extract;
-use crate::files::LARGEST_FILE;
-use crate::operations::owner::Within;
+use crate::files::{Destination, LARGEST_FILE, extract};
 use crate::registry::Image;
-use crate::saving::Destination;
+use crate::shapes::owner::Within;
 use crate::tools::prelude::*;
 
 const ROUTES: &[Route] = &[material::FIND, material::DOWNLOAD];

@@ -1,13 +1,13 @@
 use futures::future::try_join_all;
+use indico::Owner;
 use indico::events::{self, Contents, Event, Scan};
 use indico::minutes::{self, Note, RevisionId};
 use indico::text::Words;
 use indico::time::{Day, LocalTime, Timestamp, Window, Zone};
-use indico::{Owner, if_allowed};
 
-use crate::operations::owner::Within;
-use crate::operations::scan::gather;
+use crate::operations::scan::in_contents;
 use crate::operations::search::warn_of_draft;
+use crate::shapes::owner::Within;
 use crate::tools::prelude::*;
 
 /// Beyond this many minutes in one event, their Markdown is made from Indico's HTML, which spares a request each.
@@ -21,7 +21,7 @@ pub fn tool() -> Tool {
     let description = "Read minutes as Markdown: of an event with its sessions and talks, of one of those, or of all \
         meetings in a category between two dates. Gives revision_id for write_minutes.";
     Tool::new("read_minutes", Effect::Read, description, run).lists(&["minutes"]).default_limit(USUAL_LIMIT).routes(&[
-        events::READ,
+        events::CONTENTS,
         events::SCAN,
         minutes::READ,
         minutes::READ_SOURCE,
@@ -100,11 +100,10 @@ async fn run(call: Call, given: Parameters) -> Result<AllMinutes> {
             owner => of_one(&call, owner).await?,
         }),
         (None, Some(category)) if given.from_date.is_some() && !given.within.is_given() => {
-            let client = call.client();
-            let rows = |contents: Contents| async move { Ok(matching(Row::all(contents.completed(client).await?))) };
             let wanted =
                 if call.items_wanted() > USUAL_LIMIT { call.items_wanted().max(READ_AHEAD) } else { USUAL_LIMIT };
-            gather(&call, Scan::new(client, category, window, false), wanted, rows).await?.reported(&call)
+            let scan = Scan::new(call.client(), category, window, false);
+            in_contents(&call, scan, wanted, &|contents| matching(Row::all(contents))).await?.reported(&call)
         }
         _ => {
             return Err(Error::invalid_input(
@@ -138,8 +137,5 @@ async fn of_one(call: &Call, owner: Owner) -> Result<Vec<Row>> {
 
 /// The text as it was typed, which is the better start for an edit.
 async fn source_of(call: &Call, owner: Owner) -> Result<Option<Note>> {
-    match call.client().token() {
-        Some(_) => Ok(if_allowed(minutes::read_source(call.client(), owner).await)?.flatten()),
-        None => Ok(None),
-    }
+    Ok(call.client().if_entitled(minutes::read_source(call.client(), owner)).await?.flatten())
 }

@@ -1,7 +1,7 @@
 use indico::{Title, material};
 
 use super::{Attached, folder_title};
-use crate::operations::owner::Within;
+use crate::shapes::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

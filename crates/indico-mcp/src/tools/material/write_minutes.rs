@@ -1,6 +1,6 @@
 use indico::minutes::{self, RevisionId};
 
-use crate::operations::owner::Within;
+use crate::shapes::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {

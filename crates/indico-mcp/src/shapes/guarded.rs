@@ -20,12 +20,12 @@ pub struct GuardedIds {
 impl GuardedIds {
     /// `None` if no id is given.
     pub fn if_any(self) -> Result<Option<Guarded>> {
-        let Within { contribution_id, session_id, subcontribution_id } = self.within;
-        let is_within = contribution_id.is_some() || session_id.is_some() || subcontribution_id.is_some();
         match (self.event_id, self.category_id) {
             (Some(_), Some(_)) => Err(Error::invalid_input("Give event_id or category_id, not both.")),
             (Some(event), None) => Ok(Some(Guarded::InEvent(self.within.owner(event)?))),
-            (None, _) if is_within => Err(Error::invalid_input("session_id and contribution_id need their event_id.")),
+            (None, _) if self.within.is_given() => {
+                Err(Error::invalid_input("session_id and contribution_id need their event_id."))
+            }
             (None, category) => Ok(category.map(Guarded::Category)),
         }
     }

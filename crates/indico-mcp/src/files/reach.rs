@@ -1,4 +1,4 @@
-//! Local files. A person at the command line names any; an agent is confined to two folders.
+//! A person at the command line names any file; an agent is confined to two folders.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,5 @@
+//! Parts of parameters and results that look the same in every tool.
+
+pub mod guarded;
+pub mod owner;
+pub mod rows;
