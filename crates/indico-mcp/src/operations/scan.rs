@@ -17,33 +17,41 @@ pub struct Gathered<R> {
     pub gave_up_at: Option<(Timestamp, LocalTime)>,
 }
 
-/// Takes batches of events until there are more rows than `wanted`. `rows_of` gives each event's rows, in order.
-async fn gather<R, F>(
-    call: &Call,
-    mut scan: Scan,
+/// The rows so far, and the events that gave none.
+struct Harvest<R> {
+    gathered: Gathered<R>,
+    misses: usize,
     wanted: usize,
-    rows_of: impl Fn(Vec<Event>) -> F,
-) -> Result<Gathered<R>>
-where
-    F: Future<Output = Result<Vec<Vec<R>>>>,
-{
-    let (mut rows, mut misses) = (Vec::new(), 0);
-    // One row more than the page takes shows that there is a next page.
-    while let Some(events) = scan.next(wanted + 2 - rows.len() + misses).await? {
-        let starts: Vec<_> = events.iter().map(|event| (event.start, event.zone.local(event.start))).collect();
-        for (start, made) in starts.into_iter().zip(rows_of(events).await?) {
-            misses += usize::from(made.is_empty());
-            rows.extend(made);
-            if misses == MOST_MISSES {
-                return Ok(Gathered { rows, gave_up_at: Some(start) });
-            }
-        }
-        if rows.len() > wanted && !scan.is_done() {
-            call.has_more_items();
-            break;
-        }
+}
+
+impl<R> Harvest<R> {
+    fn new(wanted: usize) -> Self {
+        Self { gathered: Gathered { rows: Vec::new(), gave_up_at: None }, misses: 0, wanted }
     }
-    Ok(Gathered { rows, gave_up_at: None })
+
+    /// How many events to take next; `None` to stop.
+    fn next_batch(&self, call: &Call, scan: &Scan) -> Option<usize> {
+        let Gathered { rows, gave_up_at } = &self.gathered;
+        if scan.is_done() || gave_up_at.is_some() {
+            return None;
+        }
+        // One row more than the page takes shows that there is a next page.
+        if rows.len() > self.wanted {
+            call.has_more_items();
+            return None;
+        }
+        Some(self.wanted + 2 - rows.len() + self.misses)
+    }
+
+    fn add(&mut self, event: &Event, rows: impl IntoIterator<Item = R>) {
+        if self.gathered.gave_up_at.is_some() {
+            return;
+        }
+        let before = self.gathered.rows.len();
+        self.gathered.rows.extend(rows);
+        self.misses += usize::from(self.gathered.rows.len() == before);
+        self.gathered.gave_up_at = (self.misses == MOST_MISSES).then(|| (event.start, event.zone.local(event.start)));
+    }
 }
 
 impl<R> Gathered<R> {
@@ -60,21 +68,28 @@ impl<R> Gathered<R> {
     }
 }
 
-pub async fn events_titled(call: &Call, scan: Scan, words: &Words) -> Result<Gathered<EventRow>> {
-    let row = |event: &Event| Vec::from_iter(words.all_in([&event.title]).then(|| EventRow::new(event)));
-    gather(call, scan, call.items_wanted(), |events| async move { Ok(events.iter().map(row).collect()) }).await
+pub async fn events_titled(call: &Call, mut scan: Scan, words: &Words) -> Result<Gathered<EventRow>> {
+    let mut harvest = Harvest::new(call.items_wanted());
+    while let Some(size) = harvest.next_batch(call, &scan) {
+        for event in scan.next_events(size).await? {
+            harvest.add(&event, words.all_in([&event.title]).then(|| EventRow::new(&event)));
+        }
+    }
+    Ok(harvest.gathered)
 }
 
 /// The rows that `rows_of` makes of each event's contents, until there are more than `wanted`.
 pub async fn in_contents<R>(
     call: &Call,
-    scan: Scan,
+    mut scan: Scan,
     wanted: usize,
-    rows_of: &(impl Fn(Contents) -> Vec<R> + Sync),
+    rows_of: impl Fn(Contents) -> Vec<R>,
 ) -> Result<Gathered<R>> {
-    let of_batch = |events: Vec<Event>| async move {
-        let mut contents = Contents::read_many(call.client(), &events).await?;
-        Ok(events.iter().map(|event| contents.remove(&event.id).map(rows_of).unwrap_or_default()).collect())
-    };
-    gather(call, scan, wanted, of_batch).await
+    let mut harvest = Harvest::new(wanted);
+    while let Some(size) = harvest.next_batch(call, &scan) {
+        for contents in scan.next_contents(size).await? {
+            harvest.add(&contents.event.clone(), rows_of(contents));
+        }
+    }
+    Ok(harvest.gathered)
 }

@@ -75,6 +75,12 @@ fn paging_reaches_every_visible_event_once_past_forbidden_and_simultaneous_ones(
         assert_eq!(event_ids(&mut agent, "list_category_events", question), json!(visible));
         visible.reverse();
     }
+    // Minutes go through the category by another route.
+    for id in &visible {
+        lab().fixture("stored_minutes", json!({"event_id": id, "source": "Agreed", "render_mode": "markdown"}));
+    }
+    let minutes = agent.all("read_minutes", with(&category, json!({"from_date": "2002-01-01"})), "minutes");
+    assert_eq!(each(&minutes, "event_id"), json!(visible));
 }
 
 #[test]

@@ -1,9 +1,13 @@
-//! What only an event's iCalendar file tells a reader: its contacts, and the link that a video plugin adds.
+//! Indico's iCalendar files. They are its quickest lists of events, and the only place where a reader finds an event's
+//! contacts and the link that a video plugin adds.
 
 use super::Event;
-use crate::Result;
-use crate::http::{Client, Route};
+use super::scan::Listed;
+use crate::html::numbers_after;
+use crate::http::{Client, Route, Target};
 use crate::ids::EventId;
+use crate::time::Timestamp;
+use crate::{Error, Result};
 
 pub const CALENDAR: Route = Route::get("event/{event}/event.ics");
 
@@ -62,6 +66,25 @@ impl CalendarDetails {
         let is_video = |link: &&str| VIDEO_SERVICES.iter().any(|service| link.contains(service));
         links_in(from_plugins).next().or_else(|| typed.find(is_video)).map(str::to_owned)
     }
+}
+
+/// The events of a calendar, which must be whole.
+pub(super) async fn listed(client: &Client, calendar: Target) -> Result<Vec<Listed>> {
+    let listed = |event: &str| {
+        let time = |name: &str| {
+            event.lines().find(|line| line.starts_with(name))?.rsplit(':').next()?.parse::<Timestamp>().ok()
+        };
+        let id = numbers_after(event, "\nUID:indico-event-").next()?;
+        Some(Listed { id, start: time("DTSTART")?, end: time("DTEND")?, header: None })
+    };
+    let events = client.read(calendar).parse(|reply| {
+        let file = str::from_utf8(&reply.body).ok().filter(|file| file.trim_end().ends_with("END:VCALENDAR"));
+        let events = file.ok_or_else(|| reply.not_from_indico())?.split("\nBEGIN:VEVENT").skip(1).map(listed);
+        events
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::unsupported("This Indico's calendar has a layout that we do not know."))
+    });
+    events.await
 }
 
 fn links_in(text: &str) -> impl Iterator<Item = &str> {

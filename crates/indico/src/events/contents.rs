@@ -15,7 +15,7 @@ use crate::minutes::{self, Note, exported_note};
 use crate::people::ListedPerson;
 use crate::sessions::{self, Session};
 use crate::time::{ExportTime, Timestamp};
-use crate::{Owner, Result, export};
+use crate::{Error, Owner, Result, export};
 
 pub const CONTENTS: Route =
     Route::group(&[READ, contributions::LIST_FOR_MANAGERS, sessions::LIST, minutes::READ, material::LIST]);
@@ -48,25 +48,17 @@ const SESSIONS: &str = "sessions";
 
 impl Contents {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        // The managers' list shows, at a tenth of the cost, whether a second export would add anything.
-        let missed_talks = async {
-            let is_missed = |talk: &Contribution| talk.session_id.is_some() && talk.block.is_none();
-            match contributions::list_for_managers(client, event).await? {
-                Some(talks) if !talks.iter().any(is_missed) => Ok(Vec::new()),
-                _ => Ok(Self::read_talks(client, event).await?.parts),
-            }
-        };
-        let (mut contents, missed_talks, sessions) = tokio::try_join!(
-            Event::read_as::<Self>(client, event, SESSIONS),
-            missed_talks,
-            client.if_entitled(sessions::list(client, event))
-        )?;
-        let exported: HashSet<_> = contents.parts.iter().map(|part| part.owner).collect();
-        let is_missed = |session: &Session| !exported.contains(&Owner::Session(event, session.id));
-        let missed_sessions = sessions.into_iter().flatten().filter(is_missed);
-        contents.parts.extend(try_join_all(missed_sessions.map(|session| Part::of(client, event, session))).await?);
-        contents.parts.extend(missed_talks);
-        Ok(contents.tidied())
+        let (contents, rest) =
+            tokio::try_join!(Event::read_as::<Self>(client, event, SESSIONS), Rest::read(client, event))?;
+        contents.with(client, rest).await
+    }
+
+    async fn with(mut self, client: &Client, Rest { talks, sessions }: Rest) -> Result<Self> {
+        let (event, exported) = (self.event.id, self.parts.iter().map(|part| part.owner).collect::<HashSet<_>>());
+        let blockless = sessions.into_iter().filter(|session| !exported.contains(&Owner::Session(event, session.id)));
+        self.parts.extend(try_join_all(blockless.map(|session| Part::of(client, event, session))).await?);
+        self.parts.extend(talks);
+        Ok(self.tidied())
     }
 
     /// Without the sessions, in one request.
@@ -74,18 +66,19 @@ impl Contents {
         Event::read_as(client, event, TALKS).await
     }
 
-    /// The contents of these events, less any that have vanished. Only a conference shows unscheduled talks and
-    /// sessions, so the others share a few exports, which Indico can work on side by side.
-    pub async fn read_many(client: &Client, events: &[Event]) -> Result<HashMap<EventId, Self>> {
-        let (conferences, others): (Vec<_>, Vec<_>) = events.iter().partition(|it| it.kind == EventType::Conference);
-        let others: Vec<_> = others.iter().map(|event| event.id).collect();
-        let shares = others.chunks(others.len().div_ceil(REQUESTS_PER_TOKEN).max(1));
+    /// The contents of these events, less any that have vanished, in as many exports as may run side by side.
+    pub(super) async fn read_many(client: &Client, events: &[EventId]) -> Result<HashMap<EventId, Self>> {
         let export = |ids| export::fetch::<Vec<Self>>(client, READ.at(&[&Ids(ids)]).query("detail", SESSIONS));
-        let (others, conferences) = tokio::try_join!(
-            try_join_all(shares.map(export)),
-            try_join_all(conferences.iter().map(|conference| Self::read(client, conference.id)))
-        )?;
-        Ok(others.into_iter().flatten().chain(conferences).map(|contents| (contents.event.id, contents)).collect())
+        let exports = try_join_all(events.chunks(events.len().div_ceil(REQUESTS_PER_TOKEN).max(1)).map(export)).await?;
+        // Only a conference shows talks and sessions that are not in its timetable.
+        let complete = |contents: Self| async move {
+            let id = contents.event.id;
+            match contents.event.kind {
+                EventType::Conference => Ok((id, contents.with(client, Rest::read(client, id).await?).await?)),
+                _ => Ok::<_, Error>((id, contents)),
+            }
+        };
+        Ok(try_join_all(exports.into_iter().flatten().map(complete)).await?.into_iter().collect())
     }
 
     /// Indico exports a draft programme to readers as an empty one.
@@ -106,6 +99,28 @@ impl Contents {
         let mut seen = HashSet::new();
         self.parts.retain(|part| seen.insert(part.owner));
         self
+    }
+}
+
+/// What an export with sessions may lack.
+struct Rest {
+    talks: Vec<Part>,
+    /// Only managers get them.
+    sessions: Vec<Session>,
+}
+
+impl Rest {
+    async fn read(client: &Client, event: EventId) -> Result<Self> {
+        // The managers' list shows, at a tenth of the cost, whether a second export would add anything.
+        let talks = async {
+            let is_missed = |talk: &Contribution| talk.session_id.is_some() && talk.block.is_none();
+            match contributions::list_for_managers(client, event).await? {
+                Some(talks) if !talks.iter().any(is_missed) => Ok(Vec::new()),
+                _ => Ok(Contents::read_talks(client, event).await?.parts),
+            }
+        };
+        let (talks, sessions) = tokio::try_join!(talks, client.if_entitled(sessions::list(client, event)))?;
+        Ok(Self { talks, sessions: sessions.unwrap_or_default() })
     }
 }
 

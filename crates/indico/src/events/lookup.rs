@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Event, READ};
-use crate::html::numbers_after;
+use super::{Event, READ, calendar};
 use crate::http::{Client, Route, Segment};
 use crate::ids::EventId;
 use crate::search::indexed_words;
@@ -78,9 +77,5 @@ pub async fn mine(client: &Client, window: Window) -> Result<Vec<EventId>> {
         let days = earliest.duration_since(Timestamp::now()).as_hours().div_euclid(24) - 1;
         target = target.query("from", format!("{days}d"));
     }
-    let ids = client.read(target).parse(|reply| {
-        let calendar = str::from_utf8(&reply.body).ok().filter(|text| text.starts_with("BEGIN:VCALENDAR"));
-        Ok(numbers_after(calendar.ok_or_else(|| reply.not_from_indico())?, "\nUID:indico-event-").collect())
-    });
-    ids.await
+    Ok(calendar::listed(client, target).await?.iter().map(|event| event.id).collect())
 }

@@ -23,7 +23,7 @@ pub use header::{Event, EventType, Label, READ};
 pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
 pub use link::{FOLLOW_LINK, in_link, owner_in_link};
 pub use lookup::{FIND_BY_TITLE, MINE, MOST_OF_MINE, MOST_TITLES, find_by_title, mine, read_many};
-pub use scan::{SCAN, Scan};
+pub use scan::{SCAN, SCAN_CONTENTS, Scan};
 pub use settings::{EDIT, EventEdit};
 
 /// The address of an event's page.

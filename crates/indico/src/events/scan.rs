@@ -3,22 +3,34 @@
 //! Indico applies `limit` before it checks access and gives no total, so a short or empty answer is not the end.
 //! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
 
-use super::Event;
+use super::{Contents, Event, calendar};
 use crate::categories::{self, Category};
 use crate::http::{Client, Route, Target};
-use crate::ids::CategoryId;
+use crate::ids::{CategoryId, EventId};
 use crate::time::{SignedDuration, Timestamp, Window};
 use crate::{Code, Result, export};
 
 pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ]);
+/// The same events in a third of the time, with little more than their ids and times, and only oldest first.
+const CALENDAR: Route = Route::get("export/categ/{category}.ics");
+pub const SCAN_CONTENTS: Route = Route::group(&[SCAN, CALENDAR, super::CONTENTS]);
 
 const LARGEST_BATCH: usize = 100;
+
+pub(super) struct Listed {
+    pub id: EventId,
+    pub start: Timestamp,
+    pub end: Timestamp,
+    /// A calendar has none.
+    pub header: Option<Event>,
+}
 
 pub struct Scan {
     client: Client,
     category: CategoryId,
     window: Window,
     newest_first: bool,
+    uses_calendar: bool,
     /// Events that start here or beyond have not been handed out.
     frontier: Option<Timestamp>,
     /// Of the events handed out.
@@ -33,6 +45,7 @@ impl Scan {
             category,
             window,
             newest_first,
+            uses_calendar: false,
             frontier: None,
             ends: Vec::new(),
             is_done: false,
@@ -43,21 +56,36 @@ impl Scan {
         self.is_done
     }
 
-    /// About `size` further events, and perhaps none that are in the window; `None` after the last.
-    pub async fn next(&mut self, size: usize) -> Result<Option<Vec<Event>>> {
-        if self.is_done {
-            return Ok(None);
-        }
+    /// About `size` further events, and perhaps none that are in the window.
+    pub async fn next_events(&mut self, size: usize) -> Result<Vec<Event>> {
+        self.uses_calendar = false;
+        let events = self.next(size).await?.into_iter().filter_map(|listed| listed.header);
+        Ok(events.filter(|event| self.has_in_window(event)).collect())
+    }
+
+    /// The same, with all that is in them.
+    pub async fn next_contents(&mut self, size: usize) -> Result<Vec<Contents>> {
+        self.uses_calendar = !self.newest_first;
+        let ids: Vec<_> = self.next(size).await?.iter().map(|listed| listed.id).collect();
+        let mut contents = Contents::read_many(&self.client, &ids).await?;
+        let in_order = ids.iter().filter_map(|id| contents.remove(id));
+        Ok(in_order.filter(|contents| self.has_in_window(&contents.event)).collect())
+    }
+
+    fn has_in_window(&self, event: &Event) -> bool {
+        self.window.overlaps(event.start, event.end, &event.zone)
+    }
+
+    async fn next(&mut self, size: usize) -> Result<Vec<Listed>> {
         let mut events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
-        events.retain(|event| self.window.overlaps(event.start, event.end, &event.zone));
         events.sort_by_key(|event| (event.start, event.id));
         if self.newest_first {
             events.reverse();
         }
-        Ok(Some(events))
+        Ok(events)
     }
 
-    async fn advance(&mut self, limit: usize) -> Result<Vec<Event>> {
+    async fn advance(&mut self, limit: usize) -> Result<Vec<Listed>> {
         let mut offset = self.still_running();
         loop {
             let mut events = self.fetch(self.rest().query("offset", offset).query("limit", limit)).await?;
@@ -81,7 +109,7 @@ impl Scan {
 
     /// The limit may have cut between events that start together, so the `last` start is left for the next batch or,
     /// if there is no other, fetched whole.
-    async fn settle(&mut self, mut events: Vec<Event>, last: Timestamp) -> Result<Vec<Event>> {
+    async fn settle(&mut self, mut events: Vec<Listed>, last: Timestamp) -> Result<Vec<Listed>> {
         events.retain(|event| event.start != last);
         self.frontier = Some(last);
         if events.is_empty() {
@@ -115,7 +143,7 @@ impl Scan {
     }
 
     /// A missing or forbidden category exports like an empty one.
-    async fn finish(&mut self, events: Vec<Event>) -> Result<Vec<Event>> {
+    async fn finish(&mut self, events: Vec<Listed>) -> Result<Vec<Listed>> {
         self.is_done = true;
         if events.is_empty() && self.frontier.is_none() {
             match Category::read(&self.client, self.category).await {
@@ -136,11 +164,16 @@ impl Scan {
     }
 
     fn between(&self, from: Option<Timestamp>, to: Option<Timestamp>) -> Target {
-        let target = export::between(SCAN.at(&[&self.category]), from, to).query("order", "start");
+        let route = if self.uses_calendar { CALENDAR } else { SCAN };
+        let target = export::between(route.at(&[&self.category]), from, to).query("order", "start");
         target.query("descending", if self.newest_first { "yes" } else { "no" })
     }
 
-    async fn fetch(&self, target: Target) -> Result<Vec<Event>> {
-        export::fetch(&self.client, target).await
+    async fn fetch(&self, target: Target) -> Result<Vec<Listed>> {
+        if self.uses_calendar {
+            return calendar::listed(&self.client, target).await;
+        }
+        let listed = |event: Event| Listed { id: event.id, start: event.start, end: event.end, header: Some(event) };
+        Ok(export::fetch::<Vec<Event>>(&self.client, target).await?.into_iter().map(listed).collect())
     }
 }

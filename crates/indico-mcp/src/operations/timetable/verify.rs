@@ -41,11 +41,7 @@ impl Stage<'_> {
                     let talk = Contribution::read(client, event, known(programme[key].contribution_id)?).await?;
                     Ok::<_, Error>((!has_its_slot(programme, key, &talk)).then_some(key))
                 };
-                return Ok(try_join_all(things.into_iter().map(|key| check(key)))
-                    .await?
-                    .into_iter()
-                    .flatten()
-                    .collect());
+                return Ok(try_join_all(things.into_iter().map(check)).await?.into_iter().flatten().collect());
             }
             Evidence::Session(session) => Timetable::read_session(client, event, known(programme[session].id)?).await?,
             Evidence::Everything => Timetable::read(client, event).await?,

@@ -10,11 +10,10 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Search talks, minutes and the titles of material, newest event first. Within an event, a \
         category or dates, accents are ignored, speaker works, and talks come with their attachment_id for read_material.";
-    Tool::new("search", Effect::Read, description, run).lists(&["results"]).default_limit(20).routes(&[
-        events::CONTENTS,
-        events::SCAN,
-        search::SEARCH,
-    ])
+    Tool::new("search", Effect::Read, description, run)
+        .lists(&["results"])
+        .default_limit(20)
+        .routes(&[events::SCAN_CONTENTS, search::SEARCH])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -84,7 +83,7 @@ async fn in_event(call: &Call, question: &Question, event: EventId) -> Result<Ve
 
 async fn in_category(call: &Call, question: &Question, category: Option<CategoryId>) -> Result<Vec<Found>> {
     let scan = Scan::new(call.client(), category.unwrap_or(CategoryId(0)), question.window, true);
-    let mut found = in_contents(call, scan, call.items_wanted(), &|contents| question.in_contents(&contents)).await?;
+    let mut found = in_contents(call, scan, call.items_wanted(), |contents| question.in_contents(&contents)).await?;
     if let Some((start, local)) = found.gave_up_at.take_if(|_| !question.words.is_empty()) {
         call.warn(format!(
             "Events before {local} were searched in Indico's index, which needs the accents and the beginnings of words."

@@ -21,8 +21,7 @@ pub fn tool() -> Tool {
     let description = "Read minutes as Markdown: of an event with its sessions and talks, of one of those, or of all \
         meetings in a category between two dates. Gives revision_id for write_minutes.";
     Tool::new("read_minutes", Effect::Read, description, run).lists(&["minutes"]).default_limit(USUAL_LIMIT).routes(&[
-        events::CONTENTS,
-        events::SCAN,
+        events::SCAN_CONTENTS,
         minutes::READ,
         minutes::READ_SOURCE,
     ])
@@ -103,7 +102,7 @@ async fn run(call: Call, given: Parameters) -> Result<AllMinutes> {
             let wanted =
                 if call.items_wanted() > USUAL_LIMIT { call.items_wanted().max(READ_AHEAD) } else { USUAL_LIMIT };
             let scan = Scan::new(call.client(), category, window, false);
-            in_contents(&call, scan, wanted, &|contents| matching(Row::all(contents))).await?.reported(&call)
+            in_contents(&call, scan, wanted, |contents| matching(Row::all(contents))).await?.reported(&call)
         }
         _ => {
             return Err(Error::invalid_input(
