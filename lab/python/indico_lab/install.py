@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import asyncio
-import importlib
 import os
 import subprocess
 import sys
 from pathlib import Path
-from types import ModuleType
 
 from .store import STORE, cached
 
@@ -17,26 +14,21 @@ def run(*command: object, env: dict[str, str] | None = None) -> None:
     subprocess.run([str(part) for part in command], check=True, stdout=sys.stderr, env=env)
 
 
-def _rattler() -> ModuleType:
+def _rattler(*arguments: object) -> None:
     """py-rattler installs conda packages from any Python, so nobody needs conda itself."""
 
     def build(folder: Path) -> None:
         environment = {**os.environ, "PIP_ROOT_USER_ACTION": "ignore"}
         run(sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, "py-rattler", env=environment)
 
-    sys.path.insert(0, str(cached("rattler", sys.version_info[:2], build)))
-    return importlib.import_module("rattler")
+    environment = {**os.environ, "PYTHONPATH": str(cached("rattler", sys.version_info[:2], build))}
+    script = Path(__file__).parent.parent / "conda_prefix.py"
+    run(sys.executable, script, STORE / "downloads", *arguments, env=environment)
 
 
 def conda(name: str, packages: list[str]) -> Path:
     """A prefix holding these conda-forge packages."""
-
-    async def build(folder: Path) -> None:
-        rattler = _rattler()
-        records = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
-        await rattler.install(records, folder, cache_dir=STORE / "downloads", show_progress=False)
-
-    return cached(name, packages, lambda folder: asyncio.run(build(folder)))
+    return cached(name, packages, lambda folder: _rattler(folder, "solve", *packages))
 
 
 def runtime() -> Path:
@@ -71,6 +63,4 @@ def indico(version: str) -> Path:
 
 def copy_prefix(source: Path, target: Path) -> None:
     """Installs the packages of `source` again, from the download cache. A plain copy would keep the old paths."""
-    rattler = _rattler()
-    records = [rattler.PrefixRecord.from_path(path) for path in (source / "conda-meta").glob("*.json")]
-    asyncio.run(rattler.install(records, target, cache_dir=STORE / "downloads", show_progress=False))
+    _rattler(target, "copy", source)
