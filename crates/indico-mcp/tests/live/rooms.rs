@@ -197,6 +197,26 @@ fn a_pre_booking_is_approved_and_its_rivals_are_never_rejected_unasked() {
 }
 
 #[test]
+fn rooms_of_one_name_in_two_locations_keep_all_their_bookings() {
+    let booker = lab().fixture("user", json!({}));
+    let mut agent = Agent::of(&booker);
+    let twins = ["Twin 1", "Twin 01"]
+        .map(|name| lab().fixture("rooms", json!({"rooms": [{"name": name, "seats": 10}]}))["rooms"][name].clone());
+    let booked = Value::from_iter((0..6).map(|n| {
+        let at = |time| format!("2037-02-1{n}T{time}");
+        let slot = json!({"room_id": twins[n % 2], "reason": "Seminar", "start": at("10:00"), "end": at("11:00")});
+        agent.ok("book_room", slot)["booking_id"].clone()
+    }));
+    let mut listed = |filter| {
+        let february = json!({"from_date": "2037-02-01", "query": booker["last_name"]});
+        each(&agent.ok("list_bookings", with(&february, filter))["bookings"], "booking_id")
+    };
+    assert_eq!(listed(json!({"mine": true})), booked);
+    assert_eq!(listed(json!({"mine": false})), booked);
+    assert_eq!(listed(json!({"mine": true, "room_id": twins[0]})), json!([booked[0], booked[2], booked[4]]));
+}
+
+#[test]
 fn bad_bookings_are_refused_and_book_nothing() {
     let mut campus = campus();
     for (change, code, words) in [

@@ -69,7 +69,7 @@ async fn run(call: Call, given: Parameters) -> Result<Bookings> {
     if to_date < from_date {
         return Err(Error::invalid_input(format!("to_date ({to_date}) is before from_date ({from_date}).")));
     }
-    let mut occurrences = rooms::occurrences(client, (from_date, to_date), given.room_id, mine).await?;
+    let mut occurrences = rooms::occurrences(client, (from_date, to_date), given.room_id, mine, &names).await?;
     occurrences.retain(|occurrence| !(given.pending && occurrence.is_accepted));
     occurrences.sort_by_key(|occurrence| occurrence.start);
     let mut rows = BTreeMap::new();
