@@ -72,10 +72,9 @@ fn survives_every_fault(tool: &str, settings: &[(&str, &str)], field: Option<&st
     for (request, fault) in requests.iter().flat_map(|request| faults.iter().map(move |fault| (request, fault))) {
         proxy.arm(vec![(request.clone(), fault.clone())]);
         let succeeded = trial.is_truthful(&mut agent, &format!("{fault:?} at {request:?}"));
-        assert!(
-            succeeded || !matches!(fault, Fault::CutShort | Fault::LostReply),
-            "{tool} did not recover from {fault:?} at {request:?}"
-        );
+        // Nothing shows a paper's uploaded file but the reply to its upload.
+        let can_look = matches!(fault, Fault::CutShort | Fault::LostReply) && !request.route.ends_with("paper/upload");
+        assert!(succeeded || !can_look, "{tool} did not recover from {fault:?} at {request:?}");
     }
     if let Some(field) = field {
         proxy.arm(Vec::new());
@@ -239,6 +238,104 @@ fn uploading() {
     survives_every_fault("upload_file", &[("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())], None, &|n| Try {
         arguments: json!({"event_id": event["event_id"], "contribution_id": talk(n), "file_path": "slides.txt"}),
         count: attachments(&event, &format!("d.contribution_id = {}", talk(n))),
+    });
+}
+
+#[test]
+fn submitting_a_paper() {
+    let ((event, talk), folder) = (spare_talks(), tempfile::tempdir().unwrap());
+    let (id, author) = (json!({"event_id": event["event_id"]}), account("Ada Author"));
+    lab().fixture("speaker_of_every_talk", with(&id, json!({"user_id": author["user_id"]})));
+    Agent::manager().ok("set_call_for_papers", with(&id, json!({"open": true})));
+    std::fs::write(folder.path().join("paper.txt"), "Paper").unwrap();
+    let settings =
+        [("INDICO_TOKEN", author["token"].as_str().unwrap()), ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())];
+    survives_every_fault("submit_paper", &settings, None, &|n| Try {
+        arguments: with(&id, json!({"contribution_id": talk(n), "file_paths": ["paper.txt"]})),
+        count: format!("select count(*) from event_paper_reviewing.revisions where contribution_id = {}", talk(n)),
+    });
+}
+
+#[test]
+fn creating_a_survey() {
+    survives_every_fault("create_survey", &[], Some("title"), &|_| {
+        let event = lab().fixture("event", json!({}));
+        let questions = json!([{"title": "Fine?", "type": "yes_no"}]);
+        Try {
+            arguments: json!({"event_id": event["event_id"], "title": "Poll", "questions": questions}),
+            count: counting(
+                "event_surveys.surveys s join event_surveys.items i on i.survey_id = s.id",
+                &event,
+                "i.title = 'Fine?'",
+            ),
+        }
+    });
+}
+
+#[test]
+fn answering_a_survey() {
+    let event = json!({"event_id": lab().fixture("event", json!({}))["event_id"]});
+    let manager = std::cell::RefCell::new(Agent::manager());
+    survives_every_fault("answer_survey", &[], None, &|n| {
+        let new = json!({"title": format!("T{n}"), "questions": [{"title": "Fine?", "type": "yes_no"}], "open": true});
+        let survey = manager.borrow_mut().ok("create_survey", with(&event, new))["survey_id"].clone();
+        Try {
+            arguments: with(&event, json!({"survey_id": survey, "answers": [{"question": "Fine?", "answer": "yes"}]})),
+            count: format!(
+                "select count(*) from event_surveys.submissions where survey_id = {survey} and is_submitted"
+            ),
+        }
+    });
+}
+
+#[test]
+fn granting_access() {
+    let reader = account("Rita Reader");
+    survives_every_fault("update_access", &[], None, &|_| {
+        let event = lab().fixture("event", json!({}));
+        Try {
+            arguments: json!({"event_id": event["event_id"], "grant": [{"principal": reader["email"]}]}),
+            count: counting("events.principals", &event, &format!("user_id = {}", reader["user_id"])),
+        }
+    });
+}
+
+#[test]
+fn cloning_an_event() {
+    survives_every_fault("clone_event", &[], None, &|_| {
+        let category = lab().fixture("category", json!({}))["category_id"].clone();
+        let event = lab().fixture("event", json!({"category_id": category}))["event_id"].clone();
+        Try {
+            arguments: json!({"event_id": event, "start": "2027-06-01T09:00"}),
+            count: format!("select count(*) from events.events where cloned_from_id = {event}"),
+        }
+    });
+}
+
+#[test]
+fn registering_someone() {
+    let form = lab().fixture("registrations", json!({}));
+    survives_every_fault("register", &[], None, &|n| {
+        let email = format!("guest{n}@example.org");
+        let people = json!([{"first_name": "Gil", "last_name": format!("Guest {n}"), "email": email}]);
+        Try {
+            arguments: json!({"event_id": form["event_id"], "form_id": form["form_id"], "people": people}),
+            count: counting("event_registration.registrations", &form, &format!("email = '{email}'")),
+        }
+    });
+}
+
+#[test]
+fn booking_a_room() {
+    let room = lab().fixture("rooms", json!({"rooms": [{"name": "Hall", "seats": 10}]}))["rooms"]["Hall"].clone();
+    survives_every_fault("book_room", &[], None, &|n| {
+        let at = |time| format!("2036-{:02}-{:02}T{time}", 1 + n / 28, 1 + n % 28);
+        Try {
+            arguments: json!({"room_id": room, "reason": format!("T{n}"), "start": at("10:00"), "end": at("11:00")}),
+            count: format!(
+                "select count(*) from roombooking.reservations where room_id = {room} and booking_reason = 'T{n}'"
+            ),
+        }
     });
 }
 

@@ -133,7 +133,9 @@ async fn upload(client: &Client, event: EventId, talk: ContributionId, files: Ve
     let mut uuids = Vec::new();
     for file in files {
         let request = client.write(UPLOAD.at(&[&event, &talk]), format!("uploading {:?}", file.name));
+        let broke_off = Error::unavailable(format!("Indico's answer to the upload of {:?} was lost.", file.name));
         let uploaded = request.file("file", file).json::<Uploaded>().await;
+        let uploaded = uploaded.map_err(|error| if error.code == Code::UnknownOutcome { broke_off } else { error });
         uuids.push(uploaded.map_err(|error| error.and("The paper was not submitted."))?.uuid);
     }
     Ok(uuids)
