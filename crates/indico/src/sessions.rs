@@ -35,7 +35,15 @@ pub fn url(client: &Client, event: EventId, session: SessionId) -> String {
 
 /// Every session, also those without a block. For managers only.
 pub async fn list(client: &Client, event: EventId) -> Result<Vec<Session>> {
-    let page = Html::parse_document(&client.read(LIST.at(&[&event])).page().await?);
+    in_list(&list_page(client, event).await?)
+}
+
+async fn list_page(client: &Client, event: EventId) -> Result<String> {
+    client.read(LIST.at(&[&event])).page().await
+}
+
+fn in_list(markup: &str) -> Result<Vec<Session>> {
+    let page = Html::parse_document(markup);
     let sessions = select(page.root_element(), "tr.session-row").into_iter().map(in_row).collect::<Option<_>>();
     sessions.ok_or_else(|| Error::unsupported("This Indico's list of sessions has a layout that we do not know."))
 }
@@ -88,16 +96,17 @@ impl SessionEdit {
     }
 
     pub async fn create(&self, client: &Client, event: EventId) -> Result<SessionId> {
-        let (form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
+        let (form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list_page(client, event))?;
         self.submit(form, client, event, &before).await
     }
 
     /// Spares reading the list first, for a title that no session of the event has.
     pub async fn create_unlike_any(&self, client: &Client, event: EventId) -> Result<SessionId> {
-        self.submit(Form::load(client, CREATE.at(&[&event])).await?, client, event, &[]).await
+        self.submit(Form::load(client, CREATE.at(&[&event])).await?, client, event, "").await
     }
 
-    async fn submit(&self, mut form: Form, client: &Client, event: EventId, before: &[Session]) -> Result<SessionId> {
+    /// `before` is the page of the sessions so far, which is large and matters only if the reply is lost.
+    async fn submit(&self, mut form: Form, client: &Client, event: EventId, before: &str) -> Result<SessionId> {
         #[derive(Deserialize)]
         struct Created {
             session: Named,
@@ -113,11 +122,12 @@ impl SessionEdit {
         if let Ok(created) = sent {
             return Ok(created.session.id);
         }
-        let is_ours = |session: &Session| {
-            session.title.split_whitespace().eq(title.split_whitespace())
-                && before.iter().all(|old| old.id != session.id)
-        };
         confirm(sent, async {
+            let before = in_list(before)?;
+            let is_ours = |session: &Session| {
+                session.title.split_whitespace().eq(title.split_whitespace())
+                    && before.iter().all(|old| old.id != session.id)
+            };
             only_new(list(client, event).await?.into_iter().filter(is_ours).map(|session| session.id).collect())
         })
         .await

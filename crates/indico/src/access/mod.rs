@@ -83,7 +83,8 @@ impl Access {
         client.require_token()?;
         let (target, prefix) = guarded.form()?;
         let page = client.read(target.clone()).page().await.map_err(|error| error.about(guarded))?;
-        let mut form = Form::with_fields(client, target, Fields::read(&page));
+        let (fields, parsed) = Fields::read_with_page(&page);
+        let mut form = Form::with_fields(client, target, fields);
         form.use_prefix(prefix);
         let stored = Protection { mode: mode_in(&form)?, entries: entries_in(&form)? };
         let permissions: BTreeMap<String, IgnoredAny> = json_after(&page, "permissionsInfo:").unwrap_or_default();
@@ -96,7 +97,7 @@ impl Access {
             is_parent_protected: json_after(&page, "parentProtected:").unwrap_or_default(),
             is_unlisted_event: json_after(&page, "isUnlistedEvent:").unwrap_or_default(),
             permissions: permissions.into_keys().map(our_name).collect(),
-            offered: offered_in(&page),
+            offered: offered_in(&parsed),
             reviewers: json_after(&page, "hiddenPermissions:").unwrap_or_default(),
             users: UserSearch::offered_by(client, &page),
         })
@@ -151,8 +152,7 @@ fn entries_in(form: &Fields) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn offered_in(page: &str) -> Vec<Principal> {
-    let page = Html::parse_document(page);
+fn offered_in(page: &Html) -> Vec<Principal> {
     let menus = select(page.root_element(), ".permissions-widget [data-items]").into_iter();
     menus.filter_map(|menu| serde_json::from_str::<Vec<Principal>>(menu.attr("data-items")?).ok()).flatten().collect()
 }

@@ -11,6 +11,11 @@ const CRLF_STAND_IN: &str = "\x0c\x0c\x0c\n";
 
 impl Fields {
     pub fn read(markup: &str) -> Self {
+        Self::read_with_page(markup).0
+    }
+
+    /// Also gives the parsed page, so that it need not be parsed again for what stands beside the form.
+    pub(crate) fn read_with_page(markup: &str) -> (Self, Html) {
         let page = Html::parse_document(&markup.replace("\r\n", CRLF_STAND_IN));
         // A whole page also has forms in its header.
         let forms = select(page.root_element(), "form").into_iter();
@@ -21,7 +26,7 @@ impl Fields {
                 fields.take_in(control, form);
             }
         }
-        fields
+        (fields, page)
     }
 
     fn take_in(&mut self, control: ElementRef, form: ElementRef) {
