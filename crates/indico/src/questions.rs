@@ -58,8 +58,7 @@ pub struct Answer {
 
 impl Question {
     /// The questions of a form: its fields whose names contain `marker` and then an id.
-    pub(crate) fn in_form(markup: &str, form: &Fields, marker: &str) -> Vec<Self> {
-        let page = Html::parse_document(markup);
+    pub(crate) fn in_form(page: &Html, form: &Fields, marker: &str) -> Vec<Self> {
         let groups = select(page.root_element(), &format!(".form-group[id*='{marker}']"));
         groups.into_iter().zip(1..).filter_map(|(group, number)| Self::in_group(group, form, marker, number)).collect()
     }

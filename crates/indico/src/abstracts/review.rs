@@ -1,6 +1,7 @@
 //! Reviewing an abstract and commenting on it.
 
 use schemars::JsonSchema;
+use scraper::Html;
 use serde::{Deserialize, Serialize};
 
 use super::page::{ReviewSlot, WITH_ZONE};
@@ -55,7 +56,7 @@ async fn load(client: &Client, event: EventId, id: AbstractId, slot: ReviewSlot)
     let markup = client.read(target.clone()).page().await?;
     let mut form = Form::with_fields(client, target, Fields::read(&markup));
     form.use_prefix(&format!("track-{}-", slot.track));
-    let questions = Question::in_form(&markup, &form, "question_");
+    let questions = Question::in_form(&Html::parse_document(&markup), &form, "question_");
     Ok((form, questions))
 }
 

@@ -1,6 +1,7 @@
 //! Submitting an abstract.
 
 use schemars::JsonSchema;
+use scraper::Html;
 use serde::Deserialize;
 
 use super::list::{FILTER, without_list};
@@ -103,7 +104,7 @@ async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> 
     };
     let mut form = Form::with_fields(client, target, Fields::read(&markup));
     form.use_session(session);
-    let questions = Question::in_form(&markup, &form, "custom_");
+    let questions = Question::in_form(&Html::parse_document(&markup), &form, "custom_");
     Ok((form, questions))
 }
 

@@ -14,7 +14,8 @@ impl Fields {
         Self::read_with_page(markup).0
     }
 
-    /// Also gives the parsed page, so that it need not be parsed again for what stands beside the form.
+    /// Also gives the parsed page, so that it need not be parsed again for what stands beside the form. Its
+    /// line breaks are still [`CRLF_STAND_IN`], so it is no source of text to show.
     pub(crate) fn read_with_page(markup: &str) -> (Self, Html) {
         let page = Html::parse_document(&markup.replace("\r\n", CRLF_STAND_IN));
         // A whole page also has forms in its header.

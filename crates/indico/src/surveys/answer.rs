@@ -90,7 +90,7 @@ pub(super) async fn load(
         introduction: first(".page-description").map(|it| html_to_markdown(&it.inner_html())).unwrap_or_default(),
         anonymous: markup.contains("Your answers will be submitted anonymously."),
         private: link_token.is_some(),
-        questions: Question::in_form(&markup, &fields, "question_"),
+        questions: Question::in_form(&page, &fields, "question_"),
     };
     Ok((shown, fields, session))
 }
