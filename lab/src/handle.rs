@@ -15,6 +15,7 @@ use crate::{Mail, Request, Snapshot, journal, web};
 pub struct Lab {
     url: String,
     version: String,
+    profile: String,
     control_url: String,
     folder: PathBuf,
     tokens: BTreeMap<String, String>,
@@ -52,6 +53,11 @@ impl Lab {
     /// Indico's version, such as `3.3.14`.
     pub fn version(&self) -> &str {
         &self.version
+    }
+
+    /// Whether this is the profile that speaks only French, restricts keywords and affiliations, and has old timezone tables.
+    pub fn is_real_site(&self) -> bool {
+        self.profile == "real-site"
     }
 
     /// The token of a seeded user, such as `manager`.

@@ -31,11 +31,13 @@ pub struct Options {
     pub version: String,
     /// A path such as `/indico`, or nothing.
     pub prefix: String,
+    /// `plain`, or `real-site`: set up and used as real sites are.
+    pub profile: String,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { version: "3.3.14".into(), prefix: String::new() }
+        Self { version: "3.3.14".into(), prefix: String::new(), profile: "plain".into() }
     }
 }
 
@@ -49,7 +51,7 @@ impl Server {
     /// Installs and seeds whatever is not cached yet, and returns once Indico answers.
     pub fn start(options: &Options) -> io::Result<Self> {
         let supervisor = python("indico_lab")
-            .args(["--indico", &options.version, "--prefix", &options.prefix])
+            .args(["--indico", &options.version, "--prefix", &options.prefix, "--profile", &options.profile])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

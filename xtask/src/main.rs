@@ -13,7 +13,7 @@ use lab::{Options, Server};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "\
-Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH]
+Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH] [--profile plain|real-site]
 
   test [cargo test arguments]  Run the tests against a fresh Indico
   serve                        Keep an Indico running, for repeated `cargo test`
@@ -45,6 +45,7 @@ fn run(mut arguments: Vec<String>) -> Result {
     let options = Options {
         version: take_option(&mut arguments, "--indico")?.unwrap_or(default.version),
         prefix: take_option(&mut arguments, "--prefix")?.unwrap_or(default.prefix),
+        profile: take_option(&mut arguments, "--profile")?.unwrap_or(default.profile),
     };
     let program = take_option(&mut arguments, "--program")?;
     let via = take_option(&mut arguments, "--via")?.map(|via| via.parse()).transpose()?;

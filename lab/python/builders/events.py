@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from uuid import uuid4
-from zoneinfo import ZoneInfo
 
+import pytz
 from indico.core.db import db
 from indico.core.db.sqlalchemy.protection import ProtectionMode
 from indico.modules.categories import Category
@@ -28,11 +28,12 @@ def protection(protected: bool) -> ProtectionMode:
 
 
 def instant(local: str, timezone: str) -> datetime:
-    return datetime.fromisoformat(local).replace(tzinfo=ZoneInfo(timezone)).astimezone(UTC)
+    """By Indico's timezone tables, not this machine's. In an hour that the clocks repeat, the first pass."""
+    return pytz.timezone(timezone).localize(datetime.fromisoformat(local), is_dst=True).astimezone(UTC)
 
 
 def local(moment: datetime, timezone: str) -> str:
-    return f"{moment.astimezone(ZoneInfo(timezone)):%Y-%m-%dT%H:%M}"
+    return f"{moment.astimezone(pytz.timezone(timezone)):%Y-%m-%dT%H:%M}"
 
 
 def place(room: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 from . import install
+from .profiles import PROFILES
 from .site import Site
 from .store import SOURCES, cached
 
@@ -30,15 +31,18 @@ def seeded(version: str) -> Path:
     return cached(f"seed-{version}", [install.postgres().name, *(path.read_bytes() for path in sources)], build)
 
 
-def serve(version: str, prefix: str) -> None:
+def serve(version: str, prefix: str, profile: str) -> None:
     seed = seeded(version)
-    with Site(version, prefix) as site:
+    with Site(version, prefix, profile) as site:
         site.restore(seed)
         site.start_services()
         site.start_indico()
         description = site.folder / "lab.json"
-        addresses = {"url": site.url, "control_url": site.control_url, "folder": str(site.folder), "version": version}
-        description.write_text(json.dumps({**addresses, **json.loads((seed / "seed.json").read_text())}, indent=2))
+        addresses = {"url": site.url, "control_url": site.control_url, "folder": str(site.folder)}
+        seeded_data = json.loads((seed / "seed.json").read_text())
+        description.write_text(
+            json.dumps({**addresses, "version": version, "profile": profile, **seeded_data}, indent=2)
+        )
         print(description, flush=True)
         sys.stdin.read()
         ignore_signals()
@@ -59,12 +63,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--indico", required=True)
     parser.add_argument("--prefix", default="")
+    parser.add_argument("--profile", default="plain", choices=PROFILES)
     arguments = parser.parse_args()
     # PostgreSQL may run as another user, who must be able to read its programs.
     os.umask(0o022)
     for number in STOP_SIGNALS:
         signal.signal(number, interrupt)
-    serve(arguments.indico, f"/{arguments.prefix.strip('/')}".rstrip("/"))
+    serve(arguments.indico, f"/{arguments.prefix.strip('/')}".rstrip("/"), arguments.profile)
 
 
 main()

@@ -41,20 +41,32 @@ def postgres() -> Path:
     return conda("postgres", ["postgresql=17"])
 
 
+def _uv(*arguments: object) -> None:
+    programs = runtime() / "bin"
+    # psycopg2 is built from source and looks for pg_config on the PATH. Its wheel then points
+    # into this store, so uv's cache must not be shared with another one.
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    environment = {**os.environ, "PATH": path, "UV_CACHE_DIR": str(STORE / "downloads" / programs.parent.name)}
+    run(programs / "uv", "--quiet", *arguments, env=environment)
+
+
 def venv(name: str, requirements: list[str]) -> Path:
     """A virtual environment holding these PyPI packages."""
-    programs = runtime() / "bin"
 
     def build(folder: Path) -> None:
-        # psycopg2 is built from source and looks for pg_config on the PATH. Its wheel then points
-        # into this store, so uv's cache must not be shared with another one.
-        path = f"{programs}{os.pathsep}{os.environ['PATH']}"
-        environment = {**os.environ, "PATH": path, "UV_CACHE_DIR": str(STORE / "downloads" / programs.parent.name)}
-        uv = (programs / "uv", "--quiet")
-        run(*uv, "venv", "--python", programs / "python", folder, env=environment)
-        run(*uv, "pip", "install", "--compile-bytecode", "--python", folder, *requirements, env=environment)
+        _uv("venv", "--python", runtime() / "bin" / "python", folder)
+        _uv("pip", "install", "--compile-bytecode", "--python", folder, *requirements)
 
-    return cached(name, (programs.parent.name, requirements), build)
+    return cached(name, (runtime().name, requirements), build)
+
+
+def overlay(name: str, requirements: list[str]) -> Path:
+    """These PyPI packages alone, to be found before those of a virtual environment."""
+
+    def build(folder: Path) -> None:
+        _uv("pip", "install", "--no-deps", "--python", runtime() / "bin" / "python", "--target", folder, *requirements)
+
+    return cached(name, (runtime().name, requirements), build)
 
 
 def indico(version: str) -> Path:

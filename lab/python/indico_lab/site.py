@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from . import install
+from .profiles import PROFILES
 from .store import SOURCES
 
 START_SECONDS = 180
@@ -50,8 +51,10 @@ def _stop(process: subprocess.Popen[bytes], how: signal.Signals) -> None:
 class Site(ExitStack):
     """Leaving the `with` block stops every process and removes the folder."""
 
-    def __init__(self, version: str, prefix: str = "") -> None:
+    def __init__(self, version: str, prefix: str = "", profile: str = "plain") -> None:
         super().__init__()
+        self._profile = PROFILES[profile]
+        packages = [install.overlay(profile, self._profile.packages)] if self._profile.packages else []
         self.programs = install.indico(version) / "bin"
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="indico-lab-")))
         self.database = self.folder / "database"
@@ -67,7 +70,8 @@ class Site(ExitStack):
             "INDICO_CONFIG": str(self.folder / "indico.conf"),
             "LAB_FOLDER": str(self.folder),
             "LAB_CONTROL_URL": self.control_url,
-            "PYTHONPATH": str(SOURCES),
+            "LAB_PROFILE": profile,
+            "PYTHONPATH": os.pathsep.join(map(str, [SOURCES, *packages])),
             # Makes Indico skip its DNS check of mail domains.
             "PYTEST_CURRENT_TEST": "1",
         }
@@ -95,6 +99,7 @@ class Site(ExitStack):
             "ENABLE_ROOMBOOKING": True,
             "SMTP_SERVER": ("127.0.0.1", self._mail_port),
             "SMTP_USE_CELERY": False,
+            **self._profile.settings,
         }
         (self.folder / "indico.conf").write_text("".join(f"{name} = {value!r}\n" for name, value in settings.items()))
         (self.folder / "logging.yaml").write_text(LOGGING)
@@ -188,6 +193,8 @@ class Site(ExitStack):
         self._wait_until("postgres", lambda: subprocess.run(probe).returncode == 0)
 
     def start_indico(self) -> None:
+        if self._profile.set_up:
+            self.run_module(self._profile.set_up)
         sockets = [self._web.fileno(), self._control.fileno()]
         workers = ("--preload", "--workers=2", "--worker-class=gthread", "--threads=4")
         # A short keep-alive would close connections just as a client reuses them.

@@ -12,6 +12,8 @@ from sqlalchemy.orm import configure_mappers
 from werkzeug.exceptions import InternalServerError, NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
+from real_site import habits
+
 from . import control, distance, journal, video_plugin
 
 TOKEN_TAIL = 12
@@ -19,6 +21,7 @@ TOKEN_TAIL = 12
 indico = make_app()
 configure_mappers()
 video_plugin.connect()
+habits.connect()
 # Indico leaves its URL prefix to the web server in front of it.
 mounted = DispatcherMiddleware(NotFound(), {indico.config["APPLICATION_ROOT"].rstrip("/"): indico})
 

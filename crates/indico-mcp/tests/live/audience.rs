@@ -1,0 +1,1 @@
+//! Who can see what, before and after a call.

@@ -1,0 +1,1 @@
+//! Times agree with Indico's own pages, whatever timezone tables it has.

@@ -1,0 +1,1 @@
+//! Refusals mean the same in every language.

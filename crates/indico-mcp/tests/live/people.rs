@@ -1,0 +1,1 @@
+//! The people of talks, blocks and events.

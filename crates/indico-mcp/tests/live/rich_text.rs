@@ -1,0 +1,1 @@
+//! Rich text against Indico's own rendering.

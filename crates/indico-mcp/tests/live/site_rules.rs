@@ -1,0 +1,1 @@
+//! Sites and events that restrict or extend their forms.

@@ -1,0 +1,1 @@
+"""What the real-site profile adds to the seeded data and to every fixture."""
