@@ -5,7 +5,6 @@
 
 mod edit;
 mod field;
-mod legacy_html;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -16,9 +15,9 @@ use serde::de::DeserializeOwned;
 
 pub use edit::{Changes, Edit};
 pub(crate) use field::{Choice, Field, Fields};
-pub(crate) use legacy_html::as_markdown_source;
 
 use crate::http::{Client, Reply, Target, Upload, WebSession, confirm};
+pub(crate) use crate::text::as_markdown_source;
 use crate::{Error, Result};
 
 /// A form with its values. It dereferences to its [`Fields`], which have the getters and setters.

@@ -18,13 +18,15 @@ const WRAPPERS: &[&str] = &["div", "center", "address", "fieldset"];
 const KEPT_ATTRIBUTES: &[&str] = &["href", "title", "src", "alt"];
 const STYLING: &[&str] = &["style", "color", "face", "size", "align", "bgcolor", "colspan", "rowspan"];
 
-pub(crate) struct MarkdownSource {
+pub struct MarkdownSource {
     pub text: String,
     /// Whether it had colours, fonts or the like, which Indico's Markdown cannot hold.
     pub loses_styling: bool,
+    /// What it had that Indico's Markdown cannot hold: `colours`, `merged cells`.
+    pub losses: Vec<&'static str>,
 }
 
-pub(crate) fn as_markdown_source(html: &str) -> MarkdownSource {
+pub fn as_markdown_source(html: &str) -> MarkdownSource {
     let html = if is_preformatted(html) {
         html.trim_end().replace("\r\n", "\n").replace('\n', "<br>")
     } else {
@@ -32,7 +34,8 @@ pub(crate) fn as_markdown_source(html: &str) -> MarkdownSource {
     };
     let mut writer = Writer::default();
     writer.top_level(Html::parse_fragment(&html).root_element(), 0);
-    MarkdownSource { text: writer.blocks.join("\n"), loses_styling: writer.loses_styling }
+    let losses = if writer.loses_styling { vec!["styling"] } else { Vec::new() };
+    MarkdownSource { text: writer.blocks.join("\n"), loses_styling: writer.loses_styling, losses }
 }
 
 /// Deeper markup is flattened to its text, so that no description can exhaust the stack.

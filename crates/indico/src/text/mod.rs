@@ -1,12 +1,59 @@
 //! Rich text to and from Markdown, and matching words as people type them.
 
+mod brief;
+mod change;
+mod legacy_html;
+mod matching;
+
 use htmd::HtmlToMarkdown;
 use htmd::element_handler::{Element, Handlers};
 use htmd::options::{BulletListMarker, NestingDepthLimit, Options};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-use crate::{Error, Result};
+pub use brief::{listed, shorten};
+pub use change::{TextChange, TextEdit};
+pub use legacy_html::{MarkdownSource, as_markdown_source};
+pub use matching::{Words, fold, pick};
+
+use crate::Result;
+
+/// How Indico stores and renders a text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// An event's description, or a mail.
+    Html,
+    /// Indico's Markdown: descriptions of talks, sessions and breaks, abstracts, comments and introductions.
+    Markdown,
+    /// An old description of a talk or subcontribution. It is stored as HTML, but its form saves Markdown.
+    LegacyHtml,
+    /// Unlike in other HTML, bare line breaks never show.
+    MinutesHtml,
+    /// Indico's Markdown without tables.
+    MinutesMarkdown,
+}
+
+impl Format {
+    /// Our Markdown for a stored text.
+    pub fn read(self, stored: &str) -> String {
+        match self {
+            Self::Markdown | Self::MinutesMarkdown => stored_to_markdown(stored),
+            _ => html_to_markdown(stored),
+        }
+    }
+
+    /// What to store so that Indico shows `markdown` as CommonMark with tables and strike-through would.
+    pub fn write(self, markdown: &str) -> Result<String> {
+        Ok(match self {
+            Self::Html | Self::MinutesHtml => markdown_to_html(markdown),
+            _ if markdown.starts_with("    ") => format!("{INDENT_GUARD}{markdown}"),
+            _ => markdown.to_owned(),
+        })
+    }
+}
+
+/// Whether two texts in our Markdown differ at most in spelling, as `*x*` and `_x_` do.
+pub fn shows_the_same(one: &str, other: &str) -> bool {
+    one == other || markdown_to_html(one) == markdown_to_html(other)
+}
 
 /// Stands before Markdown that opens with an indent, which Indico's forms would strip.
 pub(crate) const INDENT_GUARD: &str = "<!-- -->\n\n";
@@ -87,101 +134,6 @@ pub fn markdown_to_html(markdown: &str) -> String {
     html.trim_end().to_owned()
 }
 
-/// Lower case without accents, and with single spaces: `" Müller "` and `"muller"` fold alike.
-pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !folded.is_empty() {
-            folded.push(' ');
-        }
-        for letter in word.nfkd().filter(|letter| !is_combining_mark(*letter)).flat_map(char::to_lowercase) {
-            // Unicode does not decompose these.
-            match letter {
-                'ß' => folded.push_str("ss"),
-                'æ' => folded.push_str("ae"),
-                'œ' => folded.push_str("oe"),
-                'ø' => folded.push('o'),
-                'ł' => folded.push('l'),
-                'đ' => folded.push('d'),
-                'ı' => folded.push('i'),
-                other => folded.push(other),
-            }
-        }
-    }
-    folded
-}
-
-/// The words of a query. All must occur, in any order, case or accents; no words match everything.
-#[derive(Debug, Clone, Default)]
-pub struct Words(Vec<String>);
-
-impl Words {
-    pub fn new(query: Option<&str>) -> Self {
-        let query = fold(query.unwrap_or_default());
-        let words = query.split([' ', '"', '“', '”']).filter(|word| !word.is_empty());
-        Self(words.map(str::to_owned).collect())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn any_in(&self, text: &str) -> bool {
-        let text = fold(text);
-        self.0.iter().any(|word| text.contains(word))
-    }
-
-    pub fn all_in<T: AsRef<str>>(&self, texts: impl IntoIterator<Item = T>) -> bool {
-        if self.0.is_empty() {
-            return true;
-        }
-        let texts: Vec<_> = texts.into_iter().map(|text| fold(text.as_ref())).collect();
-        self.0.iter().all(|word| texts.iter().any(|text| text.contains(word)))
-    }
-}
-
-/// The one option that has `wanted` among its names. An exact spelling wins over one in another case or without accents.
-pub fn pick<'a, T>(
-    options: impl IntoIterator<Item = &'a T>,
-    wanted: &str,
-    names: impl Fn(&'a T) -> Vec<&'a String>,
-) -> Result<&'a T> {
-    let options: Vec<_> = options.into_iter().collect();
-    let named = |same: &dyn Fn(&str) -> bool| -> Vec<_> {
-        options.iter().copied().filter(|option| names(option).iter().any(|name| same(name))).collect()
-    };
-    let (exact, folded) = (named(&|name| name == wanted.trim()), fold(wanted));
-    match if exact.is_empty() { named(&|name| fold(name) == folded) } else { exact }.as_slice() {
-        [only] => Ok(only),
-        [] => {
-            let offered = listed(options.iter().filter_map(|option| Some(format!("{:?}", names(option).first()?))), 40);
-            Err(Error::invalid_input(format!("{wanted:?} is not one of the choices, which are: {offered}.")))
-        }
-        several => {
-            Err(Error::invalid_input(format!("{wanted:?} names {} choices; rename one in Indico.", several.len())))
-        }
-    }
-}
-
-/// At most `limit` characters, with an ellipsis where it was cut.
-pub fn shorten(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit).and_then(|(end, _)| text.get(..end)) {
-        Some(start) => format!("{start}…"),
-        None => text.to_owned(),
-    }
-}
-
-/// Items for a message, separated by commas; past `limit` they are only counted.
-pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
-    let mut items = items.into_iter();
-    let named: Vec<_> = items.by_ref().take(limit).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 if named.is_empty() => "none".to_owned(),
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,12 +154,5 @@ mod tests {
     fn formulas_survive_markdown() {
         assert_eq!(html_to_markdown(r"<p>$p_T \to b_1$ is <b>big</b></p>"), r"$p_T \to b_1$ is **big**");
         assert_eq!(markdown_to_html("$a_1 * b_2 * c$\n**x**"), "<p>$a_1 * b_2 * c$<br />\n<strong>x</strong></p>");
-    }
-
-    #[test]
-    fn words_ignore_case_accents_order_and_quotes() {
-        let words = Words::new(Some("\"tracking\" MULLER"));
-        assert!(words.all_in(["Fast Tracking", "Anna Müller"]));
-        assert!(!words.all_in(["Fast Tracking", "Anna Miller"]));
     }
 }
