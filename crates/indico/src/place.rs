@@ -32,6 +32,11 @@ impl Place {
         Ok(view)
     }
 
+    /// Forgets the place that a creation form shows, which is that of the parent it was loaded for.
+    pub(crate) fn inherit(form: &mut Fields) {
+        form.restate(FIELD, vec![r#"{"inheriting":true}"#.to_owned()]);
+    }
+
     /// Makes an inherited place the object's own, so that it no longer follows the parent's.
     pub(crate) fn own(form: &mut Fields) -> Result<()> {
         let mut location: Map<String, Value> = form.json(FIELD)?;

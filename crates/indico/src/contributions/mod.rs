@@ -1,5 +1,6 @@
 //! Talks, which Indico calls contributions.
 
+mod blanks;
 mod edit;
 mod lifecycle;
 mod placement;
@@ -10,6 +11,7 @@ mod wire;
 
 use serde::{Deserialize, Serialize};
 
+pub use blanks::Blanks;
 pub use edit::{ContributionEdit, EDIT};
 pub use lifecycle::{CREATE, DELETE, create, delete};
 pub(crate) use lifecycle::{FILTER_LIST, without_list};

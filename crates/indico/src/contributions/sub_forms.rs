@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::list_from_export;
+use super::{Blanks, list_from_export};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, confirm, only_new};
 use crate::ids::{ContributionId, EventId, SubcontributionId};
@@ -13,11 +13,13 @@ use crate::timetable::EntryEdit;
 use crate::{Code, Result};
 
 const CREATE: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/subcontributions/");
+/// The same form as [`CREATE`], which unlike this dialog answers with the new id.
+const BLANK: Route = Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
 const EDIT: Route = Route::form(
     "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}/edit?standalone=1",
     &["title", "description", "duration", "speakers"],
 );
-pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[CREATE, EDIT, super::LIST]);
+pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[BLANK, CREATE, EDIT, super::LIST]);
 
 /// The subcontributions of one talk.
 pub struct Parts<'a> {
@@ -33,15 +35,14 @@ impl Parts<'_> {
         new: &EntryEdit,
         length: Option<SignedDuration>,
         known: &[SubcontributionId],
+        blanks: &Blanks,
     ) -> Result<SubcontributionId> {
         #[derive(Deserialize)]
         struct Created {
             id: SubcontributionId,
         }
         let target = CREATE.at(&[&self.event, &self.talk]);
-        let mut form = Form::blank(self.client, target.clone());
-        form.add("speakers", "[]");
-        form.add("references", "[]");
+        let mut form = blanks.subcontribution.fields(self.client, BLANK.at(&[&self.event, &self.talk])).await?.clone();
         fill(&mut form, new, length)?;
         let title = form.text("title");
         let request = self.client.write(target, format!("create subcontribution {title:?}")).fields(form.submission());

@@ -1,7 +1,7 @@
 //! The values of a form, and which of them a browser would send.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::text::listed;
 use crate::{Error, Result};
@@ -16,6 +16,8 @@ pub(crate) struct Field {
     pub choices: Vec<Choice>,
     /// Indico's note beside the field, such as that its text was converted from HTML.
     pub warning: Option<String>,
+    /// What the page hands the script of the field's widget, such as a site's rules for it.
+    pub settings: Map<String, Value>,
     pub(super) is_tag_list: bool,
     pub(super) condition: Option<Condition>,
     /// The values as loaded, once the caller has changed them.

@@ -1,6 +1,7 @@
 //! Reads a form's fields, and its complaints, from Indico's markup.
 
 use scraper::{ElementRef, Html};
+use serde_json::{Map, Value};
 
 use super::{Choice, Field, Fields};
 use crate::html::{plain_text, select, text_of};
@@ -8,6 +9,7 @@ use crate::html::{plain_text, select, text_of};
 /// HTML parsers turn CRLF into LF, which would rewrite every stored text that a browser once saved. Form feeds are
 /// white space to the parser, yet survive in values, so they stand in for the carriage return.
 const CRLF_STAND_IN: &str = "\x0c\x0c\x0c\n";
+const WIDGETS_WITH_RULES: &[&str] = &["setupPersonLinkWidget(", "setupSearchDropdownWidget("];
 
 impl Fields {
     pub fn read(markup: &str) -> Self {
@@ -27,7 +29,26 @@ impl Fields {
                 fields.take_in(control, form);
             }
         }
+        for script in select(page.root_element(), "script") {
+            fields.take_settings(&script.text().collect::<String>());
+        }
         (fields, page)
+    }
+
+    /// A widget is set up by a call with one `key: JSON,` on each line, of which `fieldId` names the field.
+    fn take_settings(&mut self, script: &str) {
+        if !WIDGETS_WITH_RULES.iter().any(|call| script.trim_start().starts_with(call)) {
+            return;
+        }
+        let setting = |line: &str| {
+            let (key, json) = line.trim().trim_end_matches(',').split_once(':')?;
+            Some((key.to_owned(), serde_json::from_str(json).ok()?))
+        };
+        let settings: Map<String, Value> = script.lines().filter_map(setting).collect();
+        let name = settings.get("fieldId").and_then(Value::as_str);
+        if let Some(field) = self.fields.iter_mut().find(|field| Some(field.name.as_str()) == name) {
+            field.settings = settings;
+        }
     }
 
     fn take_in(&mut self, control: ElementRef, form: ElementRef) {

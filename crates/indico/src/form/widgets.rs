@@ -1,5 +1,7 @@
 //! Typed access to the values of Indico's widgets.
 
+use std::collections::{BTreeSet, HashSet};
+
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use serde::Serialize;
@@ -7,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Fields;
-use crate::text::INDENT_GUARD;
+use crate::text::{INDENT_GUARD, pick};
 use crate::time::{LocalTime, Zone};
 use crate::{Error, Result};
 
@@ -90,9 +92,7 @@ impl Fields {
             return Ok(NO_CHOICE.to_owned());
         }
         let offered = field.choices.iter().filter(|choice| choice.value != NO_CHOICE);
-        crate::text::pick(offered, label, |choice| vec![&choice.label])
-            .map(|choice| choice.value.clone())
-            .map_err(|e| e.about(name))
+        pick(offered, label, |choice| vec![&choice.label]).map(|choice| choice.value.clone()).map_err(|e| e.about(name))
     }
 
     pub fn choose(&mut self, name: &str, label: &str) -> Result<()> {
@@ -108,14 +108,20 @@ impl Fields {
     }
 
     pub fn set_keywords(&mut self, keywords: &[String]) -> Result<()> {
-        let mut seen = std::collections::HashSet::new();
-        let trimmed = keywords.iter().map(|keyword| keyword.trim().to_owned());
-        let mut keywords: Vec<_> =
-            trimmed.filter(|keyword| !keyword.is_empty() && seen.insert(keyword.clone())).collect();
-        if self.field("keywords").is_none_or(|field| field.is_tag_list) {
-            return self.set_all("keywords", keywords);
-        }
-        keywords.sort();
+        let given = keywords.iter().map(|keyword| keyword.trim()).filter(|keyword| !keyword.is_empty());
+        let Some(field) = self.field("keywords").filter(|field| !field.is_tag_list) else {
+            let mut seen = HashSet::new();
+            return self
+                .set_all("keywords", given.filter(|keyword| seen.insert(*keyword)).map(str::to_owned).collect());
+        };
+        let options = field.settings.get("options").and_then(Value::as_array).into_iter().flatten();
+        let allowed: BTreeSet<_> = options.filter_map(|option| Some(option.get("id")?.as_str()?.to_owned())).collect();
+        let spelled = |keyword: &str| match allowed.is_empty() {
+            true => Ok(keyword.to_owned()),
+            false => pick(&allowed, keyword, |allowed| vec![allowed]).cloned(),
+        };
+        let keywords = given.map(spelled).collect::<Result<BTreeSet<_>>>();
+        let keywords = keywords.map_err(|error| error.about("keywords").and("This site allows no others."))?;
         self.set_json("keywords", &keywords)
     }
 

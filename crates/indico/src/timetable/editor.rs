@@ -34,7 +34,7 @@ const fn post(path: &'static str) -> Route {
 }
 
 const SET_PERIOD: Dialog = dialog!("entry/{entry}/edit/datetime", post);
-const SET_TIME: Dialog = dialog!("entry/{entry}/edit/time", post);
+const SET_TIME: Dialog = dialog!("entry/{entry}/edit/time", Route::form, &["time", "duration"]);
 const SHIFT: Dialog = dialog!("entry/{entry}/shift", post);
 const FIT: Dialog = dialog!("block/{block}/fit", post);
 const APPEND: Route = post("event/{event}/manage/timetable/session/{session}/block/{block}/schedule");
@@ -131,7 +131,7 @@ impl Editor<'_> {
 
     /// As [`Self::set_period`], for a block that ends after midnight. It cannot move one to an earlier time.
     pub async fn set_overnight(&self, entry: EntryId, start: Timestamp, end: Timestamp) -> Result<()> {
-        let mut form = Form::blank(self.client, self.target(SET_TIME, Some(&entry)));
+        let mut form = Form::load(self.client, self.target(SET_TIME, Some(&entry))).await?;
         self.set_slot(&mut form, start, end)?;
         form.submit::<IgnoredAny>(&self.action).await.map(drop)
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::editor::{Answer, Dialog, dialog};
 use super::{Editor, Entry, EntryKind};
-use crate::contributions::ContributionEdit;
+use crate::contributions::{Blanks, ContributionEdit};
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route};
 use crate::ids::{EntryId, EventId, SessionBlockId};
@@ -80,22 +80,23 @@ impl Editor<'_> {
         (start, end): (Timestamp, Timestamp),
         block: Option<SessionBlockId>,
         new: &EntryEdit,
+        blanks: &Blanks,
     ) -> Result<Entry> {
-        let (dialog, lists) = match kind {
-            EntryKind::Contribution => (ADD_TALK, ["person_link_data", "references"].as_slice()),
-            EntryKind::SessionBlock => (ADD_BLOCK, ["person_links"].as_slice()),
-            EntryKind::Break => (ADD_BREAK, [].as_slice()),
+        let (dialog, blank) = match kind {
+            EntryKind::Contribution => (ADD_TALK, Some(&blanks.talk)),
+            EntryKind::SessionBlock => (ADD_BLOCK, Some(&blanks.block)),
+            EntryKind::Break => (ADD_BREAK, None),
         };
         let target = self.target(dialog, None).query("day", self.zone.local(start).date());
         let target = block.into_iter().fold(target, |target, block| target.query("session_block_id", block));
-        // Only the loaded form has the event's colour for breaks, and the venue that goes with a room.
-        let mut form = if kind == EntryKind::Break || new.place.is_given() {
-            Form::load(self.client, target).await?
-        } else {
-            let mut form = Form::blank(self.client, target);
-            form.add("location_data", r#"{"inheriting":true}"#);
-            lists.iter().for_each(|list| form.add(list, "[]"));
-            form
+        // Only an entry's own form has the event's colour for breaks, and the venue that goes with a room.
+        let mut form = match blank.filter(|_| !new.place.is_given()) {
+            Some(blank) => {
+                let mut fields = blank.fields(self.client, target.clone()).await?.clone();
+                Place::inherit(&mut fields);
+                Form::with_fields(self.client, target, fields)
+            }
+            None => Form::load(self.client, target).await?,
         };
         self.set_slot(&mut form, start, end)?;
         new.fill(&mut form, kind)?;
@@ -120,7 +121,12 @@ fn view(form: &Fields) -> Result<Value> {
 }
 
 /// The event's default length for a talk outside any session. `day` is any day of the event.
-pub async fn talk_length(client: &Client, event: EventId, day: Date) -> Result<Option<SignedDuration>> {
-    let form = Form::load(client, ADD_TALK.of_event.at(&[&event]).query("day", day)).await?;
+pub async fn talk_length(
+    client: &Client,
+    event: EventId,
+    day: Date,
+    blanks: &Blanks,
+) -> Result<Option<SignedDuration>> {
+    let form = blanks.talk.fields(client, ADD_TALK.of_event.at(&[&event]).query("day", day)).await?;
     Ok(form.minutes("duration").and_then(SignedDuration::try_from_mins))
 }

@@ -32,7 +32,8 @@ impl Current<'_> {
         let (mut state, mut changes) = (plan.start(), BTreeMap::<Key, Changes>::new());
         let done = AtomicU64::new(0);
         for batch in plan.batches() {
-            let stage = Stage { call: self.call, client, event: self.event.id, plan, state: &state };
+            let stage =
+                Stage { call: self.call, client, event: self.event.id, plan, state: &state, blanks: &self.blanks };
             let failed = AtomicBool::new(false);
             // After a failure no step starts, but those under way finish, so that the error can tell what was done.
             let take = async |step: &Step| {
@@ -52,7 +53,9 @@ impl Current<'_> {
                 record(&mut state, &mut changes, step, made);
             }
         }
-        Stage { call: self.call, client, event: self.event.id, plan, state: &state }.verify().await?;
+        Stage { call: self.call, client, event: self.event.id, plan, state: &state, blanks: &self.blanks }
+            .verify()
+            .await?;
         self.call.warn_of(plan.warnings(&state.programme));
         Ok(Done { programme: state.programme, changes })
     }

@@ -73,7 +73,7 @@ impl<'a> Current<'a> {
             thing.people = entry.people;
             blocks.insert(entry.id, programme.add(thing));
         }
-        Self { call, event, programme }
+        Self { call, event, programme, blanks: Default::default() }
     }
 
     fn talks_by_id(&self) -> HashMap<ContributionId, Key> {
@@ -155,7 +155,8 @@ impl<'a> Current<'a> {
 
     /// Reads the event's default length for talks.
     pub async fn learn_talk_length(&mut self) -> Result<()> {
-        let length = timetable::talk_length(self.call.client(), self.event.id, *self.programme.days().start()).await;
+        let day = *self.programme.days().start();
+        let length = timetable::talk_length(self.call.client(), self.event.id, day, &self.blanks).await;
         self.programme.talk_length = if_allowed(length)?.flatten().unwrap_or(self.programme.talk_length);
         Ok(())
     }

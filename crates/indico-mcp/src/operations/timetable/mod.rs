@@ -46,6 +46,7 @@ pub struct Current<'a> {
     call: &'a Call,
     pub event: Event,
     pub programme: Programme,
+    blanks: contributions::Blanks,
 }
 
 impl Current<'_> {

@@ -1,6 +1,6 @@
 //! Takes one step, by the cheapest route that is open to the caller.
 
-use indico::contributions::{self, Contribution, ContributionEdit, Parts};
+use indico::contributions::{self, Blanks, Contribution, ContributionEdit, Parts};
 use indico::events::{Dates, DatesForm};
 use indico::ids::{EntryId, EventId, SessionId, SubcontributionId};
 use indico::people::ListedPerson;
@@ -33,6 +33,7 @@ pub(super) struct Stage<'a> {
     pub event: EventId,
     pub plan: &'a Plan,
     pub state: &'a State,
+    pub blanks: &'a Blanks,
 }
 
 /// An id that an earlier step must have brought back.
@@ -112,7 +113,7 @@ impl Stage<'_> {
                 match sub.id {
                     Some(id) => parts.edit(id, &edit, length).await.map(nothing),
                     None => parts
-                        .add(&edit, length, &Vec::from_iter(subs.iter().filter_map(|sub| sub.id)))
+                        .add(&edit, length, &Vec::from_iter(subs.iter().filter_map(|sub| sub.id)), self.blanks)
                         .await
                         .map(Made::Sub),
                 }
@@ -136,7 +137,8 @@ impl Stage<'_> {
             None => lightest_session(programme).and_then(|session| programme[session].id),
         };
         let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
-        let entry = self.editor(step, session).add(thing.kind, (period.start, period.end), block, &new).await?;
+        let entry =
+            self.editor(step, session).add(thing.kind, (period.start, period.end), block, &new, self.blanks).await?;
         if !programme.is_poster(key) && (entry.start, entry.end) != (period.start, period.end) {
             let stored = programme.times(Period { start: entry.start, end: entry.end });
             return Err(Error::unsupported(format!("Indico put it at {stored} instead, as entry {}.", entry.id)));
