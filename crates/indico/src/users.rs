@@ -1,11 +1,10 @@
 //! Who the caller is, and what their token may do.
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::http::{Client, Route, Verb};
 use crate::ids::{CategoryId, EventId, UserId};
-use crate::{Code, Result, categories, events, export};
+use crate::{Result, categories, events};
 
 pub const WHO: Route = Route::get("api/user/");
 pub const PROBE_SCOPES: Route = Route::group(&[events::READ, categories::READ, RENDER_MARKDOWN]);
@@ -38,17 +37,12 @@ pub struct Scopes {
 
 impl Scopes {
     pub async fn probe(client: &Client) -> Result<Self> {
-        let (exports, reading, writing) = tokio::join!(
-            export::fetch::<IgnoredAny>(client, events::READ.at(&[&EventId(i32::MAX.cast_unsigned())])),
-            client.read(categories::READ.at(&[&CategoryId(0)])).json::<IgnoredAny>(),
-            client.read(RENDER_MARKDOWN.at(&[])).field("source", "").json::<IgnoredAny>(),
-        );
-        let allowed = |outcome: Result<IgnoredAny>| match outcome {
-            Err(error) if error.code == Code::Auth && error.message.contains("scope") => Ok(false),
-            Err(error) if error.code != Code::Forbidden => Err(error),
-            _ => Ok(true),
-        };
-        Ok(Self { exports: allowed(exports)?, reading: allowed(reading)?, writing: allowed(writing)? })
+        let (exports, reading, writing) = tokio::try_join!(
+            client.read(events::READ.at(&[&EventId(i32::MAX.cast_unsigned())])).is_in_scope(),
+            client.read(categories::READ.at(&[&CategoryId(0)])).is_in_scope(),
+            client.read(RENDER_MARKDOWN.at(&[])).field("source", "").is_in_scope(),
+        )?;
+        Ok(Self { exports, reading, writing })
     }
 
     /// The scopes to add, named as on Indico's token page.

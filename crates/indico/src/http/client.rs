@@ -144,7 +144,7 @@ impl Client {
             return Ok(request);
         }
         let request = if self.is_script { request.header("X-Requested-With", "XMLHttpRequest") } else { request };
-        // Errors are told apart by their English words.
+        // For the messages that we pass on. A site or an event may answer in another language all the same.
         let request = request.header(ACCEPT_LANGUAGE, "en");
         Ok(match &self.token {
             Some(token) => request.header(AUTHORIZATION, token.header()),

@@ -16,12 +16,16 @@ pub(crate) const EXPORT_SCOPE: &str = "\"Classic API (read only)\" (read:legacy_
 const READ_SCOPE: &str = "\"Everything (only GET)\" (read:everything)";
 pub(crate) const WRITE_SCOPE: &str = "\"Everything (all methods)\" (full:everything)";
 
+const LACKS_SCOPE: &str = "insufficient_scope";
+
 pub(super) enum Failure {
     NotSent(Error),
     Cancelled,
     Transport(reqwest::Error),
     Redirect(Url),
     TooLarge,
+    /// The prompt for an event's access key, which comes with a 200.
+    AccessKey,
     /// `body` is null unless it was JSON.
     Status {
         status: StatusCode,
@@ -38,6 +42,14 @@ impl Failure {
             Self::Status { status, .. } => matches!(status.as_u16(), 429 | 502..=504),
             _ => false,
         }
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::Status { status: StatusCode::NOT_FOUND, body, .. } if body.is_object())
+    }
+
+    pub fn lacks_scope(&self) -> bool {
+        matches!(self, Self::Status { body, .. } if message_in(body).is_some_and(|said| said.contains(LACKS_SCOPE)))
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
@@ -67,6 +79,10 @@ impl Failure {
             Self::TooLarge => {
                 request.in_doubt(Error::too_large("Indico's answer is over the limit of 200 MiB. Ask for less."))
             }
+            Self::AccessKey => Error::forbidden(
+                "The event is protected, and this caller may not see it. Its access key works only in a browser; ask \
+                 a manager for access.",
+            ),
             Self::Status { status, retry_after, body } => request.explain_status(status, retry_after, &body),
         };
         if let Some(token) = &request.client.token {
@@ -125,15 +141,20 @@ impl Request<'_> {
                 "A web page came back in place of Indico's answer (HTTP {status}), probably a sign-in or bot-check \
                  page of a gateway. Ask the site's administrators to let API calls through."
             )),
-            (status, Some(said)) => self.explain_refusal(status, &said),
+            (status, Some(said)) => self.explain_refusal(status, &said, body),
         }
     }
 
-    /// Indico itself said no, and rolled back whatever the request had begun.
-    fn explain_refusal(&self, status: u16, said: &str) -> Error {
+    /// Indico itself said no, and rolled back whatever the request had begun. What it `said` is for showing: only
+    /// OAuth's codes in it are never translated.
+    fn explain_refusal(&self, status: u16, said: &str, body: &Value) -> Error {
         let client = self.client;
+        // A user may report any other denial to the site's support, under this id.
+        let is_lock = self.method() != Method::GET
+            && self.path_alone().contains("event/")
+            && body.pointer("/error/error_uuid").is_some_and(Value::is_null);
         match status {
-            _ if said.contains("insufficient_scope") => Error::auth(format!(
+            _ if said.contains(LACKS_SCOPE) => Error::auth(format!(
                 "The token lacks the scope {}. Add it at {}.",
                 self.scope(),
                 client.link(format_args!("user/tokens/"))
@@ -145,17 +166,13 @@ impl Request<'_> {
             400 if client.token.is_none() && self.method() != Method::GET => {
                 Error::auth("This needs a token.").and(client.where_to_get_a_token())
             }
-            403 if said.contains("locked") => {
-                Error::locked("The event is locked. Its creator or a category manager can unlock it.")
-            }
             403 if client.token.is_none() => {
                 Error::forbidden("Indico does not show this to anonymous visitors, so it needs a token.")
                     .and(client.where_to_get_a_token())
             }
+            403 if is_lock => Error::locked("The event is locked. Its creator or a category manager can unlock it."),
             403 => Error::forbidden(format!("Indico denies this to the token's user: {said}"))
                 .and("Ask a manager for the right."),
-            404 if said.contains("published") => Error::unpublished(said).and("A manager can publish the programme."),
-            404 if said.contains("feature") || said.contains("not enabled") => Error::disabled(said),
             404 => {
                 Error::not_found(format!("Indico has nothing at /{}: {said}", self.path_alone())).and("Check the ids.")
             }
@@ -169,7 +186,7 @@ impl Request<'_> {
         }
     }
 
-    fn path_alone(&self) -> &str {
+    pub(super) fn path_alone(&self) -> &str {
         self.target.path.split('?').next().unwrap_or_default()
     }
 

@@ -1,5 +1,6 @@
 //! Requests to Indico: where they may go, who they are from, and what a failure means.
 
+mod absence;
 mod client;
 mod confirm;
 mod download;

@@ -36,7 +36,11 @@ impl Reply {
         if !response.status().is_success() && redirect.is_none() {
             return Err(Self::refusal(response).await);
         }
-        Ok(Self { body: read_body(&mut response).await?, redirect, session: web_session(&response) })
+        let body = read_body(&mut response).await?;
+        if asks_for_access_key(&body) {
+            return Err(Failure::AccessKey);
+        }
+        Ok(Self { body, redirect, session: web_session(&response) })
     }
 
     pub(super) async fn refusal(mut response: Response) -> Failure {
@@ -93,6 +97,18 @@ impl Reply {
             Error::unavailable("Indico's answer was cut short or unreadable.")
         }
     }
+}
+
+/// The prompt takes the place of whatever was asked for. It is short, and no page of users' text starts as it does.
+pub(super) fn asks_for_access_key(body: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Content {
+        html: String,
+    }
+
+    let is_prompt =
+        |html: &str| html.trim_start().starts_with("<div class=\"error-box\">") && html.contains("access-key-form");
+    body.len() < 8192 && serde_json::from_slice(body).is_ok_and(|Content { html }| is_prompt(&html))
 }
 
 pub(super) fn redirect_of(response: &Response) -> Option<url::Url> {

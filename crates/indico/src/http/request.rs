@@ -11,7 +11,7 @@ use url::Url;
 
 use super::failure::Failure;
 use super::{Client, Reply, Target, Verb, WebSession};
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// A longer `Retry-After` is passed on to the caller instead of waited for.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
@@ -102,12 +102,28 @@ impl<'a> Request<'a> {
             Some(_) => self.send_once(&url).await,
             None => self.send_retrying(&url).await,
         };
+        if reply.as_ref().is_err_and(Failure::is_not_found)
+            && let Some(Some(cause)) = client.cancelled.run_until_cancelled(self.explain_absence()).await
+        {
+            return Err(cause);
+        }
         let value =
             interpret(&reply.map_err(|failure| failure.explain(&self))?).map_err(|error| self.in_doubt(error))?;
         if let Some(action) = self.action {
             client.record(action);
         }
         Ok(value)
+    }
+
+    /// Whether the token's scopes allow this read, whatever its user's rights.
+    pub async fn is_in_scope(self) -> Result<bool> {
+        match self.send_retrying(&self.url()?).await {
+            Ok(reply) => reply.json().map(|serde::de::IgnoredAny| true),
+            Err(failure) if failure.lacks_scope() => Ok(false),
+            Err(failure) => {
+                Some(failure.explain(&self)).filter(|error| error.code != Code::Forbidden).map_or(Ok(true), Err)
+            }
+        }
     }
 
     pub(super) fn url(&self) -> Result<Url> {
