@@ -11,6 +11,7 @@ use indico::{Error, Result};
 
 use crate::files::expand_home;
 use crate::instances::{Instance, Instances};
+use crate::placeholder::refuse_unexpanded;
 use crate::registry::Toolset;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
@@ -56,7 +57,10 @@ struct Variables(BTreeMap<String, String>);
 
 impl Variables {
     fn take<T>(&mut self, name: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
-        self.0.remove(name).map(|value| parse(&value).map_err(|error| error.about(name))).transpose()
+        self.0
+            .remove(name)
+            .map(|value| refuse_unexpanded(&value).and_then(parse).map_err(|error| error.about(name)))
+            .transpose()
     }
 
     /// A slip such as `ture` must not quietly mean "off".

@@ -11,6 +11,7 @@ pub mod fuzzing;
 mod instances;
 mod mcp;
 mod operations;
+mod placeholder;
 pub mod registry;
 mod shapes;
 mod signals;

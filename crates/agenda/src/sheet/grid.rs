@@ -6,40 +6,91 @@ use std::io::Cursor;
 use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use indico::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 /// Room for the longest agenda in a wide sheet.
 const MAX_CELLS: usize = 500_000;
+/// A workbook stores a repeated text once, so its size says little about this.
+const MAX_TEXT_BYTES: usize = 24 << 20;
+/// Of the tab with the agenda, with room for headings and remarks.
+const MAX_ROWS: usize = 5 * crate::MAX_ITEMS;
+const MAX_MERGES: usize = 2 * MAX_ROWS;
 
 /// The cells of a row that are not blank, by column from 0.
 pub(super) type Row = BTreeMap<usize, String>;
 
-#[derive(Default)]
+/// Merged cells, from one row and column to another, counted from 0.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Span {
+    pub(super) start: (u32, u32),
+    pub(super) end: (u32, u32),
+}
+
+impl Span {
+    pub(super) fn contains(&self, row: u32, column: u32) -> bool {
+        (self.start.0..=self.end.0).contains(&row) && (self.start.1..=self.end.1).contains(&column)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Grid {
     /// The name of a workbook's tab.
     pub(super) name: Option<String>,
     /// The rows that are not blank, by the number that a spreadsheet shows.
     pub(super) rows: BTreeMap<usize, Row>,
-    pub(super) merged: Vec<Dimensions>,
+    pub(super) merged: Vec<Span>,
     /// The row of a CSV file that opens a quotation and never closes it.
     pub(super) open_quote: Option<usize>,
     cells: usize,
+    text_bytes: usize,
 }
 
 impl Grid {
-    fn set(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+    pub(super) fn named(name: String) -> Self {
+        Self { name: Some(name), ..Self::default() }
+    }
+
+    pub(super) fn set(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
+        let text = trimmed(text);
         if text.is_empty() {
             return Ok(());
         }
         self.cells += 1;
-        if self.cells > MAX_CELLS {
-            return Err(Error::too_large(format!(
-                "The sheet has more than {MAX_CELLS} filled cells. Keep only the agenda in it."
-            )));
-        }
+        at_most(self.cells, MAX_CELLS, "filled cells")?;
+        self.count_text(text.len())?;
         self.rows.entry(row + 1).or_default().insert(column, text.to_owned());
         Ok(())
     }
+
+    fn count_text(&mut self, bytes: usize) -> Result<()> {
+        self.text_bytes = self.text_bytes.saturating_add(bytes);
+        at_most(self.text_bytes.div_ceil(1 << 20), MAX_TEXT_BYTES >> 20, "MiB of text")
+    }
+
+    /// Refuses a grid whose rows would be costly to read. A merged cell's text counts for each row that it covers.
+    pub(super) fn bounded(mut self) -> Result<Self> {
+        at_most(self.rows.len(), MAX_ROWS, "filled rows")?;
+        for span in std::mem::take(&mut self.merged) {
+            let (first, last) = (span.start.0 as usize + 1, span.end.0 as usize + 1);
+            let Some(text) = self.rows.get(&first).and_then(|row| row.get(&(span.start.1 as usize))) else { continue };
+            let further_rows = self.rows.range(first + 1..).take_while(|(number, _)| **number <= last).count();
+            self.count_text(text.len().saturating_mul(further_rows))?;
+            self.merged.push(span);
+            at_most(self.merged.len(), MAX_MERGES, "merged cells")?;
+        }
+        Ok(self)
+    }
+}
+
+fn at_most(count: usize, limit: usize, things: &str) -> Result<()> {
+    if count > limit {
+        return Err(Error::too_large(format!("The sheet has more than {limit} {things}. Keep only the agenda in it.")));
+    }
+    Ok(())
+}
+
+pub(super) fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
 }
 
 /// The text read with each separator in use; the header tells which one is meant.
@@ -78,46 +129,51 @@ fn separated(text: &str, separator: u8) -> Result<Grid> {
 
 /// The visible tabs of a workbook.
 pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
+    if let Some(tabs) = super::ods::read(bytes) {
+        return tabs;
+    }
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let tabs = workbook.sheets_metadata().to_vec();
     let visible = tabs
         .into_iter()
         .filter(|tab| tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet);
-    visible.map(|tab| from_tab(&mut workbook, bytes, tab.name)).collect()
+    visible.map(|tab| from_tab(&mut workbook, &tab.name)).collect()
 }
 
-fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, bytes: &[u8], name: String) -> Result<Grid> {
-    let mut grid = Grid::default();
-    if let Sheets::Xlsx(workbook) = workbook {
-        grid.merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?;
-        // Cell by cell, so that a stray value far from the table costs nothing.
-        let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-            let (row, column) = cell.get_position();
-            grid.set(row as usize, column as usize, &shown(&cell.get_value().clone().into()))?;
+fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Grid> {
+    let mut grid = Grid::named(name.to_owned());
+    let merged = match workbook {
+        Sheets::Xlsx(workbook) => {
+            let merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
+            // Cell by cell, so that a stray value far from the table costs nothing.
+            let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+            while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+                let (row, column) = cell.get_position();
+                grid.set(row as usize, column as usize, &shown(&cell.get_value().clone().into()))?;
+            }
+            merged
         }
-    } else {
-        grid.merged = match workbook {
-            Sheets::Ods(_) => super::ods_merges::in_tab(bytes, &name).map_err(unreadable)?,
-            Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?,
-            _ => return Err(unreadable("it is a binary workbook")),
-        };
-        let range = workbook.worksheet_range(&name).map_err(unreadable)?;
-        let (top, left) = range.start().unwrap_or_default();
-        for (row, column, value) in range.used_cells() {
-            grid.set(top as usize + row, left as usize + column, &shown(value))?;
+        Sheets::Xls(workbook) => {
+            let range = workbook.worksheet_range(name).map_err(unreadable)?;
+            let (top, left) = range.start().unwrap_or_default();
+            for (row, column, value) in range.used_cells() {
+                grid.set(top as usize + row, left as usize + column, &shown(value))?;
+            }
+            workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?
         }
-    }
-    grid.name = Some(name);
+        _ => return Err(unreadable("it is a binary workbook")),
+    };
+    grid.merged = merged.into_iter().map(|Dimensions { start, end }| Span { start, end }).collect();
     Ok(grid)
+}
+
+pub(super) fn clock(seconds: f64) -> String {
+    let seconds = seconds.round() as u64;
+    format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
 /// A cell as text, with real dates and times in the one spelling that cannot be misread.
 fn shown(value: &Data) -> String {
-    let clock = |seconds: f64| {
-        let seconds = seconds.round() as u64;
-        format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
-    };
     match value {
         Data::DateTime(cell) => {
             // Sums of times drift a little from the second that they show.
@@ -131,14 +187,11 @@ fn shown(value: &Data) -> String {
                 time => format!("{year}-{month:02}-{day:02} {}", clock(time)),
             }
         }
-        Data::DurationIso(text) => {
-            text.parse::<jiff::SignedDuration>().map_or_else(|_| text.clone(), |length| clock(length.as_secs_f64()))
-        }
         other => other.to_string().replace("\r\n", "\n"),
     }
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> Error {
+pub(super) fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::invalid_input(format!(
         "The file cannot be read as a spreadsheet: {cause}. Save it as CSV, XLSX or ODS, without a password."
     ))

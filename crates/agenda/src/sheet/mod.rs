@@ -4,7 +4,7 @@ mod calendar;
 mod clock;
 pub(crate) mod columns;
 mod grid;
-mod ods_merges;
+mod ods;
 mod people;
 mod rows;
 mod write;
@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 
 use indico::text::listed;
 use indico::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 use self::columns::Column;
 use self::grid::{Grid, Row};
@@ -23,30 +24,51 @@ pub const MAX_BYTES: u64 = 20 << 20;
 /// How many filled rows may stand above the header.
 const HEADER_DEPTH: usize = 30;
 
-/// Reads a file of any of the formats. Its dates and times are those of the `event`, which settles their spelling.
+/// Reads a file that is trusted; see [`Table::find`].
 pub fn read(bytes: &[u8], event: &Programme) -> Result<Agenda> {
-    let is_workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0");
-    let grids = if is_workbook { grid::from_workbook(bytes)? } else { grid::from_text(bytes)? };
-    let mut tables: Vec<_> = grids.iter().filter_map(|grid| Some((grid, Header::find(grid)?))).collect();
-    tables.sort_by_key(|(_, header)| std::cmp::Reverse((header.has_times(), header.columns.len())));
-    let Some((grid, header)) = tables.first() else {
-        return Err(Error::invalid_input(
-            "The file has no header row with a Title column. The other columns may be Date, Start, End, Duration, \
-             Type, Speakers, Email, Affiliation, Session, Room and Abstract.",
-        ));
-    };
-    let rivals = tables.iter().filter(|(_, other)| other.has_times() == header.has_times());
-    let tabs: Vec<_> = rivals.filter_map(|(grid, _)| Some(format!("{:?}", grid.name.as_ref()?))).collect();
-    if tabs.len() > 1 {
-        return Err(Error::invalid_input(format!(
-            "Several tabs hold an agenda: {}. Hide all but one, or put their rows into one.",
-            listed(tabs, 10)
-        )));
+    Table::find(bytes)?.agenda(event)
+}
+
+/// The cells of the one tab that holds the agenda. It is of bounded size, whatever the file unpacks to.
+#[derive(Serialize, Deserialize)]
+pub struct Table(Grid);
+
+impl Table {
+    /// Takes a file of any of the formats. A workbook can be made to exhaust memory while it is opened, so a server
+    /// should call this in a process that it can kill.
+    pub fn find(bytes: &[u8]) -> Result<Self> {
+        let is_workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0");
+        let grids = if is_workbook { grid::from_workbook(bytes)? } else { grid::from_text(bytes)? };
+        let rank = |grid: &Grid| Header::find(grid).map(|header| (header.has_times(), header.columns.len()));
+        let mut tables: Vec<_> = grids.into_iter().filter_map(|grid| Some((rank(&grid)?, grid))).collect();
+        tables.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
+        let has_times = tables.iter().any(|((has_times, _), _)| *has_times);
+        tables.retain(|((other, _), _)| *other == has_times);
+        let tabs: Vec<_> = tables.iter().filter_map(|(_, grid)| Some(format!("{:?}", grid.name.as_ref()?))).collect();
+        if tabs.len() > 1 {
+            return Err(Error::invalid_input(format!(
+                "Several tabs hold an agenda: {}. Hide all but one, or put their rows into one.",
+                listed(tabs, 10)
+            )));
+        }
+        let (_, grid) = tables.into_iter().next().ok_or_else(no_header)?;
+        if let Some(row) = grid.open_quote {
+            return Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed.")));
+        }
+        grid.bounded().map(Self)
     }
-    if let Some(row) = grid.open_quote {
-        return Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed.")));
+
+    /// Its dates and times are those of the `event`, which settles their spelling.
+    pub fn agenda(&self, event: &Programme) -> Result<Agenda> {
+        rows::read(&self.0, &Header::find(&self.0).ok_or_else(no_header)?, event)
     }
-    rows::read(grid, header, event)
+}
+
+fn no_header() -> Error {
+    Error::invalid_input(
+        "The file has no header row with a Title column. The other columns may be Date, Start, End, Duration, Type, \
+         Speakers, Email, Affiliation, Session, Room and Abstract.",
+    )
 }
 
 struct Header<'a> {

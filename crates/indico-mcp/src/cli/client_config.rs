@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgMatches, Command};
 use indico::{Error, Result};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::terminal;
 use crate::config::Settings;
@@ -102,21 +102,23 @@ impl Launch {
     }
 
     /// `refer` gives what stands in place of a token's value.
-    fn server(&self, refer: fn(&str) -> String) -> Value {
+    fn server(&self, refer: fn(&str) -> String) -> Object {
         let mut env = self.settings.clone();
         env.extend(self.tokens.iter().map(|token| (token.clone(), refer(token).into())));
-        json!({"indico": {"command": self.command, "env": env}})
+        Object::from_iter([("command".to_owned(), json!(self.command)), ("env".to_owned(), env.into())])
     }
 
     fn mcp_servers(&self, refer: fn(&str) -> String) -> String {
-        format!("{:#}", json!({"mcpServers": self.server(refer)}))
+        format!("{:#}", json!({"mcpServers": {"indico": self.server(refer)}}))
     }
 }
 
 fn vscode(launch: &Launch) -> String {
     let prompt = |token| json!({"type": "promptString", "id": token, "description": token, "password": true});
     let inputs: Vec<_> = launch.tokens.iter().map(prompt).collect();
-    format!("{:#}", json!({"inputs": inputs, "servers": launch.server(|token| format!("${{input:{token}}}"))}))
+    let mut server = Object::from_iter([("type".to_owned(), "stdio".into())]);
+    server.extend(launch.server(|token| format!("${{input:{token}}}")));
+    format!("{:#}", json!({"inputs": inputs, "servers": {"indico": server}}))
 }
 
 /// TOML takes JSON's strings and lists as they are.

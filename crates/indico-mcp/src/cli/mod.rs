@@ -22,7 +22,7 @@ use clap_complete::Shell;
 use indico::{Code, Error, Result};
 
 use crate::config::Settings;
-use crate::registry::{Tool, Toolset};
+use crate::registry::{Tool, Toolset, brief};
 use terminal::HEADING;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
 }
 
 fn fail(error: &Error) -> ExitCode {
-    terminal::tell(error);
+    terminal::tell(brief(&error.to_string()));
     ExitCode::from(match error.code {
         Code::InvalidInput => 2,
         Code::NotFound => 3,

@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use indico::Result;
@@ -11,7 +12,7 @@ use crate::config::Settings;
 use crate::mcp::{self, HttpOptions};
 use crate::registry::{Front, Registry};
 
-pub fn options() -> [Arg; 5] {
+pub fn options() -> [Arg; 6] {
     let option =
         |name: &'static str, help: &'static str| Arg::new(name).long(name).value_name(name.to_uppercase()).help(help);
     [
@@ -20,6 +21,10 @@ pub fn options() -> [Arg; 5] {
         option("port", "Port to listen on").default_value("8000").value_parser(value_parser!(u16)),
         option("path", "Path of the MCP endpoint").default_value("/mcp"),
         option("allowed-host", "A public name behind a proxy; repeatable").value_name("NAME").action(ArgAction::Append),
+        option("read-timeout", "How long to wait for a request's head, and for its body")
+            .value_name("SECONDS")
+            .default_value("30")
+            .value_parser(value_parser!(u64).range(1..=86_400)),
     ]
 }
 
@@ -35,6 +40,7 @@ pub async fn run(settings: Settings, options: &ArgMatches) -> Result<ExitCode> {
             host: text("host"),
             port: options.get_one("port").copied().unwrap_or_default(),
             path: text("path"),
+            read_timeout: Duration::from_secs(options.get_one("read-timeout").copied().unwrap_or_default()),
             allowed_hosts: options.get_many("allowed-host").into_iter().flatten().cloned().collect(),
         };
         mcp::serve_http(Registry::new(settings, Front::Http), options).await?;

@@ -1,9 +1,14 @@
-//! Files on this machine: which may be read, where downloads go, and the child process that parses documents.
+//! Files on this machine: which may be read, where downloads go, and the child process that parses them.
 
-mod extractor;
+mod child;
+mod document;
 mod reach;
 mod saving;
+mod sheet;
 
-pub use extractor::{extract, run_if_child};
+pub use child::run_if_child;
+pub use document::extract;
 pub use reach::{LARGEST_FILE, Reach, expand_home};
 pub use saving::Destination;
+#[allow(unused_imports)]
+pub use sheet::read_sheet;

@@ -5,7 +5,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::{Value, json};
 
-use crate::registry::Object;
+use crate::registry::{Object, brief};
 use crate::view;
 
 const EXTENSION: &str = "io.modelcontextprotocol/ui";
@@ -20,7 +20,7 @@ pub fn resource() -> Resource {
 
 pub fn read(uri: &str) -> Result<ReadResourceResult, ErrorData> {
     if uri != URI {
-        return Err(ErrorData::resource_not_found("There is no such resource.", Some(json!({"uri": uri}))));
+        return Err(ErrorData::resource_not_found("There is no such resource.", Some(json!({"uri": brief(uri)}))));
     }
     Ok(ReadResourceResult::new(vec![ResourceContents::text(view::page(None), URI).with_mime_type(MIME_TYPE)]))
 }

@@ -11,7 +11,6 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use indico::http::Token;
 use indico::text::listed;
 use indico::{Error, Result};
@@ -20,8 +19,9 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::{Server, stop_requested};
+use super::{Server, connections};
 use crate::config::Settings;
+use crate::placeholder::refuse_unexpanded;
 use crate::registry::Registry;
 
 const TOKEN_HEADER: &str = "x-indico-token";
@@ -30,12 +30,13 @@ pub struct HttpOptions {
     pub host: String,
     pub port: u16,
     pub path: String,
+    pub read_timeout: Duration,
     /// Public names under which a proxy passes requests on.
     pub allowed_hosts: Vec<String>,
 }
 
 pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result<()> {
-    let HttpOptions { host, port, path, allowed_hosts } = options;
+    let HttpOptions { host, port, path, read_timeout, allowed_hosts } = options;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-_.~".contains(c);
     if !path.starts_with('/') || !path.chars().all(is_plain) || path == "/healthz" {
         return Err(Error::invalid_input(format!("--path must be a plain path like /mcp, not {path:?}.")));
@@ -59,14 +60,13 @@ pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result
         StreamableHttpService::new(move || Ok(for_request.clone()), Arc::new(NeverSessionManager::default()), config);
     let app = Router::new()
         .route_service(&path, mcp)
+        .layer(middleware::from_fn_with_state(read_timeout, connections::receive_body))
         .layer(middleware::from_fn_with_state(registry, require_access_key))
         .route("/healthz", get(async || "ok\n"));
 
     eprintln!("indico-mcp is serving MCP at http://{address}{path}");
-    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-    let served = axum::serve(listener, app).with_graceful_shutdown(stop_requested()).await;
-    server.finish_writes().await;
-    served.map_err(unavailable)
+    connections::serve(listener, app, read_timeout, &server).await;
+    Ok(())
 }
 
 /// With its port spelled out, as an origin without one would admit pages from every port of that host.
@@ -91,19 +91,24 @@ fn refuse_open_tokens(settings: &Settings, is_private: bool) -> Result<()> {
 
 async fn require_access_key(State(registry): State<Arc<Registry>>, request: Request, next: Next) -> Response {
     let Some(key) = &registry.settings.access_key else { return next.run(request).await };
+    let advice = "Send this server's INDICO_ACCESS_KEY as Authorization: Bearer.";
     // Comparing digests tells a timing attacker nothing about the key.
-    let offered = request.headers().get(AUTHORIZATION).and_then(|header| bearer(header).ok());
-    if offered.is_some_and(|offered| offered.digest() == key.digest()) {
-        return next.run(request).await;
-    }
-    let refusal = Error::auth("Send this server's INDICO_ACCESS_KEY as Authorization: Bearer.");
+    let refusal = match request.headers().get(AUTHORIZATION).map(bearer) {
+        Some(Ok(offered)) if offered.digest() == key.digest() => return next.run(request).await,
+        Some(Err(error)) => error.about(AUTHORIZATION).and(advice),
+        _ => Error::auth(advice),
+    };
     (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], refusal.to_string()).into_response()
 }
 
 fn bearer(header: &HeaderValue) -> Result<Token> {
     let parts = header.to_str().unwrap_or_default().split_once(' ');
     let secret = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, secret)| secret);
-    Token::new(secret.unwrap_or_default())
+    token(secret.unwrap_or_default())
+}
+
+fn token(secret: &str) -> Result<Token> {
+    refuse_unexpanded(secret).map_err(|error| Error::auth(error.message)).and_then(Token::new)
 }
 
 /// The tokens that a request brings, by instance. One that fits no instance is an error: falling back to the
@@ -114,7 +119,7 @@ pub(super) fn tokens_in(headers: &HeaderMap, settings: &Settings) -> Result<Hash
     let mut brought = Vec::new();
     for (header, value) in headers {
         if header.as_str().starts_with(TOKEN_HEADER) {
-            brought.push((header, Token::new(value.to_str().unwrap_or_default())));
+            brought.push((header, token(value.to_str().unwrap_or_default())));
         } else if header == AUTHORIZATION && settings.access_key.is_none() {
             brought.push((header, bearer(value)));
         }

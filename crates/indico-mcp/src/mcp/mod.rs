@@ -1,6 +1,7 @@
 //! The MCP front. Nothing outside this folder knows the protocol or its library.
 
 mod app;
+mod connections;
 mod http;
 mod prompts;
 mod server;

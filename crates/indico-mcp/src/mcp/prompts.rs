@@ -7,7 +7,7 @@ use rmcp::model::{
 };
 use serde_json::Value;
 
-use crate::registry::Registry;
+use crate::registry::{Registry, brief};
 
 struct Job {
     name: &'static str,
@@ -100,7 +100,8 @@ pub fn list(registry: &Registry) -> Vec<Prompt> {
 
 pub fn get(registry: &Registry, request: GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
     let job = offered(registry).find(|job| job.name == request.name);
-    let job = job.ok_or_else(|| ErrorData::invalid_params(format!("There is no prompt {:?}.", request.name), None))?;
+    let job =
+        job.ok_or_else(|| ErrorData::invalid_params(brief(&format!("There is no prompt {:?}.", request.name)), None))?;
     let given = request.arguments.unwrap_or_default();
     let mut text = format!("{}\n", job.steps);
     for Argument { name, description, default, .. } in job.arguments {

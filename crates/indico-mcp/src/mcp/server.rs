@@ -20,7 +20,7 @@ use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use super::{app, http, prompts};
-use crate::registry::{Answer, Caller, Effect, Object, Progress, Registry, Tool};
+use crate::registry::{Answer, Caller, Effect, Object, Progress, Registry, Tool, brief};
 
 pub(super) const PREFIX: &str = "indico_";
 
@@ -45,6 +45,10 @@ impl Server {
     pub async fn finish_writes(&self) {
         self.calls.close();
         self.calls.wait().await;
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.calls.is_empty()
     }
 
     async fn run(&self, name: String, arguments: Object, context: &RequestContext<RoleServer>) -> Result<Answer> {
@@ -161,8 +165,8 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let name = request.name.strip_prefix(PREFIX).filter(|name| self.registry.knows(name));
-        let name =
-            name.ok_or_else(|| ErrorData::invalid_params(format!("There is no tool {:?}.", request.name), None))?;
+        let name = name
+            .ok_or_else(|| ErrorData::invalid_params(brief(&format!("There is no tool {:?}.", request.name)), None))?;
         let started = Instant::now();
         let outcome = self.run(name.to_owned(), request.arguments.unwrap_or_default(), &context).await;
         if context.extensions.get::<Parts>().is_some() {
@@ -170,7 +174,7 @@ impl ServerHandler for Server {
         }
         // Errors are text only: some clients drop the message of a structured one.
         Ok(outcome
-            .map_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.to_string())]), success)
+            .map_or_else(|error| CallToolResult::error(vec![ContentBlock::text(brief(&error.to_string()))]), success)
             .into())
     }
 }
@@ -180,6 +184,8 @@ fn success(answer: Answer) -> CallToolResult {
     result.content.extend(
         answer.images.iter().map(|image| ContentBlock::image(BASE64_STANDARD.encode(&image.bytes), &image.mime_type)),
     );
+    // Some clients show only the structured content where there is any, and so would drop the image.
+    result.structured_content = result.structured_content.filter(|_| answer.images.is_empty());
     result.meta = answer.drawing.map(app::result_meta);
     result
 }

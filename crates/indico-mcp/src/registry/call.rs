@@ -11,7 +11,8 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::{Registry, Tool};
+use super::progress::{self, Listener};
+use super::{Progress, Registry, Tool, brief};
 use crate::config::Settings;
 use crate::files::Reach;
 
@@ -21,16 +22,10 @@ pub struct Caller {
     /// Tokens that came with the request, by instance name.
     pub tokens: HashMap<String, Token>,
     pub cancelled: CancellationToken,
-    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub on_progress: Option<Listener>,
     /// The result in one piece, however large, for a caller who has no context to spare.
     pub wants_all: bool,
     pub wants_drawing: bool,
-}
-
-pub struct Progress {
-    pub done: u64,
-    pub total: u64,
-    pub message: String,
 }
 
 pub struct Image {
@@ -62,6 +57,7 @@ struct Notes {
 
 impl Call {
     pub(super) fn new(registry: Arc<Registry>, tool: &Tool, instance: Option<&str>, caller: Caller) -> Result<Self> {
+        let caller = Caller { on_progress: caller.on_progress.map(progress::rising), ..caller };
         let any = registry
             .settings
             .instances
@@ -123,7 +119,7 @@ impl Call {
 
     /// Adds to the result's `warnings`: whatever happened besides what was asked.
     pub fn warn(&self, warning: impl Into<String>) {
-        let (warning, mut notes) = (warning.into(), self.notes());
+        let (warning, mut notes) = (brief(&warning.into()), self.notes());
         if !notes.warnings.contains(&warning) {
             notes.warnings.push(warning);
         }

@@ -5,7 +5,7 @@ use indico::text::{listed, shorten};
 use indico::{Error, Result};
 use serde_json::Value;
 
-use super::{Object, schema};
+use super::{Object, lengths, schema};
 
 pub(super) fn arguments(schema: &Object, arguments: Object) -> Result<Object> {
     object(schema, arguments, "")
@@ -15,7 +15,10 @@ pub(super) fn arguments(schema: &Object, arguments: Object) -> Result<Object> {
 pub(super) fn take_text(arguments: &mut Object, name: &str) -> Result<Option<String>> {
     match arguments.shift_remove(name) {
         None | Some(Value::Null) => Ok(None),
-        Some(Value::String(text)) => Ok(Some(text).filter(|text| !text.trim().is_empty())),
+        Some(Value::String(text)) => {
+            lengths::check(name, &text)?;
+            Ok(Some(text).filter(|text| !text.trim().is_empty()))
+        }
         Some(other) => Err(mismatch(name, "text", &other)),
     }
 }
@@ -33,7 +36,7 @@ fn object(schema: &Object, given: Object, path: &str) -> Result<Object> {
             )));
         };
         let value = value(property, given, &place(&name))?;
-        if !value.is_null() || property.get("type").is_some_and(Value::is_array) {
+        if !value.is_null() || property.contains_key(schema::NULLABLE) {
             checked.insert(name, value);
         }
     }
@@ -44,7 +47,7 @@ fn object(schema: &Object, given: Object, path: &str) -> Result<Object> {
 }
 
 fn value(schema: &Object, given: Value, path: &str) -> Result<Value> {
-    let kind = schema.get("type").and_then(|kind| kind.get(0).unwrap_or(kind).as_str()).unwrap_or_default();
+    let kind = schema.get("type").and_then(Value::as_str).unwrap_or_default();
     match (kind, unquote(kind, given)) {
         (_, Value::Null) => Ok(Value::Null),
         ("string", Value::String(text)) => string(schema, text, path),
@@ -75,6 +78,7 @@ fn unquote(kind: &str, given: Value) -> Value {
 }
 
 fn string(schema: &Object, text: String, path: &str) -> Result<Value> {
+    lengths::check(path, &text)?;
     if text.contains('\0') {
         return Err(Error::invalid_input(format!("{path} has a NUL character, which Indico cannot store.")));
     }
@@ -112,7 +116,8 @@ fn switch(given: &Value) -> Option<bool> {
 }
 
 fn array(schema: &Object, items: Vec<Value>, path: &str) -> Result<Value> {
-    if let Some(most) = schema.get("maxItems").and_then(Value::as_u64).filter(|most| items.len() as u64 > *most) {
+    let most = schema.get("maxItems").and_then(Value::as_u64).unwrap_or(lengths::MOST_ITEMS);
+    if items.len() as u64 > most {
         return Err(Error::too_large(format!("{path} has {} items; the limit is {most}.", items.len())));
     }
     let Some(item) = schema.get("items").and_then(Value::as_object) else { return Ok(items.into()) };

@@ -2,7 +2,9 @@
 
 mod call;
 mod coerce;
+mod lengths;
 mod paging;
+mod progress;
 mod result;
 mod schema;
 mod split;
@@ -15,9 +17,11 @@ use indico::text::listed;
 use indico::{Error, Result};
 use serde_json::{Map, Value};
 
-pub use call::{Call, Caller, Image, Progress};
+pub use call::{Call, Caller, Image};
+pub(crate) use lengths::brief;
 #[doc(hidden)]
 pub use paging::fuzz_cursor;
+pub use progress::Progress;
 pub use schema::Nullable;
 pub use tool::{Effect, Tool, Toolset};
 
@@ -122,7 +126,7 @@ impl Registry {
         {
             arguments.insert("event_id".to_owned(), event.0.into());
         }
-        let arguments = coerce::arguments(tool.input_schema(), arguments)?;
+        let arguments = coerce::arguments(tool.full_schema(), arguments)?;
         let json = match tool.effect {
             Effect::Read => self.read(tool, arguments, &call).await?,
             _ => write(tool, arguments, &call).await.map_err(|error| with_what_was_done(error, &call))?,

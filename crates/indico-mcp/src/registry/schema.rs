@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::paging::LARGEST_LIMIT;
@@ -25,11 +26,21 @@ const USUAL_MEANINGS: &[(&str, &str)] = &[
     ("dry_run", "Only show what would happen."),
 ];
 
-/// A required parameter for which `null` means something. Every other `null` means "not given".
-#[derive(Debug, Clone, Copy, Deserialize)]
+/// A required id that may be "none". Its schema has a single type, so 0 says that as well as `null`.
+/// Every other `null` means "not given".
+#[derive(Debug, Clone, Copy)]
 pub struct Nullable<T>(pub Option<T>);
 
-const NULLABLE: &str = "x-nullable";
+pub(super) const NULLABLE: &str = "x-nullable";
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Nullable<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            given if given == 0 => Ok(Self(None)),
+            given => serde_json::from_value(given).map(Self).map_err(D::Error::custom),
+        }
+    }
+}
 
 impl<T: JsonSchema> JsonSchema for Nullable<T> {
     fn schema_name() -> std::borrow::Cow<'static, str> {
@@ -71,6 +82,15 @@ pub(super) fn with_common_parameters(mut schema: Object, tool: &Tool) -> Object 
     schema
 }
 
+pub(super) fn for_clients(mut schema: Object) -> Object {
+    fn unmark(node: &mut Object) {
+        node.shift_remove(NULLABLE);
+        node.values_mut().filter_map(Value::as_object_mut).for_each(unmark);
+    }
+    unmark(&mut schema);
+    schema
+}
+
 pub(super) fn required(schema: &Object) -> impl Iterator<Item = &str> {
     schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
 }
@@ -80,9 +100,6 @@ fn normalise(node: &mut Object) {
     if let Some(Value::Array(types)) = node.get("type") {
         let only = types.iter().find(|name| *name != "null").cloned().unwrap_or_default();
         node.insert("type".to_owned(), only);
-    }
-    if node.shift_remove(NULLABLE).is_some() {
-        node.insert("type".to_owned(), json!([node.get("type"), "null"]));
     }
     if let Some(Value::Array(values)) = node.get_mut("enum") {
         values.retain(|value| !value.is_null());

@@ -62,7 +62,8 @@ pub struct Tool {
     pub draws: bool,
     pub(super) needs_instance: bool,
     parameters: fn() -> Object,
-    schema: OnceLock<Object>,
+    full_schema: OnceLock<Object>,
+    input_schema: OnceLock<Object>,
     handler: Handler,
 }
 
@@ -95,7 +96,8 @@ impl Tool {
             draws: false,
             needs_instance: true,
             parameters: schema::of::<P>,
-            schema: OnceLock::new(),
+            full_schema: OnceLock::new(),
+            input_schema: OnceLock::new(),
             handler,
         }
     }
@@ -130,7 +132,12 @@ impl Tool {
     }
 
     pub fn input_schema(&self) -> &Object {
-        self.schema.get_or_init(|| schema::with_common_parameters((self.parameters)(), self))
+        self.input_schema.get_or_init(|| schema::for_clients(self.full_schema().clone()))
+    }
+
+    /// What arguments are checked against: the input schema with our own marks.
+    pub(super) fn full_schema(&self) -> &Object {
+        self.full_schema.get_or_init(|| schema::with_common_parameters((self.parameters)(), self))
     }
 
     pub fn requires(&self, parameter: &str) -> bool {

@@ -6,6 +6,7 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod generated;
+mod lengths;
 mod python_server;
 mod reference;
 mod rules;

@@ -55,11 +55,7 @@ const KEYWORDS: &[&str] = &[
 fn assert_plain(schema: &Value, path: &str) {
     let node = schema.as_object().unwrap_or_else(|| panic!("{path} is not an object"));
     assert!(node.keys().all(|key| KEYWORDS.contains(&key.as_str())), "{path} has an unusual keyword: {schema}");
-    let is_the_one_nullable = path == "assign_contribution_session.session_id";
-    assert!(
-        if is_the_one_nullable { schema["type"] == json!(["integer", "null"]) } else { schema["type"].is_string() },
-        "{path}: {schema}"
-    );
+    assert!(schema["type"].is_string(), "{path}: {schema}");
     assert_eq!(schema["type"] == "array", node.contains_key("items"), "{path}");
     node.get("items").into_iter().for_each(|items| assert_plain(items, &format!("{path}[]")));
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {

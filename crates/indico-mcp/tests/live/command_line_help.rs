@@ -73,6 +73,7 @@ fn a_client_snippet_has_the_settings_and_no_token() {
         });
         let server = &snippet[key]["indico"];
         assert_eq!(server["env"]["INDICO_TOKEN"], token, "{out}");
+        assert!(client != "vscode" || server["type"] == "stdio", "{out}");
 
         let settings = server["env"].as_object().unwrap().iter().filter(|(name, _)| *name != "INDICO_TOKEN");
         let settings: Vec<_> = settings.map(|(name, value)| (name.as_str(), value.as_str().unwrap())).collect();

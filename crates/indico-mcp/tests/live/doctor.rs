@@ -13,7 +13,8 @@ fn doctor(settings: &[(&str, &str)], arguments: &[&str]) -> Value {
 
 #[test]
 fn each_instance_is_reported_with_its_user_version_and_missing_scopes() {
-    let instances = format!("good={0},narrow={0},open={0},down=http://127.0.0.1:9", lab().url());
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let instances = format!("good={0},narrow={0},open={0},down=http://{closed}", lab().url());
     let tokens = [
         ("INDICO_TOKEN_GOOD", lab().token("manager")),
         ("INDICO_TOKEN_NARROW", lab().token("manager_everything_only")),

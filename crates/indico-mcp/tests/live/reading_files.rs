@@ -71,6 +71,8 @@ fn a_picture_in_the_hidden_folder_of_minutes_comes_as_image_content() {
     let image = &result.raw["content"][1];
     assert_eq!((&image["type"], &image["mimeType"]), (&json!("image"), &json!("image/png")), "{}", result.text);
     assert!(image["data"].as_str().unwrap().starts_with("iVBORw0KGgo"));
+    assert_eq!(result.raw.get("structuredContent"), None);
+    assert_eq!(serde_json::from_str::<Value>(&result.text).unwrap()["kind"], "image");
 }
 
 #[test]

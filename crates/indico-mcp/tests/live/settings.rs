@@ -25,6 +25,14 @@ fn a_bad_setting_stops_the_start_and_is_named() {
         ("INDICO_INSTANCES", "https://a.example.org", "name=url"),
         ("INDICO_DEFAULT_INSTANCE", "other", "Set instance to one of"),
         ("INDICO_TOKEN", "two secret words", "characters"),
+        ("INDICO_TOKEN", "${INDICO_TOKEN}", "${INDICO_TOKEN}, which was not replaced"),
+        ("INDICO_TOKEN", "${MY_TOKEN:-secret}", "${MY_TOKEN}, which was not replaced"),
+        ("INDICO_TOKEN", "${env:INDICO_TOKEN}", "${env:INDICO_TOKEN}, which"),
+        ("INDICO_TOKEN", "%INDICO_TOKEN%", "%INDICO_TOKEN%, which"),
+        ("INDICO_ACCESS_KEY", "$KEY", "$KEY, which"),
+        ("INDICO_URL", "https://${HOST}/indico", "${HOST}, which"),
+        ("INDICO_READ_ONLY", "${user_config.read_only}", "${user_config.read_only}, which"),
+        ("INDICO_UPLOAD_DIR", "$HOME/slides", "$HOME, which"),
     ] {
         let said = refusal(&[("INDICO_URL", lab().url()), (name, value)], &[]);
         assert!(said.contains(name) && said.contains(words) && !said.contains("secret"), "{name}={value}: {said}");

@@ -81,8 +81,9 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
         }
         (Content::File(file), None) => {
             let query = given.query.as_deref().unwrap_or_default();
-            let document = extract(file.download(&client, MAX_BYTES), pages.unwrap_or_default(), query).await;
-            let document = document.map_err(|error| error.about(&file.url))?;
+            let document =
+                async { extract(file.download(&client, MAX_BYTES).await?, pages.unwrap_or_default(), query).await };
+            let document = document.await.map_err(|error| error.about(&file.url))?;
             Ok(with_document(&call, read, file, document))
         }
     }

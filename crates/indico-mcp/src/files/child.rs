@@ -1,0 +1,94 @@
+//! Strangers' files are parsed in a child process, so that none can crash, stall or bloat the server.
+
+use std::io::{Read, Write};
+use std::process::{ExitCode, Stdio};
+use std::time::Duration;
+
+use indico::{Error, Result};
+use serde::de::DeserializeOwned;
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::process::{Child, Command};
+use tokio::sync::Semaphore;
+
+const DEADLINE: Duration = Duration::from_secs(30);
+const MEMORY_BYTES: u64 = 1 << 30;
+const LARGEST_ANSWER: u64 = 32 << 20;
+
+static CHILDREN: Semaphore = Semaphore::const_new(4);
+
+/// A kind of file that the child parses.
+pub(super) struct Parser {
+    /// The first argument, which makes the program the child.
+    pub command: &'static str,
+    /// Runs in the child, on the file and the further arguments, and gives JSON.
+    pub parse: fn(Vec<u8>, &[String]) -> serde_json::Result<Vec<u8>>,
+    /// What to do about a file that is too much.
+    pub advice: &'static str,
+}
+
+impl Parser {
+    /// `file` must be at hand, as one of the few turns is taken while it is read.
+    pub async fn run<T: DeserializeOwned>(&self, arguments: &[&str], mut file: impl AsyncRead + Unpin) -> Result<T> {
+        let _turn = CHILDREN.acquire().await;
+        let mut child = self
+            .spawn(arguments)
+            .map_err(|error| Error::unavailable(format!("The file reader cannot start: {error}.")))?;
+        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or_else(crashed)?;
+        let mut answer = Vec::new();
+        let exchange = async {
+            tokio::io::copy(&mut file, &mut input).await?;
+            drop(input);
+            output.take(LARGEST_ANSWER).read_to_end(&mut answer).await
+        };
+        let excess = match tokio::time::timeout(DEADLINE, exchange).await {
+            Err(_) => format!("Reading the file took over {} s.", DEADLINE.as_secs()),
+            Ok(Ok(size)) if size as u64 == LARGEST_ANSWER => format!("The text is over {} MiB.", LARGEST_ANSWER >> 20),
+            Ok(_) => return serde_json::from_slice(&answer).map_err(|_| crashed()),
+        };
+        Err(Error::too_large(excess).and(self.advice))
+    }
+
+    fn spawn(&self, arguments: &[&str]) -> std::io::Result<Child> {
+        Command::new(std::env::current_exe()?)
+            .arg(self.command)
+            .args(arguments)
+            // It parses strangers' files, so it gets no tokens.
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .kill_on_drop(true)
+            .spawn()
+    }
+
+    fn answer(&self, arguments: &[String]) -> std::io::Result<()> {
+        // Not every system enforces these. The limit on time ends a child whose server has gone.
+        #[cfg(unix)]
+        for (resource, limit) in [
+            (rlimit::Resource::DATA, MEMORY_BYTES),
+            (rlimit::Resource::CPU, 2 * DEADLINE.as_secs()),
+            (rlimit::Resource::CORE, 0),
+        ] {
+            _ = resource.set(limit, limit);
+        }
+        let mut bytes = Vec::new();
+        std::io::stdin().read_to_end(&mut bytes)?;
+        std::io::stdout().write_all(&(self.parse)(bytes, arguments)?)
+    }
+}
+
+fn crashed() -> Error {
+    Error::unsupported(format!(
+        "The file cannot be read: it is damaged, or needs over {} MiB of memory.",
+        MEMORY_BYTES >> 20
+    ))
+}
+
+/// Does the child's work, if this process is one.
+pub fn run_if_child() -> Option<ExitCode> {
+    let mut arguments = std::env::args_os().skip(1).filter_map(|argument| argument.into_string().ok());
+    let command = arguments.next()?;
+    let parser = [super::document::PARSER, super::sheet::PARSER].into_iter().find(|it| it.command == command)?;
+    let outcome = parser.answer(&arguments.collect::<Vec<_>>());
+    Some(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

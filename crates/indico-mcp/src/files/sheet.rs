@@ -1,0 +1,34 @@
+//! Agenda spreadsheets, read in the child process.
+
+use indico::{Code, Error, Result};
+use indico_agenda::sheet::Table;
+use indico_agenda::{Agenda, Programme};
+use serde::{Deserialize, Serialize};
+
+use super::child::Parser;
+
+pub(super) const PARSER: Parser = Parser { command: "extract-sheet", parse, advice: "Keep only the agenda in it." };
+
+#[derive(Serialize, Deserialize)]
+enum Answer {
+    Table(Table),
+    TooLarge(String),
+    Invalid(String),
+}
+
+#[allow(dead_code)]
+pub async fn read_sheet(bytes: &[u8], event: &Programme) -> Result<Agenda> {
+    match PARSER.run(&[], bytes).await? {
+        Answer::Table(table) => table.agenda(event),
+        Answer::TooLarge(message) => Err(Error::too_large(message)),
+        Answer::Invalid(message) => Err(Error::invalid_input(message)),
+    }
+}
+
+fn parse(bytes: Vec<u8>, _: &[String]) -> serde_json::Result<Vec<u8>> {
+    serde_json::to_vec(&match Table::find(&bytes) {
+        Ok(table) => Answer::Table(table),
+        Err(error) if error.code == Code::TooLarge => Answer::TooLarge(error.message),
+        Err(error) => Answer::Invalid(error.message),
+    })
+}
