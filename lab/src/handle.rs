@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{Mail, Request, Snapshot, journal, web};
+use crate::{Audience, Mail, Request, Snapshot, journal, web};
 
 /// Every method panics, with the cause, when it cannot do its job.
 #[derive(Deserialize)]
@@ -83,6 +83,11 @@ impl Lab {
     /// Every database row that belongs to the event, logs aside.
     pub fn snapshot(&self, event_id: impl Into<Value>) -> Snapshot {
         self.control("snapshot", &json!({ "event_id": event_id.into() }))
+    }
+
+    /// What an anonymous visitor and this user can see of the event and its copies.
+    pub fn audience(&self, event_id: &Value, outsider_id: &Value) -> Audience {
+        self.control("audience", &json!({ "event_id": event_id, "outsider_id": outsider_id }))
     }
 
     /// The mails delivered to this address so far, copies included.

@@ -11,6 +11,7 @@
     reason = "this is test support: a panic is how it fails the test that called it"
 )]
 
+mod audience;
 mod handle;
 mod http_server;
 mod journal;
@@ -21,6 +22,7 @@ mod server;
 mod snapshot;
 pub mod web;
 
+pub use audience::Audience;
 pub use handle::Lab;
 pub use http_server::{HttpCaller, HttpServer};
 pub use journal::{Mail, Request};

@@ -83,27 +83,17 @@ fn a_reply_past_the_limit_is_refused_unread() {
     assert_mentions(agent.fails("get_timetable", event, "too_large"), "200 MiB");
 }
 
-fn send(agent: &mut Agent, tool: &str, arguments: &Value) -> u64 {
-    agent.mcp.send("tools/call", json!({"name": format!("indico_{tool}"), "arguments": arguments}))
-}
-
-fn cancel(agent: &mut Agent, call: u64) {
-    agent.mcp.notify("notifications/cancelled", json!({"requestId": call}));
-    // Messages are taken in order, so the cancellation has arrived once this is answered.
-    agent.ok("list_instances", json!({}));
-}
-
 #[test]
 fn four_requests_go_out_at_a_time_and_a_cancelled_read_frees_its_turn() {
     let (proxy, mut agent, event, request) = reading();
     proxy.arm(times(4, &request, &Fault::Stall));
-    let stalled = [(); 4].map(|()| send(&mut agent, "get_timetable", &event));
+    let stalled = [(); 4].map(|()| agent.begin("get_timetable", &event));
     proxy.wait_until_stalled(4);
-    let waiting = send(&mut agent, "get_timetable", &event);
+    let waiting = agent.begin("get_timetable", &event);
     agent.ok("list_instances", json!({}));
     assert_eq!(proxy.seen().len(), 4);
 
-    cancel(&mut agent, stalled[0]);
+    agent.cancel(stalled[0]);
     assert_eq!(agent.mcp.response(waiting)["result"]["isError"], false);
 }
 
@@ -116,9 +106,9 @@ fn a_cancelled_write_finishes_its_step_and_starts_no_other() {
     let saving_the_place = proxy.seen().into_iter().find(|request| request.route.starts_with("POST")).unwrap();
 
     proxy.arm(vec![(saving_the_place, Fault::Stall)]);
-    let call = send(&mut agent, "update_event", &json!({"event_id": event, "room_name": "Second", "title": "Never"}));
+    let call = agent.begin("update_event", &json!({"event_id": event, "room_name": "Second", "title": "Never"}));
     proxy.wait_until_stalled(1);
-    cancel(&mut agent, call);
+    agent.cancel(call);
     proxy.release();
     // This waits for the event's lock, which the cancelled call holds until it ends.
     agent.ok("update_event", json!({"event_id": event, "keywords": []}));

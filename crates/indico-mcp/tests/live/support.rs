@@ -119,6 +119,34 @@ impl Agent {
         result
     }
 
+    /// A call after which neither a visitor nor a user without rights sees anything of its event, or of a copy, that
+    /// was closed to them, and no mail, call, form or survey is newly set to go out or open.
+    #[track_caller]
+    pub fn opens_nothing(&mut self, tool: &str, arguments: Value) -> Value {
+        self.opens_nothing_to(&account("")["user_id"], tool, arguments)
+    }
+
+    #[track_caller]
+    pub fn opens_nothing_to(&mut self, outsider_id: &Value, tool: &str, arguments: Value) -> Value {
+        let before = lab().audience(&arguments["event_id"], outsider_id);
+        let result = self.ok(tool, arguments.clone());
+        let opened = before.opened(&lab().audience(&arguments["event_id"], outsider_id));
+        assert!(opened.is_empty(), "after {tool} {arguments}: {opened:#?}");
+        result
+    }
+
+    /// Starts a call without waiting for it, and gives its id.
+    pub fn begin(&mut self, tool: &str, arguments: &Value) -> u64 {
+        self.mcp.send("tools/call", json!({"name": format!("indico_{tool}"), "arguments": arguments}))
+    }
+
+    /// Returns once the program has seen the cancellation.
+    pub fn cancel(&mut self, call: u64) {
+        self.mcp.notify("notifications/cancelled", json!({"requestId": call}));
+        // Messages are taken in order.
+        self.ok("list_instances", json!({}));
+    }
+
     /// Every page of a call.
     #[track_caller]
     pub fn pages(&mut self, tool: &str, mut arguments: Value) -> Vec<Value> {

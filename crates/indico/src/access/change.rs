@@ -135,7 +135,24 @@ impl Access {
             Guarded::InEvent(Owner::Contribution(event, _)) => without_list(&self.client, event).await?,
             _ => None,
         };
-        self.save_in(if session.is_some() { session } else { self.web_session().await? }).await
+        let session = if session.is_some() { session } else { self.web_session().await? };
+        self.catch_up().await?;
+        self.save_in(session).await
+    }
+
+    /// Carries the changes over to a fresh copy of the form. Saving replaces the whole list, and so would undo what
+    /// others did while people were being looked up.
+    async fn catch_up(&mut self) -> Result<()> {
+        let mut fresh = Self::load(&self.client, self.guarded).await?;
+        if self.wanted.mode != self.stored.mode {
+            fresh.wanted.mode = self.wanted.mode;
+        }
+        for principal in differing(&self.stored, &self.wanted) {
+            fresh.revoke(principal);
+            fresh.wanted.entries.extend(self.wanted.entry(principal).cloned());
+        }
+        *self = fresh;
+        Ok(())
     }
 
     /// Indico logs who changed a list only if their web session holds something, and a token's is empty. This stores
@@ -188,11 +205,12 @@ fn changes_between(before: &Protection, after: &Protection) -> Changes {
     changes
 }
 
-/// Gives talks that inherit their protection a protection of their own, and tells which those were.
+/// Gives talks that inherit their protection a protection of their own, with these readers, and tells which those were.
 pub async fn protect_talks(
     client: &Client,
     event: EventId,
     talks: &[ContributionId],
+    readers: &[Entry],
     warn: impl Fn(String),
 ) -> Result<Vec<ContributionId>> {
     let session = without_list(client, event).await?;
@@ -201,6 +219,7 @@ pub async fn protect_talks(
         let mut access = Access::load(client, Guarded::InEvent(Owner::Contribution(event, *talk))).await?;
         if access.stored.mode == ProtectionMode::Inheriting {
             access.set_mode(ProtectionMode::Protected)?;
+            readers.iter().try_for_each(|reader| access.grant(&reader.principal, &[READ]))?;
             access.side_effects().into_iter().for_each(&warn);
             access.save_in(session.clone()).await?;
             protected.push(*talk);

@@ -42,8 +42,12 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn manages(&self) -> bool {
+    pub fn manages(&self) -> bool {
         self.permissions.contains(MANAGE)
+    }
+
+    pub fn only_reads(&self) -> bool {
+        self.permissions.iter().all(|name| name == READ)
     }
 }
 
