@@ -14,12 +14,17 @@ pub(crate) const ATTACHMENTS: Route = Route::get("export/attachments/{owner}.jso
 /// The `results` of an export, fresh and with times in UTC. Indico's cache keeps an answer for ten minutes, and no
 /// write clears it.
 pub(crate) async fn fetch<T: DeserializeOwned>(client: &Client, target: Target) -> Result<T> {
+    fetch_in(client, target, &Zone::UTC).await
+}
+
+/// The same, with times as the site shows them in a zone.
+pub(crate) async fn fetch_in<T: DeserializeOwned>(client: &Client, target: Target, zone: &Zone) -> Result<T> {
     #[derive(Deserialize)]
     struct Envelope<T> {
         results: T,
     }
 
-    Ok(client.read(target.query("nc", "yes").query("tz", "UTC")).json::<Envelope<T>>().await?.results)
+    Ok(client.read(target.query("nc", "yes").query("tz", zone)).json::<Envelope<T>>().await?.results)
 }
 
 /// Narrows an export of events to those that overlap a span, widened to the whole minutes that Indico takes.

@@ -3,6 +3,7 @@
 //! Indico has read APIs but no write API, so writes drive its web forms with a personal token.
 
 // Mechanisms, each written once.
+pub mod clocks;
 mod error;
 mod export;
 mod form;

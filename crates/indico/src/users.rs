@@ -38,9 +38,9 @@ pub struct Scopes {
 impl Scopes {
     pub async fn probe(client: &Client) -> Result<Self> {
         let (exports, reading, writing) = tokio::try_join!(
-            client.read(events::READ.at(&[&EventId(i32::MAX.cast_unsigned())])).is_in_scope(),
-            client.read(categories::READ.at(&[&CategoryId(0)])).is_in_scope(),
-            client.read(RENDER_MARKDOWN.at(&[])).field("source", "").is_in_scope(),
+            client.read(events::READ.at(&[&EventId(i32::MAX.cast_unsigned())])).within_scope(),
+            client.read(categories::READ.at(&[&CategoryId(0)])).within_scope(),
+            client.read(RENDER_MARKDOWN.at(&[])).field("source", "").within_scope(),
         )?;
         Ok(Self { exports, reading, writing })
     }

@@ -22,7 +22,12 @@ fn near_a_clock_change() -> impl Strategy<Value = (Zone, Timestamp)> {
         |(name, days, minutes)| {
             let zone: Zone = name.parse().ok()?;
             let from = Timestamp::from_second(946_684_800 + days * 86_400).ok()?;
-            let change = zone.0.following(from).next().map_or(from, |change| change.timestamp());
+            let change = jiff::tz::TimeZoneDatabase::bundled()
+                .get(name)
+                .ok()?
+                .following(from)
+                .next()
+                .map_or(from, |change| change.timestamp());
             let change = Timestamp::from_second(change.as_second() / 60 * 60).ok()?;
             Some((zone, change + SignedDuration::from_mins(minutes)))
         },

@@ -2,6 +2,7 @@
 
 pub mod cloning;
 pub mod deletion;
+pub mod drift;
 pub mod event_dates;
 pub mod identity;
 pub mod participants;

@@ -138,7 +138,8 @@ fn a_coordinator_who_gets_to_see_a_talk_is_named() {
 #[test]
 fn what_leaves_a_protected_session_stays_closed() {
     let mut agent = Agent::deleter();
-    let calls: [(&str, fn(&Value) -> Value); 4] = [
+    type Arguments = fn(&Value) -> Value;
+    let calls: [(&str, Arguments); 4] = [
         ("assign_contribution_session", |event| {
             with(&event["sessions"]["Open"], json!({"contribution_id": event["talks"]["Secret"]["contribution_id"]}))
         }),

@@ -2,19 +2,21 @@
 
 use serde_json::json;
 
-use super::create::Newcomers;
-use super::{Event, READ};
+use super::newcomers::Newcomers;
+use super::{Dates, Event, READ};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{CategoryId, EventId};
-use crate::time::{Timestamp, Zone};
-use crate::{Error, Result};
+use crate::time::Zone;
+use crate::{Code, Error, Result};
 
 const WIZARD: &str = "event/{event}/manage/clone";
 pub const CLONE: Route = Route::new(Verb::Post, WIZARD).also(&[CONTENTS, super::SCAN, READ]);
 /// The wizard's second step, which only shows what can be copied.
 const CONTENTS: Route = Route::new(Verb::ReadByPost, WIZARD);
 pub const MOVE: Route = Route::new(Verb::Post, "event/{event}/manage/move").also(&[READ]);
+
+pub const UNSCHEDULE_CALL: Route = Route::form("event/{event}/manage/abstracts/schedule", &["start_dt", "end_dt"]);
 
 /// What a copy gets only on request.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -26,6 +28,8 @@ pub enum Extra {
     Registrants,
     Surveys,
     AbstractSettings,
+    CallDates,
+    Reminders,
 }
 
 impl Extra {
@@ -37,15 +41,18 @@ impl Extra {
             Self::RegistrationForms => &["registration_forms"],
             Self::Registrants => &["registration_forms", REGISTRANTS],
             Self::Surveys => &["event_survey"],
-            Self::AbstractSettings => &["abstracts_settings", "tracks"],
+            Self::AbstractSettings | Self::CallDates => &[ABSTRACT_SETTINGS, "tracks"],
+            Self::Reminders => &[REMINDERS],
         }
     }
 }
 
 /// Without this, a protected event's copy may be public.
 const PROTECTION: &str = "event_protection";
-/// Indico ticks this by itself for a meeting.
+/// Indico ticks these two by itself, the first in a meeting.
 const REGISTRANTS: &str = "registrations";
+const REMINDERS: &str = "reminders";
+const ABSTRACT_SETTINGS: &str = "abstracts_settings";
 /// Copied besides what Indico ticks by itself.
 const USUAL_ITEMS: &[&str] = &[PROTECTION, "timetable", "tracks", "layout", "images"];
 
@@ -54,6 +61,10 @@ pub struct CloneItems {
     items: Vec<String>,
     /// As Indico words them.
     pub names: Vec<String>,
+    /// Whether the call for abstracts gets the original's dates, shifted, although nobody asked for that.
+    pub schedules_call: bool,
+    /// Whether the original has reminders that the copy does not get.
+    pub drops_reminders: bool,
 }
 
 impl CloneItems {
@@ -61,10 +72,10 @@ impl CloneItems {
         let wizard = client.read(CONTENTS.at(&[&event])).field("step", 2).field("repeatability", "once").page().await?;
         let wizard = Fields::read(&wizard);
         let offered = wizard.field("selected_items").ok_or_else(|| wizard.lacks("selected_items"))?;
+        let is_ticked = |item: &str| offered.values.iter().any(|ticked| ticked == item);
         let is_wanted = |item: &str| {
             let is_extra = extras.iter().any(|extra| extra.items().contains(&item));
-            let is_ticked = item != REGISTRANTS && offered.values.iter().any(|ticked| ticked == item);
-            is_extra || USUAL_ITEMS.contains(&item) || is_ticked
+            is_extra || USUAL_ITEMS.contains(&item) || (is_ticked(item) && ![REGISTRANTS, REMINDERS].contains(&item))
         };
         let chosen = offered.choices.iter().filter(|choice| is_wanted(&choice.value));
         let (items, names): (Vec<_>, _) = chosen.map(|choice| (choice.value.clone(), choice.label.clone())).unzip();
@@ -73,7 +84,8 @@ impl CloneItems {
                 "This Indico does not offer to copy the event's protection, so nothing was copied.",
             ));
         }
-        Ok(Self { items, names })
+        let schedules_call = items.iter().any(|item| item == ABSTRACT_SETTINGS) && !extras.contains(&Extra::CallDates);
+        Ok(Self { items, names, schedules_call, drops_reminders: is_ticked(REMINDERS) && !is_wanted(REMINDERS) })
     }
 
     /// Makes one copy. Indico's own repetitions would not tell the new ids.
@@ -82,21 +94,35 @@ impl CloneItems {
         client: &Client,
         original: &Event,
         category: CategoryId,
-        start: Timestamp,
-    ) -> Result<Event> {
-        let newcomers = Newcomers::watch(client, Some(category), start).await?;
+        dates: &Dates,
+    ) -> Result<EventId> {
+        let (start, _) = dates.checked()?;
+        let newcomers = Newcomers::watch(client, Some(category), dates).await?;
         let mut form = Form::blank(client, CLONE.at(&[&original.id]));
         form.add("step", "5");
         form.add("repeatability", "once");
         form.set_json("category", &json!({"id": category}))?;
         form.set_all("selected_items", self.items.clone())?;
         // Without an offset, Indico reads the time in the server's timezone rather than the event's.
-        let [date, time] = Zone::UTC.local(start).for_forms();
-        form.set_all("start_dt", vec![date, format!("{time}+00:00")])?;
-        let sent =
-            form.submit_for_redirect(format!("copying event {} to {}", original.id, original.zone.local(start))).await;
-        newcomers.identify(client, sent, &original.title).await
+        form.set_all("start_dt", Zone::UTC.local(start).for_forms_in_utc())?;
+        let sent = form.submit_for_redirect(format!("copying event {} to {}", original.id, dates.start)).await;
+        // A copy that is not found cannot be closed as its original is.
+        newcomers.identify(&client.uncancellable(), sent, &original.title).await
     }
+}
+
+/// Takes the dates from a copy's call for abstracts, which would otherwise open by itself.
+pub async fn unschedule_call(client: &Client, event: EventId) -> Result<()> {
+    let mut form = match Form::load(client, UNSCHEDULE_CALL.at(&[&event])).await {
+        Err(error) if error.code == Code::Disabled => return Ok(()),
+        loaded => loaded?,
+    };
+    for field in ["start_dt", "end_dt", "modification_end_dt"] {
+        if form.time(field).is_some() {
+            form.set_all(field, vec![String::new(); 2])?;
+        }
+    }
+    form.save(format!("taking the dates from the call for abstracts of event {event}")).await
 }
 
 /// Where the caller may only propose events, Indico files a request and answers the same, so the category is read back.

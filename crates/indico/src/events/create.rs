@@ -1,20 +1,20 @@
 //! Creating an event, or a series of lectures.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::lookup::Ids;
+use super::newcomers::{Newcomers, read_new};
 use super::{Dates, Event, EventType, READ, SCAN};
 use crate::categories::{self, Category};
 use crate::form::Form;
-use crate::html::numbers_after;
-use crate::http::{Client, Route, confirm, only_new};
+use crate::http::{Client, Route};
 use crate::ids::{CategoryId, EventId};
-use crate::time::{LocalTime, Timestamp, Zone};
-use crate::{Error, Place, Result, Title, export, if_allowed};
+use crate::time::LocalTime;
+use crate::{Error, Place, Result, Title, clocks, export, if_allowed};
 
 const FIELDS: &[&str] = &[
     "event-creation-category",
@@ -26,7 +26,7 @@ const FIELDS: &[&str] = &[
     "event-creation-protection_mode",
 ];
 pub const CREATE: Route =
-    Route::form("event/create/{type}", FIELDS).also(&[READ, categories::READ, SCAN, SERIES_OF, SERIES]);
+    Route::form("event/create/{type}", FIELDS).also(&[READ, categories::READ, SCAN, SERIES_OF, SERIES, clocks::ASK]);
 const SERIES_OF: Route = Route::get("event/{event}/api/info-for-series");
 const SERIES: Route = Route::get("event-series/{series}");
 
@@ -65,7 +65,6 @@ pub struct NewEvent {
 impl NewEvent {
     /// The new events, in start order.
     pub async fn create(&self, client: &Client) -> Result<Vec<Event>> {
-        let (start, end) = self.dates.checked()?;
         if self.kind != EventType::Lecture && !self.occurrences.is_empty() {
             return Err(Error::invalid_input("Only a lecture has occurrences. Repeat other events with clone_event."));
         }
@@ -76,18 +75,31 @@ impl NewEvent {
         let target = CREATE.at(&[&kind.as_str().unwrap_or_default()]);
         let (mut form, newcomers, ()) = tokio::try_join!(
             Form::load(client, target),
-            Newcomers::watch(client, self.category, start),
+            Newcomers::watch(client, self.category, &self.dates),
             require_creation_right(client, self.category),
         )?;
-        self.fill(&mut form, end.duration_since(start).as_mins())?;
+        form.use_prefix("event-creation-");
+        form.set_zone(&self.dates.timezone)?;
+        let dates = self.dates_on_site(client).await?;
+        self.fill(&mut form, &dates)?;
         let sent = form.submit_for_redirect(format!("creating the event {:?}", &*self.title)).await;
         let first = newcomers.identify(client, sent, &self.title).await?;
+        let first = read_new(client, first, self.dates.start).await?;
         let is_series = self.occurrences.iter().any(|start| *start != self.dates.start);
         if is_series { series_of(client, first.id).await } else { Ok(vec![first]) }
     }
 
-    fn fill(&self, form: &mut Form, minutes: i64) -> Result<()> {
-        form.use_prefix("event-creation-");
+    /// The form takes the wall clock, so the site's offsets matter only where they may change.
+    async fn dates_on_site(&self, client: &Client) -> Result<Dates> {
+        let all = [self.dates.start].into_iter().chain(self.occurrences.iter().copied());
+        let at_night = all.map(|start| self.dates.starting_at(start)).filter(Dates::touch_a_night);
+        let spans: Vec<_> = at_night.map(|dates| (dates.start, dates.end)).collect();
+        Ok(Dates { timezone: clocks::around(client, &self.dates.timezone, &spans).await?, ..self.dates.clone() })
+    }
+
+    fn fill(&self, form: &mut Form, dates: &Dates) -> Result<()> {
+        let (start, end) = dates.checked()?;
+        let minutes = end.duration_since(start).as_mins();
         // Where the field is missing, Indico ignores it and lists the event.
         if self.category.is_none() && !form.has("listing") {
             return Err(Error::disabled(
@@ -99,7 +111,6 @@ impl NewEvent {
         form.add("create_booking", "false");
         form.set_json("category", &self.category.map_or(json!({}), |id| json!({"id": id})))?;
         form.set("title", &self.title)?;
-        form.set_zone(&self.dates.timezone)?;
         form.set("protection_mode", self.protection.name())?;
         self.place.apply(form)?;
         if self.kind != EventType::Lecture {
@@ -107,7 +118,7 @@ impl NewEvent {
             return form.set_time("end_dt", self.dates.end);
         }
         let occurrence = |start: &LocalTime| {
-            self.dates.timezone.instant(*start).map_err(|error| error.about("occurrences"))?;
+            dates.timezone.instant(*start).map_err(|error| error.about("occurrences"))?;
             let [date, time] = start.for_forms();
             Ok(json!({"date": date, "time": time, "duration": minutes}))
         };
@@ -141,61 +152,7 @@ async fn series_of(client: &Client, first: EventId) -> Result<Vec<Event>> {
         series.ok_or_else(|| Error::unsupported(format!("Indico created event {first}, but not as a series.")))?;
     let members = client.read(SERIES.at(&[&series.to_string()])).json::<Series>().await?.events;
     let ids: Vec<_> = members.iter().map(|member| member.id).collect();
-    export::fetch(client, READ.at(&[&Ids(&ids)]).query("order", "start")).await
-}
-
-/// The events of a category that start at one instant, noted before a write so that its event can be found even if
-/// the reply is lost.
-pub(super) struct Newcomers {
-    category: Option<CategoryId>,
-    start: Timestamp,
-    known: HashSet<EventId>,
-}
-
-impl Newcomers {
-    pub async fn watch(client: &Client, category: Option<CategoryId>, start: Timestamp) -> Result<Self> {
-        let mut watch = Self { category, start, known: HashSet::new() };
-        watch.known = watch.appeared(client).await?.iter().map(|event| event.id).collect();
-        Ok(watch)
-    }
-
-    async fn appeared(&self, client: &Client) -> Result<Vec<Event>> {
-        let Some(category) = self.category else { return Ok(Vec::new()) };
-        let minute = Zone::UTC.local(self.start);
-        let target = SCAN.at(&[&category]).query("from", minute).query("to", minute).query("order", "id");
-        let mut events: Vec<Event> =
-            export::fetch(client, target.query("descending", "yes").query("limit", 10)).await?;
-        events.retain(|event| event.start == self.start && !self.known.contains(&event.id));
-        Ok(events)
-    }
-
-    /// The event that a creating write made: the one that it redirects to, or else the one that appeared.
-    pub async fn identify(&self, client: &Client, sent: Result<Option<String>>, title: &str) -> Result<Event> {
-        let named = sent.as_ref().ok().and_then(|redirect| numbers_after(redirect.as_deref()?, "/event/").next());
-        let look = async {
-            let id = match named {
-                Some(id) => Some(id),
-                None => only_new(
-                    self.appeared(client)
-                        .await?
-                        .iter()
-                        .filter(|event| event.title == title)
-                        .map(|event| event.id)
-                        .collect(),
-                )?,
-            };
-            let Some(id) = id else { return Ok(None) };
-            let event = Event::read(client, id)
-                .await
-                .map_err(|error| error.and(format_args!("The new event has the id {id}.")))?;
-            if event.start != self.start {
-                let stored = event.zone.local(event.start);
-                return Err(Error::unsupported(format!(
-                    "Indico created event {id}, but starting at {stored}. Correct it with update_event."
-                )));
-            }
-            Ok(Some(event))
-        };
-        confirm(sent, look).await
-    }
+    let mut events: Vec<Event> = export::fetch(client, READ.at(&[&Ids(&ids)]).query("order", "start")).await?;
+    clocks::align_bounds(client, &mut events).await?;
+    Ok(events)
 }

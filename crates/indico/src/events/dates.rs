@@ -5,10 +5,12 @@ use serde::Serialize;
 use crate::form::Form;
 use crate::http::{Client, Route};
 use crate::ids::EventId;
-use crate::time::{LocalTime, Timestamp, Zone};
-use crate::{Error, Result};
+use crate::time::{LocalTime, SignedDuration, Timestamp, Zone};
+use crate::{Error, Result, clocks};
 
 pub const DATES: Route = Route::form("event/{event}/manage/settings/dates", &["start_dt", "end_dt", "timezone"]);
+/// What a conference's main page shows in place of its real start and end.
+const DISPLAYED: [&str; 2] = ["start_dt_override", "end_dt_override"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Dates {
@@ -21,6 +23,16 @@ impl Dates {
     /// The same length on the wall clock, from another start.
     pub fn starting_at(&self, start: LocalTime) -> Self {
         Self { start, end: self.end.shifted(start.since(self.start)), timezone: self.timezone.clone() }
+    }
+
+    /// Whether a clock change could fall into them, in any zone: clocks change at night.
+    pub fn touch_a_night(&self) -> bool {
+        self.start.date() != self.end.date() || self.start.0.hour() < 5 || self.end.0.hour() >= 22
+    }
+
+    /// With the zone as the site has it around them. The site must know the zone.
+    pub async fn on_site(self, client: &Client) -> Result<Self> {
+        Ok(Self { timezone: clocks::around(client, &self.timezone, &[(self.start, self.end)]).await?, ..self })
     }
 
     /// The start and end as instants, if both exist and are in order.
@@ -47,7 +59,27 @@ impl DatesForm {
     /// As loaded, or as Indico has them after a save.
     pub fn dates(&self) -> Result<Dates> {
         let time = |field| self.form.time(field).ok_or_else(|| self.form.lacks(field));
-        Ok(Dates { start: time("start_dt")?, end: time("end_dt")?, timezone: self.form.text("timezone").parse()? })
+        Ok(Dates {
+            start: time("start_dt")?,
+            end: time("end_dt")?,
+            timezone: Zone::named_by_site(self.form.text("timezone")),
+        })
+    }
+
+    pub fn displayed_dates(&self) -> [Option<LocalTime>; 2] {
+        DISPLAYED.map(|field| self.form.time(field))
+    }
+
+    /// Takes effect with the next save.
+    pub fn shift_displayed_dates(&mut self, by: SignedDuration) -> Result<()> {
+        let mut set =
+            DISPLAYED.into_iter().zip(self.displayed_dates()).filter_map(|(field, time)| Some((field, time?)));
+        set.try_for_each(|(field, time)| self.form.set_time(field, time.shifted(by)))
+    }
+
+    /// Refuses a zone that the site does not offer. Takes effect with the next save.
+    pub fn set_zone(&mut self, zone: &Zone) -> Result<()> {
+        self.form.set_zone(zone)
     }
 
     pub fn has_timetable(&self) -> bool {
@@ -56,7 +88,6 @@ impl DatesForm {
 
     /// With `move_timetable`, Indico moves every entry by as much time as the start moves.
     pub async fn save(&mut self, dates: &Dates, move_timetable: bool) -> Result<()> {
-        dates.checked()?;
         self.form.set_time("start_dt", dates.start)?;
         self.form.set_time("end_dt", dates.end)?;
         self.form.set_zone(&dates.timezone)?;

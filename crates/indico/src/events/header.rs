@@ -5,13 +5,12 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::Dates;
-use crate::export;
 use crate::http::{Client, Route};
 use crate::ids::{CategoryId, EventId};
 use crate::material::Folder;
 use crate::people::ListedPerson;
 use crate::time::{ExportTime, Timestamp, Zone};
-use crate::{Place, Result};
+use crate::{Place, Result, clocks, export};
 
 pub const READ: Route = Route::get("export/event/{event}.json").also(&[export::ATTACHMENTS]);
 
@@ -43,6 +42,7 @@ pub struct Event {
     pub kind: EventType,
     pub start: Timestamp,
     pub end: Timestamp,
+    /// It agrees with the site only after [`Event::read`] or one of the functions of [`clocks`].
     pub zone: Zone,
     pub description_html: String,
     pub place: Place,
@@ -66,7 +66,9 @@ impl Event {
     }
 
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        Self::read_as(client, event, "events").await
+        let mut event = Self::read_as(client, event, "events").await?;
+        clocks::align_contents(client, [&mut event]).await?;
+        Ok(event)
     }
 
     /// The event's export at a level of `detail`, as any type that picks from it.
@@ -86,6 +88,7 @@ struct Wire {
     r#type: EventType,
     start_date: ExportTime,
     end_date: ExportTime,
+    #[serde(deserialize_with = "Zone::from_site")]
     timezone: Zone,
     description: String,
     location: Option<String>,

@@ -11,11 +11,12 @@ mod lifecycle;
 mod link;
 pub mod log;
 mod lookup;
+mod newcomers;
 mod scan;
 mod settings;
 
 pub use calendar::{CALENDAR, CalendarDetails};
-pub use cloning::{CLONE, CloneItems, Extra, MOVE, move_to};
+pub use cloning::{CLONE, CloneItems, Extra, MOVE, UNSCHEDULE_CALL, move_to, unschedule_call};
 pub use contents::{CONTENTS, Contents, Part};
 pub use create::{CREATE, NewEvent, ProtectionMode};
 pub use dates::{DATES, Dates, DatesForm};
@@ -23,6 +24,7 @@ pub use header::{Event, EventType, Label, READ};
 pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
 pub use link::{FOLLOW_LINK, in_link, owner_in_link};
 pub use lookup::{FIND_BY_TITLE, MINE, MOST_OF_MINE, MOST_TITLES, find_by_title, mine, read_many};
+pub use newcomers::read_new;
 pub use scan::{SCAN, SCAN_CONTENTS, Scan};
 pub use settings::{EDIT, EventEdit};
 

@@ -70,6 +70,11 @@ impl Client {
         self.clone().cancelled_by(CancellationToken::new())
     }
 
+    /// Refuses to begin steps that cannot be parted once the caller has gone.
+    pub fn require_uncancelled(&self) -> Result<()> {
+        if self.cancelled.is_cancelled() { Err(Error::unavailable("The call was cancelled.")) } else { Ok(()) }
+    }
+
     /// An anonymous browser, which gets whole pages.
     pub(crate) fn as_visitor(&self) -> Self {
         Self { token: None, is_script: false, ..self.clone() }

@@ -129,7 +129,9 @@ impl Request<'_> {
                 let wait = retry_after.map_or("later".to_owned(), |wait| format!("in {} s", wait.as_secs()));
                 Error::unavailable(format!("Indico is refusing requests for now (HTTP 429). Try again {wait}."))
             }
-            (413, _) => Error::too_large("The site refuses a request this large (HTTP 413)."),
+            (code @ (413 | 414 | 431), _) => {
+                Error::too_large(format!("The site refuses a request this large (HTTP {code})."))
+            }
             (502..=504, _) | (500.., None) => {
                 self.in_doubt(Error::unavailable(format!("Indico is not available (HTTP {status}).")))
             }

@@ -116,7 +116,7 @@ impl<'a> Request<'a> {
     }
 
     /// Whether the token's scopes allow this read, whatever its user's rights.
-    pub async fn is_in_scope(self) -> Result<bool> {
+    pub async fn within_scope(self) -> Result<bool> {
         match self.send_retrying(&self.url()?).await {
             Ok(reply) => reply.json().map(|serde::de::IgnoredAny| true),
             Err(failure) if failure.lacks_scope() => Ok(false),

@@ -7,6 +7,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
 use url::{Host, Url};
 
 use super::keyed::Keyed;
+use crate::clocks::Memory;
 use crate::ids::{CategoryId, EventId};
 use crate::{Error, Result};
 
@@ -18,6 +19,7 @@ pub struct Site {
     /// Always ends with a slash.
     base: Url,
     pub(super) timeout: Duration,
+    pub(crate) clocks: Memory,
     plain: OnceLock<Result<reqwest::Client>>,
     secure: OnceLock<Result<reqwest::Client>>,
     quotas: Keyed<Option<[u8; 32]>, Semaphore>,
@@ -41,8 +43,8 @@ impl Site {
                 )
             },
         )?;
-        let (plain, secure, quotas, event_locks, category_locks) = Default::default();
-        Ok(Self { base, timeout, plain, secure, quotas, event_locks, category_locks })
+        let (clocks, plain, secure, quotas, event_locks, category_locks) = Default::default();
+        Ok(Self { base, timeout, clocks, plain, secure, quotas, event_locks, category_locks })
     }
 
     pub fn base(&self) -> &Url {

@@ -25,6 +25,12 @@ impl LocalTime {
         ["%-d %B %Y", "%H:%M"].map(|format| self.0.strftime(format).to_string())
     }
 
+    /// The same for a time in UTC, which Indico then does not read in the form's timezone.
+    pub(crate) fn for_forms_in_utc(self) -> Vec<String> {
+        let [date, time] = self.for_forms();
+        vec![date, format!("{time}+00:00")]
+    }
+
     /// How far the wall clock moves from `earlier` to this time, whatever the clock changes between.
     pub fn since(self, earlier: Self) -> SignedDuration {
         self.0.duration_since(earlier.0)

@@ -4,6 +4,7 @@
 
 mod day;
 mod local;
+mod offsets;
 mod window;
 mod wire;
 mod zone;
@@ -12,6 +13,7 @@ pub use day::Day;
 pub use jiff::civil::Date;
 pub use jiff::{SignedDuration, Timestamp};
 pub use local::LocalTime;
+pub(crate) use offsets::{MINUTE, Offsets, SHORTEST_SEASON, Sample};
 pub use window::Window;
 pub(crate) use wire::ExportTime;
 pub use zone::Zone;

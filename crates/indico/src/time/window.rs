@@ -13,8 +13,8 @@ pub struct Window {
 }
 
 /// The zones where a day begins first and ends last.
-const EAST: Zone = Zone(TimeZone::fixed(Offset::constant(14)));
-const WEST: Zone = Zone(TimeZone::fixed(Offset::constant(-12)));
+const EAST: Zone = Zone::of(TimeZone::fixed(Offset::constant(14)));
+const WEST: Zone = Zone::of(TimeZone::fixed(Offset::constant(-12)));
 
 impl Window {
     pub fn new(from: Option<Day>, to: Option<Day>) -> Result<Self> {
@@ -47,5 +47,5 @@ impl Window {
 }
 
 fn midnight(date: Date, zone: &Zone) -> Option<Timestamp> {
-    zone.0.to_timestamp(date.into()).ok()
+    zone.tables().to_timestamp(date.into()).ok()
 }

@@ -9,25 +9,26 @@ use super::{LocalTime, Zone};
 pub(crate) struct ExportTime {
     date: Date,
     time: Time,
-    pub tz: Zone,
+    pub tz: String,
 }
 
 impl ExportTime {
-    /// Both passes of an hour that the clocks repeat; otherwise the same instant twice.
-    fn candidates(&self) -> [Timestamp; 2] {
-        let ambiguous = self.tz.candidates(LocalTime(self.date.to_datetime(self.time)));
-        [ambiguous.later(), ambiguous.earlier()].map(|instant| instant.unwrap_or(Timestamp::MAX))
+    pub fn local(&self) -> LocalTime {
+        LocalTime(self.date.to_datetime(self.time))
     }
 
-    /// Exact in exports asked for in UTC. Elsewhere a repeated hour reads as its second pass, as in Indico's forms.
+    /// For exports that were asked for in UTC.
     pub fn instant(&self) -> Timestamp {
-        let [later, _] = self.candidates();
-        later
+        debug_assert_eq!(self.tz, "UTC");
+        Zone::UTC.stored(self.local())
     }
 
-    /// The instants of an entry, using its length to tell the passes of a repeated hour apart.
-    pub fn span(&self, end: &Self, length: SignedDuration) -> (Timestamp, Timestamp) {
-        let mut pairs = self.candidates().into_iter().flat_map(|start| end.candidates().map(|end| (start, end)));
-        pairs.find(|(start, end)| end.duration_since(*start) == length).unwrap_or((self.instant(), end.instant()))
+    /// The instants of an entry, using its length to tell the passes of a repeated hour apart. If that does not,
+    /// it is the second pass, as in Indico's forms.
+    pub fn span(&self, end: &Self, length: SignedDuration, zone: &Zone) -> (Timestamp, Timestamp) {
+        let (starts, ends) = (zone.readings(self.local()), zone.readings(end.local()));
+        let mut pairs = starts.into_iter().rev().flat_map(|start| ends.into_iter().rev().map(move |end| (start, end)));
+        let ([_, last_start], [_, last_end]) = (starts, ends);
+        pairs.find(|(start, end)| end.duration_since(*start) == length).unwrap_or((last_start, last_end))
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use editor::{Editor, REMOVE, RETIME};
 pub use forms::{ADD, EDIT_ENTRY, EntryEdit, talk_length};
-pub use read::{READ, READ_SESSION};
+pub use read::{READ, READ_FOR_EDITING, READ_SESSION};
 pub use session::{SessionTraits, WAITING, WaitingTalk, waiting};
 
 use crate::ids::{ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId};

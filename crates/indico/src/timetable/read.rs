@@ -7,17 +7,21 @@ use crate::html::{json_after, numbers_after};
 use crate::http::{Client, Route};
 use crate::ids::{EventId, SessionId};
 use crate::time::Zone;
-use crate::{Error, Result, export, if_allowed};
+use crate::{Error, Result, clocks, export, if_allowed};
 
 pub const READ: Route = Route::get("export/timetable/{event}.json").also(&[events::READ, MY_SESSIONS, READ_SESSION]);
 pub const READ_SESSION: Route = Route::get("event/{event}/manage/timetable/session/{session}/").also(&[events::READ]);
+pub const READ_FOR_EDITING: Route = Route::group(&[READ, clocks::ASK]);
 const MY_SESSIONS: Route = Route::get("event/{event}/sessions/mine");
 
 impl Timetable {
     /// All that the caller may see. In a draft, that is the sessions which they coordinate.
+    ///
+    /// Indico gives the wall clock alone, so this needs no offsets from it. The instants are then good only with the
+    /// timetable's own zone; to compare them with others, use [`Self::read_in`] or [`Self::read_with_event`].
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
         let days = exported_days(client, event).await?;
-        if let Some(zone) = days.zone() {
+        if let Some(zone) = days.zone_by_our_tables() {
             return Self::of(vec![days], zone, false);
         }
         // A missing event has no export, a draft has no days, and a forbidden one has empty days.
@@ -25,9 +29,32 @@ impl Timetable {
         Self::complete(client, event, days, zone).await
     }
 
+    /// With true instants, given the event's zone.
+    pub async fn read_in(client: &Client, event: EventId, zone: &Zone) -> Result<Self> {
+        Self::complete(client, event, exported_days(client, event).await?, zone.clone()).await
+    }
+
     /// The event and its timetable, read side by side.
     pub async fn read_with_event(client: &Client, id: EventId) -> Result<(Event, Self)> {
-        let (event, days) = tokio::try_join!(Event::read(client, id), exported_days(client, id))?;
+        Self::read_beside(client, id, Event::read(client, id)).await
+    }
+
+    /// The same, with a zone that also agrees with the site where nothing is scheduled yet.
+    pub async fn read_for_editing(client: &Client, id: EventId) -> Result<(Event, Self)> {
+        let event = async {
+            let mut event = Event::read(client, id).await?;
+            clocks::align_throughout(client, &mut event).await?;
+            Ok(event)
+        };
+        Self::read_beside(client, id, event).await
+    }
+
+    async fn read_beside(
+        client: &Client,
+        id: EventId,
+        event: impl Future<Output = Result<Event>>,
+    ) -> Result<(Event, Self)> {
+        let (event, days) = tokio::try_join!(event, exported_days(client, id))?;
         let timetable = Self::complete(client, id, days, event.zone.clone()).await?;
         Ok((event, timetable))
     }
@@ -52,16 +79,21 @@ impl Timetable {
     /// costs a fraction of the whole.
     pub async fn read_session(client: &Client, event: EventId, session: SessionId) -> Result<Self> {
         let days = session_days(client, event, session).await?;
-        let zone = match days.zone() {
+        let zone = match days.zone_by_our_tables() {
             Some(zone) => zone,
             None => Event::read(client, event).await?.zone,
         };
         Self::of(vec![days], zone, true)
     }
 
+    /// The same with true instants, given the event's zone.
+    pub async fn read_session_in(client: &Client, event: EventId, session: SessionId, zone: &Zone) -> Result<Self> {
+        Self::of(vec![session_days(client, event, session).await?], zone.clone(), true)
+    }
+
     fn of(parts: Vec<Days>, zone: Zone, is_partial: bool) -> Result<Self> {
         let mut entries = Vec::new();
-        parts.into_iter().try_for_each(|days| days.flatten_into(&mut entries))?;
+        parts.into_iter().try_for_each(|days| days.flatten_in(&zone, &mut entries))?;
         entries.sort_by_key(|entry: &Entry| {
             (entry.start, entry.parent.unwrap_or(entry.id), entry.parent.is_some(), entry.id)
         });

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use super::{Entry, EntryKind, SessionRef};
 use crate::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId};
 use crate::people::ListedPerson;
-use crate::time::{ExportTime, SignedDuration, Zone};
+use crate::time::{ExportTime, SignedDuration, Timestamp, Zone};
 use crate::{Error, Result};
 
 /// Entries by day and key.
@@ -52,13 +52,19 @@ struct Attachments {
 }
 
 impl Days {
-    /// The zone that the entries are given in, which is the event's.
-    pub fn zone(&self) -> Option<Zone> {
-        self.0.values().flat_map(HashMap::values).next().map(|entry| entry.start_date.tz.clone())
+    fn top_level(&self) -> impl Iterator<Item = &WireEntry> {
+        self.0.values().flat_map(HashMap::values)
     }
 
-    pub fn flatten_into(self, entries: &mut Vec<Entry>) -> Result<()> {
-        self.0.into_values().flat_map(HashMap::into_values).try_for_each(|entry| entry.flatten_into(None, entries))
+    /// The zone that the entries are given in, which is the event's, if our own tables reproduce all their times.
+    pub fn zone_by_our_tables(&self) -> Option<Zone> {
+        let zone: Zone = self.top_level().next()?.start_date.tz.parse().ok()?;
+        self.top_level().all(|entry| entry.fits(&zone)).then_some(zone)
+    }
+
+    pub fn flatten_in(self, zone: &Zone, entries: &mut Vec<Entry>) -> Result<()> {
+        let mut top_level = self.0.into_values().flat_map(HashMap::into_values);
+        top_level.try_for_each(|entry| entry.flatten_in(None, zone, entries))
     }
 }
 
@@ -67,7 +73,25 @@ fn minutes(minutes: f64) -> SignedDuration {
 }
 
 impl WireEntry {
+    fn span(&self, zone: &Zone) -> (Timestamp, Timestamp) {
+        self.start_date.span(&self.end_date, minutes(self.duration), zone)
+    }
+
+    /// Whether the zone's clocks change during the entry just as the site's do.
+    fn fits(&self, zone: &Zone) -> bool {
+        const DAY: i64 = 24 * 60 * 60;
+        let (start, end) = self.span(zone);
+        (zone.local(start), zone.local(end)) == (self.start_date.local(), self.end_date.local())
+            && (end.duration_since(start) - minutes(self.duration)).as_secs() % DAY == 0
+    }
+
+    #[allow(dead_code)]
     pub fn flatten_into(self, parent: Option<&Entry>, entries: &mut Vec<Entry>) -> Result<()> {
+        let zone = Zone::named_by_site(&self.start_date.tz);
+        self.flatten_in(parent, &zone, entries)
+    }
+
+    pub fn flatten_in(self, parent: Option<&Entry>, zone: &Zone, entries: &mut Vec<Entry>) -> Result<()> {
         let unknown =
             || Error::unsupported(format!("The timetable has an entry of a kind that we do not know: {:?}.", self.id));
         let (kind, id) = match self.id.split_at_checked(1).ok_or_else(unknown)? {
@@ -77,7 +101,7 @@ impl WireEntry {
             _ => return Err(unknown()),
         };
         let id: EntryId = id.parse().map_err(|_| unknown())?;
-        let (start, end) = self.start_date.span(&self.end_date, minutes(self.duration));
+        let (start, end) = self.span(zone);
         let (title, session) = match (kind, self.session_id) {
             (EntryKind::SessionBlock, Some(id)) => {
                 let session = SessionRef {
@@ -108,7 +132,7 @@ impl WireEntry {
             description: self.description.unwrap_or_default(),
             has_material: self.attachments.is_some_and(|attachments| attachments.files.is_some()),
         };
-        self.entries.into_values().try_for_each(|child| child.flatten_into(Some(&entry), entries))?;
+        self.entries.into_values().try_for_each(|child| child.flatten_in(Some(&entry), zone, entries))?;
         entries.push(entry);
         Ok(())
     }

@@ -1,10 +1,11 @@
+use indico::clocks;
 use indico::events::{CloneItems, Dates, Event, EventType, Extra};
 use indico::time::{Day, LocalTime, Zone};
 use indico::timetable::Timetable;
 use jiff::Span;
 
 use crate::operations::cloning::{self, Destination};
-use crate::operations::event_dates::Drift;
+use crate::operations::drift::Drift;
 use crate::shapes::rows::EventRow;
 use crate::tools::prelude::*;
 
@@ -69,17 +70,26 @@ async fn run(call: Call, given: Parameters) -> Result<Copies> {
     let extras = given.include.as_deref().unwrap_or_default();
     let (original, contents) =
         tokio::try_join!(Event::read(client, given.event_id), CloneItems::choose(client, given.event_id, extras))?;
-    let all_dates: Vec<_> =
-        starts(&given, &original.zone)?.into_iter().map(|start| original.dates().starting_at(start)).collect();
-    let drifts = all_dates
-        .iter()
-        .filter_map(|dates| Drift::between(&original.dates(), dates).transpose())
-        .collect::<Result<Vec<_>>>()?;
+    let all_dates = starts(&given, &original.zone)?.into_iter().map(|start| original.dates().starting_at(start));
+    let mut all_dates: Vec<_> = all_dates.collect();
+    let spans: Vec<_> = all_dates.iter().chain([&original.dates()]).map(|dates| (dates.start, dates.end)).collect();
+    let (zone, destination) = tokio::try_join!(
+        clocks::around(client, &original.zone, &spans),
+        Destination::choose(client, &original, given.category_id)
+    )?;
+    all_dates.iter_mut().for_each(|dates| dates.timezone = zone.clone());
+    let from = Dates { timezone: zone.clone(), ..original.dates() };
+    let drifts = all_dates.iter().filter_map(|dates| Drift::between(&from, dates).transpose());
+    let drifts = drifts.collect::<Result<Vec<_>>>()?;
     if !drifts.is_empty() {
-        let timetable = Timetable::read(client, original.id).await?;
+        let timetable = Timetable::read_in(client, original.id, &zone).await?;
         drifts.iter().try_for_each(|drift| drift.check(&timetable))?;
     }
-    let destination = Destination::choose(client, &original, given.category_id).await?;
+    if contents.drops_reminders {
+        call.warn(
+            "The original's reminders are not copied, as they would send mail. Name reminders in include to copy them.",
+        );
+    }
     if destination.needs_own_protection {
         call.warn("The original is protected by its category, so the copy gets a protection of its own. That category's readers cannot open it.");
     }
