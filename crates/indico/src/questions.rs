@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use scraper::{ElementRef, Html};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::form::Fields;
 use crate::html::{select, text_of};
-use crate::text::{fold, listed, pick};
+use crate::text::{Format, fold, listed, pick};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,6 +44,9 @@ pub struct Question {
     /// What is sent for each of `choices`.
     #[serde(skip)]
     pub(crate) values: Vec<String>,
+    /// The page's words for yes and no, if those are the answers.
+    #[serde(skip)]
+    pub(crate) yes_and_no: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -76,10 +79,11 @@ impl Question {
         };
         let offered = form.field(&field)?.choices.iter().filter(|choice| !choice.value.is_empty());
         let (values, choices): (Vec<_>, Vec<_>) = offered.map(|it| (it.value.clone(), it.label.clone())).unzip();
+        let below = || select(row, ".form-field-description").pop().map(|it| Format::Html.read(&it.inner_html()));
         let question = Self {
             number,
             title,
-            description: row.attr("title").map_or_else(|| text(row, ".form-field-description"), str::to_owned),
+            description: row.attr("title").map(str::to_owned).or_else(below).unwrap_or_default(),
             section: around("fieldset").map(|section| text(section, "legend")).unwrap_or_default(),
             required,
             field,
@@ -93,7 +97,7 @@ impl Question {
             let scale = || values.iter().filter_map(|value| value.parse::<i64>().ok());
             Self { kind: Kind::Number, min: scale().min(), max: scale().max(), ..question }
         } else if values == ["1", "0"] {
-            Self { kind: Kind::YesNo, ..question }
+            Self { kind: Kind::YesNo, yes_and_no: choices, ..question }
         } else if values.is_empty() {
             question
         } else {
@@ -200,6 +204,36 @@ pub(crate) fn fill(form: &mut Fields, questions: &[Question], answers: &[Answer]
         form.set_all(field, values)?;
     }
     Ok(())
+}
+
+/// Indico shows a yes or a no in the language of the page, whose form has the same words in this order.
+pub(crate) fn in_english(shown: &str, yes_and_no: &[String]) -> Option<&'static str> {
+    yes_and_no.iter().zip(["Yes", "No"]).find_map(|(word, english)| (word == shown).then_some(english))
+}
+
+/// Things by their question's title. A title that comes again gets a count: `Remarks (2)`.
+pub(crate) fn by_title(titled: impl IntoIterator<Item = (String, Value)>) -> Map<String, Value> {
+    let mut map = Map::new();
+    for (title, value) in titled {
+        let mut keys = std::iter::once(title.clone()).chain((2..).map(|count: usize| format!("{title} ({count})")));
+        let key = keys.find(|key| !map.contains_key(key)).unwrap_or_default();
+        map.insert(key, value);
+    }
+    map
+}
+
+/// Takes apart a list that Indico has joined, whose known items may contain the separator themselves.
+pub(crate) fn split<'a>(mut joined: &'a str, separator: &str, is_known: impl Fn(&str) -> bool) -> Vec<&'a str> {
+    let mut items = Vec::new();
+    while !joined.is_empty() {
+        let ends = joined.match_indices(separator).map(|(end, _)| end).chain([joined.len()]);
+        let cuts = ends.filter_map(|end| joined.split_at_checked(end));
+        let longest = cuts.filter(|(start, _)| is_known(start)).last();
+        let (item, rest) = longest.or(joined.split_once(separator)).unwrap_or((joined, ""));
+        items.push(item);
+        joined = rest.strip_prefix(separator).unwrap_or(rest);
+    }
+    items
 }
 
 /// The mean of ratings or other numeric answers, to two decimals, if there are any.

@@ -1,5 +1,8 @@
 //! The call for abstracts, as its organiser, authors, reviewers and conveners go through it.
 
+mod in_french;
+mod setting_up;
+
 use crate::support::*;
 
 /// A conference in Chicago with the session "Main".
@@ -170,7 +173,7 @@ fn each_edit_of_an_elaborate_call_changes_only_what_it_names() {
     let shown = author.ok("get_abstract", full.clone());
     assert_eq!(
         (&shown["answers"], &shown["submission_comment"], &shown["type"]),
-        (&json!({"Career level": "Student"}), &json!("Late"), &json!("poster"))
+        (&json!({"Career level": "Student"}), &json!("Late"), &json!("Poster"))
     );
     assert_eq!(
         (each(&shown["persons"], "author_type"), each(&shown["persons"], "speaker")),
@@ -250,9 +253,9 @@ fn someone_who_manages_only_abstracts_accepts_one_into_its_own_track() {
 fn bad_input_about_abstracts_is_refused_and_writes_nothing() {
     let ((event, _), mut manager) = (conference(), Agent::manager());
     for (tool, more, code, words) in [
-        ("list_abstracts", json!({}), "disabled", "Call for Abstracts"),
-        ("submit_abstract", json!({"title": "T"}), "disabled", "Call for Abstracts"),
-        ("set_call_for_abstracts", json!({"open": false}), "disabled", "Call for Abstracts"),
+        ("list_abstracts", json!({}), "disabled", "abstracts feature"),
+        ("submit_abstract", json!({"title": "T"}), "disabled", "abstracts feature"),
+        ("set_call_for_abstracts", json!({"open": false}), "disabled", "abstracts feature"),
         ("set_call_for_abstracts", json!({"open": true, "end": "2020-01-01T09:00"}), "invalid_input", "in the past"),
         ("set_call_for_abstracts", json!({"end": "2027-03-14T02:30"}), "invalid_input", "does not exist"),
     ] {

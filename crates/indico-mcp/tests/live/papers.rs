@@ -14,18 +14,28 @@ struct Conference {
 }
 
 fn conference() -> Conference {
+    conference_with(json!({}))
+}
+
+fn conference_with(header: Value) -> Conference {
     let (ada, folder, mut manager) = (account("Ada Author"), tempfile::tempdir().unwrap(), Agent::manager());
     for (name, text) in
         [("draft.txt", "Muons are heavy."), ("final.txt", "Muons are unstable."), ("a.tex", "%"), ("empty.txt", "")]
     {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let made = lab().fixture("event", json!({"unscheduled": [{"title": "First"}, {"title": "Second"}]}));
+    let made = lab().fixture(
+        "event",
+        with(
+            &header,
+            json!({"unscheduled": [{"title": "First"}, {"title": "Second"}], "reader_ids": [ada["user_id"]]}),
+        ),
+    );
     lab().fixture("speaker_of_every_talk", json!({"event_id": made["event_id"], "user_id": ada["user_id"]}));
     let event = json!({"event_id": made["event_id"]});
     let [first, second] = ["First", "Second"]
         .map(|title| with(&event, json!({"contribution_id": made["talks"][title]["contribution_id"]})));
-    manager.refuses("list_papers", event.clone(), "disabled", "Peer Reviewing");
+    manager.refuses("list_papers", event.clone(), "disabled", "papers feature");
     let call = manager.ok("set_call_for_papers", with(&event, json!({"open": true, "rating_questions": ["Rigour"]})));
     assert_eq!((&call["open"], &call["review_questions"]), (&json!(true), &json!(["Rigour"])));
     let author = Agent::with(&[
@@ -121,7 +131,10 @@ fn a_paper_is_reviewed_corrected_and_accepted() {
     judge.refuses("judge_paper", with(&first, json!({"action": "reject"})), "conflict", "accepted already");
 
     manager.changes_only("set_call_for_papers", with(&event, json!({"open": false})), &["+settings"]);
-    author.fails("submit_paper", with(&second, json!({"file_paths": ["draft.txt"]})), "forbidden");
+    assert_mentions(
+        author.fails("submit_paper", with(&second, json!({"file_paths": ["draft.txt"]})), "forbidden"),
+        "closed",
+    );
     assert_eq!(manager.ok("set_call_for_papers", with(&event, json!({"open": true})))["open"], true);
 }
 
@@ -243,4 +256,50 @@ fn assigning_papers_does_not_make_indico_list_the_others() {
     let requests = lab().requests_by(paula["token"].as_str().unwrap());
     let largest = requests.iter().filter(|it| it.path.ends_with("/assign/judge")).map(|it| it.bytes).max();
     assert!(largest.unwrap() < 10_000, "{largest:?}");
+}
+
+#[test]
+fn only_what_an_assignment_changes_is_sent_and_mailed() {
+    // Few papers are looked up one by one, and many in the table.
+    for count in [3, 18] {
+        let (event, mut manager) = (lab().fixture("many_papers", json!({"count": count})), Agent::manager());
+        lab().fixture("paper_assignment_mails", event.clone());
+        let (rex, rita) = (account("Rex Reviewer"), account("Rita Reviewer"));
+        let all = each(&manager.ok("list_papers", event.clone())["papers"], "contribution_id");
+        let (first, rest) = all.as_array().unwrap().split_at(1);
+        let giving =
+            |talks: Value, people: Value| with(&event, json!({"contribution_ids": talks, "content_reviewers": people}));
+        manager.ok("assign_paper_reviewers", giving(json!(first), json!([rex["email"]])));
+
+        let both = giving(all.clone(), json!([rex["email"], rita["email"], "Rex Reviewer"]));
+        let assigned = manager.ok("assign_paper_reviewers", both.clone());
+        assert_eq!(each(&assigned["assigned"], "contribution_ids"), json!([rest, null]));
+        let again = manager.changes_only("assign_paper_reviewers", both, &[]);
+        assert_eq!(each(&again["unchanged"], "name"), json!(["Rex Reviewer", "Rita Reviewer"]));
+        assert_eq!((mails(&rex), mails(&rita)), (2, 1));
+        let held =
+            format!("select count(*) from event_paper_reviewing.content_reviewers where user_id = {}", rex["user_id"]);
+        assert_eq!(stored(&held), count);
+
+        let leaving = with(&giving(json!(rest), json!([rex["email"]])), json!({"unassign": true}));
+        manager.ok("assign_paper_reviewers", leaving.clone());
+        manager.changes_only("assign_paper_reviewers", leaving, &[]);
+        assert_eq!((mails(&rex), stored(&held)), (3, json!(1)));
+    }
+}
+
+#[test]
+fn a_protected_french_draft_takes_a_paper_and_lists_its_team_by_full_name() {
+    let Conference { event, first, mut author, mut manager, _folder, .. } =
+        conference_with(json!({"published": false, "protected": true}));
+    let (judy, rex) = (account("Judy Judge"), account("Rex, Jr. McReviewer"));
+    lab().fixture("real_habits", with(&event, json!({"user_id": judy["user_id"]})));
+    author.ok("submit_paper", with(&first, json!({"file_paths": ["draft.txt"]})));
+    let team = json!({"judges": [judy["email"]], "content_reviewers": [rex["email"], judy["email"]]});
+    let assigned = manager.ok("assign_paper_reviewers", assignment(&first, team));
+    assert_mentions(&assigned["warnings"], "lets Judy Judge, Rex, Jr. McReviewer read");
+    for mut agent in [manager, Agent::of(&judy)] {
+        let found = agent.ok("list_papers", with(&event, json!({"query": "rex"})));
+        assert_eq!(found["papers"][0]["content_reviewers"], json!(["Judy Judge", "Rex, Jr. McReviewer"]));
+    }
 }

@@ -11,6 +11,16 @@ fn create(manager: &mut Agent, event: &Value, more: Value) -> Value {
     with(event, json!({"survey_id": manager.ok("create_survey", with(&with(event, new), more))["survey_id"]}))
 }
 
+/// A manager's reading of a survey, as someone who answers it gets it. On a French site they have the page's notice.
+fn as_answered(mut managed: Value, shown: &Value) -> Value {
+    if lab().is_real_site() {
+        let anonymous = managed.as_object_mut().unwrap().remove("anonymous").unwrap();
+        assert_eq!(anonymous, shown["anonymity_notice"].as_str().unwrap().contains("anonym"));
+        managed["anonymity_notice"] = shown["anonymity_notice"].clone();
+    }
+    managed
+}
+
 fn yes(survey: &Value) -> Value {
     with(survey, json!({"answers": [{"question": "Fine?", "answer": "yes"}]}))
 }
@@ -53,7 +63,10 @@ fn a_survey_with_every_type_of_question_is_opened_answered_and_tallied() {
     let shown = agent.ok("get_survey", survey.clone());
     // That release shows the introduction to those who answer as plain text.
     let introduction = if is_old_indico() { r"Tell \*us\*" } else { "Tell *us*" };
-    assert_eq!(shown, with(&manager.ok("get_survey", survey.clone()), json!({"introduction": introduction})));
+    assert_eq!(
+        shown,
+        with(&as_answered(manager.ok("get_survey", survey.clone()), &shown), json!({"introduction": introduction}))
+    );
     assert_eq!(shown["questions"][1], with(&questions[1], json!({"number": 2})));
     let answers = json!([
         {"question": "remarks", "answer": "=Good\n- but cold"},
@@ -110,7 +123,8 @@ fn a_private_anonymous_survey_needs_its_link_and_takes_its_last_answer() {
     agent.refuses("answer_survey", yes(&survey), "not_found", "link_token");
     let token = stored(&format!("select uuid::text from event_surveys.surveys where id = {}", survey["survey_id"]));
     let linked = with(&survey, json!({"link_token": token}));
-    assert_eq!(agent.ok("get_survey", linked.clone()), manager.ok("get_survey", survey.clone()));
+    let shown = agent.ok("get_survey", linked.clone());
+    assert_eq!(shown, as_answered(manager.ok("get_survey", survey.clone()), &shown));
     agent.ok("answer_survey", yes(&linked));
     create(&mut manager, &json!({"event_id": survey["event_id"]}), json!({"title": "Another"}));
     Agent::of(&account("Lee Late")).refuses("answer_survey", yes(&linked), "conflict", "is closed");
@@ -156,6 +170,71 @@ fn bad_input_about_surveys_is_refused_and_writes_nothing() {
     for (tool, arguments) in
         [("list_surveys", event), ("get_survey_results", survey.clone()), ("answer_survey", yes(&survey))]
     {
-        manager.refuses(tool, arguments, "disabled", "Surveys");
+        manager.refuses(tool, arguments, "disabled", "surveys feature");
+    }
+}
+
+fn french(event: &Value, title: &str, settings: Value) -> Value {
+    let id = lab().fixture("french_survey", with(&with(event, json!({"title": title})), settings));
+    with(event, json!({"survey_id": id}))
+}
+
+#[test]
+fn a_french_survey_is_read_with_its_texts_and_is_never_said_to_record_names_when_it_does_not() {
+    let (event, mut manager, mut agent) = (event("conference"), Agent::manager(), Agent::of(&account("Ann Ames")));
+    let survey = french(&event, "Avis", json!({"anonymous": true}));
+    let (managed, shown) = (manager.ok("get_survey", survey.clone()), agent.ok("get_survey", survey));
+    let texts = json!([
+        {"text": "1 is **best**"},
+        {"section": "Venue", "after_question": 1, "text": "About **the hall**.\n\nNot the hotel."},
+        {"section": "Venue", "after_question": 1, "text": "Light\nSound"},
+        {"section": "Venue", "after_question": 2, "text": "Thanks."},
+    ]);
+    // Spaces before a line's end make no difference to how it shows.
+    let on_page: Value = serde_json::from_str(&shown["texts"].to_string().replace("  \\n", "\\n")).unwrap();
+    assert_eq!((&managed["texts"], &on_page), (&texts, &texts));
+    assert_eq!(
+        (&shown["questions"], &shown["questions"][0]["description"]),
+        (&managed["questions"], &json!("Be *fair*"))
+    );
+    assert_eq!((&managed["anonymous"], shown.get("anonymous")), (&json!(true), None));
+    assert_mentions(&shown["anonymity_notice"], "anonym");
+    let for_all = french(&event, "Pour tous", json!({"anonymous": true, "require_user": false}));
+    assert_eq!(agent.ok("get_survey", for_all)["anonymous"], true);
+}
+
+#[test]
+fn a_french_survey_that_is_closed_is_not_one_that_was_answered() {
+    let (ann, mut manager) = (account("Ann Ames"), Agent::manager());
+    let made = lab().fixture("event", json!({"protected": true, "reader_ids": [ann["user_id"]]}));
+    let (event, mut agent) = (json!({"event_id": made["event_id"]}), Agent::of(&ann));
+    let [open, closed] = ["Ouvert", "Fermé"].map(|title| french(&event, title, json!({})));
+    let last_place = french(&event, "Complet", json!({"submission_limit": 1}));
+    manager.ok("set_survey_open", with(&closed, json!({"open": false})));
+    for survey in [&open, &last_place] {
+        agent.ok("answer_survey", yes(survey));
+    }
+    agent.refuses("answer_survey", yes(&open), "conflict", "already answered");
+    agent.refuses("answer_survey", yes(&closed), "conflict", "is closed");
+    assert_eq!(manager.ok("get_survey_results", open)["tallies"][1]["counts"], json!({"Yes": 1}));
+}
+
+#[test]
+fn surveys_that_were_turned_off_come_back_only_when_asked() {
+    for starts_in_days in [0, 30] {
+        let (event, mut manager) = (event("conference"), Agent::manager());
+        let earlier = french(&event, "Ancien", json!({"starts_in_days": starts_in_days}));
+        lab().fixture("feature_off", with(&event, json!({"feature": "surveys"})));
+        let new = json!({"title": "New", "questions": [{"title": "Fine?", "type": "yes_no"}]});
+        manager.refuses("create_survey", with(&event, new), "conflict", "\"Ancien\"");
+        manager.refuses(
+            "set_survey_open",
+            with(&event, json!({"survey_id": 0, "open": true})),
+            "not_found",
+            "no survey",
+        );
+        let opened = manager.ok("set_survey_open", with(&earlier, json!({"open": true})));
+        assert_eq!(opened["changed"]["state"], json!({"from": "not_open", "to": "open"}));
+        Agent::of(&account("Ann Ames")).ok("answer_survey", yes(&earlier));
     }
 }

@@ -1,14 +1,18 @@
 //! An event's abstracts: all about them for managers, and their titles for anyone else.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 
 use super::State;
 use super::tracks::Track;
-use crate::http::{Client, Route, Verb, WebSession};
+use crate::http::{Client, Reply, Route, Verb, WebSession};
 use crate::ids::{AbstractId, EventId, PublicId};
 use crate::people::ListedPerson;
-use crate::questions::mean;
+use crate::questions::{by_title, mean};
+use crate::time::Timestamp;
 use crate::{Result, lists};
 
 const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
@@ -37,6 +41,14 @@ pub struct Exported {
     score: Option<f64>,
     pub(super) accepted_track: Option<Track>,
     reviewed_for_tracks: Vec<Track>,
+    pub(super) submitted_for_tracks: Vec<Track>,
+    pub(super) submitted_contrib_type: Option<TalkType>,
+    pub(super) judgment_dt: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+pub(super) struct TalkType {
+    pub id: u32,
 }
 
 impl Exported {
@@ -69,6 +81,61 @@ pub async fn export(client: &Client, event: EventId) -> Result<Vec<Exported>> {
 pub(super) async fn export_some(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<Exported>> {
     let ids = ids.iter().map(|id| ("abstract_id".to_owned(), id.to_string()));
     Ok(client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>().await?.abstracts)
+}
+
+/// By the id of each review, its answers by question.
+type Answers = HashMap<u32, Map<String, Value>>;
+
+/// One abstract with its reviews' answers, which its page has only in that page's language.
+pub(super) async fn export_one(client: &Client, event: EventId, id: AbstractId) -> Result<Option<(Exported, Answers)>> {
+    let read = |reply: &Reply| Ok((reply.json::<Export>()?.abstracts.pop(), reply.json::<Ratings>()?.answers()));
+    let (exported, answers) = client.read(EXPORT_SOME.at(&[&event])).field("abstract_id", id).parse(read).await?;
+    Ok(exported.map(|exported| (exported, answers)))
+}
+
+#[derive(Deserialize)]
+struct Ratings {
+    abstracts: Vec<Rated>,
+    questions: Vec<Asked>,
+}
+
+#[derive(Deserialize)]
+struct Asked {
+    id: u32,
+    title: String,
+}
+
+#[derive(Deserialize)]
+struct Rated {
+    reviews: Vec<RatedReview>,
+}
+
+#[derive(Deserialize)]
+struct RatedReview {
+    id: u32,
+    ratings: Vec<Rating>,
+}
+
+#[derive(Deserialize)]
+struct Rating {
+    question: u32,
+    value: Value,
+}
+
+impl Ratings {
+    fn answers(&self) -> Answers {
+        let of_review = |review: &RatedReview| {
+            by_title(self.questions.iter().filter_map(|asked| {
+                let answer = match &review.ratings.iter().find(|rating| rating.question == asked.id)?.value {
+                    Value::Bool(yes) => if *yes { "Yes" } else { "No" }.into(),
+                    Value::String(text) => text.replace("\r\n", "\n").into(),
+                    other => other.clone(),
+                };
+                Some((asked.title.clone(), answer))
+            }))
+        };
+        self.abstracts.iter().flat_map(|it| &it.reviews).map(|review| (review.id, of_review(review))).collect()
+    }
 }
 
 /// Those that the caller wrote, reviews or manages, except merged ones and duplicates.

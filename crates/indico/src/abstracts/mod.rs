@@ -2,13 +2,16 @@
 //!
 //! Managers get abstracts as JSON. Authors, reviewers and conveners have only an abstract's page.
 
+mod authors;
 mod judge;
 mod list;
+mod markup;
 mod notifications;
 mod page;
 mod review;
 mod submit;
 pub mod teams;
+mod timeline;
 pub mod tracks;
 
 use schemars::JsonSchema;
@@ -48,6 +51,18 @@ fn missing(event: EventId, id: impl std::fmt::Display) -> Error {
         "Event {event} has no abstract with abstract_id {id}. Take it from list_abstracts; the number that people see \
          is the public_id."
     ))
+}
+
+/// Chooses a type of talk by its name. Where there are none to choose from, Indico's forms lack the field.
+fn choose_type(form: &mut Fields, field: &str, name: Option<&str>) -> Result<()> {
+    match name {
+        Some(name) if form.has(field) => form.choose(field, name),
+        Some(name) if !name.trim().is_empty() => Err(Error::invalid_input(
+            "type: this event offers no types of talk. Leave it out, or have a manager add types in Indico, under \
+             Contributions > Settings.",
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// Chooses by id. Indico would drop an id that a list of boxes does not offer, and report success.

@@ -4,13 +4,14 @@ use schemars::JsonSchema;
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 
-use super::page::{ReviewSlot, WITH_ZONE};
+use super::page::WITH_ZONE;
+use super::timeline::ReviewSlot;
 use super::{Abstract, State, choose_ids};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{AbstractId, EventId, TrackId};
-use crate::questions::{self, Answer, Question};
-use crate::reviewing::{Comment, SavedReview, Visibility, name_of};
+use crate::questions::{self, Answer, Question, by_title, in_english};
+use crate::reviewing::{Comment, Review, SavedReview, Visibility, name_of, written};
 use crate::text::listed;
 use crate::time::Zone;
 use crate::{Error, Result};
@@ -60,11 +61,23 @@ async fn load(client: &Client, event: EventId, id: AbstractId, slot: ReviewSlot)
     Ok((form, questions))
 }
 
-/// What the caller would be asked in a review; nothing if they cannot write one.
-pub async fn review_questions(client: &Client, event: EventId, shown: &Abstract) -> Result<Vec<Question>> {
-    match shown.review_slots.first() {
-        Some(slot) => Ok(load(client, event, shown.abstract_id, *slot).await?.1),
-        None => Ok(Vec::new()),
+/// What the caller would be asked in a review; nothing if they cannot write one. The form also tells what the
+/// answers in `shown` mean.
+pub async fn review_questions(client: &Client, event: EventId, shown: &mut Abstract) -> Result<Vec<Question>> {
+    let Some(slot) = shown.review_slots.first() else { return Ok(Vec::new()) };
+    let (_, questions) = load(client, event, shown.abstract_id, *slot).await?;
+    shown.reviews.iter_mut().for_each(|review| untranslate(review, &questions));
+    Ok(questions)
+}
+
+fn untranslate(review: &mut Review, questions: &[Question]) {
+    let titles = by_title(questions.iter().map(|question| (question.title.clone(), ().into())));
+    for (title, question) in titles.keys().zip(questions) {
+        if let Some(answer) = review.answers.get_mut(title)
+            && let Some(english) = answer.as_str().and_then(|shown| in_english(shown, &question.yes_and_no))
+        {
+            *answer = english.into();
+        }
     }
 }
 
@@ -87,8 +100,10 @@ impl ReviewEdit {
             let ours = after.review_slots.iter().find(|now| now.track == slot.track).and_then(|now| now.review);
             Ok(after.reviews.into_iter().find(|review| Some(review.id) == ours))
         };
-        let earlier = before.reviews.iter().find(|review| Some(review.id) == slot.review);
-        Ok((SavedReview::new(earlier, confirm(sent, look).await?), zone))
+        let mut saved = confirm(sent, look).await?;
+        let mut earlier = before.reviews.into_iter().find(|review| Some(review.id) == slot.review);
+        earlier.iter_mut().chain([&mut saved]).for_each(|review| untranslate(review, &questions));
+        Ok((SavedReview::new(earlier.as_ref(), saved), zone))
     }
 
     fn slot(&self, shown: &Abstract) -> Result<ReviewSlot> {
@@ -109,11 +124,16 @@ impl ReviewEdit {
 
     fn fill(&self, form: &mut Fields, slot: ReviewSlot) -> Result<()> {
         match self.action {
+            Some(Proposal::ChangeTracks) if !form.has("proposed_tracks") => {
+                return Err(Error::invalid_input("action: the event has no other track to propose."));
+            }
             Some(action) => form.set("proposed_action", &name_of(action))?,
             None if slot.review.is_none() => return Err(Error::invalid_input("action is required for a new review.")),
             None => {}
         }
-        form.set_given("comment", self.comment.as_deref())?;
+        if let Some(comment) = &self.comment {
+            form.set("comment", &written("comment", comment, form.text("comment"))?)?;
+        }
         let action = form.text("proposed_action").to_owned();
         let is_about_another = [Proposal::Merge, Proposal::MarkAsDuplicate].map(name_of).contains(&action);
         let other = self.other_abstract_id.map(|other| other.to_string());
@@ -156,7 +176,7 @@ pub async fn comment(
         });
     };
     let mut form = Form::with_fields(client, COMMENT.at(&[&event, &id]), fields);
-    form.set("text", text)?;
+    form.set("text", &text)?;
     // An author has no choice.
     let offered: Vec<_> = match form.field("visibility") {
         Some(field) => {

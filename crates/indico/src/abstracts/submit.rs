@@ -5,12 +5,13 @@ use scraper::Html;
 use serde::Deserialize;
 
 use super::list::{FILTER, without_list};
-use super::{VISIBLE, Visible, choose_ids, visible};
+use super::{VISIBLE, Visible, choose_ids, choose_type, visible};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Upload, confirm, only_new};
 use crate::ids::{EventId, TrackId, UserId};
 use crate::people::{AuthorType, ListKind, PeopleEdit, Person};
 use crate::questions::{self, Answer, Question};
+use crate::reviewing::written;
 use crate::{Code, Error, Result, Title, export, if_allowed, users};
 
 const FIELDS: &[&str] = &["title", "person_links"];
@@ -38,7 +39,7 @@ pub struct NewAbstract {
 impl NewAbstract {
     pub async fn submit(&self, client: &Client, event: EventId, files: Vec<Upload>) -> Result<Visible> {
         let (loaded, persons, before) = tokio::join!(load(client, event), self.persons(client), visible(client, event));
-        let ((mut form, questions), before) = (loaded?, before?);
+        let (before, (mut form, questions)) = (before?, loaded?);
         self.fill(&mut form, persons?)?;
         questions::fill(&mut form, &questions, self.answers.as_deref().unwrap_or_default())?;
         if !files.is_empty() && !form.has("attachments") {
@@ -74,11 +75,13 @@ impl NewAbstract {
 
     fn fill(&self, form: &mut Fields, persons: Vec<Person>) -> Result<()> {
         form.set("title", &self.title)?;
-        form.set_markdown("description", self.description.as_deref())?;
-        form.set_given("submission_comment", self.comment.as_deref())?;
-        if let Some(kind) = &self.r#type {
-            form.choose("submitted_contrib_type", kind)?;
+        match &self.description {
+            Some(text) if form.has("description") => form.set("description", &written("description", text, "")?)?,
+            Some(_) => return Err(Error::disabled("This call for abstracts takes no text. Leave out description.")),
+            None => {}
         }
+        form.set_given("submission_comment", self.comment.as_deref())?;
+        choose_type(form, "submitted_contrib_type", self.r#type.as_deref())?;
         let tracks = self.track_ids.as_deref().unwrap_or_default();
         // Where only one is allowed, the field is a select, which always has a value.
         if tracks.len() > 1 && !form.values("submitted_for_tracks").is_empty() {
@@ -89,14 +92,18 @@ impl NewAbstract {
     }
 }
 
+fn closed() -> Error {
+    Error::forbidden("The call for abstracts is closed. A manager can open it, or submit the abstract for you.")
+}
+
 /// Once the call is closed, managers still have a form of their own.
 async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> {
     let (mut target, mut session) = (AS_AUTHOR.at(&[&event]), None);
     let markup = match client.read(target.clone()).page().await {
-        Err(closed) if closed.code == Code::Forbidden => {
+        Err(denial) if denial.code == Code::Forbidden => {
             target = AS_MANAGER.at(&[&event]);
             let loaded = tokio::try_join!(client.read(target.clone()).page(), without_list(client, event));
-            let (markup, filtered) = if_allowed(loaded)?.ok_or(closed)?;
+            let (markup, filtered) = if_allowed(loaded)?.ok_or_else(closed)?;
             session = filtered;
             markup
         }

@@ -12,7 +12,7 @@ use crate::access::principals::{Principal, SEARCH_USERS, UserSearch};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb};
 use crate::ids::{EventId, TrackId};
-use crate::{Changes, Email, Error, Result};
+use crate::{Changes, Code, Email, Error, Result};
 
 const FORM: Route = Route::form("event/{event}/manage/abstracts/teams", &["roles"]);
 const NAMES: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/api/principals");
@@ -87,7 +87,13 @@ impl TeamsEdit {
         if add.is_empty() && remove.is_empty() {
             return Ok(Self { moves: Vec::new() });
         }
-        let markup = client.read(FORM.at(&[&event])).page().await?;
+        let markup = client.read(FORM.at(&[&event])).page().await.map_err(|error| match error.code {
+            Code::Disabled => error.and(
+                "Reviewers and conveners belong to the call for abstracts. Set it up first with \
+                 set_call_for_abstracts, which does not open it unless told to.",
+            ),
+            _ => error,
+        })?;
         let search = UserSearch::offered_by(client, &markup);
         let members: Vec<_> = remove.iter().map(|it| (it, false)).chain(add.iter().map(|it| (it, true))).collect();
         let lookups: Vec<_> = members.iter().map(|(member, _)| search.require(&member.email)).collect();
@@ -96,6 +102,17 @@ impl TeamsEdit {
             Self { moves: found.map(|((member, joins), it)| ((*member).clone(), it.identifier, *joins)).collect() };
         edit.apply(event, &mut Fields::read(&markup).json("roles")?)?;
         Ok(edit)
+    }
+
+    /// The addresses of those who are given a role.
+    pub fn joining(&self) -> Vec<Email> {
+        let mut emails: Vec<Email> = Vec::new();
+        for (member, ..) in self.moves.iter().filter(|(.., joins)| *joins) {
+            if !emails.contains(&member.email) {
+                emails.push(member.email.clone());
+            }
+        }
+        emails
     }
 
     /// Makes all of them members of one track, which did not exist when they were looked up.

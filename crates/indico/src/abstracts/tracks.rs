@@ -6,7 +6,8 @@ use super::submit::{AS_AUTHOR, AS_MANAGER};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm, only_new};
 use crate::ids::{EventId, TrackId};
-use crate::text::fold;
+use crate::reviewing::written;
+use crate::text::{Format, fold};
 use crate::{Code, Error, Result, Title, contributions, if_allowed};
 
 pub const LIST: Route = Route::get("event/{event}/program.json").also(&[contributions::TRACKS, AS_AUTHOR, AS_MANAGER]);
@@ -32,7 +33,10 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<Track>> {
 
     match client.read(LIST.at(&[&event])).json::<Programme>().await {
         Err(error) if error.code == Code::NotFound => in_forms(client, event).await,
-        other => Ok(other?.tracks),
+        programme => {
+            let read = |track: Track| Track { description: Format::Markdown.read(&track.description), ..track };
+            Ok(programme?.tracks.into_iter().map(read).collect())
+        }
     }
 }
 
@@ -43,7 +47,11 @@ async fn in_forms(client: &Client, event: EventId) -> Result<Vec<Track>> {
         return Ok(tracks.into_iter().map(|known| track(known.id, known.title)).collect());
     }
     for route in [AS_AUTHOR, AS_MANAGER] {
-        if let Some(form) = if_allowed(Form::load(client, route.at(&[&event])).await)? {
+        let form = match Form::load(client, route.at(&[&event])).await {
+            Err(error) if error.code == Code::Disabled => break,
+            loaded => if_allowed(loaded)?,
+        };
+        if let Some(form) = form {
             let choices = form.field("submitted_for_tracks").into_iter().flat_map(|field| &field.choices);
             return Ok(choices
                 .filter_map(|choice| Some(track(choice.value.parse().ok()?, choice.label.clone())))
@@ -71,7 +79,7 @@ pub async fn create(
     }
     form.set("title", title)?;
     form.set_given("code", code)?;
-    form.set_markdown("description", description)?;
+    form.set("description", &written("description", description.unwrap_or_default(), "")?)?;
     let sent = form.submit_for_redirect(format!("creating the track {:?}", &**title)).await;
     confirm(sent, async { only_new(list(client, event).await?.into_iter().filter(is_ours).map(|it| it.id).collect()) })
         .await

@@ -1,50 +1,29 @@
 //! Giving papers their reviewers and judges, who must first be on the event's team for that role.
 
+use std::collections::BTreeMap;
+
 use futures::future::try_join_all;
 use schemars::JsonSchema;
-use scraper::Html;
 use serde::{Deserialize, Serialize};
 
+use super::desk::{Desk, JUDGES, MANAGERS};
 use crate::access::principals::{SEARCH_USERS, UserSearch};
 use crate::form::{Fields, Form};
-use crate::html::select;
-use crate::http::{Client, Route, Verb, WebSession, confirm};
+use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{ContributionId, EventId, UserId};
-use crate::text::{listed, pick};
+use crate::text::pick;
 use crate::{Error, Result, if_allowed};
 
 const TEAMS: Route = Route::form("event/{event}/manage/papers/teams/", &["managers", "judges"]);
-pub(super) const MANAGERS: Area = Area::at(
-    "event/{event}/manage/papers/assignment-list/{assign}/{role}",
-    "event/{event}/manage/papers/assignment-list/customize",
-);
-const JUDGES: Area = Area::at("event/{event}/papers/judging/{assign}/{role}", "event/{event}/papers/judging/customize");
 pub const ASSIGN: Route = Route::group(&[
     TEAMS,
     SEARCH_USERS,
-    Route::group(&[MANAGERS.dialog, MANAGERS.write, MANAGERS.filter]),
-    Route::group(&[JUDGES.dialog, JUDGES.write, JUDGES.filter]),
+    Route::group(&[MANAGERS.table, MANAGERS.dialog, MANAGERS.write, MANAGERS.filter]),
+    Route::group(&[JUDGES.table, JUDGES.dialog, JUDGES.write, JUDGES.filter]),
 ]);
 const LAYOUT_PATH: &str = "event/{event}/manage/papers/enable/layout";
 const LAYOUT_OFF: Route = Route::new(Verb::Delete, LAYOUT_PATH);
 pub const LAYOUT_REVIEWING: Route = Route::new(Verb::Put, LAYOUT_PATH).also(&[LAYOUT_OFF, TEAMS]);
-
-/// Managers and judges each have a list of papers, with the same dialogs.
-pub(super) struct Area {
-    dialog: Route,
-    write: Route,
-    pub filter: Route,
-}
-
-impl Area {
-    const fn at(dialog: &'static str, filter: &'static str) -> Self {
-        Self {
-            dialog: Route::new(Verb::ReadByPost, dialog),
-            write: Route::new(Verb::Post, dialog),
-            filter: Route::new(Verb::ReadByPost, filter),
-        }
-    }
-}
 
 /// Says whether it was on before.
 pub async fn set_layout_reviewing(client: &Client, event: EventId, on: bool) -> Result<bool> {
@@ -77,6 +56,16 @@ pub struct Assigned {
     dry_run: Option<bool>,
     assigned: Vec<Assignee>,
     unassigned: Vec<Assignee>,
+    /// Those for whom there was nothing to do.
+    unchanged: Vec<Assignee>,
+}
+
+impl Assigned {
+    /// The names of those who have joined a team of the event.
+    pub fn new_on_team(&self) -> Vec<&str> {
+        let joined = self.assigned.iter().filter(|person| person.new_on_team.is_some() && self.dry_run.is_none());
+        joined.map(|person| person.name.as_str()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -89,20 +78,14 @@ struct Assignee {
     name: String,
     role: &'static str,
     new_on_team: Option<bool>,
+    /// The papers for which the call changes something. In the result, left out if that is all of them.
+    contribution_ids: Vec<ContributionId>,
 }
 
 /// The event's teams, which only managers can change.
 struct Teams {
     form: Form,
     search: UserSearch,
-}
-
-/// The dialogs that assign some papers, as a manager or as their judge.
-struct Desk<'a> {
-    client: &'a Client,
-    event: EventId,
-    area: Area,
-    talks: &'a [ContributionId],
 }
 
 impl Assignment {
@@ -119,7 +102,7 @@ impl Assignment {
         }
         let markup = if_allowed(client.read(TEAMS.at(&[&event])).page().await)?;
         let area = if markup.is_some() { MANAGERS } else { JUDGES };
-        let desk = Desk { client, event, area, talks: &self.contribution_ids };
+        let desk = Desk { client, event, area };
         let teams = markup.map(|markup| Teams {
             form: Form::with_fields(client, TEAMS.at(&[&event]), Fields::read(&markup)),
             search: UserSearch::offered_by(client, &markup),
@@ -130,21 +113,36 @@ impl Assignment {
             try_join_all(lookups),
             crate::lists::emptied(client, desk.area.filter.at(&[&event]), "session")
         )?;
-        let people: Vec<_> = people.into_iter().flatten().collect();
+        let (mut people, unchanged): (Vec<_>, Vec<_>) =
+            people.into_iter().flatten().partition(|person| !person.contribution_ids.is_empty());
         let (dry_run, joins) = (self.dry_run.filter(|dry_run| *dry_run), self.unassign != Some(true));
         if dry_run.is_none() {
             if let Some(teams) = teams {
                 teams.admit(&people).await?;
             }
-            for (role, _) in roles {
-                let users: Vec<_> = people.iter().filter(|person| person.role == role).map(|it| it.user).collect();
-                desk.assign(role, &users, joins, session.as_ref()).await?;
+            // Indico mails everyone in a request about all its papers, whether or not anything changes.
+            let mut requests: BTreeMap<_, Vec<UserId>> = BTreeMap::new();
+            for person in &people {
+                requests.entry((person.role, &person.contribution_ids)).or_default().push(person.user);
+            }
+            for ((role, talks), users) in requests {
+                desk.assign(role, &users, talks, joins, session.as_ref()).await?;
             }
         }
+        let contribution_ids = self.talks();
+        for person in people.iter_mut().filter(|person| person.contribution_ids == contribution_ids) {
+            person.contribution_ids.clear();
+        }
         let (assigned, unassigned) = if joins { (people, Vec::new()) } else { (Vec::new(), people) };
-        Ok(Assigned { contribution_ids: self.contribution_ids.clone(), dry_run, assigned, unassigned })
+        Ok(Assigned { contribution_ids, dry_run, assigned, unassigned, unchanged })
     }
 
+    fn talks(&self) -> Vec<ContributionId> {
+        let mut seen = std::collections::HashSet::new();
+        self.contribution_ids.iter().copied().filter(|talk| seen.insert(*talk)).collect()
+    }
+
+    /// The people for one role, each once, with the papers that are to change for them.
     async fn find_all(
         &self,
         desk: &Desk<'_>,
@@ -157,9 +155,23 @@ impl Assignment {
                 "{role}s: that kind of reviewing is off in this event. set_call_for_papers turns layout_reviewing on."
             )));
         }
-        let team = desk.people("assign", role).await?;
+        let talks = self.talks();
+        let (team, holders) = tokio::try_join!(desk.team(role, &talks), desk.holders(role, &talks))?;
         let lookups: Vec<_> = names.iter().map(|name| self.find(name, role, &team, teams)).collect();
-        try_join_all(lookups).await
+        let (mut people, mut users) = (Vec::new(), Vec::new());
+        for person in try_join_all(lookups).await? {
+            if !users.contains(&person.user) {
+                users.push(person.user);
+                people.push(person);
+            }
+        }
+        let holdings = desk.holdings(role, &talks, &holders, &users).await?;
+        for person in &mut people {
+            let has = |talk: &ContributionId| holdings.get(&person.user).is_some_and(|held| held.contains(talk));
+            let is_due = |talk: &ContributionId| has(talk) == (self.unassign == Some(true));
+            person.contribution_ids = talks.iter().copied().filter(is_due).collect();
+        }
+        Ok(people)
     }
 
     async fn find(
@@ -170,16 +182,18 @@ impl Assignment {
         teams: Option<&Teams>,
     ) -> Result<Assignee> {
         let field = field_of(role);
+        let assignee = |user, identifier, name, new_on_team| Assignee {
+            user,
+            identifier,
+            name,
+            role,
+            new_on_team,
+            contribution_ids: Vec::new(),
+        };
         let Some(Teams { search, .. }) = teams.filter(|_| name.contains('@')) else {
             let (user, name) = pick(team, name, |(_, name)| vec![name])
                 .map_err(|error| error.about(&field).and("A manager can add someone to the team by their email."))?;
-            return Ok(Assignee {
-                user: *user,
-                identifier: String::new(),
-                name: name.clone(),
-                role,
-                new_on_team: None,
-            });
+            return Ok(assignee(*user, String::new(), name.clone(), None));
         };
         let found = search.require(&name.parse()?).await?;
         let user = found.user_id().ok_or_else(|| Error::not_found(format!("{name} has never signed in to Indico.")))?;
@@ -187,7 +201,7 @@ impl Assignment {
         if is_new && self.unassign == Some(true) {
             return Err(Error::invalid_input(format!("{name} is not among the event's {field}.")));
         }
-        Ok(Assignee { user, identifier: found.identifier, name: found.name, role, new_on_team: is_new.then_some(true) })
+        Ok(assignee(user, found.identifier, found.name, is_new.then_some(true)))
     }
 }
 
@@ -208,52 +222,5 @@ impl Teams {
             }
         }
         self.form.save("adding people to the reviewing teams").await
-    }
-}
-
-impl Desk<'_> {
-    fn talk_fields(&self) -> impl Iterator<Item = (String, String)> {
-        self.talks.iter().map(|talk| ("contribution_id".to_owned(), talk.to_string()))
-    }
-
-    /// Whom a dialog offers: the role's team to `assign`, and those who have any of the papers to `unassign`.
-    async fn people(&self, dialog: &str, role: &str) -> Result<Vec<(UserId, String)>> {
-        let target = self.area.dialog.at(&[&self.event, &dialog, &role]);
-        let page = Html::parse_document(&self.client.read(target).fields(self.talk_fields()).page().await?);
-        let known = select(page.root_element(), "input[name=contribution_id]");
-        let known: Vec<ContributionId> = known.iter().filter_map(|input| input.attr("value")?.parse().ok()).collect();
-        let unknown: Vec<_> = self.talks.iter().filter(|talk| !known.contains(talk)).collect();
-        if !unknown.is_empty() {
-            return Err(Error::not_found(format!(
-                "Event {} has no talk that you may assign with contribution_id {}. Take them from list_papers.",
-                self.event,
-                listed(unknown, 20)
-            )));
-        }
-        let people = select(page.root_element(), "label[for^=assign-user-]").into_iter().filter_map(|label| {
-            let user = label.attr("for")?.strip_prefix("assign-user-")?.parse().ok()?;
-            Some((user, label.text().next()?.trim().to_owned()))
-        });
-        Ok(people.collect())
-    }
-
-    async fn assign(&self, role: &str, users: &[UserId], joins: bool, session: Option<&WebSession>) -> Result<()> {
-        let holders = || async {
-            let people = self.people("unassign", role).await?;
-            Ok(users.iter().filter(|user| people.iter().any(|(holder, _)| holder == *user)).count())
-        };
-        // Those who had some of the papers before show up either way, so they prove nothing about a lost reply.
-        let would_show = !joins || self.talks.len() == 1 || holders().await? < users.len();
-        let dialog = if joins { "assign" } else { "unassign" };
-        let target = self.area.write.at(&[&self.event, &dialog, &role]);
-        let request = self
-            .client
-            .write(target, format!("{dialog}ing the role {role}"))
-            .session(session)
-            .fields(self.talk_fields());
-        let sent = request.fields(users.iter().map(|user| ("user_id".to_owned(), user.to_string()))).done().await;
-        let can_tell = sent.is_ok() || would_show;
-        let expected = if joins { users.len() } else { 0 };
-        confirm(sent, async { Ok((can_tell && holders().await? == expected).then_some(())) }).await
     }
 }

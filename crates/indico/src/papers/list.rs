@@ -6,24 +6,26 @@ use futures::future::try_join_all;
 use scraper::{ElementRef, Html};
 use serde::{Deserialize, Serialize};
 
-use super::assign::MANAGERS;
+use super::desk::{Desk, JUDGES, MANAGERS};
 use super::read::{PAPER, WireReview};
-use super::{Paper, State};
+use super::{Paper, State, table};
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb};
 use crate::ids::{ContributionId, EventId, PublicId};
 use crate::questions::mean;
 use crate::time::Zone;
-use crate::{Code, Error, Result, if_allowed};
+use crate::{Code, Result, if_allowed};
 
-const ALL: Route = Route::get("event/{event}/manage/papers/assignment-list/");
+const TEAM: Route = Route::get("event/{event}/manage/papers/teams/competences");
 const EXPORT_PATH: &str = "event/{event}/manage/papers/assignment-list/export-json";
 const EXPORT: Route = Route::get(EXPORT_PATH);
 const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
-const TO_JUDGE: Route = Route::get("event/{event}/papers/judging/");
 const TO_REVIEW: Route = Route::get("event/{event}/papers/reviewing/");
 const OWN: Route = Route::get("event/{event}/papers/");
-pub const LIST: Route = Route::group(&[ALL, MANAGERS.filter, EXPORT, EXPORT_SOME, TO_JUDGE, TO_REVIEW, OWN, PAPER]);
+pub const LIST: Route = Route::group(&[
+    Route::group(&[MANAGERS.table, MANAGERS.filter, TEAM, EXPORT, EXPORT_SOME]),
+    Route::group(&[JUDGES.table, JUDGES.dialog, TO_REVIEW, OWN, PAPER]),
+]);
 
 #[derive(Debug, Default, Serialize)]
 pub struct Listed {
@@ -31,11 +33,11 @@ pub struct Listed {
     pub public_id: Option<PublicId>,
     pub title: String,
     pub state: Option<State>,
-    revision: Option<u32>,
+    pub(super) revision: Option<u32>,
     /// Of the latest revision, like `reviews`.
     pub score: Option<f64>,
-    reviews: Option<usize>,
-    your_review_is_due: Option<bool>,
+    pub(super) reviews: Option<usize>,
+    pub(super) your_review_is_due: Option<bool>,
     pub judges: Vec<String>,
     pub content_reviewers: Vec<String>,
     pub layout_reviewers: Vec<String>,
@@ -44,15 +46,16 @@ pub struct Listed {
 /// Managers and judges can get the talks that have no paper too. Without `with_missing`, those may be left out.
 pub async fn list(client: &Client, event: EventId, with_missing: bool) -> Result<Vec<Listed>> {
     client.require_token()?;
-    let (table, exported) = tokio::join!(table(client, event, with_missing), client.read(EXPORT.at(&[&event])).json());
-    if let Some(table) = if_allowed(table)? {
-        return with_scores(client, event, in_table(&table)?, exported).await;
-    }
     let page = |route: Route| async move { if_allowed(client.read(route.at(&[&event])).page().await) };
+    let export = client.read(EXPORT.at(&[&event])).json();
+    let (all, team, exported) = tokio::join!(managers_table(client, event, with_missing), page(TEAM), export);
+    if let Some(all) = if_allowed(all)? {
+        return with_scores(client, event, table::read(&all, &in_team(&team?.unwrap_or_default()))?, exported).await;
+    }
     let (to_judge, to_review, own) =
-        tokio::try_join!(page(TO_JUDGE), page(TO_REVIEW), client.read(OWN.at(&[&event])).page())?;
+        tokio::try_join!(judges_table(client, event), page(TO_REVIEW), client.read(OWN.at(&[&event])).page())?;
+    let to_review = in_cards(&to_review.unwrap_or_default());
     let mut papers: BTreeMap<Option<PublicId>, Listed> = BTreeMap::new();
-    let (to_judge, to_review) = (in_table(&to_judge.unwrap_or_default())?, in_cards(&to_review.unwrap_or_default()));
     for paper in to_judge.into_iter().chain(to_review).chain(in_cards(&own)) {
         let is_due = paper.your_review_is_due;
         let known = papers.entry(paper.public_id).or_insert(paper);
@@ -69,7 +72,7 @@ pub async fn list(client: &Client, event: EventId, with_missing: bool) -> Result
 }
 
 /// The managers' table has a row for every talk, unless it is filtered, which takes a token that may POST.
-async fn table(client: &Client, event: EventId, with_missing: bool) -> Result<String> {
+async fn managers_table(client: &Client, event: EventId, with_missing: bool) -> Result<String> {
     if !with_missing {
         let every_state = (1..=4).map(|state: u8| ("field_state".to_owned(), state.to_string()));
         let request = client.read(MANAGERS.filter.at(&[&event])).field("visible_items", r#"["state"]"#);
@@ -78,7 +81,23 @@ async fn table(client: &Client, event: EventId, with_missing: bool) -> Result<St
             filtered => return filtered,
         }
     }
-    client.read(ALL.at(&[&event])).page().await
+    client.read(MANAGERS.table.at(&[&event])).page().await
+}
+
+fn in_team(markup: &str) -> Vec<String> {
+    select(Html::parse_document(markup).root_element(), ".competences-user").into_iter().map(text_of).collect()
+}
+
+/// Empty for those who judge nothing. A judge learns the team from the dialogs, if the token and the event allow them.
+async fn judges_table(client: &Client, event: EventId) -> Result<Vec<Listed>> {
+    let Some(markup) = if_allowed(client.read(JUDGES.table.at(&[&event])).page().await)? else { return Ok(Vec::new()) };
+    let desk = Desk { client, event, area: JUDGES };
+    let teams = match tokio::try_join!(desk.team("content_reviewer", &[]), desk.team("layout_reviewer", &[])) {
+        Err(error) if error.code == Code::Locked => None,
+        teams => if_allowed(teams)?,
+    };
+    let (content, layout) = teams.unwrap_or_default();
+    table::read(&markup, &content.into_iter().chain(layout).map(|(_, name)| name).collect::<Vec<_>>())
 }
 
 async fn add_state(client: &Client, event: EventId, paper: &mut Listed) -> Result<()> {
@@ -134,38 +153,6 @@ async fn with_scores(
         paper.reviews = reviews.map(Vec::len);
     }
     Ok(papers)
-}
-
-fn in_table(markup: &str) -> Result<Vec<Listed>> {
-    let page = Html::parse_document(markup);
-    let has_column = |class: &str| !select(page.root_element(), &format!("th.{class}-column")).is_empty();
-    let columns = ["judge", "content-reviewers", "layout-reviewers"].map(has_column);
-    let rows = select(page.root_element(), "tr.contribution-row").into_iter().map(|row| in_row(row, columns));
-    let rows = rows.collect::<Option<_>>();
-    rows.ok_or_else(|| Error::unsupported("This Indico's list of papers has a layout that we do not know."))
-}
-
-fn in_row(row: ElementRef, columns: [bool; 3]) -> Option<Listed> {
-    let names = |cell| select(cell, ".person-row").into_iter().map(text_of).collect::<Vec<_>>();
-    let mut cells = select(row, ".person-row-cell").into_iter().map(names);
-    let [judges, content_reviewers, layout_reviewers] =
-        columns.map(|is_shown| if is_shown { cells.next().unwrap_or_default() } else { Vec::new() });
-    // The key that the column is sorted by: `0-submitted-2`.
-    let state = match select(row, "td[data-text]:not(.title-column)").first()?.attr("data-text")?.split('-').nth(1) {
-        Some(name) => serde_json::from_value(name.into()).ok()?,
-        None => State::Missing,
-    };
-    Some(Listed {
-        contribution_id: Some(numbers_after(row.attr("id")?, "contrib-").next()?),
-        public_id: row.attr("data-friendly-id")?.parse().ok(),
-        title: row.attr("data-title")?.to_owned(),
-        state: Some(state),
-        revision: select(row, ".revision-column").pop().and_then(|cell| text_of(cell).parse().ok()),
-        judges,
-        content_reviewers,
-        layout_reviewers,
-        ..Listed::default()
-    })
 }
 
 fn in_cards(markup: &str) -> Vec<Listed> {

@@ -1,10 +1,12 @@
 //! Peer review of papers. A paper belongs to a talk, and goes by that talk's id.
 
 mod assign;
+mod desk;
 mod list;
 mod read;
 mod review;
 mod submit;
+mod table;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -9,8 +9,9 @@ use super::State;
 use crate::events::{self, Event};
 use crate::http::{Client, Route};
 use crate::ids::{ContributionId, EventId, PublicId};
-use crate::questions::{Kind, Question};
-use crate::reviewing::{Comment, Review, Visibility};
+use crate::questions::{Kind, Question, by_title};
+use crate::reviewing::{Comment, Proposed, Review, Visibility};
+use crate::text::Format;
 use crate::time::{LocalTime, Timestamp, Zone};
 use crate::{Error, Result};
 
@@ -197,9 +198,10 @@ impl WireReview {
             time: zone.local(self.created_dt),
             reviewed_for: self.group.name.clone(),
             action: self.proposed_action.name.clone(),
+            details: Proposed::default(),
             score: self.score(),
-            answers: self.ratings.iter().map(|rating| (rating.question.title.clone(), rating.value.clone())).collect(),
-            comment: self.comment.clone(),
+            answers: by_title(self.ratings.iter().map(|rating| (rating.question.title.clone(), rating.value.clone()))),
+            comment: Format::Markdown.read(&self.comment),
         }
     }
 }
@@ -261,6 +263,7 @@ impl WireRevision {
                 Item::Review(review) => reviews.push(review.shown(zone)),
                 Item::Comment { id, user, created_dt, visibility, text, can_edit: is_editable } => {
                     let (author, time, visibility) = (user.name, zone.local(created_dt), visibility.name);
+                    let text = Format::Markdown.read(&text);
                     comments.push(Comment { id, is_editable, author, time, visibility, text });
                 }
                 Item::Other => {}
@@ -277,7 +280,7 @@ impl WireRevision {
             files: self.files,
             state: self.state,
             judge: self.judge.map(|judge| judge.name),
-            judgment_comment: self.judgment_comment,
+            judgment_comment: Format::Markdown.read(&self.judgment_comment),
             reviews,
             comments,
         }

@@ -9,8 +9,8 @@ use super::{Paper, READ, State};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{ContributionId, EventId};
 use crate::questions::{self, Answer};
-use crate::reviewing::{Comment, SavedReview, Visibility, name_of};
-use crate::text::listed;
+use crate::reviewing::{Comment, SavedReview, Visibility, name_of, written};
+use crate::text::{Format, listed};
 use crate::time::Zone;
 use crate::{Error, Result};
 
@@ -106,7 +106,10 @@ impl ReviewEdit {
             body.insert(field.to_owned(), value);
         }
         body.extend(self.action.map(|action| ("proposed_action".to_owned(), json!(action))));
-        body.extend(self.comment.as_ref().map(|comment| ("comment".to_owned(), comment.trim().into())));
+        if let Some(comment) = &self.comment {
+            let stored = duty.review.as_ref().map_or("", |review| &review.comment);
+            body.insert("comment".to_owned(), written("comment", comment, stored)?.into());
+        }
         body.retain(|_, value| is_filled(value));
         if !body.contains_key("proposed_action") {
             return Err(Error::invalid_input("action is required for a new review."));
@@ -150,6 +153,7 @@ pub async fn comment(
     let sent = client.write(COMMENT.at(&[&event, &talk]), action).body(body).done().await;
     let look = async {
         let mut after = Paper::read(client, event, talk, &zone).await?.into_latest()?.comments;
+        let text = Format::Markdown.read(&text);
         after.retain(|comment| comment.text == text);
         Ok(Comment::added(&before, after))
     };
@@ -169,6 +173,7 @@ pub async fn judge(
         Verdict::Reject => State::Rejected,
         Verdict::ToBeCorrected => State::ToBeCorrected,
     };
+    let comment = written("comment", comment, "")?;
     let read = || async { Paper::read(client, event, talk, &Zone::UTC).await };
     let before = read().await?;
     require_undecided(&before)?;

@@ -85,6 +85,8 @@ pub async fn submit(
         Code::Forbidden => {
             error.and("A paper comes from its talk's own speakers and submitters, while the call is open.")
         }
+        // A locked event still takes papers, and Indico refuses for a closed call as it does elsewhere for a lock.
+        Code::Locked => Error::forbidden("The call for papers is closed. A manager can open it."),
         _ => error,
     });
     let look = async {

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 
-use crate::events::features::{self, Feature};
+use super::feature;
+use crate::events::features::Feature;
 use crate::events::{self, Event};
 use crate::form::Form;
 use crate::html::{select, text_of};
@@ -69,20 +70,51 @@ pub struct CallState {
     review_questions: Vec<String>,
 }
 
+/// What [`CallFor::prepare`] found.
+pub struct Prepared {
+    zone: Zone,
+    /// The call as it was, if that has been read.
+    before: Option<CallState>,
+}
+
 impl CallFor {
     call_for!(ABSTRACTS, FOR_ABSTRACTS, "abstracts", Abstracts, "/questions");
     call_for!(PAPERS, FOR_PAPERS, "papers", Papers, "/questions/content");
     /// The routes that either kind of call needs besides its own.
-    pub const FOR_ANY: Route = Route::group(&[events::READ, features::ENABLE]);
+    pub const FOR_ANY: Route = Route::group(&[events::READ, feature::ENABLE]);
 
-    /// Checks an edit, and turns the feature on unless the call is being closed. Gives the event's timezone.
-    pub async fn prepare(&self, client: &Client, event: EventId, edit: &CallEdit) -> Result<Zone> {
+    /// Checks an edit, and turns the feature on unless the call is being closed.
+    pub async fn prepare(&self, client: &Client, event: EventId, edit: &CallEdit) -> Result<Prepared> {
         let zone = Event::read(client, event).await?.zone;
         edit.check(&zone)?;
-        if edit.open != Some(false) {
-            self.feature.enable(client, event).await?;
+        let before = match edit.open {
+            Some(false) => None,
+            Some(true) => self.feature.enable(client, event).await.map(|_| None)?,
+            None => {
+                let client = &client.uncancellable();
+                let inspect = self.hold_back(client, event, &zone, edit);
+                feature::enable(client, event, (self.feature, self.name), inspect).await?
+            }
+        };
+        Ok(Prepared { zone, before })
+    }
+
+    /// A call that has just come back with its feature must not open on its old dates. Gives it as it was.
+    async fn hold_back(&self, client: &Client, event: EventId, zone: &Zone, edit: &CallEdit) -> Result<CallState> {
+        let (before, mut schedule) = self.read(client, event, zone).await?;
+        let has_ended = edit.end.or(before.end).is_some_and(|end| end <= zone.local(Timestamp::now()));
+        if let Some(start) = before.start.filter(|_| edit.start.is_none() && !has_ended) {
+            return Err(Error::conflict(format!(
+                "The {} feature is off, and turning it on would bring back an earlier call that is open from {start}. \
+                 Give open: true, or a start.",
+                self.name
+            )));
         }
-        Ok(zone)
+        if before.start.is_some() {
+            edit.reschedule(&mut schedule, zone)?;
+            schedule.save(format!("scheduling the call for {}", self.name)).await?;
+        }
+        Ok(CallState { open: false, ..before })
     }
 
     /// Carries out an edit that was prepared.
@@ -90,12 +122,13 @@ impl CallFor {
         &self,
         client: &Client,
         event: EventId,
-        zone: &Zone,
+        Prepared { zone, before }: Prepared,
         edit: &CallEdit,
     ) -> Result<(CallState, Changes)> {
-        let (before, mut schedule) = self.read(client, event, zone).await?;
+        let zone = &zone;
+        let (mut now, mut schedule) = self.read(client, event, zone).await?;
+        let before = before.unwrap_or_else(|| now.clone());
         edit.reschedule(&mut schedule, zone)?;
-        let mut now = before.clone();
         if schedule.has_changes() {
             schedule.save(format!("scheduling the call for {}", self.name)).await?;
             (now, _) = self.read(client, event, zone).await?;

@@ -1,15 +1,19 @@
 //! What the reviewing of abstracts and of papers have in common.
 
 mod call;
+pub(crate) mod feature;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub use call::{CallEdit, CallFor, CallState};
+pub use call::{CallEdit, CallFor, CallState, Prepared};
 
+use crate::events::Event;
+use crate::ids::{AbstractId, EventId};
+use crate::text::{Format, listed};
 use crate::time::LocalTime;
-use crate::{Error, Result};
+use crate::{Client, Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Review {
@@ -21,11 +25,22 @@ pub struct Review {
     pub reviewed_for: String,
     /// What the reviewer proposes.
     pub action: String,
+    #[serde(flatten)]
+    pub details: Proposed,
     /// The mean of its ratings.
     pub score: Option<f64>,
     /// By question title.
     pub answers: Map<String, Value>,
     pub comment: String,
+}
+
+/// What goes with the action that an abstract's reviewer proposes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Proposed {
+    pub proposed_type: String,
+    pub proposed_tracks: Vec<String>,
+    /// To merge it into, or of which it is a duplicate.
+    pub other_abstract_id: Option<AbstractId>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -55,14 +70,16 @@ impl Visibility {
     /// What the caller asked for, or else the narrowest on offer.
     pub(crate) fn among(offered: &[Self], wanted: Option<Self>) -> Result<Self> {
         let fitting = offered.iter().copied().find(|offer| wanted.is_none_or(|wanted| wanted == *offer));
-        let choices = || crate::text::listed(offered.iter().map(name_of), 5);
+        let choices = || listed(offered.iter().map(name_of), 5);
         fitting.ok_or_else(|| Error::invalid_input(format!("visibility: here you may choose {}.", choices())))
     }
 }
 
 impl Comment {
-    pub(crate) fn checked(text: &str) -> Result<&str> {
-        Some(text.trim()).filter(|text| !text.is_empty()).ok_or_else(|| Error::invalid_input("text must not be empty."))
+    /// The text as it is sent.
+    pub(crate) fn checked(text: &str) -> Result<String> {
+        let text = Some(written("text", text, "")?).filter(|text| !text.is_empty());
+        text.ok_or_else(|| Error::invalid_input("text must not be empty."))
     }
 
     /// The look that confirms a comment. Its writer may edit it, which sets it apart from most that others add.
@@ -91,6 +108,22 @@ impl SavedReview {
 /// The name that an enumeration's value has in JSON, which is Indico's name for it too.
 pub(crate) fn name_of(variant: impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+/// What to send for a caller's Markdown, in place of `stored`. That stays if it was handed back as it was read.
+pub(crate) fn written(parameter: &str, markdown: &str, stored: &str) -> Result<String> {
+    if Format::Markdown.read(stored).trim() == markdown.trim() {
+        return Ok(stored.to_owned());
+    }
+    Ok(Format::Markdown.write(markdown).map_err(|error| error.about(parameter))?.trim().to_owned())
+}
+
+/// Any role in an event lets its holder read it. Says so of those who join a team, unless the event is public.
+pub async fn access_gained(client: &Client, event: EventId, joining: &[impl std::fmt::Display]) -> Option<String> {
+    if joining.is_empty() || Event::read(client, event).await.is_ok_and(|header| !header.is_protected) {
+        return None;
+    }
+    Some(format!("Being on a reviewing team lets {} read this protected event.", listed(joining, 20)))
 }
 
 /// Highest score first, and those without one last.

@@ -2,20 +2,19 @@
 
 use scraper::{ElementRef, Html};
 
-use super::{Listed, State, Survey};
+use super::{Listed, State, Survey, Text};
 use crate::form::{Fields, Form};
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Reply, Route, Target, WebSession, confirm};
 use crate::ids::{EventId, SurveyId};
 use crate::questions::{self, Answer, Question};
-use crate::text::html_to_markdown;
+use crate::text::Format;
 use crate::{Code, Error, Result};
 
 const FORM: Route = Route::form("event/{event}/surveys/{survey}", &[]);
 const OFFERED: Route = Route::get("event/{event}/surveys/");
 pub const ANSWER: Route = Route::group(&[FORM, OFFERED]);
 
-/// Indico redirects alike after an answer, a second answer and one that comes too late. Only its message differs.
 enum Visit {
     Form(String),
     Answered,
@@ -29,19 +28,46 @@ async fn visit(
     session: Option<WebSession>,
 ) -> Result<(Visit, Option<WebSession>)> {
     let read = |reply: &Reply| Ok((reply.redirect.is_none().then(|| reply.page()).transpose()?, reply.session.clone()));
-    let (markup, begun) = client.read(form).session(session.as_ref()).expect_redirect().parse(read).await?;
-    let session = begun.or(session);
-    if let Some(markup) = markup {
-        return Ok((Visit::Form(markup), session));
-    }
-    let browser = client.as_browser();
-    let messages = match landing(&browser, event, session.as_ref()).await? {
-        Landing::List(markup) => markup,
-        Landing::Only(other) => browser.read(FORM.at(&[&event, &other])).session(session.as_ref()).page().await?,
+    let (markup, begun) = client.read(form.clone()).session(session.as_ref()).expect_redirect().parse(read).await?;
+    let visit = match markup {
+        Some(markup) => Visit::Form(markup),
+        None if reception(client, event, form).await? == Reception::Closed => Visit::Closed,
+        None => Visit::Answered,
     };
-    // The answer that takes the last place closes the survey.
-    let is_closed = messages.contains("survey is not active") && !messages.contains("survey has been submitted");
-    Ok((if is_closed { Visit::Closed } else { Visit::Answered }, session))
+    Ok((visit, begun.or(session)))
+}
+
+/// What a survey does with a visitor who has not signed in.
+#[derive(PartialEq, Eq)]
+enum Reception {
+    Admitted,
+    Denied,
+    Closed,
+}
+
+/// Indico sends both those who have answered and those who come too late to the list of surveys, with a translated
+/// message. A visitor has answered nothing, and is sent there before any right is checked.
+async fn reception(client: &Client, event: EventId, form: Target) -> Result<Reception> {
+    let list = OFFERED.at(&[&event]).path;
+    let read = |reply: &Reply| match &reply.redirect {
+        Some(to) if *to == list => Ok(Reception::Closed),
+        Some(_) => Ok(Reception::Denied),
+        None => reply.page().map(|_| Reception::Admitted),
+    };
+    match client.anonymous().read(form).expect_redirect().parse(read).await {
+        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(Reception::Denied),
+        reception => reception,
+    }
+}
+
+/// Whether Indico has left a message of success in the web session, as it does for an answer that it stores.
+async fn has_thanked(client: &Client, event: EventId, session: Option<&WebSession>) -> Result<bool> {
+    let browser = client.as_browser();
+    let markup = match landing(&browser, event, session).await? {
+        Landing::List(markup) => markup,
+        Landing::Only(other) => browser.read(FORM.at(&[&event, &other])).session(session).page().await?,
+    };
+    Ok(!select(Html::parse_document(&markup).root_element(), ".flashed-messages .success-message-box").is_empty())
 }
 
 /// An event's list of surveys. Where there is just one to answer, Indico goes straight to it.
@@ -62,7 +88,24 @@ fn target(event: EventId, survey: SurveyId, link_token: Option<&str>) -> Target 
     link_token.into_iter().fold(FORM.at(&[&event, &survey]), |target, token| target.query("token", token.trim()))
 }
 
-pub(super) async fn load(
+/// A survey for someone who can answer it.
+pub(super) async fn read(
+    client: &Client,
+    event: EventId,
+    survey: SurveyId,
+    link_token: Option<&str>,
+) -> Result<Survey> {
+    let (mut shown, ..) = load(client, event, survey, link_token).await?;
+    // Only an anonymous survey can do without signing in.
+    if shown.anonymous.is_none()
+        && reception(client, event, target(event, survey, link_token)).await? == Reception::Admitted
+    {
+        shown.anonymous = Some(true);
+    }
+    Ok(shown)
+}
+
+async fn load(
     client: &Client,
     event: EventId,
     survey: SurveyId,
@@ -85,14 +128,44 @@ pub(super) async fn load(
     let first = |css| select(page.root_element(), css).first().copied();
     // In a meeting, the event's title follows in an element of its own.
     let title = first(".subtitle-container h3").and_then(|heading| heading.text().next()).unwrap_or_default();
+    // Nothing but this sentence tells. In any language but Indico's own, it is passed on for the caller to read.
+    let notice = first(".form-group-footer .form-field-description").map(text_of).unwrap_or_default();
+    let anonymous = match notice.as_str() {
+        "Your answers will be submitted anonymously." => Some(true),
+        "Your answers will be associated with your account." => Some(false),
+        _ => None,
+    };
     let shown = Survey {
         listed: Listed { survey_id: Some(survey), title: title.trim().to_owned(), state: State::Open },
-        introduction: first(".page-description").map(|it| html_to_markdown(&it.inner_html())).unwrap_or_default(),
-        anonymous: markup.contains("Your answers will be submitted anonymously."),
+        introduction: first(".page-description").map(|it| Format::Html.read(&it.inner_html())).unwrap_or_default(),
+        anonymous,
+        anonymity_notice: anonymous.is_none().then_some(notice),
         private: link_token.is_some(),
+        texts: first("#survey-questionnaire").map(texts).unwrap_or_default(),
         questions: Question::in_form(&page, &fields, "question_"),
     };
     Ok((shown, fields, session))
+}
+
+/// The descriptions of sections, and the blocks of text between questions.
+fn texts(form: ElementRef) -> Vec<Text> {
+    let is_row = |element: &ElementRef| element.value().classes().any(|class| class == "form-group");
+    let (mut texts, mut questions) = (Vec::new(), 0);
+    for part in select(form, ".fieldset-content, .form-group[id*=question_], .static-text") {
+        if is_row(&part) {
+            questions += 1;
+            continue;
+        }
+        let section = part.ancestors().filter_map(ElementRef::wrap).find(|outer| outer.value().name() == "fieldset");
+        let html = match section.filter(|section| part.parent() == Some(**section)) {
+            Some(_) => part.child_elements().take_while(|child| !is_row(child)).map(|child| child.html()).collect(),
+            // Indico shows each line break that a browser has stored twice.
+            None => part.inner_html().replace("<br>\n<br>", "<br>"),
+        };
+        let section = section.and_then(|section| select(section, "legend").pop()).map(text_of).unwrap_or_default();
+        texts.extend(Text::new(section, questions, Format::Html.read(&html)));
+    }
+    texts
 }
 
 pub(super) async fn offered(client: &Client, event: EventId) -> Result<Vec<Listed>> {
@@ -128,8 +201,13 @@ pub async fn answer(
     form.use_session(session.clone());
     let sent = form.submit_for_redirect(format!("answering survey {survey}")).await;
     confirm(sent, async {
-        let (now, _) = visit(client, event, target(event, survey, link_token), session).await?;
-        Ok(matches!(now, Visit::Answered).then_some(shown.listed.title))
+        let is_stored = match visit(client, event, target(event, survey, link_token), session).await? {
+            (Visit::Form(_), _) => false,
+            (Visit::Answered, _) => true,
+            // The answer that takes the last place closes the survey.
+            (Visit::Closed, session) => has_thanked(client, event, session.as_ref()).await?,
+        };
+        Ok(is_stored.then_some(shown.listed.title))
     })
     .await
 }

@@ -4,16 +4,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::questionnaire::{self, IMPORT, NewQuestion};
-use super::{Listed, MANAGED, managed};
-use crate::events::features::{self, Feature};
+use super::{ENABLE, Listed, MANAGED, enable, managed};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm};
 use crate::ids::{EventId, SurveyId};
+use crate::reviewing::written;
 use crate::{Error, Result, Title};
 
 const FORM: Route =
     Route::form("event/{event}/manage/surveys/create", &["title", "introduction", "anonymous", "private"]);
-pub const CREATE: Route = Route::group(&[FORM, IMPORT, MANAGED, features::ENABLE]);
+pub const CREATE: Route = Route::group(&[FORM, IMPORT, MANAGED, ENABLE]);
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct NewSurvey {
@@ -31,13 +31,14 @@ pub struct NewSurvey {
 impl NewSurvey {
     pub async fn create(&self, client: &Client, event: EventId) -> Result<SurveyId> {
         let file = questionnaire::file_of(&self.questions)?;
-        Feature::Surveys.enable(client, event).await?;
+        let introduction = written("introduction", self.introduction.as_deref().unwrap_or_default(), "")?;
+        enable(client, event, None).await?;
         let (mut form, twin) = tokio::try_join!(Form::load(client, FORM.at(&[&event])), self.find(client, event))?;
         if let Some(twin) = twin {
             return Err(Error::conflict(format!("A survey with this title exists already, as survey_id {twin}.")));
         }
         form.set("title", &self.title)?;
-        form.set_markdown("introduction", self.introduction.as_deref())?;
+        form.set("introduction", &introduction)?;
         form.tick("anonymous", self.anonymous.unwrap_or_default())?;
         form.tick("private", self.private.unwrap_or_default())?;
         let sent = form.submit_for_redirect(format!("creating the survey {:?}", &*self.title)).await;

@@ -12,22 +12,26 @@ pub use answer::{ANSWER, answer};
 pub use create::{CREATE, NewSurvey};
 pub use results::{RESULTS, Results};
 
+use crate::events::features::Feature;
 use crate::form::Form;
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{EventId, SurveyId};
 use crate::questions::Question;
-use crate::text::stored_to_markdown;
-use crate::{Error, Result, if_allowed};
+use crate::reviewing::feature;
+use crate::text::{Format, listed};
+use crate::{Code, Error, Result, if_allowed};
 
 const MANAGED: Route = Route::get("event/{event}/manage/surveys/");
 const SETTINGS: Route = Route::form("event/{event}/manage/surveys/{survey}/edit", &["title", "introduction"]);
 const OVERVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 const OPEN: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/open");
 const CLOSE: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/close");
+const SCHEDULE: Route = Route::get("event/{event}/manage/surveys/{survey}/schedule");
+const ENABLE: Route = Route::group(&[feature::ENABLE, MANAGED, SCHEDULE]);
 pub const LIST: Route = Route::group(&[MANAGED, ANSWER]);
 pub const READ: Route = Route::group(&[MANAGED, SETTINGS, questionnaire::EXPORT, ANSWER]);
-pub const SET_OPEN: Route = Route::group(&[MANAGED, SETTINGS, OVERVIEW, OPEN, CLOSE]);
+pub const SET_OPEN: Route = Route::group(&[MANAGED, SETTINGS, OVERVIEW, OPEN, CLOSE, ENABLE]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,9 +57,29 @@ pub struct Survey {
     #[serde(flatten)]
     pub listed: Listed,
     introduction: String,
-    anonymous: bool,
+    /// `None` if only `anonymity_notice` tells.
+    anonymous: Option<bool>,
+    /// What a page in another language than English says about it.
+    anonymity_notice: Option<String>,
     private: bool,
+    texts: Vec<Text>,
     questions: Vec<Question>,
+}
+
+/// A section's description, or a block of text between questions.
+#[derive(Debug, Serialize)]
+struct Text {
+    section: String,
+    /// The number of the question above it.
+    after_question: Option<usize>,
+    text: String,
+}
+
+impl Text {
+    fn new(section: String, questions_above: usize, text: String) -> Option<Self> {
+        let after_question = Some(questions_above).filter(|number| *number > 0);
+        (!text.trim().is_empty()).then_some(Self { section, after_question, text })
+    }
 }
 
 /// The address at which people answer it. For a private survey it lacks the token that opens it.
@@ -100,12 +124,12 @@ impl Survey {
             questionnaire::read(client, event, survey)
         );
         let Some(listed) = if_allowed(listed)? else {
-            return Ok(answer::load(client, event, survey, link_token).await?.0);
+            return answer::read(client, event, survey, link_token).await;
         };
-        let (settings, questions) = (settings?, questions?);
-        let introduction = stored_to_markdown(settings.text("introduction"));
-        let (anonymous, private) = (settings.is_ticked("anonymous"), settings.is_ticked("private"));
-        Ok(Self { listed, introduction, anonymous, private, questions })
+        let (settings, (questions, texts)) = (settings?, questions?);
+        let introduction = Format::Markdown.read(settings.text("introduction"));
+        let (anonymous, private) = (Some(settings.is_ticked("anonymous")), settings.is_ticked("private"));
+        Ok(Self { listed, introduction, anonymous, anonymity_notice: None, private, texts, questions })
     }
 }
 
@@ -113,24 +137,63 @@ impl Survey {
 pub struct Switched {
     pub before: State,
     pub after: Listed,
-    /// Whether the survey's own notifications, which announce each opening, are on.
+    /// Whether the survey's own notifications, which announce each opening, are on and have recipients.
     pub notifies: bool,
 }
 
+/// Turns the feature on, unless that would bring back open or scheduled surveys besides the one that is `opening`.
+/// Says whether it was off.
+async fn enable(client: &Client, event: EventId, opening: Option<SurveyId>) -> Result<bool> {
+    let client = &client.uncancellable();
+    let inspect = async {
+        if let Some(survey) = opening {
+            find(client, event, survey).await?;
+        }
+        let mut returning = Vec::new();
+        for other in managed(client, event).await?.into_iter().filter(|it| it.state != State::Closed) {
+            let Some(id) = other.survey_id.filter(|id| Some(*id) != opening) else { continue };
+            if other.state == State::Open
+                || Form::load(client, SCHEDULE.at(&[&event, &id])).await?.time("start_dt").is_some()
+            {
+                returning.push(format!("{:?} (survey_id {id})", other.title));
+            }
+        }
+        if returning.is_empty() {
+            return Ok(());
+        }
+        Err(Error::conflict(format!(
+            "The surveys feature is off, and turning it on would bring back what is open or scheduled: {}. If that is \
+             wanted, turn it on in Indico, under Features.",
+            listed(returning, 20)
+        )))
+    };
+    Ok(feature::enable(client, event, (Feature::Surveys, "surveys"), inspect).await?.is_some())
+}
+
+/// Opening also turns the feature on.
 pub async fn set_open(client: &Client, event: EventId, survey: SurveyId, open: bool) -> Result<Switched> {
-    let before = find(client, event, survey).await?;
+    let (before, was_off) = match find(client, event, survey).await {
+        Err(error) if open && error.code == Code::Disabled => {
+            let was_off = enable(client, event, Some(survey)).await?;
+            (find(client, event, survey).await?, was_off)
+        }
+        found => (found?, false),
+    };
     let (route, wanted, doing) = if open { (OPEN, State::Open, "opening") } else { (CLOSE, State::Closed, "closing") };
     if before.state == wanted {
-        return Ok(Switched { before: before.state, after: before, notifies: false });
+        return Ok(Switched { before: if was_off { State::NotOpen } else { wanted }, after: before, notifies: false });
     }
-    let settings = async {
-        Ok(open && Form::load(client, SETTINGS.at(&[&event, &survey])).await?.is_ticked("notifications_enabled"))
-    };
+    let settings = async { Ok(open && announces(&Form::load(client, SETTINGS.at(&[&event, &survey])).await?)) };
     let ((), notifies) = tokio::try_join!(require_button(client, event, survey, before.state, open), settings)?;
     let request = client.write(route.at(&[&event, &survey]), format!("{doing} survey {survey}"));
     let sent = request.expect_redirect().done().await;
     let look = async { Ok(Some(find(client, event, survey).await?).filter(|now| now.state == wanted)) };
     Ok(Switched { before: before.state, after: confirm(sent, look).await?, notifies })
+}
+
+fn announces(settings: &Form) -> bool {
+    let has_addresses = settings.values("start_notification_emails").iter().any(|list| list.contains('@'));
+    settings.is_ticked("notifications_enabled") && (has_addresses || settings.is_ticked("notify_participants"))
 }
 
 /// Where the survey's page has no button for it, opening or closing is a 500. That page lists every submission, so

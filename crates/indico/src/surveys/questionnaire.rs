@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Text;
 use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{EventId, SurveyId};
 use crate::questions::{Kind, Question};
-use crate::text::fold;
+use crate::reviewing::written;
+use crate::text::{Format, fold};
 use crate::{Error, Result, Title};
 
 pub(super) const EXPORT: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/survey.json");
@@ -37,6 +39,7 @@ struct File {
 #[derive(Deserialize)]
 struct Section {
     title: Option<String>,
+    description: Option<String>,
     content: Vec<Item>,
 }
 
@@ -50,8 +53,11 @@ enum Item {
         field_type: Kind,
         field_data: Details,
     },
+    Text {
+        description: String,
+    },
     #[serde(other)]
-    Text,
+    Other,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,26 +75,37 @@ struct Choice {
     option: String,
 }
 
-pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> Result<Vec<Question>> {
-    let mut questions = Vec::new();
-    for section in client.read(EXPORT.at(&[&event, &survey])).json::<File>().await?.sections {
-        for item in section.content {
-            let Item::Question { title, description, is_required, field_type, field_data } = item else { continue };
-            questions.push(Question {
-                number: questions.len() + 1,
-                title,
-                description,
-                section: section.title.clone().unwrap_or_default(),
-                kind: field_type,
-                required: is_required,
-                min: field_data.min_value,
-                max: field_data.max_value,
-                choices: field_data.options.into_iter().map(|choice| choice.option).collect(),
-                ..Question::default()
-            });
+/// The questions, and the texts around them.
+pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> Result<(Vec<Question>, Vec<Text>)> {
+    let (mut questions, mut texts) = (Vec::new(), Vec::new());
+    let sections = client.read(EXPORT.at(&[&event, &survey])).json::<File>().await?.sections;
+    // The survey's page leaves out a section that has nothing in it.
+    for Section { title, description, content } in sections.into_iter().filter(|section| !section.content.is_empty()) {
+        let section = title.unwrap_or_default();
+        for item in description.map(|description| Item::Text { description }).into_iter().chain(content) {
+            match item {
+                Item::Question { title, description, is_required, field_type, field_data } => {
+                    questions.push(Question {
+                        number: questions.len() + 1,
+                        title,
+                        description: Format::Markdown.read(&description),
+                        section: section.clone(),
+                        kind: field_type,
+                        required: is_required,
+                        min: field_data.min_value,
+                        max: field_data.max_value,
+                        choices: field_data.options.into_iter().map(|choice| choice.option).collect(),
+                        ..Question::default()
+                    })
+                }
+                Item::Text { description } => {
+                    texts.extend(Text::new(section.clone(), questions.len(), Format::Markdown.read(&description)));
+                }
+                Item::Other => {}
+            }
         }
     }
-    Ok(questions)
+    Ok((questions, texts))
 }
 
 /// Checks questions and writes them as a file to import.
@@ -112,7 +129,7 @@ pub(super) fn file_of(questions: &[NewQuestion]) -> Result<Value> {
 pub(super) async fn import(client: &Client, event: EventId, survey: SurveyId, file: Value) -> Result<()> {
     let request = client.write(IMPORT.at(&[&event, &survey]), "adding its questions").json_file("json_file", file);
     let sent = request.done().await;
-    confirm(sent, async { Ok((!read(client, event, survey).await?.is_empty()).then_some(())) }).await
+    confirm(sent, async { Ok((!read(client, event, survey).await?.0.is_empty()).then_some(())) }).await
 }
 
 impl NewQuestion {
@@ -133,7 +150,7 @@ impl NewQuestion {
         Ok(json!({
             "type": "question",
             "title": self.title,
-            "description": self.description.as_deref().unwrap_or_default(),
+            "description": written("description", self.description.as_deref().unwrap_or_default(), "")?,
             "is_required": self.required.unwrap_or_default(),
             "field_type": field_type,
             "field_data": field_data,

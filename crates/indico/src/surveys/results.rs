@@ -2,21 +2,25 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::{Data, DataRef, DataType, Reader, ReaderRef, Xlsx};
+use scraper::Html;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Listed, MANAGED, find, questionnaire};
+use crate::html::{select, text_of};
 use crate::http::{Client, Reply, Route, Verb};
 use crate::ids::{EventId, SurveyId};
-use crate::questions::{Kind, Question, mean};
+use crate::questions::{self, Kind, Question, in_english, mean};
 use crate::{Code, Error, Result};
 
 const PATH: &str = "event/{event}/manage/surveys/{survey}/submissions.xlsx";
 const EXPORT: Route = Route::get(PATH);
 const OLD_EXPORT: Route = Route::new(Verb::ReadByPost, PATH);
-pub const RESULTS: Route = Route::group(&[EXPORT, OLD_EXPORT, MANAGED, questionnaire::EXPORT]);
+const PREVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/");
+pub const RESULTS: Route = Route::group(&[EXPORT, OLD_EXPORT, PREVIEW, MANAGED, questionnaire::EXPORT]);
 
+const MOST_TEXT: usize = 200 << 20;
 /// Between the choices of one answer. A choice may contain it too.
 const SEPARATOR: &str = "; ";
 
@@ -57,10 +61,11 @@ impl Results {
             questionnaire::read(client, event, survey),
             rows(client, event, survey)
         );
-        let (listed, questions, rows) = (listed?, questions?, rows?);
+        let (listed, (questions, _), rows) = (listed?, questions?, rows?);
         let submissions = rows.iter().skip(1).map(|row| Submission::new(row, &questions)).collect::<Option<Vec<_>>>();
         let mut submissions = submissions
             .ok_or_else(|| Error::conflict("The survey's questions changed while it was read. Try again."))?;
+        untranslate(client, event, survey, &questions, &mut submissions).await?;
         submissions.sort_by(|a, b| a.time.cmp(&b.time));
         let tallies = questions.into_iter().map(|question| Tally::new(question, &submissions)).collect();
         Ok(Self { listed, tallies, submissions })
@@ -73,14 +78,49 @@ async fn rows(client: &Client, event: EventId, survey: SurveyId) -> Result<Vec<V
         if reply.redirect.is_some() {
             return Ok(Vec::new());
         }
-        let sheet = Xlsx::new(Cursor::new(&reply.body)).ok().and_then(|mut book| book.worksheet_range_at(0)?.ok());
-        Ok(sheet.ok_or_else(|| reply.not_from_indico())?.rows().map(<[Data]>::to_vec).collect())
+        let mut book = Xlsx::new(Cursor::new(&reply.body)).map_err(|_| reply.not_from_indico())?;
+        let sheet = book.worksheet_range_at_ref(0).and_then(Result::ok).ok_or_else(|| reply.not_from_indico())?;
+        // The file holds a repeated answer once, so its own size is no measure.
+        if sheet.cells().filter_map(|(.., cell)| cell.get_string()).map(str::len).sum::<usize>() > MOST_TEXT {
+            return Err(Error::too_large("The survey's answers are over 200 MiB. Export them in Indico."));
+        }
+        Ok(sheet.rows().map(|row: &[DataRef]| row.iter().cloned().map(Data::from).collect()).collect())
     };
     let fetch = |route: Route| client.read(route.at(&[&event, &survey])).expect_redirect().parse(read);
     match fetch(EXPORT).await {
         Err(error) if error.code == Code::Unsupported => fetch(OLD_EXPORT).await,
         other => other,
     }
+}
+
+/// The export has yes and no in the site's language. The preview of the questions shows which is which.
+async fn untranslate(
+    client: &Client,
+    event: EventId,
+    survey: SurveyId,
+    questions: &[Question],
+    submissions: &mut [Submission],
+) -> Result<()> {
+    let keys: Vec<_> = questions.iter().filter(|it| it.kind == Kind::YesNo).map(|it| it.number.to_string()).collect();
+    let answers = submissions.iter_mut().flat_map(|submission| &mut submission.answers);
+    let answers: Vec<_> = answers.filter(|(key, _)| keys.contains(key)).map(|(_, answer)| answer).collect();
+    if answers.iter().all(|answer| **answer == "Yes" || **answer == "No") {
+        return Ok(());
+    }
+    let page = Html::parse_document(&client.read(PREVIEW.at(&[&event, &survey])).page().await?);
+    let label = |value| {
+        let id = select(page.root_element(), &format!("[name^=question_][type=radio][value='{value}']"))
+            .pop()?
+            .attr("id")?;
+        select(page.root_element(), "label").into_iter().find(|label| label.attr("for") == Some(id)).map(text_of)
+    };
+    let yes_and_no = [1, 0].map(|value| label(value).unwrap_or_default());
+    for answer in answers {
+        if let Some(english) = answer.as_str().and_then(|shown| in_english(shown, &yes_and_no)) {
+            *answer = english.into();
+        }
+    }
+    Ok(())
 }
 
 impl Submission {
@@ -116,17 +156,8 @@ fn answer(question: &Question, cell: &Data) -> Value {
     }
 }
 
-fn split<'a>(mut joined: &'a str, choices: &[String]) -> Vec<&'a str> {
-    let mut chosen = Vec::new();
-    while !joined.is_empty() {
-        let ends = joined.match_indices(SEPARATOR).map(|(end, _)| end).chain([joined.len()]);
-        let cuts = ends.filter_map(|end| joined.split_at_checked(end));
-        let longest = cuts.filter(|(start, _)| choices.iter().any(|choice| choice == start)).last();
-        let (choice, rest) = longest.unwrap_or((joined, ""));
-        chosen.push(choice);
-        joined = rest.strip_prefix(SEPARATOR).unwrap_or(rest);
-    }
-    chosen
+fn split<'a>(joined: &'a str, choices: &[String]) -> Vec<&'a str> {
+    questions::split(joined, SEPARATOR, |part| choices.iter().any(|choice| choice == part))
 }
 
 impl Tally {

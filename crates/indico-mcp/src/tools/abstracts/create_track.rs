@@ -1,12 +1,13 @@
 use indico::abstracts::teams::{self, Member, Role, TeamsEdit};
 use indico::abstracts::tracks;
-use indico::{Email, Title};
+use indico::reviewing::access_gained;
+use indico::{Email, Title, events};
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Create a track, with its reviewers. set_call_for_abstracts changes those later.";
-    Tool::new("create_track", Effect::Create, description, run).routes(&[tracks::CREATE, teams::EDIT])
+    Tool::new("create_track", Effect::Create, description, run).routes(&[tracks::CREATE, teams::EDIT, events::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,7 +41,11 @@ async fn run(call: Call, given: Parameters) -> Result<Created> {
     let members: Vec<_> = members.collect();
     let team = TeamsEdit::prepare(client, event_id, &members, &[]).await?;
     let track_id = tracks::create(client, event_id, &title, code.as_deref(), description.as_deref()).await?;
+    let joining = team.joining();
     let staffed = team.for_track(track_id).save(client, event_id).await;
     staffed.map_err(|error| error.and(format_args!("The track exists (track_id {track_id}).")))?;
+    if let Some(gain) = access_gained(client, event_id, &joining).await {
+        call.warn(gain);
+    }
     Ok(Created { event_id, track_id, title, reviewers, conveners })
 }

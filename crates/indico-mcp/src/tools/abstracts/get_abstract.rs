@@ -25,8 +25,8 @@ struct Details {
 }
 
 async fn run(call: Call, Parameters { event_id, abstract_id }: Parameters) -> Result<About<Details>> {
-    let (shown, zone) = Abstract::read(call.client(), event_id, abstract_id).await?;
-    let review_questions = abstracts::review_questions(call.client(), event_id, &shown).await?;
+    let (mut shown, zone) = Abstract::read(call.client(), event_id, abstract_id).await?;
+    let review_questions = abstracts::review_questions(call.client(), event_id, &mut shown).await?;
     let details = Details { review_track_ids: shown.review_track_ids(), review_questions, shown };
     Ok(About::new(&call, event_id, abstract_id, (details, zone)))
 }

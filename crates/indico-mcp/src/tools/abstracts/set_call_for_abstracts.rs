@@ -1,7 +1,7 @@
 use indico::Changes;
 use indico::abstracts;
 use indico::abstracts::teams::{self, Member, TeamsEdit};
-use indico::reviewing::{CallEdit, CallFor, CallState};
+use indico::reviewing::{CallEdit, CallFor, CallState, access_gained};
 
 use crate::tools::prelude::*;
 
@@ -33,11 +33,17 @@ struct Set {
 
 async fn run(call: Call, given: Parameters) -> Result<Set> {
     let (client, event_id) = (call.client(), given.event_id);
-    let zone = CallFor::ABSTRACTS.prepare(client, event_id, &given.edit).await?;
+    let prepared = CallFor::ABSTRACTS.prepare(client, event_id, &given.edit).await?;
     let (add, remove) = (given.add_reviewers.unwrap_or_default(), given.remove_reviewers.unwrap_or_default());
     let teams = TeamsEdit::prepare(client, event_id, &add, &remove).await?;
-    let (state, mut changed) = CallFor::ABSTRACTS.apply(client, event_id, &zone, &given.edit).await?;
+    let (state, mut changed) = CallFor::ABSTRACTS.apply(client, event_id, prepared, &given.edit).await?;
+    let joining = teams.joining();
     changed.merge(teams.save(client, event_id).await?);
+    if changed.has("reviewers")
+        && let Some(gain) = access_gained(client, event_id, &joining).await
+    {
+        call.warn(gain);
+    }
     if given.set_up_mail == Some(true) && abstracts::set_up_mail(client, event_id).await? {
         changed.note("set_up_mail", false, true);
     }

@@ -1,11 +1,13 @@
+use indico::events;
 use indico::papers::{self, Assigned, Assignment};
+use indico::reviewing::access_gained;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Give papers reviewers and judges, adding them to the event's teams if need be. Other \
                        assignments stay. Indico mails them if the event is set up to.";
-    Tool::new("assign_paper_reviewers", Effect::Update, description, run).routes(&[papers::ASSIGN])
+    Tool::new("assign_paper_reviewers", Effect::Update, description, run).routes(&[papers::ASSIGN, events::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,5 +18,9 @@ struct Parameters {
 }
 
 async fn run(call: Call, Parameters { event_id, assignment }: Parameters) -> Result<Assigned> {
-    assignment.save(call.client(), event_id).await
+    let assigned = assignment.save(call.client(), event_id).await?;
+    if let Some(gain) = access_gained(call.client(), event_id, &assigned.new_on_team()).await {
+        call.warn(gain);
+    }
+    Ok(assigned)
 }

@@ -28,8 +28,8 @@ struct Set {
 }
 
 async fn run(call: Call, Parameters { event_id, edit, layout_reviewing }: Parameters) -> Result<Set> {
-    let zone = CallFor::PAPERS.prepare(call.client(), event_id, &edit).await?;
-    let (state, mut changed) = CallFor::PAPERS.apply(call.client(), event_id, &zone, &edit).await?;
+    let prepared = CallFor::PAPERS.prepare(call.client(), event_id, &edit).await?;
+    let (state, mut changed) = CallFor::PAPERS.apply(call.client(), event_id, prepared, &edit).await?;
     if let Some(on) = layout_reviewing {
         changed.note("layout_reviewing", papers::set_layout_reviewing(call.client(), event_id, on).await?, on);
     }

@@ -1,12 +1,11 @@
 use indico::Changes;
-use indico::events::features::{self, Feature};
 use indico::surveys::{self, Listed};
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Open, reopen or close a survey now. If its notifications are on, Indico mails each opening.";
-    Tool::new("set_survey_open", Effect::Update, description, run).routes(&[surveys::SET_OPEN, features::ENABLE])
+    Tool::new("set_survey_open", Effect::Update, description, run).routes(&[surveys::SET_OPEN])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,9 +25,6 @@ struct Set {
 }
 
 async fn run(call: Call, Parameters { event_id, survey_id, open }: Parameters) -> Result<Set> {
-    if open {
-        Feature::Surveys.enable(call.client(), event_id).await?;
-    }
     let (switched, mut changed) =
         (surveys::set_open(call.client(), event_id, survey_id, open).await?, Changes::default());
     changed.note("state", switched.before, switched.after.state);

@@ -1,0 +1,58 @@
+//! What setting up a call for abstracts or papers opens, and what it asks for first.
+
+use super::{conference, submit};
+use crate::support::*;
+
+#[test]
+fn a_call_that_was_turned_off_comes_back_only_when_asked() {
+    for feature in ["abstracts", "papers"] {
+        let ((event, _), mut manager, tool) = (conference(), Agent::manager(), format!("set_call_for_{feature}"));
+        let id = &event["event_id"];
+        let is_on = || {
+            let query = format!("select value from events.settings where event_id = {id} and module = 'features'");
+            stored(&query).as_array().unwrap().contains(&json!(feature))
+        };
+        manager.ok(&tool, with(&event, json!({"open": true})));
+        lab().fixture("feature_off", with(&event, json!({"feature": feature})));
+        let refusal = manager.fails(&tool, with(&event, json!({"rating_questions": ["Novelty"]})), "conflict");
+        assert_mentions(refusal, "earlier call");
+        assert!(!is_on());
+
+        let later = manager.ok(&tool, with(&event, json!({"start": "2036-01-10T09:00"})));
+        assert_eq!((&later["open"], &later["changed"]["start"]["to"]), (&json!(false), &json!("2036-01-10T09:00")));
+        let start = format!(
+            "select value from events.settings where event_id = {id} and name = 'start_dt' and module like '{}%'",
+            feature.trim_end_matches('s')
+        );
+        assert_eq!((is_on(), stored(&start)), (true, json!("2036-01-10T15:00:00+00:00")));
+    }
+}
+
+#[test]
+fn reviewers_of_a_protected_event_are_said_to_gain_access() {
+    let event = json!({"event_id": lab().fixture("event", json!({"protected": true}))["event_id"]});
+    let (mut manager, rex, cora) = (Agent::manager(), account("Rex Reviewer"), account("Cora Convener"));
+    Agent::of(&rex).fails("list_tracks", event.clone(), "forbidden");
+    let adding = with(&event, json!({"add_reviewers": [{"email": rex["email"]}]}));
+    assert_mentions(&manager.ok("set_call_for_abstracts", adding.clone())["warnings"], rex["email"].as_str().unwrap());
+    assert_eq!(manager.ok("set_call_for_abstracts", adding).get("warnings"), None);
+    Agent::of(&rex).ok("list_abstracts", event.clone());
+    let track = manager.ok("create_track", with(&event, json!({"title": "Sensors", "conveners": [cora["email"]]})));
+    assert_mentions(&track["warnings"], cora["email"].as_str().unwrap());
+}
+
+#[test]
+fn what_the_event_lacks_is_named_with_the_next_step() {
+    let ((event, _), mut manager) = (conference(), Agent::manager());
+    let staffed = json!({"title": "Sensors", "reviewers": [account("Rex Reviewer")["email"]]});
+    manager.refuses("create_track", with(&event, staffed), "disabled", "first with set_call_for_abstracts");
+    let track = manager.ok("create_track", with(&event, json!({"title": "Sensors"})))["track_id"].clone();
+    assert_eq!(each(&manager.ok("list_tracks", event.clone())["tracks"], "track_id"), json!([track]));
+
+    manager.ok("set_call_for_abstracts", with(&event, json!({"open": true})));
+    let typed = json!({"title": "T", "description": "Text", "type": "Poster"});
+    manager.refuses("submit_abstract", with(&event, typed), "invalid_input", "offers no types");
+    let id = &submit(&mut manager, &event, json!({"title": "T"}))["abstract_id"];
+    let typed = json!({"abstract_ids": [id], "action": "accept", "type": "Poster"});
+    manager.refuses("judge_abstracts", with(&event, typed), "invalid_input", "offers no types");
+}
