@@ -1,14 +1,21 @@
 //! When a room is wanted, which rooms could serve, and what became of a booking.
 
+use std::collections::HashMap;
+
+use futures::future::try_join_all;
 use indico::events::{self, Event};
 use indico::ids::{BookingId, EventId, RoomId};
-use indico::rooms::{self, Booking, BookingState, Extent, Frequency, Rights, Room, Slot, Verdict};
+use indico::rooms::{self, Booking, BookingState, Extent, Frequency, Limits, Rights, Room, Slot, Timeline, Verdict};
 use indico::time::{Date, Day, LocalTime, Zone};
 use indico::{Changes, Client, Error, Result, Route};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub const ROUTES: Route = Route::group(&[rooms::SITE_ZONE, events::READ, rooms::LIST, rooms::RIGHTS, rooms::FREE]);
+pub const ROUTES: Route =
+    Route::group(&[rooms::SITE_ZONE, events::READ, rooms::LIST, rooms::RIGHTS, rooms::TIMELINES, rooms::LIMITS]);
+
+/// How many rooms are looked at in one request.
+const BATCH: usize = 100;
 
 // Tools flatten it into their parameters.
 #[derive(Deserialize, JsonSchema)]
@@ -86,7 +93,9 @@ impl When {
         })?;
         // The site's calendar may be a day ahead of the event's, or behind.
         let until = self.until.map(|day| day.date_in(zone).saturating_add(slot.first_day - zone.local(start).date()));
-        Ok(Wanted { slot: self.repeated(slot, until)?.within_limit()?, site_zone, event })
+        let slot = self.repeated(slot, until)?.within_limit()?;
+        rooms::refuse_past(client, slot, &site_zone).await?;
+        Ok(Wanted { slot, site_zone, event })
     }
 
     fn repeated(&self, slot: Slot, until: Option<Date>) -> Result<Slot> {
@@ -101,21 +110,56 @@ impl When {
     }
 }
 
-/// The rooms with the caller's rights in each, smallest first; with a slot, only those that they can have then.
-pub async fn candidates(client: &Client, slot: Option<&Slot>) -> Result<Vec<(Room, Option<Rights>)>> {
-    let free = async {
-        match slot {
-            Some(slot) => rooms::free(client, slot).await.map(Some),
-            None => Ok(None),
-        }
+/// A room that the caller can have.
+pub struct Offer {
+    pub room: Room,
+    pub rights: Rights,
+    /// Whether booking it would reject other people's pre-bookings.
+    pub rejects_rivals: bool,
+}
+
+#[derive(Default)]
+pub struct Offers {
+    pub rooms: Vec<Offer>,
+    /// Whether some rooms were not looked at.
+    pub is_partial: bool,
+    /// How many are free, but cannot be booked so far ahead or for so long.
+    pub beyond_limits: usize,
+}
+
+/// Those of `rooms` that `book_room` would book for all of the slot, in their order. It stops once it has `enough`.
+pub async fn offers(client: &Client, mut rooms: Vec<(Room, Rights)>, slot: Slot, enough: usize) -> Result<Offers> {
+    rooms.retain(|(_, rights)| rights.allow_any());
+    // As many at once as could fill the answer.
+    let round = enough.saturating_add(1).next_multiple_of(BATCH);
+    let timelines = async |rooms: &[(Room, Rights)]| {
+        let ids: Vec<_> = rooms.iter().take(round).map(|(room, _)| room.id).collect();
+        let batches = try_join_all(ids.chunks(BATCH).map(|ids| Timeline::of_rooms(client, ids, slot))).await?;
+        Ok::<HashMap<_, _>, Error>(batches.into_iter().flatten().collect())
     };
-    let (all, rights, free) = tokio::try_join!(Room::list(client), Rights::in_all_rooms(client), free)?;
-    let mut found: Vec<_> = all.into_iter().map(|room| (rights.get(&room.id).copied(), room)).collect();
-    if let Some(free) = free {
-        found.retain(|(rights, room)| free.contains(&room.id) && rights.is_none_or(Rights::allow_any));
+    let mut offers = Offers::default();
+    if rooms.is_empty() {
+        return Ok(offers);
     }
-    found.sort_by_key(|(_, room)| (room.capacity.unwrap_or(u32::MAX), room.id));
-    Ok(found.into_iter().map(|(rights, room)| (room, rights)).collect())
+    let limits = Limits::read(client, slot, rooms.iter().map(|(room, _)| room));
+    let (limits, mut batch) = tokio::try_join!(limits, timelines(&rooms))?;
+    loop {
+        for (room, rights) in rooms.drain(..round.min(rooms.len())) {
+            let Some(timeline) = batch.get(&room.id).filter(|it| it.clashing_days.is_empty()) else { continue };
+            match limits.allow(&room, rights) {
+                true => offers.rooms.push(Offer {
+                    room,
+                    rights,
+                    rejects_rivals: rights.book && !timeline.rivals().is_empty(),
+                }),
+                false => offers.beyond_limits += 1,
+            }
+        }
+        if rooms.is_empty() || offers.rooms.len() > enough {
+            return Ok(Offers { is_partial: !rooms.is_empty(), ..offers });
+        }
+        batch = timelines(&rooms).await?;
+    }
 }
 
 #[derive(Serialize)]

@@ -1,6 +1,6 @@
 //! Finding, booking and moderating rooms. Bookings must lie ahead, so these are in 2036.
 
-use lab::{Fault, Proxy, Sighting};
+use lab::{Fault, Proxy, Sighting, web};
 
 use crate::support::*;
 
@@ -47,6 +47,10 @@ impl Campus {
 
 fn booking(result: &Value) -> Value {
     json!({"booking_id": result["booking_id"]})
+}
+
+fn mail_count(person: &Value) -> usize {
+    lab().mails_to(person["email"].as_str().unwrap()).len()
 }
 
 fn subjects(person: &Value) -> String {
@@ -122,6 +126,7 @@ fn a_weekly_series_has_holes_only_on_request_and_loses_one_day_when_asked() {
 
     let row = format!("select to_jsonb(r) from roombooking.reservations r where id = {}", series["booking_id"]);
     let (before, one_day) = (stored(&row), with(&booking(&series), json!({"day": "2036-05-21"})));
+    let mails = mail_count(&campus.booker);
     Agent::seeded("reader").fails("cancel_booking", one_day.clone(), "forbidden");
     assert_eq!(campus.agent.ok("cancel_booking", one_day.clone())["days"], json!(["2036-05-07", "2036-05-28"]));
     assert_eq!(campus.agent.ok("cancel_booking", one_day)["changed"], json!({}));
@@ -130,7 +135,7 @@ fn a_weekly_series_has_holes_only_on_request_and_loses_one_day_when_asked() {
     assert_mentions(no_such_day, "Its days are: 2036-05-07, 2036-05-28.");
     assert_eq!(campus.held("Hall"), json!(["05-07 10:00-11:00", "05-14 10:30-12:00", "05-28 10:00-11:00"]));
     assert_eq!(stored(&row), before);
-    assert_eq!(subjects(&campus.booker).lines().filter(|subject| subject.contains("ancel")).count(), 1);
+    assert_eq!(mail_count(&campus.booker), mails + 1);
 
     let from_may = json!({"from_date": "2036-05-01"});
     let mine = campus.agent.ok("list_bookings", from_may.clone())["bookings"].clone();
@@ -147,6 +152,18 @@ fn a_weekly_series_has_holes_only_on_request_and_loses_one_day_when_asked() {
 }
 
 #[test]
+fn a_series_skips_the_last_day_of_a_blocking() {
+    let rooms = json!([{"name": "Hall", "seats": 9, "blocked": ["2036-05-12", "2036-05-14"]}]);
+    let booker = account("Bea Booker");
+    let mut campus =
+        Campus { made: lab().fixture("rooms", json!({"rooms": rooms})), agent: Agent::of(&booker), booker };
+    let weekly = json!({"repeat": "weekly", "count": 3, "skip_clashes": true});
+    let booked = campus.agent.ok("book_room", with(&campus.slot("Hall", "10:00", "11:00"), weekly));
+    assert_eq!(booked["skipped_days"], json!(["2036-05-14"]));
+    assert_eq!(campus.held("Hall"), json!(["05-07 10:00-11:00", "05-21 10:00-11:00"]));
+}
+
+#[test]
 fn spans_of_days_and_monthly_series_get_the_days_they_name() {
     let mut campus = campus();
     let three_days = with(&campus.slot("Studio", "09:00", "17:00"), json!({"end": "2036-05-09T17:00"}));
@@ -155,6 +172,12 @@ fn spans_of_days_and_monthly_series_get_the_days_they_name() {
     let first_wednesdays = json!({"repeat": "monthly", "every": 2, "count": 3});
     campus.agent.ok("book_room", with(&campus.slot("Hall", "09:00", "10:00"), first_wednesdays));
     assert_eq!(campus.held("Hall"), json!(["05-07 09:00-10:00", "07-02 09:00-10:00", "09-03 09:00-10:00"]));
+    let last_fridays = json!({"start": "2036-05-30T09:00", "end": "2036-05-30T10:00", "repeat": "monthly", "count": 4});
+    campus.agent.ok("book_room", with(&campus.slot("Nook", "09:00", "10:00"), last_fridays));
+    assert_eq!(
+        campus.held("Nook"),
+        json!(["05-30", "06-27", "07-25", "08-29"].map(|day| format!("{day} 09:00-10:00")))
+    );
 }
 
 #[test]
@@ -178,7 +201,7 @@ fn a_pre_booking_is_approved_and_its_rivals_are_never_rejected_unasked() {
     assert_eq!(campus.held("Council"), json!(["05-07 10:00-11:00", "05-07 10:30-12:00"]));
 
     let row = |rest| format!("select {rest} from roombooking.reservations r where id = {}", ours["booking_id"]);
-    let before = stored(&row("to_jsonb(r) - 'state'"));
+    let (before, mails) = (stored(&row("to_jsonb(r) - 'state'")), [&campus.booker, &rival].map(mail_count));
     assert_eq!(
         owner.ok("moderate_booking", forced)["changed"],
         json!({"state": {"from": "pending", "to": "accepted"}})
@@ -186,8 +209,8 @@ fn a_pre_booking_is_approved_and_its_rivals_are_never_rejected_unasked() {
     assert_eq!((stored(&row("state")), stored(&row("to_jsonb(r) - 'state'"))), (json!(2), before));
     assert_eq!(campus.held("Council"), json!(["05-07 10:00-11:00"]));
     assert_eq!(owner.ok("moderate_booking", approve.clone())["changed"], json!({}));
-    assert_mentions(subjects(&campus.booker), "confirmed");
-    assert_mentions(subjects(&rival), "rejected");
+    assert_eq!([&campus.booker, &rival].map(mail_count), mails.map(|count| count + 1));
+    assert_eq!(stored(&format!("select state from roombooking.reservations where id = {}", theirs["booking_id"])), 4);
 
     let reject = with(&approve, json!({"action": "reject"}));
     owner.fails("moderate_booking", reject.clone(), "invalid_input");
@@ -235,7 +258,7 @@ fn bad_bookings_are_refused_and_book_nothing() {
         (json!({"repeat": "weekly", "count": 0}), "invalid_input", "end before its start"),
         (json!({"repeat": "daily", "every": 2, "count": 3}), "invalid_input", "only with 1"),
         (json!({"repeat": "monthly", "every": 60_000, "count": 60_000}), "too_large", "spans more than"),
-        (json!({"repeat": "monthly", "count": 20}), "rejected", "longer than 365 days"),
+        (json!({"repeat": "monthly", "count": 20}), "invalid_input", "longer than 365 days"),
         (json!({"set_event_room": true}), "invalid_input", "needs event_id"),
     ] {
         assert_mentions(
@@ -257,9 +280,179 @@ fn through(proxy: &Proxy, user: &Value, route: &str, fault: Fault) -> Agent {
 
 #[test]
 fn a_site_without_room_booking_gives_disabled() {
-    let (proxy, off) = (Proxy::start(lab().url()), Fault::Refusal(404, "The room booking module is not enabled."));
-    let mut agent = through(&proxy, &lab().fixture("user", json!({})), "GET /rooms/api/rooms/", off);
-    assert_mentions(agent.fails("find_rooms", json!({}), "disabled"), "room booking module");
+    let (proxy, off) = (Proxy::start(lab().url()), Fault::Refusal(404, "Le module n'est pas activé."));
+    let mut agent = through(&proxy, &lab().fixture("user", json!({})), "", off.clone());
+    let routes = ["rooms/", "rooms/permissions", "equipment"].map(|route| format!("GET /rooms/api/{route}"));
+    let sightings = routes.iter().flat_map(|route| (0..3).map(|nth| Sighting { route: route.clone(), nth }));
+    proxy.arm(sightings.map(|sighting| (sighting, off.clone())).collect());
+    assert_mentions(agent.fails("find_rooms", json!({}), "disabled"), "Room booking is not enabled");
+}
+
+/// The error of a call whose write is held up while something else happens.
+fn overtaken(user: &Value, route: &str, tool: &str, arguments: Value, meanwhile: impl FnOnce()) -> String {
+    let proxy = Proxy::start(lab().url());
+    let mut agent = through(&proxy, user, route, Fault::Stall);
+    let call = agent.mcp.send("tools/call", json!({"name": format!("indico_{tool}"), "arguments": arguments}));
+    proxy.wait_until_stalled(1);
+    meanwhile();
+    proxy.release();
+    lab::ToolResult::from(agent.mcp.response(call)["result"].take()).error()
+}
+
+#[test]
+fn a_booking_or_a_rival_that_comes_at_the_last_moment_is_a_conflict() {
+    let mut campus = campus();
+    let (hall, council) = (campus.slot("Hall", "10:00", "11:00"), campus.slot("Council", "10:00", "11:00"));
+    let said = overtaken(&campus.booker, "POST /rooms/api/booking/create", "book_room", hall.clone(), || {
+        Agent::of(&campus.made["owner"]).ok("book_room", hall);
+    });
+    assert!(said.starts_with("[conflict] Someone else booked"), "{said}");
+
+    let first = campus.agent.ok("book_room", council.clone());
+    let approve = with(&booking(&first), json!({"action": "approve", "reject_rivals": true}));
+    let mut late = Value::Null;
+    let said =
+        overtaken(&campus.made["owner"], "POST /rooms/api/bookings/#/approve", "moderate_booking", approve, || {
+            late = campus.agent.ok("book_room", council);
+        });
+    assert!(said.starts_with("[conflict]") && said.contains(&format!("(booking {},", late["booking_id"])), "{said}");
+    assert_eq!(campus.held("Council"), json!(["05-07 10:00-11:00", "05-07 10:00-11:00"]));
+}
+
+#[test]
+fn approving_a_series_of_two_weekdays_names_every_rival() {
+    let campus = campus();
+    let ask = |start: &str, end: &str, weekdays: &[&str]| {
+        let wanted = json!({"room_id": campus.id("Council"), "start": start, "end": end, "weekdays": weekdays});
+        lab().fixture("pre_booking", with(&wanted, json!({"user_id": campus.booker["user_id"]})))
+    };
+    let series = ask("2036-05-05T10:00", "2036-07-30T11:00", &["mon", "wed"]);
+    let wednesdays = ask("2036-05-07T10:30", "2036-07-23T12:00", &["wed"]);
+    let last_day = ask("2036-07-30T09:00", "2036-07-30T10:30", &[]);
+    let spared = [ask("2036-05-06T10:00", "2036-05-06T11:00", &[]), ask("2036-07-30T11:00", "2036-07-30T12:00", &[])];
+
+    let (mut owner, approve) =
+        (Agent::of(&campus.made["owner"]), with(&booking(&series), json!({"action": "approve"})));
+    let refusal = owner.fails("moderate_booking", approve.clone(), "conflict");
+    let warning = owner.ok("moderate_booking", with(&approve, json!({"reject_rivals": true})))["warnings"].to_string();
+    let named = |it: &Value| [&refusal, &warning].map(|said| said.contains(&format!("(booking {},", it["booking_id"])));
+    let rejected_days = |it: &Value| {
+        let days = "select count(*) from roombooking.reservation_occurrences where state = 4";
+        stored(&format!("{days} and reservation_id = {}", it["booking_id"]))
+    };
+    for (other, days) in [(&wednesdays, 12), (&last_day, 1), (&spared[0], 0), (&spared[1], 0)] {
+        assert_eq!((named(other), rejected_days(other)), ([days > 0; 2], json!(days)), "{refusal}");
+    }
+}
+
+fn indico_books_every_day(user: &Value, booking: Value) -> bool {
+    let request =
+        web::agent().post(format!("{}/rooms/api/booking/create", lab().url())).content_type("application/json");
+    let request = request.header("Authorization", format!("Bearer {}", user["token"].as_str().unwrap()));
+    let (status, _) = web::read(request.send(with(&booking, json!({"reason": "Seminar"})).to_string())).unwrap();
+    assert!([200, 403, 418].contains(&status), "{status}");
+    let skipped = format!(
+        "select count(*) from roombooking.reservation_occurrences o join roombooking.reservations r
+         on r.id = reservation_id where room_id = {} and o.state <> 2",
+        booking["room_id"]
+    );
+    status == 200 && stored(&skipped) == 0
+}
+
+/// `find_rooms`, with both kinds of token, a dry run and Indico's own verdict on the booking itself must all allow
+/// just the `expected` rooms. `posted` is `when` as Indico's own page sends it.
+#[track_caller]
+fn assert_agreement(rooms: Value, when: Value, posted: Value, expected: &[&str]) {
+    let made = lab().fixture("rooms", json!({"rooms": rooms}));
+    let booker = account("Bea Booker");
+    let mut agent = Agent::of(&booker);
+    let mut reader = Agent::of(&lab().fixture("user", json!({"scopes": ["read:everything"]})));
+    let found = [&mut agent, &mut reader].map(|agent| {
+        each(&agent.ok("find_rooms", with(&when, json!({"query": made["location"]})))["rooms"], "room_id")
+    });
+    for (name, id) in made["rooms"].as_object().unwrap() {
+        let wanted = with(&when, json!({"room_id": id, "reason": "Seminar", "dry_run": true}));
+        let dry_run = agent.mcp.call("indico_book_room", wanted.clone());
+        let [offered, offered_to_reader] = found.each_ref().map(|found| found.as_array().unwrap().contains(id));
+        // What we would book is booked; what we would not, Indico is asked for directly.
+        let is_booked = match offered {
+            true => agent.ok("book_room", with(&wanted, json!({"dry_run": false}))).get("skipped_days").is_none(),
+            false => indico_books_every_day(&booker, with(&posted, json!({"room_id": id}))),
+        };
+        let verdicts = [offered, offered_to_reader, !dry_run.is_error, is_booked];
+        assert_eq!(verdicts, [expected.contains(&name.as_str()); 4], "{name}: {}", dry_run.text);
+    }
+}
+
+#[test]
+fn found_rooms_are_those_that_can_be_booked_whatever_their_hours_closures_and_longest_booking() {
+    let mut rooms = json!([
+        {"name": "Mondays", "hours": [[8, 18, "mon"]]},
+        {"name": "Wednesdays", "hours": [[8, 18, "wed"]]},
+        {"name": "Two periods", "hours": [[8, 11, null], [11, 18, null]]},
+        {"name": "Afternoons", "hours": [[11, 18, null]]},
+        {"name": "Closed between", "closed": ["2036-05-09T00:00", "2036-05-12T23:59"]},
+        {"name": "Closed before", "closed": ["2036-05-07T08:00", "2036-05-07T10:00"]},
+        {"name": "Closed once", "closed": ["2036-05-14T00:00", "2036-05-14T23:59"]},
+        {"name": "Blocked between", "blocked": ["2036-05-09", "2036-05-12"]},
+        {"name": "Blocked once", "blocked": ["2036-05-21", "2036-05-22"]},
+        {"name": "Fortnight", "longest_days": 14},
+        {"name": "Shorter", "longest_days": 13},
+        {"name": "Restricted", "restricted": true},
+    ]);
+    rooms.as_array_mut().unwrap().iter_mut().for_each(|room| room["seats"] = json!(10));
+    let when =
+        json!({"start": "2036-05-07T10:00", "end": "2036-05-07T12:00", "repeat": "weekly", "until": "2036-05-27"});
+    let free = ["Wednesdays", "Two periods", "Closed between", "Closed before", "Blocked between", "Fortnight"];
+    let posted = json!({"start_dt": when["start"], "end_dt": "2036-05-21T12:00", "repeat_frequency": "WEEK", "repeat_interval": 1});
+    assert_agreement(rooms, when, posted, &free);
+}
+
+#[test]
+fn found_rooms_are_those_that_can_be_booked_so_far_ahead() {
+    let day = lab().fixture("day_ahead", json!({"days": 30}));
+    let when =
+        json!({"start": format!("{}T10:00", day.as_str().unwrap()), "end": format!("{}T11:00", day.as_str().unwrap())});
+    let rooms = json!([{"name": "30", "seats": 9, "days_ahead": 30}, {"name": "31", "seats": 9, "days_ahead": 31}]);
+    let posted = json!({"start_dt": when["start"], "end_dt": when["end"], "repeat_frequency": "NEVER"});
+    assert_agreement(rooms.clone(), when.clone(), posted, &["31"]);
+
+    let made = lab().fixture("rooms", json!({"rooms": rooms}));
+    let (mut agent, near) = (Agent::of(&account("Bea Booker")), with(&when, json!({"query": made["location"]})));
+    let wanted = with(&when, json!({"room_id": made["rooms"]["30"], "reason": "Seminar"}));
+    let horizon = lab().fixture("day_ahead", json!({"days": 29}));
+    assert_mentions(agent.fails("book_room", wanted.clone(), "invalid_input"), horizon.as_str().unwrap());
+    assert_mentions(&agent.ok("find_rooms", near.clone())["warnings"], "so far ahead or for so long: 1.");
+    let mut owner = Agent::of(&made["owner"]);
+    assert_eq!(owner.ok("find_rooms", near)["total"], 2);
+    assert_eq!(owner.ok("book_room", wanted)["state"], "accepted");
+    agent.fails("find_rooms", json!({"start": "2020-05-07T10:00", "end": "2020-05-07T11:00"}), "invalid_input");
+}
+
+#[test]
+fn found_rooms_show_rivals_and_rules_that_changed_a_moment_ago() {
+    let mut campus = campus();
+    let when = json!({"start": "2036-05-07T10:00", "end": "2036-05-07T11:00", "query": campus.made["location"]});
+    assert_eq!(campus.agent.ok("find_rooms", when.clone())["total"], 4);
+    for (room, change) in [("Nook", "is_reservable = false"), ("Studio", "reservations_need_confirmation = true")] {
+        lab().sql(&format!("update roombooking.rooms set {change} where id = {}", campus.id(room)));
+    }
+    let found = campus.agent.ok("find_rooms", when.clone());
+    assert_eq!(each(&found["rooms"], "booking"), json!(["needs_approval", "needs_approval", null]));
+
+    campus.agent.ok("book_room", campus.slot("Council", "10:30", "12:00"));
+    let found = Agent::of(&campus.made["owner"]).ok("find_rooms", with(&when, json!({"capacity": 60})));
+    assert_eq!(each(&found["rooms"], "booking"), json!(["needs_reject_rivals", null]));
+}
+
+#[test]
+fn free_rooms_are_paged_past_the_first_hundred() {
+    let rooms: Value =
+        (0..110).map(|n| json!({"name": format!("Cell {n}"), "seats": n + 1, "from_hour": 10 + n % 2})).collect();
+    let made = lab().fixture("rooms", json!({"rooms": rooms}));
+    let when = json!({"start": "2036-05-07T10:00", "end": "2036-05-07T11:00", "query": made["location"], "limit": 25});
+    let found = Agent::of(&account("Bea Booker")).all("find_rooms", when, "rooms");
+    assert_eq!(each(&found, "capacity"), (1..110).step_by(2).collect::<Value>());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::calendar::{ByDay, TIMELINE};
-use super::{Occurrence, Slot, Timeline};
+use super::{Occurrence, Rivals, Slot, Timeline};
 use crate::http::{Client, Route, Verb, confirm, only_new};
 use crate::ids::{BookingId, EventId, RoomId};
 use crate::text::listed;
@@ -15,7 +15,8 @@ use crate::{Code, Error, Result, Title};
 
 const READ: Route = Route::get("rooms/api/bookings/{booking}");
 pub const CREATE: Route = Route::new(Verb::Post, "rooms/api/booking/create").also(&[READ, TIMELINE]);
-pub const ACT: Route = Route::new(Verb::Post, "rooms/api/bookings/{booking}/{action}").also(&[READ, ACT_ON_DAY]);
+pub const ACT: Route =
+    Route::new(Verb::Post, "rooms/api/bookings/{booking}/{action}").also(&[READ, ACT_ON_DAY, TIMELINE]);
 const ACT_ON_DAY: Route = Route::new(Verb::Post, "rooms/api/bookings/{booking}/{day}/{action}");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,7 +48,6 @@ pub struct Booking {
 struct Occurrences {
     /// Has every day, with nothing on those that were cancelled or rejected.
     bookings: ByDay<Occurrence>,
-    other: ByDay<Occurrence>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -78,10 +78,14 @@ impl Booking {
         self.occurrences.bookings.values().flatten()
     }
 
-    /// The other pre-bookings of the room that overlap this one.
-    pub fn rivals(&self) -> Vec<&Occurrence> {
-        let is_rival = |other: &&Occurrence| self.held().any(|own| other.overlaps(own.start, own.end));
-        self.occurrences.other.values().flatten().filter(|other| !other.is_accepted).filter(is_rival).collect()
+    /// What approving this booking would reject: whatever overlaps it, even if confirmed. The booking's own list of
+    /// others will not do, as for a weekly series it covers only the weekday of the start.
+    pub async fn rivals(&self, client: &Client) -> Result<Rivals> {
+        let days = self.days();
+        let Some((first, last)) = days.first().zip(days.last()) else { return Ok(Rivals::default()) };
+        let timeline = Timeline::read(client, self.room_id, Slot::whole_days(*first, *last)).await?;
+        let others = timeline.occurrences.iter().filter(|other| other.booking != self.id);
+        Ok(others.filter(|other| self.held().any(|own| other.overlaps(own.start, own.end))).collect())
     }
 
     /// Applies a verdict to the booking, or to one `day` of it, and gives the booking as it is then. One that already
@@ -162,10 +166,15 @@ impl NewBooking {
         let request = client.write(CREATE.at(&[]), format!("booking room {}", self.room)).body(body.into());
         let id = match request.json::<Created>().await {
             Ok(created) => created.booking.id,
-            Err(error) if error.message.contains("no valid occurrences") => {
-                return Err(Error::conflict(
-                    "Someone else booked the room a moment ago. Call again to see what is free.",
-                ));
+            // Indico's reason is translated, so the room is looked at again.
+            Err(error) if error.code == Code::Rejected => {
+                let now = Timeline::read(client, self.room, self.slot).await;
+                return Err(match now.is_ok_and(|now| now.free_days().is_empty()) {
+                    true => {
+                        Error::conflict("Someone else booked the room a moment ago. Call again to see what is free.")
+                    }
+                    false => error,
+                });
             }
             failed => confirm(failed, self.find(client, before)).await?,
         };

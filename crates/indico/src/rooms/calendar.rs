@@ -8,13 +8,14 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Frequency, Slot, explain_missing};
-use crate::Result;
 use crate::http::{Client, Route, Verb};
 use crate::ids::{BookingId, RoomId};
-use crate::text::shorten;
+use crate::text::{listed, shorten};
 use crate::time::LocalTime;
+use crate::{Code, Result};
 
 pub(super) const TIMELINE: Route = Route::get("rooms/api/rooms/{room}/timeline");
+pub const TIMELINES: Route = Route::new(Verb::ReadByPost, "rooms/api/timeline").also(&[TIMELINE]);
 const CALENDAR_OF_ROOMS: Route = Route::new(Verb::ReadByPost, "rooms/api/calendar");
 pub const CALENDAR: Route = Route::get("rooms/api/calendar").also(&[CALENDAR_OF_ROOMS, TIMELINE]);
 
@@ -45,6 +46,35 @@ impl std::fmt::Display for Occurrence {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (reason, end) = (shorten(&self.reason, 60), self.end.0.strftime("%H:%M"));
         write!(f, "{} to {end} (booking {}, {reason:?})", self.start, self.booking)
+    }
+}
+
+/// The days of other bookings that confirming one would reject.
+#[derive(Default)]
+pub struct Rivals(BTreeMap<BookingId, Vec<Occurrence>>);
+
+impl Rivals {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<'a> FromIterator<&'a Occurrence> for Rivals {
+    fn from_iter<I: IntoIterator<Item = &'a Occurrence>>(days: I) -> Self {
+        let mut rivals = Self::default();
+        days.into_iter().for_each(|day| rivals.0.entry(day.booking).or_default().push(day.clone()));
+        rivals
+    }
+}
+
+/// Each booking once, so that a long series hides no other.
+impl std::fmt::Display for Rivals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let bookings = self.0.values().filter_map(|days| days.split_first()).map(|(first, later)| match later {
+            [] => first.to_string(),
+            _ => format!("{first} [also {}]", listed(later.iter().map(|day| day.start.date()), 3)),
+        });
+        f.write_str(&listed(bookings, 30))
     }
 }
 
@@ -93,6 +123,12 @@ impl Availability {
     }
 }
 
+#[derive(Deserialize)]
+struct WireTimeline<T> {
+    availability: T,
+    date_range: Vec<Date>,
+}
+
 /// One room held against a slot.
 pub struct Timeline {
     slot: Slot,
@@ -106,16 +142,35 @@ pub struct Timeline {
 
 impl Timeline {
     pub async fn read(client: &Client, room: RoomId, slot: Slot) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Wire {
-            availability: Availability,
-            date_range: Vec<Date>,
-        }
+        let wire = client.read(slot.in_query(TIMELINE.at(&[&room]))).json::<WireTimeline<_>>().await;
+        let WireTimeline { availability, date_range } = wire.map_err(|error| explain_missing(error, room))?;
+        Ok(Self::new(slot, date_range, availability))
+    }
 
-        let wire = client.read(slot.in_query(TIMELINE.at(&[&room]))).json::<Wire>().await;
-        let Wire { availability, date_range: days } = wire.map_err(|error| explain_missing(error, room))?;
+    /// Indico's search for free rooms is cheaper, but it ignores weekdays in a room's hours, and counts closures
+    /// between the days of a series.
+    pub async fn of_rooms(client: &Client, rooms: &[RoomId], slot: Slot) -> Result<HashMap<RoomId, Self>> {
+        let request = client.read(slot.in_query(TIMELINES.at(&[]))).body(json!({"room_ids": rooms}));
+        match request.json::<WireTimeline<Vec<_>>>().await {
+            Ok(WireTimeline { availability, date_range }) => {
+                Ok(availability.into_iter().map(|(room, it)| (room, Self::new(slot, date_range.clone(), it))).collect())
+            }
+            // A reading token may not send a POST.
+            Err(error) if error.code == Code::Auth => {
+                let each = try_join_all(rooms.iter().map(|room| Self::read(client, *room, slot))).await?;
+                Ok(rooms.iter().copied().zip(each).collect())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn new(slot: Slot, days: Vec<Date>, availability: Availability) -> Self {
         let clashing_days = availability.conflicting_candidates.keys().copied().collect();
-        Ok(Self { slot, days, clashing_days, occurrences: availability.into_occurrences().collect() })
+        Self { slot, days, clashing_days, occurrences: availability.into_occurrences().collect() }
+    }
+
+    pub fn free_days(&self) -> Vec<Date> {
+        self.days.iter().copied().filter(|day| !self.clashing_days.contains(day)).collect()
     }
 
     fn during(&self, slot: Slot) -> impl Iterator<Item = &Occurrence> {
@@ -131,7 +186,7 @@ impl Timeline {
     }
 
     /// The pre-bookings that a confirmed booking of the slot would reject.
-    pub fn rivals(&self) -> Vec<&Occurrence> {
+    pub fn rivals(&self) -> Rivals {
         let is_rival = |other: &&Occurrence| !other.is_accepted && !self.clashing_days.contains(&other.start.date());
         self.during(self.slot).filter(is_rival).collect()
     }

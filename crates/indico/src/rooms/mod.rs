@@ -2,14 +2,18 @@
 
 mod booking;
 mod calendar;
+mod limits;
+mod rights;
 mod slot;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde::Deserialize;
 
 pub use booking::{ACT, Booking, BookingState, CREATE, NewBooking, Verdict};
-pub use calendar::{CALENDAR, Occurrence, Timeline, occurrences};
+pub use calendar::{CALENDAR, Occurrence, Rivals, TIMELINES, Timeline, occurrences};
+pub use limits::{LIMITS, Limits, refuse_past};
+pub use rights::{RIGHTS, Rights};
 pub use slot::{Extent, Frequency, Slot};
 
 use crate::html::json_after;
@@ -23,9 +27,6 @@ pub const SITE_ZONE: Route = Route::get("event/create/meeting");
 pub const LIST: Route = Route::get("rooms/api/rooms/");
 pub const READ: Route = Route::get("rooms/api/rooms/{room}");
 pub const EQUIPMENT: Route = Route::get("rooms/api/equipment");
-pub const RIGHTS: Route = Route::get("rooms/api/rooms/permissions").also(&[RIGHTS_IN_ROOM]);
-const RIGHTS_IN_ROOM: Route = Route::get("rooms/api/rooms/{room}/permissions");
-pub const FREE: Route = Route::get("rooms/api/rooms/search");
 
 pub async fn site_zone(client: &Client) -> Result<Zone> {
     client.require_token()?;
@@ -41,6 +42,10 @@ pub struct Room {
     pub location_name: String,
     pub capacity: Option<u32>,
     pub available_equipment: Vec<u32>,
+    max_advance_days: Option<i32>,
+    is_reservable: bool,
+    is_public: bool,
+    reservations_need_confirmation: bool,
 }
 
 impl Room {
@@ -51,6 +56,11 @@ impl Room {
     pub async fn list(client: &Client) -> Result<Vec<Self>> {
         client.require_token()?;
         client.read(LIST.at(&[])).json().await
+    }
+
+    /// How many days, today included, can be booked.
+    fn days_ahead(&self) -> Option<i32> {
+        self.max_advance_days.filter(|days| *days != 0)
     }
 }
 
@@ -72,44 +82,4 @@ pub async fn equipment(client: &Client) -> Result<HashMap<u32, String>> {
 
     let kinds: Vec<Kind> = client.read(EQUIPMENT.at(&[])).json().await?;
     Ok(kinds.into_iter().map(|kind| (kind.id, kind.name)).collect())
-}
-
-/// What the caller may do in a room, leaving aside an administrator's override.
-#[derive(Debug, Clone, Copy, Deserialize)]
-pub struct Rights {
-    pub book: bool,
-    /// Ask for a booking, which a moderator then approves.
-    pub prebook: bool,
-}
-
-#[derive(Deserialize)]
-struct AsUser<T> {
-    user: T,
-}
-
-impl Rights {
-    /// Indico keeps this answer for 15 minutes, so it may lack a new room.
-    pub async fn in_all_rooms(client: &Client) -> Result<HashMap<RoomId, Self>> {
-        let rights: AsUser<HashMap<String, Self>> = client.read(RIGHTS.at(&[])).json().await?;
-        Ok(rights.user.into_iter().filter_map(|(room, rights)| Some((room.parse().ok()?, rights))).collect())
-    }
-
-    pub async fn in_room(client: &Client, room: RoomId) -> Result<Self> {
-        let rights = client.read(RIGHTS_IN_ROOM.at(&[&room])).json::<AsUser<Self>>().await;
-        rights.map(|rights| rights.user).map_err(|error| explain_missing(error, room))
-    }
-
-    pub fn allow_any(self) -> bool {
-        self.book || self.prebook
-    }
-}
-
-/// The rooms that have no confirmed booking, blocking or closure on any day of the slot.
-pub async fn free(client: &Client, slot: &Slot) -> Result<HashSet<RoomId>> {
-    #[derive(Deserialize)]
-    struct Found {
-        rooms: HashSet<RoomId>,
-    }
-
-    Ok(client.read(slot.in_query(FREE.at(&[]))).json::<Found>().await?.rooms)
 }

@@ -66,29 +66,56 @@ impl Slot {
         }
         let last_day = match extent {
             Extent::Until(day) => day,
-            Extent::Times(count) => self.day_of_last(frequency, (i64::from(count) - 1) * i64::from(every)),
+            Extent::Times(count) => {
+                self.day_after(frequency, (i64::from(count) - 1) * i64::from(every)).unwrap_or(Date::MAX)
+            }
         };
         if last_day < self.first_day {
             return Err(Error::invalid_input("The series would end before its start. Check count or until."));
         }
+        // Indico holds the end that it is sent against its limits, whether or not the series has that day.
+        Self { last_day, ..self }.within_limit()?;
+        let days = (0..).map_while(|nth| self.day_after(frequency, nth * i64::from(every)));
+        let last_day = days.take_while(|day| *day <= last_day).last().unwrap_or(self.first_day);
         Ok(Self { last_day, repeat: Some((frequency, every)), ..self })
     }
 
-    fn day_of_last(self, frequency: Frequency, steps: i64) -> Date {
+    fn day_after(self, frequency: Frequency, steps: i64) -> Option<Date> {
         let span = match frequency {
             Frequency::Daily => Span::new().try_days(steps),
             Frequency::Weekly => Span::new().try_weeks(steps),
             Frequency::Monthly => Span::new().try_months(steps),
         };
-        let day = span.map_or(Date::MAX, |span| self.first_day.saturating_add(span));
-        if frequency == Frequency::Monthly { day.last_of_month() } else { day }
+        let day = self.first_day.checked_add(span.ok()?).ok()?;
+        let rank = Some((self.first_day.day() + 6) / 7).filter(|rank| *rank < 5).unwrap_or(-1);
+        match frequency {
+            Frequency::Monthly => day.nth_weekday_of_month(rank, self.first_day.weekday()).ok(),
+            _ => Some(day),
+        }
     }
 
     pub fn within_limit(self) -> Result<Self> {
-        match (self.last_day - self.first_day).get_days() {
+        match self.days_spanned() {
             ..=MOST_DAYS => Ok(self),
             _ => Err(Error::too_large(format!("That spans more than {MOST_DAYS} days. Ask for less."))),
         }
+    }
+
+    pub(super) fn last_day(self) -> Date {
+        self.last_day
+    }
+
+    /// 0 for a single day.
+    pub(super) fn days_spanned(self) -> i32 {
+        (self.last_day - self.first_day).get_days()
+    }
+
+    /// A span of `days` when nothing was booked, blocked or closed, and of only the first second of these hours.
+    pub(super) fn long_ago(self, days: i32) -> Self {
+        let first_day = Date::constant(1800, 1, 1);
+        let last_day = first_day.saturating_add(SignedDuration::from_hours(24 * i64::from(days)));
+        let to = self.from.saturating_add(SignedDuration::from_secs(1));
+        Self { first_day, last_day, to, repeat: None, ..self }
     }
 
     pub fn start_on(self, day: Date) -> LocalTime {

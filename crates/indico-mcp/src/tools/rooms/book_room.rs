@@ -1,16 +1,18 @@
 use futures::future::try_join_all;
-use indico::rooms::{self, BookingState, NewBooking, Rights, Room, Timeline};
+use indico::rooms::{self, Booking, BookingState, Limits, NewBooking, Rights, Room, Slot, Timeline, Verdict};
 use indico::text::listed;
-use indico::time::{Date, Day, LocalTime, Zone};
+use indico::time::{Date, LocalTime, Zone};
 use indico::{Client, Title};
 
-use crate::operations::rooms::{ROUTES, Wanted, When, candidates};
+use crate::operations::rooms::{ROUTES, Wanted, When, offers};
 use crate::tools::prelude::*;
+
+const MOST_OTHER_ROOMS: usize = 5;
 
 pub fn tool() -> Tool {
     let description = "Book a room for an event, or from start to end; as a pre-booking if the room needs approval. \
                        A clash books nothing and offers other rooms and times. Indico mails you and the room's owner.";
-    Tool::new("book_room", Effect::Create, description, run).routes(&[ROUTES, rooms::READ, rooms::CREATE])
+    Tool::new("book_room", Effect::Create, description, run).routes(&[ROUTES, rooms::READ, rooms::CREATE, rooms::ACT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -57,12 +59,16 @@ async fn run(call: Call, given: Parameters) -> Result<Booked> {
     if !rights.allow_any() {
         return Err(Error::forbidden(format!("The token's user may not book {}. Ask its owner.", room.full_name)));
     }
-    if slot.first_day < Day::TODAY.date_in(&wanted.site_zone) {
-        return Err(Error::invalid_input(format!("{} is in the past, which cannot be booked.", slot.first_day)));
-    }
     let event = event_to_link(&call, &wanted, given.set_event_room)?;
-    let timeline = Timeline::read(client, room_id, slot).await?;
-    let mut days: Vec<_> = timeline.days.iter().copied().filter(|day| !timeline.clashing_days.contains(day)).collect();
+    let (timeline, limits) =
+        tokio::try_join!(Timeline::read(client, room_id, slot), Limits::read(client, slot, [&room]))?;
+    let mut days = timeline.free_days();
+    if !days.is_empty() {
+        limits.check(client, &room, rights).await?;
+    }
+    if given.dry_run && !limits.know_length(rights) {
+        call.warn("Indico tells a room's own managers how long a booking of it may be only when they book.");
+    }
     if days.is_empty() || !(timeline.clashing_days.is_empty() || given.skip_clashes) {
         return Err(explain_clash(client, &wanted, &room, &timeline).await?);
     }
@@ -74,9 +80,9 @@ async fn run(call: Call, given: Parameters) -> Result<Booked> {
     if !given.dry_run {
         let link = event.map(|event| (event, given.set_event_room));
         let new = NewBooking { room: room_id, slot, reason: given.reason, needs_approval: !rights.book, event: link };
-        let booking = new.create(client, &timeline).await?;
+        let booking = drop_blocked_days(&call, new.create(client, &timeline).await?, &timeline).await?;
         let expected = std::mem::replace(&mut days, booking.days().into_iter().collect());
-        if days != expected {
+        if expected.iter().any(|day| !days.contains(day)) {
             call.warn("Some days were taken just before this booking arrived, and it lacks them: see skipped_days.");
         }
         (booking_id, state, url) = (Some(booking.id), booking.state, Some(booking.external_details_url));
@@ -98,6 +104,16 @@ async fn run(call: Call, given: Parameters) -> Result<Booked> {
     })
 }
 
+/// Indico shows the last day of a blocking as taken, yet does not leave it out of a series.
+async fn drop_blocked_days(call: &Call, mut booking: Booking, timeline: &Timeline) -> Result<Booking> {
+    let client = call.client().uncancellable();
+    for day in booking.days().intersection(&timeline.clashing_days) {
+        booking = booking.decide(&client, Verdict::Cancel, Some(*day)).await?;
+        call.warn(format!("Indico booked {day} though it clashes, so that day was cancelled, with a mail."));
+    }
+    Ok(booking)
+}
+
 /// Indico links a booking only for the event's managers, and for others books the room without a word.
 fn event_to_link(call: &Call, wanted: &Wanted, set_event_room: bool) -> Result<Option<EventId>> {
     match &wanted.event {
@@ -111,9 +127,8 @@ fn event_to_link(call: &Call, wanted: &Wanted, set_event_room: bool) -> Result<O
 }
 
 fn check_rivals(call: &Call, timeline: &Timeline, rights: Rights, reject_rivals: bool) -> Result<()> {
-    let rivals = timeline.rivals();
-    let named = listed(&rivals, 10);
-    match (rivals.is_empty(), rights.book, reject_rivals) {
+    let named = timeline.rivals();
+    match (named.is_empty(), rights.book, reject_rivals) {
         (true, ..) => {}
         (_, false, _) => call.warn(format!("Others wait for the room too, and only one can be approved: {named}.")),
         (_, true, true) => call.warn(format!("This booking rejects these pre-bookings: {named}.")),
@@ -146,10 +161,23 @@ fn warn_of_uneven_hours(call: &Call, wanted: &Wanted, days: &[Date]) {
     }
 }
 
+/// Rooms that can be had instead, in words, the most like `room` first.
+async fn similar_rooms(client: &Client, room: &Room, slot: Slot) -> Result<Vec<String>> {
+    let mut others = Rights::in_all_rooms(client).await?;
+    others.retain(|(other, _)| other.id != room.id);
+    let seats = |room: &Room| room.capacity.unwrap_or_default();
+    others.sort_by_key(|(other, _)| {
+        let (has, wanted) = (seats(other), seats(room));
+        (other.location_name != room.location_name, has < wanted, has.abs_diff(wanted), other.id)
+    });
+    let free = offers(client, others, slot, MOST_OTHER_ROOMS).await?.rooms.into_iter().take(MOST_OTHER_ROOMS);
+    Ok(free.map(|it| format!("{} (room_id {}, {} seats)", it.room.full_name, it.room.id, seats(&it.room))).collect())
+}
+
 async fn explain_clash(client: &Client, wanted: &Wanted, room: &Room, timeline: &Timeline) -> Result<Error> {
     let gaps: Vec<_> = timeline.gaps().into_iter().take(3).collect();
     let (others, checked) = tokio::try_join!(
-        candidates(client, Some(&wanted.slot)),
+        similar_rooms(client, room, wanted.slot),
         try_join_all(gaps.iter().map(|gap| Timeline::read(client, room.id, *gap))),
     )?;
     let free = gaps.iter().zip(checked).filter(|(_, timeline)| timeline.clashing_days.is_empty());
@@ -157,13 +185,6 @@ async fn explain_clash(client: &Client, wanted: &Wanted, room: &Room, timeline: 
         let (start, end) = (gap.start_on(gap.first_day), gap.end_on(gap.first_day));
         Some(format!("{} to {}", wanted.as_caller_writes(start)?, wanted.as_caller_writes(end)?))
     });
-    let mut others: Vec<_> = others.into_iter().map(|(other, _)| other).filter(|other| other.id != room.id).collect();
-    let seats = |room: &Room| room.capacity.unwrap_or_default();
-    others.sort_by_key(|other| {
-        (other.location_name != room.location_name, seats(other) < seats(room), seats(other).abs_diff(seats(room)))
-    });
-    let others =
-        others.iter().map(|other| format!("{} (room_id {}, {} seats)", other.full_name, other.id, seats(other)));
     let clashes = timeline.clashing_days.iter().map(|day| {
         timeline.obstacle_on(*day).map_or_else(|| format!("{day} (blocked, or closed then)"), ToString::to_string)
     });
@@ -172,7 +193,7 @@ async fn explain_clash(client: &Client, wanted: &Wanted, room: &Room, timeline: 
         room.full_name,
         wanted.site_zone,
         listed(clashes, 10),
-        listed(others, 5),
+        listed(others, MOST_OTHER_ROOMS),
         wanted.callers_zone(),
         listed(times, 3),
     ));

@@ -1,8 +1,8 @@
-use indico::rooms::{self, Rights};
+use indico::rooms::{self, Rights, Room, Slot};
 use indico::text::Words;
 use indico::time::{LocalTime, Zone};
 
-use crate::operations::rooms::{ROUTES, When, candidates};
+use crate::operations::rooms::{Offer, ROUTES, When, offers};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -45,29 +45,48 @@ struct Row {
 
 async fn run(call: Call, given: Parameters) -> Result<Rooms> {
     let client = call.client();
-    let wanted = if given.when.is_given() { Some(given.when.resolve(client).await?) } else { None };
+    let wanted = async { if given.when.is_given() { given.when.resolve(client).await.map(Some) } else { Ok(None) } };
+    let (wanted, mut found, kinds) = tokio::try_join!(wanted, Rights::in_all_rooms(client), rooms::equipment(client))?;
+    let equipment =
+        |room: &Room| room.available_equipment.iter().filter_map(|id| kinds.get(id).cloned()).collect::<Vec<_>>();
+    let words = Words::new(given.query.as_deref());
+    found.retain(|(room, _)| {
+        room.capacity >= given.capacity
+            && words.all_in([&room.full_name, &room.location_name].into_iter().chain(&equipment(room)))
+    });
+    found.sort_by_key(|(room, _)| (room.capacity.unwrap_or(u32::MAX), room.id));
     let slot = wanted.as_ref().map(|wanted| wanted.slot);
-    let (found, equipment) = tokio::try_join!(candidates(client, slot.as_ref()), rooms::equipment(client))?;
-    let rows = found.into_iter().map(|(room, rights)| Row {
+    let found = match slot {
+        Some(slot) => bookable(&call, found, slot).await?,
+        None => found.into_iter().map(|(room, rights)| Offer { room, rights, rejects_rivals: false }).collect(),
+    };
+    let rows = found.into_iter().map(|Offer { room, rights, rejects_rivals }| Row {
+        equipment: equipment(&room),
         room_id: room.id,
         title: room.full_name,
         location: room.location_name,
         capacity: room.capacity,
-        equipment: room.available_equipment.iter().filter_map(|id| equipment.get(id).cloned()).collect(),
-        booking: match rights {
-            Some(Rights { book: false, prebook: true }) => Some("needs_approval"),
-            Some(Rights { book: false, prebook: false }) => Some("not_allowed"),
-            _ => None,
+        booking: match (rights.book, rights.prebook) {
+            (true, _) => rejects_rivals.then_some("needs_reject_rivals"),
+            (false, true) => Some("needs_approval"),
+            (false, false) => Some("not_allowed"),
         },
     });
-    let words = Words::new(given.query.as_deref());
-    let fits = |row: &Row| {
-        row.capacity >= given.capacity && words.all_in([&row.title, &row.location].into_iter().chain(&row.equipment))
-    };
     Ok(Rooms {
         timezone: wanted.map(|wanted| wanted.site_zone),
         start: slot.map(|slot| slot.start_on(slot.first_day)),
         end: slot.map(|slot| slot.end_on(slot.first_day)),
-        rooms: rows.filter(fits).collect(),
+        rooms: rows.collect(),
     })
+}
+
+async fn bookable(call: &Call, rooms: Vec<(Room, Rights)>, slot: Slot) -> Result<Vec<Offer>> {
+    let offers = offers(call.client(), rooms, slot, call.items_wanted()).await?;
+    if offers.is_partial {
+        call.has_more_items();
+    } else if offers.beyond_limits > 0 {
+        let count = offers.beyond_limits;
+        call.warn(format!("Free rooms left out, as they cannot be booked so far ahead or for so long: {count}."));
+    }
+    Ok(offers.rooms)
 }

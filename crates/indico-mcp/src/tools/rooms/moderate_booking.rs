@@ -1,7 +1,6 @@
-use indico::Title;
-use indico::rooms::{self, Booking, BookingState, Verdict};
-use indico::text::listed;
+use indico::rooms::{self, Booking, BookingState, Rivals, Verdict};
 use indico::time::Day;
+use indico::{Client, Code, Title};
 
 use crate::operations::rooms::{Decided, decide};
 use crate::tools::prelude::*;
@@ -34,24 +33,41 @@ enum Action {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Decided> {
-    let verdict = match (given.action, given.reason.as_deref()) {
+    let (client, reason) = (call.client(), given.reason.as_deref());
+    let rejection = match (given.action, reason) {
         (Action::Approve, _) if given.day.is_some() => {
             return Err(Error::invalid_input("Indico approves only whole bookings. Reject the unwanted days first."));
         }
-        (Action::Approve, reason) => Verdict::Approve { reason, over_rivals: given.reject_rivals },
-        (Action::Reject, Some(reason)) => Verdict::Reject { reason },
+        (Action::Approve, _) => None,
+        (Action::Reject, Some(reason)) => Some(Verdict::Reject { reason }),
         (Action::Reject, None) => return Err(Error::invalid_input("To reject, give a reason.")),
     };
-    let booking = Booking::read(call.client(), given.booking_id).await?;
-    let rivals = booking.rivals();
-    if matches!(verdict, Verdict::Approve { .. }) && booking.state == BookingState::Pending && !rivals.is_empty() {
-        let named = listed(rivals, 10);
-        if !given.reject_rivals {
-            return Err(Error::conflict(format!(
-                "Approving would reject these pre-bookings: {named}. To do so, pass reject_rivals: true."
-            )));
-        }
-        call.warn(format!("These pre-bookings were rejected: {named}."));
+    let booking = Booking::read(client, given.booking_id).await?;
+    if let Some(verdict) = rejection {
+        return decide(client, &booking, verdict, given.day).await;
     }
-    decide(call.client(), &booking, verdict, given.day).await
+    let rivals = rivals_of(client, &booking).await?;
+    if !rivals.is_empty() {
+        if !given.reject_rivals {
+            return Err(in_the_way(&rivals));
+        }
+        call.warn(format!("These bookings were rejected on these days: {rivals}."));
+    }
+    // Unless forced, Indico itself refuses, which guards a rival that has come since we looked.
+    let approved = decide(client, &booking, Verdict::Approve { reason, over_rivals: !rivals.is_empty() }, None).await;
+    if approved.as_ref().is_err_and(|error| error.code == Code::Rejected)
+        && let Ok(late) = rivals_of(client, &booking).await
+        && !late.is_empty()
+    {
+        return Err(in_the_way(&late));
+    }
+    approved
+}
+
+async fn rivals_of(client: &Client, booking: &Booking) -> Result<Rivals> {
+    if booking.state == BookingState::Pending { booking.rivals(client).await } else { Ok(Rivals::default()) }
+}
+
+fn in_the_way(rivals: &Rivals) -> Error {
+    Error::conflict(format!("Approving would reject these bookings: {rivals}. To do so, pass reject_rivals: true."))
 }
