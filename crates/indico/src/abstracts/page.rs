@@ -18,11 +18,11 @@ use crate::questions::by_title;
 use crate::reviewing::{Comment, Review};
 use crate::text::Format;
 use crate::time::{LocalTime, Timestamp, Zone};
-use crate::{Code, Error, Result, if_allowed};
+use crate::{Code, Error, Result, clocks, if_allowed};
 
 const FOR_MANAGERS: Route = Route::get("event/{event}/manage/abstracts/{abstract}/");
 pub(super) const PAGE: Route = Route::get("event/{event}/abstracts/{abstract}/").also(&[FOR_MANAGERS]);
-pub(super) const WITH_ZONE: Route = Route::group(&[PAGE, events::READ]);
+pub(super) const WITH_ZONE: Route = Route::group(&[PAGE, events::READ, clocks::ASK]);
 pub const READ: Route = Route::group(&[WITH_ZONE, EXPORT_SOME]);
 
 const REVIEWED_FOR: &str = "#abstract-reviewed-for-tracks-box";
@@ -81,7 +81,7 @@ pub struct Abstract {
 impl Abstract {
     /// The page, with the text as it was typed and the authors' addresses for those who may export them.
     pub async fn read(client: &Client, event: EventId, id: AbstractId) -> Result<(Self, Zone)> {
-        let (page, exported) = tokio::join!(Self::with_zone(client, event, id), export_one(client, event, id));
+        let (page, exported) = tokio::join!(Self::with_zone(client, event, id, None), export_one(client, event, id));
         let (mut page, zone) = page?;
         if let Some((exported, mut answers)) = if_allowed(exported)?.flatten() {
             page.score = exported.score();
@@ -94,11 +94,19 @@ impl Abstract {
         Ok((page, zone))
     }
 
-    /// The page and the event's timezone, which its times are in.
-    pub(super) async fn with_zone(client: &Client, event: EventId, id: AbstractId) -> Result<(Self, Zone)> {
+    /// The page and the event's timezone, which its times are in. A caller that is about to write gives `now`.
+    pub(super) async fn with_zone(
+        client: &Client,
+        event: EventId,
+        id: AbstractId,
+        now: Option<Timestamp>,
+    ) -> Result<(Self, Zone)> {
         let (header, markup) = tokio::join!(Event::read(client, event), markup(client, event, id));
-        let zone = header?.zone;
-        Ok((Self::in_markup(client, &markup?, id, &zone)?, zone))
+        let (zone, markup) = (header?.zone, markup?);
+        let shown = markup.split("<time datetime=\"").skip(1).filter_map(|rest| rest.split('"').next()?.parse().ok());
+        let instants: Vec<_> = shown.chain(now).collect();
+        let zone = clocks::at_instants(client, &zone, instants).await?;
+        Ok((Self::in_markup(client, &markup, id, &zone)?, zone))
     }
 
     pub(super) async fn page(client: &Client, event: EventId, id: AbstractId, zone: &Zone) -> Result<Self> {

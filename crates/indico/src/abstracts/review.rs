@@ -13,7 +13,7 @@ use crate::ids::{AbstractId, EventId, TrackId};
 use crate::questions::{self, Answer, Question, by_title, in_english};
 use crate::reviewing::{Comment, Review, SavedReview, Visibility, name_of, written};
 use crate::text::listed;
-use crate::time::Zone;
+use crate::time::{Timestamp, Zone};
 use crate::{Error, Result};
 
 // The names of their fields depend on the track.
@@ -84,7 +84,7 @@ fn untranslate(review: &mut Review, questions: &[Question]) {
 impl ReviewEdit {
     /// Writes the caller's review, or changes what is given of the one they wrote.
     pub async fn save(&self, client: &Client, event: EventId, id: AbstractId) -> Result<(SavedReview, Zone)> {
-        let (before, zone) = Abstract::with_zone(client, event, id).await?;
+        let (before, zone) = Abstract::with_zone(client, event, id, Some(Timestamp::now())).await?;
         let slot = self.slot(&before)?;
         let other = Abstract::require_readable(client, event, self.other_abstract_id);
         let ((mut form, questions), ()) = tokio::try_join!(load(client, event, id, slot), other)?;
@@ -166,7 +166,7 @@ pub async fn comment(
     visibility: Option<Visibility>,
 ) -> Result<(Comment, Zone)> {
     let text = Comment::checked(text)?;
-    let (before, zone) = Abstract::with_zone(client, event, id).await?;
+    let (before, zone) = Abstract::with_zone(client, event, id, Some(Timestamp::now())).await?;
     let Some(fields) = before.comment_form.clone() else {
         return Err(match before.state {
             State::Submitted => Error::forbidden(

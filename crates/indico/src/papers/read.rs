@@ -13,10 +13,10 @@ use crate::questions::{Kind, Question, by_title};
 use crate::reviewing::{Comment, Proposed, Review, Visibility};
 use crate::text::Format;
 use crate::time::{LocalTime, Timestamp, Zone};
-use crate::{Error, Result};
+use crate::{Error, Result, clocks};
 
 pub(super) const PAPER: Route = Route::get("event/{event}/papers/api/{contribution}");
-pub const READ: Route = Route::group(&[PAPER, events::READ]);
+pub const READ: Route = Route::group(&[PAPER, events::READ, clocks::ASK]);
 
 #[derive(Debug, Serialize)]
 pub struct Paper {
@@ -66,9 +66,25 @@ pub struct File {
 impl Paper {
     /// The paper and the event's timezone, which its times are in.
     pub async fn with_zone(client: &Client, event: EventId, talk: ContributionId) -> Result<(Self, Zone)> {
+        Self::with_zone_at(client, event, talk, None).await
+    }
+
+    /// The same for a caller that is about to add something, whose time the zone must get right too.
+    pub(super) async fn for_writing(client: &Client, event: EventId, talk: ContributionId) -> Result<(Self, Zone)> {
+        Self::with_zone_at(client, event, talk, Some(Timestamp::now())).await
+    }
+
+    async fn with_zone_at(
+        client: &Client,
+        event: EventId,
+        talk: ContributionId,
+        now: Option<Timestamp>,
+    ) -> Result<(Self, Zone)> {
         let (header, wire) = tokio::join!(Event::read(client, event), WirePaper::read(client, event, talk));
-        let zone = header?.zone;
-        Ok((wire?.into_paper(client, &zone), zone))
+        let (zone, wire) = (header?.zone, wire?);
+        let instants: Vec<_> = wire.revisions.iter().flat_map(WireRevision::instants).chain(now).collect();
+        let zone = clocks::at_instants(client, &zone, instants).await?;
+        Ok((wire.into_paper(client, &zone), zone))
     }
 
     pub(super) async fn read(client: &Client, event: EventId, talk: ContributionId, zone: &Zone) -> Result<Self> {
@@ -256,6 +272,14 @@ impl WirePaper {
 }
 
 impl WireRevision {
+    fn instants(&self) -> impl Iterator<Item = Timestamp> {
+        let added = self.timeline.iter().filter_map(|item| match item {
+            Item::Review(WireReview { created_dt, .. }) | Item::Comment { created_dt, .. } => Some(*created_dt),
+            Item::Other => None,
+        });
+        added.chain([self.submitted_dt])
+    }
+
     fn shown(mut self, client: &Client, zone: &Zone) -> Revision {
         let (mut reviews, mut comments) = (Vec::new(), Vec::new());
         for item in self.timeline {

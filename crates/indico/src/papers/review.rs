@@ -61,7 +61,7 @@ fn require_undecided(paper: &Paper) -> Result<()> {
 impl ReviewEdit {
     /// Writes the caller's review, or changes what is given of the one they wrote.
     pub async fn save(&self, client: &Client, event: EventId, talk: ContributionId) -> Result<(SavedReview, Zone)> {
-        let (mut paper, zone) = Paper::with_zone(client, event, talk).await?;
+        let (mut paper, zone) = Paper::for_writing(client, event, talk).await?;
         require_undecided(&paper)?;
         let duty = self.duty(std::mem::take(&mut paper.your_reviews))?;
         let body = self.body(&duty)?;
@@ -141,7 +141,7 @@ pub async fn comment(
     visibility: Option<Visibility>,
 ) -> Result<(Comment, Zone)> {
     let text = Comment::checked(text)?;
-    let (paper, zone) = Paper::with_zone(client, event, talk).await?;
+    let (paper, zone) = Paper::for_writing(client, event, talk).await?;
     require_undecided(&paper)?;
     let offered: &[_] = match paper.is_staff {
         true => &[Visibility::Judges, Visibility::Reviewers, Visibility::Contributors],

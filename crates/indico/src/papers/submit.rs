@@ -12,8 +12,8 @@ use crate::http::{Client, Route, Upload, Verb, confirm};
 use crate::ids::{ContributionId, EventId};
 use crate::reviewing::name_of;
 use crate::text::{listed, pick};
-use crate::time::Zone;
-use crate::{Code, Error, Result, if_allowed};
+use crate::time::{Timestamp, Zone};
+use crate::{Code, Error, Result, clocks, if_allowed};
 
 const FILE_TYPES: Route = Route::get("event/{event}/papers/api/file-types/");
 const UPLOAD: Route = Route::new(Verb::Post, "event/{event}/contributions/{contribution}/paper/upload");
@@ -40,13 +40,13 @@ pub async fn submit(
 ) -> Result<(Revision, Zone)> {
     check(&files, types)?;
     let utc = Zone::UTC;
-    let (header, paper, contribution, known_types) = tokio::join!(
-        Event::read(client, event),
+    let (zone, paper, contribution, known_types) = tokio::join!(
+        async { clocks::at_instants(client, &Event::read(client, event).await?.zone, [Timestamp::now()]).await },
         Paper::read(client, event, talk, &utc),
         Contribution::read(client, event, talk),
         client.read(FILE_TYPES.at(&[&event])).json::<Vec<FileType>>(),
     );
-    let zone = header?.zone;
+    let zone = zone?;
     let (route, earlier) = match paper {
         Ok(paper) if paper.state == State::ToBeCorrected => (REVISED, paper.revisions.len()),
         Ok(paper) => {

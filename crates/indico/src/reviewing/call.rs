@@ -13,7 +13,7 @@ use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::EventId;
 use crate::text::fold;
 use crate::time::{LocalTime, Timestamp, Zone};
-use crate::{Changes, Error, Result, Title};
+use crate::{Changes, Error, Result, Title, clocks};
 
 /// The routes of one kind of call.
 pub struct CallFor {
@@ -81,11 +81,14 @@ impl CallFor {
     call_for!(ABSTRACTS, FOR_ABSTRACTS, "abstracts", Abstracts, "/questions");
     call_for!(PAPERS, FOR_PAPERS, "papers", Papers, "/questions/content");
     /// The routes that either kind of call needs besides its own.
-    pub const FOR_ANY: Route = Route::group(&[events::READ, feature::ENABLE]);
+    pub const FOR_ANY: Route = Route::group(&[events::READ, clocks::ASK, feature::ENABLE]);
 
     /// Checks an edit, and turns the feature on unless the call is being closed.
     pub async fn prepare(&self, client: &Client, event: EventId, edit: &CallEdit) -> Result<Prepared> {
         let zone = Event::read(client, event).await?.zone;
+        let times = [edit.start, edit.end, Some(zone.local(Timestamp::now()))];
+        let spans: Vec<_> = times.into_iter().flatten().map(|time| (time, time)).collect();
+        let zone = clocks::around(client, &zone, &spans).await?;
         edit.check(&zone)?;
         let before = match edit.open {
             Some(false) => None,

@@ -42,6 +42,32 @@ fn reviewers_of_a_protected_event_are_said_to_gain_access() {
 }
 
 #[test]
+fn an_accepted_abstract_is_not_shown_to_a_sessions_outside_readers() {
+    let sessions = json!([{"title": "Shared", "protected": true}, {"title": "Own"}]);
+    let made = lab().fixture("event", json!({"protected": true, "sessions": sessions}));
+    let (event, mut manager, guest) = (json!({"event_id": made["event_id"]}), Agent::manager(), account("Gus Guest"));
+    let [shared, own] = ["Shared", "Own"].map(|title| json!({"session_id": made["sessions"][title]["session_id"]}));
+    lab().fixture("session_access", with(&shared, json!({"reader_ids": [guest["user_id"]]})));
+    manager.opens_nothing("set_call_for_abstracts", with(&event, json!({"rating_questions": ["Novelty"]})));
+    let id = &submit(&mut manager, &event, json!({"title": "Secret"}))["abstract_id"];
+    let accepting = with(&event, json!({"abstract_ids": [id], "action": "accept"}));
+    manager.refuses("judge_abstracts", with(&accepting, shared), "conflict", "Accept without session_id");
+    let accepted = manager.opens_nothing_to(&guest["user_id"], "judge_abstracts", with(&accepting, own.clone()));
+    let talk = &accepted["judged"][0]["contribution_id"];
+    assert_eq!(stored(&format!("select session_id from events.contributions where id = {talk}")), own["session_id"]);
+}
+
+#[test]
+fn times_far_from_the_event_are_those_of_indicos_clock() {
+    let event = json!({"event_id": lab().fixture("event", json!({"timezone": "America/Mexico_City", "start": "2027-12-06T09:00"}))["event_id"]});
+    let mut manager = Agent::manager();
+    manager.ok("set_call_for_abstracts", with(&event, json!({"open": true})));
+    let which = submit(&mut manager, &event, json!({"title": "Summer"}));
+    let shown = lab().fixture("submitted_in_summer", json!({"abstract_id": which["abstract_id"]}));
+    assert_eq!(manager.ok("get_abstract", which)["submitted"], shown);
+}
+
+#[test]
 fn what_the_event_lacks_is_named_with_the_next_step() {
     let ((event, _), mut manager) = (conference(), Agent::manager());
     let staffed = json!({"title": "Sensors", "reviewers": [account("Rex Reviewer")["email"]]});

@@ -85,6 +85,11 @@ impl Judgment {
         }
     }
 
+    /// The session that the new talks are to join.
+    pub fn session(&self) -> Option<SessionId> {
+        self.session_id.filter(|_| self.action == Verdict::Accept)
+    }
+
     fn is_dry(&self) -> bool {
         self.dry_run == Some(true)
     }
