@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 const MAX_CELLS: usize = 500_000;
 /// A workbook stores a repeated text once, so its size says little about this.
 const MAX_TEXT_BYTES: usize = 24 << 20;
+const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// Of the tab with the agenda, with room for headings and remarks.
 const MAX_ROWS: usize = 5 * crate::MAX_ITEMS;
 const MAX_MERGES: usize = 2 * MAX_ROWS;
@@ -129,6 +130,7 @@ fn separated(text: &str, separator: u8) -> Result<Grid> {
 
 /// The visible tabs of a workbook.
 pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
+    at_most(unpacked_size(bytes).div_ceil(1 << 20), MAX_UNPACKED_BYTES >> 20, "MiB once unpacked")?;
     if let Some(tabs) = super::ods::read(bytes) {
         return tabs;
     }
@@ -138,6 +140,13 @@ pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
         .into_iter()
         .filter(|tab| tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet);
     visible.map(|tab| from_tab(&mut workbook, &tab.name)).collect()
+}
+
+/// What an archive says of itself, which it may understate.
+fn unpacked_size(bytes: &[u8]) -> usize {
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return 0 };
+    let sizes = (0..archive.len()).filter_map(|index| Some(archive.by_index_raw(index).ok()?.size()));
+    sizes.map(|size| usize::try_from(size).unwrap_or(usize::MAX)).fold(0, usize::saturating_add)
 }
 
 fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Grid> {

@@ -92,7 +92,12 @@ fn a_small_sheet_that_unpacks_to_gigabytes_is_refused() {
     let merged = repeated(1, ods_cell(r#"table:number-rows-spanned="9000""#, &long))
         + &repeated(8000, format!("<table:covered-table-cell/>{}", ods_cell("", "20")));
     let one_string = xlsx(&format!("<si><t>{long}</t></si>"), &r#"<row><c t="s"><v>0</v></c></row>"#.repeat(70_000));
+    // Packing a gigabyte would take long, so the archive's directory only says that it has.
+    let mut huge = xlsx("", "");
+    let entry = huge.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    huge[entry + 24..entry + 28].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     for (bytes, words) in [
+        (huge, "256 MiB once unpacked"),
         (one_string, "24 MiB of text"),
         (ods(&repeated(1_000_000, ods_cell("", &long))), "24 MiB of text"),
         (ods(&merged), "24 MiB of text"),

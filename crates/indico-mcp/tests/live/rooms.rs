@@ -1,6 +1,8 @@
 //! Finding, booking and moderating rooms. Bookings must lie ahead, so these are in 2036.
 
-use lab::{Fault, Proxy, Sighting, web};
+mod finding;
+
+use lab::{Fault, Proxy, Sighting};
 
 use crate::support::*;
 
@@ -104,6 +106,33 @@ fn a_free_room_is_found_and_booked_for_an_event_in_another_timezone() {
     let spring = json!({"start": "2036-03-05T09:00", "end": "2036-03-05T10:00", "repeat": "weekly", "until": "2036-04-02", "dry_run": true});
     let series = campus.agent.ok("book_room", with(&wanted, spring));
     assert_mentions(&series["warnings"], "in America/Chicago on: 2036-03-12, 2036-03-19, 2036-03-26.");
+}
+
+#[test]
+fn times_are_converted_by_indicos_own_timezone_tables() {
+    let mut campus = campus();
+    // Tables from before 2023 give Mexico a summer time that it no longer has.
+    let zone = "America/Mexico_City";
+    let header = json!({"timezone": zone, "start": "2036-07-09T09:00", "end": "2036-07-09T10:00", "manager_id": campus.booker["user_id"]});
+    let event = json!({"event_id": lab().fixture("event", header)["event_id"]});
+    let in_january = json!({"start": "2037-01-14T09:00", "end": "2037-01-14T10:00"});
+    let in_june = json!({"start": "2037-06-10T09:00", "end": "2037-06-10T10:00"});
+    let on_site = |time: &str| lab().fixture("in_site_timezone", json!({"time": time, "timezone": zone}));
+
+    let found =
+        Agent::seeded("manager_read_only").ok("find_rooms", with(&event, json!({"query": campus.made["location"]})));
+    assert_eq!((&found["start"], found.get("warnings")), (&on_site("2036-07-09T09:00"), None));
+    for (room, when) in [("Hall", json!({})), ("Studio", in_january), ("Nook", in_june)] {
+        let start = on_site(when["start"].as_str().unwrap_or("2036-07-09T09:00"));
+        let when = with(&event, when);
+        assert_eq!(
+            campus.agent.ok("find_rooms", with(&when, json!({"query": campus.made["location"]})))["start"],
+            start
+        );
+        campus.agent.ok("book_room", with(&when, json!({"room_id": campus.id(room), "reason": "Seminar"})));
+        let booked = r#"select to_char(start_dt, 'YYYY-MM-DD"T"HH24:MI') from roombooking.reservations"#;
+        assert_eq!(stored(&format!("{booked} where room_id = {}", campus.id(room))), start, "{room}");
+    }
 }
 
 #[test]
@@ -343,116 +372,6 @@ fn approving_a_series_of_two_weekdays_names_every_rival() {
     for (other, days) in [(&wednesdays, 12), (&last_day, 1), (&spared[0], 0), (&spared[1], 0)] {
         assert_eq!((named(other), rejected_days(other)), ([days > 0; 2], json!(days)), "{refusal}");
     }
-}
-
-fn indico_books_every_day(user: &Value, booking: Value) -> bool {
-    let request =
-        web::agent().post(format!("{}/rooms/api/booking/create", lab().url())).content_type("application/json");
-    let request = request.header("Authorization", format!("Bearer {}", user["token"].as_str().unwrap()));
-    let (status, _) = web::read(request.send(with(&booking, json!({"reason": "Seminar"})).to_string())).unwrap();
-    assert!([200, 403, 418].contains(&status), "{status}");
-    let skipped = format!(
-        "select count(*) from roombooking.reservation_occurrences o join roombooking.reservations r
-         on r.id = reservation_id where room_id = {} and o.state <> 2",
-        booking["room_id"]
-    );
-    status == 200 && stored(&skipped) == 0
-}
-
-/// `find_rooms`, with both kinds of token, a dry run and Indico's own verdict on the booking itself must all allow
-/// just the `expected` rooms. `posted` is `when` as Indico's own page sends it.
-#[track_caller]
-fn assert_agreement(rooms: Value, when: Value, posted: Value, expected: &[&str]) {
-    let made = lab().fixture("rooms", json!({"rooms": rooms}));
-    let booker = account("Bea Booker");
-    let mut agent = Agent::of(&booker);
-    let mut reader = Agent::of(&lab().fixture("user", json!({"scopes": ["read:everything"]})));
-    let found = [&mut agent, &mut reader].map(|agent| {
-        each(&agent.ok("find_rooms", with(&when, json!({"query": made["location"]})))["rooms"], "room_id")
-    });
-    for (name, id) in made["rooms"].as_object().unwrap() {
-        let wanted = with(&when, json!({"room_id": id, "reason": "Seminar", "dry_run": true}));
-        let dry_run = agent.mcp.call("indico_book_room", wanted.clone());
-        let [offered, offered_to_reader] = found.each_ref().map(|found| found.as_array().unwrap().contains(id));
-        // What we would book is booked; what we would not, Indico is asked for directly.
-        let is_booked = match offered {
-            true => agent.ok("book_room", with(&wanted, json!({"dry_run": false}))).get("skipped_days").is_none(),
-            false => indico_books_every_day(&booker, with(&posted, json!({"room_id": id}))),
-        };
-        let verdicts = [offered, offered_to_reader, !dry_run.is_error, is_booked];
-        assert_eq!(verdicts, [expected.contains(&name.as_str()); 4], "{name}: {}", dry_run.text);
-    }
-}
-
-#[test]
-fn found_rooms_are_those_that_can_be_booked_whatever_their_hours_closures_and_longest_booking() {
-    let mut rooms = json!([
-        {"name": "Mondays", "hours": [[8, 18, "mon"]]},
-        {"name": "Wednesdays", "hours": [[8, 18, "wed"]]},
-        {"name": "Two periods", "hours": [[8, 11, null], [11, 18, null]]},
-        {"name": "Afternoons", "hours": [[11, 18, null]]},
-        {"name": "Closed between", "closed": ["2036-05-09T00:00", "2036-05-12T23:59"]},
-        {"name": "Closed before", "closed": ["2036-05-07T08:00", "2036-05-07T10:00"]},
-        {"name": "Closed once", "closed": ["2036-05-14T00:00", "2036-05-14T23:59"]},
-        {"name": "Blocked between", "blocked": ["2036-05-09", "2036-05-12"]},
-        {"name": "Blocked once", "blocked": ["2036-05-21", "2036-05-22"]},
-        {"name": "Fortnight", "longest_days": 14},
-        {"name": "Shorter", "longest_days": 13},
-        {"name": "Restricted", "restricted": true},
-    ]);
-    rooms.as_array_mut().unwrap().iter_mut().for_each(|room| room["seats"] = json!(10));
-    let when =
-        json!({"start": "2036-05-07T10:00", "end": "2036-05-07T12:00", "repeat": "weekly", "until": "2036-05-27"});
-    let free = ["Wednesdays", "Two periods", "Closed between", "Closed before", "Blocked between", "Fortnight"];
-    let posted = json!({"start_dt": when["start"], "end_dt": "2036-05-21T12:00", "repeat_frequency": "WEEK", "repeat_interval": 1});
-    assert_agreement(rooms, when, posted, &free);
-}
-
-#[test]
-fn found_rooms_are_those_that_can_be_booked_so_far_ahead() {
-    let day = lab().fixture("day_ahead", json!({"days": 30}));
-    let when =
-        json!({"start": format!("{}T10:00", day.as_str().unwrap()), "end": format!("{}T11:00", day.as_str().unwrap())});
-    let rooms = json!([{"name": "30", "seats": 9, "days_ahead": 30}, {"name": "31", "seats": 9, "days_ahead": 31}]);
-    let posted = json!({"start_dt": when["start"], "end_dt": when["end"], "repeat_frequency": "NEVER"});
-    assert_agreement(rooms.clone(), when.clone(), posted, &["31"]);
-
-    let made = lab().fixture("rooms", json!({"rooms": rooms}));
-    let (mut agent, near) = (Agent::of(&account("Bea Booker")), with(&when, json!({"query": made["location"]})));
-    let wanted = with(&when, json!({"room_id": made["rooms"]["30"], "reason": "Seminar"}));
-    let horizon = lab().fixture("day_ahead", json!({"days": 29}));
-    assert_mentions(agent.fails("book_room", wanted.clone(), "invalid_input"), horizon.as_str().unwrap());
-    assert_mentions(&agent.ok("find_rooms", near.clone())["warnings"], "so far ahead or for so long: 1.");
-    let mut owner = Agent::of(&made["owner"]);
-    assert_eq!(owner.ok("find_rooms", near)["total"], 2);
-    assert_eq!(owner.ok("book_room", wanted)["state"], "accepted");
-    agent.fails("find_rooms", json!({"start": "2020-05-07T10:00", "end": "2020-05-07T11:00"}), "invalid_input");
-}
-
-#[test]
-fn found_rooms_show_rivals_and_rules_that_changed_a_moment_ago() {
-    let mut campus = campus();
-    let when = json!({"start": "2036-05-07T10:00", "end": "2036-05-07T11:00", "query": campus.made["location"]});
-    assert_eq!(campus.agent.ok("find_rooms", when.clone())["total"], 4);
-    for (room, change) in [("Nook", "is_reservable = false"), ("Studio", "reservations_need_confirmation = true")] {
-        lab().sql(&format!("update roombooking.rooms set {change} where id = {}", campus.id(room)));
-    }
-    let found = campus.agent.ok("find_rooms", when.clone());
-    assert_eq!(each(&found["rooms"], "booking"), json!(["needs_approval", "needs_approval", null]));
-
-    campus.agent.ok("book_room", campus.slot("Council", "10:30", "12:00"));
-    let found = Agent::of(&campus.made["owner"]).ok("find_rooms", with(&when, json!({"capacity": 60})));
-    assert_eq!(each(&found["rooms"], "booking"), json!(["needs_reject_rivals", null]));
-}
-
-#[test]
-fn free_rooms_are_paged_past_the_first_hundred() {
-    let rooms: Value =
-        (0..110).map(|n| json!({"name": format!("Cell {n}"), "seats": n + 1, "from_hour": 10 + n % 2})).collect();
-    let made = lab().fixture("rooms", json!({"rooms": rooms}));
-    let when = json!({"start": "2036-05-07T10:00", "end": "2036-05-07T11:00", "query": made["location"], "limit": 25});
-    let found = Agent::of(&account("Bea Booker")).all("find_rooms", when, "rooms");
-    assert_eq!(each(&found, "capacity"), (1..110).step_by(2).collect::<Value>());
 }
 
 #[test]

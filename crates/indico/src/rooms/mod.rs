@@ -28,10 +28,12 @@ pub const LIST: Route = Route::get("rooms/api/rooms/");
 pub const READ: Route = Route::get("rooms/api/rooms/{room}");
 pub const EQUIPMENT: Route = Route::get("rooms/api/equipment");
 
+/// It has only our tables, which do for naming it and for today's date. To convert times, align it with the site.
 pub async fn site_zone(client: &Client) -> Result<Zone> {
     client.require_token()?;
     let page = client.read(SITE_ZONE.at(&[])).page().await?;
-    json_after(&page, "serverDefaultTimezone:")
+    json_after::<String>(&page, "serverDefaultTimezone:")
+        .map(|name| Zone::named_by_site(&name))
         .ok_or_else(|| Error::unsupported("This Indico does not show its timezone, which room bookings are in."))
 }
 

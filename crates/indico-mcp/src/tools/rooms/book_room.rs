@@ -53,7 +53,7 @@ struct Booked {
 
 async fn run(call: Call, given: Parameters) -> Result<Booked> {
     let (client, room_id) = (call.client(), given.room_id);
-    let (wanted, room, rights) =
+    let (mut wanted, room, rights) =
         tokio::try_join!(given.when.resolve(client), Room::read(client, room_id), Rights::in_room(client, room_id))?;
     let slot = wanted.slot;
     if !rights.allow_any() {
@@ -73,6 +73,10 @@ async fn run(call: Call, given: Parameters) -> Result<Booked> {
         return Err(explain_clash(client, &wanted, &room, &timeline).await?);
     }
     check_rivals(&call, &timeline, rights, given.reject_rivals)?;
+    if let Some(last_day) = days.last().filter(|_| slot.is_series() && wanted.zones.differ()) {
+        let [first, last] = [slot.first_day, *last_day].map(|day| wanted.zones.site.stored(slot.start_on(day)));
+        wanted.zones.align(client, vec![(first, last)]).await?;
+    }
     warn_of_uneven_hours(&call, &wanted, &days);
 
     let (mut booking_id, mut url) = (None, None);
@@ -96,7 +100,7 @@ async fn run(call: Call, given: Parameters) -> Result<Booked> {
         event_id: event,
         state,
         url,
-        timezone: wanted.site_zone,
+        timezone: wanted.zones.site,
         start: slot.start_on(first_day),
         end: slot.end_on(first_day),
         skipped_days: timeline.days.into_iter().filter(|day| !days.contains(day)).collect(),
@@ -143,19 +147,19 @@ fn check_rivals(call: &Call, timeline: &Timeline, rights: Rights, reject_rivals:
 }
 
 fn warn_of_uneven_hours(call: &Call, wanted: &Wanted, days: &[Date]) {
-    let (slot, zone) = (wanted.slot, wanted.callers_zone());
+    let (slot, zone) = (wanted.slot, &wanted.zones.callers);
     if let Some(event) = &wanted.event
         && slot.is_series()
         && zone.local(event.start).date() != zone.local(event.end).date()
     {
         call.warn("The room is held only between the hours of start and end on each day. Check that they suffice.");
     }
-    let hour_on = |day| wanted.as_caller_writes(slot.start_on(day)).map(|start| start.0.time());
+    let hour_on = |day| wanted.zones.as_caller_writes(slot.start_on(day)).0.time();
     let shifted: Vec<_> = days.iter().filter(|day| hour_on(**day) != hour_on(slot.first_day)).collect();
     if !shifted.is_empty() {
         call.warn(format!(
             "A series keeps its hours in {}. Because of a clock change they fall at another time in {zone} on: {}.",
-            wanted.site_zone,
+            wanted.zones.site,
             listed(shifted, 10)
         ));
     }
@@ -181,9 +185,9 @@ async fn explain_clash(client: &Client, wanted: &Wanted, room: &Room, timeline: 
         try_join_all(gaps.iter().map(|gap| Timeline::read(client, room.id, *gap))),
     )?;
     let free = gaps.iter().zip(checked).filter(|(_, timeline)| timeline.clashing_days.is_empty());
-    let times = free.filter_map(|(gap, _)| {
+    let times = free.map(|(gap, _)| {
         let (start, end) = (gap.start_on(gap.first_day), gap.end_on(gap.first_day));
-        Some(format!("{} to {}", wanted.as_caller_writes(start)?, wanted.as_caller_writes(end)?))
+        format!("{} to {}", wanted.zones.as_caller_writes(start), wanted.zones.as_caller_writes(end))
     });
     let clashes = timeline.clashing_days.iter().map(|day| {
         timeline.obstacle_on(*day).map_or_else(|| format!("{day} (blocked, or closed then)"), ToString::to_string)
@@ -191,10 +195,10 @@ async fn explain_clash(client: &Client, wanted: &Wanted, room: &Room, timeline: 
     let error = Error::conflict(format!(
         "{} is taken, so nothing was booked. In {}: {}. Free rooms: {}. Free times in this room, in {}: {}.",
         room.full_name,
-        wanted.site_zone,
+        wanted.zones.site,
         listed(clashes, 10),
         listed(others, MOST_OTHER_ROOMS),
-        wanted.callers_zone(),
+        wanted.zones.callers,
         listed(times, 3),
     ));
     Ok(match timeline.days.len().saturating_sub(timeline.clashing_days.len()) {

@@ -55,6 +55,9 @@ async fn run(call: Call, given: Parameters) -> Result<Rooms> {
             && words.all_in([&room.full_name, &room.location_name].into_iter().chain(&equipment(room)))
     });
     found.sort_by_key(|(room, _)| (room.capacity.unwrap_or(u32::MAX), room.id));
+    if wanted.as_ref().is_some_and(|wanted| wanted.zones.is_in_doubt) {
+        call.warn("This token cannot have Indico confirm the times in the site's timezone. book_room does.");
+    }
     let slot = wanted.as_ref().map(|wanted| wanted.slot);
     let found = match slot {
         Some(slot) => bookable(&call, found, slot).await?,
@@ -73,7 +76,7 @@ async fn run(call: Call, given: Parameters) -> Result<Rooms> {
         },
     });
     Ok(Rooms {
-        timezone: wanted.map(|wanted| wanted.site_zone),
+        timezone: wanted.map(|wanted| wanted.zones.site),
         start: slot.map(|slot| slot.start_on(slot.first_day)),
         end: slot.map(|slot| slot.end_on(slot.first_day)),
         rooms: rows.collect(),

@@ -1,18 +1,29 @@
 //! When a room is wanted, which rooms could serve, and what became of a booking.
 
+mod zones;
+
 use std::collections::HashMap;
 
 use futures::future::try_join_all;
 use indico::events::{self, Event};
 use indico::ids::{BookingId, EventId, RoomId};
 use indico::rooms::{self, Booking, BookingState, Extent, Frequency, Limits, Rights, Room, Slot, Timeline, Verdict};
-use indico::time::{Date, Day, LocalTime, Zone};
-use indico::{Changes, Client, Error, Result, Route};
+use indico::time::{Date, Day, LocalTime};
+use indico::{Changes, Client, Error, Result, Route, clocks};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub const ROUTES: Route =
-    Route::group(&[rooms::SITE_ZONE, events::READ, rooms::LIST, rooms::RIGHTS, rooms::TIMELINES, rooms::LIMITS]);
+use zones::Zones;
+
+pub const ROUTES: Route = Route::group(&[
+    rooms::SITE_ZONE,
+    events::READ,
+    rooms::LIST,
+    rooms::RIGHTS,
+    rooms::TIMELINES,
+    rooms::LIMITS,
+    clocks::ASK,
+]);
 
 /// How many rooms are looked at in one request.
 const BATCH: usize = 100;
@@ -39,19 +50,8 @@ pub struct When {
 /// A slot in the site's timezone, and where it came from.
 pub struct Wanted {
     pub slot: Slot,
-    pub site_zone: Zone,
+    pub zones: Zones,
     pub event: Option<Event>,
-}
-
-impl Wanted {
-    /// The timezone that the caller writes times in.
-    pub fn callers_zone(&self) -> &Zone {
-        self.event.as_ref().map_or(&self.site_zone, |event| &event.zone)
-    }
-
-    pub fn as_caller_writes(&self, time: LocalTime) -> Option<LocalTime> {
-        Some(self.callers_zone().local(self.site_zone.instant(time).ok()?))
-    }
 }
 
 impl When {
@@ -70,8 +70,15 @@ impl When {
                 None => Ok(None),
             }
         };
-        let (site_zone, event) = tokio::try_join!(rooms::site_zone(client), event)?;
-        let zone = event.as_ref().map_or(&site_zone, |event| &event.zone);
+        let (site_zone, mut event) = tokio::try_join!(rooms::site_zone(client), event)?;
+        let mut zones = Zones::at(client, site_zone, event.as_mut()).await?;
+        let given: Vec<_> = self.start.into_iter().chain(self.end).collect();
+        // Within one zone, the tables matter only where they refuse a time.
+        if zones.differ() || given.iter().any(|time| zones.callers.instant(*time).is_err()) {
+            let instants = given.iter().map(|time| zones.callers.stored(*time)).map(|at| (at, at)).collect();
+            zones.align(client, instants).await?;
+        }
+        let Zones { site: site_zone, callers: zone, .. } = &zones;
         let instant = |given: Option<LocalTime>, events| match given {
             Some(time) => zone.instant(time),
             None => Option::ok_or_else(events, || Error::invalid_input("Give start and end, or event_id.")),
@@ -94,8 +101,8 @@ impl When {
         // The site's calendar may be a day ahead of the event's, or behind.
         let until = self.until.map(|day| day.date_in(zone).saturating_add(slot.first_day - zone.local(start).date()));
         let slot = self.repeated(slot, until)?.within_limit()?;
-        rooms::refuse_past(client, slot, &site_zone).await?;
-        Ok(Wanted { slot, site_zone, event })
+        rooms::refuse_past(client, slot, site_zone).await?;
+        Ok(Wanted { slot, zones, event })
     }
 
     fn repeated(&self, slot: Slot, until: Option<Date>) -> Result<Slot> {
