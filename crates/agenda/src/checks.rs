@@ -45,7 +45,7 @@ pub fn problems(programme: &Programme, day: Option<Date>) -> Vec<Problem> {
         problems.extend(faults.into_iter().filter(|(_, applies, _)| *applies).map(|(kind, _, lack)| Problem {
             kind,
             keys: vec![key],
-            period: talk.period(),
+            period: programme.shown_period(key),
             message: format!("The {} has no {lack}.", programme.name(key)),
         }));
     }
@@ -93,7 +93,7 @@ fn overlaps(programme: &Programme, of_interest: impl Fn(Key) -> bool) -> Vec<Pro
     let mut uses = BTreeMap::<Resource, Vec<(Period, Key)>>::new();
     for (key, thing, own_period) in programme.scheduled() {
         let block = thing.parent.filter(|_| programme.is_poster(key));
-        let period = block.and_then(|block| programme[block].period()).unwrap_or(own_period);
+        let period = programme.shown_period(key).unwrap_or(own_period);
         if block.is_none() {
             // What is in its block's room clashes with its neighbours; the block answers for it to the outside.
             let room = programme.room_of(key);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indico::people::Person;
+use indico::text::TextEdit;
 use indico::time::Timestamp;
 use indico::{Error, Place, Result, Title};
 
@@ -15,6 +16,7 @@ pub struct Details {
     pub title: Option<String>,
     pub place: Place,
     pub description: Option<String>,
+    pub description_edit: Option<TextEdit>,
     /// The speakers or conveners.
     pub people: Option<Vec<Person>>,
 }

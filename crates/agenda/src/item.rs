@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use indico::ids::{ContributionId, EntryId};
 use indico::people::Person;
+use indico::text::TextEdit;
 use indico::time::{Date, LocalTime};
 use indico::timetable::EntryKind;
-use indico::{Error, Minutes, Result, Title};
+use indico::{Error, Result, Title};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Length;
 use crate::sheet::columns::{Column, label};
 
 pub const MAX_ITEMS: usize = 2000;
@@ -18,19 +20,21 @@ const FAULTS_SHOWN: usize = 25;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(extend("required" = ["title"]))]
 pub struct Item {
-    // An item with an id may leave it out.
+    /// Needed without an id.
     pub title: Option<Title>,
     pub kind: Option<ItemKind>,
     /// Default: after the previous item of its session, or else the previous item.
     pub start: Option<LocalTime>,
-    pub duration_minutes: Option<Minutes>,
+    pub duration_minutes: Option<Length>,
     /// A title; created if new.
     pub session: Option<String>,
     pub room_name: Option<String>,
     pub persons: Option<Vec<Person>>,
     pub description: Option<String>,
+    #[serde(skip_serializing)]
+    #[schemars(!skip_serializing)]
+    pub description_edit: Option<TextEdit>,
     pub contribution_id: Option<ContributionId>,
     pub entry_id: Option<EntryId>,
     // The day of a row that has a date but no time.

@@ -247,6 +247,11 @@ impl Programme {
         self[key].is_talk() && self[key].session.is_some_and(|session| self[session].is_poster)
     }
 
+    /// The times that Indico's pages show, which for a poster are its block's.
+    pub fn shown_period(&self, key: Key) -> Option<Period> {
+        self[self[key].parent.filter(|_| self.is_poster(key)).unwrap_or(key)].period()
+    }
+
     /// The default length of a talk.
     pub fn talk_length_in(&self, session: Option<SessionKey>) -> SignedDuration {
         session.map_or(self.talk_length, |session| self[session].talk_length)
@@ -280,7 +285,7 @@ impl Programme {
             (_, Some(id)) => format!("entry_id {id}, "),
             _ => String::new(),
         };
-        let times = thing.period().map_or_else(|| "unscheduled".to_owned(), |period| self.times(period));
+        let times = self.shown_period(key).map_or_else(|| "unscheduled".to_owned(), |period| self.times(period));
         format!("{} ({id}{times})", self.name(key))
     }
 }

@@ -23,20 +23,9 @@ pub fn replace(current: &[ListedPerson], wanted: &[Person]) -> Result<Option<Peo
         kept.extend(position);
         list.push(person);
     }
-    for (_, listed) in current.iter().enumerate().filter(|(position, _)| !kept.contains(position)) {
-        differs |= listed.speaker != Some(false);
-        if listed.author_type != AuthorType::None {
-            list.push(Person {
-                last_name: listed.last_name.parse()?,
-                first_name: Some(listed.first_name.clone()),
-                email: listed.email.as_deref().and_then(|email| email.parse().ok()),
-                affiliation: None,
-                speaker: Some(false),
-                author_type: None,
-            });
-        }
-    }
-    Ok(differs.then(|| PeopleEdit::whole_list(Some(list))))
+    let mut others = current.iter().enumerate().filter(|(position, _)| !kept.contains(position));
+    differs |= others.any(|(_, listed)| listed.speaker != Some(false));
+    Ok(differs.then(|| PeopleEdit { keeps_authors: true, ..PeopleEdit::whole_list(Some(list)) }))
 }
 
 /// A sheet has whole names, so where the first name ends is a guess; the list knows better.

@@ -13,7 +13,7 @@ pub fn form(markup: &str) -> Option<()> {
     fields.submission();
     let added = serde_json::from_str(r#"[{"last_name": "New"}]"#).ok()?;
     let edit = ContributionEdit {
-        description: Some(markup.to_owned()),
+        description: Some(crate::text::TextChange::whole(markup, true)),
         people: PeopleEdit { add_persons: added, ..PeopleEdit::default() },
         place: serde_json::from_str(r#"{"room_name": "New"}"#).ok()?,
         keywords: Some(Vec::new()),

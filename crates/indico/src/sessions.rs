@@ -9,7 +9,7 @@ use crate::form::{Edit, Fields, Form};
 use crate::html::{select, text_of};
 use crate::http::{Client, Route, Verb, confirm, is_gone, only_new};
 use crate::ids::{EventId, SessionId};
-use crate::text::stored_to_markdown;
+use crate::text::{Format, TextChange};
 use crate::{Error, Minutes, Place, Result, Title, timetable};
 
 const FIELDS: &[&str] = &["title", "description", "default_contribution_duration", "location_data"];
@@ -79,8 +79,7 @@ pub async fn talk_length(client: &Client, event: EventId, session: SessionId) ->
 #[derive(Debug, Clone, Default)]
 pub struct SessionEdit {
     pub title: Option<Title>,
-    /// Markdown.
-    pub description: Option<String>,
+    pub description: Option<TextChange>,
     pub code: Option<String>,
     pub talk_length: Option<Minutes>,
     pub place: Place,
@@ -89,8 +88,11 @@ pub struct SessionEdit {
 impl SessionEdit {
     pub async fn prepare(&self, client: &Client, event: EventId, session: SessionId) -> Result<Edit> {
         let mut form = load_form(client, event, session).await?;
-        if self.description.is_none() && !form.text("description").is_empty() {
-            form.keep_indent("description", &timetable::SessionTraits::read(client, event, session).await?.description);
+        if !form.text("description").is_empty() {
+            // That page is slow, so the form is loaded again after it.
+            let stored = timetable::SessionTraits::read(client, event, session).await?.description;
+            form = load_form(client, event, session).await?;
+            form.keep_indent(&stored);
         }
         form.edit(format!("editing session {session}"), view, |form| self.fill(form))
     }
@@ -135,7 +137,7 @@ impl SessionEdit {
 
     fn fill(&self, form: &mut Fields) -> Result<()> {
         form.set_given("title", self.title.as_deref())?;
-        form.set_markdown("description", self.description.as_deref())?;
+        form.describe_in_markdown(self.description.as_ref())?;
         // Only a conference's sessions have a code.
         form.set_given("code", self.code.as_deref().filter(|code| form.has("code") || !code.is_empty()))?;
         if let Some(length) = self.talk_length {
@@ -148,7 +150,7 @@ impl SessionEdit {
 fn view(form: &Fields) -> Result<Value> {
     let view = json!({
         "title": form.text("title"),
-        "description": stored_to_markdown(form.text("description")),
+        "description": Format::Markdown.read(form.text("description")),
         "code": form.text("code"),
         "default_contribution_minutes": form.minutes("default_contribution_duration"),
     });

@@ -1,9 +1,10 @@
 //! Compares what rows say besides their times with what is there.
 
 use indico::people::{ListedPerson, Person};
-use indico::text::fold;
+use indico::text::{Format, TextEdit, fold, shows_the_same};
 use indico::{Error, Result};
 
+use super::identify::Fault;
 use super::{Outcome, Placed, Status};
 use crate::item::{given, refuse};
 use crate::programme::USUAL_LENGTH;
@@ -13,9 +14,9 @@ use crate::{Agenda, Details, Draft, Item, Key, Step, Sub, speakers};
 impl Draft {
     pub(super) fn describe_rows(&mut self, agenda: &Agenda, placed: &[Placed]) -> Result<Vec<Outcome>> {
         let (mut outcomes, mut faults) = (Vec::new(), Vec::new());
-        let mut note = |index: usize, outcome: Result<Outcome>| match outcome {
+        let mut note = |index: usize, outcome: Result<Outcome, Fault>| match outcome {
             Ok(outcome) => outcomes.push((index, outcome)),
-            Err(error) => faults.push(error.about(agenda.cite(index, Column::Speakers))),
+            Err((column, error)) => faults.push(error.about(agenda.cite(index, column))),
         };
         // Blocks come first, as the others may inherit their rooms.
         let (blocks, others): (Vec<_>, Vec<_>) = placed.iter().partition(|it| self.after[it.key].is_block());
@@ -30,7 +31,7 @@ impl Draft {
         refuse(faults).map(|()| outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
 
-    fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<Outcome> {
+    fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<Outcome, Fault> {
         let thing = &self.after[key];
         if thing.is_block() && row.found.is_none() && Some(&row.title) == row.session_fold.as_ref() {
             self.after[key].title.clear();
@@ -53,11 +54,11 @@ impl Draft {
     }
 
     /// `taken` has the places in the talk's list that earlier items stand for.
-    fn describe_sub(&mut self, talk: Key, item: &Item, taken: &mut Vec<usize>) -> Result<Outcome> {
+    fn describe_sub(&mut self, talk: Key, item: &Item, taken: &mut Vec<usize>) -> Result<Outcome, Fault> {
         let title = item.title.as_deref().unwrap_or_default();
         let subs = &mut self.after[talk].subs;
         let found = subs.iter().enumerate().find(|(at, sub)| !taken.contains(at) && fold(&sub.title) == fold(title));
-        let stated = item.duration_minutes.map(indico::Minutes::duration);
+        let stated = item.duration_minutes.map(crate::Length::duration);
         let (position, length, details, status) = match found {
             Some((position, sub)) => {
                 let details = changes(item, &sub.people, &sub.description)?;
@@ -72,6 +73,9 @@ impl Draft {
                 (subs.len() - 1, Some(length), details, Status::Created)
             }
         };
+        if length.is_some_and(|length| length.is_zero()) {
+            return Err((Column::Duration, Error::invalid_input("only a break can last 0 minutes.")));
+        }
         taken.push(position);
         if status != Status::Unchanged {
             self.sub_steps.push(Step::WriteSub { talk, position, length, details });
@@ -80,15 +84,39 @@ impl Draft {
     }
 }
 
-fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<Details> {
-    item.people().into_iter().flatten().try_for_each(|person| check_email(person, people))?;
-    let edit = item.people().map(|wanted| speakers::replace(people, wanted)).transpose()?.flatten();
-    let is_other = |wanted: &&str| !wanted.lines().map(str::trim_end).eq(description.trim().lines().map(str::trim_end));
+fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<Details, Fault> {
+    let edit = item.people().map(|wanted| {
+        wanted.iter().try_for_each(|person| check_email(person, people))?;
+        speakers::replace(people, wanted)
+    });
+    let edit = edit.transpose().map_err(|error| (Column::Speakers, error))?.flatten();
+    let is_other = |wanted: &&str| {
+        !wanted.trim().lines().map(str::trim_end).eq(description.trim().lines().map(str::trim_end))
+            && !shows_the_same(description, wanted)
+    };
+    let whole = item.description.as_deref().filter(|_| given(&item.description).is_some()).filter(is_other);
+    // What an old text becomes is for its form to decide; this finds the faults of a new one.
+    if let Some(new) = whole.filter(|_| description.is_empty()) {
+        Format::Markdown.write(new).map_err(|error| (Column::Description, error))?;
+    }
+    if description.is_empty() && item.description_edit.is_some() {
+        return Err((Column::Description, Error::invalid_input("description_edit needs a description to edit.")));
+    }
     Ok(Details {
         people: edit.and(item.persons.clone()),
-        description: given(&item.description).filter(is_other).map(str::to_owned),
+        description: whole.map(str::to_owned),
+        description_edit: item.description_edit.clone().filter(|edit| !is_made(edit, description)),
         ..Details::default()
     })
+}
+
+/// Whether an earlier run of the same agenda has made this edit: the new words are there, and the old ones only in them.
+fn is_made(TextEdit { find, text }: &TextEdit, description: &str) -> bool {
+    !text.is_empty()
+        && description.contains(text)
+        && !find.contains(text)
+        && !description.replace(text, "").contains(find)
+        || find.contains(text) && description.contains(text) && !description.contains(find)
 }
 
 /// A wholly new name beside an old email would rename that person, who would keep their right to upload.

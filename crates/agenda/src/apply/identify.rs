@@ -12,7 +12,7 @@ use crate::item::{given, refuse};
 use crate::sheet::columns::Column;
 use crate::{Agenda, Item, ItemKind, Key, Programme, speakers};
 
-type Fault = (Column, Error);
+pub(super) type Fault = (Column, Error);
 
 fn fault<T>(column: Column, message: impl Into<String>) -> Result<T, Fault> {
     Err((column, Error::invalid_input(message)))
@@ -35,6 +35,9 @@ pub(super) fn rows<'a>(agenda: &'a Agenda, programme: &Programme) -> Result<Vec<
 fn check(item: &Item) -> Result<(), Fault> {
     if item.title.is_none() && item.contribution_id.is_none() && item.entry_id.is_none() {
         return fault(Column::Title, "a title is needed.");
+    }
+    if given(&item.description).is_some() && item.description_edit.is_some() {
+        return fault(Column::Description, "give either description or description_edit.");
     }
     if let Some(session) = given(&item.session) {
         session.parse::<indico::Title>().map_err(|error| (Column::Session, error))?;
@@ -70,6 +73,9 @@ fn row<'a>(index: usize, item: &'a Item, programme: &Programme, ids: &mut Ids) -
     }
     if kind == EntryKind::Break && item.people().is_some() {
         return fault(Column::Speakers, "a break cannot have speakers. Make it a talk, or leave them out.");
+    }
+    if kind != EntryKind::Break && item.duration_minutes.is_some_and(|length| length.get() == 0) {
+        return fault(Column::Duration, "only a break can last 0 minutes.");
     }
     if kind == EntryKind::SessionBlock && given(&item.description).is_some() {
         return fault(Column::Description, "a block has no description. Give its session one with update_session.");

@@ -175,7 +175,7 @@ impl Index {
             let start = start.unwrap_or(programme.period.start);
             row.found = row.named.or(row.chosen).or_else(|| free.take(row, start));
             let existing = row.found.map(|key| programme[key].length);
-            let stated = row.item.duration_minutes.map(indico::Minutes::duration);
+            let stated = row.item.duration_minutes.map(crate::Length::duration);
             row.period =
                 Period::new(start, stated.or(existing).unwrap_or_else(|| self.default_length(programme, row, &filled)));
             let end = row.period.end;

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use indico::text::fold;
 use indico::timetable::EntryKind;
 
 use super::State;
@@ -30,17 +31,17 @@ impl Plan {
             (class, step)
         };
         let steps: Vec<_> = self.steps.iter().map(classify).collect();
-        // The first batch that may name each email.
-        let known = self.before.things().flat_map(|(_, thing)| emails(thing));
-        let mut usable: HashMap<&str, usize> = known.map(|email| (email, 0)).collect();
+        // The first batch that may name each person.
+        let known = self.before.things().flat_map(|(_, thing)| identities(thing));
+        let mut usable: HashMap<String, usize> = known.map(|person| (person, 0)).collect();
         let mut batches: Vec<Vec<&Step>> = Vec::new();
         for run in steps.chunk_by(|(one, _), (other, _)| one.is_some() && one == other) {
             let first = batches.len();
             for (class, step) in run {
                 let named =
-                    || step.key().filter(|_| class.is_some()).into_iter().flat_map(|key| emails(&self.after[key]));
-                let batch = named().filter_map(|email| usable.get(email).copied()).fold(first, usize::max);
-                named().for_each(|email| _ = usable.entry(email).or_insert(batch + 1));
+                    || step.key().filter(|_| class.is_some()).into_iter().flat_map(|key| identities(&self.after[key]));
+                let batch = named().filter_map(|person| usable.get(&person).copied()).fold(first, usize::max);
+                named().for_each(|person| _ = usable.entry(person).or_insert(batch + 1));
                 match batches.get_mut(batch) {
                     Some(steps) => steps.push(step),
                     None => batches.push(vec![step]),
@@ -63,6 +64,10 @@ impl Plan {
     }
 }
 
-fn emails(thing: &Thing) -> impl Iterator<Item = &str> {
-    thing.people.iter().filter_map(|person| person.email.as_deref()).filter(|email| !email.is_empty())
+/// An email or, for someone without one, a name.
+fn identities(thing: &Thing) -> impl Iterator<Item = String> {
+    thing
+        .people
+        .iter()
+        .map(|person| person.email.clone().filter(|email| !email.is_empty()).unwrap_or_else(|| fold(&person.name())))
 }

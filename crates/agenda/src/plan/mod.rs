@@ -203,7 +203,7 @@ impl Details {
             ("venue_name", self.place.venue_name.is_some()),
             ("room_name", self.place.room_name.is_some()),
             ("address", self.place.address.is_some()),
-            ("description", self.description.is_some()),
+            ("description", self.description.is_some() || self.description_edit.is_some()),
             ("persons", self.people.is_some()),
         ];
         given.into_iter().filter_map(|(field, is_given)| is_given.then_some(field)).collect()

@@ -81,10 +81,21 @@ impl Planner {
         let mut edited: Vec<Key> = self.draft.details.keys().copied().filter(|key| !self.is_new(*key)).collect();
         // A talk that is to stay in a room must own it before its block changes room.
         edited.sort_by_key(|key| after[*key].is_block());
-        steps.extend(edited.into_iter().map(Step::Edit));
+        for key in edited {
+            steps.extend(self.padded(self.now(key), before[key].parent).map(|period| Step::Place { key, period }));
+            steps.push(Step::Edit(key));
+        }
         let resized = before.things().filter(|(key, old)| old.start.is_none() && old.length != after[*key].length);
         steps.extend(resized.map(|(key, _)| Step::SetLength { key, length: after[key].length }));
         steps.into_iter().try_for_each(|step| self.emit(step))
+    }
+
+    /// Indico keeps a break of no length, but its forms take none. For them it lasts a minute, if possible one that
+    /// stretches nothing.
+    fn padded(&self, period: Option<Period>, parent: Option<Key>) -> Option<Period> {
+        let start = period.filter(|period| period.length().is_zero())?.start;
+        let (after, before) = (Period::new(start, MINUTE), Period::new(later(start, -MINUTE), MINUTE));
+        Some([after, before].into_iter().find(|period| self.state.has_room(parent, *period)).unwrap_or(after))
     }
 
     /// Makes every block exist and cover its final period.
@@ -161,7 +172,11 @@ impl Planner {
         match self.now(key) {
             Some(now) if now == period => Ok(()),
             Some(_) => self.emit(Step::Place { key, period }),
-            None if self.is_new(key) => self.emit(Step::Create { key, period, parent }),
+            None if self.is_new(key) => {
+                let padded = self.padded(Some(period), parent);
+                self.emit(Step::Create { key, period: padded.unwrap_or(period), parent })?;
+                padded.map_or(Ok(()), |_| self.emit(Step::Place { key, period }))
+            }
             None => {
                 if self.state.programme[key].length != period.length() {
                     self.emit(Step::SetLength { key, length: period.length() })?;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use indico::text::listed;
 use indico::time::{Date, LocalTime, SignedDuration};
-use indico::{Error, Minutes, Result};
+use indico::{Error, Result};
 use jiff::civil::Time;
 
 use super::columns::{self, Column, label, letters};
@@ -210,11 +210,11 @@ impl<'a> Reader<'a> {
         start: Option<LocalTime>,
         end: Option<Time>,
         text: Option<&str>,
-    ) -> Result<Option<Minutes>, Fault> {
+    ) -> Result<Option<crate::Length>, Fault> {
         let name = self.header.columns.get(&Column::Duration).and_then(|index| self.header.cells.get(index));
         let unit = name.map_or(1.0, |name| columns::duration_unit(name));
         let stated = text
-            .map(|text| Minutes::try_from(i64::from(clock::minutes(text, unit)?)))
+            .map(|text| crate::Length::try_from(i64::from(clock::minutes(text, unit)?)))
             .transpose()
             .map_err(at(Column::Duration))?;
         let column = if self.header.columns.contains_key(&Column::End) { Column::End } else { Column::Start };
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
         };
         let next_day = end.shifted(SignedDuration::from_hours(24));
         let end = match end {
-            _ if end > start => end,
+            _ if end > start || end == start && stated.is_none_or(|length| length.get() == 0) => end,
             _ if next_day.since(start) <= LONGEST_NIGHT || stated.is_some() => next_day,
             _ => return Err(at(column)("the end is not after the start.".to_owned())),
         };
@@ -236,7 +236,7 @@ impl<'a> Reader<'a> {
                 "{} minutes is not the time from the start to the end. Correct or clear one of them.",
                 stated.get()
             ))),
-            _ => Minutes::try_from(minutes).map(Some).map_err(at(column)),
+            _ => crate::Length::try_from(minutes).map(Some).map_err(at(column)),
         }
     }
 }

@@ -103,7 +103,7 @@ fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 11] {
     // What could not be read back exactly is left blank, which changes nothing.
     let local = programme.zone.local(start);
     let is_exact = local.0.second() == 0 && programme.zone.instant(local).is_ok();
-    let seconds = u32::try_from(thing.length.as_secs()).ok().filter(|it| it % 60 == 0 && (60..=86_400).contains(it));
+    let seconds = u32::try_from(thing.length.as_secs()).ok().filter(|it| it % 60 == 0 && (0..=86_400).contains(it));
 
     let kind = match thing.kind {
         EntryKind::SessionBlock => "block",

@@ -70,7 +70,7 @@ fn pick(rng: &mut Rng, names: &[&str]) -> String {
     rng.choice(names).unwrap().to_string()
 }
 
-pub fn minutes(rng: &mut Rng) -> indico::Minutes {
+pub fn minutes(rng: &mut Rng) -> indico_agenda::Length {
     (rng.i64(1..7) * 10).try_into().unwrap()
 }
 

@@ -97,7 +97,9 @@ impl Drawing {
             let card = Card {
                 kind: thing.kind,
                 title: programme.title(key).to_owned(),
-                times: thing.period().map(|period| [period.start, period.end].map(|time| programme.zone.local(time))),
+                times: programme
+                    .shown_period(key)
+                    .map(|period| [period.start, period.end].map(|time| programme.zone.local(time))),
                 room: programme.room_of(key).to_owned(),
                 people: names(thing.speakers()),
                 session: thing.session.map(|session| programme[session].title.clone()),

@@ -6,9 +6,15 @@ fn talk_of(event: &Value, title: &str) -> Value {
     json!({"event_id": event["event_id"], "contribution_id": event["talks"][title]["contribution_id"]})
 }
 
+fn full_talk() -> Value {
+    let talk = talk_of(&lab().fixture("full_event", json!({})), "Full talk");
+    lab().fixture("save_as_in_a_browser", json!({"event_id": talk["event_id"]}));
+    talk
+}
+
 #[test]
 fn each_field_of_a_full_talk_changes_alone() {
-    let talk = talk_of(&lab().fixture("full_event", json!({})), "Full talk");
+    let talk = full_talk();
     let mut agent = Agent::manager();
     let mut change = |field: Value, columns: &[&str]| {
         agent.changes_only("update_contribution", with(&talk, field), columns)["changed"].clone()
@@ -40,16 +46,17 @@ fn each_field_of_a_full_talk_changes_alone() {
 
 #[test]
 fn giving_persons_keeps_every_detail_and_right_of_those_who_stay() {
-    let talk = talk_of(&lab().fixture("full_event", json!({})), "Full talk");
+    let talk = full_talk();
     let mut agent = Agent::manager();
     let mut change = |field: Value, columns: &[&str]| {
         agent.changes_only("update_contribution", with(&talk, field), columns)["changed"].clone()
     };
     let (sara, arno) = (json!({"first_name": "Sara", "last_name": "Speaker"}), json!({"last_name": "Author"}));
     change(json!({"persons": [sara, arno]}), &[]);
+    let predefined = lab().is_real_site().then_some("contribution_person_links.affiliation_id");
     change(
-        json!({"persons": [with(&sara, json!({"affiliation": "Elsewhere"})), arno]}),
-        &["contribution_person_links.affiliation"],
+        json!({"persons": [with(&sara, json!({"affiliation": "DESY"})), arno]}),
+        &[&["contribution_person_links.affiliation"], predefined.as_slice()].concat(),
     );
 
     let nina = json!({"first_name": "Nina", "last_name": "New", "email": "nina@example.org"});

@@ -1,28 +1,36 @@
 //! A talk's form.
 
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use super::description::Description;
 use super::read::explain_missing;
 use super::{Contribution, READ};
-use crate::form::{Edit, Fields, Form, as_markdown_source};
-use crate::http::{Client, Route};
+use crate::form::{Edit, Fields, Form};
+use crate::http::{Client, Route, Verb, confirm};
 use crate::ids::{ContributionId, EventId};
-use crate::people::{ListKind, PeopleEdit, described};
-use crate::text::stored_to_markdown;
-use crate::{Error, Minutes, Place, Result, Title, if_allowed};
+use crate::people::{Directory, LOOK_UP, ListKind, PeopleEdit, described};
+use crate::text::{Format, TextChange};
+use crate::time::SignedDuration;
+use crate::timetable::{self, Timetable};
+use crate::{Code, Error, Minutes, Place, Result, Title, if_allowed};
 
 pub(super) const FIELDS: &[&str] =
     &["title", "description", "duration", "person_link_data", "location_data", "keywords"];
+pub(crate) const PEOPLE: (&str, ListKind) = ("person_link_data", ListKind::Talk);
 /// Without `standalone`, the reply renders every talk of the event.
-pub const EDIT: Route =
-    Route::form("event/{event}/manage/contributions/{contribution}/edit?standalone=1", FIELDS).also(&[READ]);
+pub const EDIT: Route = Route::form("event/{event}/manage/contributions/{contribution}/edit?standalone=1", FIELDS)
+    .also(&[READ, LOOK_UP, timetable::READ]);
+pub(crate) const SET_LENGTH: Route =
+    Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/duration").also(&[READ]);
 
 /// What to put into a talk's form. `None` leaves a field as it is.
 #[derive(Debug, Clone, Default)]
 pub struct ContributionEdit {
     pub title: Option<Title>,
-    /// Markdown.
-    pub description: Option<String>,
+    pub description: Option<TextChange>,
+    /// Lets the save turn an old HTML description into Markdown that looks plainer.
+    pub drop_formatting: bool,
     pub duration: Option<Minutes>,
     pub people: PeopleEdit,
     pub place: Place,
@@ -34,78 +42,153 @@ pub struct ContributionEdit {
 }
 
 impl ContributionEdit {
-    pub async fn prepare(&self, client: &Client, event: EventId, talk: ContributionId) -> Result<Edit> {
-        let (form, stored) =
-            tokio::join!(Form::load(client, EDIT.at(&[&event, &talk])), Contribution::read(client, event, talk));
-        let mut form = form.map_err(|error| explain_missing(error, event, talk))?;
-        // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
-        form.restate("start_dt", Vec::new());
-        // A coordinator of a draft may edit a talk, yet not read its JSON.
-        let loses_styling = keep_description(&mut form, if_allowed(stored)?.map(|talk| talk.description).as_deref());
-        let keeps_description = self.description.as_ref().is_none_or(|text| is_shown_as(&form, text));
-        let mut edit = form.edit(format!("editing talk {talk}"), view, |form| self.fill(form))?;
-        if loses_styling && keeps_description && edit.has_changes() {
-            edit.warnings.push(
-                "The description was old HTML with colours, fonts or alignment. Indico stores Markdown on every save, so \
-                 those are gone; its text, links and structure are kept."
-                    .to_owned(),
-            );
-        }
-        Ok(edit)
+    pub async fn prepare(
+        &self,
+        client: &Client,
+        event: EventId,
+        talk: ContributionId,
+        directory: &Directory,
+    ) -> Result<Edit> {
+        Ok(self.load(client, event, talk, directory, false).await?.0)
     }
 
-    pub(crate) fn fill(&self, form: &mut Fields) -> Result<()> {
-        form.set_given("title", self.title.as_deref())?;
-        form.set_markdown("description", self.description.as_deref().filter(|text| !is_shown_as(form, text)))?;
-        if let Some(duration) = self.duration {
-            form.set_duration("duration", duration.duration())?;
+    /// As [`Self::prepare`]. If the description is old HTML and only the length would change, this leaves the length
+    /// out and says so, for the caller to take a route that does not touch the description.
+    pub async fn prepare_sparing_html(
+        &self,
+        client: &Client,
+        event: EventId,
+        talk: ContributionId,
+        directory: &Directory,
+    ) -> Result<(Edit, bool)> {
+        self.load(client, event, talk, directory, true).await
+    }
+
+    async fn load(
+        &self,
+        client: &Client,
+        event: EventId,
+        talk: ContributionId,
+        directory: &Directory,
+        spares_html: bool,
+    ) -> Result<(Edit, bool)> {
+        let load = async || {
+            let loaded = directory.load(client, EDIT.at(&[&event, &talk]), PEOPLE, &self.people).await;
+            loaded.map_err(|error| explain_missing(error, event, talk))
+        };
+        let (loaded, stored) = tokio::join!(load(), Contribution::read(client, event, talk));
+        let (mut form, mut people) = loaded?;
+        let stored = match stored {
+            Ok(stored) => Some(stored.description),
+            Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
+            Err(_) if form.text("description").is_empty() => None,
+            // A coordinator of a draft may edit a talk, yet read it only in their timetable.
+            Err(_) => {
+                let timetable = if_allowed(Timetable::read(client, event).await)?;
+                (form, people) = load().await?;
+                timetable.and_then(|timetable| Some(timetable.slot_of(talk)?.description.clone()))
+            }
+        };
+        // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
+        form.restate("start_dt", Vec::new());
+        // A site that restricts keywords fails without them, even on a submitter's form, where it then ignores them.
+        if is_for_submitters(&form) {
+            form.add("keywords", "[]");
         }
+        let description = Description::restore(&mut form, stored);
+        let mut spares_length = false;
+        let edit = form.edit(format!("editing talk {talk}"), view, |form| {
+            self.fill_details(form)?;
+            description.change(form, self.description.as_ref())?;
+            let is_resized = self.duration.is_some_and(|new| form.minutes("duration") != Some(new.get().into()));
+            spares_length = spares_html
+                && !self.drop_formatting
+                && is_resized
+                && description.is_html()
+                && !form.has_changes()
+                && !people.is_changed();
+            if !spares_length {
+                self.fill_length(form)?;
+            }
+            people.put(form)?;
+            description.guard(form, self.drop_formatting)
+        })?;
+        Ok((edit, spares_length))
+    }
+
+    /// Fills a creation form, except for its people.
+    pub(crate) fn fill(&self, form: &mut Fields) -> Result<()> {
+        self.fill_details(form)?;
+        form.describe_in_markdown(self.description.as_ref())?;
+        self.fill_length(form)
+    }
+
+    fn fill_length(&self, form: &mut Fields) -> Result<()> {
+        self.duration.map_or(Ok(()), |duration| form.set_duration("duration", duration.duration()))
+    }
+
+    fn fill_details(&self, form: &mut Fields) -> Result<()> {
+        let kind = self.kind.as_deref().filter(|kind| form.has("type") || !kind.trim().is_empty());
+        let needs_manager =
+            self.duration.is_some() || self.keywords.is_some() || kind.is_some() || self.place.is_given();
+        if needs_manager && is_for_submitters(form) {
+            return Err(Error::forbidden(
+                "A talk's submitters may change its title, description and people. The rest is for its managers.",
+            ));
+        }
+        form.set_given("title", self.title.as_deref())?;
         if let Some(keywords) = &self.keywords {
             form.set_keywords(keywords)?;
         }
-        match &self.kind {
+        match kind {
             Some(kind) if form.has("type") => form.choose("type", kind)?,
-            Some(kind) if !kind.trim().is_empty() && form.has("duration") => {
+            Some(_) => {
                 return Err(Error::invalid_input(
-                    "type: this event has no contribution types. Define them in Indico first.",
+                    "type: this event has no contribution types. Add them in Indico, under Contributions, Settings.",
                 ));
             }
-            Some(kind) if !kind.trim().is_empty() => return Err(form.lacks("type")),
-            _ => {}
+            None => {}
         }
         self.place.apply(form)?;
-        if self.owns_place {
-            Place::own(form)?;
-        }
-        self.people.apply(form, "person_link_data", ListKind::Talk)
+        if self.owns_place { Place::own(form) } else { Ok(()) }
     }
 }
 
-/// Whether `text` is just what our readers show for the stored description.
-fn is_shown_as(form: &Fields, text: &str) -> bool {
-    stored_to_markdown(form.text("description")).trim_end() == text.trim_end()
+/// Changes a length and nothing else. For a talk outside any block that ends on its day and within the event.
+pub async fn resize(
+    client: &Client,
+    event: EventId,
+    talk: ContributionId,
+    length: SignedDuration,
+    action: &str,
+) -> Result<()> {
+    let look = async { Ok((Contribution::read(client, event, talk).await?.duration == length).then_some(())) };
+    confirm(set_length(client, event, talk, length, action).await, look).await
 }
 
-/// The form shows a description stripped, and old HTML converted with losses. This puts back what looks like the
-/// `stored` one, and tells whether some styling is lost all the same.
-fn keep_description(form: &mut Fields, stored: Option<&str>) -> bool {
-    let is_old_html = form.field("description").is_some_and(|field| field.warning.is_some());
-    if !is_old_html {
-        form.keep_indent("description", stored.unwrap_or_default());
-        return false;
-    }
-    // With no source to go by, the field is left out, and Indico keeps the text that it has.
-    let source = stored.map(as_markdown_source);
-    form.restate("description", source.iter().map(|source| source.text.clone()).collect());
-    source.is_some_and(|source| source.loses_styling)
+/// The same, unconfirmed. This is the table's editor for one cell, with no room for another field.
+pub(crate) async fn set_length(
+    client: &Client,
+    event: EventId,
+    talk: ContributionId,
+    length: SignedDuration,
+    action: &str,
+) -> Result<()> {
+    let mut form = Form::blank(client, SET_LENGTH.at(&[&event, &talk]));
+    form.set_duration("duration", length)?;
+    form.submit::<IgnoredAny>(action).await.map(drop)
+}
+
+fn is_for_submitters(form: &Fields) -> bool {
+    form.has("title") && ["duration", "location_data"].iter().all(|field| !form.has(field))
 }
 
 fn view(form: &Fields) -> Result<Value> {
     let view = json!({
         "title": form.text("title"),
-        "description": stored_to_markdown(form.text("description")),
+        "description": Format::Markdown.read(form.text("description")),
         "duration_minutes": form.minutes("duration"),
-        "persons": described(form, "person_link_data", ListKind::Talk)?,
+        "persons": described(form, PEOPLE.0, PEOPLE.1)?,
         "type": form.chosen("type"),
         "keywords": form.keywords()?,
     });

@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::edit::FIELDS;
+use super::edit::{FIELDS, PEOPLE};
 use super::read::explain_missing;
 use super::{Contribution, ContributionEdit, LIST_FOR_MANAGERS, READ};
 use crate::form::Form;
 use crate::http::{Client, Route, Verb, WebSession, confirm, is_gone, only_new};
 use crate::ids::{ContributionId, EventId};
+use crate::people::{Directory, LOOK_UP};
+use crate::text::fold;
 use crate::{Code, Result, if_allowed, lists};
 
 pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create", FIELDS).also(&[
@@ -18,6 +20,7 @@ pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create
     UNSCHEDULED,
     LIST_FOR_MANAGERS,
     READ,
+    LOOK_UP,
 ]);
 pub const DELETE: Route =
     Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[FILTER_LIST, READ]);
@@ -30,7 +33,12 @@ pub(crate) async fn without_list(client: &Client, event: EventId) -> Result<Opti
 }
 
 /// Creates a talk with no slot and no session.
-pub async fn create(client: &Client, event: EventId, new: &ContributionEdit) -> Result<Contribution> {
+pub async fn create(
+    client: &Client,
+    event: EventId,
+    new: &ContributionEdit,
+    directory: &Directory,
+) -> Result<Contribution> {
     let title = new.title.as_deref().unwrap_or_default();
     let (mut form, session, before) = tokio::try_join!(
         Form::load(client, CREATE.at(&[&event])),
@@ -39,6 +47,7 @@ pub async fn create(client: &Client, event: EventId, new: &ContributionEdit) -> 
     )?;
     form.use_session(session);
     new.fill(&mut form)?;
+    directory.fill(client, &mut form, PEOPLE, &new.people).await?;
     let (description, minutes) = (form.text("description").to_owned(), form.minutes("duration"));
     let sent = form.submit::<IgnoredAny>(format!("creating the talk {title:?}")).await;
     // The reply does not name the new talk.
@@ -46,8 +55,9 @@ pub async fn create(client: &Client, event: EventId, new: &ContributionEdit) -> 
         let mut matching = Vec::new();
         for id in loose_talks(client, event, title).await?.difference(&before) {
             let talk = Contribution::read(client, event, *id).await?;
-            let surnames: HashSet<_> = talk.people.iter().map(|person| person.last_name.as_str()).collect();
-            let wanted: HashSet<_> = new.people.persons.iter().flatten().map(|person| &*person.last_name).collect();
+            let surnames: HashSet<_> = talk.people.iter().map(|person| fold(&person.last_name)).collect();
+            let wanted: HashSet<_> =
+                new.people.persons.iter().flatten().map(|person| fold(&person.last_name)).collect();
             if (&talk.description, Some(talk.duration.as_mins()), surnames) == (&description, minutes, wanted) {
                 matching.push(talk);
             }

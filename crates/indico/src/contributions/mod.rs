@@ -1,6 +1,7 @@
 //! Talks, which Indico calls contributions.
 
 mod blanks;
+mod description;
 mod edit;
 mod lifecycle;
 mod placement;
@@ -12,11 +13,12 @@ mod wire;
 use serde::{Deserialize, Serialize};
 
 pub use blanks::Blanks;
-pub use edit::{ContributionEdit, EDIT};
+pub use edit::{ContributionEdit, EDIT, resize};
+pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
 pub use lifecycle::{CREATE, DELETE, create, delete};
 pub(crate) use lifecycle::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, TRACKS, Track, set_session, set_track, tracks};
-pub use read::{LIST, LIST_FOR_MANAGERS, READ, list, list_for_managers, list_from_export};
+pub use read::*;
 pub use sub_forms::{Parts, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};
 

@@ -1,16 +1,18 @@
 //! Creating and editing subcontributions.
 
 use serde::Deserialize;
+use serde_json::Value;
 
+use super::description::Description;
 use super::{Blanks, list_from_export};
-use crate::form::{Fields, Form};
+use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route, Verb, confirm, only_new};
 use crate::ids::{ContributionId, EventId, SubcontributionId};
-use crate::people::ListKind;
-use crate::text::stored_to_markdown;
+use crate::people::{Directory, LOOK_UP, ListKind};
+use crate::text::Format;
 use crate::time::SignedDuration;
 use crate::timetable::EntryEdit;
-use crate::{Code, Result};
+use crate::{Code, Error, Result};
 
 const CREATE: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/subcontributions/");
 /// The same form as [`CREATE`], which unlike this dialog answers with the new id.
@@ -19,13 +21,15 @@ const EDIT: Route = Route::form(
     "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}/edit?standalone=1",
     &["title", "description", "duration", "speakers"],
 );
-pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[BLANK, CREATE, EDIT, super::LIST]);
+pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[BLANK, CREATE, EDIT, super::LIST, LOOK_UP]);
+const PEOPLE: (&str, ListKind) = ("speakers", ListKind::Speakers);
 
 /// The subcontributions of one talk.
 pub struct Parts<'a> {
     pub client: &'a Client,
     pub event: EventId,
     pub talk: ContributionId,
+    pub directory: &'a Directory,
 }
 
 impl Parts<'_> {
@@ -44,6 +48,8 @@ impl Parts<'_> {
         let target = CREATE.at(&[&self.event, &self.talk]);
         let mut form = blanks.subcontribution.fields(self.client, BLANK.at(&[&self.event, &self.talk])).await?.clone();
         fill(&mut form, new, length)?;
+        form.describe_in_markdown(new.description.as_ref())?;
+        self.directory.fill(self.client, &mut form, PEOPLE, &new.people).await?;
         let title = form.text("title");
         let request = self.client.write(target, format!("create subcontribution {title:?}")).fields(form.submission());
         match request.json::<Created>().await {
@@ -64,29 +70,41 @@ impl Parts<'_> {
         }
     }
 
-    pub async fn edit(&self, part: SubcontributionId, edit: &EntryEdit, length: Option<SignedDuration>) -> Result<()> {
-        let mut form = self.form(part).await?;
-        fill(&mut form, edit, length)?;
-        form.save(format!("editing subcontribution {part}")).await
+    pub async fn prepare(
+        &self,
+        part: SubcontributionId,
+        edit: &EntryEdit,
+        length: Option<SignedDuration>,
+    ) -> Result<Edit> {
+        let target = EDIT.at(&[&self.event, &self.talk, &part]);
+        let (mut form, people) = self.directory.load(self.client, target, PEOPLE, &edit.people).await?;
+        // Nothing but the form has the description.
+        let description = Description::restore(&mut form, None);
+        form.edit(
+            format!("editing subcontribution {part}"),
+            |_| Ok(Value::Null),
+            |form| {
+                fill(form, edit, length)?;
+                description.change(form, edit.description.as_ref())?;
+                people.put(form)?;
+                if form.has_changes() && form.minutes("duration") == Some(0) {
+                    return Err(Error::invalid_input(
+                        "Indico saves a subcontribution only with a length. Give it one.",
+                    ));
+                }
+                description.guard(form, edit.drop_formatting)
+            },
+        )
     }
 
     /// No export has it.
     pub async fn description(&self, part: SubcontributionId) -> Result<String> {
-        Ok(stored_to_markdown(self.form(part).await?.text("description")))
-    }
-
-    async fn form(&self, part: SubcontributionId) -> Result<Form> {
-        Form::load(self.client, EDIT.at(&[&self.event, &self.talk, &part])).await
+        let form = Form::load(self.client, EDIT.at(&[&self.event, &self.talk, &part])).await?;
+        Ok(Format::Markdown.read(form.text("description")))
     }
 }
 
 fn fill(form: &mut Fields, edit: &EntryEdit, length: Option<SignedDuration>) -> Result<()> {
-    // The form shows old HTML as a lossy conversion. Left out, the stored text stays as it is.
-    if edit.description.is_none() && form.field("description").is_some_and(|field| field.warning.is_some()) {
-        form.restate("description", Vec::new());
-    }
     form.set_given("title", edit.title.as_deref())?;
-    form.set_markdown("description", edit.description.as_deref())?;
-    length.map_or(Ok(()), |length| form.set_duration("duration", length))?;
-    edit.people.apply(form, "speakers", ListKind::Speakers)
+    length.map_or(Ok(()), |length| form.set_duration("duration", length))
 }

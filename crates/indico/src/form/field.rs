@@ -83,6 +83,7 @@ impl Fields {
         if self.has(name) && same(self.text(name), value) {
             return Ok(());
         }
+        refuse_shortened(value, self.text(name)).map_err(|error| error.about(name))?;
         self.set_all(name, vec![value.trim().to_owned()])
     }
 
@@ -117,6 +118,10 @@ impl Fields {
         let name = self.full_name(name);
         self.fields.retain(|field| field.name != name);
         self.fields.push(Field { name, values, ..Field::default() });
+    }
+
+    pub fn is_changed(&self, name: &str) -> bool {
+        self.field(name).is_some_and(|field| field.original.is_some())
     }
 
     pub fn has_changes(&self) -> bool {
@@ -174,4 +179,17 @@ impl Fields {
             listed(names, 40)
         ))
     }
+}
+
+/// Results and messages mark with an ellipsis where they cut a text. Handed back, that must not replace the whole.
+pub(super) fn refuse_shortened(new: &str, old: &str) -> Result<()> {
+    const SHORTEST_CUT: usize = 60;
+    let is_marked = |text: &str| text.trim().starts_with('…') || text.trim().ends_with('…');
+    if is_marked(new) && !is_marked(old) && (SHORTEST_CUT..=old.chars().count()).contains(&new.chars().count()) {
+        return Err(Error::invalid_input(
+            "this looks like the stored text as a result shortened it, at \"…\". Give the whole text or leave it out; \
+             if the dots are meant, write \"...\".",
+        ));
+    }
+    Ok(())
 }

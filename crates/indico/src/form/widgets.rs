@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Fields;
-use crate::text::{INDENT_GUARD, pick};
+use super::field::refuse_shortened;
+use crate::text::{Format, INDENT_GUARD, TextChange, pick};
 use crate::time::{LocalTime, Zone};
 use crate::{Error, Result};
 
@@ -125,15 +126,32 @@ impl Fields {
         self.set_json("keywords", &keywords)
     }
 
-    /// Sets a Markdown field, if a text is given.
-    pub fn set_markdown(&mut self, name: &str, text: Option<&str>) -> Result<()> {
-        self.set_given(name, text.map(|text| guard_indent(text).unwrap_or_else(|| text.to_owned())).as_deref())
+    /// Changes the description, which is `stored` in this `format`.
+    pub fn describe(&mut self, change: Option<&TextChange>, stored: &str, format: Format) -> Result<()> {
+        let Some(change) = change else { return Ok(()) };
+        let about = |error: Error| error.about("description");
+        let Some(new) = change.apply(stored, format).map_err(about)? else { return Ok(()) };
+        let shown = if format == Format::Html { format } else { Format::Markdown };
+        refuse_shortened(&shown.read(&new), &format.read(stored)).map_err(about)?;
+        self.set("description", &guard_indent(&new).unwrap_or(new))
     }
 
-    /// Keeps the opening indent of a Markdown field's `stored` text, which the form shows already stripped.
-    pub fn keep_indent(&mut self, name: &str, stored: &str) {
-        if let Some(guarded) = guard_indent(stored) {
-            self.restate(name, vec![guarded]);
+    /// The same for Markdown, which the form holds as it is stored.
+    pub fn describe_in_markdown(&mut self, change: Option<&TextChange>) -> Result<()> {
+        let stored = self.text("description").to_owned();
+        self.describe(change, &stored, Format::Markdown)
+    }
+
+    /// Gives the description back its opening indent, which the form shows stripped. `known` is the text as it was
+    /// read elsewhere, and gives nothing but that indent: the form's text may be newer.
+    pub fn keep_indent(&mut self, known: &str) {
+        let (known, shown) = (known.trim_start_matches(['\r', '\n']), self.text("description"));
+        let indent = known.strip_suffix(known.trim_start()).unwrap_or_default();
+        let first_line = |text: &str| text.trim_start().lines().next().map(|line| line.trim_end().to_owned());
+        if first_line(known) == first_line(shown)
+            && let Some(guarded) = guard_indent(&format!("{indent}{}", shown.trim_start()))
+        {
+            self.restate("description", vec![guarded]);
         }
     }
 }

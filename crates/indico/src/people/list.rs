@@ -1,121 +1,10 @@
-//! Edits the JSON list behind Indico's person widget. Entries go back with every key that they came with, so titles,
-//! phones, addresses and rights survive.
+//! Edits a list of people, once it is known who they are.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
-
-use super::{AuthorType, ListedPerson, PeopleEdit, Person};
+use super::link::{Link, ListKind};
+use super::{AuthorType, ListedPerson, PeopleEdit, Person, Rules};
 use crate::form::Fields;
 use crate::text::{fold, listed};
 use crate::{Error, Result};
-
-/// Decides which roles a list has, and so what new people get.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ListKind {
-    /// Speakers may upload material.
-    Talk,
-    /// Speakers and authors with no rights: subcontributions and abstracts.
-    Speakers,
-    /// Chairs and lecturers, who may upload material.
-    Chairs,
-    Conveners,
-}
-
-const SPEAKER: &str = "speaker";
-const SUBMITTER: &str = "submitter";
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Link(Map<String, Value>);
-
-impl Link {
-    fn text(&self, key: &str) -> &str {
-        self.0.get(key).and_then(Value::as_str).unwrap_or_default()
-    }
-
-    fn put(&mut self, key: &str, value: impl Into<Value>) {
-        self.0.insert(key.to_owned(), value.into());
-    }
-
-    fn order(&self) -> u64 {
-        self.0.get("display_order").and_then(Value::as_u64).unwrap_or_default()
-    }
-
-    fn roles(&self) -> Vec<&str> {
-        self.0.get("roles").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
-    }
-
-    fn has_role(&self, role: &str) -> bool {
-        self.roles().contains(&role)
-    }
-
-    fn set_role(&mut self, role: &str, on: bool) {
-        if self.has_role(role) != on {
-            let others = self.roles().into_iter().filter(|other| *other != role);
-            let roles: Vec<_> = others.chain(on.then_some(role)).map(str::to_owned).collect();
-            self.put("roles", roles);
-        }
-    }
-
-    fn listed(&self, kind: ListKind) -> ListedPerson {
-        let author_type = match (self.has_role("primary"), self.has_role("secondary")) {
-            (true, _) => AuthorType::Primary,
-            (_, true) => AuthorType::Secondary,
-            _ => AuthorType::None,
-        };
-        ListedPerson {
-            first_name: self.text("first_name").to_owned(),
-            last_name: self.text("last_name").to_owned(),
-            email: Some(self.text("email").to_owned()),
-            affiliation: self.text("affiliation").to_owned(),
-            speaker: matches!(kind, ListKind::Talk | ListKind::Speakers).then(|| self.has_role(SPEAKER)),
-            author_type,
-        }
-    }
-
-    fn new(person: &Person, kind: ListKind) -> Self {
-        let mut link = Self::default();
-        link.put("roles", Vec::from_iter((kind == ListKind::Chairs).then_some(SUBMITTER)));
-        link.update(&Person { speaker: person.speaker.or(Some(true)), ..person.clone() }, kind);
-        link
-    }
-
-    fn update(&mut self, person: &Person, kind: ListKind) {
-        self.put("last_name", &*person.last_name);
-        if let Some(first_name) = &person.first_name {
-            self.put("first_name", first_name.trim());
-        }
-        if let Some(email) = person.email.as_deref().filter(|email| *email != self.text("email")) {
-            // Giving an existing entry an address would change that person throughout the event. As a new entry,
-            // it is linked to whoever has the address.
-            self.0.retain(|key, _| !["type", "person_id"].contains(&key.as_str()));
-            self.put("email", email);
-        }
-        if let Some(affiliation) =
-            person.affiliation.as_deref().map(str::trim).filter(|text| *text != self.text("affiliation"))
-        {
-            // A predefined affiliation would win over the text.
-            self.put("affiliation_id", Value::Null);
-            self.put("affiliation", affiliation);
-        }
-        if matches!(kind, ListKind::Talk | ListKind::Speakers) {
-            self.update_roles(person, kind);
-        }
-    }
-
-    fn update_roles(&mut self, person: &Person, kind: ListKind) {
-        if let Some(speaks) = person.speaker {
-            if speaks && !self.has_role(SPEAKER) && kind == ListKind::Talk {
-                self.set_role(SUBMITTER, true);
-            }
-            self.set_role(SPEAKER, speaks);
-        }
-        if let Some(author_type) = person.author_type {
-            self.set_role("none", author_type == AuthorType::None);
-            self.set_role("primary", author_type == AuthorType::Primary);
-            self.set_role("secondary", author_type == AuthorType::Secondary);
-        }
-    }
-}
 
 /// A form's people, a line each, for reporting changes.
 pub(crate) fn described(form: &Fields, field: &str, kind: ListKind) -> Result<Vec<String>> {
@@ -151,76 +40,123 @@ fn only_one(people: &[ListedPerson], matches: impl Fn(&ListedPerson) -> bool, na
 }
 
 impl PeopleEdit {
-    /// Finds what is wrong with the people of something that does not exist yet.
-    pub fn check_for_empty_list(&self) -> Result<()> {
-        self.apply(&mut Fields::unchecked(), "people", ListKind::Chairs)
+    /// Edits a form's list without looking anyone up.
+    pub(crate) fn apply(&self, form: &mut Fields, field: &str, kind: ListKind) -> Result<()> {
+        let list = List { links: form.json(field)?, kind, rules: &Rules::of(form, field), known: Vec::new() };
+        form.set_json(field, &list.edited(self)?)
     }
 
-    pub(crate) fn apply(&self, form: &mut Fields, field: &str, kind: ListKind) -> Result<()> {
-        if !self.is_given() {
-            return Ok(());
+    /// Everyone that is to be on the list.
+    pub(super) fn named(&self) -> impl Iterator<Item = &Person> {
+        self.persons.iter().chain(&self.add_persons).flatten()
+    }
+}
+
+pub(super) struct List<'a> {
+    pub links: Vec<Link>,
+    pub kind: ListKind,
+    pub rules: &'a Rules,
+    /// The accounts and people of the event that the given persons were found to be.
+    pub known: Vec<(&'a Person, Link)>,
+}
+
+impl List<'_> {
+    pub fn edited(mut self, edit: &PeopleEdit) -> Result<Vec<Link>> {
+        if let Some(persons) = &edit.persons {
+            self.replace(persons, edit.keeps_authors).map_err(|error| error.about("persons"))?;
         }
-        let mut list = List { links: form.json(field)?, kind };
-        if let Some(persons) = &self.persons {
-            list.replace(persons).map_err(|error| error.about("persons"))?;
+        for name in edit.remove_persons.iter().flatten() {
+            self.remove(name).map_err(|error| error.about("remove_persons"))?;
         }
-        for name in self.remove_persons.iter().flatten() {
-            list.remove(name).map_err(|error| error.about("remove_persons"))?;
-        }
-        for person in self.add_persons.iter().flatten() {
-            list.add(person).map_err(|error| error.about("add_persons"))?;
+        for person in edit.add_persons.iter().flatten() {
+            self.add(person).map_err(|error| error.about("add_persons"))?;
         }
         let has_no_role =
             |person: &ListedPerson| person.speaker == Some(false) && person.author_type == AuthorType::None;
-        if let Some(person) = list.people().into_iter().find(has_no_role) {
+        if let Some(person) = self.people().into_iter().find(has_no_role) {
             return Err(Error::invalid_input(format!("{} must be a speaker or have an author_type.", person.name())));
         }
-        form.set_json(field, &list.links)
+        Ok(self.links)
     }
-}
 
-struct List {
-    links: Vec<Link>,
-    kind: ListKind,
-}
-
-impl List {
     fn people(&self) -> Vec<ListedPerson> {
         self.links.iter().map(|link| link.listed(self.kind)).collect()
     }
 
-    fn replace(&mut self, persons: &[Person]) -> Result<()> {
+    fn known_as(&self, person: &Person) -> Option<&Link> {
+        self.known.iter().find(|(other, _)| *other == person).map(|(_, link)| link)
+    }
+
+    /// `people` are those of `self.links`.
+    fn position(&self, person: &Person, people: &[ListedPerson]) -> Result<Option<usize>> {
+        match self.known_as(person).and_then(|known| self.links.iter().position(|link| link.is_same_person(known))) {
+            Some(position) => Ok(Some(position)),
+            None => person.position_in(people),
+        }
+    }
+
+    /// A person's entry, made from the one that they have, if any.
+    fn entry(&self, person: &Person, old: Option<&Link>) -> Result<Link> {
+        let mut link = old.cloned().unwrap_or_else(|| Link::new(person, self.kind));
+        let email = person.email.as_deref();
+        let known = self.known_as(person);
+        match known {
+            Some(known) if !link.is_same_person(known) => link.identify_as(known),
+            None if email.is_some_and(|email| email != link.text("email")) => {
+                let mut stranger = Link::default();
+                stranger.put("email", email);
+                link.identify_as(&stranger);
+            }
+            _ => {}
+        }
+        if self.rules.only_known_people {
+            require_unchanged(person, known.unwrap_or(&link))?;
+            link.update_roles(person, self.kind);
+            return Ok(link);
+        }
+        link.update(person, self.kind);
+        match self.rules.required.iter().find(|key| link.is_typed_in() && link.text(key).is_empty()) {
+            Some(key) => Err(Error::invalid_input(format!("this site needs the {key} of {}.", link.name()))),
+            None => Ok(link),
+        }
+    }
+
+    fn replace(&mut self, persons: &[Person], keeps_authors: bool) -> Result<()> {
         let before = self.people();
-        let old = std::mem::take(&mut self.links);
-        let (mut positions, mut emails) = (Vec::new(), std::collections::HashSet::new());
+        let (mut links, mut positions) = (Vec::<Link>::new(), Vec::new());
         for person in persons {
-            let position = person.position_in(&before)?;
+            let position = self.position(person, &before)?;
+            let link = self.entry(person, position.and_then(|position| self.links.get(position)))?;
             let is_repeated = position.is_some() && positions.contains(&position);
-            if is_repeated || person.email.as_ref().is_some_and(|email| !emails.insert(email)) {
+            if is_repeated || links.iter().any(|other| other.is_same_person(&link)) {
                 return Err(Error::invalid_input(format!("{} is on the list twice.", person.last_name)));
             }
-            let mut link = position
-                .and_then(|position| old.get(position).cloned())
-                .unwrap_or_else(|| Link::new(person, self.kind));
-            link.update(person, self.kind);
-            self.links.push(link);
+            links.push(link);
             positions.push(position);
+        }
+        for (position, (mut link, person)) in std::mem::take(&mut self.links).into_iter().zip(before).enumerate() {
+            if keeps_authors && person.author_type != AuthorType::None && !positions.contains(&Some(position)) {
+                link.stop_speaking();
+                links.push(link);
+                positions.push(Some(position));
+            }
         }
         // Indico sorts by name unless the entries are numbered.
         if positions.len() > 1 && !(positions.iter().all(Option::is_some) && positions.is_sorted()) {
-            self.links.iter_mut().zip(1u64..).for_each(|(link, number)| link.put("display_order", number));
+            links.iter_mut().zip(1u64..).for_each(|(link, number)| link.put("display_order", number));
         }
+        self.links = links;
         Ok(())
     }
 
     fn add(&mut self, person: &Person) -> Result<()> {
-        let position = person.position_in(&self.people())?;
-        if let Some(link) = position.and_then(|position| self.links.get_mut(position)) {
-            link.update(person, self.kind);
+        let position = self.position(person, &self.people())?;
+        let mut link = self.entry(person, position.and_then(|position| self.links.get(position)))?;
+        if let Some(old) = position.and_then(|position| self.links.get_mut(position)) {
+            *old = link;
             return Ok(());
         }
-        let mut link = Link::new(person, self.kind);
-        let last = self.links.iter().map(Link::order).max().unwrap_or_default();
+        let last = self.links.iter().filter_map(|link| link.number("display_order")).max().unwrap_or_default();
         link.put("display_order", if last == 0 { 0 } else { last + 1 });
         self.links.push(link);
         Ok(())
@@ -239,5 +175,30 @@ impl List {
         };
         self.links.remove(position);
         Ok(())
+    }
+}
+
+/// Where people cannot be typed in, Indico rejects strangers, and ignores other details without a word.
+fn require_unchanged(person: &Person, stored: &Link) -> Result<()> {
+    const RULE: &str = "this event takes people only as their accounts or the event have them";
+    if stored.is_typed_in() {
+        let unknown = match &person.email {
+            Some(email) => format!("none that you may look up has the address {email}"),
+            None => format!("{} needs the email of one", person.last_name),
+        };
+        return Err(Error::invalid_input(format!("{RULE}, and {unknown}.")));
+    }
+    let given = [
+        ("last_name", Some(&*person.last_name)),
+        ("first_name", person.first_name.as_deref()),
+        ("affiliation", person.affiliation.as_deref()),
+    ];
+    match given.into_iter().find(|(key, text)| text.is_some_and(|text| fold(text) != fold(stored.text(key)))) {
+        Some((key, _)) => Err(Error::invalid_input(format!(
+            "{RULE}, so the {key} of {} stays {:?}.",
+            stored.name(),
+            stored.text(key)
+        ))),
+        None => Ok(()),
     }
 }

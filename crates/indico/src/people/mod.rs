@@ -1,11 +1,19 @@
 //! The people of a talk, block or event: as callers give them, as we report them, and how a list is edited.
 
+mod directory;
+mod link;
 mod list;
+mod lookup;
+mod rules;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use list::{ListKind, described};
+pub use directory::Directory;
+pub(crate) use link::ListKind;
+pub(crate) use list::described;
+pub use lookup::LOOK_UP;
+pub use rules::Rules;
 
 use crate::{Email, Title};
 
@@ -93,6 +101,9 @@ pub struct PeopleEdit {
     pub add_persons: Option<Vec<Person>>,
     /// Emails or full names.
     pub remove_persons: Option<Vec<String>>,
+    // Whether authors whom `persons` leaves out only stop speaking.
+    #[serde(skip)]
+    pub keeps_authors: bool,
 }
 
 impl PeopleEdit {

@@ -10,7 +10,7 @@ use crate::form::Form;
 use crate::http::{Client, Request, Route, Segment, Target, Verb, confirm, is_gone};
 use crate::ids::{ContributionId, EntryId, EventId, SessionBlockId, SessionId};
 use crate::time::{Date, SignedDuration, Timestamp, Zone};
-use crate::{Error, Result};
+use crate::{Error, Result, contributions};
 
 /// A dialog that the event's timetable and each session's both have.
 #[derive(Clone, Copy)]
@@ -41,7 +41,6 @@ const APPEND: Route = post("event/{event}/manage/timetable/session/{session}/blo
 const REMOVE_IN_SESSION: Route = post("event/{event}/manage/timetable/session/{session}/entry/{entry}/delete");
 const SCHEDULE: Route = post("event/{event}/manage/timetable/");
 const SET_START: Route = Route::new(Verb::Patch, "event/{event}/manage/timetable/{entry}");
-const SET_LENGTH: Route = post("event/{event}/manage/contributions/{contribution}/duration");
 const SHOW: Dialog = dialog!("entry/{entry}/info", Route::get);
 const MOVE: Route = post("event/{event}/manage/timetable/entry/{entry}/move");
 
@@ -59,7 +58,7 @@ pub const RETIME: Route = Route::group(&[
     APPEND,
     SCHEDULE,
     SET_START,
-    SET_LENGTH,
+    contributions::SET_LENGTH,
     MOVE,
 ]);
 
@@ -89,10 +88,10 @@ struct Update {
 }
 
 impl Answer {
-    pub fn entry(mut self) -> Result<Entry> {
+    pub fn entry(mut self, zone: &Zone) -> Result<Entry> {
         let unnamed = || Error::unknown_outcome("Indico accepted the change, but its answer names no entry.");
         let mut entries = Vec::new();
-        self.update.or(self.entries.pop()).ok_or_else(unnamed)?.entry.flatten_into(None, &mut entries)?;
+        self.update.or(self.entries.pop()).ok_or_else(unnamed)?.entry.flatten_in(None, zone, &mut entries)?;
         entries.pop().ok_or_else(unnamed)
     }
 }
@@ -117,9 +116,7 @@ impl Editor<'_> {
 
     /// As quick, for a top-level talk that ends on its day and within the event.
     pub async fn set_length(&self, talk: ContributionId, length: SignedDuration) -> Result<()> {
-        let mut form = Form::blank(self.client, SET_LENGTH.at(&[&self.event, &talk]));
-        form.set_duration("duration", length)?;
-        form.submit::<IgnoredAny>(&self.action).await.map(drop)
+        contributions::set_length(self.client, self.event, talk, length, &self.action).await
     }
 
     /// A block's contents follow its start, and it must end on the day that it now starts. A talk or break
@@ -177,7 +174,7 @@ impl Editor<'_> {
         day: Date,
     ) -> Result<Entry> {
         let request = self.write(APPEND.at(&[&self.event, &session, &block]));
-        request.body(json!({"contribution_ids": [talk], "day": day})).json::<Answer>().await?.entry()
+        request.body(json!({"contribution_ids": [talk], "day": day})).json::<Answer>().await?.entry(self.zone)
     }
 
     pub async fn move_into(&self, entry: EntryId, block: EntryId) -> Result<()> {

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::editor::{Answer, Dialog, dialog};
 use super::{Editor, Entry, EntryKind};
-use crate::contributions::{Blanks, ContributionEdit};
+use crate::contributions::{self, Blanks, ContributionEdit};
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route};
 use crate::ids::{EntryId, EventId, SessionBlockId};
-use crate::people::{ListKind, PeopleEdit, described};
-use crate::text::stored_to_markdown;
+use crate::people::{Directory, LOOK_UP, ListKind, PeopleEdit, Rules, described};
+use crate::text::{Format, TextChange};
 use crate::time::{Date, SignedDuration, Timestamp};
 use crate::{Place, Result};
 
@@ -27,15 +27,18 @@ pub const ADD: Route = Route::group(&[
     ADD_BREAK.of_event,
     ADD_BREAK.of_session,
     ADD_BLOCK.of_session,
+    LOOK_UP,
 ]);
-pub const EDIT_ENTRY: Route = Route::group(&[EDIT.of_event, EDIT.of_session]);
+pub const EDIT_ENTRY: Route = Route::group(&[EDIT.of_event, EDIT.of_session, LOOK_UP]);
+const CONVENERS: (&str, ListKind) = ("person_links", ListKind::Conveners);
 
 /// What to put into an entry's form besides its times. `None` leaves a field as it is.
 #[derive(Debug, Clone, Default)]
 pub struct EntryEdit {
     pub title: Option<String>,
-    /// Markdown.
-    pub description: Option<String>,
+    pub description: Option<TextChange>,
+    /// Lets the save turn an old HTML description into Markdown that looks plainer.
+    pub drop_formatting: bool,
     pub people: PeopleEdit,
     pub place: Place,
     /// Stops inheriting the place, even if it stays the same.
@@ -48,6 +51,7 @@ impl EntryEdit {
         Ok(ContributionEdit {
             title: self.title.as_deref().map(str::parse).transpose()?,
             description: self.description.clone(),
+            drop_formatting: self.drop_formatting,
             people: self.people.clone(),
             place: self.place.clone(),
             owns_place: self.owns_place,
@@ -55,11 +59,17 @@ impl EntryEdit {
         })
     }
 
+    /// Finds what is wrong with the description of something new.
+    pub fn check_description(&self) -> Result<()> {
+        Fields::unchecked().describe_in_markdown(self.description.as_ref())
+    }
+
+    /// All but the people.
     fn fill(&self, form: &mut Fields, kind: EntryKind) -> Result<()> {
         match kind {
             EntryKind::Contribution => return self.of_talk()?.fill(form),
-            EntryKind::Break => form.set_markdown("description", self.description.as_deref())?,
-            EntryKind::SessionBlock => self.people.apply(form, "person_links", ListKind::Conveners)?,
+            EntryKind::Break => form.describe_in_markdown(self.description.as_ref())?,
+            EntryKind::SessionBlock => {}
         }
         form.set_given("title", self.title.as_deref())?;
         self.place.apply(form)?;
@@ -80,7 +90,7 @@ impl Editor<'_> {
         (start, end): (Timestamp, Timestamp),
         block: Option<SessionBlockId>,
         new: &EntryEdit,
-        blanks: &Blanks,
+        (blanks, directory): (&Blanks, &Directory),
     ) -> Result<Entry> {
         let (dialog, blank) = match kind {
             EntryKind::Contribution => (ADD_TALK, Some(&blanks.talk)),
@@ -100,22 +110,35 @@ impl Editor<'_> {
         };
         self.set_slot(&mut form, start, end)?;
         new.fill(&mut form, kind)?;
-        form.submit::<Answer>(&self.action).await?.entry()
+        let list = if kind == EntryKind::Contribution { contributions::PEOPLE } else { CONVENERS };
+        directory.fill(self.client, &mut form, list, &new.people).await?;
+        form.submit::<Answer>(&self.action).await?.entry(self.zone)
     }
 
     /// For a block or a break. `description` is the one that it has.
-    pub async fn prepare(&self, entry: EntryId, kind: EntryKind, description: &str, edit: &EntryEdit) -> Result<Edit> {
-        let mut form = Form::load(self.client, self.target(EDIT, Some(&entry))).await?;
-        form.keep_indent("description", description);
-        form.edit(self.action.clone(), view, |form| edit.fill(form, kind))
+    pub async fn prepare(
+        &self,
+        entry: EntryId,
+        kind: EntryKind,
+        description: &str,
+        edit: &EntryEdit,
+        directory: &Directory,
+    ) -> Result<Edit> {
+        let (mut form, people) =
+            directory.load(self.client, self.target(EDIT, Some(&entry)), CONVENERS, &edit.people).await?;
+        form.keep_indent(description);
+        form.edit(self.action.clone(), view, |form| {
+            edit.fill(form, kind)?;
+            people.put(form)
+        })
     }
 }
 
 fn view(form: &Fields) -> Result<Value> {
     let view = json!({
         "title": form.text("title"),
-        "description": stored_to_markdown(form.text("description")),
-        "persons": described(form, "person_links", ListKind::Conveners)?,
+        "description": Format::Markdown.read(form.text("description")),
+        "persons": described(form, CONVENERS.0, CONVENERS.1)?,
     });
     Place::add_to_view(view, form)
 }
@@ -127,6 +150,16 @@ pub async fn talk_length(
     day: Date,
     blanks: &Blanks,
 ) -> Result<Option<SignedDuration>> {
-    let form = blanks.talk.fields(client, ADD_TALK.of_event.at(&[&event]).query("day", day)).await?;
-    Ok(form.minutes("duration").and_then(SignedDuration::try_from_mins))
+    Ok(blanks.of_talk(client, event, day).await?.minutes("duration").and_then(SignedDuration::try_from_mins))
+}
+
+impl Blanks {
+    /// For the event's managers. `day` is any day of the event.
+    pub async fn rules_for_people(&self, client: &Client, event: EventId, day: Date) -> Result<Rules> {
+        Ok(Rules::of(self.of_talk(client, event, day).await?, contributions::PEOPLE.0))
+    }
+
+    async fn of_talk(&self, client: &Client, event: EventId, day: Date) -> Result<&Fields> {
+        self.talk.fields(client, ADD_TALK.of_event.at(&[&event]).query("day", day)).await
+    }
 }

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use futures::StreamExt;
-use indico::events::{EventType, ProtectionMode};
+use indico::events::EventType;
 use indico::http::REQUESTS_PER_TOKEN;
+use indico::ids::ContributionId;
 use indico::{Changes, Client, Error, Result, sessions};
 use indico_agenda::{Key, Plan, Programme, State, Step};
 
 use super::Current;
 use super::load::adopt_ids;
 use super::step::{Made, Stage};
-use crate::operations::protection::keep_protected;
+use crate::operations::protection::Opening;
 
 /// The programme after a plan, with the ids that Indico gave.
 pub struct Done {
@@ -24,7 +25,13 @@ pub struct Done {
 impl Current<'_> {
     /// Warns of the plan's side effects once it is done. `client` decides whether a cancelled call stops halfway.
     pub async fn execute(&self, plan: &Plan, client: &Client) -> Result<Done> {
-        self.protect(plan).await?;
+        // A single step checks all that it sends, and leaves nothing half done.
+        if plan.steps.len() > 1 {
+            self.rehearse(plan).await?;
+        }
+        for (opening, talks) in self.openings(plan).await? {
+            opening.prevent(self.call, &self.event, &talks).await?;
+        }
         if self.event.kind == EventType::Lecture && !plan.steps.is_empty() {
             self.call
                 .warn("This event is a lecture, whose page shows no timetable. Its type can be changed in Indico.");
@@ -32,8 +39,7 @@ impl Current<'_> {
         let (mut state, mut changes) = (plan.start(), BTreeMap::<Key, Changes>::new());
         let done = AtomicU64::new(0);
         for batch in plan.batches() {
-            let stage =
-                Stage { call: self.call, client, event: self.event.id, plan, state: &state, blanks: &self.blanks };
+            let stage = self.stage(client, plan, &state);
             let failed = AtomicBool::new(false);
             // After a failure no step starts, but those under way finish, so that the error can tell what was done.
             let take = async |step: &Step| {
@@ -53,40 +59,42 @@ impl Current<'_> {
                 record(&mut state, &mut changes, step, made);
             }
         }
-        Stage { call: self.call, client, event: self.event.id, plan, state: &state, blanks: &self.blanks }
-            .verify()
-            .await?;
+        self.stage(client, plan, &state).verify().await?;
         self.call.warn_of(plan.warnings(&state.programme));
+        self.call.warn_of(self.directory.notes());
         Ok(Done { programme: state.programme, changes })
     }
 
-    /// What changes session must not become visible to more people.
-    async fn protect(&self, plan: &Plan) -> Result<()> {
+    pub(super) fn stage<'a>(&'a self, client: &'a Client, plan: &'a Plan, state: &'a State) -> Stage<'a> {
+        let Self { call, blanks, directory, drop_formatting, .. } = self;
+        Stage { call, client, event: self.event.id, plan, state, blanks, directory, drop_formatting: *drop_formatting }
+    }
+
+    /// The talks that change session, with what that does to their audience. A break has no protection of its own,
+    /// so one that more people would see is refused.
+    pub(super) async fn openings(&self, plan: &Plan) -> Result<Vec<(Opening, Vec<ContributionId>)>> {
         let id = |programme: &Programme, key: Key| programme[programme[key].session?].id;
         let mut moving = BTreeMap::<_, Vec<Key>>::new();
         for (key, _) in plan.before.things().filter(|(key, old)| old.session != plan.after[*key].session) {
             moving.entry((id(&plan.before, key), id(&plan.after, key))).or_default().push(key);
         }
         if moving.is_empty() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let sessions = sessions::list(self.call.client(), self.event.id).await?;
-        let protected = sessions.iter().filter(|session| session.protection == ProtectionMode::Protected);
-        for session in protected {
-            let leaving = moving.iter().filter(|((from, _), _)| *from == Some(session.id)).flat_map(|(_, keys)| keys);
-            if let Some(key) = leaving.into_iter().find(|key| !plan.before[**key].is_talk()) {
+        let mut openings = Vec::new();
+        for ((from, to), keys) in moving {
+            let opening = Opening::of(self.call, &self.event, &sessions, from, to).await?;
+            let pause = keys.iter().find(|key| !plan.before[**key].is_talk());
+            if let Some(key) = pause.filter(|_| !matches!(opening, Opening::None)) {
                 return Err(Error::conflict(format!(
-                    "Outside the protected session {:?}, more people would see the {}. Add a new break instead.",
-                    session.title,
+                    "In its new place, more people would see the {} than its protected session or event lets in. Add a new break instead.",
                     plan.before.name(*key)
                 )));
             }
+            openings.push((opening, keys.iter().filter_map(|key| plan.before[*key].contribution_id).collect()));
         }
-        for ((from, to), keys) in moving {
-            let talks: Vec<_> = keys.iter().filter_map(|key| plan.before[*key].contribution_id).collect();
-            keep_protected(self.call, &self.event, &sessions, &talks, from, to).await?;
-        }
-        Ok(())
+        Ok(openings)
     }
 }
 

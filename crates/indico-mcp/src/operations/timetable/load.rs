@@ -6,7 +6,8 @@ use futures::future::try_join_all;
 use indico::contributions::{self, Contribution, Parts};
 use indico::events::{Event, EventType};
 use indico::ids::{ContributionId, EventId, SessionId};
-use indico::text::{fold, stored_to_markdown};
+use indico::people::Directory;
+use indico::text::{Format, fold, stored_to_markdown};
 use indico::time::SignedDuration;
 use indico::timetable::{self, Entry, EntryKind, SessionTraits, Timetable};
 use indico::{Code, Result, if_allowed, sessions};
@@ -21,7 +22,7 @@ impl<'a> Current<'a> {
     /// What is scheduled.
     pub async fn read(call: &'a Call, event: EventId) -> Result<Self> {
         let client = call.client();
-        let (event, timetable) = Timetable::read_with_event(client, event).await?;
+        let (event, timetable) = Timetable::read_for_editing(client, event).await?;
         // The timetable shows posters at their block's times, not at their own.
         let is_poster = |entry: &Entry| entry.parent.is_some() && entry.session.as_ref().is_some_and(|it| it.is_poster);
         let talks = match timetable.entries.iter().any(is_poster) {
@@ -37,7 +38,7 @@ impl<'a> Current<'a> {
     pub async fn read_with_talks(call: &'a Call, event: EventId) -> Result<(Self, bool)> {
         let client = call.client();
         let talks = async { if_allowed(with_session_ids(client, event).await) };
-        let ((event, timetable), talks) = tokio::try_join!(Timetable::read_with_event(client, event), talks)?;
+        let ((event, timetable), talks) = tokio::try_join!(Timetable::read_for_editing(client, event), talks)?;
         warn_if_partial(call, &timetable);
         let (mut current, has_talks) = (Self::of(call, event, timetable), talks.is_some());
         current.merge(talks.into_iter().flatten());
@@ -49,7 +50,7 @@ impl<'a> Current<'a> {
         programme.is_conference = event.kind == EventType::Conference;
         programme.manages_event = event.can_manage;
         programme.room = event.place.room_name.clone().unwrap_or_default();
-        let (mut sessions, mut blocks) = (HashMap::new(), HashMap::new());
+        let (mut sessions, mut blocks, mut marked_up) = (HashMap::new(), HashMap::new(), HashSet::new());
         // Blocks come first, for their contents to refer to.
         let (outer, inner): (Vec<_>, Vec<_>) = timetable.entries.into_iter().partition(|entry| entry.parent.is_none());
         for entry in outer.into_iter().chain(inner) {
@@ -69,11 +70,18 @@ impl<'a> Current<'a> {
             (thing.start, thing.session, thing.has_material) = (Some(entry.start), session, entry.has_material);
             thing.parent = entry.parent.and_then(|parent| blocks.get(&parent).copied());
             thing.room = Some(entry.room).filter(|_| !entry.inherits_place);
-            thing.description = if is_block { String::new() } else { stored_to_markdown(&entry.description) };
+            thing.description = match entry.kind {
+                EntryKind::SessionBlock => String::new(),
+                EntryKind::Contribution => stored_to_markdown(&entry.description),
+                EntryKind::Break => Format::Markdown.read(&entry.description),
+            };
             thing.people = entry.people;
-            blocks.insert(entry.id, programme.add(thing));
+            let key = programme.add(thing);
+            blocks.insert(entry.id, key);
+            marked_up.extend(Some(key).filter(|_| !is_block && has_markup(&entry.description)));
         }
-        Self { call, event, programme, blanks: Default::default() }
+        let (blanks, directory) = (Default::default(), Directory::new(event.id));
+        Self { call, event, programme, drop_formatting: false, blanks, directory, marked_up }
     }
 
     fn talks_by_id(&self) -> HashMap<ContributionId, Key> {
@@ -104,6 +112,7 @@ impl<'a> Current<'a> {
             description: stored_to_markdown(&talk.description),
             ..Thing::new(EntryKind::Contribution, &talk.title, talk.duration)
         });
+        self.marked_up.extend(Some(key).filter(|_| has_markup(&talk.description)));
         self.programme[key].session = talk.session_id.map(|id| self.session_called(id, title));
         self.programme[key].room = talk.place.room_name.clone().filter(|room| !self.programme.is_in_room(key, room));
         key
@@ -162,7 +171,7 @@ impl<'a> Current<'a> {
     }
 
     /// Reads what else it takes to plan this agenda.
-    pub async fn prepare_for(&mut self, agenda: &Agenda) -> Result<()> {
+    pub async fn prepare_for(&mut self, agenda: &mut Agenda) -> Result<()> {
         let is_talk = |item: &&indico_agenda::Item| item.kind.is_none_or(|kind| kind == ItemKind::Contribution);
         let mut talks = agenda.items.iter().filter(is_talk).filter(|item| item.contribution_id.is_none());
         if talks.any(|item| {
@@ -171,7 +180,8 @@ impl<'a> Current<'a> {
             self.learn_talk_length().await?;
         }
         self.learn_sessions(agenda).await?;
-        self.learn_subs(agenda).await
+        self.learn_subs(agenda).await?;
+        self.recognise_people(agenda).await
     }
 
     /// The sessions that an agenda may need and that have no block yet.
@@ -209,14 +219,16 @@ impl<'a> Current<'a> {
         if wanted.is_empty() || talks.is_empty() {
             return Ok(());
         }
-        let described = wanted.iter().filter(|item| item.description.is_some());
+        let described = wanted.iter().filter(|item| item.description.is_some() || item.description_edit.is_some());
         let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
         let (client, event) = (self.call.client(), self.event.id);
         for talk in contributions::list_from_export(client, event, true).await? {
             let Some(key) = talks.get(&talk.id) else { continue };
             for part in talk.subcontributions {
                 let description = match described.contains(&fold(&part.title)) {
-                    true => Parts { client, event, talk: talk.id }.description(part.id).await?,
+                    true => {
+                        Parts { client, event, talk: talk.id, directory: &self.directory }.description(part.id).await?
+                    }
                     false => String::new(),
                 };
                 let length = SignedDuration::from_mins(part.minutes.unwrap_or_default().into());
@@ -226,6 +238,10 @@ impl<'a> Current<'a> {
         }
         Ok(())
     }
+}
+
+fn has_markup(stored: &str) -> bool {
+    stored.contains('<') || stored.contains("data:")
 }
 
 pub(super) fn adopt_ids(thing: &mut Thing, entry: &Entry) {

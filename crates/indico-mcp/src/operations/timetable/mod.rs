@@ -3,23 +3,27 @@
 mod cost;
 mod execute;
 mod load;
+mod rehearse;
 mod report;
 mod step;
 mod verify;
 
+use std::collections::HashSet;
+
 use indico::events::{self, Event};
 use indico::ids::{EntryId, EventId};
+use indico::people::Directory;
 use indico::time::Timestamp;
 use indico::timetable::{self, EntryKind};
 use indico::{Result, Route, contributions, sessions};
-use indico_agenda::{Draft, Programme};
+use indico_agenda::{Draft, Key, Programme};
 
 pub use report::{Shifted, Slot};
 
 use super::protection;
 use crate::registry::Call;
 
-pub const READ: Route = Route::group(&[events::READ, timetable::READ, contributions::LIST]);
+pub const READ: Route = Route::group(&[events::READ, timetable::READ_FOR_EDITING, contributions::LIST]);
 /// What moving and resizing may take.
 pub const MOVE: Route = Route::group(&[
     READ,
@@ -46,7 +50,12 @@ pub struct Current<'a> {
     call: &'a Call,
     pub event: Event,
     pub programme: Programme,
+    /// Lets an edit lose what Markdown cannot hold.
+    pub drop_formatting: bool,
     blanks: contributions::Blanks,
+    directory: Directory,
+    /// The things whose stored description has tags or pictures, which an edit may be refused for.
+    marked_up: HashSet<Key>,
 }
 
 impl Current<'_> {

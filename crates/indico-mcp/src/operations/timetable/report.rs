@@ -79,10 +79,9 @@ impl Current<'_> {
         Ok(self.slot(&programme, key, changes.remove(&key).unwrap_or_default()))
     }
 
-    pub fn preview(&self, plan: &Plan, key: Key) -> Slot {
-        self.call.warn_of(plan.warnings(&plan.after));
-
-        Slot { dry_run: Some(true), steps: plan.in_words(), ..self.slot(&plan.after, key, Changes::default()) }
+    pub async fn preview(&self, plan: &Plan, key: Key) -> Result<Slot> {
+        self.rehearse_and_warn(plan).await?;
+        Ok(Slot { dry_run: Some(true), steps: plan.in_words(), ..self.slot(&plan.after, key, Changes::default()) })
     }
 
     fn slot(&self, after: &Programme, key: Key, mut changed: Changes) -> Slot {
@@ -91,7 +90,7 @@ impl Current<'_> {
             let thing = &programme[key];
             json!({
                 "start": thing.start.map(|start| zone.local(start)),
-                "duration_minutes": Some(thing.length.as_mins()).filter(|_| before.known(key).is_some_and(|old| !old.length.is_zero())),
+                "duration_minutes": Some(thing.length.as_mins()).filter(|_| before.known(key).is_some_and(|old| !old.is_talk() || !old.length.is_zero())),
                 "session_id": thing.session.and_then(|session| programme[session].id),
                 "session_block_id": thing.parent.and_then(|block| programme[block].block_id),
                 "entry_id": thing.entry_id,
@@ -101,15 +100,15 @@ impl Current<'_> {
             changed.merge(Changes::between(&placement(before), &placement(after)));
             changed
         });
-        let (client, event_id) = (self.call.client(), self.event.id);
+        let (client, event_id, shown) = (self.call.client(), self.event.id, after.shown_period(key));
         Slot {
             event_id,
             entry_id: thing.entry_id,
             kind: thing.kind,
             title: after.title(key).to_owned(),
-            start: thing.start.map(|start| zone.local(start)),
-            end: thing.period().map(|period| zone.local(period.end)),
-            duration_minutes: thing.length.as_mins(),
+            start: shown.map(|period| zone.local(period.start)),
+            end: shown.map(|period| zone.local(period.end)),
+            duration_minutes: shown.map_or(thing.length, |period| period.length()).as_mins(),
             timezone: zone.clone(),
             room: after.room_of(key).to_owned(),
             contribution_id: thing.contribution_id,

@@ -3,11 +3,12 @@
 use indico::contributions::{self, Blanks, Contribution, ContributionEdit, Parts};
 use indico::events::{Dates, DatesForm};
 use indico::ids::{EntryId, EventId, SessionId, SubcontributionId};
-use indico::people::ListedPerson;
+use indico::people::{Directory, ListedPerson};
 use indico::sessions::SessionEdit;
+use indico::text::TextChange;
 use indico::time::{SignedDuration, Timestamp};
 use indico::timetable::{Editor, Entry, EntryEdit};
-use indico::{Changes, Client, Code, Error, Result};
+use indico::{Changes, Client, Code, Edit, Error, Result};
 use indico_agenda::{Details, Key, Period, Plan, Programme, State, Step, speakers};
 
 use super::cost::{lightest_session, should_create_unscheduled};
@@ -34,6 +35,8 @@ pub(super) struct Stage<'a> {
     pub plan: &'a Plan,
     pub state: &'a State,
     pub blanks: &'a Blanks,
+    pub directory: &'a Directory,
+    pub drop_formatting: bool,
 }
 
 /// An id that an earlier step must have brought back.
@@ -70,21 +73,9 @@ impl Stage<'_> {
                 new.create_unlike_any(client, event).await.map(Made::Session)
             }
             Step::Create { key, period, parent } => self.create(step, key, period, parent).await,
-            Step::Edit(key) => {
-                let edit = self.entry_edit(key)?;
-                let prepared = match programme[key].contribution_id {
-                    Some(talk) => edit.of_talk()?.prepare(client, event, talk).await?,
-                    None => {
-                        let old = &self.plan.before[key];
-                        editor(key).prepare(entry(key)?, old.kind, &old.description, &edit).await?
-                    }
-                };
-                self.call.save(prepared).await.map(Made::Changes)
-            }
+            Step::Edit(key) => self.call.save(self.prepare_edit(step, key).await?).await.map(Made::Changes),
             Step::SetLength { key, length } => {
-                let duration = Some(length.as_mins().try_into().map_err(Error::invalid_input)?);
-                let edit = ContributionEdit { duration, ..ContributionEdit::default() };
-                self.call.save(edit.prepare(client, event, talk(key)?).await?).await.map(Made::Changes)
+                contributions::resize(client, event, talk(key)?, length, &self.plan.describe(step)).await.map(nothing)
             }
             Step::Place { key, period } => self.place(step, key, period).await.map(nothing),
             Step::SetBlock { key, period } if programme.ends_on_its_day(period) => {
@@ -106,19 +97,43 @@ impl Stage<'_> {
             Step::Schedule { key, start, parent } => self.schedule(step, key, start, parent).await,
             Step::MoveInto { key, block } => editor(key).move_into(entry(key)?, entry(block)?).await.map(nothing),
             Step::MoveOut { key, utc_day } => editor(key).move_out(entry(key)?, utc_day).await.map(nothing),
-            Step::WriteSub { talk: key, position, length, ref details } => {
-                let (parts, subs) = (Parts { client, event, talk: talk(key)? }, &programme[key].subs);
-                let sub = known(subs.get(position))?;
-                let edit = form_values(details.clone(), &sub.people)?;
-                match sub.id {
-                    Some(id) => parts.edit(id, &edit, length).await.map(nothing),
-                    None => parts
-                        .add(&edit, length, &Vec::from_iter(subs.iter().filter_map(|sub| sub.id)), self.blanks)
-                        .await
-                        .map(Made::Sub),
+            Step::WriteSub { talk, position, length, ref details } => {
+                if let Some(edit) = self.prepare_sub(talk, position, length, details).await? {
+                    return self.call.save(edit).await.map(|_| Made::Nothing);
                 }
+                let others: Vec<_> = programme[talk].subs.iter().filter_map(|sub| sub.id).collect();
+                let new = form_values(details.clone(), &[], false)?;
+                self.parts(talk)?.add(&new, length, &others, self.blanks).await.map(Made::Sub)
             }
         }
+    }
+
+    pub async fn prepare_edit(&self, step: &Step, key: Key) -> Result<Edit> {
+        let (edit, old) = (self.entry_edit(key)?, &self.plan.before[key]);
+        if let Some(talk) = old.contribution_id {
+            return edit.of_talk()?.prepare(self.client, self.event, talk, self.directory).await;
+        }
+        let editor = self.editor(step, self.session_of(key));
+        editor.prepare(known(old.entry_id)?, old.kind, &old.description, &edit, self.directory).await
+    }
+
+    /// `None` for a subcontribution that does not exist yet.
+    pub async fn prepare_sub(
+        &self,
+        talk: Key,
+        position: usize,
+        length: Option<SignedDuration>,
+        details: &Details,
+    ) -> Result<Option<Edit>> {
+        let sub = known(self.programme()[talk].subs.get(position))?;
+        let Some(id) = sub.id else { return Ok(None) };
+        let edit = form_values(details.clone(), &sub.people, self.drop_formatting)?;
+        self.parts(talk)?.prepare(id, &edit, length).await.map(Some)
+    }
+
+    fn parts(&self, talk: Key) -> Result<Parts<'_>> {
+        let talk = known(self.programme()[talk].contribution_id)?;
+        Ok(Parts { client: self.client, event: self.event, talk, directory: self.directory })
     }
 
     async fn create(&self, step: &Step, key: Key, period: Period, parent: Option<Key>) -> Result<Made> {
@@ -130,15 +145,17 @@ impl Stage<'_> {
             None if thing.is_talk() && should_create_unscheduled(&self.plan.after, key) => {
                 let duration = Some(period.length().as_mins().try_into().map_err(Error::invalid_input)?);
                 let new = ContributionEdit { duration, ..new.of_talk()? };
-                let talk = contributions::create(self.client, self.event, &new).await?;
+                let talk = contributions::create(self.client, self.event, &new, self.directory).await?;
                 let entry = self.editor(step, None).schedule(talk.id, period.start, None).await?;
                 return Ok(Made::Talk(talk.into(), entry));
             }
             None => lightest_session(programme).and_then(|session| programme[session].id),
         };
         let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
-        let entry =
-            self.editor(step, session).add(thing.kind, (period.start, period.end), block, &new, self.blanks).await?;
+        let entry = self
+            .editor(step, session)
+            .add(thing.kind, (period.start, period.end), block, &new, (self.blanks, self.directory))
+            .await?;
         if !programme.is_poster(key) && (entry.start, entry.end) != (period.start, period.end) {
             let stored = programme.times(Period { start: entry.start, end: entry.end });
             return Err(Error::unsupported(format!("Indico put it at {stored} instead, as entry {}.", entry.id)));
@@ -213,16 +230,17 @@ impl Stage<'_> {
         // The form may show this very room, inherited from a block that is about to change.
         let owns_place =
             details.place.room_name.as_ref().is_some_and(|room| room != self.plan.after.inherited_room(key));
-        Ok(EntryEdit { owns_place, ..form_values(details, old.map_or(&[], |old| &old.people))? })
+        Ok(EntryEdit { owns_place, ..form_values(details, old.map_or(&[], |old| &old.people), self.drop_formatting)? })
     }
 }
 
-fn form_values(details: Details, people: &[ListedPerson]) -> Result<EntryEdit> {
+pub(super) fn form_values(details: Details, people: &[ListedPerson], drop_formatting: bool) -> Result<EntryEdit> {
     let people =
         details.people.map(|wanted| speakers::replace(people, &wanted)).transpose()?.flatten().unwrap_or_default();
     Ok(EntryEdit {
         title: details.title,
-        description: details.description,
+        description: TextChange::of_description(details.description, details.description_edit, drop_formatting)?,
+        drop_formatting,
         people,
         place: details.place,
         owns_place: false,

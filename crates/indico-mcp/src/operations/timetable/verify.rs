@@ -43,8 +43,10 @@ impl Stage<'_> {
                 };
                 return Ok(try_join_all(things.into_iter().map(check)).await?.into_iter().flatten().collect());
             }
-            Evidence::Session(session) => Timetable::read_session(client, event, known(programme[session].id)?).await?,
-            Evidence::Everything => Timetable::read(client, event).await?,
+            Evidence::Session(session) => {
+                Timetable::read_session_in(client, event, known(programme[session].id)?, &programme.zone).await?
+            }
+            Evidence::Everything => Timetable::read_in(client, event, &programme.zone).await?,
         };
         let entries: HashMap<_, _> = timetable.entries.iter().map(|entry| (entry.id, entry)).collect();
         things.retain(|key| match programme[*key].entry_id.and_then(|id| entries.get(&id)) {
@@ -61,7 +63,7 @@ impl Stage<'_> {
         expected.take(step);
         let (programme, thing) = (&expected.programme, &expected.programme[key]);
         let look = async {
-            let entries = Timetable::read(self.client, self.event).await?.entries;
+            let entries = Timetable::read_in(self.client, self.event, &programme.zone).await?.entries;
             if thing.start.is_none() {
                 return Ok(entries.iter().all(|entry| Some(entry.id) != thing.entry_id).then_some(Made::Nothing));
             }

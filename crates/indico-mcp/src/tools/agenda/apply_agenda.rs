@@ -1,6 +1,5 @@
 use std::io::Read;
 
-use indico::text::shorten;
 use indico::time::{LocalTime, Zone};
 use indico_agenda::{Agenda, Item, ItemKind, Outcome, Programme, SameTitle, Status, sheet};
 
@@ -10,6 +9,8 @@ use crate::view::Drawing;
 
 /// With more items, only those that change are listed, and without their titles.
 const MOST_ITEMS_IN_FULL: usize = 100;
+/// Titles are shown whole or not at all, for a cut one could be handed back. Together they get this many bytes.
+const ROOM_FOR_TITLES: usize = 8000;
 
 pub fn tool() -> Tool {
     let description = "Build or change a whole agenda in one call, with its sessions and blocks. An item with an id edits \
@@ -27,6 +28,8 @@ struct Parameters {
     file_path: Option<String>,
     /// For an item that shares only its title with something.
     same_title: Option<SameTitle>,
+    #[serde(default)]
+    drop_formatting: bool,
     #[serde(default)]
     dry_run: bool,
 }
@@ -74,7 +77,7 @@ enum Source {
 
 async fn run(
     call: Call,
-    Parameters { event_id, items, file_path, same_title, dry_run }: Parameters,
+    Parameters { event_id, items, file_path, same_title, drop_formatting, dry_run }: Parameters,
 ) -> Result<Applied> {
     let source = match (items, file_path) {
         (Some(items), None) if !items.is_empty() => Source::Items(Agenda::new(items)?),
@@ -88,17 +91,18 @@ async fn run(
              schedule_contribution and move_timetable_entry.",
         ));
     }
-    let agenda = match source {
+    let mut agenda = match source {
         Source::Items(agenda) => agenda,
-        Source::Sheet(bytes) => sheet::read(&bytes, &current.programme)?,
+        Source::Sheet(bytes) => crate::files::read_sheet(&bytes, &current.programme).await?,
     };
     call.warn_of(&agenda.notes);
-    current.prepare_for(&agenda).await?;
+    current.drop_formatting = drop_formatting;
+    current.prepare_for(&mut agenda).await?;
     let mut draft = current.draft();
     let outcomes = draft.apply(&agenda, same_title)?;
     let plan = draft.plan()?;
     let (programme, steps) = if dry_run {
-        call.warn_of(plan.warnings(&plan.after));
+        current.rehearse_and_warn(&plan).await?;
         (plan.after.clone(), plan.in_words())
     } else {
         let done =
@@ -113,6 +117,9 @@ async fn run(
     let in_full = outcomes.len() <= MOST_ITEMS_IN_FULL;
     let listed =
         outcomes.iter().enumerate().filter(|(_, outcome)| !dry_run && (in_full || outcome.status != Status::Unchanged));
+    let mut items: Vec<_> =
+        listed.map(|(index, outcome)| item_row(&programme, &agenda, index, outcome, in_full)).collect();
+    drop_longest_titles(&mut items);
     let new_sessions = programme.sessions().skip(plan.before.sessions().count());
     Ok(Applied {
         event_id,
@@ -123,7 +130,7 @@ async fn run(
         unchanged: count(Status::Unchanged),
         new_sessions: new_sessions.map(|(_, it)| NewSession { session_id: it.id, title: it.title.clone() }).collect(),
         steps,
-        items: listed.map(|(index, outcome)| item_row(&programme, &agenda, index, outcome, in_full)).collect(),
+        items,
         timezone: programme.zone,
     })
 }
@@ -139,6 +146,16 @@ fn read_file(call: &Call, path: &str) -> Result<Vec<u8>> {
     read.map(|_| bytes).map_err(|error| Error::invalid_input(format!("{path:?} cannot be read: {error}.")))
 }
 
+fn drop_longest_titles(items: &mut [ItemRow]) {
+    let mut titles: Vec<_> = items.iter_mut().map(|item| &mut item.title).collect();
+    titles.sort_by_key(|title| title.as_ref().map(String::len));
+    let mut used = 0;
+    for title in titles {
+        used += title.as_ref().map_or(0, String::len);
+        title.take_if(|_| used > ROOM_FOR_TITLES);
+    }
+}
+
 fn item_row(programme: &Programme, agenda: &Agenda, index: usize, outcome: &Outcome, in_full: bool) -> ItemRow {
     let (thing, row) = (&programme[outcome.key], agenda.row(index));
     let sub = outcome.sub.and_then(|position| thing.subs.get(position));
@@ -149,8 +166,11 @@ fn item_row(programme: &Programme, agenda: &Agenda, index: usize, outcome: &Outc
         index: row.is_none().then_some(index),
         status: outcome.status,
         kind: Some(kind).filter(|kind| *kind != ItemKind::Contribution),
-        title: in_full.then(|| shorten(sub.map_or(programme.title(outcome.key), |sub| &sub.title), 60)),
-        start: slot.and_then(|slot| slot.start).filter(|_| in_full).map(|start| programme.zone.local(start)),
+        title: in_full.then(|| sub.map_or(programme.title(outcome.key), |sub| &sub.title).to_owned()),
+        start: programme
+            .shown_period(outcome.key)
+            .filter(|_| in_full && slot.is_some())
+            .map(|period| programme.zone.local(period.start)),
         contribution_id: thing.contribution_id,
         subcontribution_id: sub.and_then(|sub| sub.id),
         entry_id: slot.and_then(|slot| slot.entry_id),

@@ -18,7 +18,7 @@ pub fn tool() -> Tool {
 struct Parameters {
     event_id: EventId,
     contribution_id: ContributionId,
-    /// From list_sessions; null for none.
+    /// From list_sessions; 0 for none.
     session_id: Nullable<SessionId>,
 }
 

@@ -1,7 +1,7 @@
+use indico::Title;
 use indico::time::LocalTime;
 use indico::timetable::EntryKind;
-use indico::{Minutes, Title};
-use indico_agenda::Thing;
+use indico_agenda::{Length, Thing};
 
 use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
@@ -16,7 +16,7 @@ struct Parameters {
     event_id: EventId,
     title: Title,
     start: LocalTime,
-    duration_minutes: Minutes,
+    duration_minutes: Length,
     session_block_id: Option<SessionBlockId>,
     /// Push back what follows in the same block, or day and room.
     #[serde(default)]

@@ -1,5 +1,6 @@
 use indico::contributions::{self, ContributionEdit};
-use indico::people::{PeopleEdit, Person};
+use indico::people::{Directory, PeopleEdit, Person};
+use indico::text::TextChange;
 use indico::time::LocalTime;
 use indico::timetable::EntryKind;
 use indico::{Minutes, Title, sessions};
@@ -80,8 +81,11 @@ async fn unscheduled(call: Call, given: Parameters) -> Result<Created> {
         None => None,
     };
     let (duration, people) = (duration_minutes.or(usual_length), PeopleEdit::whole_list(persons));
+    let description = description.map(|text| TextChange::whole(text, false));
     let new = ContributionEdit { title: Some(title), description, duration, people, ..ContributionEdit::default() };
-    let mut talk = contributions::create(client, event_id, &new).await?;
+    let directory = Directory::new(event_id);
+    let mut talk = contributions::create(client, event_id, &new, &directory).await?;
+    call.warn_of(directory.notes());
     if session_id.is_some() {
         // Outside its session, the talk lacks that session's protection, so this step is not given up.
         let moved = contributions::set_session(&client.uncancellable(), event_id, talk.id, session_id).await;

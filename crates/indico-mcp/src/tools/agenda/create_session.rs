@@ -1,4 +1,5 @@
 use indico::sessions::{self, SessionEdit};
+use indico::text::TextChange;
 use indico::{Minutes, Place, Title};
 
 use crate::tools::prelude::*;
@@ -30,6 +31,7 @@ struct Created {
 
 async fn run(call: Call, given: Parameters) -> Result<Created> {
     let Parameters { event_id, title, description, code, default_contribution_minutes: talk_length, place } = given;
+    let description = description.map(|text| TextChange::whole(text, false));
     let new = SessionEdit { title: Some(title.clone()), description, code, talk_length, place };
     let session_id = new.create(call.client(), event_id).await?;
     Ok(Created { event_id, session_id, title, url: sessions::url(call.client(), event_id, session_id) })

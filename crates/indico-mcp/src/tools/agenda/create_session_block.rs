@@ -31,7 +31,8 @@ async fn run(call: Call, given: Parameters) -> Result<Slot> {
     let mut draft = current.draft();
     let block =
         draft.add(Thing { session, ..Thing::new(EntryKind::SessionBlock, "", given.duration_minutes.duration()) });
-    draft.edit(block, Details { title: given.title, place: given.place, people: given.persons, description: None })?;
+    draft
+        .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
     draft.place(block, current.destination(given.start, None, false)?)?;
     current.change(draft, block).await
 }

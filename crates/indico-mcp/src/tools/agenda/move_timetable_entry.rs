@@ -28,5 +28,5 @@ async fn run(call: Call, given: Parameters) -> Result<Slot> {
     let (key, mut draft) = (current.programme.entry(given.entry_id)?, current.draft());
     draft.move_entry(key, current.destination(given.start, given.session_block_id, given.shift_later)?)?;
     let plan = draft.plan()?;
-    if given.dry_run { Ok(current.preview(&plan, key)) } else { current.carry_out(&plan, key).await }
+    if given.dry_run { current.preview(&plan, key).await } else { current.carry_out(&plan, key).await }
 }

@@ -1,6 +1,7 @@
+use indico::text::TextEdit;
 use indico::timetable::{EDIT_ENTRY, EntryKind};
-use indico::{Minutes, Place, Title};
-use indico_agenda::Details;
+use indico::{Place, Title};
+use indico_agenda::{Details, Length};
 
 use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
@@ -15,7 +16,11 @@ struct Parameters {
     event_id: EventId,
     entry_id: EntryId,
     title: Option<Title>,
-    duration_minutes: Option<Minutes>,
+    description: Option<String>,
+    description_edit: Option<TextEdit>,
+    #[serde(default)]
+    drop_formatting: bool,
+    duration_minutes: Option<Length>,
     #[serde(flatten)]
     place: Place,
     /// Move what follows by the change in length.
@@ -24,15 +29,15 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let current = Current::read(&call, given.event_id).await?;
+    let mut current = Current::read(&call, given.event_id).await?;
+    current.drop_formatting = given.drop_formatting;
     let (key, mut draft) = (current.entry_of_kind(given.entry_id, EntryKind::Break)?, current.draft());
     // What follows is what shares the break's room now, not the room that it goes to.
     if let Some(minutes) = given.duration_minutes {
         draft.resize(key, minutes.duration(), given.shift_later)?;
     }
-    draft.edit(
-        key,
-        Details { title: given.title.map(|title| title.to_string()), place: given.place, ..Details::default() },
-    )?;
+    let Parameters { description, description_edit, place, .. } = given;
+    let title = given.title.map(|title| title.to_string());
+    draft.edit(key, Details { title, description, description_edit, place, people: None })?;
     current.change(draft, key).await
 }

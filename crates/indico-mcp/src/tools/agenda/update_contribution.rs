@@ -1,6 +1,6 @@
 use indico::contributions::{self, Contribution, ContributionEdit, Track};
-use indico::people::PeopleEdit;
-use indico::text::pick;
+use indico::people::{Directory, PeopleEdit};
+use indico::text::{TextChange, TextEdit, pick};
 use indico::{Changes, Client, Minutes, Place, Title, if_allowed};
 use indico_agenda::{Key, Plan};
 
@@ -20,6 +20,9 @@ struct Parameters {
     contribution_id: ContributionId,
     title: Option<Title>,
     description: Option<String>,
+    description_edit: Option<TextEdit>,
+    #[serde(default)]
+    drop_formatting: bool,
     duration_minutes: Option<Minutes>,
     #[serde(flatten)]
     people: PeopleEdit,
@@ -45,7 +48,8 @@ struct Updated {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Updated> {
-    let Parameters { event_id, contribution_id, title, description, people, place, keywords, .. } = given;
+    let Parameters { event_id, contribution_id, title, drop_formatting, people, place, keywords, .. } = given;
+    let description = TextChange::of_description(given.description, given.description_edit, drop_formatting)?;
     let client = call.client();
     let resize = prepare_resize(&call, event_id, contribution_id, given.duration_minutes, given.shift_later).await?;
     // The talk's own form takes a length that fits, and is open to more people than the timetable is.
@@ -53,6 +57,7 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
     let edit = ContributionEdit {
         title,
         description,
+        drop_formatting,
         duration: given.duration_minutes.filter(|_| !needs_timetable),
         owns_place: false,
         people,
@@ -60,21 +65,27 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
         kind: given.r#type,
         keywords,
     };
-    let (edit, track_change) = tokio::try_join!(
-        edit.prepare(client, event_id, contribution_id),
+    let directory = Directory::new(event_id);
+    let ((edit, spares_length), track_change) = tokio::try_join!(
+        edit.prepare_sparing_html(client, event_id, contribution_id, &directory),
         prepare_track(client, event_id, contribution_id, given.track)
     )?;
 
     let (title, mut changed) = (edit.title(), call.save(edit).await?);
+    call.warn_of(directory.notes());
     let mut shifted = Vec::new();
     match resize {
-        Some((current, plan, talk)) if needs_timetable => {
+        Some((current, plan, talk)) if needs_timetable || spares_length => {
             let slot = current.carry_out(&plan, talk).await?;
             changed.merge(slot.changed.unwrap_or_default());
             shifted = slot.shifted;
         }
         Some((_, plan, _)) => call.warn_of(plan.warnings(&plan.after)),
-        None => {}
+        None => {
+            if let Some(minutes) = given.duration_minutes.filter(|_| spares_length) {
+                changed.merge(resize_alone(client, event_id, contribution_id, minutes).await?);
+            }
+        }
     }
     if let Some((from, to)) = track_change {
         let stored = contributions::set_track(client, event_id, contribution_id, to.as_ref()).await?.track;
@@ -105,6 +116,22 @@ async fn prepare_resize(
     let mut draft = current.draft();
     draft.resize(talk, minutes.duration(), shift_later)?;
     Ok(Some((current, draft.plan()?, talk)))
+}
+
+/// For a talk that is in no timetable that the caller can see.
+async fn resize_alone(client: &Client, event: EventId, talk: ContributionId, minutes: Minutes) -> Result<Changes> {
+    let before = if_allowed(Contribution::read(client, event, talk).await)?;
+    let Some(before) = before.filter(|talk| talk.block.is_none()) else {
+        return Err(Error::invalid_input(
+            "The description is old HTML, and without the timetable Indico changes this talk's length only together \
+             with it. Give drop_formatting: true to accept that.",
+        ));
+    };
+    contributions::resize(client, event, talk, minutes.duration(), &format!("changing the length of talk {talk}"))
+        .await?;
+    let mut changed = Changes::default();
+    changed.note("duration_minutes", before.duration.as_mins(), minutes.get().into());
+    Ok(changed)
 }
 
 /// The talk's current track and the wanted one, if one is given.

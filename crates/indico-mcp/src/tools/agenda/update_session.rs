@@ -1,4 +1,5 @@
 use indico::sessions::{self, SessionEdit};
+use indico::text::{TextChange, TextEdit};
 use indico::{Changes, Minutes, Place, Title};
 
 use crate::tools::prelude::*;
@@ -14,6 +15,9 @@ struct Parameters {
     session_id: SessionId,
     title: Option<Title>,
     description: Option<String>,
+    description_edit: Option<TextEdit>,
+    #[serde(default)]
+    drop_formatting: bool,
     code: Option<String>,
     default_contribution_minutes: Option<Minutes>,
     #[serde(flatten)]
@@ -30,8 +34,8 @@ struct Updated {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Updated> {
-    let Parameters { event_id, session_id, title, description, code, default_contribution_minutes: talk_length, place } =
-        given;
+    let Parameters { event_id, session_id, title, code, default_contribution_minutes: talk_length, place, .. } = given;
+    let description = TextChange::of_description(given.description, given.description_edit, given.drop_formatting)?;
     let edit = SessionEdit { title, description, code, talk_length, place }
         .prepare(call.client(), event_id, session_id)
         .await?;

@@ -26,7 +26,8 @@ struct Parameters {
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
     let current = Current::read(&call, given.event_id).await?;
     let (block, mut draft) = (current.entry_of_kind(given.entry_id, EntryKind::SessionBlock)?, current.draft());
-    draft.edit(block, Details { title: given.title, place: given.place, people: given.persons, description: None })?;
+    draft
+        .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
     if let Some(minutes) = given.duration_minutes {
         draft.resize(block, minutes.duration(), false)?;
     }

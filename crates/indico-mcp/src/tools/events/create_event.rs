@@ -1,5 +1,6 @@
 use indico::events::{self, Dates, EventEdit, EventType, NewEvent, ProtectionMode};
 use indico::people::{PeopleEdit, Person};
+use indico::text::TextChange;
 use indico::time::{LocalTime, Zone};
 use indico::{Place, Title};
 
@@ -58,18 +59,17 @@ async fn run(call: Call, given: Parameters) -> Result<Created> {
     };
     // The creation form of most events has neither.
     let details = EventEdit {
-        description: given.description,
+        description: given.description.map(|text| TextChange::whole(text, false)),
         people: PeopleEdit::whole_list(given.persons),
         ..EventEdit::default()
     };
-    details.people.check_for_empty_list()?;
+    details.check_for_new_event(call.client()).await?;
 
     let events = new.create(call.client()).await?;
     for event in &events {
         let add_details = async {
-            for edit in details.prepare(call.client(), event.id).await? {
-                call.save(edit).await?;
-            }
+            let (_, notes) = details.prepare(call.client(), event.id).await?.save(call.client(), false).await?;
+            call.warn_of(notes);
             Ok::<_, Error>(())
         };
         let ids = indico::text::listed(events.iter().map(|event| event.id), 101);

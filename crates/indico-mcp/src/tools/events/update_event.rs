@@ -1,5 +1,6 @@
 use indico::events::{self, EventEdit};
 use indico::people::PeopleEdit;
+use indico::text::{TextChange, TextEdit};
 use indico::time::{LocalTime, Zone};
 use indico::{Changes, Email, Place, Title};
 
@@ -21,6 +22,9 @@ struct Parameters {
     event_id: EventId,
     title: Option<Title>,
     description: Option<String>,
+    description_edit: Option<TextEdit>,
+    #[serde(default)]
+    drop_formatting: bool,
     start: Option<LocalTime>,
     end: Option<LocalTime>,
     /// Wall-clock times stay, so the event really moves.
@@ -48,18 +52,9 @@ struct Updated {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Updated> {
-    let Parameters {
-        event_id,
-        title,
-        description,
-        place,
-        people,
-        contact_title,
-        contact_emails,
-        contact_phones,
-        keywords,
-        ..
-    } = given;
+    let Parameters { event_id, title, place, people, contact_title, contact_emails, contact_phones, keywords, .. } =
+        given;
+    let description = TextChange::of_description(given.description, given.description_edit, given.drop_formatting)?;
     let client = call.client();
     let edit = EventEdit { title, description, place, people, contact_title, contact_emails, contact_phones, keywords };
     let was_published = async {
@@ -78,13 +73,14 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
     }
 
     // The dates go first: only Indico can tell whether the timetable still fits.
+    let moves = new_dates.is_some();
     let mut changed = match new_dates {
         Some(new_dates) => new_dates.save(&call).await?,
         None => Changes::default(),
     };
-    for edit in edits {
-        changed.merge(call.save(edit).await?);
-    }
+    let (details, notes) = edits.save(client, moves).await?;
+    changed.merge(details);
+    call.warn_of(notes);
     if let Some(published) = given.published.filter(|_| given.published != was_published) {
         events::set_published(client, event_id, published).await?;
         changed.note("published", !published, published);
