@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
 use crate::http::{Client, Route, Verb, confirm};
-use crate::text::{INDENT_GUARD, html_to_markdown, markdown_to_html};
+use crate::text::{Format, TextChange, TextEdit, guarding_indent};
 use crate::time::Timestamp;
-use crate::{Code, Error, Owner, Result, export};
+use crate::{Changes, Code, Error, Owner, Result, export};
 
-pub const READ: Route = Route::get("export/note/{owner}.json");
+pub const READ: Route = Route::get("export/note/{owner}.json").also(&[export::ATTACHMENTS]);
 pub const READ_SOURCE: Route = Route::get("event/{event}{/owner}/api/note");
 pub const WRITE: Route = Route::new(Verb::Post, READ_SOURCE.path).also(&[READ_SOURCE]);
 
@@ -44,7 +45,7 @@ pub(crate) fn exported_note<'de, D: Deserializer<'de>>(deserializer: D) -> Resul
 
     let Wire { html, modified_dt } = Wire::deserialize(deserializer)?;
     let note = |(html, saved): (String, Timestamp)| Note {
-        text: html_to_markdown(&html),
+        text: Format::MinutesHtml.read(&html),
         revision: RevisionId(saved.as_microsecond()),
     };
     Ok(html.zip(modified_dt).map(note))
@@ -52,11 +53,21 @@ pub(crate) fn exported_note<'de, D: Deserializer<'de>>(deserializer: D) -> Resul
 
 /// As any reader sees them.
 pub async fn read(client: &Client, owner: Owner) -> Result<Option<Note>> {
+    let note = of_existing(client, owner).await?;
+    if note.is_none() {
+        // The export answers 404 both for missing minutes and for a missing owner. This one does only for the owner.
+        export::fetch::<IgnoredAny>(client, export::ATTACHMENTS.at(&[&owner.in_exports()])).await?;
+    }
+    Ok(note)
+}
+
+/// Like [`read`], for an owner that is known to exist.
+pub(crate) async fn of_existing(client: &Client, owner: Owner) -> Result<Option<Note>> {
     #[derive(Deserialize)]
     struct Export(#[serde(deserialize_with = "exported_note")] Option<Note>);
 
     match export::fetch::<Export>(client, READ.at(&[&owner.in_exports()])).await {
-        Err(error) if error.code == Code::NotFound && error.message.contains("No such note") => Ok(None),
+        Err(error) if error.code == Code::NotFound => Ok(None),
         other => Ok(other?.0),
     }
 }
@@ -92,44 +103,91 @@ impl Revision {
         revision == self.id || revision.0 == self.created_dt.as_microsecond()
     }
 
+    fn format(&self) -> Format {
+        match self.render_mode {
+            Mode::Html => Format::MinutesHtml,
+            Mode::Markdown => Format::MinutesMarkdown,
+        }
+    }
+
     fn into_note(self) -> Note {
-        let text = match self.render_mode {
-            Mode::Html => html_to_markdown(&self.source),
-            Mode::Markdown => self.source.strip_prefix(INDENT_GUARD).unwrap_or(&self.source).to_owned(),
+        Note { text: self.format().read(&self.source), revision: self.id }
+    }
+
+    /// The present one, if it is the one that the caller has `read`, or if they name none.
+    async fn still(client: &Client, owner: Owner, read: Option<RevisionId>) -> Result<Option<Self>> {
+        let current = Self::current(client, owner).await?;
+        match read {
+            Some(read) if !current.as_ref().is_some_and(|current| current.is(read)) => Err(changed_meanwhile()),
+            _ => Ok(current),
+        }
+    }
+
+    async fn change(self, client: &Client, owner: Owner, change: &TextChange, format: Format) -> Result<Saved> {
+        let Some(source) = change.apply_as(&self.source, self.format(), format)? else {
+            return Ok(Saved { revision: self.id, changes: Changes::default() });
         };
-        Note { text, revision: self.id }
+        let revision = save(client, owner, &source, format, Some(self.id)).await?;
+        let mut changes = Changes::default();
+        changes.note("text", self.into_note().text, format.read(&source));
+        Ok(Saved { revision, changes })
     }
 }
 
+pub struct Saved {
+    pub revision: RevisionId,
+    /// Of text that was there before.
+    pub changes: Changes,
+}
+
 /// Adds Markdown after the present text, which stays byte for byte and in its own format.
-pub async fn append(client: &Client, owner: Owner, text: &str) -> Result<RevisionId> {
+pub async fn append(client: &Client, owner: Owner, text: &str) -> Result<Saved> {
     for _ in 0..ATTEMPTS {
-        let old = Revision::current(client, owner).await?;
-        let (source, mode) = match &old {
-            Some(old) if old.render_mode == Mode::Html => {
-                (format!("{}\n{}", old.source, markdown_to_html(text)), Mode::Html)
+        let saved = match Revision::current(client, owner).await? {
+            Some(old) => {
+                save(client, owner, &old.format().append(&old.source, text)?, old.format(), Some(old.id)).await
             }
-            Some(old) => (format!("{}\n\n{text}", old.source), Mode::Markdown),
-            None => (text.to_owned(), Mode::Markdown),
+            None => create(client, owner, text).await,
         };
-        match save(client, owner, &source, mode, old.map(|old| old.id)).await {
+        match saved {
             Err(error) if error.code == Code::Conflict => {}
-            other => return other,
+            other => return other.map(|revision| Saved { revision, changes: Changes::default() }),
         }
     }
     Err(Error::conflict("Others keep saving these minutes, so nothing was appended. Try again."))
 }
 
-/// Replaces the text, if it is still the one that the caller has `read`.
-pub async fn replace(client: &Client, owner: Owner, text: &str, read: Option<RevisionId>) -> Result<RevisionId> {
-    let old = Revision::current(client, owner).await?;
-    match (&old, read) {
-        (Some(_), None) => Err(Error::invalid_input(
+/// Replaces the text, if it is still the one that the caller has `read`. HTML stays HTML.
+pub async fn replace(
+    client: &Client,
+    owner: Owner,
+    text: &str,
+    read: Option<RevisionId>,
+    drop_formatting: bool,
+) -> Result<Saved> {
+    match Revision::still(client, owner, read).await? {
+        None => Ok(Saved { revision: create(client, owner, text).await?, changes: Changes::default() }),
+        Some(_) if read.is_none() => Err(Error::invalid_input(
             "There are minutes already. To replace them, give the revision_id from read_minutes; or append.",
         )),
-        (_, Some(read)) if !old.as_ref().is_some_and(|old| old.is(read)) => Err(changed_meanwhile()),
-        _ => save(client, owner, text, Mode::Markdown, old.map(|old| old.id)).await,
+        Some(old) => {
+            let format = if old.render_mode == Mode::Html { old.format() } else { Format::for_minutes(text) };
+            old.change(client, owner, &TextChange::whole(text, drop_formatting), format).await
+        }
     }
+}
+
+/// Replaces some words, and leaves all else as it is stored.
+pub async fn edit(client: &Client, owner: Owner, edit: TextEdit, read: Option<RevisionId>) -> Result<Saved> {
+    let old = Revision::still(client, owner, read).await?;
+    let old = old.ok_or_else(|| Error::not_found("There are no minutes to edit here. Append to start them."))?;
+    let format = old.format();
+    old.change(client, owner, &TextChange::part(edit, false), format).await
+}
+
+async fn create(client: &Client, owner: Owner, text: &str) -> Result<RevisionId> {
+    let format = Format::for_minutes(text);
+    save(client, owner, &format.write(text)?, format, None).await
 }
 
 fn changed_meanwhile() -> Error {
@@ -140,12 +198,13 @@ async fn save(
     client: &Client,
     owner: Owner,
     source: &str,
-    mode: Mode,
+    format: Format,
     based_on: Option<RevisionId>,
 ) -> Result<RevisionId> {
-    // Indico strips what it is sent.
-    let guard = if source.starts_with(char::is_whitespace) { INDENT_GUARD } else { "" };
-    let source = format!("{guard}{}", source.trim_end());
+    let (source, mode) = match format.is_markdown() {
+        true => (guarding_indent(source), Mode::Markdown),
+        false => (source.trim().to_owned(), Mode::Html),
+    };
     let mut body = json!({"source": source, "render_mode": mode});
     if let Some((fields, revision)) = body.as_object_mut().zip(based_on) {
         fields.insert("revision_id".to_owned(), json!(revision));

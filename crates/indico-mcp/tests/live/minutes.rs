@@ -2,13 +2,13 @@ use lab::{Fault, Proxy, Sighting};
 
 use crate::support::*;
 
-fn meeting(source: &str, render_mode: &str) -> Value {
+pub fn meeting(source: &str, render_mode: &str) -> Value {
     let event = json!({"event_id": lab().fixture("event", json!({"type": "meeting"}))["event_id"]});
     lab().fixture("stored_minutes", with(&event, json!({"source": source, "render_mode": render_mode})));
     event
 }
 
-fn current(event: &Value, column: &str) -> Value {
+pub fn current(event: &Value, column: &str) -> Value {
     stored(&format!(
         "select r.{column} from events.notes n join events.note_revisions r on r.id = n.current_revision_id where n.linked_event_id = {}",
         event["event_id"]
@@ -113,4 +113,63 @@ fn replacing_needs_the_revision_that_was_read() {
         agent.refuses("write_minutes", replace("Stale", &read), "conflict", "Read them again");
     }
     agent.refuses("write_minutes", with(&event, json!({"text": " "})), "invalid_input", "text");
+}
+
+#[test]
+fn formatted_minutes_are_edited_and_not_replaced_by_accident() {
+    let picture = format!("<img alt=\"Plot\" src=\"data:image/png;base64,{}\">", "AAAA".repeat(50_000));
+    let source = format!(
+        "<p>{}</p><table><tr><th>Monday</th><td><span style=\"color: red\">R&amp;D&nbsp;with Ada</span></td></tr></table>\
+         <p>{picture}</p>",
+        "Preamble. ".repeat(50)
+    );
+    let (event, mut agent) = (meeting(&source, "html"), Agent::manager());
+    let read = agent.ok("read_minutes", event.clone())["minutes"][0].clone();
+    let text = read["text"].as_str().unwrap();
+    assert!(text.ends_with("| Monday | R&D\u{a0}with Ada |\n\n![Plot](pasted-picture)"), "{text}");
+    assert_eq!(Agent::anonymous().ok("read_minutes", event.clone())["minutes"][0]["text"], text);
+
+    let replace =
+        |text: &str| with(&event, json!({"mode": "replace", "text": text, "revision_id": read["revision_id"]}));
+    assert_eq!(agent.changes_only("write_minutes", replace(text), &[])["revision_id"], read["revision_id"]);
+    let losses = "colours, header cells, pasted pictures";
+    agent.refuses("write_minutes", replace(&text.replace("Ada", "Bob")), "invalid_input", losses);
+
+    let edit = |find: &str, text: &str| with(&event, json!({"mode": "edit", "find": find, "text": text}));
+    agent.refuses("write_minutes", edit("Preamble", "x"), "invalid_input", "50 times");
+    agent.refuses("write_minutes", with(&event, json!({"find": "Ada", "text": "x"})), "invalid_input", "edit");
+    let written = agent.ok("write_minutes", edit("R&D with Ada", "R&D with <Bob>"));
+    assert_eq!(current(&event, "source"), source.replace("Ada", "&lt;Bob&gt;"));
+    assert_mentions(&written["changed"]["text"]["from"], "with Ada");
+    assert_mentions(&written["changed"]["text"]["to"], "with <Bob>");
+    let stale = with(&edit("Bob", "Eve"), json!({"revision_id": read["revision_id"]}));
+    agent.refuses("write_minutes", stale, "conflict", "Read them again");
+
+    let dropping = json!({"drop_formatting": true, "revision_id": written["revision_id"]});
+    agent.ok("write_minutes", with(&replace("New ![Plot](pasted-picture)"), dropping));
+    assert_eq!(current(&event, "source"), "<p>New</p>");
+}
+
+#[test]
+fn new_and_appended_minutes_render_as_in_commonmark() {
+    let mut agent = Agent::manager();
+    let page = |event: &Value| current(event, "html").as_str().unwrap().replace('\n', "");
+    let event = json!({"event_id": lab().fixture("event", json!({"type": "meeting"}))["event_id"]});
+    agent.refuses(
+        "write_minutes",
+        with(&event, json!({"mode": "edit", "find": "a", "text": "b"})),
+        "not_found",
+        "Append",
+    );
+    agent.ok("write_minutes", with(&event, json!({"text": "3. a\n4. b"})));
+    assert_eq!(page(&event), "<ol start=3><li>a</li><li>b</li></ol>");
+
+    let event = meeting("- Costs $5k", "markdown");
+    agent
+        .ok("write_minutes", with(&event, json!({"text": "1. **or** $2k\n   - b\n\n#3 is open\n\n| x |\n|-|\n| y |"})));
+    assert_eq!(
+        page(&event).replace("&#36;", "$"),
+        "<ul><li>Costs $5k</li></ul><ol><li><strong>or</strong> $2k<ul><li>b</li></ul></li></ol><p>#3 is open</p>\
+         <table><thead><tr><th>x</th></tr></thead><tbody><tr><td>y</td></tr></tbody></table>"
+    );
 }

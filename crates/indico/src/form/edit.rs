@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Fields, Form};
 use crate::Result;
-use crate::text::shorten;
+use crate::text::{differing_parts, shorten};
 
 /// A form's values under the names that callers use.
 pub(crate) type View = fn(&Fields) -> Result<Value>;
@@ -94,6 +94,10 @@ fn abridge(from: &mut Value, to: &mut Value) {
         let unchanged = format!("… and {} unchanged", before.len() - from.len());
         from.push(unchanged.clone().into());
         to.push(unchanged.into());
+    }
+    if let (Value::String(from), Value::String(to)) = (&mut *from, &mut *to) {
+        [*from, *to] = differing_parts(from, to, LONGEST_TEXT);
+        return;
     }
     for side in [from, to] {
         if let Value::String(text) = side {

@@ -1,11 +1,13 @@
+use indico::Changes;
 use indico::minutes::{self, RevisionId};
+use indico::text::TextEdit;
 
 use crate::shapes::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "Append to, or replace, the minutes of an event or of one of its sessions, talks or \
-        subcontributions. Appending leaves the old text untouched.";
+    let description = "Append to, edit or replace the minutes of an event or of one of its sessions, talks or \
+        subcontributions. append and edit leave all other text and formatting untouched.";
     Tool::new("write_minutes", Effect::Act, description, run).routes(&[minutes::WRITE])
 }
 
@@ -14,12 +16,17 @@ struct Parameters {
     event_id: EventId,
     #[serde(flatten)]
     within: Within,
-    /// Markdown.
+    /// Markdown; for edit, the plain text that replaces find.
     text: String,
     #[serde(default)]
     mode: Mode,
+    /// For edit: words that occur once.
+    find: Option<String>,
     /// From read_minutes; needed to replace existing minutes.
     revision_id: Option<RevisionId>,
+    /// Replace even if colours and the like are lost.
+    #[serde(default)]
+    drop_formatting: bool,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +34,7 @@ struct Parameters {
 enum Mode {
     #[default]
     Append,
+    Edit,
     Replace,
 }
 
@@ -37,17 +45,21 @@ struct Written {
     within: Within,
     mode: Mode,
     revision_id: RevisionId,
+    changed: Changes,
     url: String,
 }
 
-async fn run(call: Call, Parameters { event_id, within, text, mode, revision_id }: Parameters) -> Result<Written> {
-    let (client, owner, text) = (call.client(), within.owner(event_id)?, text.trim_start_matches(['\r', '\n']));
-    if text.trim().is_empty() {
-        return Err(Error::invalid_input("text must not be empty."));
-    }
-    let revision_id = match mode {
-        Mode::Append => minutes::append(client, owner, text).await?,
-        Mode::Replace => minutes::replace(client, owner, text, revision_id).await?,
+async fn run(call: Call, given: Parameters) -> Result<Written> {
+    let Parameters { event_id, within, text, mode, find, revision_id, drop_formatting } = given;
+    let (client, owner) = (call.client(), within.owner(event_id)?);
+    let saved = match (mode, find) {
+        (Mode::Edit, Some(find)) => minutes::edit(client, owner, TextEdit { find, text }, revision_id).await?,
+        (Mode::Edit, None) => return Err(Error::invalid_input("mode \"edit\" needs find: the words to replace.")),
+        (_, Some(_)) => return Err(Error::invalid_input("find goes only with mode \"edit\".")),
+        _ if text.trim().is_empty() => return Err(Error::invalid_input("text must not be empty.")),
+        (Mode::Append, None) => minutes::append(client, owner, &text).await?,
+        (Mode::Replace, None) => minutes::replace(client, owner, &text, revision_id, drop_formatting).await?,
     };
-    Ok(Written { event_id, within, mode, revision_id, url: indico::events::url(client, event_id) })
+    let url = indico::events::url(client, event_id);
+    Ok(Written { event_id, within, mode, revision_id: saved.revision, changed: saved.changes, url })
 }

@@ -1,0 +1,174 @@
+//! Which letters an edit changes. Those that `find` and `text` share are not touched, so they keep their formatting.
+
+use std::ops::Range;
+
+use super::letters::{self, Letter, link_around, part, words};
+use super::{TextEdit, source};
+use crate::text::html::sanitiser::keeps_address;
+use crate::text::slices::{before, shared_ends};
+use crate::text::{Format, commonmark, shorten};
+use crate::{Error, Result};
+
+/// Past this many changed words, an edit replaces them as one stretch.
+const MOST_SPLICES: usize = 20;
+
+pub(super) struct Splice {
+    pub old: Range<usize>,
+    pub new: String,
+}
+
+/// The stored text with the edit made, or `None` if that changes nothing.
+pub(super) fn edited(stored: &str, format: Format, edit: &TextEdit) -> Result<Option<String>> {
+    if edit.find.trim().is_empty() {
+        return Err(Error::invalid_input("find must not be empty."));
+    }
+    let old = letters_of(stored, format);
+    let text = match only_place(&words(&old), &words(&letters::of_text(&edit.find)), edit)? {
+        Some(place) => as_words(stored, format, &old, place, edit)?,
+        None => as_markdown(stored, format, &old, edit)?,
+    };
+    Ok((text != stored).then_some(text))
+}
+
+pub(super) fn letters_of(stored: &str, format: Format) -> Vec<Letter> {
+    letters::of_blocks(&format.shown(stored.trim_end()).blocks)
+}
+
+/// How many letters come before `wanted`, if it occurs.
+fn only_place(text: &str, wanted: &str, edit: &TextEdit) -> Result<Option<usize>> {
+    match (text.find(wanted), text.rfind(wanted)) {
+        (first, last) if first == last => Ok(first.map(|first| before(text, first).chars().count())),
+        _ => Err(Error::invalid_input(format!(
+            "find: {:?} occurs {} times. Add the words beside it, to both find and text.",
+            shorten(&edit.find, 80),
+            text.matches(wanted).count().max(2)
+        ))),
+    }
+}
+
+/// `find` is words as the page shows them.
+fn as_words(stored: &str, format: Format, old: &[Letter], place: usize, edit: &TextEdit) -> Result<String> {
+    let (mut start, mut text) = (place, edit.text.as_str());
+    if edit.find.starts_with(char::is_whitespace) {
+        (start, text) = (place + 1, text.trim_start());
+    }
+    if edit.find.ends_with(char::is_whitespace) {
+        text = text.trim_end();
+    }
+    let splices = differences(&letters::of_text(edit.find.trim()), &letters::of_text(text), start);
+    let edited = make(stored, format, old, &splices)?;
+    follow_link_text(edited, format, old, &splices)
+}
+
+/// `find` has markup or escapes, as our reader shows it, so `text` is read as standing in the same place.
+fn as_markdown(stored: &str, format: Format, old: &[Letter], edit: &TextEdit) -> Result<String> {
+    let tidy = |text: &str| text.replace("\r\n", "\n").replace('\u{a0}', " ");
+    let (read, find) = (tidy(&format.read(stored)), tidy(&edit.find));
+    if only_place(&read, &find, edit)?.is_none() {
+        return Err(Error::invalid_input(format!(
+            "find: {:?} is not in the text. Read it again, and copy the words from there.",
+            shorten(&edit.find, 80)
+        )));
+    }
+    let wanted = letters::of_blocks(&commonmark::read(&read.replacen(&find, &edit.text, 1)).blocks);
+    let splices = differences(old, &wanted, 0);
+    let mut edited = make(stored, format, old, &splices)?;
+    let links = |letter: &Letter| Some(letter.style.link.as_ref()?.address.clone());
+    let mut got = letters_of(&edited, format);
+    let other_address =
+        got.iter().zip(&wanted).position(|(got, wanted)| links(got).zip(links(wanted)).is_some_and(|(a, b)| a != b));
+    if let Some((place, address)) = other_address.and_then(|place| Some((place, links(wanted.get(place)?)?))) {
+        edited = readdress(&edited, format, &got, place, &address)?;
+        got = letters_of(&edited, format);
+    }
+    // Markup that `text` leaves out around new words is kept, but no other is added or taken away.
+    let ((start, end), length) = (shared_ends(&signs(old), &signs(&wanted)), wanted.len());
+    let fits = |(place, (got, wanted)): (usize, (&Letter, &Letter))| {
+        let is_new = place >= start && place + end < length;
+        got.style == wanted.style || is_new && got.style.has_marks_of(&wanted.style) && wanted.style.link.is_none()
+    };
+    let is_silent = edited == stored && find != tidy(&edit.text);
+    if is_silent || !got.iter().zip(&wanted).enumerate().all(fits) {
+        return Err(only_words());
+    }
+    Ok(edited)
+}
+
+fn signs(letters: &[Letter]) -> Vec<char> {
+    letters.iter().map(|letter| letter.sign).collect()
+}
+
+/// Word by word if both have as many, so that each new word takes the place of an old one. `old` starts at `offset`.
+fn differences(old: &[Letter], new: &[Letter], offset: usize) -> Vec<Splice> {
+    let splice = |old: &[char], new: &[char], offset: usize| {
+        let (start, end) = shared_ends(old, new);
+        let new = new.iter().take(new.len() - end).skip(start).collect();
+        Splice { old: offset + start..offset + old.len() - end, new }
+    };
+    let (old, new) = (signs(old), signs(new));
+    let is_one_word = |a: &char, b: &char| !a.is_whitespace() && !b.is_whitespace();
+    let (old_words, new_words) = (old.chunk_by(is_one_word), new.chunk_by(is_one_word));
+    let (mut splices, mut place) = (Vec::new(), offset);
+    let mut lines_up = old_words.clone().count() == new_words.clone().count();
+    for (old, new) in old_words.zip(new_words) {
+        lines_up &= old.iter().any(|c| c.is_whitespace()) == new.iter().any(|c| c.is_whitespace());
+        splices.extend((old != new).then(|| splice(old, new, place)));
+        place += old.len();
+    }
+    if lines_up && splices.len() <= MOST_SPLICES { splices } else { vec![splice(&old, &new, offset)] }
+}
+
+/// Makes the last splice first, which leaves the places of the others as they are.
+fn make(stored: &str, format: Format, old: &[Letter], splices: &[Splice]) -> Result<String> {
+    let (mut text, mut letters) = (stored.to_owned(), old.to_vec());
+    for splice in splices.iter().rev() {
+        let overwrites = !splice.new.is_empty() && part(old, splice.old.clone()).iter().any(Letter::is_structure);
+        if overwrites || letters::of_text(&splice.new).iter().any(Letter::is_structure) {
+            return Err(only_words());
+        }
+        (text, letters) = source::splice(&text, format, &letters, splice).ok_or_else(only_words)?;
+    }
+    Ok(text)
+}
+
+/// A link that shows its own address would otherwise show the new one and lead to the old.
+fn follow_link_text(edited: String, format: Format, old: &[Letter], splices: &[Splice]) -> Result<String> {
+    let new = letters_of(&edited, format);
+    let moved = |Splice { old: range, .. }: &Splice| {
+        let was = link_around(old, range.start).or_else(|| link_around(old, range.start.checked_sub(1)?))?;
+        let address = &old.get(was.start)?.style.link.as_ref()?.address;
+        let old_text = words(part(old, was.clone()));
+        let scheme = address.trim_end_matches('/').strip_suffix(old_text.trim_end_matches('/'));
+        let scheme = scheme.filter(|scheme| ["", "http://", "https://", "mailto:"].contains(scheme))?;
+        let earlier = splices.iter().filter(|splice| splice.old.start < was.start);
+        let start = earlier
+            .fold(was.start, |start, splice| (start + splice.new.chars().count()).saturating_sub(splice.old.len()));
+        let text = words(part(&new, link_around(&new, start)?));
+        let text = text.split(' ').next().filter(|text| text.contains('.'))?;
+        let is_whole = text.contains("://") || text.starts_with("mailto:");
+        let scheme = if is_whole {
+            ""
+        } else if scheme.is_empty() {
+            None?
+        } else {
+            scheme
+        };
+        Some((start, [scheme, text].concat()))
+    };
+    splices.iter().filter_map(moved).try_fold(edited.clone(), |text, (place, address)| {
+        readdress(&text, format, &letters_of(&text, format), place, &address)
+    })
+}
+
+fn readdress(stored: &str, format: Format, letters: &[Letter], place: usize, address: &str) -> Result<String> {
+    let edited = source::readdress(stored, format, letters, place, address).filter(|_| keeps_address(address));
+    edited
+        .ok_or_else(|| Error::invalid_input(format!("The link cannot be made to lead to {:?}.", shorten(address, 80))))
+}
+
+fn only_words() -> Error {
+    Error::invalid_input(
+        "An edit changes words within a paragraph or cell, and this one would change formatting or layout too. Edit \
+         fewer words at a time, without markup, or replace the whole text.",
+    )
+}
