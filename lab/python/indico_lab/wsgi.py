@@ -4,23 +4,30 @@ import logging
 import time
 import traceback
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Any
 
 from flask import has_request_context, request
 from indico.web.flask.app import make_app
+from indico.web.flask.util import discover_blueprints
 from sqlalchemy.orm import configure_mappers
 from werkzeug.exceptions import InternalServerError, NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from real_site import habits
 
-from . import control, distance, journal, video_plugin
+from . import control, distance, journal
 
 TOKEN_TAIL = 12
 
 indico = make_app()
 configure_mappers()
-video_plugin.connect()
+# As on every site that has run Indico since before release 2.
+for old_addresses in discover_blueprints()[1]:
+    indico.register_blueprint(old_addresses)
+# Indico's forms and schemas can be imported only once the app has loaded all its models.
+for plugin in ("conversion_plugin", "search_plugin", "video_plugin"):
+    import_module(f".{plugin}", __package__).connect()
 habits.connect()
 # Indico leaves its URL prefix to the web server in front of it.
 mounted = DispatcherMiddleware(NotFound(), {indico.config["APPLICATION_ROOT"].rstrip("/"): indico})
