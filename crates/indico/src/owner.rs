@@ -1,6 +1,11 @@
 //! The things in an event that can have material, minutes and an access list.
 
-use crate::http::Segment;
+pub(crate) mod old_links;
+
+use url::Url;
+
+use crate::Result;
+use crate::http::{Client, Segment};
 use crate::ids::{ContributionId, EventId, SessionId, SubcontributionId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,14 +25,41 @@ impl Owner {
         event
     }
 
-    /// The talk, subcontribution or session that the path of a page in `event` names, or else the event itself.
+    /// The talk that this is, or is a part of.
+    pub fn talk(self) -> Option<ContributionId> {
+        match self {
+            Self::Contribution(_, talk) | Self::Subcontribution(_, talk, _) => Some(talk),
+            Self::Event(_) | Self::Session(..) => None,
+        }
+    }
+
+    /// What a link into `event` points to, also where it is an old one.
+    pub async fn linked(client: &Client, link: &Url, event: EventId) -> Result<Self> {
+        Ok(Self::in_path(event, &old_links::present_path(client, link).await?))
+    }
+
+    /// The talk, subcontribution or session that the path of a page or export of `event` names, or else the event.
     pub(crate) fn in_path(event: EventId, path: &str) -> Self {
+        if let Some(export) = path.strip_prefix("export/") {
+            return Self::in_export_path(event, export).unwrap_or(Self::Event(event));
+        }
+        // A shortcut could be any word.
+        let path = path.splitn(3, '/').nth(2).unwrap_or_default();
         let id_after = |name: &str| path.split('/').skip_while(|segment| *segment != name).nth(1)?.parse().ok();
         match (id_after("contributions").map(ContributionId), id_after("subcontributions"), id_after("sessions")) {
             (Some(talk), Some(part), _) => Self::Subcontribution(event, talk, SubcontributionId(part)),
             (Some(talk), None, _) => Self::Contribution(event, talk),
             (None, _, Some(session)) => Self::Session(event, SessionId(session)),
             (None, _, None) => Self::Event(event),
+        }
+    }
+
+    fn in_export_path(event: EventId, path: &str) -> Option<Self> {
+        match path.rsplit_once('.')?.0.split('/').skip(2).collect::<Vec<_>>()[..] {
+            ["session", session] => Some(Self::Session(event, session.parse().ok()?)),
+            ["contribution", talk] => Some(Self::Contribution(event, talk.parse().ok()?)),
+            ["contribution", talk, part] => Some(Self::Subcontribution(event, talk.parse().ok()?, part.parse().ok()?)),
+            _ => None,
         }
     }
 

@@ -1,4 +1,7 @@
-//! Indico's search index: whole words and their beginnings, with accents, ten rows a page and no dates.
+//! Indico's search index: whole words and their beginnings, with accents, ten rows a page and no dates. A site may
+//! replace it with a plugin, which ranks by relevance and also looks inside files.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +31,14 @@ pub struct Hit {
     pub text: String,
     #[serde(rename = "start_dt")]
     pub start: Option<Timestamp>,
+    /// A talk's own, in minutes.
+    pub duration: Option<f64>,
+    /// The passages that match, by field. Only a plugin gives them.
+    #[serde(default)]
+    highlight: BTreeMap<String, Vec<String>>,
+    /// The event, then the talk.
+    #[serde(default)]
+    event_path: Vec<Titled>,
     #[serde(default)]
     persons: Vec<Named>,
     /// From the root of the host.
@@ -39,7 +50,21 @@ struct Named {
     name: String,
 }
 
+#[derive(Deserialize)]
+struct Titled {
+    title: String,
+}
+
 impl Hit {
+    pub fn event_title(&self) -> Option<&str> {
+        self.event_path.first().map(|event| event.title.as_str())
+    }
+
+    pub fn highlight(&self) -> Option<String> {
+        let passages: Vec<_> = self.highlight.values().flatten().map(String::as_str).collect();
+        (!passages.is_empty()).then(|| passages.join(" … ").replace("<em>", "").replace("</em>", ""))
+    }
+
     /// Speakers and authors, whom the index does not tell apart.
     pub fn people(&self) -> Vec<String> {
         self.persons.iter().map(|person| person.name.clone()).collect()
@@ -60,14 +85,22 @@ pub(crate) fn indexed_words(query: &str) -> Result<Vec<&str>> {
     Ok(words)
 }
 
-/// The hits of the first `pages`, newest first, and whether there are more.
+#[derive(Default)]
+pub struct Hits {
+    /// The most recently added first; from a plugin, the best first.
+    pub hits: Vec<Hit>,
+    pub has_more: bool,
+    pub is_from_plugin: bool,
+}
+
+/// The hits of the first `pages`.
 pub async fn find(
     client: &Client,
     query: &str,
     kind: Kind,
     category: Option<CategoryId>,
     pages: usize,
-) -> Result<(Vec<Hit>, bool)> {
+) -> Result<Hits> {
     #[derive(Deserialize)]
     struct Page {
         results: Vec<Hit>,
@@ -89,15 +122,16 @@ pub async fn find(
     let first = SEARCH.at(&[]).query("q", indexed_words(query)?.join(" "));
     let first = types.iter().fold(first, |target, name| target.query("type", name));
     let first = category.into_iter().fold(first, |target, category| target.query("category_id", category));
-    let (mut hits, mut target) = (Vec::new(), first.clone());
+    let (mut found, mut target) = (Hits::default(), first.clone());
     for number in (1..).take(pages) {
         let page: Page = client.read(target).json().await?;
-        hits.extend(page.results);
+        found.hits.extend(page.results);
+        found.is_from_plugin |= page.pages.is_some();
         let counted = page.pages.filter(|pages| *pages > number).map(|_| number + 1);
         match page.pagenav.and_then(|navigation| navigation.next).or(counted) {
             Some(next) => target = first.clone().query("page", next),
-            None => return Ok((hits, false)),
+            None => return Ok(found),
         }
     }
-    Ok((hits, true))
+    Ok(Hits { has_more: true, ..found })
 }

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgMatches};
 use indico::text::shorten;
-use indico::{Error, Result, events};
+use indico::{Error, Owner, Result, events};
 use serde_json::Value;
 
 use super::subcommand::takes;
@@ -43,7 +43,7 @@ pub async fn resolve(
     arguments.insert("instance".to_owned(), instance.name.as_str().into());
     arguments.insert("event_id".to_owned(), event.0.into());
 
-    let within = serde_json::json!(Within::from(events::owner_in_link(&client, &link, event)));
+    let within = serde_json::json!(Within::from(Owner::linked(&client, &link, event).await?));
     for (name, id) in within.as_object().into_iter().flatten().filter(|(name, id)| !id.is_null() && takes(tool, name)) {
         let id = Value::from(id.to_string());
         if *arguments.entry(name).or_insert(id.clone()) != id {

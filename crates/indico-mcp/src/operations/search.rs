@@ -1,22 +1,23 @@
 //! Looking for talks, minutes and material: in events that were read whole, or in Indico's index.
 
-use std::collections::{BTreeSet, HashMap};
+mod index;
 
-use indico::events::{self, Contents, Event, Part};
-use indico::ids::{AttachmentId, CategoryId, EventId};
-use indico::search::{self, Hit, Kind};
-use indico::text::{Words, shorten, stored_to_markdown};
-use indico::time::{LocalTime, Timestamp, Window, Zone};
-use indico::{Owner, Result};
+use indico::Owner;
+use indico::events::{Contents, Event, Part};
+use indico::ids::{AttachmentId, EventId};
+use indico::search::Kind;
+use indico::text::{Words, shorten};
+use indico::time::{Timestamp, Window};
 use serde::Serialize;
+
+pub use index::confirm_times;
 
 use crate::registry::Call;
 use crate::shapes::owner::Within;
-use crate::shapes::rows::{MaterialRow, names};
+use crate::shapes::rows::{MaterialRow, When, names};
 
-/// Of ten rows each, for each kind.
-const MOST_INDEX_PAGES: usize = 10;
 const SNIPPET_WORDS: usize = 30;
+const LONGEST_SNIPPET: usize = 400;
 
 pub struct Question {
     pub query: String,
@@ -35,33 +36,37 @@ pub struct Found {
     #[serde(flatten)]
     within: Within,
     attachment_id: Option<AttachmentId>,
-    /// The talk's, or else the event's.
-    start: LocalTime,
-    timezone: Zone,
+    /// Only when true: Indico's pages do not show its folder.
+    hidden: Option<bool>,
+    #[serde(flatten)]
+    when: When,
     speakers: Vec<String>,
     snippet: String,
     material: Vec<MaterialRow>,
     url: String,
     #[serde(skip)]
     pub event_start: Timestamp,
+    #[serde(skip)]
+    doubt: Option<index::Doubt>,
 }
 
 impl Found {
-    fn new(kind: Kind, event: &Event, within: Within, start: Option<Timestamp>) -> Self {
+    fn new(kind: Kind, event_id: EventId, event: Option<&Event>, within: Within, start: Option<Timestamp>) -> Self {
         Self {
             kind,
             title: String::new(),
-            event_id: event.id,
-            event_title: event.title.clone(),
+            event_id,
+            event_title: event.map(|event| event.title.clone()).unwrap_or_default(),
             within,
             attachment_id: None,
-            start: event.zone.local(start.unwrap_or(event.start)),
-            timezone: event.zone.clone(),
+            hidden: None,
+            when: When::new(start, event),
             speakers: Vec::new(),
             snippet: String::new(),
             material: Vec::new(),
             url: String::new(),
-            event_start: event.start,
+            event_start: event.map(|event| event.start).or(start).unwrap_or(Timestamp::MIN),
+            doubt: None,
         }
     }
 }
@@ -86,7 +91,7 @@ impl Question {
             title: part.title.clone(),
             speakers: speakers.clone(),
             url: part.url.clone(),
-            ..Found::new(kind, event, part.owner.into(), part.start)
+            ..Found::new(kind, event.id, Some(event), part.owner.into(), part.start)
         };
         let wants = |kind| self.kinds.contains(&kind);
         let mut found = Vec::new();
@@ -94,7 +99,7 @@ impl Question {
         let is_talk =
             matches!(part.owner, Owner::Contribution(..) | Owner::Subcontribution(..)) || !speakers.is_empty();
         if wants(Kind::Contribution) && is_talk {
-            let description = stored_to_markdown(&part.description);
+            let description = part.description();
             if self.words.all_in([&part.title, &description].into_iter().chain(&speakers)) {
                 let material = MaterialRow::all(part.material.clone());
                 found.push(Found { snippet: self.snippet(&description), material, ..base(Kind::Contribution) });
@@ -112,6 +117,7 @@ impl Question {
                     found.push(Found {
                         title: attachment.title.clone(),
                         attachment_id: Some(attachment.id),
+                        hidden: folder.is_hidden.then_some(true),
                         snippet: part.title.clone(),
                         url: attachment.link_url.as_ref().unwrap_or(&attachment.download_url).clone(),
                         ..base(Kind::Material)
@@ -130,52 +136,7 @@ impl Question {
         let shown: Vec<_> = words.iter().skip(first).take(SNIPPET_WORDS).copied().collect();
         let (before, after) =
             (if first > 0 { "…" } else { "" }, if first + shown.len() < words.len() { "…" } else { "" });
-        shorten(&format!("{before}{}{after}", shown.join(" ")), 400)
-    }
-
-    /// Newest event first.
-    pub async fn in_index(&self, call: &Call, category: Option<CategoryId>) -> Result<Vec<Found>> {
-        let client = call.client();
-        let searches =
-            self.kinds.iter().map(|kind| search::find(client, &self.query, *kind, category, MOST_INDEX_PAGES));
-        let mut hits = Vec::new();
-        for (kind, (found, has_more)) in self.kinds.iter().zip(futures::future::try_join_all(searches).await?) {
-            if has_more {
-                call.warn(format!(
-                    "Not complete: only the {} most recently added matches of each kind were taken from Indico's \
-                     index. Add words, or give event_id, category_id or dates.",
-                    found.len()
-                ));
-            }
-            hits.extend(found.into_iter().map(|hit| (*kind, hit)));
-        }
-        // The index drops punctuation, so it offers any word with a C for "C++".
-        let punctuated = self.query.split_whitespace().filter(|word| word.contains(['+', '#', '/']));
-        let punctuated = Words::new(Some(&punctuated.collect::<Vec<_>>().join(" ")));
-        hits.retain(|(_, hit)| punctuated.all_in([&hit.title, &hit.text]));
-        let ids: Vec<_> = hits.iter().map(|(_, hit)| hit.event_id).collect::<BTreeSet<_>>().into_iter().collect();
-        let events: HashMap<_, _> =
-            events::read_many(client, &ids, self.window).await?.into_iter().map(|event| (event.id, event)).collect();
-        let row = |(kind, hit): (Kind, Hit)| {
-            let event = events.get(&hit.event_id).filter(|event| self.in_window(event, hit.start))?;
-            let speakers = hit.people();
-            let within = Within {
-                contribution_id: hit.contribution_id,
-                subcontribution_id: hit.subcontribution_id,
-                session_id: None,
-            };
-            self.speaker.as_ref().is_none_or(|words| speakers.iter().any(|name| words.all_in([name]))).then(|| Found {
-                attachment_id: hit.attachment_id,
-                speakers,
-                snippet: self.snippet(&hit.text),
-                url: hit.url(client),
-                title: hit.title,
-                ..Found::new(kind, event, within, hit.start)
-            })
-        };
-        let mut found: Vec<_> = hits.into_iter().filter_map(row).collect();
-        found.sort_by_key(|found| (std::cmp::Reverse((found.event_start, found.event_id)), found.start));
-        Ok(found)
+        shorten(&format!("{before}{}{after}", shown.join(" ")), LONGEST_SNIPPET)
     }
 }
 

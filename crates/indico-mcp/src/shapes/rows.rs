@@ -1,14 +1,14 @@
 //! How things appear in lists, the same in every tool.
 
 use indico::Client;
-use indico::contributions::{self, Contribution, Subcontribution};
+use indico::contributions::{self, Contribution, Slot, Subcontribution};
 use indico::events::{Event, EventType};
 use indico::ids::{
     AttachmentId, CategoryId, ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId, SubcontributionId,
 };
 use indico::material::Folder;
 use indico::people::ListedPerson;
-use indico::time::{LocalTime, Zone};
+use indico::time::{LocalTime, Timestamp, Zone};
 use indico::timetable::{Entry, EntryKind};
 use serde::Serialize;
 
@@ -20,6 +20,30 @@ pub fn names<'a>(people: impl IntoIterator<Item = &'a ListedPerson>) -> Vec<Stri
     let mut names: Vec<_> = people.by_ref().take(NAMES_IN_A_ROW).collect();
     names.extend(Some(people.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
     names
+}
+
+/// When something in an event takes place.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct When {
+    /// `None` for what is unscheduled.
+    pub start: Option<LocalTime>,
+    /// Only where there is no `start`.
+    event_start: Option<LocalTime>,
+    timezone: Option<Zone>,
+}
+
+impl When {
+    /// `event` is `None` where the caller may see the thing but not its event.
+    pub fn new(start: Option<Timestamp>, event: Option<&Event>) -> Self {
+        let zone = event.map(|event| event.zone.clone()).or(start.map(|_| Zone::UTC));
+        let local = |instant: Option<Timestamp>| Some(zone.as_ref()?.local(instant?));
+        let event_start = event.filter(|_| start.is_none()).map(|event| event.start);
+        Self { start: local(start), event_start: local(event_start), timezone: zone }
+    }
+
+    pub fn of(slot: &Slot) -> Self {
+        Self { start: Some(slot.start), event_start: None, timezone: Some(slot.timezone.clone()) }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -126,6 +150,8 @@ pub struct MaterialRow {
     attachment_id: AttachmentId,
     title: String,
     folder: Option<String>,
+    /// Only when true: Indico's pages do not show its folder.
+    hidden: Option<bool>,
     filename: Option<String>,
     bytes: Option<u64>,
     /// A file's address in Indico, or where a link leads.
@@ -138,6 +164,7 @@ impl MaterialRow {
             folder.attachments.into_iter().map(move |attachment| Self {
                 attachment_id: attachment.id,
                 folder: folder.title.clone(),
+                hidden: folder.is_hidden.then_some(true),
                 filename: attachment.filename.filter(|name| *name != attachment.title),
                 title: attachment.title,
                 bytes: attachment.size,

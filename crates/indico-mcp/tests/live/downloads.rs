@@ -52,13 +52,18 @@ fn a_sign_in_page_or_half_a_file_is_neither_read_nor_kept() {
     let (gateway, _) = server("200 OK\r\nContent-Type: text/html", "<html>Sign in</html>");
     let (storage, _) = server("403 Forbidden", "<Error/>");
     let redirecting = |to: &str| server(&format!("302 Found\r\nLocation: {to}/?signature=1"), "").0;
+    let file = |length: &str, body| {
+        server(&format!("200 OK\r\nContent-Disposition: inline; filename=paper.txt\r\nContent-Length: {length}"), body)
+            .0
+    };
     for (indico, code, words) in [
         (redirecting(&gateway), "unavailable", "sign-in"),
         (gateway, "unavailable", "sign-in"),
+        (server("200 OK\r\nContent-Type: application/json", "{}").0, "unavailable", "in place of the file"),
         (redirecting("/login"), "auth", "sign in"),
         (redirecting(&storage), "unavailable", "storage"),
-        (server("200 OK\r\nContent-Length: 999", "The start").0, "unavailable", "broke off"),
-        (server("200 OK\r\nContent-Length: 2000000000", "").0, "too_large", "limit"),
+        (file("999", "The start"), "unavailable", "broke off"),
+        (file("2000000000", ""), "too_large", "limit"),
     ] {
         let folder = TempDir::new().unwrap();
         let (mut agent, file) = agent_of(&indico, &folder);

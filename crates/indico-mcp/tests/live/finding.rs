@@ -84,6 +84,28 @@ fn paging_reaches_every_visible_event_once_past_forbidden_and_simultaneous_ones(
 }
 
 #[test]
+fn a_long_run_of_closed_events_is_stepped_over_in_bounded_batches() {
+    let time = |minute: usize| format!("1995-01-01T{:02}:{:02}", minute / 60, minute % 60);
+    let at =
+        |minute| json!({"start": time(minute), "end": time(minute + 1), "protected": !(130..160).contains(&minute)});
+    let (category, ids) = category_with((0..290).map(at).collect());
+    let later = lab().fixture("meetings", with(&category, json!({"headers": [{"start": "1995-02-01T09:00"}]})));
+    let user = lab().fixture("user", json!({}));
+    let (mut agent, mut visible) = (Agent::of(&user), ids[130..160].to_vec());
+    let january = with(&category, json!({"from_date": "1995-01-01", "to_date": "1995-01-15", "limit": 20}));
+    assert_eq!(event_ids(&mut agent, "list_category_events", january), json!(visible));
+    visible.push(later[0].clone());
+    for newest_first in [false, true] {
+        let question = with(&category, json!({"from_date": "1995-01-01", "limit": 20, "newest_first": newest_first}));
+        assert_eq!(event_ids(&mut agent, "list_category_events", question), json!(visible));
+        visible.reverse();
+    }
+    let requests = lab().requests_by(user["token"].as_str().unwrap());
+    let exports: Vec<_> = requests.iter().filter(|request| request.path.contains("offset=")).collect();
+    assert!(!exports.is_empty() && exports.iter().all(|request| request.path.contains("limit=")), "{exports:#?}");
+}
+
+#[test]
 fn event_search_honours_dates_and_copes_with_punctuation_and_accents() {
     let (category, ids) = category_with(json!([
         {"start": "2003-02-01T09:00", "title": "Quokka/Wombat forum"},

@@ -1,5 +1,8 @@
 //! Listing, adding, changing and deleting material.
 
+mod folders;
+mod sites;
+
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -58,14 +61,16 @@ fn all_material_of_an_event_is_listed_with_its_owner() {
 }
 
 #[test]
-fn a_session_without_a_block_has_its_material_and_minutes_listed_for_managers() {
+fn a_session_without_a_block_has_its_material_and_minutes_listed() {
     let session = json!({"title": "S", "notes": "Agreed", "files": [{"title": "plan.txt", "content": "Plan"}]});
     let event = lab().fixture("event", json!({"sessions": [session]}));
     let (whole, id) = (json!({"event_id": event["event_id"]}), &event["sessions"]["S"]["session_id"]);
-    let file = &Agent::manager().ok("list_material", whole.clone())["material"][0];
-    assert_eq!((&file["title"], &file["session_id"]), (&json!("plan.txt"), id));
-    let minutes = &Agent::manager().ok("read_minutes", whole)["minutes"][0];
-    assert_eq!((&minutes["text"], &minutes["session_id"]), (&json!("Agreed"), id));
+    for mut agent in [Agent::manager(), Agent::anonymous()] {
+        let file = &agent.ok("list_material", whole.clone())["material"][0];
+        assert_eq!((&file["title"], &file["session_id"], &file["owner_title"]), (&json!("plan.txt"), id, &json!("S")));
+        let minutes = &agent.ok("read_minutes", whole.clone())["minutes"][0];
+        assert_eq!((&minutes["text"], &minutes["session_id"]), (&json!("Agreed"), id));
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Searching talks, minutes and material.
 
+mod every_reader;
+
 use crate::support::*;
 
 /// `word` is in no other test's data.
@@ -12,7 +14,7 @@ fn workshop(word: &str) -> Value {
             "unscheduled": [{"title": format!("{word} in C++"), "speakers": ["Zoë Dvořák"]}],
             "blocks": [{"entries": [
                 {"title": format!("{word} révision"), "speakers": ["Anna Müller"], "files": [{"title": "slides.txt", "content": "x"}]},
-                {"title": if exports_hide_protected_talks() { format!("Secret {word}") } else { "Secret".into() }, "protected": true},
+                {"title": format!("Secret {word}"), "protected": true},
                 {"title": "Costs", "description": format!("{} {word} and more", "filler ".repeat(50)),
                  "files": [{"title": format!("{word} budget"), "content": "x"}],
                  "subcontributions": [{"title": "Hay", "speakers": ["Anna Müller"]}]},
@@ -75,6 +77,19 @@ fn the_whole_site_is_searched_in_the_index_with_local_times() {
     assert_eq!(titles(&mut agent, json!({"query": "bilby \"C++\""})), json!(["Bilby in C++"]));
     assert_eq!(titles(&mut agent, json!({"query": "bilby/x it's (!) a:b \\"})), json!([]));
     assert_mentions(&agent.ok("search", json!({"query": "a", "kind": "contribution"}))["warnings"], "Not complete");
+}
+
+#[test]
+fn a_search_plugins_hits_are_kept_with_their_highlights() {
+    let common = (0..101).map(|number| json!({"title": format!("{number}.txt"), "content": "common"}));
+    let files: Value = common.chain([json!({"title": "slides.txt", "content": "Ported to C++"})]).collect();
+    let notes = format!("{}\n\nWe chose C++ today", "filler ".repeat(50));
+    let event = lab().fixture("event", json!({"title": "A fulltext workshop", "files": files, "notes": notes}));
+    let mut agent = Agent::anonymous();
+    let found = agent.all("search", json!({"query": "fulltext C++"}), "results");
+    assert_eq!(each(&found, "attachment_id"), json!([null, event["files"]["slides.txt"]["attachment_id"]]));
+    assert_eq!(found[0]["snippet"], "We chose C++ today");
+    assert_mentions(&agent.ok("search", json!({"query": "fulltext common"}))["warnings"], "the 100 most relevant");
 }
 
 #[test]

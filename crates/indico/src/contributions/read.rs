@@ -1,4 +1,13 @@
+mod page;
+mod protected;
+mod slots;
+
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+pub use page::{PAGE, TalkPage};
+pub(crate) use protected::{PROTECTED, protected_among};
+pub use slots::{SLOTS, Slot, Slots};
 
 use super::Contribution;
 use super::wire::{Exported, Full};
@@ -6,11 +15,11 @@ use crate::events::{self, Event};
 use crate::http::{Client, Route};
 use crate::ids::{ContributionId, EventId};
 use crate::timetable::{self, Timetable};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Owner, Result};
 
 pub const READ: Route = Route::get("event/{event}/contributions/{contribution}.json");
 pub const LIST_FOR_MANAGERS: Route = Route::get("event/{event}/manage/contributions/contributions.json");
-pub const LIST: Route = Route::group(&[LIST_FOR_MANAGERS, events::READ, timetable::READ]);
+pub const LIST: Route = Route::group(&[LIST_FOR_MANAGERS, events::READ, timetable::READ, PROTECTED]);
 
 impl Contribution {
     pub async fn read(client: &Client, event: EventId, talk: ContributionId) -> Result<Self> {
@@ -55,15 +64,23 @@ pub async fn list_from_export(
     #[derive(Deserialize)]
     struct Programme {
         contributions: Vec<Exported>,
+        /// Only managers get it.
+        allowed: Option<IgnoredAny>,
     }
 
     let detail = if with_subcontributions { "subcontributions" } else { "contributions" };
-    let talks = Event::read_as::<Programme>(client, event, detail).await?.contributions;
+    let Programme { contributions, allowed } = Event::read_as(client, event, detail).await?;
+    let mut talks: Vec<_> = contributions.into_iter().map(Contribution::from).collect();
+    if allowed.is_none() {
+        let owner = |talk: &Contribution| Owner::Contribution(event, talk.id);
+        let protected = protected_among(client, talks.iter().map(owner).collect()).await?;
+        talks.retain(|talk| !protected.contains(&owner(talk)));
+    }
     // A draft looks empty here; the timetable can tell.
     if talks.is_empty() && Timetable::read(client, event).await?.is_partial {
         return Err(Error::unpublished(format!(
             "The programme of event {event} is a draft. get_timetable shows the sessions that you coordinate."
         )));
     }
-    Ok(talks.into_iter().map(Contribution::from).collect())
+    Ok(talks)
 }

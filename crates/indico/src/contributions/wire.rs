@@ -74,6 +74,8 @@ pub(super) struct Exported {
     description: String,
     #[serde(rename = "startDate")]
     start: Option<ExportTime>,
+    #[serde(rename = "endDate")]
+    end: Option<ExportTime>,
     /// Minutes, wrapping at a day.
     duration: u32,
     session: Option<String>,
@@ -125,13 +127,15 @@ fn merge_roles(
 
 impl From<Exported> for Contribution {
     fn from(talk: Exported) -> Self {
+        let [start, end] = [talk.start, talk.end].map(|time| time.map(|time| time.instant()));
+        let length = start.zip(end).map(|(start, end)| end.duration_since(start));
         Self {
             id: talk.db_id,
             public_id: talk.friendly_id,
             title: talk.title,
             description: talk.description,
-            start: talk.start.map(|start| start.instant()),
-            duration: SignedDuration::from_mins(talk.duration.into()),
+            start,
+            duration: length.unwrap_or(SignedDuration::from_mins(talk.duration.into())),
             session_id: None,
             session_title: talk.session,
             block: None,

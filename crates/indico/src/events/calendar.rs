@@ -4,12 +4,13 @@
 use super::Event;
 use super::scan::Listed;
 use crate::html::numbers_after;
-use crate::http::{Client, Route, Target};
-use crate::ids::EventId;
+use crate::http::{Client, Reply, Route, Target};
+use crate::ids::{EventId, SessionId};
 use crate::time::Timestamp;
 use crate::{Error, Result};
 
-pub const CALENDAR: Route = Route::get("event/{event}/event.ics");
+pub const CALENDAR: Route = Route::get("event/{event}/event.ics").also(&[OF_SESSION]);
+const OF_SESSION: Route = Route::get("event/{event}/sessions/{session}/session.ics");
 
 /// Found in the addresses of video calls that people paste into a description or location.
 const VIDEO_SERVICES: &[&str] = &[
@@ -35,6 +36,12 @@ impl CalendarDetails {
             .read(CALENDAR.at(&[&event]))
             .parse(|reply| Self::parse(&reply.body).ok_or_else(|| reply.not_from_indico()))
             .await
+    }
+
+    /// When a session's first block starts; `None` if it has none.
+    pub async fn session_start(client: &Client, event: EventId, session: SessionId) -> Result<Option<Timestamp>> {
+        let calendar = client.read(OF_SESSION.at(&[&event, &session]));
+        calendar.parse(|reply| Ok(time_in(whole(reply)?, "DTSTART"))).await
     }
 
     fn parse(file: &[u8]) -> Option<Self> {
@@ -71,20 +78,25 @@ impl CalendarDetails {
 /// The events of a calendar, which must be whole.
 pub(super) async fn listed(client: &Client, calendar: Target) -> Result<Vec<Listed>> {
     let listed = |event: &str| {
-        let time = |name: &str| {
-            event.lines().find(|line| line.starts_with(name))?.rsplit(':').next()?.parse::<Timestamp>().ok()
-        };
         let id = numbers_after(event, "\nUID:indico-event-").next()?;
-        Some(Listed { id, start: time("DTSTART")?, end: time("DTEND")?, header: None })
+        Some(Listed { id, start: time_in(event, "DTSTART")?, end: time_in(event, "DTEND")?, header: None })
     };
     let events = client.read(calendar).parse(|reply| {
-        let file = str::from_utf8(&reply.body).ok().filter(|file| file.trim_end().ends_with("END:VCALENDAR"));
-        let events = file.ok_or_else(|| reply.not_from_indico())?.split("\nBEGIN:VEVENT").skip(1).map(listed);
+        let events = whole(reply)?.split("\nBEGIN:VEVENT").skip(1).map(listed);
         events
             .collect::<Option<_>>()
             .ok_or_else(|| Error::unsupported("This Indico's calendar has a layout that we do not know."))
     });
     events.await
+}
+
+fn whole(reply: &Reply) -> Result<&str> {
+    let file = str::from_utf8(&reply.body).ok().filter(|file| file.trim_end().ends_with("END:VCALENDAR"));
+    file.ok_or_else(|| reply.not_from_indico())
+}
+
+fn time_in(event: &str, name: &str) -> Option<Timestamp> {
+    event.lines().find(|line| line.starts_with(name))?.rsplit(':').next()?.parse().ok()
 }
 
 fn links_in(text: &str) -> impl Iterator<Item = &str> {

@@ -1,5 +1,7 @@
 //! Everything in an event that has words, minutes or material: the event, its sessions, talks and their parts.
 
+mod wire;
+
 use std::collections::{HashMap, HashSet};
 
 use futures::future::try_join_all;
@@ -7,21 +9,31 @@ use serde::Deserialize;
 
 use super::lookup::Ids;
 use super::{Event, EventType, READ};
-use crate::contributions::{self, Contribution};
+use crate::contributions::{self, Contribution, Slots, protected_among};
+use crate::form::Fields;
 use crate::http::{Client, REQUESTS_PER_TOKEN, Route};
-use crate::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use crate::ids::{EventId, SessionId};
 use crate::material::{self, Folder};
-use crate::minutes::{self, Note, exported_note};
+use crate::minutes::{self, Note};
 use crate::people::ListedPerson;
-use crate::sessions::{self, Session};
-use crate::time::{ExportTime, Timestamp};
-use crate::{Error, Owner, Result, export};
+use crate::text::{html_to_markdown, stored_to_markdown};
+use crate::time::Timestamp;
+use crate::{Code, Error, Owner, Result, clocks, export, if_allowed, sessions};
 
-pub const CONTENTS: Route =
-    Route::group(&[READ, contributions::LIST_FOR_MANAGERS, sessions::LIST, minutes::READ, material::LIST]);
+pub const CONTENTS: Route = Route::group(&[
+    READ,
+    contributions::LIST_FOR_MANAGERS,
+    contributions::PROTECTED,
+    sessions::LIST,
+    TALK_FILTER,
+    minutes::READ,
+    material::LIST_ALL,
+]);
+/// The dialog that filters a conference's list of talks: the one light page that names every session to a reader.
+const TALK_FILTER: Route = Route::get("event/{event}/contributions/customize");
 
 #[derive(Deserialize)]
-#[serde(from = "Wire")]
+#[serde(from = "wire::Wire")]
 pub struct Contents {
     pub event: Event,
     /// The event itself, then the rest by start, with the unscheduled last.
@@ -31,13 +43,14 @@ pub struct Contents {
 pub struct Part {
     pub owner: Owner,
     pub title: String,
-    /// A subcontribution has its talk's.
+    /// A subcontribution has its talk's, and a poster its block's.
     pub start: Option<Timestamp>,
     /// As stored: Markdown or HTML.
-    pub description: String,
+    description: String,
     pub speakers: Vec<ListedPerson>,
     pub note: Option<Note>,
     pub material: Vec<Folder>,
+    has_unlisted_material: bool,
     pub url: String,
 }
 
@@ -48,22 +61,45 @@ const SESSIONS: &str = "sessions";
 
 impl Contents {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        let (contents, rest) =
-            tokio::try_join!(Event::read_as::<Self>(client, event, SESSIONS), Rest::read(client, event))?;
-        contents.with(client, rest).await
+        let (contents, rest) = tokio::try_join!(Self::exported(client, event, SESSIONS), Rest::read(client, event))?;
+        let mut contents = contents.with(client, rest).await?;
+        drop_protected(client, std::slice::from_mut(&mut contents)).await?;
+        Ok(contents)
     }
 
     async fn with(mut self, client: &Client, Rest { talks, sessions }: Rest) -> Result<Self> {
         let (event, exported) = (self.event.id, self.parts.iter().map(|part| part.owner).collect::<HashSet<_>>());
-        let blockless = sessions.into_iter().filter(|session| !exported.contains(&Owner::Session(event, session.id)));
-        self.parts.extend(try_join_all(blockless.map(|session| Part::of(client, event, session))).await?);
+        let sessions = match sessions {
+            None if self.event.kind == EventType::Conference => sessions_in_filter(client, event).await?,
+            sessions => sessions.unwrap_or_default(),
+        };
+        let blockless = sessions.into_iter().filter(|(id, _)| !exported.contains(&Owner::Session(event, *id)));
+        let parts = blockless.map(|(id, title)| async move { if_allowed(Part::of(client, event, id, title).await) });
+        self.parts.extend(try_join_all(parts).await?.into_iter().flatten());
         self.parts.extend(talks);
         Ok(self.tidied())
     }
 
-    /// Without the sessions, in one request.
+    /// Without the sessions, which spares an export.
     pub async fn read_talks(client: &Client, event: EventId) -> Result<Self> {
-        Event::read_as(client, event, TALKS).await
+        let mut contents = Self::exported(client, event, TALKS).await?;
+        let header = contents.event.clone();
+        let (posters, ()) = tokio::try_join!(
+            Slots::of_posters(client, &header),
+            drop_protected(client, std::slice::from_mut(&mut contents))
+        )?;
+        for part in &mut contents.parts {
+            if let Some(slot) = part.owner.talk().and_then(|talk| posters.get(talk)) {
+                part.start = Some(header.zone.stored(slot.start));
+            }
+        }
+        Ok(contents.tidied())
+    }
+
+    async fn exported(client: &Client, event: EventId, detail: &str) -> Result<Self> {
+        let mut contents: Self = Event::read_as(client, event, detail).await?;
+        clocks::align_contents(client, [&mut contents.event]).await?;
+        Ok(contents)
     }
 
     /// The contents of these events, less any that have vanished, in as many exports as may run side by side.
@@ -74,19 +110,34 @@ impl Contents {
         let complete = |contents: Self| async move {
             let id = contents.event.id;
             match contents.event.kind {
-                EventType::Conference => Ok((id, contents.with(client, Rest::read(client, id).await?).await?)),
-                _ => Ok::<_, Error>((id, contents)),
+                EventType::Conference => contents.with(client, Rest::read(client, id).await?).await,
+                _ => Ok::<_, Error>(contents),
             }
         };
-        Ok(try_join_all(exports.into_iter().flatten().map(complete)).await?.into_iter().collect())
+        let mut all = try_join_all(exports.into_iter().flatten().map(complete)).await?;
+        clocks::align_contents(client, all.iter_mut().map(|contents| &mut contents.event).collect::<Vec<_>>()).await?;
+        drop_protected(client, &mut all).await?;
+        Ok(all.into_iter().map(|contents| (contents.event.id, contents)).collect())
+    }
+
+    /// Adds the folders that only those who manage the material get to see.
+    pub async fn add_hidden_material(&mut self, client: &Client) -> Result<()> {
+        let parts = self.parts.iter_mut().filter(|part| part.has_unlisted_material);
+        try_join_all(parts.map(|part| material::add_unlisted(client, part.owner, &mut part.material))).await.map(drop)
     }
 
     /// Indico exports a draft programme to readers as an empty one.
     pub fn may_be_draft(&self) -> bool {
-        self.event.kind == EventType::Conference && !self.event.can_manage && self.parts.len() == 1
+        let is_exported = |part: &Part| part.owner.talk().is_some() || part.start.is_some();
+        self.event.kind == EventType::Conference
+            && !self.event.can_manage
+            && !self.parts.iter().skip(1).any(is_exported)
     }
 
+    /// Of a part that came twice, the first stays: only the export with sessions has a poster's time.
     fn tidied(mut self) -> Self {
+        let mut seen = HashSet::new();
+        self.parts.retain(|part| seen.insert(part.owner));
         self.parts.sort_by_key(|part| {
             let (rank, id, child) = match part.owner {
                 Owner::Event(_) => (0, 0, 0),
@@ -96,17 +147,31 @@ impl Contents {
             };
             (rank > 0, part.start.is_none(), part.start, rank, id, child)
         });
-        let mut seen = HashSet::new();
-        self.parts.retain(|part| seen.insert(part.owner));
         self
     }
+}
+
+async fn drop_protected(client: &Client, events: &mut [Contents]) -> Result<()> {
+    // Every release filters folders, so whatever has one may be seen. A session gives away nothing but its minutes.
+    let is_doubtful = |part: &&Part| match part.owner {
+        Owner::Contribution(..) => part.material.is_empty(),
+        Owner::Session(..) => part.material.is_empty() && part.note.is_some(),
+        Owner::Event(_) | Owner::Subcontribution(..) => false,
+    };
+    let parts = events.iter().filter(|contents| !contents.event.can_manage).flat_map(|contents| &contents.parts);
+    let protected = protected_among(client, parts.filter(is_doubtful).map(|part| part.owner).collect()).await?;
+    for Contents { event, parts } in events {
+        let guard = |owner: Owner| owner.talk().map_or(owner, |talk| Owner::Contribution(event.id, talk));
+        parts.retain(|part| !protected.contains(&guard(part.owner)));
+    }
+    Ok(())
 }
 
 /// What an export with sessions may lack.
 struct Rest {
     talks: Vec<Part>,
-    /// Only managers get them.
-    sessions: Vec<Session>,
+    /// With their titles. Only managers get them.
+    sessions: Option<Vec<(SessionId, String)>>,
 }
 
 impl Rest {
@@ -116,106 +181,42 @@ impl Rest {
             let is_missed = |talk: &Contribution| talk.session_id.is_some() && talk.block.is_none();
             match contributions::list_for_managers(client, event).await? {
                 Some(talks) if !talks.iter().any(is_missed) => Ok(Vec::new()),
-                _ => Ok(Contents::read_talks(client, event).await?.parts),
+                _ => Ok(Event::read_as::<Contents>(client, event, TALKS).await?.parts),
             }
         };
         let (talks, sessions) = tokio::try_join!(talks, client.if_entitled(sessions::list(client, event)))?;
-        Ok(Self { talks, sessions: sessions.unwrap_or_default() })
+        let sessions = sessions.map(|all| all.into_iter().map(|session| (session.id, session.title)).collect());
+        Ok(Self { talks, sessions })
     }
+}
+
+/// None where the conference does not show its list of talks.
+async fn sessions_in_filter(client: &Client, event: EventId) -> Result<Vec<(SessionId, String)>> {
+    let dialog = match client.read(TALK_FILTER.at(&[&event])).page().await {
+        // A draft's is a 404.
+        Err(error) if error.is_denial() || error.code == Code::NotFound => return Ok(Vec::new()),
+        dialog => dialog?,
+    };
+    let fields = Fields::read(&dialog);
+    let choices = fields.field("field_session").into_iter().flat_map(|field| &field.choices);
+    Ok(choices.filter_map(|choice| Some((choice.value.parse().ok()?, choice.label.clone()))).collect())
 }
 
 impl Part {
     /// A session without a block, which no export of the event has.
-    async fn of(client: &Client, event: EventId, Session { id, title, .. }: Session) -> Result<Self> {
-        let owner = Owner::Session(event, id);
-        let (note, material) = tokio::try_join!(minutes::read(client, owner), material::folders_of(client, owner))?;
+    async fn of(client: &Client, event: EventId, id: SessionId, title: String) -> Result<Self> {
+        let (owner, url) = (Owner::Session(event, id), sessions::url(client, event, id));
+        let (note, material) =
+            tokio::try_join!(minutes::of_existing(client, owner), material::folders_of(client, owner))?;
         let (start, description, speakers) = Default::default();
-        Ok(Self { owner, title, start, description, speakers, note, material, url: sessions::url(client, event, id) })
+        Ok(Self { owner, title, start, description, speakers, note, material, has_unlisted_material: true, url })
     }
-}
 
-#[derive(Deserialize)]
-struct Wire {
-    #[serde(flatten)]
-    event: Event,
-    #[serde(deserialize_with = "exported_note")]
-    note: Option<Note>,
-    contributions: Vec<Item>,
-    #[serde(default)]
-    sessions: Vec<Block>,
-}
-
-#[derive(Deserialize)]
-struct Block {
-    session: Item,
-    /// The session's.
-    #[serde(deserialize_with = "exported_note")]
-    note: Option<Note>,
-    contributions: Vec<Item>,
-}
-
-/// A session, talk or subcontribution.
-#[derive(Deserialize)]
-struct Item {
-    db_id: u32,
-    title: String,
-    #[serde(rename = "startDate")]
-    start: Option<ExportTime>,
-    #[serde(default)]
-    description: String,
-    #[serde(default)]
-    speakers: Vec<ListedPerson>,
-    #[serde(default, deserialize_with = "exported_note")]
-    note: Option<Note>,
-    folders: Vec<Folder>,
-    #[serde(default)]
-    url: String,
-    #[serde(default, rename = "subContributions")]
-    children: Vec<Item>,
-}
-
-impl Item {
-    fn into_part(self, owner: Owner) -> Part {
-        let Self { title, start, description, speakers, note, folders, url, .. } = self;
-        Part {
-            owner,
-            title,
-            start: start.map(|start| start.instant()),
-            description,
-            speakers,
-            note,
-            material: folders,
-            url,
+    /// As Markdown.
+    pub fn description(&self) -> String {
+        match self.owner {
+            Owner::Event(_) => html_to_markdown(&self.description),
+            _ => stored_to_markdown(&self.description),
         }
-    }
-}
-
-impl From<Wire> for Contents {
-    fn from(Wire { event, note, contributions: mut talks, sessions }: Wire) -> Self {
-        let mut parts = vec![Part {
-            owner: Owner::Event(event.id),
-            title: event.title.clone(),
-            start: Some(event.start),
-            description: event.description_html.clone(),
-            speakers: if event.kind == EventType::Lecture { event.chairs.clone() } else { Vec::new() },
-            note,
-            material: event.material.clone(),
-            url: event.url.clone(),
-        }];
-        for Block { session, note, contributions } in sessions {
-            let owner = Owner::Session(event.id, SessionId(session.db_id));
-            parts.push(Part { note, ..session.into_part(owner) });
-            talks.extend(contributions);
-        }
-        for mut talk in talks {
-            let id = ContributionId(talk.db_id);
-            for child in std::mem::take(&mut talk.children) {
-                let owner = Owner::Subcontribution(event.id, id, SubcontributionId(child.db_id));
-                let url = format!("{}subcontributions/{}", talk.url, child.db_id);
-                parts.push(Item { start: talk.start.clone(), url, ..child }.into_part(owner));
-            }
-            parts.push(talk.into_part(Owner::Contribution(event.id, id)));
-        }
-        Self { event, parts }.tidied()
     }
 }

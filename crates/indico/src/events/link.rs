@@ -23,10 +23,10 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
     path.and_then(|path| as_id(path.strip_prefix("event/")?.split('/').next()?)).map(Some).ok_or_else(unknown)
 }
 
-/// The talk, subcontribution or session that a link into `event` points to, or else the event itself.
+/// The talk, subcontribution or session that a link into `event` points to, or else the event itself. For old
+/// links, which take a request, see [`Owner::linked`].
 pub fn owner_in_link(client: &Client, link: &Url, event: EventId) -> Owner {
-    let within_event = client.site().path_of(link).and_then(|path| path.splitn(3, '/').nth(2));
-    Owner::in_path(event, within_event.unwrap_or_default())
+    Owner::in_path(event, client.site().path_of(link).unwrap_or_default())
 }
 
 /// An id, an old id or a shortcut.
@@ -34,10 +34,18 @@ fn name_in(path: &str, link: &Url) -> Option<String> {
     let name = match path.split_once('/') {
         Some(("e", shortcut)) => shortcut.trim_end_matches('/'),
         Some(("event", rest)) => rest.split('/').next()?,
+        Some(("export", rest)) => in_export(rest)?,
         _ => "",
     };
     let from_query = || link.query_pairs().find(|(key, _)| key == "confId").map(|(_, id)| id.into_owned());
     if name.is_empty() { from_query() } else { Some(percent_decode_str(name).decode_utf8_lossy().into_owned()) }
+}
+
+/// The id in `event/7.json` or `note/7/session/2.json`.
+fn in_export(path: &str) -> Option<&str> {
+    let (kind, rest) = path.split_once('/')?;
+    let id = rest.split(['/', '.']).next()?;
+    (["event", "timetable", "note", "attachments"].contains(&kind) && as_id(id).is_some()).then_some(id)
 }
 
 /// Digits with a leading zero are an old id, which Indico maps to another number.

@@ -7,7 +7,7 @@ use crate::http::{Client, Route, Segment};
 use crate::ids::EventId;
 use crate::search::indexed_words;
 use crate::time::{ExportTime, Timestamp, Window};
-use crate::{Result, export};
+use crate::{Result, clocks, export};
 
 pub const FIND_BY_TITLE: Route = Route::get("export/event/search/{words}.json");
 pub const MINE: Route = Route::get("user/dashboard.ics");
@@ -34,6 +34,7 @@ pub async fn read_many(client: &Client, ids: &[EventId], window: Window) -> Resu
         let target = export::between(READ.at(&[&Ids(ids)]), window.earliest(), window.latest());
         events.extend(export::fetch::<Vec<Event>>(client, target).await?);
     }
+    clocks::align_bounds(client, &mut events).await?;
     events.retain(|event| window.overlaps(event.start, event.end, &event.zone));
     events.sort_by_key(|event| (event.start, event.id));
     Ok(events)
@@ -68,8 +69,17 @@ pub async fn find_by_title(client: &Client, query: &str) -> Result<Vec<Titled>> 
     Ok(found)
 }
 
-/// The events on the caller's dashboard that may reach into the window: the [`MOST_OF_MINE`] nearest to now.
-pub async fn mine(client: &Client, window: Window) -> Result<Vec<EventId>> {
+/// The events on the caller's dashboard that reach into a window.
+pub struct Mine {
+    /// In start order.
+    pub events: Vec<Event>,
+    /// Those that they may not open, as where they may see only their own talk.
+    pub closed: Vec<EventId>,
+    /// Whether Indico stopped at the [`MOST_OF_MINE`] nearest to now.
+    pub is_cut_off: bool,
+}
+
+pub async fn mine(client: &Client, window: Window) -> Result<Mine> {
     client.require_token()?;
     let mut target = MINE.at(&[]).query("include", "linked").query("limit", MOST_OF_MINE);
     // Older releases fail on a date here, but all take a number of days from now.
@@ -77,5 +87,12 @@ pub async fn mine(client: &Client, window: Window) -> Result<Vec<EventId>> {
         let days = earliest.duration_since(Timestamp::now()).as_hours().div_euclid(24) - 1;
         target = target.query("from", format!("{days}d"));
     }
-    Ok(calendar::listed(client, target).await?.iter().map(|event| event.id).collect())
+    let listed = calendar::listed(client, target).await?;
+    let (from, to) = (window.earliest(), window.latest());
+    let near = listed.iter().filter(|event| Some(event.end) >= from && to.is_none_or(|to| event.start <= to));
+    let mut ids: Vec<_> = near.map(|event| event.id).collect();
+    let mut events = read_many(client, &ids, Window::default()).await?;
+    ids.retain(|id| events.iter().all(|event| event.id != *id));
+    events.retain(|event| window.overlaps(event.start, event.end, &event.zone));
+    Ok(Mine { events, closed: ids, is_cut_off: listed.len() >= MOST_OF_MINE })
 }

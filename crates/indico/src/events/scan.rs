@@ -3,19 +3,26 @@
 //! Indico applies `limit` before it checks access and gives no total, so a short or empty answer is not the end.
 //! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
 
+use futures::future::try_join_all;
+
 use super::{Contents, Event, calendar};
-use crate::categories::{self, Category};
+use crate::categories::{self, Family};
 use crate::http::{Client, Route, Target};
 use crate::ids::{CategoryId, EventId};
 use crate::time::{SignedDuration, Timestamp, Window};
-use crate::{Code, Result, export};
+use crate::{Code, Result, clocks, export, if_allowed};
 
-pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ]);
+pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ, super::READ]);
 /// The same events in a third of the time, with little more than their ids and times, and only oldest first.
 const CALENDAR: Route = Route::get("export/categ/{category}.ics");
 pub const SCAN_CONTENTS: Route = Route::group(&[SCAN, CALENDAR, super::CONTENTS]);
 
 const LARGEST_BATCH: usize = 100;
+/// Indico's own limit.
+const LONGEST_STEP: usize = 1000;
+/// How many closed events are stepped over while a visible one is known to follow, and while none is.
+const CLOSED_BEFORE_ANOTHER: usize = 50_000;
+const CLOSED_BEFORE_NOTHING: usize = 400;
 
 pub(super) struct Listed {
     pub id: EventId,
@@ -31,6 +38,9 @@ pub struct Scan {
     window: Window,
     newest_first: bool,
     uses_calendar: bool,
+    adds_hidden_material: bool,
+    /// Of the category, closed ones too, once it has been asked for.
+    event_count: Option<usize>,
     /// Events that start here or beyond have not been handed out.
     frontier: Option<Timestamp>,
     /// Of the events handed out.
@@ -46,10 +56,17 @@ impl Scan {
             window,
             newest_first,
             uses_calendar: false,
+            adds_hidden_material: false,
+            event_count: None,
             frontier: None,
             ends: Vec::new(),
             is_done: false,
         }
+    }
+
+    /// See [`Contents::add_hidden_material`].
+    pub fn adding_hidden_material(self, adds_hidden_material: bool) -> Self {
+        Self { adds_hidden_material, ..self }
     }
 
     pub fn is_done(&self) -> bool {
@@ -59,8 +76,9 @@ impl Scan {
     /// About `size` further events, and perhaps none that are in the window.
     pub async fn next_events(&mut self, size: usize) -> Result<Vec<Event>> {
         self.uses_calendar = false;
-        let events = self.next(size).await?.into_iter().filter_map(|listed| listed.header);
-        Ok(events.filter(|event| self.has_in_window(event)).collect())
+        let mut events: Vec<_> = self.next(size).await?.into_iter().filter_map(|listed| listed.header).collect();
+        clocks::align_bounds(&self.client, &mut events).await?;
+        Ok(events.into_iter().filter(|event| self.has_in_window(event)).collect())
     }
 
     /// The same, with all that is in them.
@@ -69,7 +87,11 @@ impl Scan {
         let ids: Vec<_> = self.next(size).await?.iter().map(|listed| listed.id).collect();
         let mut contents = Contents::read_many(&self.client, &ids).await?;
         let in_order = ids.iter().filter_map(|id| contents.remove(id));
-        Ok(in_order.filter(|contents| self.has_in_window(&contents.event)).collect())
+        let mut contents: Vec<_> = in_order.filter(|contents| self.has_in_window(&contents.event)).collect();
+        if self.adds_hidden_material {
+            try_join_all(contents.iter_mut().map(|contents| contents.add_hidden_material(&self.client))).await?;
+        }
+        Ok(contents)
     }
 
     fn has_in_window(&self, event: &Event) -> bool {
@@ -92,11 +114,12 @@ impl Scan {
             let is_sparse = 2 * events.len() < limit;
             events.retain(|event| self.is_ahead(event.start));
             offset += limit;
-            let next_start = if is_sparse { self.first_start_after(offset).await? } else { None };
+            let last = events.last().map(|event| event.start);
+            let next_start = if is_sparse { self.first_start_after(offset, last).await? } else { None };
             if is_sparse && next_start.is_none() {
                 return self.finish(events).await;
             }
-            if let Some(last) = events.last().map(|event| event.start) {
+            if let Some(last) = last {
                 return self.settle(events, last).await;
             }
             // Nothing new: the batch was all forbidden events, or long ones that began earlier.
@@ -121,15 +144,44 @@ impl Scan {
         Ok(events)
     }
 
-    async fn first_start_after(&self, offset: usize) -> Result<Option<Timestamp>> {
-        // The unlimited request is made only where nothing visible is near, so it has little to send.
-        let near = self.rest().query("offset", offset).query("limit", LARGEST_BATCH);
-        for target in [near, self.rest().query("offset", offset + LARGEST_BATCH)] {
-            if let Some(first) = self.fetch(target).await?.first() {
+    /// Steps over closed events, in batches no longer than the run so far. `reached` is the last start before `from`.
+    async fn first_start_after(&mut self, from: usize, reached: Option<Timestamp>) -> Result<Option<Timestamp>> {
+        let mut closed = 0;
+        loop {
+            let step = closed.clamp(LARGEST_BATCH, LONGEST_STEP);
+            let batch = self.rest().query("offset", from + closed).query("limit", step);
+            if let Some(first) = self.fetch(batch).await?.first() {
                 return Ok(Some(first.start));
             }
+            let last = self.last_start(if closed == 0 { 2 } else { LARGEST_BATCH }).await?;
+            closed += step;
+            let patience = match last {
+                Some(last) if !self.is_ahead(last) || Some(last) == reached => return Ok(None),
+                Some(_) => CLOSED_BEFORE_ANOTHER,
+                None if self.count_events().await?.is_some_and(|count| count <= from + closed) => return Ok(None),
+                None => CLOSED_BEFORE_NOTHING,
+            };
+            // No event at all looks like many closed ones, and only a request without a limit tells them apart.
+            if closed >= patience {
+                let rest = self.fetch(self.rest().query("offset", from + closed)).await?;
+                return Ok(rest.first().map(|event| event.start));
+            }
         }
-        Ok(None)
+    }
+
+    /// The start of the visible event that the scan will end with, if it is among the last `count`.
+    async fn last_start(&self, count: usize) -> Result<Option<Timestamp>> {
+        let window = export::between(SCAN.at(&[&self.category]), self.window.earliest(), self.window.latest());
+        let backwards = by_start(window, !self.newest_first).query("limit", count);
+        Ok(export::fetch::<Vec<Event>>(&self.client, backwards).await?.first().map(|event| event.start))
+    }
+
+    async fn count_events(&mut self) -> Result<Option<usize>> {
+        if self.event_count.is_none() {
+            let family = if_allowed(Family::read(&self.client, self.category).await)?;
+            self.event_count = family.and_then(|family| family.category.deep_event_count.try_into().ok());
+        }
+        Ok(self.event_count)
     }
 
     /// How many events that were handed out overlap the rest, and so open every further answer.
@@ -145,8 +197,8 @@ impl Scan {
     /// A missing or forbidden category exports like an empty one.
     async fn finish(&mut self, events: Vec<Listed>) -> Result<Vec<Listed>> {
         self.is_done = true;
-        if events.is_empty() && self.frontier.is_none() {
-            match Category::read(&self.client, self.category).await {
+        if events.is_empty() && self.frontier.is_none() && self.event_count.is_none() {
+            match Family::read(&self.client, self.category).await {
                 Err(error) if error.code != Code::Auth => return Err(error),
                 _ => {}
             }
@@ -165,8 +217,7 @@ impl Scan {
 
     fn between(&self, from: Option<Timestamp>, to: Option<Timestamp>) -> Target {
         let route = if self.uses_calendar { CALENDAR } else { SCAN };
-        let target = export::between(route.at(&[&self.category]), from, to).query("order", "start");
-        target.query("descending", if self.newest_first { "yes" } else { "no" })
+        by_start(export::between(route.at(&[&self.category]), from, to), self.newest_first)
     }
 
     async fn fetch(&self, target: Target) -> Result<Vec<Listed>> {
@@ -176,4 +227,8 @@ impl Scan {
         let listed = |event: Event| Listed { id: event.id, start: event.start, end: event.end, header: Some(event) };
         Ok(export::fetch::<Vec<Event>>(&self.client, target).await?.into_iter().map(listed).collect())
     }
+}
+
+fn by_start(export: Target, newest_first: bool) -> Target {
+    export.query("order", "start").query("descending", if newest_first { "yes" } else { "no" })
 }

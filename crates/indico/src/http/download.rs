@@ -7,12 +7,14 @@ use reqwest::{Method, Response};
 use url::Url;
 
 use super::failure::Failure;
-use super::reply::{header, redirect_of};
+use super::reply::{asks_for_access_key, header, redirect_of};
 use super::request::Request;
 use super::{Client, Reply};
 use crate::{Error, Result};
 
 const MOST_REDIRECTS: usize = 5;
+/// Enough of what is no file to tell what it is.
+const START_OF_A_PAGE: usize = 8 << 10;
 
 /// A file that has begun to arrive. The timeout applies to each wait, not to the whole.
 pub struct Download {
@@ -33,13 +35,6 @@ impl Request<'_> {
         let turn = self.client.quota.clone().acquire_owned().await.ok();
         let response =
             self.retrying(|| self.reach_file(url.clone())).await.map_err(|failure| failure.explain(&self))?;
-        // Indico and its storage name every file that they send; a sign-in page has no name.
-        let is_page = header(&response, CONTENT_TYPE).is_some_and(|kind| kind.contains("html"));
-        if is_page && header(&response, CONTENT_DISPOSITION).is_none() {
-            return Err(Error::unavailable(
-                "A web page came back in place of the file, probably a sign-in or bot-check page of a gateway.",
-            ));
-        }
         check_size(response.content_length().unwrap_or(0), limit)?;
         let meter = Box::new(self.client.meter(size.or(response.content_length()).unwrap_or(0)));
         Ok(Download { client: self.client.clone(), response, received: 0, size, limit, meter, _turn: turn })
@@ -54,7 +49,7 @@ impl Request<'_> {
             match redirect_of(&response) {
                 Some(to) if client.site.path_of(&to).is_some() => return Err(Failure::Redirect(to)),
                 Some(to) => (client, url) = (client.anonymous(), to),
-                None if response.status().is_success() => return Ok(response),
+                None if response.status().is_success() => return only_a_file(response, hop == 0).await,
                 None if hop == 0 => return Err(Reply::refusal(response).await),
                 None => {
                     let (host, status) = (url.host_str().unwrap_or_default(), response.status());
@@ -66,6 +61,26 @@ impl Request<'_> {
         }
         Err(Failure::Redirect(url))
     }
+}
+
+/// Indico names every file that it sends, and no page. Storage may name nothing, but then does not send a page.
+async fn only_a_file(mut response: Response, is_from_indico: bool) -> Result<Response, Failure> {
+    let is_page = header(&response, CONTENT_TYPE).is_some_and(|kind| kind.contains("html"));
+    if response.headers().contains_key(CONTENT_DISPOSITION) || !(is_from_indico || is_page) {
+        return Ok(response);
+    }
+    let mut start = Vec::new();
+    while start.len() < START_OF_A_PAGE
+        && let Ok(Ok(Some(chunk))) = within(Duration::from_secs(2), response.chunk()).await
+    {
+        start.extend_from_slice(&chunk);
+    }
+    if asks_for_access_key(&start) {
+        return Err(Failure::AccessKey);
+    }
+    Err(Failure::NotSent(Error::unavailable(
+        "Something else came back in place of the file, probably a gateway's sign-in or bot-check page.",
+    )))
 }
 
 impl Download {

@@ -3,14 +3,15 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{Attachment, LIST, folders_of};
+use super::{Attachment, Folder, LIST_ALL, add_unlisted, folders_of};
 use crate::events::{self, Contents};
 use crate::http::{Client, Download, Route, Segment, Target};
 use crate::ids::{AttachmentId, EventId, FolderId};
+use crate::owner::old_links::{OLD_ADDRESS, present_path};
 use crate::{Code, Error, Owner, Result, if_allowed};
 
 pub(super) const LOCATE: Route = Route::get("event/{event}{/owner}/attachments/{folder}/{attachment}/{filename}");
-pub const FIND: Route = Route::group(&[LOCATE, LIST, events::CONTENTS]);
+pub const FIND: Route = Route::group(&[LOCATE, LIST_ALL, events::CONTENTS, OLD_ADDRESS]);
 pub const DOWNLOAD: Route = Route::group(&[LOCATE, EXPORTED_FILE, CATEGORY_FILE, PAPER_FILE, ABSTRACT_FILE]);
 /// The only way to a file for a token with just the Classic API scope.
 const EXPORTED_FILE: Route = Route::get("export/event/{event}/material/{folder}/{attachment}.bin");
@@ -19,7 +20,7 @@ const PAPER_FILE: Route = Route::get("event/{event}/papers/{contribution}/files/
 const ABSTRACT_FILE: Route = Route::get("event/{event}/abstracts/{abstract}/attachments/{file}/{filename}");
 
 /// What stands for the file name in a link's address.
-const LINK_NAME: &str = "go";
+pub(super) const LINK_NAME: &str = "go";
 
 /// Where an attachment is kept.
 pub struct Location {
@@ -40,16 +41,20 @@ impl Location {
     }
 
     fn in_path(path: &str) -> Option<Self> {
-        let (owner, place) = path.strip_prefix("event/")?.split_once("/attachments/")?;
-        let owner = Owner::in_path(owner.split('/').next()?.parse().ok()?, owner);
+        let (owner, place) = path.split_once("/attachments/")?;
+        let owner = Owner::in_path(owner.strip_prefix("event/")?.split('/').next()?.parse().ok()?, owner);
         let [folder, id, name] = place.split('/').collect::<Vec<_>>()[..] else { return None };
         Some(Self { owner, folder: folder.parse().ok()?, id: id.parse().ok()?, name: decoded(name) })
     }
 
-    /// `None` if the caller may not list it, or if its folder is hidden, as that of the pictures in minutes is.
+    /// `None` if the caller may not list it. A hidden folder, as that of the pictures in minutes is, only its
+    /// managers may.
     pub(super) async fn listed(&self, client: &Client) -> Result<Option<Attachment>> {
-        let folders = if_allowed(folders_of(client, self.owner).await)?.unwrap_or_default();
-        Ok(folders.into_iter().flat_map(|folder| folder.attachments).find(|attachment| attachment.id == self.id))
+        let Some(mut folders) = if_allowed(folders_of(client, self.owner).await)? else { return Ok(None) };
+        if folders.iter().all(|folder| folder.id != self.folder) {
+            add_unlisted(client, self.owner, &mut folders).await?;
+        }
+        Ok(attachment_in(folders, self.id))
     }
 
     pub(super) fn target(&self) -> Target {
@@ -57,11 +62,22 @@ impl Location {
     }
 }
 
+fn attachment_in(folders: impl IntoIterator<Item = Folder>, id: AttachmentId) -> Option<Attachment> {
+    folders.into_iter().flat_map(|folder| folder.attachments).find(|attachment| attachment.id == id)
+}
+
 fn missing(event: EventId, id: AttachmentId) -> Error {
     Error::not_found(format!("Event {event} has no attachment {id}. Take attachment_id from list_material."))
 }
 
-fn decoded(segment: &str) -> String {
+fn not_a_file() -> Error {
+    Error::invalid_input(
+        "url is not the address of a file in Indico. Take it from list_material; read an event with get_event, and \
+         minutes with read_minutes.",
+    )
+}
+
+pub(super) fn decoded(segment: &str) -> String {
     percent_decode_str(segment).decode_utf8_lossy().into_owned()
 }
 
@@ -116,7 +132,7 @@ impl Material {
 
     /// Only addresses of material are taken: any other page could hold secrets, such as tickets.
     pub async fn at(client: &Client, link: &Url) -> Result<Self> {
-        let path = client.site().path_of(link).unwrap_or_default();
+        let path = &present_path(client, link).await?;
         if let Some(location) = Location::in_path(path).filter(|_| !path.contains("/abstracts/")) {
             return Self::find(client, location.owner.event(), location.id).await;
         }
@@ -127,17 +143,18 @@ impl Material {
             ["category", category, "attachments", folder, id, name] if name != LINK_NAME => {
                 (name, fill(CATEGORY_FILE, &[category, folder, id, name]))
             }
+            ["export", "event", event, .., "material", _, file] => {
+                let id = file.strip_suffix(".bin").and_then(|id| id.parse().ok());
+                let (event, id) = event.parse().ok().zip(id).ok_or_else(not_a_file)?;
+                return Self::find(client, event, id).await;
+            }
             ["event", event, "papers", talk, "files", file] => {
                 (file.split_once('-').map_or(file, |(_, name)| name), fill(PAPER_FILE, &[event, talk, file]))
             }
             ["event", event, .., "abstracts", id, "attachments", file, name] => {
                 (name, fill(ABSTRACT_FILE, &[event, id, file, name]))
             }
-            _ => {
-                return Err(Error::invalid_input(
-                    "url is not the address of a file in Indico. Take it from list_material; read an event with get_event.",
-                ));
-            }
+            _ => return Err(not_a_file()),
         };
         Ok(Self {
             attachment: None,
@@ -149,7 +166,7 @@ impl Material {
 
 async fn find_in_export(client: &Client, event: EventId, id: AttachmentId) -> Result<(Location, Option<Attachment>)> {
     let folders = Contents::read(client, event).await?.parts.into_iter().flat_map(|part| part.material);
-    let listed = folders.flat_map(|folder| folder.attachments).find(|attachment| attachment.id == id);
+    let listed = attachment_in(folders, id);
     let address = listed.as_ref().and_then(|listed| Url::parse(&listed.download_url).ok());
     let location = address.and_then(|address| Location::in_path(address.path().get(address.path().find("event/")?..)?));
     Ok((location.ok_or_else(|| missing(event, id).and("It may also be protected."))?, listed))

@@ -1,5 +1,6 @@
 //! Files and links attached to an event, session, talk or subcontribution.
 
+mod audience;
 mod fetch;
 mod shelf;
 mod write;
@@ -9,11 +10,13 @@ use serde::Deserialize;
 pub use fetch::{Content, DOWNLOAD, FIND, File, Material};
 pub use write::{ADD_LINK, Added, DELETE, EDIT, LinkUrl, MaterialEdit, UPLOAD, add_link, delete, upload};
 
+use self::shelf::{SHELF, Shelf};
 use crate::http::{Client, Route};
 use crate::ids::{AttachmentId, FolderId};
 use crate::{Owner, Result, export};
 
 pub const LIST: Route = export::ATTACHMENTS;
+pub const LIST_ALL: Route = Route::group(&[LIST, SHELF]);
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Folder {
@@ -21,6 +24,9 @@ pub struct Folder {
     /// `None` for the default folder.
     pub title: Option<String>,
     pub attachments: Vec<Attachment>,
+    /// From Indico's pages and exports, but not from someone who has a file's address.
+    #[serde(skip)]
+    pub is_hidden: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -30,6 +36,7 @@ pub struct Attachment {
     pub download_url: String,
     pub link_url: Option<String>,
     pub filename: Option<String>,
+    /// Only the export has it, as with the checksum.
     pub size: Option<u64>,
     pub checksum: Option<String>,
 }
@@ -42,4 +49,18 @@ pub async fn folders_of(client: &Client, owner: Owner) -> Result<Vec<Folder>> {
     }
 
     Ok(export::fetch::<Listing>(client, LIST.at(&[&owner.in_exports()])).await?.folders)
+}
+
+/// The same and, for those who manage the material, the folders that no export has.
+pub async fn all_folders_of(client: &Client, owner: Owner) -> Result<Vec<Folder>> {
+    let (mut folders, shelf) =
+        tokio::try_join!(folders_of(client, owner), client.if_entitled(Shelf::read(client, owner)))?;
+    shelf.inspect(|shelf| shelf.complete(&mut folders));
+    Ok(folders)
+}
+
+/// Adds those folders to what an export gave.
+pub(crate) async fn add_unlisted(client: &Client, owner: Owner, folders: &mut Vec<Folder>) -> Result<()> {
+    client.if_entitled(Shelf::read(client, owner)).await?.inspect(|shelf| shelf.complete(folders));
+    Ok(())
 }

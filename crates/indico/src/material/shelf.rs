@@ -3,6 +3,8 @@
 use scraper::{ElementRef, Html};
 use serde::Deserialize;
 
+use super::fetch::{LINK_NAME, LOCATE, decoded};
+use super::{Attachment, Folder};
 use crate::form::Form;
 use crate::html::{select, text_of};
 use crate::http::{Client, Route, Target, confirm, only_new};
@@ -23,6 +25,11 @@ pub(super) struct Row {
     pub href: Option<String>,
     /// By its own setting.
     pub is_protected: bool,
+    pub is_link: bool,
+    /// A folder that no page shows.
+    pub is_hidden: bool,
+    /// A folder that is shown even to those who may not open it.
+    pub is_always_visible: bool,
 }
 
 pub(super) struct Shelf<'a> {
@@ -50,12 +57,16 @@ impl Listing {
 fn row_of(edit_link: ElementRef) -> Option<Row> {
     let mut ids = edit_link.attr("data-href")?.rsplit_once("/attachments/")?.1.split('/');
     let name = edit_link.parent()?.prev_siblings().find_map(ElementRef::wrap)?;
+    let has = |css| !select(name, css).is_empty();
     Some(Row {
         folder: ids.next()?.parse().ok()?,
         attachment: ids.next().and_then(|id| id.parse().ok()),
         title: text_of(name),
         href: select(name, "a").first().and_then(|link| link.attr("href")).map(str::to_owned),
-        is_protected: !select(name, ".custom-protection").is_empty(),
+        is_protected: has(".custom-protection"),
+        is_link: has("a.icon-link"),
+        is_hidden: has(".icon-eye-blocked"),
+        is_always_visible: has(".icon-eye"),
     })
 }
 
@@ -76,6 +87,37 @@ impl<'a> Shelf<'a> {
     /// The default folder has no row.
     pub fn folders(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.attachment.is_none())
+    }
+
+    pub fn folder(&self, id: FolderId) -> Option<&Row> {
+        self.folders().find(|folder| folder.folder == id)
+    }
+
+    /// Adds the folders that an export left out: hidden ones, and protected ones that are not always visible.
+    pub fn complete(&self, exported: &mut Vec<Folder>) {
+        for Row { folder: id, title, is_hidden, .. } in self.folders() {
+            if exported.iter().all(|folder| folder.id != *id) {
+                let inside = self.rows.iter().filter(|row| row.folder == *id);
+                let attachments = inside.filter_map(|row| self.as_exported(row)).collect();
+                exported.push(Folder { id: *id, title: Some(title.clone()), attachments, is_hidden: *is_hidden });
+            }
+        }
+    }
+
+    fn as_exported(&self, row: &Row) -> Option<Attachment> {
+        let (id, href) = (row.attachment?, row.href.as_ref()?);
+        let filename = href.rsplit('/').next().map(decoded).filter(|_| !row.is_link);
+        let name = filename.as_deref().unwrap_or(LINK_NAME);
+        let target = LOCATE.at(&[&self.owner.event(), &self.owner.in_event(), &row.folder, &id, &name]);
+        Some(Attachment {
+            id,
+            title: row.title.clone(),
+            download_url: self.client.link(format_args!("{}", target.path)),
+            link_url: row.is_link.then(|| href.clone()),
+            filename,
+            size: None,
+            checksum: None,
+        })
     }
 
     pub fn folder_named(&self, title: &str) -> Result<Option<&Row>> {

@@ -6,9 +6,10 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::LIST;
+use super::audience::{FOLDER, check_move};
 use super::fetch::{LOCATE, Location};
 use super::shelf::{CREATE_FOLDER, Row, SHELF, Shelf};
+use super::{Attachment, LIST};
 use crate::form::{Changes, Form};
 use crate::http::{Client, Route, Target, Upload, Verb, confirm, is_gone};
 use crate::ids::{AttachmentId, EventId};
@@ -21,7 +22,7 @@ pub const ADD_LINK: Route =
 pub const UPLOAD: Route = Route::form("event/{event}/manage{/owner}/attachments/add/files", &["folder"]).also(&[EDIT]);
 pub const EDIT: Route =
     Route::form("event/{event}/manage{/owner}/attachments/{folder}/{attachment}/", &["title", "folder", "protected"])
-        .also(&[LOCATE, LIST, SHELF, CREATE_FOLDER]);
+        .also(&[LOCATE, LIST, SHELF, FOLDER, CREATE_FOLDER]);
 pub const DELETE: Route = Route::new(Verb::Delete, EDIT.path).also(&[LOCATE, SHELF]);
 
 /// Where a link leads: an address with a host, which no browser would run as a script.
@@ -53,6 +54,9 @@ pub struct Added {
     pub id: AttachmentId,
     pub title: String,
     pub folder: Option<String>,
+    pub is_hidden: bool,
+    /// Whether its folder's own list of readers decides who sees it.
+    pub is_in_protected_folder: bool,
     pub url: Option<String>,
 }
 
@@ -99,8 +103,8 @@ async fn add(
     folder: Option<&Title>,
     fill: impl FnOnce(&mut Form) -> Result<()>,
 ) -> Result<Added> {
-    let mut shelf = Shelf::read(client, owner).await?;
-    let mut form = Form::blank(client, shelf.target(route));
+    let form = Form::load(client, route.at(&[&owner.event(), &owner.in_event()]));
+    let (mut shelf, mut form) = tokio::try_join!(Shelf::read(client, owner), form)?;
     fill(&mut form)?;
     let folder = match folder {
         Some(title) => Some(shelf.ensure_folder(title).await?),
@@ -117,6 +121,8 @@ async fn add(
     Ok(Added {
         id,
         title: row.title,
+        is_hidden: folder.as_ref().is_some_and(|folder| folder.is_hidden),
+        is_in_protected_folder: folder.as_ref().is_some_and(|folder| folder.is_protected),
         folder: folder.map(|folder| folder.title),
         url: row.href.and_then(|href| client.site().base().join(&href).ok()).map(String::from),
     })
@@ -145,34 +151,24 @@ pub struct Edited {
 impl MaterialEdit {
     pub async fn save(self, client: &Client, event: EventId, id: AttachmentId) -> Result<Edited> {
         let location = Location::of(client, event, id).await?;
-        let mut form = Form::load(client, location.managed_at(EDIT)).await?;
-        let before = view(&form);
-        match (form.has("link_url"), &self.url, &self.file) {
-            (true, _, Some(_)) => {
-                return Err(Error::invalid_input("This is a link, so it takes url and not file_path."));
-            }
-            (false, Some(_), _) => {
-                return Err(Error::invalid_input("This is a file, so it takes file_path and not url."));
-            }
-            _ => {}
-        }
-        form.set_given("title", self.title.as_deref())?;
-        form.set_given("link_url", self.url.as_ref().map(|url| url.0.as_str()))?;
-        if let Some(folder) =
-            self.folder.filter(|folder| fold(folder.as_deref().unwrap_or_default()) != fold(form.chosen("folder")))
-        {
+        let mut destination = None;
+        if let Some(folder) = &self.folder {
             let mut shelf = Shelf::read(client, location.owner).await?;
-            keep_protected(&shelf, &location)?;
-            let folder = match folder {
-                Some(title) => Some(shelf.ensure_folder(&title).await?),
-                None => None,
-            };
-            put_in(&mut form, folder.as_ref())?;
+            self.check_kind(shelf.attachment(id).is_some_and(|row| row.is_link))?;
+            destination = Some(folder_for(&mut shelf, &location, folder.as_ref()).await?);
         }
         let new_size = self.file.as_ref().map(|file| file.size);
-        let mut old_file = None;
+        let old_file = if new_size.is_some() { location.listed(client).await? } else { None };
+        // The form comes last, since saving it undoes whatever others have changed meanwhile.
+        let mut form = Form::load(client, location.managed_at(EDIT)).await?;
+        let before = view(&form);
+        self.check_kind(form.has("link_url"))?;
+        form.set_given("title", self.title.as_deref())?;
+        form.set_given("link_url", self.url.as_ref().map(|url| url.0.as_str()))?;
+        if let Some(folder) = destination {
+            put_in(&mut form, folder.as_ref())?;
+        }
         if let Some(file) = self.file {
-            old_file = location.listed(client).await?;
             form.attach("file", file);
         } else if !form.has_changes() {
             return Ok(Edited {
@@ -191,16 +187,28 @@ impl MaterialEdit {
             let mut is_saved = ["title", "folder", "link_url"].iter().all(|name| stored.text(name) == form.text(name));
             if new_size.is_some() {
                 let new_file = location.listed(client).await?;
-                let [from, to] = [&old_file, &new_file].map(|file| {
-                    file.as_ref()
-                        .map(|file| json!({"filename": file.filename, "bytes": file.size, "md5": file.checksum}))
-                });
-                is_saved &= new_file.is_none_or(|file| file.size == new_size) && (was_answered || from != to);
+                let describe =
+                    |file: &Attachment| json!({"filename": file.filename, "bytes": file.size, "md5": file.checksum});
+                let (from, mut to) = (old_file.as_ref().map(describe), new_file.as_ref().map(describe));
+                let listed_size = new_file.and_then(|file| file.size);
+                is_saved &= (listed_size.is_none() || listed_size == new_size) && (was_answered || from != to);
+                // Indico lists no size in a hidden folder.
+                if listed_size.is_none() {
+                    to.get_or_insert_default()["bytes"] = json!(new_size);
+                }
                 changes.note("file", from, to);
             }
             Ok(is_saved.then(|| Edited { owner: location.owner, title: stored.text("title").to_owned(), changes }))
         };
         confirm(sent, look).await
+    }
+
+    fn check_kind(&self, is_link: bool) -> Result<()> {
+        match (is_link, &self.url, &self.file) {
+            (true, _, Some(_)) => Err(Error::invalid_input("This is a link, so it takes url and not file_path.")),
+            (false, Some(_), _) => Err(Error::invalid_input("This is a file, so it takes file_path and not url.")),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -208,16 +216,17 @@ fn view(form: &Form) -> Value {
     json!({"title": form.text("title"), "folder": form.chosen("folder"), "url": form.text("link_url")})
 }
 
-/// Another protected folder would not do either, as it has its own list of readers.
-fn keep_protected(shelf: &Shelf, location: &Location) -> Result<()> {
-    let has_own_protection = shelf.attachment(location.id).is_some_and(|row| row.is_protected);
-    match shelf.folders().find(|folder| folder.folder == location.folder) {
-        Some(folder) if folder.is_protected && !has_own_protection => Err(Error::conflict(format!(
-            "Only its folder {:?} protects this material, so moving it could show it to more people. Protect the \
-             material itself in Indico first.",
-            folder.title
-        ))),
-        _ => Ok(()),
+/// The folder that material is to be in, which is created if the material may go there.
+async fn folder_for(shelf: &mut Shelf<'_>, location: &Location, title: Option<&Title>) -> Result<Option<Row>> {
+    let present = shelf.folder(location.folder);
+    if present.map(|folder| fold(&folder.title)) == title.map(|title| fold(title)) {
+        return Ok(present.cloned());
+    }
+    let existing = title.map(|title| shelf.folder_named(title)).transpose()?.flatten();
+    check_move(shelf, location, existing).await?;
+    match title {
+        Some(title) => shelf.ensure_folder(title).await.map(Some),
+        None => Ok(None),
     }
 }
 

@@ -1,10 +1,9 @@
-use indico::contributions::{self, Contribution, CustomField};
+use indico::contributions::{self, Contribution, CustomField, Slots, TalkPage};
 use indico::events::{self, Event};
 use indico::people::ListedPerson;
 use indico::text::stored_to_markdown;
 use indico::time::{LocalTime, Zone};
-use indico::timetable::Timetable;
-use indico::{Client, Code, Owner, Place, material};
+use indico::{Client, Code, Owner, Place, if_allowed, material};
 
 use crate::shapes::rows::{MaterialRow, SubcontributionRow};
 use crate::tools::prelude::*;
@@ -12,8 +11,14 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Read one talk: abstract, people, time, subcontributions and material. Give contribution_id, or \
         public_id for the number that people quote (\"talk #205\").";
-    let routes =
-        &[events::READ, contributions::READ, contributions::LIST, contributions::SUBCONTRIBUTIONS, material::LIST];
+    let routes = &[
+        events::READ,
+        contributions::READ,
+        contributions::LIST,
+        contributions::SUBCONTRIBUTIONS,
+        contributions::SLOTS,
+        material::LIST,
+    ];
     Tool::new("get_contribution", Effect::Read, description, run).routes(routes)
 }
 
@@ -32,8 +37,10 @@ struct Talk {
     title: String,
     start: Option<LocalTime>,
     end: Option<LocalTime>,
-    timezone: Zone,
+    timezone: Option<Zone>,
     duration_minutes: i64,
+    /// Only when true. The times and the length are then its block's.
+    poster: Option<bool>,
     session_id: Option<SessionId>,
     session: Option<String>,
     session_block_id: Option<SessionBlockId>,
@@ -59,26 +66,46 @@ async fn run(call: Call, Parameters { event_id, contribution_id, public_id }: Pa
         (None, Some(public_id)) => by_public_id(client, event_id, public_id).await?,
         _ => return Err(Error::invalid_input("Give either contribution_id or public_id.")),
     };
-    let (event, talk, folders, parts) = tokio::join!(
+    let outline = async {
+        let page = TalkPage::read(client, event_id, id).await?;
+        let parts = contributions::subcontributions_of(client, event_id, id, page.as_ref()).await;
+        // A meeting shows the parts of a talk only to those who may see the meeting.
+        Ok::<_, Error>((page, if_allowed(parts)?))
+    };
+    let (event, talk, folders, outline) = tokio::join!(
         Event::read(client, event_id),
         Contribution::read(client, event_id, id),
         material::folders_of(client, Owner::Contribution(event_id, id)),
-        contributions::subcontributions_of(client, event_id, id),
+        outline,
     );
-    let zone = event?.zone;
-    let (talk, parts) = match talk {
-        Err(error) if error.code == Code::Auth => from_export(client, event_id, id).await?.ok_or(error)?,
-        talk => (talk?, parts?),
+    // A speaker may see their talk and not its event.
+    let event = match event {
+        Err(error) if error.code == Code::Forbidden && talk.is_ok() => None,
+        event => Some(event?),
     };
+    let (talk, (page, parts)) = match talk {
+        Err(error) if error.code == Code::Auth => {
+            let talk = from_export(client, event_id, id).await?.ok_or(error)?;
+            let parts = talk.subcontributions.clone();
+            (talk, (None, Some(parts)))
+        }
+        talk => (talk?, outline?),
+    };
+    if parts.is_none() {
+        call.warn("Any subcontributions are left out: Indico shows them only with the whole programme.");
+    }
+    let slot = talk.slot(client, event_id, event.as_ref(), async { Ok(page) }).await?;
+    let poster = slot.as_ref().filter(|slot| slot.is_poster);
     Ok(Talk {
         event_id,
         contribution_id: id,
         public_id: talk.public_id,
-        start: talk.start.map(|start| zone.local(start)),
-        end: talk.end().map(|end| zone.local(end)),
-        timezone: zone,
+        start: slot.as_ref().map(|slot| slot.start),
+        end: slot.as_ref().map(|slot| slot.end),
+        timezone: slot.as_ref().map(|slot| slot.timezone.clone()).or(event.map(|event| event.zone)),
         title: talk.title,
-        duration_minutes: talk.duration.as_mins(),
+        duration_minutes: poster.map_or(talk.duration, |slot| slot.length_in(&slot.timezone)).as_mins(),
+        poster: poster.map(|_| true),
         session_id: talk.session_id,
         session: talk.session_title,
         session_block_id: talk.block,
@@ -91,20 +118,15 @@ async fn run(call: Call, Parameters { event_id, contribution_id, public_id }: Pa
         keywords: talk.keywords,
         description: stored_to_markdown(&talk.description),
         material: MaterialRow::all(folders?),
-        subcontributions: parts.into_iter().map(SubcontributionRow::from).collect(),
+        subcontributions: parts.into_iter().flatten().map(SubcontributionRow::from).collect(),
         custom_fields: talk.custom_fields,
         persons: talk.people,
     })
 }
 
 /// For a token that may only use the export API.
-async fn from_export(
-    client: &Client,
-    event: EventId,
-    id: ContributionId,
-) -> Result<Option<(Contribution, Vec<contributions::Subcontribution>)>> {
-    let talk = contributions::list_from_export(client, event, true).await?.into_iter().find(|talk| talk.id == id);
-    Ok(talk.map(|talk| (talk.clone(), talk.subcontributions)))
+async fn from_export(client: &Client, event: EventId, id: ContributionId) -> Result<Option<Contribution>> {
+    Ok(contributions::list_from_export(client, event, true).await?.into_iter().find(|talk| talk.id == id))
 }
 
 /// Indico has no lookup by number. Each source here costs several times the one before.
@@ -112,9 +134,7 @@ async fn by_public_id(client: &Client, event: EventId, wanted: PublicId) -> Resu
     let talks = match contributions::list_for_managers(client, event).await? {
         Some(talks) => talks,
         None => {
-            let scheduled =
-                Timetable::read(client, event).await?.entries.into_iter().filter_map(|entry| entry.contribution);
-            if let Some((id, _)) = scheduled.into_iter().find(|(_, public_id)| *public_id == wanted) {
+            if let Some(id) = Slots::read(client, &[event]).await?.numbered(wanted) {
                 return Ok(id);
             }
             contributions::list_from_export(client, event, false).await?

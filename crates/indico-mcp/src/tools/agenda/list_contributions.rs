@@ -1,4 +1,4 @@
-use indico::contributions::{self, Contribution};
+use indico::contributions::{self, Contribution, Slots};
 use indico::events::{self, Event};
 use indico::text::Words;
 use indico::time::{Day, Zone};
@@ -12,6 +12,7 @@ pub fn tool() -> Tool {
     Tool::new("list_contributions", Effect::Read, description, run).lists(&["contributions"]).routes(&[
         events::READ,
         contributions::LIST,
+        contributions::SLOTS,
         sessions::ROUTES,
     ])
 }
@@ -42,7 +43,9 @@ async fn run(call: Call, given: Parameters) -> Result<Talks> {
             None => contributions::list(client, event_id).await,
         }
     };
-    let (Event { zone, .. }, mut talks) = tokio::try_join!(Event::read(client, event_id), talks)?;
+    let header = Slots::with_event(client, event_id, given.unscheduled != Some(true));
+    let ((Event { zone, .. }, posters), mut talks) = tokio::try_join!(header, talks)?;
+    posters.apply_to(&mut talks, &zone);
     if let Some(session) = given.session_id {
         talks.retain(|talk| talk.session_id == Some(session));
         if talks.is_empty() {

@@ -1,8 +1,9 @@
-use indico::events::{self, CalendarDetails, Event, EventType, Label};
+use indico::contributions::{self, Slots};
+use indico::events::{self, CalendarDetails, EventType, Label};
 use indico::people::ListedPerson;
 use indico::text::html_to_markdown;
 use indico::time::{LocalTime, Zone};
-use indico::{Code, Place, contributions};
+use indico::{Code, Place};
 
 use crate::operations::sessions::{self, SessionRow};
 use crate::operations::talks;
@@ -17,6 +18,7 @@ pub fn tool() -> Tool {
         events::CALENDAR,
         events::FOLLOW_LINK,
         contributions::LIST,
+        contributions::SLOTS,
         sessions::ROUTES,
     ])
 }
@@ -82,12 +84,15 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
             Detail::Sessions => (None, Some(sessions::list(&call, id).await?.1)),
         })
     };
-    let (event, calendar, programme) =
-        tokio::join!(Event::read(client, id), CalendarDetails::read(client, id), programme);
-    let event = event?;
+    let header = Slots::with_event(client, id, matches!(detail, Detail::Contributions | Detail::Subcontributions));
+    let (header, calendar, programme) = tokio::join!(header, CalendarDetails::read(client, id), programme);
+    let (event, posters) = header?;
     let calendar = or_warn(&call, calendar, Code::Auth, "Contacts and a plugin's video-call link are left out.")?;
     let (mut talks, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
-    talks.iter_mut().for_each(|talks| talks::sort(talks));
+    if let Some(talks) = &mut talks {
+        posters.apply_to(talks, &event.zone);
+        talks::sort(talks);
+    }
     let (category_id, category) = event.category.clone().unzip();
     Ok(EventDetails {
         contributions: talks

@@ -1,4 +1,5 @@
 use indico::events::{self, MOST_OF_MINE};
+use indico::text::listed;
 use indico::time::{Day, Window};
 
 use crate::shapes::rows::{EventList, EventRow};
@@ -22,9 +23,16 @@ struct Parameters {
 
 async fn run(call: Call, Parameters { from_date, to_date }: Parameters) -> Result<EventList> {
     let window = Window::new(from_date.or(Some(Day::TODAY)), to_date)?;
-    let ids = events::mine(call.client(), window).await?;
-    if ids.len() >= MOST_OF_MINE {
+    let mine = events::mine(call.client(), window).await?;
+    if mine.is_cut_off {
         call.warn(format!("May not be complete: Indico names only the {MOST_OF_MINE} events nearest to today."));
     }
-    Ok(EventList { events: events::read_many(call.client(), &ids, window).await?.iter().map(EventRow::new).collect() })
+    if !mine.closed.is_empty() {
+        call.warn(format!(
+            "The user also has a part in events that they may not open: event_id {}. get_timetable shows any talk of \
+             theirs there.",
+            listed(&mine.closed, 30)
+        ));
+    }
+    Ok(EventList { events: mine.events.iter().map(EventRow::new).collect() })
 }

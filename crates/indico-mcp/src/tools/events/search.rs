@@ -1,19 +1,21 @@
+use indico::contributions;
 use indico::events::{self, Contents, Scan};
 use indico::search::{self, Kind};
 use indico::text::Words;
 use indico::time::{Day, Window};
 
 use crate::operations::scan::in_contents;
-use crate::operations::search::{Found, Question, warn_of_draft};
+use crate::operations::search::{Found, Question, confirm_times, warn_of_draft};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Search talks, minutes and the titles of material, newest event first. Within an event, a \
         category or dates, accents are ignored, speaker works, and talks come with their attachment_id for read_material.";
-    Tool::new("search", Effect::Read, description, run)
-        .lists(&["results"])
-        .default_limit(20)
-        .routes(&[events::SCAN_CONTENTS, search::SEARCH])
+    Tool::new("search", Effect::Read, description, run).lists(&["results"]).default_limit(20).routes(&[
+        events::SCAN_CONTENTS,
+        search::SEARCH,
+        contributions::SLOTS,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,7 +60,7 @@ async fn run(call: Call, given: Parameters) -> Result<Results> {
         None => call.linked_event().await?,
         given => given,
     };
-    let results = match (event, given.category_id) {
+    let mut results = match (event, given.category_id) {
         (Some(_), Some(_)) => return Err(Error::invalid_input("Give an event or category_id, not both.")),
         (Some(event), None) => in_event(&call, &question, event).await?,
         (None, category) if category.is_some() || window.is_given() => in_category(&call, &question, category).await?,
@@ -69,20 +71,25 @@ async fn run(call: Call, given: Parameters) -> Result<Results> {
         }
         _ => question.in_index(&call, None).await?,
     };
+    confirm_times(&call, &mut results).await?;
     Ok(Results { results })
 }
 
 async fn in_event(call: &Call, question: &Question, event: EventId) -> Result<Vec<Found>> {
-    let contents = match question.kinds[..] {
+    let mut contents = match question.kinds[..] {
         [Kind::Contribution] => Contents::read_talks(call.client(), event).await?,
         _ => Contents::read(call.client(), event).await?,
     };
+    if question.kinds.contains(&Kind::Material) {
+        contents.add_hidden_material(call.client()).await?;
+    }
     warn_of_draft(call, &contents);
     Ok(question.in_contents(&contents))
 }
 
 async fn in_category(call: &Call, question: &Question, category: Option<CategoryId>) -> Result<Vec<Found>> {
     let scan = Scan::new(call.client(), category.unwrap_or(CategoryId(0)), question.window, true);
+    let scan = scan.adding_hidden_material(question.kinds.contains(&Kind::Material));
     let mut found = in_contents(call, scan, call.items_wanted(), |contents| question.in_contents(&contents)).await?;
     if let Some((start, local)) = found.gave_up_at.take_if(|_| !question.words.is_empty()) {
         call.warn(format!(

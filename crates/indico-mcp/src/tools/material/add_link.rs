@@ -23,5 +23,5 @@ struct Parameters {
 
 async fn run(call: Call, Parameters { event_id, url, title, within, folder }: Parameters) -> Result<Attached> {
     let (owner, folder) = (within.owner(event_id)?, folder_title(&folder.unwrap_or_default())?);
-    Ok(Attached::added(owner, material::add_link(call.client(), owner, &url, &title, folder.as_ref()).await?))
+    Ok(Attached::added(&call, owner, material::add_link(call.client(), owner, &url, &title, folder.as_ref()).await?))
 }

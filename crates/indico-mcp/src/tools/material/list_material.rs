@@ -11,7 +11,7 @@ pub fn tool() -> Tool {
         the event. Gives attachment_id for read_material.";
     Tool::new("list_material", Effect::Read, description, run)
         .lists(&["material"])
-        .routes(&[events::CONTENTS, material::LIST])
+        .routes(&[events::CONTENTS, material::LIST_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,7 +46,8 @@ async fn run(call: Call, Parameters { event_id, within }: Parameters) -> Result<
     };
     let material = match within.owner(event_id)? {
         Owner::Event(_) => {
-            let contents = Contents::read(call.client(), event_id).await?;
+            let mut contents = Contents::read(call.client(), event_id).await?;
+            contents.add_hidden_material(call.client()).await?;
             warn_of_draft(&call, &contents);
             contents
                 .parts
@@ -54,7 +55,7 @@ async fn run(call: Call, Parameters { event_id, within }: Parameters) -> Result<
                 .flat_map(|part| rows(part.material, part.owner.into(), Some(part.title)))
                 .collect()
         }
-        owner => rows(material::folders_of(call.client(), owner).await?, within, None).collect(),
+        owner => rows(material::all_folders_of(call.client(), owner).await?, within, None).collect(),
     };
     Ok(Material { event_id, material })
 }

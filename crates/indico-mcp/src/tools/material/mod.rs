@@ -35,16 +35,27 @@ struct Attached {
     attachment_id: AttachmentId,
     title: Option<String>,
     folder: Option<String>,
+    /// Only when true: Indico's pages do not show its folder.
+    hidden: Option<bool>,
     url: Option<String>,
 }
 
 impl Attached {
     fn new(owner: Owner, attachment_id: AttachmentId, title: Option<String>) -> Self {
-        Self { event_id: owner.event(), within: owner.into(), attachment_id, title, folder: None, url: None }
+        let (folder, hidden, url) = Default::default();
+        Self { event_id: owner.event(), within: owner.into(), attachment_id, title, folder, hidden, url }
     }
 
-    fn added(owner: Owner, added: Added) -> Self {
-        Self { folder: added.folder, url: added.url, ..Self::new(owner, added.id, Some(added.title)) }
+    fn added(call: &Call, owner: Owner, added: Added) -> Self {
+        if added.is_in_protected_folder {
+            call.warn("The folder is protected, so its own readers see this, whether or not they may see the event.");
+        }
+        Self {
+            folder: added.folder,
+            hidden: added.is_hidden.then_some(true),
+            url: added.url,
+            ..Self::new(owner, added.id, Some(added.title))
+        }
     }
 }
 

@@ -1,13 +1,15 @@
 use futures::future::try_join_all;
-use indico::Owner;
-use indico::events::{self, Contents, Event, Scan};
+use indico::contributions::{self, Contribution, Slots, TalkPage};
+use indico::events::{self, CalendarDetails, Contents, Event, Scan};
 use indico::minutes::{self, Note, RevisionId};
 use indico::text::Words;
-use indico::time::{Day, LocalTime, Timestamp, Window, Zone};
+use indico::time::{Day, Window};
+use indico::{Client, Code, Owner, if_allowed};
 
 use crate::operations::scan::in_contents;
 use crate::operations::search::warn_of_draft;
 use crate::shapes::owner::Within;
+use crate::shapes::rows::When;
 use crate::tools::prelude::*;
 
 /// Beyond this many minutes in one event, their Markdown is made from Indico's HTML, which spares a request each.
@@ -22,6 +24,9 @@ pub fn tool() -> Tool {
         meetings in a category between two dates. Gives revision_id for write_minutes.";
     Tool::new("read_minutes", Effect::Read, description, run).lists(&["minutes"]).default_limit(USUAL_LIMIT).routes(&[
         events::SCAN_CONTENTS,
+        events::CALENDAR,
+        contributions::READ,
+        contributions::SLOTS,
         minutes::READ,
         minutes::READ_SOURCE,
     ])
@@ -48,37 +53,34 @@ struct AllMinutes {
 #[derive(Serialize)]
 struct Row {
     event_id: EventId,
-    event_title: String,
+    /// Not for someone who may see only their own talk.
+    event_title: Option<String>,
     #[serde(flatten)]
     within: Within,
     /// The session's or talk's.
     title: Option<String>,
-    start: LocalTime,
-    timezone: Zone,
+    #[serde(flatten)]
+    when: When,
     revision_id: RevisionId,
     text: String,
     url: String,
 }
 
 impl Row {
-    fn new(event: &Event, owner: Owner, start: Option<Timestamp>, note: Note) -> Self {
-        Self {
-            event_id: event.id,
-            event_title: event.title.clone(),
-            within: owner.into(),
-            title: None,
-            start: event.zone.local(start.unwrap_or(event.start)),
-            timezone: event.zone.clone(),
-            revision_id: note.revision,
-            text: note.text,
-            url: event.url.clone(),
-        }
-    }
-
     fn all(Contents { event, parts }: Contents) -> Vec<Self> {
         let row = |part: events::Part| {
             let title = Some(part.title).filter(|_| part.owner != Owner::Event(event.id));
-            Some(Self { title, url: part.url, ..Self::new(&event, part.owner, part.start, part.note?) })
+            let Note { text, revision, .. } = part.note?;
+            Some(Self {
+                event_id: event.id,
+                event_title: Some(event.title.clone()),
+                within: part.owner.into(),
+                title,
+                when: When::new(part.start, Some(&event)),
+                revision_id: revision,
+                text,
+                url: part.url,
+            })
         };
         parts.into_iter().filter_map(row).collect()
     }
@@ -127,11 +129,49 @@ async fn of_event(call: &Call, event: EventId) -> Result<Vec<Row>> {
 }
 
 async fn of_one(call: &Call, owner: Owner) -> Result<Vec<Row>> {
-    let client = call.client();
-    let (event, shown, source) =
-        tokio::join!(Event::read(client, owner.event()), minutes::read(client, owner), source_of(call, owner));
-    let (event, shown) = (event?, shown?);
-    Ok(source?.or(shown).map(|note| Row::new(&event, owner, None, note)).into_iter().collect())
+    let (client, event_id) = (call.client(), owner.event());
+    let setting = async {
+        let event = match Event::read(client, event_id).await {
+            // A speaker may see their talk and not its event.
+            Err(error) if error.code == Code::Forbidden => None,
+            event => Some(event?),
+        };
+        let (title, when) = title_and_time(client, owner, event.as_ref()).await?;
+        Ok::<_, Error>((event, title, when))
+    };
+    let (shown, source, setting) = tokio::join!(minutes::read(client, owner), source_of(call, owner), setting);
+    let (shown, (event, title, when)) = (shown?, setting?);
+    let url = match owner.talk() {
+        Some(talk) => contributions::url(client, event_id, talk),
+        None => events::url(client, event_id),
+    };
+    let row = |Note { text, revision, .. }| {
+        let event_title = event.map(|event| event.title);
+        Row { event_id, event_title, within: owner.into(), title, when, revision_id: revision, text, url }
+    };
+    Ok(source?.or(shown).map(row).into_iter().collect())
+}
+
+async fn title_and_time(client: &Client, owner: Owner, event: Option<&Event>) -> Result<(Option<String>, When)> {
+    let event_id = owner.event();
+    let id = match owner {
+        Owner::Contribution(_, id) | Owner::Subcontribution(_, id, _) => id,
+        Owner::Session(_, session) => {
+            let start = if_allowed(CalendarDetails::session_start(client, event_id, session).await)?;
+            return Ok((None, When::new(start.flatten(), event)));
+        }
+        Owner::Event(_) => return Ok((None, When::new(event.map(|event| event.start), event))),
+    };
+    let (title, slot) = match Contribution::read(client, event_id, id).await {
+        Ok(talk) => {
+            let slot = talk.slot(client, event_id, event, TalkPage::read(client, event_id, id)).await?;
+            (Some(talk.title).filter(|_| matches!(owner, Owner::Contribution(..))), slot)
+        }
+        Err(error) if error.code == Code::Auth => (None, Slots::read(client, &[event_id]).await?.get(id).cloned()),
+        Err(error) if error.is_denial() => (None, None),
+        Err(error) => return Err(error),
+    };
+    Ok((title, slot.map_or_else(|| When::new(None, event), |slot| When::of(&slot))))
 }
 
 /// The text as it was typed, which is the better start for an edit.

@@ -26,5 +26,9 @@ struct Parameters {
 async fn run(call: Call, Parameters { event_id, file_path, within, title, folder }: Parameters) -> Result<Attached> {
     let (owner, folder) = (within.owner(event_id)?, folder_title(&folder.unwrap_or_default())?);
     let file = call.uploads().open(&file_path)?;
-    Ok(Attached::added(owner, material::upload(call.client(), owner, file, title.as_ref(), folder.as_ref()).await?))
+    Ok(Attached::added(
+        &call,
+        owner,
+        material::upload(call.client(), owner, file, title.as_ref(), folder.as_ref()).await?,
+    ))
 }
