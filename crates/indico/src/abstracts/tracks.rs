@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::submit::{AS_AUTHOR, AS_MANAGER};
+use crate::events::{self, Event};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm, only_new};
 use crate::ids::{EventId, TrackId};
@@ -10,7 +11,8 @@ use crate::reviewing::written;
 use crate::text::{Format, fold};
 use crate::{Code, Error, Result, Title, contributions, if_allowed};
 
-pub const LIST: Route = Route::get("event/{event}/program.json").also(&[contributions::TRACKS, AS_AUTHOR, AS_MANAGER]);
+pub const LIST: Route =
+    Route::get("event/{event}/program.json").also(&[contributions::TRACKS, AS_AUTHOR, AS_MANAGER, events::READ]);
 pub const CREATE: Route =
     Route::form("event/{event}/manage/tracks/create", &["title", "code", "description"]).also(&[LIST]);
 
@@ -58,6 +60,8 @@ async fn in_forms(client: &Client, event: EventId) -> Result<Vec<Track>> {
                 .collect());
         }
     }
+    // Someone who may not see the event at all is told that.
+    Event::read(client, event).await?;
     Err(Error::unsupported("Before release 3.3.9, Indico lists tracks only for managers and while the call is open."))
 }
 
