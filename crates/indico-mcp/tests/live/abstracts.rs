@@ -345,3 +345,22 @@ fn accepting_many_abstracts_names_each_talk_and_does_not_make_indico_list_the_ot
         assert!(write.bytes < 5_000, "{write}");
     }
 }
+
+#[test]
+fn an_author_named_by_a_second_address_gets_the_details_of_their_account() {
+    let ((event, _), bo) = (conference(), account("Bo Berg"));
+    lab().fixture("real_habits", json!({"user_id": bo["user_id"]}));
+    Agent::manager().ok("set_call_for_abstracts", with(&event, json!({"open": true})));
+    let second = format!("second.{}", bo["email"].as_str().unwrap());
+    let new = json!({"title": "Ours", "description": "Text", "persons": [{"last_name": "Berg", "email": second}]});
+    let submitted = Agent::of(&account("Ada Author")).ok("submit_abstract", with(&event, new));
+    assert_mentions(&submitted["warnings"], &second);
+    let authors = lab().sql(&format!(
+        "select p.user_id, p.email, coalesce(l.first_name, p.first_name) as first_name,
+                coalesce(l.affiliation, p.affiliation) as affiliation, coalesce(l.title, p.title) > 0 as has_title
+         from event_abstracts.abstract_person_links l join events.persons p on p.id = l.person_id where l.abstract_id = {}",
+        submitted["abstract_id"]
+    ));
+    let account = json!({"user_id": bo["user_id"], "email": bo["email"], "first_name": "Bo", "affiliation": "Example Laboratory", "has_title": true});
+    assert_eq!(authors, [account]);
+}

@@ -9,7 +9,7 @@ use super::{VISIBLE, Visible, choose_ids, choose_type, visible};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Upload, confirm, only_new};
 use crate::ids::{EventId, TrackId, UserId};
-use crate::people::{AuthorType, ListKind, PeopleEdit, Person};
+use crate::people::{self, AuthorType, Directory, ListKind, PeopleEdit, Person};
 use crate::questions::{self, Answer, Question};
 use crate::reviewing::written;
 use crate::{Code, Error, Result, Title, export, if_allowed, users};
@@ -18,7 +18,7 @@ const FIELDS: &[&str] = &["title", "person_links"];
 pub(super) const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
 pub(super) const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
 const PROFILE: Route = Route::get("export/user/{user}.json");
-pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE, users::WHO, PROFILE]);
+pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE, users::WHO, PROFILE, people::LOOK_UP]);
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct NewAbstract {
@@ -37,22 +37,25 @@ pub struct NewAbstract {
 }
 
 impl NewAbstract {
-    pub async fn submit(&self, client: &Client, event: EventId, files: Vec<Upload>) -> Result<Visible> {
+    /// Also gives notes on authors who were listed otherwise than they were given.
+    pub async fn submit(&self, client: &Client, event: EventId, files: Vec<Upload>) -> Result<(Visible, Vec<String>)> {
         let (loaded, persons, before) = tokio::join!(load(client, event), self.persons(client), visible(client, event));
         let (before, (mut form, questions)) = (before?, loaded?);
-        self.fill(&mut form, persons?)?;
+        self.fill(&mut form)?;
         questions::fill(&mut form, &questions, self.answers.as_deref().unwrap_or_default())?;
         if !files.is_empty() && !form.has("attachments") {
             return Err(Error::disabled("This call for abstracts takes no files. Leave out file_paths."));
         }
+        let (directory, persons) = (Directory::new(event), PeopleEdit::whole_list(Some(persons?)));
+        directory.fill(client, &mut form, ("person_links", ListKind::Speakers), &persons).await?;
         files.into_iter().for_each(|file| form.attach("attachments", file));
         let sent = form.submit_for_redirect(format!("submitting the abstract {:?}", &*self.title)).await;
-        confirm(sent, async {
+        let look = async {
             let mut after = visible(client, event).await?;
             after.retain(|new| new.title == *self.title && before.iter().all(|old| old.id != new.id));
             Ok(only_new(after.iter().map(|new| new.id).collect())?.and(after.pop()))
-        })
-        .await
+        };
+        Ok((confirm(sent, look).await?, directory.notes()))
     }
 
     async fn persons(&self, client: &Client) -> Result<Vec<Person>> {
@@ -73,7 +76,7 @@ impl NewAbstract {
         Ok(persons)
     }
 
-    fn fill(&self, form: &mut Fields, persons: Vec<Person>) -> Result<()> {
+    fn fill(&self, form: &mut Fields) -> Result<()> {
         form.set("title", &self.title)?;
         match &self.description {
             Some(text) if form.has("description") => form.set("description", &written("description", text, "")?)?,
@@ -87,8 +90,7 @@ impl NewAbstract {
         if tracks.len() > 1 && !form.values("submitted_for_tracks").is_empty() {
             return Err(Error::invalid_input("track_ids: this call takes one track only."));
         }
-        choose_ids(form, "submitted_for_tracks", "track_ids", tracks)?;
-        PeopleEdit::whole_list(Some(persons)).apply(form, "person_links", ListKind::Speakers)
+        choose_ids(form, "submitted_for_tracks", "track_ids", tracks)
     }
 }
 
@@ -115,7 +117,7 @@ async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> 
     Ok((form, questions))
 }
 
-/// A list of people shows the affiliation that it was sent, not the one in the profile.
+/// Where a site hides its user search from authors, the caller cannot be looked up like other people.
 async fn affiliation(client: &Client, user: UserId) -> Result<Option<String>> {
     #[derive(Deserialize)]
     struct Profile {

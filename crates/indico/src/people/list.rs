@@ -40,12 +40,6 @@ fn only_one(people: &[ListedPerson], matches: impl Fn(&ListedPerson) -> bool, na
 }
 
 impl PeopleEdit {
-    /// Edits a form's list without looking anyone up.
-    pub(crate) fn apply(&self, form: &mut Fields, field: &str, kind: ListKind) -> Result<()> {
-        let list = List { links: form.json(field)?, kind, rules: &Rules::of(form, field), known: Vec::new() };
-        form.set_json(field, &list.edited(self)?)
-    }
-
     /// Everyone that is to be on the list.
     pub(super) fn named(&self) -> impl Iterator<Item = &Person> {
         self.persons.iter().chain(&self.add_persons).flatten()

@@ -28,7 +28,8 @@ struct Submitted {
 
 async fn run(call: Call, Parameters { event_id, new, file_paths }: Parameters) -> Result<Submitted> {
     let files = file_paths.iter().flatten().map(|path| call.uploads().open(path)).collect::<Result<_>>()?;
-    let submitted = new.submit(call.client(), event_id, files).await?;
+    let (submitted, notes) = new.submit(call.client(), event_id, files).await?;
+    notes.into_iter().for_each(|note| call.warn(note));
     let url = abstracts::url(call.client(), event_id, submitted.id);
     Ok(Submitted { event_id, abstract_id: submitted.id, public_id: submitted.public_id, title: submitted.title, url })
 }
