@@ -17,7 +17,7 @@ pub use edit::{Changes, Edit};
 pub(crate) use field::{Choice, Field, Fields};
 
 use crate::http::{Client, Reply, Target, Upload, WebSession, confirm};
-pub(crate) use crate::text::as_markdown_source;
+
 use crate::{Error, Result};
 
 /// A form with its values. It dereferences to its [`Fields`], which have the getters and setters.

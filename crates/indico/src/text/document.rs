@@ -125,6 +125,13 @@ impl Style {
         self.marks & other.marks == other.marks
     }
 
+    /// In Markdown, code holds only text.
+    fn outside_code(&self) -> Self {
+        let mut style = self.clone();
+        style.set(Mark::Code, false);
+        style
+    }
+
     fn shared_with(&self, other: &Self) -> Self {
         let link = self.link.clone().filter(|_| self.link == other.link);
         Self { marks: self.marks & other.marks, link }
@@ -170,7 +177,7 @@ impl Line {
 
     pub fn line_break(&mut self, style: &Style) {
         self.trim_gap();
-        self.gap.push(Inline { content: Content::Break, style: style.clone() });
+        self.gap.push(Inline { content: Content::Break, style: style.outside_code() });
     }
 
     pub fn push(&mut self, Inline { content, style }: Inline) {
@@ -179,7 +186,7 @@ impl Line {
             Content::Break => self.line_break(&style),
             picture => {
                 self.close_gap(&style);
-                self.inlines.push(Inline { content: picture, style });
+                self.inlines.push(Inline { content: picture, style: style.outside_code() });
             }
         }
     }

@@ -89,7 +89,7 @@ fn check(markdown: &str) -> Result<()> {
 pub(crate) fn guarding_indent(source: &str) -> String {
     let source = source.trim_start_matches(['\r', '\n']).trim_end();
     let is_indented = source.starts_with("    ") || source.starts_with('\t');
-    [if is_indented { INDENT_GUARD } else { "" }, source].concat()
+    if is_indented { format!("{INDENT_GUARD}{source}") } else { source.trim_start().to_owned() }
 }
 
 fn for_markdown_field(markdown: &str, has_tables: bool) -> Result<String> {
@@ -118,7 +118,6 @@ pub struct MarkdownSource {
     pub text: String,
     /// What it had that Indico's Markdown cannot hold: `colours`, `merged cells`.
     pub losses: Vec<&'static str>,
-    pub loses_styling: bool,
 }
 
 /// What keeps the looks of an old HTML description when its form, as on every save, stores it as Markdown.
@@ -127,10 +126,11 @@ pub fn as_markdown_source(html: &str) -> MarkdownSource {
     // Without those attributes, cells would slip into other columns and items would get other numbers.
     if !losses.is_disjoint(&Losses::from(["merged cells", "list numbers"])) {
         let shown = Format::LegacyHtml.shown(html);
-        text = print::for_indico(&lowered(shown.blocks), true);
+        let markdown = commonmark::without_pasted_pictures(&print::ours(&shown.blocks));
+        text = print::for_indico(&lowered(commonmark::read(&markdown).blocks), true);
         losses.extend(shown.losses);
     }
-    MarkdownSource { text, loses_styling: !losses.is_empty(), losses: losses.into_iter().collect() }
+    MarkdownSource { text, losses: losses.into_iter().collect() }
 }
 
 /// The nearest that Indico's Markdown comes. It aligns no columns, and its lists count from one, so the items of any

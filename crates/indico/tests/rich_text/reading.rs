@@ -32,6 +32,7 @@ fn html_is_read_as_its_page_shows_it() {
         ("<p><img alt=Plot src='data:image/png;base64,AAAA'></p>", "![Plot](pasted-picture)"),
         ("<ol start=3><li>A</li><ul><li>B</li></ul></ol>", "3. A\n   - B"),
         ("<p># 1<br>- 2 *x*</p><p style='display:none'>Old</p>", "\\# 1\n\\- 2 \\*x\\*"),
+        ("Topics:<li>A<li>B", "Topics:\n\n- A\n- B"),
         ("one\ntwo", "one\ntwo"),
     ];
     assert_pairs(cases.map(|(html, read)| (html_to_markdown(html), read)));

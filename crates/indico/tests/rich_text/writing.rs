@@ -56,7 +56,7 @@ fn old_html_becomes_markdown_that_looks_the_same_or_names_its_losses() {
         ("one\r\ntwo <TBD>", "<p>one<br>two &lt;TBD&gt;</p>", &[]),
         ("<p><span style='text-decoration:line-through'>a</span></p>", "<p><del>a</del></p>", &[]),
         ("<p><font color=red>hot</font></p>", "<p>hot</p>", &["colours"]),
-        ("<ol start=3><li>a</li></ol>", "3\\. a", &["list numbers"]),
+        ("<ol start=3><li>a<img src='data:,AA'></li></ol>", "3\\. a", &["list numbers", "pasted pictures"]),
         ("<table><tr><th colspan=2>a<th>b</table>", "| a | | b |\n| --- | --- | --- |", &["merged cells"]),
     ] {
         let converted = as_markdown_source(html);

@@ -8,7 +8,7 @@ use super::{DEEPEST, attribute, escape, is_among, styling};
 use crate::text::document::{Losses, Mark, Style};
 use crate::text::python::FORMULA;
 
-const BLOCKS: &str = "p ul ol dl table pre blockquote figure hr h1 h2 h3 h4 h5 h6";
+const BLOCKS: &str = "p ul ol li dl table pre blockquote figure hr h1 h2 h3 h4 h5 h6";
 /// Containers that Indico's Markdown would show as text.
 const WRAPPERS: &str = "div center address fieldset legend";
 
@@ -16,6 +16,7 @@ const WRAPPERS: &str = "div center address fieldset legend";
 pub(in crate::text) fn convert(html: &str, keeps_lines: bool) -> (String, Losses) {
     let mut writer = Writer { keeps_lines, ..Writer::default() };
     writer.top_level(Html::parse_fragment(html.trim_ascii()).root_element(), &Style::default(), 0);
+    writer.end_paragraph();
     (writer.blocks.join("\n"), writer.losses)
 }
 
@@ -35,24 +36,28 @@ impl Writer {
                 continue;
             };
             let name = element.value().name();
+            let is_wrapper = is_among(name, WRAPPERS);
             let holds_blocks = || {
                 let mut inner = element.descendent_elements().map(|inner| inner.value().name());
-                !is_among(name, "a") && inner.any(|name| is_among(name, BLOCKS) || is_among(name, WRAPPERS))
+                name != "a" && inner.any(|name| is_among(name, BLOCKS) || is_among(name, WRAPPERS))
             };
             if is_among(name, BLOCKS) || is_among(name, "dir menu") {
                 self.end_paragraph();
                 self.element(element, style, depth);
                 self.blocks.push(std::mem::take(&mut self.pending));
-            } else if depth < DEEPEST && holds_blocks() {
-                self.end_paragraph();
-                if let Some(style) = self.enter(element, None, style) {
-                    self.top_level(element, &style, depth + 1);
+            } else if depth < DEEPEST && (is_wrapper || holds_blocks()) {
+                let Some(style) = self.enter(element, None, style) else { continue };
+                if is_wrapper {
+                    self.end_paragraph();
+                }
+                self.top_level(element, &style, depth + 1);
+                if is_wrapper {
+                    self.end_paragraph();
                 }
             } else {
                 self.element(element, style, depth);
             }
         }
-        self.end_paragraph();
     }
 
     fn end_paragraph(&mut self) {
@@ -65,7 +70,8 @@ impl Writer {
     /// `style` has the marks that no tag around the text gives it.
     fn text(&mut self, node: &Node, style: &Style) {
         let Node::Text(text) = node else { return };
-        let marks = [Mark::Struck, Mark::Bold, Mark::Italic, Mark::Subscript, Mark::Superscript, Mark::Code];
+        let marks =
+            [Mark::Struck, Mark::Bold, Mark::Italic, Mark::Subscript, Mark::Superscript, Mark::Highlighted, Mark::Code];
         let is_blank = text.trim_ascii().is_empty();
         let tags = marks.into_iter().filter(|mark| style.has(*mark) && !is_blank).map(Mark::tag);
         let mut text = keep_from_markdown(&escape(text));
@@ -113,13 +119,7 @@ impl Writer {
             _ => Allowed::InMarkdown.has_tag(name).then_some(name),
         };
         let Some(style) = &self.enter(element, tag, outer) else { return };
-        let is_wrapper = is_among(name, WRAPPERS);
-        let tag = tag.or(is_wrapper.then_some("p"));
-        let stands_alone = is_wrapper
-            && element.ancestors().filter_map(ElementRef::wrap).all(|outer| !is_among(outer.value().name(), BLOCKS));
-        if stands_alone {
-            self.end_paragraph();
-        }
+        let tag = tag.or(is_among(name, WRAPPERS).then_some("p"));
         if let Some(tag) = tag {
             self.pending.push_str(&format!("<{tag}{}>", keep_from_markdown(&attributes(element, tag))));
         }
@@ -140,9 +140,6 @@ impl Writer {
         self.keeps_lines = keeps_lines;
         if let Some(tag) = tag.filter(|tag| !is_among(tag, "br hr img")) {
             self.pending.push_str(&format!("</{tag}>"));
-        }
-        if stands_alone {
-            self.blocks.push(std::mem::take(&mut self.pending));
         }
     }
 }

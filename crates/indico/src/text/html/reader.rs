@@ -10,6 +10,8 @@ use crate::text::document::{Aside, Block, Content, Document, Inline, Line, Link,
 /// Elements that only set their content on lines of its own. Parts of tables are here for when they stray.
 const CONTAINERS: &str = "p div li center address fieldset legend figure dl dt dd caption tr td th";
 
+const LISTS: &str = "ul ol dir menu";
+
 pub(in crate::text) fn read(html: &str, keeps_lines: bool) -> Document {
     let mut reader = Reader { losses: Losses::new(), keeps_lines, depth: 0 };
     let mut blocks = reader.blocks_in(Html::parse_fragment(html).root_element(), &Style::default());
@@ -54,6 +56,15 @@ impl Flow {
     fn add(&mut self, blocks: impl IntoIterator<Item = Block>) {
         self.end_paragraph();
         self.blocks.extend(blocks);
+    }
+
+    /// An item outside any list has a bullet all the same.
+    fn add_stray_item(&mut self, item: Vec<Block>) {
+        self.end_paragraph();
+        match self.blocks.last_mut() {
+            Some(Block::List(List { start: None, items, .. })) => items.push(item),
+            _ => self.blocks.push(Block::List(List { start: None, is_loose: Aside(false), items: vec![item] })),
+        }
     }
 
     fn finish(mut self) -> Vec<Block> {
@@ -163,7 +174,11 @@ impl Reader {
                 let blocks = self.blocks_in(element, style);
                 flow.add((!blocks.is_empty()).then_some(Block::Quote(blocks)));
             }
-            "ul" | "ol" | "dir" | "menu" => flow.add(self.list(element, style)),
+            _ if is_among(name, LISTS) => flow.add(self.list(element, style)),
+            "li" if !parent.is_some_and(|parent| is_among(parent.value().name(), LISTS)) => {
+                let item = self.blocks_in(element, style);
+                flow.add_stray_item(item);
+            }
             "table" => flow.add(grid::read(self, element, style)),
             _ if is_among(name, CONTAINERS) => {
                 flow.end_paragraph();

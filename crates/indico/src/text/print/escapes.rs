@@ -60,7 +60,7 @@ impl Printer {
             Some('`') => true,
             Some(']') => next.is_some_and(|c| "(:".contains(c)),
             Some('!' | '#') => next.is_none() && (letter == Some('!') || previous == Some(' ')),
-            Some('<') => opens_markup(rest),
+            Some('<') => opens_markup(rest) || !is_ours && next.is_some_and(|c| c.is_ascii_alphabetic() || c == '/'),
             Some('&') => tokens::reference(rest).is_some(),
             Some('~') if is_ours => !is_between(char::is_whitespace),
             Some('~' | '=') => !is_ours && next == letter,

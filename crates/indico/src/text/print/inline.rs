@@ -120,7 +120,7 @@ impl Printer {
                 let starts_line = place == Place::Paragraph && (line.is_empty() || line.ends_with('\n'));
                 self.text(text, starts_line, line);
             }
-            Content::Break if inline.style.has(Mark::Code) => line.push_str("<code><br></code>"),
+
             Content::Break => {
                 let follows_text = !line.is_empty() && !line.ends_with('\n') && !line.ends_with("<br>");
                 line.push_str(if place == Place::Paragraph && follows_text && self.care < Care::Full {

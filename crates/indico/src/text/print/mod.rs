@@ -78,6 +78,8 @@ pub(super) fn spellings(text: &str) -> Vec<String> {
     let references = text.split('\n').map(|line| line.chars().map(as_reference).collect::<String>());
     let mut all =
         vec![text.to_owned(), escaped(Care::Likely), escaped(Care::Full), references.collect::<Vec<_>>().join("<br>")];
+    // A bare `<` may join what follows it into a tag, so it is left for code, where nothing else works.
+    all.rotate_left(usize::from(text.contains('<')));
     all.dedup();
     all
 }
