@@ -10,5 +10,4 @@ pub use child::run_if_child;
 pub use document::extract;
 pub use reach::{LARGEST_FILE, Reach, expand_home};
 pub use saving::Destination;
-#[allow(unused_imports)]
 pub use sheet::read_sheet;

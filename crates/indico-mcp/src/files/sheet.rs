@@ -16,7 +16,6 @@ enum Answer {
     Invalid(String),
 }
 
-#[allow(dead_code)]
 pub async fn read_sheet(bytes: &[u8], event: &Programme) -> Result<Agenda> {
     match PARSER.run(&[], bytes).await? {
         Answer::Table(table) => table.agenda(event),
