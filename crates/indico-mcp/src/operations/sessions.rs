@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use indico::ids::{EntryId, EventId, SessionBlockId, SessionId};
 use indico::people::ListedPerson;
-use indico::text::stored_to_markdown;
+use indico::text::Format;
 use indico::time::{LocalTime, Zone};
 use indico::timetable::{self, EntryKind, Timetable};
 use indico::{Client, Result, Route, sessions};
@@ -64,7 +64,7 @@ pub async fn list(call: &Call, event: EventId) -> Result<(Zone, Vec<SessionRow>)
     for block in timetable.entries.iter().filter(|entry| entry.kind == EntryKind::SessionBlock) {
         let Some(session) = &block.session else { continue };
         let row = rows.entry(session.id).or_insert_with(|| row(session.id, &session.title, &session.code));
-        row.description = stored_to_markdown(&block.description);
+        row.description = Format::Markdown.read(&block.description);
         row.blocks.push(BlockRow {
             session_block_id: block.block,
             entry_id: block.id,

@@ -180,6 +180,12 @@ fn an_event_that_takes_no_typed_in_people_takes_accounts_and_drops_no_change() {
     agent.refuses("update_contribution", add(stranger.clone()), "invalid_input", "has the address stranger@");
     let moved = with(&briefly(&ada), json!({"affiliation": "DESY"}));
     agent.refuses("update_contribution", add(moved), "invalid_input", "stays \"Example Laboratory\"");
+    let part = |more: Value| {
+        let part = with(&json!({"title": "Part", "kind": "subcontribution"}), more);
+        on(&event, json!({"items": [{"title": "Talk"}, part]}))
+    };
+    agent.ok("apply_agenda", part(json!({"persons": [briefly(&ada)]})));
+    agent.changes_only("apply_agenda", part(json!({"duration_minutes": 3})), &["subcontributions.duration"]);
     let items = json!([{"title": "Fine", "start": "2027-05-03T11:00"}, {"title": "Not", "persons": [stranger]}]);
     agent.refuses("apply_agenda", on(&event, json!({"items": items})), "invalid_input", "talk \"Not\"");
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use futures::future::try_join_all;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::link::{Link, ListKind};
 use super::list::List;
@@ -41,23 +41,30 @@ struct Outcome {
 pub(crate) struct NewList {
     field: &'static str,
     kind: ListKind,
-    /// `None` if it stays as it is.
-    links: Option<Vec<Link>>,
+    edited: Edited,
+}
+
+struct Edited {
+    /// As Indico takes them, which may differ from the form's even where the edit changes nothing.
+    links: Vec<Link>,
+    is_changed: bool,
 }
 
 impl NewList {
     pub fn is_changed(&self) -> bool {
-        self.links.is_some()
+        self.edited.is_changed
     }
 
     /// Comes after all other changes to the form.
     pub fn put(self, form: &mut Fields) -> Result<()> {
-        if let Some(links) = self.links {
+        let Edited { links, is_changed } = self.edited;
+        if is_changed {
             return form.set_json(self.field, &links);
         }
-        // Sent back, the list would have to obey rules that the site may have made since. Left out, it stays.
-        if form.has_changes() && self.kind != ListKind::Speakers && !form.json::<Vec<Link>>(self.field)?.is_empty() {
-            form.restate(self.field, Vec::new());
+        if form.has_changes() && !links.is_empty() {
+            // Sent back, the list would have to obey rules that the site may have made since. Left out, it stays.
+            let sent = self.kind.must_be_sent().then(|| json!(links).to_string());
+            form.restate(self.field, sent.into_iter().collect());
         }
         Ok(())
     }
@@ -107,12 +114,12 @@ impl Directory {
         let rules = Rules::of(&form, field);
         let lookup = self.lookup(client, &rules);
         let old = form.json::<Vec<Link>>(field)?;
-        let mut links = self.edited(&lookup, &old, kind, edit).await?;
+        let mut edited = self.edited(&lookup, &old, kind, edit).await?;
         if lookup.waited.into_inner() {
             form = Form::load(client, target).await?;
-            links = self.edited(&self.lookup(client, &rules), &form.json::<Vec<Link>>(field)?, kind, edit).await?;
+            edited = self.edited(&self.lookup(client, &rules), &form.json::<Vec<Link>>(field)?, kind, edit).await?;
         }
-        Ok((form, self.settle(field, kind, links)))
+        Ok((form, self.settle(field, kind, edited)))
     }
 
     /// Puts people into a creation form.
@@ -124,8 +131,8 @@ impl Directory {
         edit: &PeopleEdit,
     ) -> Result<()> {
         let (rules, old) = (Rules::of(form, field), form.json::<Vec<Link>>(field)?);
-        let links = self.edited(&self.lookup(client, &rules), &old, kind, edit).await?;
-        self.settle(field, kind, links).put(form)
+        let edited = self.edited(&self.lookup(client, &rules), &old, kind, edit).await?;
+        self.settle(field, kind, edited).put(form)
     }
 
     /// Looks up the people of something that is yet to be created, and finds what Indico would refuse.
@@ -160,14 +167,7 @@ impl Directory {
         Ok(())
     }
 
-    /// The list after an edit, or `None` if it is the same.
-    async fn edited(
-        &self,
-        lookup: &Lookup<'_>,
-        old: &[Link],
-        kind: ListKind,
-        edit: &PeopleEdit,
-    ) -> Result<Option<Vec<Link>>> {
+    async fn edited(&self, lookup: &Lookup<'_>, old: &[Link], kind: ListKind, edit: &PeopleEdit) -> Result<Edited> {
         let people: Vec<_> = old.iter().map(|link| link.listed(kind)).collect();
         let on_list = |person: &Person| {
             let link = old.get(person.position_in(&people).ok()??)?;
@@ -182,13 +182,13 @@ impl Directory {
             true => List { links: old.to_vec(), kind, rules: lookup.rules, known }.edited(edit)?,
             false => old.to_vec(),
         };
-        // The forms of subcontributions and abstracts cannot go without their list.
-        if lookup.rules.only_predefined_affiliations && (links != old || kind == ListKind::Speakers) {
+        let is_touched = links != old;
+        if lookup.rules.only_predefined_affiliations && (is_touched || kind.must_be_sent()) {
             let custom = links.iter_mut().filter(|link| link.custom_affiliation().is_some());
             try_join_all(custom.map(|link| self.predefine(lookup, link, old, edit)).collect::<Vec<_>>()).await?;
         }
         self.note_rights(kind, old, &links);
-        Ok(Some(links).filter(|links| links != old))
+        Ok(Edited { is_changed: is_touched && links != old, links })
     }
 
     async fn identify(&self, lookup: &Lookup<'_>, person: &Person) -> Result<Option<Link>> {
@@ -248,14 +248,14 @@ impl Directory {
     }
 
     /// Those who are typed in now will be the event's people for the lists that follow.
-    fn settle(&self, field: &'static str, kind: ListKind, links: Option<Vec<Link>>) -> NewList {
-        for link in links.iter().flatten().filter(|link| link.is_typed_in()) {
+    fn settle(&self, field: &'static str, kind: ListKind, edited: Edited) -> NewList {
+        for link in edited.links.iter().filter(|link| link.is_typed_in()) {
             match link.text("email") {
                 "" => self.answers.forget_name(link.text("first_name"), link.text("last_name")),
                 email => _ = self.outcome().newcomers.entry(email.to_owned()).or_insert_with(|| link.clone()),
             }
         }
-        NewList { field, kind, links }
+        NewList { field, kind, edited }
     }
 
     fn lookup<'a>(&'a self, client: &'a Client, rules: &'a Rules) -> Lookup<'a> {

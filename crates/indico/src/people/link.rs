@@ -18,6 +18,13 @@ pub(crate) enum ListKind {
     Conveners,
 }
 
+impl ListKind {
+    /// Indico fails on the form of a subcontribution that comes without its list.
+    pub(super) fn must_be_sent(self) -> bool {
+        self == Self::Speakers
+    }
+}
+
 const SPEAKER: &str = "speaker";
 const SUBMITTER: &str = "submitter";
 /// The keys that say who an entry is. Without `type`, it is someone typed in by hand.
