@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indico::ids::{EventId, RegistrationFormId, RegistrationId};
-use indico::registration::{Registration, RegistrationForm, Roll, State};
+use indico::registration::{Registration, RegistrationForm, Roll};
 use indico::text::{Words, fold};
 use indico::time::{LocalTime, Zone};
 use indico::{Client, Email, Error, Result, participants};
@@ -46,7 +46,7 @@ impl Selection {
             people.retain(|person| person.tags.iter().any(|title| fold(title) == tag));
         }
         if self.registration_ids.is_none() && self.filter.state.is_none() {
-            let gone = people.extract_if(.., |person| !is_active(person)).count();
+            let gone = people.extract_if(.., |person| !person.is_active()).count();
             if gone > 0 {
                 call.warn(format!("{gone} who were rejected or withdrew are left out. To reach them, give state."));
             }
@@ -76,10 +76,6 @@ impl Selection {
     }
 }
 
-pub fn is_active(person: &Registration) -> bool {
-    !matches!(person.state, State::Rejected | State::Withdrawn)
-}
-
 /// Refuses a list of `people` that is empty, too long or has an address twice.
 pub fn check_addresses<'a>(emails: impl ExactSizeIterator<Item = &'a Email>) -> Result<()> {
     let mut seen = HashSet::new();
@@ -92,6 +88,8 @@ pub fn check_addresses<'a>(emails: impl ExactSizeIterator<Item = &'a Email>) -> 
         _ => Err(Error::too_large(format!("One call takes {MOST_PEOPLE} people at most."))),
     }
 }
+
+pub const UNDER_ANOTHER_ADDRESS: &str = "already registered under another address";
 
 #[derive(Serialize)]
 pub struct Skipped {

@@ -2,23 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use futures::future::try_join_all;
 use indico::events::Event;
 use indico::ids::{EventId, RegistrationId};
 use indico::registration::{self, Registration, Roll, State};
-use indico::text::{Words, listed, pick, shorten};
+use indico::text::{Words, listed, shorten};
 use indico::time::Zone;
-use indico::{Client, Code, Error, Result, Route, if_allowed};
+use indico::{Client, Result, Route, if_allowed};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::registry::Call;
 
-pub const ROUTES: Route = Route::group(&[registration::LIST, registration::READ]);
-
-/// A token that may not POST costs a request per person.
-const MOST_READ_SINGLY: usize = 500;
+pub const ROUTES: Route = registration::LIST;
 
 // Tools flatten it into their parameters.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -46,22 +42,22 @@ impl Filter {
         let words = Words::new(self.query.as_deref());
         let titles: Vec<_> =
             self.r#where.iter().map(|condition| &condition.field).chain(shown).map(String::as_str).collect();
-        let is_wanted = |person: &Registration| {
+        let has_state = |person: &Registration| {
             self.state.is_none_or(|state| state == person.state)
                 && self.checked_in.is_none_or(|checked_in| checked_in == person.checked_in)
-                && words.all_in([&person.name, &person.email])
         };
-        let mut people = match titles[..] {
-            [] => roll.list().await?,
-            _ => match roll.list_with_answers(self.state, &titles).await {
-                Err(error) if error.code == Code::Auth => {
-                    let people = roll.list().await?.into_iter().filter(is_wanted).collect();
-                    read_singly(roll, people, &titles, error).await?
-                }
-                other => other?,
-            },
+        let is_wanted = |person: &Registration| has_state(person) && words.all_in([&person.name, &person.email]);
+        let mut people = if titles.is_empty() {
+            let mut people = roll.list().await?;
+            people.retain(has_state);
+            if !roll.spell_out_names(&mut people, self.state).await? {
+                call.warn("With this token, so many names come only as Indico shows them, maybe without first names. Narrow by state.");
+            }
+            people.retain(is_wanted);
+            people
+        } else {
+            roll.list_with_answers(self.state, &titles, &is_wanted).await?
         };
-        people.retain(is_wanted);
         for (index, condition) in self.r#where.iter().enumerate() {
             keep_those_who_meet(call, &mut people, index, condition);
         }
@@ -89,25 +85,6 @@ fn keep_those_who_meet(
         call.warn(format!("Nobody's {field} is {equals:?}. The answers are: {}.", listed(quoted, 15)));
     }
     people.retain(meets);
-}
-
-async fn read_singly(
-    roll: Roll<'_>,
-    people: Vec<Registration>,
-    titles: &[&str],
-    denial: Error,
-) -> Result<Vec<Registration>> {
-    if people.len() > MOST_READ_SINGLY {
-        return Err(denial.and(format_args!(
-            "Without it, answers can be read for {MOST_READ_SINGLY} people at most: narrow by state or query."
-        )));
-    }
-    let read = |id| async move {
-        let (person, _) = roll.read(id).await?;
-        let answers = titles.iter().map(|title| pick(&person.answers, title, |answer| vec![&answer.field]).cloned());
-        Ok(Registration { answers: answers.collect::<Result<_>>()?, ..person })
-    };
-    try_join_all(people.into_iter().map(|person| read(person.id))).await
 }
 
 #[derive(Serialize)]

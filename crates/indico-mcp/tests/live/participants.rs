@@ -77,14 +77,14 @@ fn a_form_is_created_filled_in_and_its_people_are_written_to() {
         ("Nights", "2"),
         ("Student", "no"),
     ]);
-    as_visitor.refuses("register", with(&form, own.clone()), "conflict", "Registration not open");
+    as_visitor.refuses("register", with(&form, own.clone()), "conflict", "takes no registrations now");
     assert_eq!(manager.changes_only("set_registration_open", form.clone(), &[START])["open"], true);
     as_visitor.refuses("register", form.clone(), "invalid_input", "\"Diet\" (single_choice: Anything, Végétarien)");
     assert_mentions(
         &as_visitor.changes_only("register", with(&form, json!({"dry_run": true})), &[])["fields"],
         "Birds",
     );
-    assert_mentions(&as_visitor.ok("register", with(&form, own.clone()))["status"], "awaiting");
+    assert_eq!(as_visitor.ok("register", with(&form, own.clone()))["state"], "pending");
     as_visitor.refuses("register", with(&form, own), "conflict", "already registered");
     let titles = ["Diet", "Workshops", "Arrival", "Nights", "Student", "Last Name"];
     assert_eq!(
@@ -126,12 +126,12 @@ fn a_form_is_created_filled_in_and_its_people_are_written_to() {
     } else {
         let preview = manager.changes_only("invite", invitation.clone(), &[]);
         assert_eq!(preview["skipped"], json!([{"email": bob["email"], "reason": "already registered"}]));
-        assert_mentions(&preview["text"], "Dear {first_name},");
+        assert_mentions(&preview["text"], " {first_name},");
         assert!(mails(&cy).is_empty());
         manager.changes_only("invite", with(&invitation, json!({"send": true})), &["+event_registration.invitations"]);
         assert_eq!(manager.changes_only("invite", with(&invitation, json!({"send": true})), &[])["sent"], false);
         assert_eq!((mails(&cy).len(), mails(&bob).len()), (1, 0));
-        for words in ["Dear Cy,", "?invitation="] {
+        for words in [" Cy,", "?invitation="] {
             assert_mentions(&mails(&cy)[0].text, words);
         }
     }
@@ -166,6 +166,68 @@ fn opening_and_closing_change_only_the_forms_dates_and_only_once() {
     );
     assert_eq!(stored(&dates), json!(["2036-01-10T07:00:00", "2036-08-01T10:00:00"]));
     assert_eq!(set(json!({}), &[START])["open"], true);
+
+    set(json!({"start": "2036-01-10T08:00"}), &[START]);
+    assert_eq!(set(json!({"open": true, "end": "2036-09-01T12:00"}), &[START, END])["open"], true);
+    set(json!({"open": false}), &[END]);
+    assert_eq!(set(json!({"start": "2036-02-10T08:00"}), &[START, END])["end"], Value::Null);
+    agent.refuses(
+        "set_registration_open",
+        with(&form, json!({"end": "2036-01-01T12:00"})),
+        "invalid_input",
+        "both start and end",
+    );
+}
+
+#[test]
+fn the_deadline_for_changes_follows_an_end_that_passes_it() {
+    let ((form, _), mut agent) = (filled_form(), Agent::manager());
+    let (id, deadline) = (&form["form_id"], "event_registration.forms.modification_end_dt");
+    lab().sql(&format!(
+        "update event_registration.forms set start_dt = '2020-01-01', end_dt = '2036-03-01', modification_end_dt = '2036-04-01 10:00'
+         where id = {id} returning id"
+    ));
+    agent.changes_only("set_registration_open", with(&form, json!({"end": "2036-03-15T12:00"})), &[END]);
+    let later =
+        agent.changes_only("set_registration_open", with(&form, json!({"end": "2036-05-01T12:00"})), &[END, deadline]);
+    assert_eq!(
+        later["changed"]["modification_deadline"],
+        json!({"from": "2036-04-01T12:00", "to": "2036-05-01T12:00"})
+    );
+    assert_eq!(
+        stored(&format!("select {deadline} from event_registration.forms where id = {id}")),
+        "2036-05-01 10:00:00"
+    );
+}
+
+#[test]
+fn a_subject_arrives_as_written_or_is_refused_in_the_preview() {
+    let (made, mut agent) = (lab().fixture("answered_form", json!({})), Agent::manager());
+    let (form, people) = (ids_of(&made), &made["registrations"]);
+    lab().sql(&format!("update events.events set title = 'R&D day' where id = {} returning id", form["event_id"]));
+    let diners = json!({"where": [{"field": "Meals", "equals": "Dinner"}], "text": "{last_name}: {event_link:the event}, {link}"});
+    let letter = with(&form, diners);
+    agent.refuses(
+        "email_registrants",
+        with(&letter, json!({"subject": "For {last_name}"})),
+        "invalid_input",
+        "O'Neill",
+    );
+    let sent =
+        agent.ok("email_registrants", with(&letter, json!({"subject": "{event_title}, {first_name}", "send": true})));
+    assert_mentions(&sent["recipients"], "Ann O'Neill <");
+    assert_eq!([0, 1, 2].map(|person| mails(&people[person]).len()), [1, 0, 1]);
+    let mail = &mails(&people[0])[0];
+    assert_eq!(mail.subject, "[Indico] R&D day, Ann");
+    for words in [">the event</a>", "?token="] {
+        assert_mentions(&mail.text, words);
+    }
+    if !is_old_indico() {
+        let invitation = with(&form, json!({"people": [with(&guest("Eve", &form), json!({"last_name": "d'Arc"}))]}));
+        agent.refuses("invite", with(&invitation, json!({"subject": "For {last_name}"})), "invalid_input", "d'Arc");
+        let linked = with(&invitation, json!({"text": "Come [here]({invitation_link})"}));
+        agent.refuses("invite", linked, "invalid_input", "Write it on its own");
+    }
 }
 
 #[test]
@@ -215,29 +277,37 @@ fn conditions_lodging_and_the_privacy_policy_are_honoured() {
     if !is_old_indico() {
         let dining = with(&agreed, answers(&[("Conference dinner", "yes")]));
         agent.refuses("register", dining, "invalid_input", "needs answers to: \"Table\"");
+        agent.refuses("register", with(&agreed, answers(&[stay])), "invalid_input", "needs answers to: \"Room mate\"");
         agent.refuses("register", with(&agreed, answers(&[("Table", "7")])), "invalid_input", "does not ask \"Table\"");
     }
     for (given, code, words) in [
         (("Lodging", "Hostel, shared"), "invalid_input", "write the stay as"),
+        (
+            ("Lodging", "Hostel, shared, 2027-04-02 to 2027-05-04"),
+            "invalid_input",
+            "arrival must be at least 2027-05-01",
+        ),
+        (("Country", "Atlantis"), "invalid_input", "ISO code"),
         (("Poster", "poster.pdf"), "unsupported", "only in the browser"),
     ] {
         agent.refuses("register", with(&agreed, answers(&[given])), code, words);
     }
     agent.ok(
         "register",
-        with(&agreed, answers(&[("Conference dinner", "yes"), ("Table", "7"), ("Country", "france"), stay])),
+        with(
+            &agreed,
+            answers(&[("Conference dinner", "yes"), ("Table", "7"), ("Country", "germany"), stay, ("Room mate", "Bo")]),
+        ),
     );
     assert_eq!(stored_answer(&form, &visitor, "Table"), "7");
-    assert_eq!(stored_answer(&form, &visitor, "Country"), "FR");
+    assert_eq!(stored_answer(&form, &visitor, "Country"), "DE");
+    assert_eq!(stored_answer(&form, &visitor, "Room mate"), "Bo");
     assert_eq!(stored_answer(&form, &visitor, "Lodging"), json!(["Hostel, shared"]));
 
     let (early, late) = (guest("Ann", &form), with(&guest("Bob", &form), answers(&[("Guests", "3")])));
-    let error =
-        Agent::manager().fails("register", with(&form, json!({"people": [early, late], "notify": true})), "rejected");
-    for words in ["Guests: ", &format!("registering {}", early["email"].as_str().unwrap())] {
-        assert_mentions(&error, words);
-    }
-    assert_eq!((mails(&early).len(), mails(&late).len()), (1, 0));
+    let batch = with(&form, json!({"people": [early, late], "notify": true}));
+    Agent::manager().refuses("register", batch, "invalid_input", "Guests: the number must be at most 2");
+    assert_eq!((mails(&early).len(), mails(&late).len()), (0, 0));
 }
 
 #[test]
@@ -254,6 +324,12 @@ fn bad_input_is_refused_and_nothing_is_written_or_sent() {
         ("email_registrants", &letter, json!({"query": " ", "where": []}), "Nobody is selected"),
         ("email_registrants", &to_all, json!({"registration_ids": []}), "selects nobody"),
         ("email_registrants", &to_all, json!({"text": "Dear {name}"}), "would not fill in {name}"),
+        ("email_registrants", &to_all, json!({"text": "Dear {first-name}"}), "would not fill in {first-name}"),
+        ("email_registrants", &to_all, json!({"text": "Dear {{first_name}}"}), "would not fill in {{first_name}}"),
+        ("email_registrants", &to_all, json!({"text": "Diet: {field:999999}"}), "would not fill in {field:999999}"),
+        ("email_registrants", &to_all, json!({"text": "See [here]({link})", "send": false}), "Write it on its own"),
+        ("email_registrants", &to_all, json!({"text": "[Map](map.pdf)", "send": false}), "whole address"),
+        ("email_registrants", &to_all, json!({"subject": "See {link}", "send": false}), "Move it to the text"),
         ("email_registrants", &to_all, json!({"text": " "}), "must not be empty"),
         ("email_registrants", &to_all, json!({"subject": "x".repeat(201)}), "200 characters"),
         ("email_registrants", &to_all, json!({"sender": "boss@example.org"}), "Indico allows only"),
@@ -336,6 +412,8 @@ fn a_reminder_with_its_own_subject_goes_to_speakers_at_a_local_time() {
     if is_old_indico() {
         return Agent::manager().refuses("add_reminder", reminder, "unsupported", "3.3.8");
     }
+    let personal = with(&reminder, json!({"emails": [], "subject": "For {last_name}"}));
+    Agent::manager().refuses("add_reminder", personal, "invalid_input", "Move it to the text");
     let added = Agent::manager().changes_only("add_reminder", reminder, &["+reminders"]);
     assert_eq!(
         added["recipients"],
@@ -380,6 +458,9 @@ fn a_write_whose_reply_is_lost_is_confirmed_and_not_repeated() {
         }
         lose(route, nth, Fault::Reset);
         agent.refuses(tool, arguments.clone(), "unknown_outcome", "does not show it yet");
+        // A success with nothing in it, from something in front of Indico.
+        lose(route, nth, Fault::status(204));
+        agent.refuses(tool, arguments.clone(), "unknown_outcome", "does not show it yet");
         lose(route, nth, Fault::LostReply);
         agent.ok(tool, arguments);
     }
@@ -416,4 +497,171 @@ fn few_or_many_people_are_chosen_by_id_and_an_unknown_id_is_refused() {
         let tagged = agent.ok("tag_registrations", tagging(&[ids, &ids[..1]].concat()));
         assert_eq!(each(&tagged["registrations"], "registration_id"), json!(ids));
     }
+}
+
+/// The total that Indico's model gives for a registration.
+fn charged(form: &Value, person: &Value) -> Value {
+    let email = person["email"].as_str().unwrap();
+    let id = stored(&format!(
+        "select id from {REGISTRATIONS} where registration_form_id = {} and email = '{email}'",
+        form["form_id"]
+    ));
+    lab().fixture("price_of_registration", json!({"registration_id": id}))
+}
+
+#[test]
+fn a_cost_or_a_consent_that_the_call_did_not_state_is_refused() {
+    let (form, visitor) = (lab().fixture("costly_form", json!({})), lab().fixture("user", json!({})));
+    let mut agent = Agent::of(&visitor);
+    let preview = agent.changes_only("register", with(&form, json!({"dry_run": true})), &[]);
+    assert_eq!(
+        json!([preview["fee"], preview["price"], preview["defaults"]["Pass"], preview["listed_for"]]),
+        json!(["1200.50 EUR", "1350.50 EUR", "Full", "public"])
+    );
+    let field = |title| preview["fields"].as_array().unwrap().iter().find(|field| field["field"] == title).unwrap();
+    assert_eq!(
+        (&field("Pass")["price"], &field("May we film you?")["default"]),
+        (&json!({"Full": "150.00 EUR"}), &json!("Yes"))
+    );
+    assert_eq!((&field("Tours")["places_left"], &field("Banquet")["places_left"]), (&json!({"Boat": 3}), &json!(1)));
+    assert_eq!(field("Lodging")["price"], json!({"Hostel, shared": "30.00 EUR a night"}));
+
+    let unfilmed = with(&form, answers(&[("May we film you?", "no")]));
+    agent.refuses("register", unfilmed.clone(), "invalid_input", "It costs 1350.50 EUR");
+    agent.refuses("register", with(&unfilmed, json!({"max_price": 1200.5})), "invalid_input", "Pass: 150.00 EUR");
+    agent.refuses("register", with(&form, json!({"max_price": 2000})), "invalid_input", "\"May we film you?\"");
+    let for_another = with(&form, json!({"people": [guest("Ann", &form)], "max_price": 2000}));
+    Agent::manager().refuses("register", for_another, "invalid_input", "\"May we film you?\"");
+
+    let extras = answers(&[
+        ("May we film you?", "no"),
+        ("Pass", ""),
+        ("Tours", "Boat (+1); Walk"),
+        ("Banquet", "yes"),
+        ("Shirts", "3"),
+        ("Lodging", "Hostel, shared, 2027-05-02 to 2027-05-04"),
+    ]);
+    let done = agent.ok("register", with(&with(&form, extras), json!({"max_price": 1410.5})));
+    assert_eq!(json!([done["price"], done["state"], done["warnings"]]), json!(["1410.50 EUR", "unpaid", null]));
+    assert_eq!(
+        (charged(&form, &visitor), stored_answer(&form, &visitor, "May we film you?")),
+        (json!(1410.5), json!(false))
+    );
+}
+
+#[test]
+fn a_charge_that_the_form_hides_is_reported() {
+    let (form, visitor) =
+        (lab().fixture("costly_form", json!({"hidden_charge": true})), lab().fixture("user", json!({})));
+    let own = with(&answers(&[("May we film you?", "yes")]), json!({"max_price": 1350.5}));
+    let done = Agent::of(&visitor).ok("register", with(&form, own));
+    assert_eq!((&done["price"], charged(&form, &visitor)), (&json!("1355.50 EUR"), json!(1355.5)));
+    assert_mentions(&done["warnings"], "not what its form showed");
+}
+
+#[test]
+fn a_manager_is_told_of_overbooking_and_may_leave_a_required_file_out() {
+    let form = lab().fixture("costly_form", json!({"capacity": 1, "required_file": true}));
+    let (mut manager, priced) = (Agent::manager(), with(&form, json!({"max_price": 2000})));
+    let both = |answer: (&str, &str)| {
+        let given = answers(&[("May we film you?", "no"), answer]);
+        with(&priced, json!({"people": [with(&guest("Ann", &form), given.clone()), with(&guest("Bob", &form), given)]}))
+    };
+    for answer in [("Banquet", "yes"), ("Tours", "Boat (+1)"), ("Lodging", "Hostel, shared, 2027-05-02 to 2027-05-04")]
+    {
+        manager.refuses("register", both(answer), "conflict", "places");
+    }
+    Agent::seeded("reader").refuses("register", priced.clone(), "unsupported", "\"Passport\"");
+    let preview = manager.changes_only("register", with(&both(("Pass", "Student")), json!({"dry_run": true})), &[]);
+    let done = manager.ok("register", both(("Pass", "Student")));
+    for result in [&preview, &done] {
+        assert_mentions(&result["warnings"], "2 people for 1 places");
+        assert_mentions(&result["warnings"], "Passport");
+    }
+    let bob = guest("Bob", &form);
+    assert_eq!(
+        (&done["prices"][bob["email"].as_str().unwrap()], charged(&form, &bob)),
+        (&json!("1200.50 EUR"), json!(1200.5))
+    );
+    assert_eq!(each(&done["registrations"], "name"), json!(["Ann Guest", "Bob Guest"]));
+    assert!(mails(&bob).is_empty());
+    assert_eq!(manager.ok("list_registration_forms", json!({"event_id": form["event_id"]}))["forms"][0]["capacity"], 1);
+}
+
+/// A new account, and its second address.
+fn account_with_two_addresses() -> (Value, String) {
+    let user = lab().fixture("user", json!({}));
+    lab().fixture("real_habits", json!({"user_id": user["user_id"]}));
+    let second = format!("second.{}", user["email"].as_str().unwrap());
+    (user, second)
+}
+
+#[test]
+fn one_registers_oneself_under_another_address_but_not_under_someone_elses() {
+    let ((form, _), (user, second)) = (filled_form(), account_with_two_addresses());
+    let (mut agent, unknown) = (Agent::of(&user), guest("Ann", &form));
+    let under = |email: &str| with(&form, answers(&[("email", email)]));
+    let stranger = lab().fixture("user", json!({}));
+    agent.refuses("register", under(stranger["email"].as_str().unwrap()), "invalid_input", "another account");
+
+    let done = agent.ok("register", under(unknown["email"].as_str().unwrap()));
+    assert_eq!(
+        (&done["state"], stored_answer(&form, &unknown, "Last Name")),
+        (&json!("pending"), user["last_name"].clone())
+    );
+    let secret =
+        stored(&format!("select uuid from {REGISTRATIONS} where email = '{}'", unknown["email"].as_str().unwrap()));
+    assert!(!done.to_string().contains(secret.as_str().unwrap()));
+    agent.refuses("register", under(unknown["email"].as_str().unwrap()), "conflict", "already registered");
+
+    assert_eq!(agent.ok("register", under(&second))["warnings"], Value::Null);
+    assert_eq!(stored(&format!("select user_id from {REGISTRATIONS} where email = '{second}'")), user["user_id"]);
+}
+
+#[test]
+fn someone_who_is_registered_under_their_second_address_is_skipped() {
+    let ((form, people), mut agent) = (filled_form(), Agent::manager());
+    let ((early, earlys_second), (twice, twices_second)) = (account_with_two_addresses(), account_with_two_addresses());
+    lab().fixture(
+        "submitted_registration",
+        json!({"form_id": form["form_id"], "name": "Eve Early", "email": earlys_second}),
+    );
+    let at = |email: &Value| with(&guest("Ann", &form), json!({"email": email}));
+    if !is_old_indico() {
+        let invitation = with(&form, json!({"people": [at(&early["email"]), at(&people[4]["email"])]}));
+        let preview = agent.ok("invite", invitation);
+        assert_eq!(preview["recipient_count"], 0);
+        assert_mentions(&preview["skipped"][0], "under another address");
+        assert_mentions(&preview["skipped"][1], "is withdrawn");
+    }
+    let last = guest("Zoe", &form);
+    let batch = json!([at(&early["email"]), at(&twice["email"]), at(&json!(twices_second)), last]);
+    let done = agent.ok("register", with(&form, json!({"people": batch})));
+    assert_eq!(each(&done["skipped"], "email"), json!([early["email"], twices_second]));
+    assert_eq!(each(&done["registrations"], "email"), json!([twice["email"], last["email"]]));
+    assert_eq!(stored_answer(&form, &last, "First Name"), "Zoe");
+}
+
+#[test]
+fn sessions_and_predefined_affiliations_are_chosen_by_name() {
+    let (form, mut agent) = (ids_of(&lab().fixture("answered_form", json!({}))), Agent::manager());
+    let eve = with(&guest("Eve", &form), answers(&[("Sessions", "Plenary (2027-05-04 09:00)")]));
+    agent.ok("register", with(&form, json!({"people": [eve]})));
+    let bob = json!({"email": format!("bob.f{}@example.org", form["form_id"])});
+    assert_eq!(stored_answer(&form, &eve, "Sessions"), stored_answer(&form, &bob, "Sessions"));
+
+    let ((form, _), desy) = (filled_form(), lab().fixture("affiliation", json!({"name": "DESY"})));
+    let from = |affiliation| with(&guest("Ann", &form), json!({"affiliation": affiliation}));
+    let is_restricted = lab().fixture("only_predefined_affiliations", json!({"form_id": form["form_id"]})) == true;
+    if is_restricted {
+        agent.refuses(
+            "register",
+            with(&form, json!({"people": [from("Nowhere")]})),
+            "invalid_input",
+            "only predefined",
+        );
+    }
+    agent.ok("register", with(&form, json!({"people": [from("desy")]})));
+    let expected = if is_restricted { json!({"id": desy, "text": "DESY"}) } else { json!("desy") };
+    assert_eq!(stored_answer(&form, &from(""), "Affiliation"), expected);
 }

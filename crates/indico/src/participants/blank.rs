@@ -1,20 +1,26 @@
-//! An empty registration form, and filling it in.
+//! An empty registration form, and what it offers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use futures::future::try_join_all;
 use scraper::Html;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Field, GivenAnswer};
+use super::field::Field;
+use super::own::Own;
+use super::value::ONLY_FREE_TEXT;
+use super::{GivenAnswer, Visibility};
 use crate::html::{select, text_of};
 use crate::http::Route;
-use crate::registration::{Roll, number_repeats};
-use crate::text::{listed, pick};
+use crate::registration::blocks::{BLOCKS, Blocks};
+use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribute, personal_name};
+use crate::registration::{Price, Roll, number_repeats};
+use crate::text::pick;
 use crate::{Error, Result};
 
-pub(super) const FOR_OTHERS: Route = Route::get("event/{event}/manage/registration/{form}/registrations/create");
-pub(super) const FOR_ONESELF: Route = Route::get("event/{event}/registrations/{form}/");
+const AFFILIATIONS: Route = Route::get("api/affiliations/");
+pub(super) const ROUTES: Route = Route::group(&[FOR_OTHERS, FOR_ONESELF, BLOCKS, AFFILIATIONS]);
 
 #[derive(Deserialize)]
 struct Layout {
@@ -29,50 +35,98 @@ struct Section {
 }
 
 pub struct Blank {
-    /// In the form's order.
-    pub fields: Vec<Field>,
     pub needs_privacy_agreement: bool,
+    /// What every registration costs.
+    pub fee: Price,
+    /// Who sees a registrant's name without their being asked.
+    pub listed_for: Visibility,
+    /// In the form's order.
+    pub(super) fields: Vec<Field>,
     sections: BTreeMap<u32, Section>,
     /// Defaults, and on one's own form the details of one's profile.
-    initial: Map<String, Value>,
+    pub(super) initial: Map<String, Value>,
+    has_predefined_affiliations: bool,
+    pub(super) is_for_others: bool,
 }
-
-/// The values to send, by the fields' names.
-pub struct Filled(pub(super) Map<String, Value>);
 
 impl Blank {
     pub async fn for_others(roll: Roll<'_>) -> Result<Self> {
-        Self::read(&page(roll, FOR_OTHERS).await?)
+        Self::read(&layout::page(roll, FOR_OTHERS).await?, true)
     }
 
     pub async fn for_oneself(roll: Roll<'_>) -> Result<Self> {
-        let page = page(roll, FOR_ONESELF).await?;
-        match own_status(&page) {
-            Some(status) => Err(Error::conflict(format!("The token's user has already registered: {status}"))),
-            None => Self::read(&page),
+        let page = layout::page(roll, FOR_ONESELF).await?;
+        match Own::shown_on(&page, "") {
+            Some(own) => Err(Error::conflict(format!("The token's user has already registered: {}", own.status))),
+            None => Self::read(&page, false),
         }
     }
 
-    fn read(page: &str) -> Result<Self> {
+    fn read(page: &str, is_for_others: bool) -> Result<Self> {
         let page = Html::parse_document(page);
-        let Some(form) = select(page.root_element(), "#registration-form-submission-container").pop() else {
-            let why = select(page.root_element(), ".large-icon .message-text .label").pop().map(text_of);
-            let why = why.unwrap_or_else(|| "it is closed or full".to_owned());
+        let text_at = |css| select(page.root_element(), css).pop().map(text_of);
+        let Some(form) = layout::container(&page) else {
+            let why = text_at(".large-icon .message-text .label").unwrap_or_else(|| "it is closed or full".to_owned());
             return Err(Error::conflict(format!("The form takes no registrations now: {why}.")));
         };
-        let unknown =
-            |error| Error::unsupported(format!("The registration form has a shape that we do not know: {error}."));
-        let data = |name| form.attr(name).unwrap_or_default();
-        let Layout { sections, items } = serde_json::from_str(data("data-form-data")).map_err(unknown)?;
+        let Layout { sections, items } = attribute(form, "data-form-data")?;
         let mut fields: Vec<_> = items.into_values().filter(|field| !field.html_name.is_empty()).collect();
         fields.sort_by_key(|field| (sections.get(&field.section_id).map(|section| section.position), field.position));
         number_repeats(fields.iter_mut().map(|field| &mut field.title));
+        let mut initial: Map<_, _> = attribute(form, "data-initial-values")?;
+        // The profile brings its predefined affiliation even to a field that refuses those.
+        for field in fields.iter().filter(|field| field.affiliation_mode == ONLY_FREE_TEXT) {
+            initial.get_mut(&field.html_name).and_then(|value| value.get_mut("id")).map(Value::take);
+        }
+        let data = |name| form.attr(name).unwrap_or_default();
+        let fee = text_at(".infoline .icon-coins + .text > div:last-child").unwrap_or_else(|| "0".to_owned());
         Ok(Self {
-            fields,
             needs_privacy_agreement: data("data-policy-agreement-required") == "true",
+            fee: Price::shown_as(&fee, data("data-currency"))
+                .ok_or_else(|| Error::unsupported(format!("The form's fee, {fee:?}, cannot be read.")))?,
+            listed_for: match (data("data-publish-to-public"), data("data-publish-to-participants")) {
+                ("show_all", _) => Visibility::Public,
+                (_, "show_all") => Visibility::Participants,
+                _ => Visibility::Hidden,
+            },
+            fields,
             sections,
-            initial: serde_json::from_str(data("data-initial-values")).map_err(unknown)?,
+            initial,
+            has_predefined_affiliations: data("data-has-predefined-affiliations") == "true",
+            is_for_others,
         })
+    }
+
+    /// Loads the choices that are not on the page: session blocks, and the affiliations that resemble `answers`.
+    pub async fn load_choices(&mut self, roll: Roll<'_>, answers: &[GivenAnswer]) -> Result<()> {
+        let takes_predefined =
+            |field: &Field| field.input_type == "affiliation" && field.affiliation_mode != ONLY_FREE_TEXT;
+        let is_affiliation = |answer: &&GivenAnswer| {
+            self.has_predefined_affiliations
+                && !answer.value.trim().is_empty()
+                && self.field(&answer.field).is_ok_and(takes_predefined)
+        };
+        let names: BTreeSet<_> = answers.iter().filter(is_affiliation).map(|answer| answer.value.trim()).collect();
+        let searches: Vec<_> = names.into_iter().map(|name| affiliations_like(roll, name)).collect();
+        let affiliations: BTreeMap<_, _> = try_join_all(searches).await?.into_iter().flatten().collect();
+        let has_sessions = self.fields.iter().any(|field| field.input_type == "sessions");
+        let Blocks(blocks) = if has_sessions { Blocks::read(roll).await? } else { Blocks::default() };
+        for field in &mut self.fields {
+            if takes_predefined(field) {
+                field.choices = affiliations.iter().map(|(id, name)| Choice::new(id, name.clone())).collect();
+            } else if field.input_type == "sessions" {
+                field.choices = blocks.iter().map(|block| Choice::new(&block.id, block.name.clone())).collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// Each field with its choices, default, prices and free places.
+    pub fn describe(&self) -> Vec<Value> {
+        let describe = |field: &Field| {
+            field.describe(self.initial.get(&field.html_name), self.condition_of(field), &self.fee.currency)
+        };
+        self.fields.iter().map(describe).collect()
     }
 
     pub(super) fn section_titled(&self, title: &str) -> Option<u32> {
@@ -84,50 +138,14 @@ impl Blank {
     }
 
     /// Fields go by their title, and the personal ones also by name (`first_name`).
-    pub fn fill(&self, answers: &[GivenAnswer]) -> Result<Filled> {
-        let mut given = Map::new();
-        for GivenAnswer { field, value } in answers.iter().filter(|answer| !answer.value.trim().is_empty()) {
-            let by_name = self.fields.iter().find(|known| known.html_name == *field);
-            let field = by_name.map_or_else(|| pick(&self.fields, field, |known| vec![&known.title]), Ok);
-            let field = field.map_err(|error| error.about("field"))?;
-            let value = field.value_of(value).map_err(|error| error.about(&field.title))?;
-            if given.insert(field.html_name.clone(), value).is_some() {
-                return Err(Error::invalid_input(format!("{:?} is answered twice.", field.title)));
-            }
-        }
-        let (mut values, mut missing) = (Map::new(), Vec::new());
-        for field in &self.fields {
-            match (self.is_shown(field, &given, self.fields.len()), self.value(field, &given)) {
-                (true, Some(value)) => drop(values.insert(field.html_name.clone(), value.clone())),
-                (true, None) if field.is_required => missing.push(field),
-                (false, _) if given.contains_key(&field.html_name) => {
-                    return Err(Error::invalid_input(format!(
-                        "With the other answers, the form does not ask {:?}. Leave it out.",
-                        field.title
-                    )));
-                }
-                _ => {}
-            }
-        }
-        match missing.is_empty() {
-            true => Ok(Filled(values)),
-            false => Err(Error::invalid_input(format!("The form needs answers to: {}.", listed(missing, 30)))),
-        }
+    pub(super) fn field(&self, called: &str) -> Result<&Field> {
+        let named = |name: &str| self.fields.iter().find(|field| field.html_name == name);
+        let titled = || pick(&self.fields, called, |field| vec![&field.title]);
+        named(called).map_or_else(titled, Ok).or_else(|error| personal_name(called).and_then(named).ok_or(error))
     }
 
-    fn value<'a>(&'a self, field: &Field, given: &'a Map<String, Value>) -> Option<&'a Value> {
-        let value = given.get(&field.html_name).or(self.initial.get(&field.html_name));
-        value.filter(|value| field.is_answered_by(value))
-    }
-
-    /// `depth` ends a circle of conditions.
-    fn is_shown(&self, field: &Field, given: &Map<String, Value>, depth: usize) -> bool {
-        let Some(other) = field.show_if_field_id else { return true };
-        self.fields.iter().find(|known| known.id == other).is_some_and(|other| {
-            self.value(other, given).is_some_and(|value| field.is_shown_by(value))
-                && depth > 0
-                && self.is_shown(other, given, depth - 1)
-        })
+    pub(super) fn condition_of(&self, field: &Field) -> Option<&Field> {
+        self.fields.iter().find(|other| Some(other.id) == field.show_if_field_id)
     }
 
     /// Indico's complaints name fields as `field_12`.
@@ -139,13 +157,13 @@ impl Blank {
     }
 }
 
-pub(super) async fn page(roll: Roll<'_>, route: Route) -> Result<String> {
-    roll.client.read(route.at(&[&roll.event, &roll.form])).page().await.map_err(|error| roll.explain(error))
-}
+async fn affiliations_like(roll: Roll<'_>, name: &str) -> Result<Vec<(u32, String)>> {
+    #[derive(Deserialize)]
+    struct Affiliation {
+        id: u32,
+        name: String,
+    }
 
-/// Indico's sentence on the caller's own registration, which takes the form's place once they have one.
-pub(super) fn own_status(page: &str) -> Option<String> {
-    let page = Html::parse_document(page);
-    select(page.root_element(), "#registration-summary").first()?;
-    Some(select(page.root_element(), ".action-box .icon-quill + .text .label").pop().map(text_of).unwrap_or_default())
+    let found: Vec<Affiliation> = roll.client.read(AFFILIATIONS.at(&[]).query("q", name)).json().await?;
+    Ok(found.into_iter().map(|found| (found.id, found.name)).collect())
 }

@@ -7,12 +7,9 @@ use futures::future::try_join_all;
 use crate::Result;
 use crate::http::Route;
 use crate::ids::RegistrationId;
-use crate::registration::{self, Registration, Roll};
+use crate::registration::{self, FEW, Registration, Roll};
 
-pub(super) const ROUTES: Route = Route::group(&[registration::LIST, registration::READ]);
-
-/// So few cost less one by one than the list of a large form.
-const FEW: usize = 8;
+pub(super) const ROUTES: Route = registration::LIST;
 
 /// Each once, by id. An id that the form does not have is an error.
 pub async fn with_ids(roll: Roll<'_>, ids: &[RegistrationId]) -> Result<Vec<Registration>> {
@@ -24,5 +21,9 @@ pub async fn with_ids(roll: Roll<'_>, ids: &[RegistrationId]) -> Result<Vec<Regi
     let mut people = roll.list().await?;
     people.retain(|person| ids.remove(&person.id));
     people.sort_by_key(|person| person.id);
-    ids.first().map_or(Ok(people), |absent| Err(roll.missing(*absent)))
+    if let Some(absent) = ids.first() {
+        return Err(roll.missing(*absent));
+    }
+    roll.spell_out_names(&mut people, None).await?;
+    Ok(people)
 }

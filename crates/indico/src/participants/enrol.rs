@@ -1,31 +1,37 @@
-//! Sending a filled registration form.
+//! Registering someone else, as a manager.
 
-use super::blank::{FOR_ONESELF, FOR_OTHERS, own_status, page};
-use super::{Blank, Filled};
+use serde::de::IgnoredAny;
+
+use super::{Blank, Filled, addresses, blank, own};
 use crate::http::{Route, Verb, confirm};
+use crate::registration::layout::FOR_OTHERS;
 use crate::registration::{self, Roll};
-use crate::{Email, Result};
+use crate::{Code, Email, Result};
 
-const SUBMIT_OWN: Route = Route::new(Verb::Post, FOR_ONESELF.path);
-const SUBMIT_OTHER: Route = Route::new(Verb::Post, FOR_OTHERS.path);
-pub const REGISTER: Route = Route::group(&[FOR_ONESELF, SUBMIT_OWN, FOR_OTHERS, SUBMIT_OTHER, registration::LIST]);
+const SUBMIT: Route = Route::new(Verb::Post, FOR_OTHERS.path);
+pub const REGISTER: Route =
+    Route::group(&[blank::ROUTES, own::SUBMIT, SUBMIT, addresses::ROUTES, registration::OCCUPANCY]);
 
-/// Gives Indico's sentence on the new registration's state. Its answer is not read: that link opens the registration.
-pub async fn register_oneself(roll: Roll<'_>, blank: &Blank, Filled(values): Filled) -> Result<String> {
-    let request = roll.client.write(SUBMIT_OWN.at(&[&roll.event, &roll.form]), "registering the token's user");
-    let sent = request.body(values.into()).done().await.map_err(|error| blank.with_titles(error));
-    confirm(sent, async { Ok(own_status(&page(roll, FOR_ONESELF).await?)) }).await
-}
-
-/// As a manager, which passes over moderation and the form's dates and capacity. Only a lost reply is looked into;
-/// after a batch, the caller reads the list once.
-pub async fn register_other(roll: Roll<'_>, blank: &Blank, email: &Email, filled: Filled, notify: bool) -> Result<()> {
-    let Filled(mut values) = filled;
+/// This passes over moderation and the form's dates and capacity. Only a lost reply is looked into; after a batch, the
+/// caller reads the list once. `false` if their account has got a registration meanwhile, as it does when a batch has
+/// two of its addresses.
+pub async fn register_other(
+    roll: Roll<'_>,
+    blank: &Blank,
+    email: &Email,
+    filled: &Filled,
+    notify: bool,
+) -> Result<bool> {
+    let mut values = filled.values.clone();
     values.insert("notify_user".to_owned(), notify.into());
-    let request = roll.client.write(SUBMIT_OTHER.at(&[&roll.event, &roll.form]), format!("registering {email}"));
-    let sent = request.body(values.into()).done().await.map_err(|error| blank.with_titles(error).about(email));
-    if sent.is_ok() {
-        return sent;
+    values.insert("override_required".to_owned(), (!filled.left_empty.is_empty()).into());
+    let request = roll.client.write(SUBMIT.at(&[&roll.event, &roll.form]), format!("registering {email}"));
+    match request.body(values.into()).json::<IgnoredAny>().await.map_err(|error| blank.with_titles(error).about(email))
+    {
+        Ok(_) => Ok(true),
+        Err(error) if error.code == Code::Rejected && addresses::is_registered(roll, email).await == Ok(true) => {
+            Ok(false)
+        }
+        failed => confirm(failed, async { Ok(addresses::is_registered(roll, email).await?.then_some(true)) }).await,
     }
-    confirm(sent, async { Ok(roll.list().await?.iter().any(|person| person.email == **email).then_some(())) }).await
 }

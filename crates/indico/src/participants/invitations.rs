@@ -6,17 +6,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Letter;
+use super::letter::NAMES;
+use super::wording::check_subject;
+use super::{Letter, addresses};
 use crate::html::json_after;
 use crate::http::{Route, Verb, confirm};
 use crate::registration::Roll;
-use crate::text::html_to_markdown;
+use crate::text::Format;
 use crate::{Email, Error, Result, Title};
 
 const LIST: Route = Route::get("event/{event}/manage/registration/{form}/invitations/");
 const DEFAULTS: Route = Route::get("event/{event}/api/registration/{form}/invitations/invite/metadata");
-pub const INVITE: Route =
-    Route::new(Verb::Post, "event/{event}/api/registration/{form}/invitations/invite/import").also(&[LIST, DEFAULTS]);
+pub const INVITE: Route = Route::new(Verb::Post, "event/{event}/api/registration/{form}/invitations/invite/import")
+    .also(&[LIST, DEFAULTS, addresses::ROUTES]);
 
 const LINK: &str = "{invitation_link}";
 const PLACEHOLDERS: &[&str] = &["first_name", "last_name", "invitation_link"];
@@ -54,24 +56,32 @@ impl<'a> Invitations<'a> {
         Ok(Self { roll, defaults, invited: invited? })
     }
 
-    /// Indico's own wording fills what is not given, and the link is added if the text lacks it.
-    pub fn letter(&self, subject: Option<&str>, text: Option<&str>, sender: Option<&Email>) -> Result<Letter> {
+    /// The mail to `people`. Indico's own wording fills what is not given, and the link is added if the text lacks it.
+    pub fn letter(
+        &self,
+        (subject, text): (Option<&str>, Option<&str>),
+        sender: Option<&Email>,
+        people: &[Invitee],
+    ) -> Result<Letter> {
         let Defaults { senders, default_subject, default_body } = &self.defaults;
         let (subject, senders) = (subject.unwrap_or(default_subject), senders.iter().map(|(address, _)| address));
-        let letter = |text: &str| Letter::new((subject, text), PLACEHOLDERS, sender, senders);
+        let letter = |text: &str| {
+            let letter = Letter::new((subject, text), PLACEHOLDERS, sender, senders)?;
+            check_subject(subject, NAMES)?;
+            letter.check_names(people.iter().map(|person| [&*person.first_name, &*person.last_name])).map(|()| letter)
+        };
         match text.filter(|text| !text.trim().is_empty()) {
             Some(text) if text.contains(LINK) => letter(text),
             Some(text) => letter(&format!("{}\n\n{LINK}", text.trim_end())),
             None => {
                 // Shown as Markdown, in which the placeholders' underscores must stay as a caller would write them.
-                let text = html_to_markdown(default_body).replace("\\_", "_");
+                let text = Format::Html.read(default_body).replace("\\_", "_");
                 Ok(Letter { text, html: default_body.clone(), ..letter("")? })
             }
         }
     }
 
-    /// Gives the addresses that have an invitation afterwards. Indico passes over whoever is registered under another
-    /// address of their account.
+    /// Gives the addresses that have an invitation afterwards. Indico passes over whoever has registered meanwhile.
     pub async fn send(
         &self,
         letter: &Letter,
@@ -91,24 +101,35 @@ impl<'a> Invitations<'a> {
         let roll = self.roll;
         let request =
             roll.client.write(INVITE.at(&[&roll.event, &roll.form]), format!("inviting {} people", people.len()));
-        let sent = request.body(body).done().await;
-        let is_answered = sent.is_ok();
-        let landed = |now: &HashSet<String>| is_answered || people.iter().any(|person| now.contains(&*person.email));
-        confirm(sent, async { Ok(Some(invited(roll).await?).filter(landed)) }).await
+        match request.body(body).json::<Sent>().await {
+            Ok(Sent { invitation_list }) => Ok(addresses_in(invitation_list)),
+            failed => {
+                let landed = |now: &HashSet<String>| people.iter().any(|person| now.contains(&*person.email));
+                confirm(failed, async { Ok(Some(invited(roll).await?).filter(landed)) }).await
+            }
+        }
     }
 }
 
-async fn invited(roll: Roll<'_>) -> Result<HashSet<String>> {
-    #[derive(Deserialize)]
-    struct Invitation {
-        email: String,
-    }
+#[derive(Deserialize)]
+struct Sent {
+    invitation_list: Vec<Invitation>,
+}
 
+#[derive(Deserialize)]
+struct Invitation {
+    email: String,
+}
+
+fn addresses_in(list: Vec<Invitation>) -> HashSet<String> {
+    list.into_iter().map(|invitation| invitation.email.to_lowercase()).collect()
+}
+
+async fn invited(roll: Roll<'_>) -> Result<HashSet<String>> {
     let page = roll.client.read(LIST.at(&[&roll.event, &roll.form])).page().await?;
     let list = page
         .rsplit_once("setupInvitationPage(")
         .and_then(|(_, script)| json_after::<Vec<Invitation>>(script, "invitations:"));
-    let list =
-        list.ok_or_else(|| Error::unsupported("This Indico's list of invitations has a layout that we do not know."))?;
-    Ok(list.into_iter().map(|invitation| invitation.email.to_lowercase()).collect())
+    list.map(addresses_in)
+        .ok_or_else(|| Error::unsupported("This Indico's list of invitations has a layout that we do not know."))
 }

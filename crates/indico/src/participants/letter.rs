@@ -1,21 +1,28 @@
 //! The text of a mail, and sending it to registrants.
 
+use scraper::Html;
 use serde::Serialize;
 
+use super::wording::{check_links, check_placeholders, check_subject, is_garbled_in_subject};
 use crate::events::log::{self, Log};
+use crate::events::{self, Event};
 use crate::form::{Fields, Form};
+use crate::html::{select, text_of};
 use crate::http::{Route, Verb, confirm};
 use crate::ids::RegistrationId;
-use crate::registration::Roll;
-use crate::text::{listed, markdown_to_html};
+use crate::registration::{self, Registration, Roll};
+use crate::text::{Format, listed};
 use crate::{Email, Error, Result, if_allowed};
 
 /// Without `submitted`, Indico only answers with the form.
 const COMPOSE: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/registration/{form}/registrations/email");
-pub const EMAIL: Route = Route::new(Verb::Post, COMPOSE.path).also(&[COMPOSE, log::READ]);
+pub const EMAIL: Route =
+    Route::new(Verb::Post, COMPOSE.path).also(&[COMPOSE, log::READ, events::READ, registration::READ]);
 
 const PLACEHOLDERS: &[&str] =
     &["first_name", "last_name", "event_title", "event_link", "id", "link", "rejection_reason"];
+pub(super) const NAMES: &[&str] = &["first_name", "last_name"];
+const EVENT_TITLE: &str = "{event_title}";
 const LONGEST_SUBJECT: usize = 200;
 
 /// A mail as its sender checks it.
@@ -30,7 +37,7 @@ pub struct Letter {
 }
 
 impl Letter {
-    /// `senders` are those that Indico offers, the caller first. It would send a mistyped `{placeholder}` as it is.
+    /// `senders` are those that Indico offers, the caller first.
     pub(super) fn new<'a>(
         (subject, text): (&str, &str),
         placeholders: &[&str],
@@ -40,30 +47,39 @@ impl Letter {
         if subject.chars().count() > LONGEST_SUBJECT {
             return Err(Error::invalid_input(format!("subject: the limit is {LONGEST_SUBJECT} characters.")));
         }
-        let braced = [subject, text].into_iter().flat_map(|text| text.split('{').skip(1));
-        let mut words =
-            braced.filter_map(|rest| Some(rest.split_once('}')?.0)).filter(|word| looks_like_placeholder(word));
-        if let Some(word) = words.find(|word| !placeholders.contains(word)) {
-            let known = listed(placeholders.iter().map(|name| format!("{{{name}}}")), 10);
-            return Err(Error::invalid_input(format!(
-                "Indico would not fill in {{{word}}}. This mail takes: {known}."
-            )));
-        }
+        let html = Format::Html.write(text).map_err(|error| error.about("text"))?;
+        check_placeholders(subject, placeholders).map_err(|error| error.about("subject"))?;
+        check_links(&html)
+            .and_then(|()| check_placeholders(&html, placeholders))
+            .map_err(|error| error.about("text"))?;
         let senders: Vec<_> = senders.into_iter().collect();
         let Some(sender) = senders.iter().find(|offered| sender.is_none_or(|sender| ***offered == **sender)) else {
             return Err(Error::invalid_input(format!("sender: Indico allows only {}.", listed(senders, 20))));
         };
-        Ok(Self {
-            sender: (*sender).clone(),
-            subject: subject.to_owned(),
-            text: text.trim().to_owned(),
-            html: markdown_to_html(text),
-        })
+        Ok(Self { sender: (*sender).clone(), subject: subject.to_owned(), text: text.trim().to_owned(), html })
+    }
+
+    /// Refuses a subject with a first or last name that would not arrive as it is written.
+    pub(super) fn check_names<'a>(&self, names: impl IntoIterator<Item = [&'a str; 2]>) -> Result<()> {
+        let mut values = names.into_iter().flat_map(|name| NAMES.iter().zip(name));
+        match values.find(|(word, value)| is_garbled_in_subject(value) && self.subject.contains(&format!("{{{word}}}")))
+        {
+            Some((word, value)) => Err(Error::invalid_input(format!(
+                "subject: Indico fills in {{{word}}} as HTML, which would garble {value:?}. Move it to the text."
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
-fn looks_like_placeholder(word: &str) -> bool {
-    word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || "_ ".contains(c))
+/// Those that a mail's form lists, which includes one for each field and those of plugins.
+fn placeholders_on(page: &str) -> Vec<String> {
+    let page = Html::parse_fragment(page);
+    let listed = select(page.root_element(), "code.placeholder").into_iter().map(text_of);
+    listed
+        .map(|braced| braced.trim_matches(['{', '}']).to_owned())
+        .filter(|word| !PLACEHOLDERS.contains(&word.as_str()))
+        .collect()
 }
 
 pub(super) fn offered_in<'a>(form: &'a Fields, select: &str) -> impl Iterator<Item = &'a String> + use<'a> {
@@ -83,14 +99,33 @@ impl<'a> Mailing<'a> {
             return Err(Error::invalid_input("text must not be empty."));
         }
         let page = roll.client.read(COMPOSE.at(&[&roll.event, &roll.form])).page().await;
-        let fields = Fields::read(&page.map_err(|error| roll.explain(error))?);
-        let mut form = Form::with_fields(roll.client, EMAIL.at(&[&roll.event, &roll.form]), fields);
-        let letter = Letter::new((subject, text), PLACEHOLDERS, sender, offered_in(&form, "sender_address"))?;
+        let page = page.map_err(|error| roll.explain(error))?;
+        // Filled in here, as Indico would garble it.
+        let subject = match subject.contains(EVENT_TITLE) {
+            true => subject.replace(EVENT_TITLE, &Event::read(roll.client, roll.event).await?.title),
+            false => subject.to_owned(),
+        };
+        let mut form = Form::with_fields(roll.client, EMAIL.at(&[&roll.event, &roll.form]), Fields::read(&page));
+        let more = placeholders_on(&page);
+        let known: Vec<_> = PLACEHOLDERS.iter().copied().chain(more.iter().map(String::as_str)).collect();
+        let letter = Letter::new((&subject, text), &known, sender, offered_in(&form, "sender_address"))?;
+        check_subject(&subject, &[NAMES, &["id"]].concat())?;
         form.set("sender_address", &letter.sender)?;
         form.set("subject", &letter.subject)?;
         form.set("body", &letter.html)?;
         form.add("submitted", "");
         Ok(Self { roll, form, letter })
+    }
+
+    /// Refuses a subject that one of `people` would get garbled.
+    pub async fn check_for(&self, people: &[Registration]) -> Result<()> {
+        let at_risk: Vec<_> = people.iter().filter(|person| is_garbled_in_subject(&person.name)).collect();
+        if at_risk.is_empty() || !self.letter.subject.contains("_name}") {
+            return Ok(());
+        }
+        let names = self.roll.names(None).await?;
+        let names = at_risk.iter().filter_map(|person| names.get(&person.id));
+        self.letter.check_names(names.map(|name| [name.first.as_str(), name.last.as_str()]))
     }
 
     /// One mail each. Indico sends them only once the request has succeeded, so all go or none.

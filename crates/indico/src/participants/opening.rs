@@ -28,12 +28,27 @@ pub async fn set_open(roll: Roll<'_>, form: RegistrationForm, open: bool) -> Res
     confirm(sent, async { Ok(Some(read_form(roll).await?).filter(landed)) }).await
 }
 
-/// Sets when a form opens and closes, in the event's timezone.
-pub async fn schedule(roll: Roll<'_>, start: Option<LocalTime>, end: Option<LocalTime>) -> Result<RegistrationForm> {
+/// When a form opens and closes, in the event's timezone.
+pub struct Schedule {
+    /// `None` leaves it.
+    pub start: Option<LocalTime>,
+    /// `Some(None)` removes it.
+    pub end: Option<Option<LocalTime>>,
+}
+
+/// Indico lets people change their registration for at least as long as they can register, so an earlier deadline for
+/// that follows the end. Gives that deadline as it was, if it moved.
+pub async fn schedule(roll: Roll<'_>, Schedule { start, end }: Schedule) -> Result<Option<LocalTime>> {
     let mut form = Form::load(roll.client, SCHEDULE.at(&[&roll.event, &roll.form])).await?;
-    for (name, time) in [("start_dt", start), ("end_dt", end)] {
+    let overtaken = form.time("modification_end_dt").filter(|deadline| Some(*deadline) < end.flatten());
+    for (name, time) in
+        [("start_dt", start), ("end_dt", end.flatten()), ("modification_end_dt", overtaken.and(end.flatten()))]
+    {
         time.map_or(Ok(()), |time| form.set_time(name, time))?;
     }
+    if end == Some(None) {
+        form.set_all("end_dt", vec![String::new(); 2])?;
+    }
     form.save(format!("scheduling form {}", roll.form)).await?;
-    read_form(roll).await
+    Ok(overtaken)
 }

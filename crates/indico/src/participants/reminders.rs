@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Letter;
-use super::letter::offered_in;
+use super::letter::{NAMES, offered_in};
+use super::wording::check_subject;
 use crate::form::{Fields, Form};
 use crate::html::numbers_after;
 use crate::http::{Client, Route, confirm, only_new};
@@ -60,10 +61,11 @@ impl Reminder {
             return Err(Error::unsupported("A reminder with its own subject needs Indico 3.3.8 or later."));
         }
         // Indico has no names for bare addresses.
-        let names: &[_] =
-            if subject.is_some() && audience.emails.is_empty() { &["first_name", "last_name"] } else { &[] };
+        let names = if subject.is_some() && audience.emails.is_empty() { NAMES } else { &[] };
         let wording = (subject.unwrap_or_default(), text);
         let letter = Letter::new(wording, names, sender, offered_in(&form, "reply_to_address"))?;
+        // Whose names it will be is not known yet.
+        check_subject(&letter.subject, &[])?;
         form.set("reply_to_address", &letter.sender)?;
         form.set_given("subject", subject)?;
         // Before 3.3.8 the note is plain text, and has no editor.

@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Blank, blank};
+use super::Blank;
 use crate::form::Form;
 use crate::html::numbers_after;
 use crate::http::{Client, Route, Verb, confirm, only_new};
 use crate::ids::{EventId, RegistrationFormId};
 use crate::registration::{self, Roll};
-use crate::text::fold;
+use crate::text::{Format, fold};
 use crate::{Error, Result, Title};
 
 pub const CREATE_FORM: Route = Route::form("event/{event}/manage/registration/create", &["title"]).also(&[
@@ -20,7 +20,7 @@ pub const CREATE_FORM: Route = Route::form("event/{event}/manage/registration/cr
     SETTINGS,
     ADD_SECTION,
     ADD_FIELD,
-    blank::FOR_OTHERS,
+    registration::layout::FOR_OTHERS,
 ]);
 const SETTINGS: Route = Route::form(
     "event/{event}/manage/registration/{form}/edit",
@@ -122,8 +122,14 @@ impl NewForm {
             return Err(Error::too_large(format!("A form can be created with {MOST_QUESTIONS} questions at most.")));
         }
         all_differ(self.questions.iter().map(|question| &question.title)).map_err(|error| error.about("questions"))?;
+        self.stored_introduction()?;
         let check = |question: &NewQuestion| question.as_sent().map(drop).map_err(|error| error.about(&question.title));
         self.questions.iter().try_for_each(check)
+    }
+
+    fn stored_introduction(&self) -> Result<Option<String>> {
+        let stored = self.introduction.as_deref().map(|text| Format::Markdown.write(text));
+        stored.transpose().map_err(|error| error.about("introduction"))
     }
 
     /// The form starts closed.
@@ -167,7 +173,7 @@ impl NewForm {
             return Ok(());
         }
         let mut form = Form::load(roll.client, SETTINGS.at(&[&roll.event, &roll.form])).await?;
-        form.set_given("introduction", self.introduction.as_deref())?;
+        form.set_given("introduction", self.stored_introduction()?.as_deref())?;
         form.tick("moderation_enabled", self.moderated)?;
         form.tick("limit_registrations", self.capacity.is_some())?;
         form.set_given("registration_limit", self.capacity.map(|places| places.to_string()).as_deref())?;
@@ -184,7 +190,7 @@ impl NewForm {
         for (earlier, question) in self.questions.iter().enumerate() {
             let target = ADD_FIELD.at(&[&roll.event, &roll.form, &section.to_string()]);
             let request = roll.client.write(target, format!("adding the question {:?}", &*question.title));
-            let sent = request.body(question.as_sent()?).done().await;
+            let sent = request.body(question.as_sent()?).json::<serde::de::IgnoredAny>().await;
             // The answer to this write is the stored field, so only a lost one needs a look.
             if sent.is_err() {
                 let look = async { Ok((Blank::for_others(roll).await?.fields_in(section) > earlier).then_some(())) };

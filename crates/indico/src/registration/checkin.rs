@@ -1,14 +1,18 @@
 //! The API of Indico's check-in app. Its records hold the secret of each ticket, which no type here reads.
 
+use futures::future::try_join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answers::{FilledField, number_repeats};
-use super::{Answer, Registration, Roll, State, or_else};
+use super::blocks::Blocks;
+use super::columns::Columns;
+use super::layout::Choice;
+use super::{Price, Registration, Roll, State, names, or_else};
 use crate::http::{Client, Route, Target, Verb, confirm};
 use crate::ids::{EventId, RegistrationFormId, RegistrationId};
 use crate::time::Timestamp;
-use crate::{Code, Result};
+use crate::{Code, Result, if_allowed};
 
 pub const FORMS: Route = Route::get("api/checkin/event/{event}/forms/").also(&[FORM_TITLES]);
 const FORM_TITLES: Route = Route::get("event/{event}/api/registration-forms");
@@ -51,9 +55,16 @@ pub struct Details {
     pub registration_date: Option<Timestamp>,
     pub checked_in_dt: Option<Timestamp>,
     #[serde(default)]
-    pub price: f64,
-    pub formatted_price: Option<String>,
+    price: f64,
+    #[serde(default)]
+    currency: String,
     pub is_paid: Option<bool>,
+}
+
+impl Details {
+    pub fn price(&self) -> Option<Price> {
+        Price::new(self.price, &self.currency).if_any()
+    }
 }
 
 #[derive(Deserialize)]
@@ -77,13 +88,30 @@ struct Section {
 }
 
 impl Record {
-    fn split(self) -> (Registration, Details) {
-        let Self { id, full_name: name, email, state, checked_in, tags, registration_data, details } = self;
+    fn fields(&self) -> impl Iterator<Item = &FilledField> {
+        self.registration_data.iter().flat_map(|section| &section.fields)
+    }
+
+    /// Nothing here marks the fields for the name, but they are the oldest of a form.
+    fn whole_name(&self) -> String {
+        let mut fields: Vec<_> = self.fields().collect();
+        fields.sort_by_key(|field| field.id);
+        let texts: Vec<_> = fields.into_iter().filter_map(FilledField::line_of_text).collect();
+        names::behind(&self.full_name, &texts).map_or_else(|| self.full_name.clone(), |name| name.to_string())
+    }
+
+    fn split(self, blocks: &Blocks) -> (Registration, Details) {
+        let name = self.whole_name();
+        let Self { id, email, state, checked_in, tags, registration_data, details, .. } = self;
         let tags = tags.iter().filter_map(|tag| tag.get("title").unwrap_or(tag).as_str()).map(str::to_owned).collect();
-        let mut answers: Vec<_> =
-            registration_data.into_iter().flat_map(|section| section.fields).map(Answer::from).collect();
+        let fields = registration_data.into_iter().flat_map(|section| section.fields);
+        let mut answers: Vec<_> = fields.map(|field| field.into_answer(blocks)).collect();
         number_repeats(answers.iter_mut().map(|answer| &mut answer.field));
         (Registration { id, name, email, state, checked_in, tags, answers }, details)
+    }
+
+    fn without_answers(self) -> Registration {
+        Registration { answers: Vec::new(), ..self.split(&Blocks::default()).0 }
     }
 }
 
@@ -93,23 +121,41 @@ fn target(route: Route, roll: Roll, id: RegistrationId) -> Target {
 
 pub(super) async fn list(roll: Roll<'_>) -> Result<Vec<Registration>> {
     let records: Vec<Record> = roll.client.read(LIST.at(&[&roll.event, &roll.form])).json().await?;
-    Ok(records.into_iter().map(|record| record.split().0).collect())
+    Ok(records.into_iter().map(Record::without_answers).collect())
 }
 
-pub(super) async fn read(roll: Roll<'_>, id: RegistrationId) -> Result<(Registration, Details)> {
-    let record = roll.client.read(target(READ, roll, id)).json().await.map(Record::split);
-    record.map_err(|error| error.or_missing(roll.missing(id)))
+async fn record(roll: Roll<'_>, id: RegistrationId) -> Result<Record> {
+    roll.client.read(target(READ, roll, id)).json().await.map_err(|error| error.or_missing(roll.missing(id)))
+}
+
+impl Roll<'_> {
+    /// These people with all their answers, at a request each.
+    pub(crate) async fn read_each(self, ids: &[RegistrationId]) -> Result<Vec<(Registration, Details)>> {
+        let records = try_join_all(ids.iter().map(|id| record(self, *id)).collect::<Vec<_>>()).await?;
+        let chosen: Vec<_> = records.iter().flat_map(Record::fields).flat_map(FilledField::blocks).collect();
+        let mut blocks = if chosen.is_empty() { Blocks::default() } else { Blocks::read(self).await? };
+        if !chosen.iter().all(|id| blocks.has(id)) {
+            match if_allowed(Columns::read(self).await)? {
+                Some(columns) => blocks.add_missing(columns.blocks()),
+                // A token that is only for registrations learns no titles.
+                None => {
+                    blocks.add_missing(&Vec::from_iter(chosen.iter().map(|id| Choice::new(id, format!("Block {id}")))))
+                }
+            }
+        }
+        Ok(records.into_iter().map(|record| record.split(&blocks)).collect())
+    }
 }
 
 /// Gives the registration as it was. Checking in twice would overwrite the time of arrival, so that is not sent.
 pub async fn set_checked_in(roll: Roll<'_>, id: RegistrationId, checked_in: bool) -> Result<Registration> {
-    let (before, _) = read(roll, id).await?;
+    let before = record(roll, id).await?.without_answers();
     if before.checked_in != checked_in {
         let request =
             roll.client.write(target(CHECK_IN, roll, id), format!("changing the check-in of registration {id}"));
         let sent = request.body(json!({"checked_in": checked_in})).json::<Record>().await;
         if !sent.as_ref().is_ok_and(|record| record.checked_in == checked_in) {
-            confirm(sent, async { Ok((read(roll, id).await?.0.checked_in == checked_in).then_some(())) }).await?;
+            confirm(sent, async { Ok((record(roll, id).await?.checked_in == checked_in).then_some(())) }).await?;
         }
     }
     Ok(before)

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::table::{self, Markup};
-use super::{Roll, State};
+use super::{Roll, State, names};
 use crate::Result;
 use crate::form::Form;
 use crate::http::{Route, Verb, WebSession, confirm};
@@ -29,8 +29,9 @@ pub struct Pending<'a> {
 
 impl<'a> Pending<'a> {
     pub async fn read(roll: Roll<'a>) -> Result<Self> {
-        let (table, session) =
-            table::show(roll, Some(State::Pending), &["state"]).await.map_err(|error| roll.explain(error))?;
+        let (table, session) = table::show(roll, table::in_state(Some(State::Pending)), names::COLUMNS)
+            .await
+            .map_err(|error| roll.explain(error))?;
         Ok(Self { roll, session, names: names_in(&table)? })
     }
 
@@ -62,5 +63,5 @@ impl<'a> Pending<'a> {
 }
 
 fn names_in(table: &Markup) -> Result<BTreeMap<RegistrationId, String>> {
-    Ok(table::rows(&table.parse())?.into_iter().map(|(id, name, _)| (id, name)).collect())
+    Ok(names::in_table(table)?.into_iter().map(|(id, name)| (id, name.to_string())).collect())
 }

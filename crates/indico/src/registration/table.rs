@@ -5,16 +5,16 @@ use scraper::{ElementRef, Html};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answers::number_repeats;
-use super::{Answer, Registration, Roll, State};
+use super::cells::Cell;
+use super::columns::{COLUMNS, Column, Columns};
+use super::layout::PERSONAL;
+use super::{Name, Registration, Roll, State};
 use crate::html::{select, text_of};
 use crate::http::{Route, Verb, WebSession};
-use crate::text::pick;
+use crate::ids::RegistrationId;
 use crate::{Error, Result};
 
-const COLUMNS: Route = Route::get("event/{event}/manage/registration/{form}/registrations/customize");
 pub(super) const SHOW: Route = Route::new(Verb::ReadByPost, COLUMNS.path);
-pub(super) const ROUTES: Route = Route::group(&[COLUMNS, SHOW]);
 
 const STATES: [(State, &str); 5] = [
     (State::Complete, "1"),
@@ -23,10 +23,6 @@ const STATES: [(State, &str); 5] = [
     (State::Withdrawn, "4"),
     (State::Unpaid, "5"),
 ];
-
-/// The fields that every form has, which go by name and not by number.
-const PERSONAL: &[&str] =
-    &["title", "first_name", "last_name", "email", "position", "affiliation", "address", "phone", "country", "picture"];
 
 #[derive(Deserialize)]
 pub(super) struct Markup {
@@ -39,126 +35,119 @@ impl Markup {
     }
 }
 
-struct Column {
-    id: String,
-    heading: String,
-    /// The heading, made unique among the form's fields.
-    title: String,
-    /// Values and captions, in the user's language like the cells.
-    choices: Vec<(String, String)>,
-}
+/// A request parameter and its value.
+type Filter = Option<(String, String)>;
 
-impl Column {
-    fn read(group: ElementRef) -> Option<Self> {
-        let heading = text_of(*select(group, ".title").first()?);
-        let choice = |item: ElementRef| Some((select(item, "input").first()?.attr("value")?.to_owned(), text_of(item)));
-        Some(Self {
-            id: select(group, "[data-id]").first()?.attr("data-id")?.to_owned(),
-            title: heading.clone(),
-            heading,
-            choices: select(group, "li").into_iter().filter_map(choice).collect(),
-        })
-    }
-
-    fn is_field(&self) -> bool {
-        PERSONAL.contains(&self.id.as_str()) || self.id.parse::<u32>().is_ok()
-    }
-
-    fn value_of(&self, caption: &str) -> Option<&str> {
-        self.choices.iter().find(|(_, known)| known == caption).map(|(value, _)| value.as_str())
-    }
-
-    fn answer(&self, text: &str) -> Answer {
-        // Several choices are joined by commas, which a caption may have too.
-        let listed = format!(", {text}, ");
-        let is_listed = |caption: &&String| {
-            listed.contains(&format!(", {caption}, ")) || listed.contains(&format!(", {caption} (+"))
-        };
-        let captions = self.choices.iter().map(|(_, caption)| caption).filter(|_| self.value_of(text).is_none());
-        Answer::new(self.title.clone(), text, captions.filter(is_listed).cloned().collect())
-    }
+pub(super) fn in_state(state: Option<State>) -> Filter {
+    let value = STATES.iter().find(|(known, _)| Some(*known) == state)?.1;
+    Some(("field_state".to_owned(), value.to_owned()))
 }
 
 /// The table with these columns, and the web session that remembers them and the filter.
-pub(super) async fn show(
-    roll: Roll<'_>,
-    state: Option<State>,
-    columns: &[&str],
-) -> Result<(Markup, Option<WebSession>)> {
+pub(super) async fn show(roll: Roll<'_>, filter: Filter, columns: &[&str]) -> Result<(Markup, Option<WebSession>)> {
     let columns: Value = columns.iter().map(|id| id.parse::<u32>().map_or_else(|_| json!(id), Value::from)).collect();
-    let filter = STATES
-        .iter()
-        .filter(|(known, _)| Some(*known) == state)
-        .map(|(_, value)| ("field_state".to_owned(), (*value).to_owned()));
     let request = roll.client.read(SHOW.at(&[&roll.event, &roll.form])).field("visible_items", columns).fields(filter);
     request.parse(|reply| Ok((reply.json()?, reply.session.clone()))).await
 }
 
-/// Each row with its id and the person's name.
-pub(super) fn rows(table: &Html) -> Result<Vec<(crate::ids::RegistrationId, String, ElementRef<'_>)>> {
-    let read = |row: ElementRef<'_>| {
-        Some((
-            row.attr("id")?.strip_prefix("registration-")?.parse().ok()?,
-            text_of(*select(row, "a[href*='/registrations/']").first()?),
-        ))
+pub(super) struct Row<'a> {
+    pub id: RegistrationId,
+    number: String,
+    shown_name: String,
+    /// Those of the chosen columns. Plugins put theirs before.
+    cells: Vec<ElementRef<'a>>,
+}
+
+impl<'a> Row<'a> {
+    fn cell(&self, place: usize) -> Result<ElementRef<'a>> {
+        self.cells.get(place).copied().ok_or_else(unknown_layout)
+    }
+
+    pub fn value(&self, place: usize) -> Result<String> {
+        Ok(Cell::new(self.cell(place)?).value)
+    }
+}
+
+fn headings(table: &Html) -> Vec<ElementRef<'_>> {
+    select(table.root_element(), "thead th[data-sorter]")
+}
+
+pub(super) fn rows<'a>(table: &'a Html) -> Result<Vec<Row<'a>>> {
+    let chosen = headings(table).len();
+    let read = |row: ElementRef<'a>| {
+        let mut cells: Vec<_> = row.child_elements().collect();
+        let chosen = cells.split_off(cells.len().checked_sub(chosen)?);
+        let [.., number, name] = cells[..] else { return None };
+        Some(Row {
+            id: row.attr("id")?.strip_prefix("registration-")?.parse().ok()?,
+            number: text_of(number).replace('#', ""),
+            shown_name: text_of(name),
+            cells: chosen,
+        })
     };
-    let rows = select(table.root_element(), "tbody > tr").into_iter();
-    rows.map(|row| read(row).map(|(id, name)| (id, name, row))).collect::<Option<_>>().ok_or_else(unknown_layout)
+    select(table.root_element(), "tbody > tr").into_iter().map(read).collect::<Option<_>>().ok_or_else(unknown_layout)
 }
 
 fn unknown_layout() -> Error {
     Error::unsupported("This Indico's table of registrations has a layout that we do not know.")
 }
 
-/// With the answers to the fields that have these `titles`, or else to all.
-pub(super) async fn read(roll: Roll<'_>, state: Option<State>, titles: Option<&[&str]>) -> Result<Vec<Registration>> {
-    let dialog: Markup = roll.client.read(COLUMNS.at(&[&roll.event, &roll.form])).json().await?;
-    let mut columns: Vec<_> =
-        select(dialog.parse().root_element(), ".list-column").into_iter().filter_map(Column::read).collect();
-    number_repeats(columns.iter_mut().filter(|column| column.is_field()).map(|column| &mut column.title));
-    let fields = || columns.iter().filter(|column| column.is_field());
-    let asked: Vec<_> = match titles {
-        Some(titles) => {
-            titles.iter().map(|title| pick(fields(), title, |field| vec![&field.title])).collect::<Result<_>>()?
-        }
-        None => fields().collect(),
-    };
-    let is_shown = |column: &&Column| {
-        ["state", "checked_in", "email"].contains(&&*column.id) || asked.iter().any(|field| field.id == column.id)
-    };
-    let shown: Vec<_> = columns.iter().filter(is_shown).collect();
-    let ids: Vec<_> = shown.iter().map(|column| column.id.as_str()).chain(["tags_present"]).collect();
-    let table = show(roll, state, &ids).await?.0.parse();
+/// A registration whose answers are still as the table has them.
+pub(super) struct Entry {
+    pub person: Registration,
+    /// The short number within the event, by which exports go.
+    pub number: String,
+    /// Whether Indico shows names in another format than "First Last".
+    pub has_other_name_format: bool,
+    pub cells: Vec<Cell>,
+}
 
-    // Columns are known only by their headings. Those that share one keep their order.
-    let mut headings: Vec<_> = select(table.root_element(), "thead th")
-        .into_iter()
-        .map(|cell| cell.attr("data-sorter").map(|_| text_of(cell)))
-        .collect();
-    let mut place_of = |column: &Column| {
-        headings.iter_mut().position(|heading| heading.take_if(|text| *text == column.heading).is_some())
-    };
-    let places: Vec<_> = shown.iter().map(|column| (*column, place_of(column))).collect();
-    let registration = |(id, name, row): (_, String, ElementRef)| {
-        let cells: Vec<_> = row.child_elements().collect();
-        let cell = |id: &str| {
-            let (column, place) = places.iter().find(|(column, _)| column.id == id)?;
-            let cell = cells.get((*place)?)?;
-            Some((*column, cell.attr("data-text").map_or_else(|| text_of(*cell), str::to_owned)))
+/// With a cell for each of the `asked` columns.
+pub(super) async fn read(
+    roll: Roll<'_>,
+    state: Option<State>,
+    columns: &Columns,
+    asked: &[&Column],
+) -> Result<(Vec<Entry>, Option<WebSession>)> {
+    // In the order in which Indico shows them.
+    let is_asked = |id: &str| asked.iter().any(|column| column.id == id);
+    let personal = PERSONAL.iter().map(|(name, _)| *name);
+    let personal = personal.filter(|name| ["first_name", "last_name", "email"].contains(name) || is_asked(name));
+    let mut ids: Vec<_> = personal.chain(["state", "checked_in", "tags_present"]).collect();
+    let added: Vec<_> = columns.fields().filter(|field| field.number().is_some() && is_asked(&field.id)).collect();
+    let shown: Vec<_> = ids.iter().copied().chain(added.iter().map(|field| field.id.as_str())).collect();
+    let (table, session) = show(roll, in_state(state), &shown).await?;
+    let table = table.parse();
+
+    // Added fields are known by their headings. Those that share one keep their order.
+    let mut unplaced = added;
+    for heading in headings(&table).into_iter().skip(ids.len()).map(text_of) {
+        let next = unplaced.iter().position(|field| field.heading == heading).ok_or_else(unknown_layout)?;
+        ids.push(&unplaced.remove(next).id);
+    }
+    let entry = |row: Row| {
+        let element = |id: &str| row.cell(ids.iter().position(|known| *known == id).ok_or_else(unknown_layout)?);
+        let cell = |id: &str| element(id).map(Cell::new);
+        let chosen = |id| {
+            let caption = cell(id)?.value;
+            Ok(&columns.with_id(id).and_then(|column| column.captioned(&caption)).ok_or_else(unknown_layout)?.id)
         };
-        let value = |id| cell(id).and_then(|(column, caption)| column.value_of(&caption));
-        Some(Registration {
-            id,
-            name,
-            email: cell("email")?.1,
-            state: STATES.iter().find(|(_, known)| Some(*known) == value("state"))?.0,
-            checked_in: value("checked_in")? == "1",
-            tags: select(row, "span.ui.label").into_iter().map(text_of).collect(),
-            answers: asked
-                .iter()
-                .map(|field| cell(&field.id).map(|(_, text)| field.answer(&text)))
-                .collect::<Option<_>>()?,
+        let (state, checked_in) = (chosen("state")?, chosen("checked_in")?);
+        let person = Registration {
+            id: row.id,
+            name: Name { first: cell("first_name")?.value, last: cell("last_name")?.value }.to_string(),
+            email: cell("email")?.value,
+            state: STATES.iter().find(|(_, value)| value == state).ok_or_else(unknown_layout)?.0,
+            checked_in: checked_in == "1",
+            tags: select(element("tags_present")?, ".label").into_iter().map(text_of).collect(),
+            answers: Vec::new(),
+        };
+        Ok(Entry {
+            number: row.number.clone(),
+            has_other_name_format: row.shown_name != person.name,
+            cells: asked.iter().map(|column| cell(&column.id)).collect::<Result<_>>()?,
+            person,
         })
     };
-    rows(&table)?.into_iter().map(registration).collect::<Option<_>>().ok_or_else(unknown_layout)
+    Ok((rows(&table)?.into_iter().map(entry).collect::<Result<_>>()?, session))
 }

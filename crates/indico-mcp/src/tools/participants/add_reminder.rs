@@ -4,11 +4,11 @@ use futures::future::try_join_all;
 use indico::contributions::{self, Contribution};
 use indico::events::{self, Event};
 use indico::participants::{self, Audience, Due, Letter, Reminder};
-use indico::registration::{self, Roll};
+use indico::registration::{self, Registration, Roll};
 use indico::time::{LocalTime, SignedDuration, Timestamp, Zone};
 use indico::{Client, Code, Email, Title};
 
-use crate::operations::participants::{Recipients, is_active, warn_of_preview};
+use crate::operations::participants::{Recipients, warn_of_preview};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -103,7 +103,7 @@ async fn registrants(client: &Client, event: EventId) -> Result<Vec<String>> {
         other => other?,
     };
     let lists = try_join_all(forms.iter().map(async |form| Roll::new(client, event, form.id)?.list().await)).await?;
-    Ok(lists.into_iter().flatten().filter(is_active).map(|person| person.email).collect())
+    Ok(lists.into_iter().flatten().filter(Registration::is_active).map(|person| person.email).collect())
 }
 
 /// The addresses of its speakers and chairs today.

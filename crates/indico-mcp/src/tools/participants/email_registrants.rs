@@ -43,6 +43,7 @@ async fn run(call: Call, given: Parameters) -> Result<Emailed> {
         given.selection.people(&call, roll),
         Mailing::prepare(roll, &given.subject, &given.text, given.sender.as_ref())
     )?;
+    mailing.check_for(&people).await?;
     let letter = mailing.letter.clone();
     match given.send {
         true => mailing.send(&people.iter().map(|person| person.id).collect::<Vec<_>>()).await?,

@@ -1,15 +1,15 @@
 use indico::events::{self, Event};
-use indico::participants::{self, Invitations, Invitee, Letter};
-use indico::registration::{self, Roll};
+use indico::participants::{self, Invitations, Invitee, Letter, Standing};
+use indico::registration::Roll;
 use indico::{Email, Title};
 
-use crate::operations::participants::{Recipients, Skipped, check_addresses, is_active, warn_of_preview};
+use crate::operations::participants::{Recipients, Skipped, UNDER_ANOTHER_ADDRESS, check_addresses, warn_of_preview};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Invite people to register, even on a closed form, by a mail with a personal link. Shows the \
                        recipients and text, and sends only with send: true. Skips those already invited or registered.";
-    Tool::new("invite", Effect::Act, description, run).routes(&[events::READ, registration::LIST, participants::INVITE])
+    Tool::new("invite", Effect::Act, description, run).routes(&[events::READ, participants::INVITE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,26 +46,42 @@ struct Invited {
 async fn run(call: Call, given: Parameters) -> Result<Invited> {
     check_addresses(given.people.iter().map(|person| &person.email))?;
     let roll = Roll::new(call.client(), given.event_id, given.form_id)?;
-    let (event, registered, invitations) =
-        tokio::join!(Event::read(call.client(), given.event_id), roll.list(), Invitations::load(roll));
-    let (event, registered, invitations) = (event?, registered?, invitations?);
-    let letter = invitations.letter(given.subject.as_deref(), given.text.as_deref(), given.sender.as_ref())?;
+    let emails: Vec<_> = given.people.iter().map(|person| &person.email).collect();
+    let (event, standings, invitations) = tokio::join!(
+        Event::read(call.client(), given.event_id),
+        participants::standings(roll, &emails),
+        Invitations::load(roll)
+    );
+    let (event, standings, invitations) = (event?, standings?, invitations?);
     if event.is_protected && !given.skip_access_check {
         call.warn("The event is protected, so only invitees with access can use their link. See skip_access_check.");
     }
-    let (mut people, mut skipped) = (given.people, Vec::new());
-    let mut skip = |people: &mut Vec<Invitee>, reason: &str, applies: &dyn Fn(&str) -> bool| {
-        let left_out = people.extract_if(.., |person| applies(&person.email));
-        skipped.extend(left_out.map(|person| Skipped { email: person.email, reason: reason.to_owned() }));
-    };
-    let is_registered = |email: &str| registered.iter().any(|person| person.email == email && is_active(person));
-    skip(&mut people, "already registered", &is_registered);
-    skip(&mut people, "already invited", &|email| invitations.invited.contains(email));
+    let (mut people, mut skipped) = (Vec::new(), Vec::new());
+    for (person, standing) in given.people.into_iter().zip(standings) {
+        let reason = match standing {
+            Standing::Registered(known) if known.is_active() => "already registered".to_owned(),
+            Standing::Registered(known) => {
+                format!("cannot register again: registration {} is {}", known.id, known.state)
+            }
+            Standing::RegisteredUnderAnotherAddress => UNDER_ANOTHER_ADDRESS.to_owned(),
+            Standing::Free if invitations.invited.contains(&*person.email) => "already invited".to_owned(),
+            Standing::Free => {
+                people.push(person);
+                continue;
+            }
+        };
+        skipped.push(Skipped { email: person.email, reason });
+    }
+    let letter =
+        invitations.letter((given.subject.as_deref(), given.text.as_deref()), given.sender.as_ref(), &people)?;
     if !given.send {
         warn_of_preview(&call);
     } else if !people.is_empty() {
         let invited = invitations.send(&letter, &people, given.skip_moderation, given.skip_access_check).await?;
-        skip(&mut people, "already registered under another address", &|email| !invited.contains(email));
+        let passed_over = people.extract_if(.., |person| !invited.contains(&*person.email));
+        skipped.extend(
+            passed_over.map(|person| Skipped { email: person.email, reason: "Indico passed them over".to_owned() }),
+        );
     }
     let named = |person: &Invitee| format!("{} {} <{}>", person.first_name, person.last_name, person.email);
     Ok(Invited {

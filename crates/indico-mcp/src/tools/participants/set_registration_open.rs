@@ -1,7 +1,7 @@
 use indico::Changes;
 use indico::events::features::{self, Feature};
 use indico::events::{self, Event};
-use indico::participants;
+use indico::participants::{self, Schedule};
 use indico::registration::Roll;
 use indico::time::{LocalTime, Timestamp};
 use serde_json::json;
@@ -23,10 +23,9 @@ struct Parameters {
     event_id: EventId,
     /// From list_registration_forms.
     form_id: RegistrationFormId,
-    /// false closes it now.
-    #[serde(default = "yes")]
-    open: bool,
-    /// When it opens, local to the event: 2026-10-05T14:30. Now by default.
+    /// true, the default, opens it now or at start; false closes it now. Give only end to keep a planned start.
+    open: Option<bool>,
+    /// When it opens, local to the event: 2026-10-05T14:30.
     start: Option<LocalTime>,
     /// When it closes.
     end: Option<LocalTime>,
@@ -40,26 +39,46 @@ struct Updated {
 }
 
 async fn run(call: Call, Parameters { event_id, form_id, open, start, end }: Parameters) -> Result<Updated> {
-    let is_scheduled = start.or(end).is_some();
-    if is_scheduled && !open {
+    let (is_scheduled, closes_now) = (start.or(end).is_some(), open == Some(false));
+    if is_scheduled && closes_now {
         return Err(Error::invalid_input("open: false closes the form now. To close it later, give only end."));
     }
     let (client, now) = (call.client(), Timestamp::now());
     let (roll, Event { zone, .. }) = (Roll::new(client, event_id, form_id)?, Event::read(client, event_id).await?);
-    let opens = start.map(|start| zone.instant(start)).transpose()?;
-    if end.map(|end| zone.instant(end)).transpose()?.is_some_and(|closes| closes <= opens.unwrap_or(now).max(now)) {
+    let [opens, closes] = [start, end].map(|time| time.map(|time| zone.instant(time)).transpose());
+    let (opens, closes) = (opens?, closes?);
+    if closes.is_some_and(|closes| closes <= opens.unwrap_or(now).max(now)) {
         return Err(Error::invalid_input("end must be after start, and in the future."));
     }
-    if open && Feature::Registration.enable(client, event_id).await? {
+    if !closes_now && Feature::Registration.enable(client, event_id).await? {
         call.warn("The event's registration feature was off, and is now on.");
     }
     let before = participants::read_form(roll).await?;
     let state = |form: &_| FormState::new(client, event_id, form, &zone);
     let was = json!(state(&before));
-    let after = match (is_scheduled, before.start_dt) {
-        (false, _) => participants::set_open(roll, before, open).await?,
-        (true, Some(_)) => participants::schedule(roll, start, end).await?,
-        (true, None) => participants::schedule(roll, start.or(Some(zone.local(now))), end).await?,
+    let (after, old_deadline) = if is_scheduled {
+        let opens_now = before.start_dt.is_none_or(|planned| planned > now && open == Some(true));
+        let has_ended = before.end_dt.is_some_and(|ended| ended <= now);
+        let opens = opens.or(opens_now.then_some(now)).or(before.start_dt);
+        if let Some((opens, closes)) = opens.zip(closes.or(before.end_dt.filter(|_| !has_ended)))
+            && closes <= opens
+        {
+            return Err(Error::invalid_input(format!(
+                "The form would close at {}, and not open until {}. Give both start and end.",
+                zone.local(closes),
+                zone.local(opens)
+            )));
+        }
+        let schedule = Schedule {
+            start: start.or(opens_now.then(|| zone.local(now))),
+            end: (end.is_some() || has_ended).then_some(end),
+        };
+        let old_deadline = participants::schedule(roll, schedule).await?;
+        (participants::read_form(roll).await?, old_deadline)
+    } else {
+        (participants::set_open(roll, before, !closes_now).await?, None)
     };
-    Ok(Updated { changed: Changes::between(&was, &json!(state(&after))), form: state(&after) })
+    let mut changed = Changes::between(&was, &json!(state(&after)));
+    changed.note("modification_deadline", old_deadline, old_deadline.and(end));
+    Ok(Updated { changed, form: state(&after) })
 }

@@ -1,5 +1,5 @@
 use indico::events;
-use indico::registration::{self, Roll};
+use indico::registration::{self, Price, Roll};
 use indico::time::{LocalTime, Zone};
 
 use crate::operations::registrations::{RegistrationRow, zone_of};
@@ -27,7 +27,7 @@ struct Registration {
     checked_in_at: Option<LocalTime>,
     timezone: Zone,
     /// Only if there is something to pay, as is `paid`.
-    price: Option<String>,
+    price: Option<Price>,
     paid: Option<bool>,
     url: String,
 }
@@ -43,8 +43,8 @@ async fn run(call: Call, Parameters { event_id, form_id, registration_id }: Para
         registered_at: details.registration_date.map(|time| timezone.local(time)),
         checked_in_at: details.checked_in_dt.map(|time| timezone.local(time)),
         timezone,
-        price: details.formatted_price.filter(|_| details.price > 0.0),
-        paid: details.is_paid.filter(|_| details.price > 0.0),
+        price: details.price(),
+        paid: details.price().and(details.is_paid),
         url: roll.url(registration_id),
     })
 }

@@ -1,14 +1,16 @@
 use indico::time::{LocalTime, Zone};
-use indico::{events, registration};
+use indico::{events, if_allowed, registration};
 
 use crate::operations::registrations::zone_of;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List an event's registration forms with their counts. Gives form_id.";
-    Tool::new("list_registration_forms", Effect::Read, description, run)
-        .lists(&["forms"])
-        .routes(&[registration::FORMS, events::READ])
+    Tool::new("list_registration_forms", Effect::Read, description, run).lists(&["forms"]).routes(&[
+        registration::FORMS,
+        registration::OCCUPANCY,
+        events::READ,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,6 +33,9 @@ struct Row {
     start: Option<LocalTime>,
     end: Option<LocalTime>,
     registration_count: Option<u64>,
+    /// Without those who were rejected or withdrew.
+    active_count: Option<u64>,
+    capacity: Option<u64>,
     checked_in_count: Option<u64>,
     url: String,
 }
@@ -38,8 +43,12 @@ struct Row {
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Forms> {
     let client = call.client();
     client.require_token()?;
-    let (zone, forms) = tokio::join!(zone_of(client, event_id), registration::forms(client, event_id));
-    let (timezone, forms) = (zone?, forms?);
+    let (zone, forms, occupancy) = tokio::join!(
+        zone_of(client, event_id),
+        registration::forms(client, event_id),
+        registration::occupancy(client, event_id)
+    );
+    let (timezone, forms, occupancy) = (zone?, forms?, if_allowed(occupancy)?.unwrap_or_default());
     if forms.iter().any(|form| form.registration_count.is_none()) {
         call.warn(
             "Counts and dates are left out: Indico shows them only to those who manage registration or check-in.",
@@ -53,6 +62,8 @@ async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Forms> {
         start: form.start_dt.map(|start| timezone.local(start)),
         end: form.end_dt.map(|end| timezone.local(end)),
         registration_count: form.registration_count,
+        active_count: occupancy.get(&form.id).map(|places| places.taken),
+        capacity: occupancy.get(&form.id).and_then(|places| places.capacity),
         checked_in_count: form.checked_in_count,
     };
     Ok(Forms { event_id, forms: forms.into_iter().map(row).collect(), timezone })

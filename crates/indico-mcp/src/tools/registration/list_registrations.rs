@@ -1,11 +1,13 @@
-use indico::registration::Roll;
+use std::collections::BTreeMap;
+
+use indico::registration::{Roll, State};
 
 use crate::operations::registrations::{self, Filter, RegistrationRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "List a form's registrations, filtered by state, name or any answer. form_id comes from \
-        list_registration_forms.";
+    let description = "List a form's registrations, filtered by state, name or any answer. active_count omits \
+        the withdrawn and rejected. form_id comes from list_registration_forms.";
     Tool::new("list_registrations", Effect::Read, description, run)
         .lists(&["registrations"])
         .routes(&[registrations::ROUTES])
@@ -26,10 +28,24 @@ struct Parameters {
 struct Registrations {
     event_id: EventId,
     form_id: RegistrationFormId,
+    /// Of all who match: those who were not rejected and did not withdraw.
+    active_count: usize,
+    by_state: BTreeMap<State, usize>,
     registrations: Vec<RegistrationRow>,
 }
 
 async fn run(call: Call, Parameters { event_id, form_id, filter, answers }: Parameters) -> Result<Registrations> {
     let people = filter.apply(&call, Roll::new(call.client(), event_id, form_id)?, &answers).await?;
-    Ok(Registrations { event_id, form_id, registrations: people.into_iter().map(Into::into).collect() })
+    let mut by_state = BTreeMap::new();
+    for person in &people {
+        *by_state.entry(person.state).or_default() += 1;
+    }
+    let active_count = people.iter().filter(|person| person.is_active()).count();
+    Ok(Registrations {
+        event_id,
+        form_id,
+        active_count,
+        by_state,
+        registrations: people.into_iter().map(Into::into).collect(),
+    })
 }

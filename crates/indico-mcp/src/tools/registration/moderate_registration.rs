@@ -99,7 +99,9 @@ async fn run(call: Call, given: Parameters) -> Result<Moderated> {
 }
 
 async fn why_skipped(roll: Roll<'_>, ids: &[RegistrationId], must_exist: bool) -> Result<Vec<Row>> {
-    let everyone = if ids.is_empty() { Vec::new() } else { roll.list().await? };
+    let mut everyone = if ids.is_empty() { Vec::new() } else { roll.list().await? };
+    everyone.retain(|person| ids.contains(&person.id));
+    roll.spell_out_names(&mut everyone, None).await?;
     let row = |id: &RegistrationId| {
         let (name, reason) = match everyone.iter().find(|person| person.id == *id) {
             Some(person) => (Some(person.name.clone()), format!("It is {}, not pending.", person.state)),
