@@ -6,7 +6,7 @@ use indico::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico::registration::{Registration, RegistrationForm, Roll};
 use indico::text::{Words, fold};
 use indico::time::{LocalTime, Zone};
-use indico::{Client, Email, Error, Result, participants};
+use indico::{Client, Email, Error, Result, clocks, participants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -133,8 +133,9 @@ pub struct FormState {
 }
 
 impl FormState {
-    pub fn new(client: &Client, event_id: EventId, form: &RegistrationForm, zone: &Zone) -> Self {
-        Self {
+    pub async fn of(client: &Client, event_id: EventId, form: &RegistrationForm, zone: &Zone) -> Result<Self> {
+        let zone = clocks::at_instants(client, zone, form.dates()).await?;
+        Ok(Self {
             event_id,
             form_id: form.id,
             title: form.title.clone(),
@@ -143,6 +144,6 @@ impl FormState {
             timezone: zone.clone(),
             start: form.start_dt.map(|start| zone.local(start)),
             end: form.end_dt.map(|end| zone.local(end)),
-        }
+        })
     }
 }

@@ -61,7 +61,7 @@ fn a_form_is_created_filled_in_and_its_people_are_written_to() {
         {"title": "Badge"},
     ]);
     let new = json!({"title": "Attendees", "questions": questions, "moderated": true, "capacity": 50, "introduction": "Welcome"});
-    let form = ids_of(&manager.ok("create_registration_form", with(&event, new)));
+    let form = ids_of(&manager.opens_nothing("create_registration_form", with(&event, new)));
     let settings = format!(
         "select jsonb_build_array(title, introduction, moderation_enabled, registration_limit, publish_registrations_participants, start_dt)
          from event_registration.forms where id = {}",
@@ -664,4 +664,32 @@ fn sessions_and_predefined_affiliations_are_chosen_by_name() {
     agent.ok("register", with(&form, json!({"people": [from("desy")]})));
     let expected = if is_restricted { json!({"id": desy, "text": "DESY"}) } else { json!("desy") };
     assert_eq!(stored_answer(&form, &from(""), "Affiliation"), expected);
+}
+
+#[test]
+fn dates_far_from_the_event_are_those_of_indicos_clock() {
+    // Indico's releases, the real-site profile and our tables disagree on this zone's winters.
+    let header = json!({"timezone": "America/Vancouver", "start": "2036-07-07T09:00"});
+    let event = json!({"event_id": lab().fixture("event", header)["event_id"]});
+    let made = lab().fixture("registrations", event.clone());
+    let (form, person, mut agent) = (ids_of(&made), &made["registrations"][0], Agent::manager());
+    let shown = |table: &str, column: &str, id: &Value| {
+        let utc = stored(&format!("select {column} from {table} where id = {id}"));
+        lab().fixture("on_indicos_clock", json!({"utc": utc, "timezone": "America/Vancouver"}))
+    };
+    let planned = agent.ok("set_registration_open", with(&form, json!({"start": "2036-01-10T08:00"})));
+    let listed = Agent::manager().ok("list_registration_forms", event.clone());
+    let start = shown("event_registration.forms", "start_dt", &form["form_id"]);
+    assert_eq!(json!([planned["start"], listed["forms"][0]["start"], start]), json!(vec!["2036-01-10T08:00"; 3]));
+    agent.opens_nothing("set_registration_open", with(&form, json!({"end": "2036-02-10T08:00"})));
+
+    let id = &person["registration_id"];
+    lab().sql(&format!("update {REGISTRATIONS} set submitted_dt = '2027-01-15 20:00' where id = {id} returning id"));
+    let read = Agent::manager().ok("get_registration", with(&form, json!({"registration_id": id})));
+    assert_eq!(read["registered_at"], shown(REGISTRATIONS, "submitted_dt", id));
+
+    let reminder = with(&event, json!({"hours_before": 4000, "participants": true}));
+    agent.opens_nothing("add_reminder", reminder.clone());
+    let added = Agent::manager().ok("add_reminder", with(&reminder, json!({"send": true})));
+    assert_eq!(added["at"], shown("events.reminders", "scheduled_dt", &added["reminder_id"]));
 }

@@ -74,8 +74,7 @@ impl<'a> Invitations<'a> {
             Some(text) if text.contains(LINK) => letter(text),
             Some(text) => letter(&format!("{}\n\n{LINK}", text.trim_end())),
             None => {
-                // Shown as Markdown, in which the placeholders' underscores must stay as a caller would write them.
-                let text = Format::Html.read(default_body).replace("\\_", "_");
+                let text = Format::Html.read(default_body);
                 Ok(Letter { text, html: default_body.clone(), ..letter("")? })
             }
         }

@@ -34,6 +34,10 @@ pub struct RegistrationForm {
 }
 
 impl RegistrationForm {
+    pub fn dates(&self) -> Vec<Timestamp> {
+        self.start_dt.into_iter().chain(self.end_dt).collect()
+    }
+
     pub fn url(&self, client: &Client, event: EventId) -> String {
         client.link(format_args!("event/{event}/registrations/{}/", self.id))
     }

@@ -6,7 +6,7 @@ use indico::events::{self, Event};
 use indico::participants::{self, Audience, Due, Letter, Reminder};
 use indico::registration::{self, Registration, Roll};
 use indico::time::{LocalTime, SignedDuration, Timestamp, Zone};
-use indico::{Client, Code, Email, Title};
+use indico::{Client, Code, Email, Title, clocks};
 
 use crate::operations::participants::{Recipients, warn_of_preview};
 use crate::tools::prelude::*;
@@ -16,6 +16,7 @@ pub fn tool() -> Tool {
                        Shows today's recipients and the text, and is stored only with send: true.";
     Tool::new("add_reminder", Effect::Act, description, run).routes(&[
         events::READ,
+        clocks::ASK,
         registration::FORMS,
         registration::LIST,
         contributions::LIST,
@@ -67,12 +68,18 @@ async fn run(call: Call, given: Parameters) -> Result<Added> {
     }
     let client = call.client();
     let event = Event::read(client, given.event_id).await?;
-    let (due, instant) = match (given.hours_before, given.at) {
-        (Some(hours), None) => (Due::HoursBefore(hours), event.start - SignedDuration::from_hours(hours.into())),
-        (None, Some(time)) => (Due::At(time), event.zone.instant(time)?),
+    let (due, instant, timezone) = match (given.hours_before, given.at) {
+        (Some(hours), None) => {
+            let instant = event.start - SignedDuration::from_hours(hours.into());
+            (Due::HoursBefore(hours), instant, clocks::at_instants(client, &event.zone, [instant]).await?)
+        }
+        (None, Some(time)) => {
+            let zone = clocks::around(client, &event.zone, &[(time, time)]).await?;
+            (Due::At(time), zone.instant(time)?, zone)
+        }
         _ => return Err(Error::invalid_input("Give either hours_before or at.")),
     };
-    let at = event.zone.local(instant);
+    let at = timezone.local(instant);
     // Indico would send one that is overdue by less than a day at once.
     if instant <= Timestamp::now() {
         return Err(Error::invalid_input(format!("{at} is in the past. To write now, use email_registrants.")));
@@ -93,7 +100,7 @@ async fn run(call: Call, given: Parameters) -> Result<Added> {
     if !given.send {
         warn_of_preview(&call);
     }
-    Ok(Added { reminder_id, scheduled: given.send, at, timezone: event.zone, letter, recipients })
+    Ok(Added { reminder_id, scheduled: given.send, at, timezone, letter, recipients })
 }
 
 /// The addresses on all of the event's forms today.

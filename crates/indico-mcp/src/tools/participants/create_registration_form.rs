@@ -1,7 +1,7 @@
-use indico::Title;
 use indico::events::features::{self, Feature};
 use indico::events::{self, Event};
 use indico::participants::{self, NewForm, NewQuestion, Visibility};
+use indico::{Title, clocks};
 
 use crate::operations::participants::FormState;
 use crate::tools::prelude::*;
@@ -11,6 +11,7 @@ pub fn tool() -> Tool {
                        your questions. It stays closed unless open is true.";
     Tool::new("create_registration_form", Effect::Create, description, run).routes(&[
         events::READ,
+        clocks::ASK,
         features::ENABLE,
         participants::CREATE_FORM,
         participants::OPEN,
@@ -62,5 +63,5 @@ async fn run(call: Call, given: Parameters) -> Result<FormState> {
     }
     let roll = new.create(client, event_id).await?;
     let form = participants::set_open(roll, participants::read_form(roll).await?, open).await?;
-    Ok(FormState::new(client, event_id, &form, &zone))
+    FormState::of(client, event_id, &form, &zone).await
 }

@@ -1,9 +1,9 @@
-use indico::Changes;
 use indico::events::features::{self, Feature};
 use indico::events::{self, Event};
 use indico::participants::{self, Schedule};
 use indico::registration::Roll;
 use indico::time::{LocalTime, Timestamp};
+use indico::{Changes, clocks};
 use serde_json::json;
 
 use crate::operations::participants::FormState;
@@ -13,6 +13,7 @@ pub fn tool() -> Tool {
     let description = "Open or close a registration form now, or set when it opens and closes. Sends no mail.";
     Tool::new("set_registration_open", Effect::Update, description, run).routes(&[
         events::READ,
+        clocks::ASK,
         features::ENABLE,
         participants::OPEN,
     ])
@@ -45,6 +46,8 @@ async fn run(call: Call, Parameters { event_id, form_id, open, start, end }: Par
     }
     let (client, now) = (call.client(), Timestamp::now());
     let (roll, Event { zone, .. }) = (Roll::new(client, event_id, form_id)?, Event::read(client, event_id).await?);
+    let given: Vec<_> = start.into_iter().chain(end).map(|time| (time, time)).collect();
+    let zone = clocks::around(client, &zone, &given).await?;
     let [opens, closes] = [start, end].map(|time| time.map(|time| zone.instant(time)).transpose());
     let (opens, closes) = (opens?, closes?);
     if closes.is_some_and(|closes| closes <= opens.unwrap_or(now).max(now)) {
@@ -54,8 +57,8 @@ async fn run(call: Call, Parameters { event_id, form_id, open, start, end }: Par
         call.warn("The event's registration feature was off, and is now on.");
     }
     let before = participants::read_form(roll).await?;
-    let state = |form: &_| FormState::new(client, event_id, form, &zone);
-    let was = json!(state(&before));
+    let zone = clocks::at_instants(client, &zone, [before.dates(), vec![now]].concat()).await?;
+    let was = FormState::of(client, event_id, &before, &zone).await?;
     let (after, old_deadline) = if is_scheduled {
         let opens_now = before.start_dt.is_none_or(|planned| planned > now && open == Some(true));
         let has_ended = before.end_dt.is_some_and(|ended| ended <= now);
@@ -78,7 +81,8 @@ async fn run(call: Call, Parameters { event_id, form_id, open, start, end }: Par
     } else {
         (participants::set_open(roll, before, !closes_now).await?, None)
     };
-    let mut changed = Changes::between(&was, &json!(state(&after)));
+    let form = FormState::of(client, event_id, &after, &zone).await?;
+    let mut changed = Changes::between(&json!(was), &json!(form));
     changed.note("modification_deadline", old_deadline, old_deadline.and(end));
-    Ok(Updated { changed, form: state(&after) })
+    Ok(Updated { changed, form })
 }

@@ -1,13 +1,17 @@
-use indico::events;
 use indico::registration::{self, Price, Roll};
 use indico::time::{LocalTime, Zone};
+use indico::{clocks, events};
 
 use crate::operations::registrations::{RegistrationRow, zone_of};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Read one registration with all its answers. registration_id comes from list_registrations.";
-    Tool::new("get_registration", Effect::Read, description, run).routes(&[registration::READ, events::READ])
+    Tool::new("get_registration", Effect::Read, description, run).routes(&[
+        registration::READ,
+        events::READ,
+        clocks::ASK,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,6 +40,8 @@ async fn run(call: Call, Parameters { event_id, form_id, registration_id }: Para
     let roll = Roll::new(call.client(), event_id, form_id)?;
     let ((registration, details), timezone) =
         tokio::try_join!(roll.read(registration_id), zone_of(call.client(), event_id))?;
+    let times = details.registration_date.into_iter().chain(details.checked_in_dt);
+    let timezone = clocks::at_instants(call.client(), &timezone, times).await?;
     Ok(Registration {
         event_id,
         form_id,

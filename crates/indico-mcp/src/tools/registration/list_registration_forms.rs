@@ -1,5 +1,5 @@
 use indico::time::{LocalTime, Zone};
-use indico::{events, if_allowed, registration};
+use indico::{clocks, events, if_allowed, registration};
 
 use crate::operations::registrations::zone_of;
 use crate::tools::prelude::*;
@@ -10,6 +10,7 @@ pub fn tool() -> Tool {
         registration::FORMS,
         registration::OCCUPANCY,
         events::READ,
+        clocks::ASK,
     ])
 }
 
@@ -49,6 +50,8 @@ async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Forms> {
         registration::occupancy(client, event_id)
     );
     let (timezone, forms, occupancy) = (zone?, forms?, if_allowed(occupancy)?.unwrap_or_default());
+    let dates: Vec<_> = forms.iter().flat_map(registration::RegistrationForm::dates).collect();
+    let timezone = clocks::at_instants(client, &timezone, dates).await?;
     if forms.iter().any(|form| form.registration_count.is_none()) {
         call.warn(
             "Counts and dates are left out: Indico shows them only to those who manage registration or check-in.",
