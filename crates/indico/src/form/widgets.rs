@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Fields;
 use super::field::refuse_shortened;
-use crate::text::{Format, INDENT_GUARD, TextChange, pick};
+use crate::text::{Format, TextChange, guarding_indent, pick};
 use crate::time::{LocalTime, Zone};
 use crate::{Error, Result};
 
@@ -133,7 +133,7 @@ impl Fields {
         let Some(new) = change.apply(stored, format).map_err(about)? else { return Ok(()) };
         let shown = if format == Format::Html { format } else { Format::Markdown };
         refuse_shortened(&shown.read(&new), &format.read(stored)).map_err(about)?;
-        self.set("description", &guard_indent(&new).unwrap_or(new))
+        self.set("description", &new)
     }
 
     /// The same for Markdown, which the form holds as it is stored.
@@ -148,17 +148,8 @@ impl Fields {
         let (known, shown) = (known.trim_start_matches(['\r', '\n']), self.text("description"));
         let indent = known.strip_suffix(known.trim_start()).unwrap_or_default();
         let first_line = |text: &str| text.trim_start().lines().next().map(|line| line.trim_end().to_owned());
-        if first_line(known) == first_line(shown)
-            && let Some(guarded) = guard_indent(&format!("{indent}{}", shown.trim_start()))
-        {
-            self.restate("description", vec![guarded]);
+        if !indent.is_empty() && first_line(known) == first_line(shown) {
+            self.restate("description", vec![guarding_indent(&format!("{indent}{}", shown.trim_start()))]);
         }
     }
-}
-
-/// Indico strips what it is sent, which would turn an opening code block into a paragraph.
-fn guard_indent(text: &str) -> Option<String> {
-    let text = text.trim_start_matches(['\r', '\n']);
-    let is_indented = text.starts_with("    ") || text.starts_with('\t');
-    (is_indented && !text.trim().is_empty()).then(|| format!("{INDENT_GUARD}{}", text.trim_end()))
 }
