@@ -62,7 +62,8 @@ fn a_workshop_is_built_in_one_call_and_a_second_only_reads() {
     let second = agent.changes_only("apply_agenda", arguments, &[]);
     assert_eq!(counts(&second), [0, 0, 13]);
     assert_eq!(each(&second["items"], "entry_id"), each(&first["items"], "entry_id"));
-    assert!(requests() - before <= 3, "{} requests", requests() - before);
+    // The event, its offset from UTC, its timetable and its talks.
+    assert!(requests() - before <= 4, "{} requests", requests() - before);
 }
 
 #[test]
@@ -138,7 +139,9 @@ fn a_sheet_schedules_accepted_abstracts_without_copies_and_keeps_their_authors()
     let arguments = on(&event, json!({"file_path": "agenda.csv"}));
     let result = agent.ok("apply_agenda", arguments.clone());
     assert_eq!(counts(&result), [1, 2, 0]);
-    assert_eq!(result["warnings"], json!(["Ignored columns: \"Paid\"."]));
+    let warnings = result["warnings"].as_array().unwrap();
+    assert_eq!((warnings.len(), &warnings[0]), (2, &json!("Ignored columns: \"Paid\".")));
+    assert_mentions(&warnings[1], "material and minutes: bo.best@");
     assert_eq!(
         outline(&event),
         ["03 09:00-10:15 [Optics]", "03 09:00-09:20 >Lenses", "03 09:20-09:50 >Mirrors", "03 09:50-10:15 >Prisms"]

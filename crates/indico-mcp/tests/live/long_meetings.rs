@@ -94,7 +94,8 @@ fn a_talk_is_read_without_the_export_unless_it_has_subcontributions() {
     let talks = json!([{"title": "Whole"}, {"title": "Split", "subcontributions": [{"title": "Part", "minutes": 7}]}]);
     let (event, proxy) =
         (lab().fixture("event", json!({"type": "meeting", "entries": talks})), Proxy::start(lab().url()));
-    for (title, minutes, exports) in [("Whole", json!(null), 1), ("Split", json!(7), 2)] {
+    // Two exports are of the event's header alone: in UTC, and in its zone to learn the site's offset.
+    for (title, minutes, exports) in [("Whole", json!(null), 2), ("Split", json!(7), 3)] {
         proxy.arm(Vec::new());
         let talk = json!({"event_id": event["event_id"], "contribution_id": event["talks"][title]["contribution_id"]});
         assert_eq!(through(&proxy).ok("get_contribution", talk)["subcontributions"][0]["duration_minutes"], minutes);
