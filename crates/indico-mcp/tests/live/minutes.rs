@@ -39,11 +39,7 @@ fn an_events_minutes_include_those_of_its_parts() {
     );
     let whole = json!({"event_id": event["event_id"]});
     let mut reader = Agent::seeded("reader");
-    let visible = if exports_hide_protected_talks() {
-        json!([null, "S", "T", "U"])
-    } else {
-        json!([null, "S", "T", "U", "Closed"])
-    };
+    let visible = json!([null, "S", "T", "U"]);
     assert_eq!(each(&reader.ok("read_minutes", whole.clone())["minutes"], "title"), visible);
     let typed = each(&Agent::manager().ok("read_minutes", whole.clone())["minutes"], "text");
     assert_eq!(typed, json!(["Whole", "Session", "$p_T$ *rose*", "Part", "Secret"]));

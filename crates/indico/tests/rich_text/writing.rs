@@ -12,6 +12,7 @@ fn markdown_is_stored_as_typed_unless_indico_would_show_something_else() {
         ("3. a\n4. b", "3\\. a\n4\\. b"),
         ("$5k **or** $2k", "&#36;5k **or** &#36;2k"),
         ("$m<M$", "$m< M$"),
+        ("<!x", "&lt;\\!x"),
         ("a | b\n--|--:\n1 | 2", "a | b\n--|--:\n1 | 2"),
     ];
     assert_pairs(cases.map(|(typed, stored)| (Format::Markdown.write(typed).unwrap(), stored)));

@@ -37,16 +37,14 @@ impl Writer {
             };
             let name = element.value().name();
             let is_wrapper = is_among(name, WRAPPERS);
-            let holds_blocks = || {
-                let mut inner = element.descendent_elements().map(|inner| inner.value().name());
-                name != "a" && inner.any(|name| is_among(name, BLOCKS) || is_among(name, WRAPPERS))
-            };
+
             if is_among(name, BLOCKS) || is_among(name, "dir menu") {
                 self.end_paragraph();
                 self.element(element, style, depth);
                 self.blocks.push(std::mem::take(&mut self.pending));
-            } else if depth < DEEPEST && (is_wrapper || holds_blocks()) {
+            } else if depth < DEEPEST && (is_wrapper || holds_blocks(element)) {
                 let Some(style) = self.enter(element, None, style) else { continue };
+                self.losses.extend(element.attr("href").map(|_| "links around whole paragraphs"));
                 if is_wrapper {
                     self.end_paragraph();
                 }
@@ -142,6 +140,11 @@ impl Writer {
             self.pending.push_str(&format!("</{tag}>"));
         }
     }
+}
+
+fn holds_blocks(element: ElementRef) -> bool {
+    let mut inner = element.descendent_elements().map(|inner| inner.value().name());
+    inner.any(|name| is_among(name, BLOCKS) || is_among(name, WRAPPERS))
 }
 
 fn attributes(element: ElementRef, tag: &str) -> String {

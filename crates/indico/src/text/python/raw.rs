@@ -38,7 +38,14 @@ impl Renderer {
 
     pub(super) fn stash_html_blocks(&mut self, text: &str) -> String {
         let (mut kept, mut rest, mut follows_block) = (String::new(), text, false);
+        // References on the line after a block slip to the next block, or to the end.
+        let mut slipped = String::new();
         while let Some(letter) = rest.chars().next() {
+            if let Some((_, length)) = tokens::reference(rest).filter(|_| follows_block) {
+                slipped.push_str(before(rest, length));
+                rest = after(rest, length);
+                continue;
+            }
             let starts_line = || {
                 let start = before(text, text.len() - rest.len());
                 let indent = start.bytes().rev().take(4).take_while(|byte| *byte == b' ').count();
@@ -47,7 +54,7 @@ impl Renderer {
             };
             let length = if letter == '<' && (follows_block || starts_line()) { self.html_block(rest) } else { None };
             if let Some(length) = length {
-                let block = self.stash(before(rest, length).to_owned(), true);
+                let block = self.stash(std::mem::take(&mut slipped) + before(rest, length), true);
                 kept.extend(["\n\n", &block, "\n\n"]);
             } else {
                 kept.push(letter);
@@ -55,13 +62,16 @@ impl Renderer {
             follows_block = length.is_some() || follows_block && letter != '\n';
             rest = after(rest, length.unwrap_or(letter.len_utf8()));
         }
-        kept
+        if slipped.is_empty() { kept } else { kept + &self.stash(slipped, false) }
     }
 
     /// The length of the comment or block element that `text` starts with.
     fn html_block(&mut self, text: &str) -> Option<usize> {
         if text.starts_with("<!--") {
             return self.find(text, 4, "-->", |_| true).map(|end| end + 3);
+        }
+        if let Some(length) = tokens::comment(text) {
+            return Some(length);
         }
         tokens::tag(text).filter(|tag| !tag.is_end && is_block_tag(&tag.name))?;
         let (mut open, mut place) = (Vec::new(), 0);
