@@ -33,6 +33,7 @@ fn html_is_read_as_its_page_shows_it() {
         ("<ol start=3><li>A</li><ul><li>B</li></ul></ol>", "3. A\n   - B"),
         ("<p># 1<br>- 2 *x*</p><p style='display:none'>Old</p>", "\\# 1\n\\- 2 \\*x\\*"),
         ("Topics:<li>A<li>B", "Topics:\n\n- A\n- B"),
+        ("<ol><li>A</li><font><li>B</li></font></ol>", "1. A\n2. B"),
         ("one\ntwo", "one\ntwo"),
     ];
     assert_pairs(cases.map(|(html, read)| (html_to_markdown(html), read)));

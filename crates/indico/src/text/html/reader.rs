@@ -222,6 +222,12 @@ impl Reader {
             let mut blocks = flow.finish();
             let item = child.filter(|child| child.value().name() == "li" && !styling::is_hidden(child.value()));
             is_loose |= item.is_some_and(|item| item.child_elements().any(|inner| inner.value().name() == "p"));
+            if let (Some(wrapper), None, [Block::List(inner)]) = (child, item, blocks.as_mut_slice())
+                && wraps_items(wrapper)
+            {
+                items.append(&mut inner.items);
+                continue;
+            }
             // Editors put a sublist beside its item as often as inside it.
             match items.last_mut() {
                 Some(last) if item.is_none() => last.append(&mut blocks),
@@ -234,6 +240,12 @@ impl Reader {
         let start = (list.value().name() == "ol").then_some(start as usize);
         (!items.is_empty()).then_some(Block::List(List { start, is_loose: Aside(is_loose), items }))
     }
+}
+
+/// Whether it stands between a list and its own items, as in `<ul><font><li>`.
+fn wraps_items(element: ElementRef) -> bool {
+    let mut names = element.descendent_elements().map(|inner| inner.value().name());
+    names.find(|name| *name == "li" || is_among(name, LISTS)) == Some("li")
 }
 
 fn one_line(text: Option<&str>) -> String {
