@@ -131,7 +131,7 @@ fn a_coordinator_who_gets_to_see_a_talk_is_named() {
         lab().fixture("event", json!({"protected": true, "sessions": sessions, "unscheduled": [{"title": "Talk"}]}));
     let talk = json!({"event_id": event["event_id"], "contribution_id": event["talks"]["Talk"]["contribution_id"]});
     let moved = Agent::manager().ok("assign_contribution_session", with(&talk, event["sessions"]["Hers"].clone()));
-    assert_mentions(moved["warnings"].to_string().to_lowercase(), "outside");
+    assert_mentions(&moved["warnings"], "Corinne Outside");
     assert!(sees(&coordinator["user_id"], &talk));
 }
 

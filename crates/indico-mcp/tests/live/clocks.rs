@@ -177,3 +177,12 @@ fn a_move_is_put_on_its_local_times_although_its_read_back_or_a_correction_fails
         assert_eq!(shown(&event), times_of(ONTO_A_CHANGE), "{route}");
     }
 }
+
+#[test]
+fn the_log_has_the_time_on_indicos_pages() {
+    let event = three_days("America/Vancouver", DISPUTED[1].1)["event_id"].clone();
+    lab().sql(&format!("update events.logs set logged_dt = '2027-01-12 20:00' where event_id = {event}"));
+    let log = Agent::manager().ok("get_event_log", json!({"event_id": event}));
+    let expected = lab().fixture("shown_instant", json!({"event_id": event, "utc": "2027-01-12T20:00"}));
+    assert_eq!(log["entries"][0]["time"], expected);
+}

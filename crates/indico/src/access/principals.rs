@@ -42,16 +42,37 @@ impl Kind {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "WirePrincipal")]
 pub struct Principal {
     /// Opaque, and the same for every caller: `User:4:signature`, `Group::7`.
     #[serde(rename(serialize = "principal"))]
     pub identifier: String,
-    #[serde(alias = "full_name")]
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub affiliation: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct WirePrincipal {
+    identifier: String,
+    /// A user's is as the caller likes names shown, such as "DOE, J.".
+    #[serde(alias = "full_name")]
+    name: String,
+    #[serde(alias = "firstName")]
+    first_name: Option<String>,
+    #[serde(alias = "familyName")]
+    last_name: Option<String>,
+    email: Option<String>,
+    affiliation: Option<String>,
+}
+
+impl From<WirePrincipal> for Principal {
+    fn from(WirePrincipal { identifier, name, first_name, last_name, email, affiliation }: WirePrincipal) -> Self {
+        let whole = first_name.zip(last_name).map(|(first, last)| format!("{first} {last}").trim().to_owned());
+        Self { identifier, name: whole.filter(|whole| !whole.is_empty()).unwrap_or(name), email, affiliation }
+    }
 }
 
 impl Principal {

@@ -9,7 +9,6 @@ use crate::html::plain_text;
 use crate::http::{Client, Route, Target};
 use crate::ids::{EventId, RegistrationId};
 use crate::text::shorten;
-use crate::time::Timestamp;
 
 pub const READ: Route = Route::get("event/{event}/manage/logs/api/logs");
 
@@ -40,7 +39,8 @@ impl std::fmt::Display for Realm {
 #[derive(Deserialize)]
 pub struct LogEntry {
     pub id: u64,
-    pub time: Timestamp,
+    /// On the event's clock. The offset that Indico adds is not needed.
+    pub time: jiff::civil::DateTime,
     pub module: String,
     pub description: String,
     user: Actor,

@@ -52,7 +52,7 @@ async fn run(call: Call, Parameters { event_id, query, realm }: Parameters) -> R
     let mut seen = HashSet::new();
     let entries = [first].into_iter().chain(later).flat_map(|page| page.entries).filter(|entry| seen.insert(entry.id));
     let entries = entries.map(|entry| Row {
-        time: zone.local(entry.time),
+        time: LocalTime(entry.time),
         user: entry.user().map(str::to_owned),
         details: entry.details(),
         module: entry.module,
