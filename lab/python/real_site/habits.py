@@ -10,6 +10,8 @@ from indico.modules.users import User
 from indico.modules.users.models.affiliations import Affiliation
 from indico.modules.users.models.users import NameFormat, UserTitle
 
+from . import future_clocks
+
 ARE_ON = os.environ["LAB_PROFILE"] == "real-site"
 
 
@@ -28,4 +30,5 @@ def enforce_french(event: Event, **signalled: Any) -> None:
 
 def connect() -> None:
     if ARE_ON:
+        future_clocks.apply()
         signals.event.created.connect(enforce_french)

@@ -4,13 +4,14 @@ use lab::{Fault, Proxy, Sighting};
 
 use crate::support::*;
 
-/// Zones and first days of three on which some Indico of the lab and our own tables disagree. On the last two, the
+/// Zones and first days of three on which some Indico of the lab and our own tables disagree. On the last three, the
 /// clocks change by one of them only.
-const DISPUTED: [(&str, [&str; 3]); 4] = [
+const DISPUTED: [(&str, [&str; 3]); 5] = [
     ("America/Vancouver", ["2027-01-11", "2027-01-12", "2027-01-13"]),
     ("Asia/Almaty", ["2027-07-05", "2027-07-06", "2027-07-07"]),
     ("America/Mexico_City", ["2027-04-02", "2027-04-03", "2027-04-04"]),
     ("Africa/Cairo", ["2027-04-28", "2027-04-29", "2027-04-30"]),
+    ("Europe/Lisbon", ["2027-03-26", "2027-03-27", "2027-03-28"]),
 ];
 
 fn shown(event: &Value) -> Value {

@@ -125,3 +125,18 @@ impl fmt::Display for Zone {
         f.write_str(self.name())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::Sample;
+
+    #[test]
+    fn a_zone_that_our_tables_lack_keeps_its_name_and_takes_the_sites_offsets() {
+        let (noon, shown) = ("2027-07-05T12:00Z".parse().unwrap(), "2027-07-05T09:00".parse().unwrap());
+        let mut offsets = Offsets::default();
+        offsets.add(Sample::of(noon, shown).unwrap());
+        let zone = Zone::named_by_site("America/Newly_Named").corrected_by(offsets.into());
+        assert_eq!((zone.name(), zone.local(noon), zone.instant(shown)), ("America/Newly_Named", shown, Ok(noon)));
+    }
+}
