@@ -85,12 +85,6 @@ impl WireEntry {
             && (end.duration_since(start) - minutes(self.duration)).as_secs() % DAY == 0
     }
 
-    #[allow(dead_code)]
-    pub fn flatten_into(self, parent: Option<&Entry>, entries: &mut Vec<Entry>) -> Result<()> {
-        let zone = Zone::named_by_site(&self.start_date.tz);
-        self.flatten_in(parent, &zone, entries)
-    }
-
     pub fn flatten_in(self, parent: Option<&Entry>, zone: &Zone, entries: &mut Vec<Entry>) -> Result<()> {
         let unknown =
             || Error::unsupported(format!("The timetable has an entry of a kind that we do not know: {:?}.", self.id));
