@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use futures::FutureExt;
-use indico::events;
 use indico::ids::EventId;
+use indico::{Owner, events};
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Settings;
@@ -23,6 +23,6 @@ pub fn link(text: &str) -> Option<()> {
     let cancelled = CancellationToken::new();
     cancelled.cancel();
     let client = instance.client(None).ok()?.cancelled_by(cancelled);
-    events::owner_in_link(&client, &link, EventId(1));
+    Owner::linked(&client, &link, EventId(1)).now_or_never();
     events::in_link(&client, &link).now_or_never().map(drop)
 }

@@ -20,6 +20,7 @@ pub mod questions;
 pub mod text;
 pub mod time;
 mod value;
+mod workbook;
 
 // The areas of Indico, each with its routes, wire types and quirks.
 pub mod abstracts;

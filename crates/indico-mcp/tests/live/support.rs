@@ -176,8 +176,3 @@ pub fn with(base: &Value, more: Value) -> Value {
 pub fn is_old_indico() -> bool {
     lab().version() == "3.3.6"
 }
-
-/// Whether this Indico's exports leave out the protected talks of an event that the caller may see.
-pub fn exports_hide_protected_talks() -> bool {
-    !is_old_indico()
-}

@@ -5,7 +5,7 @@ use url::Url;
 
 use crate::http::{Client, Route};
 use crate::ids::EventId;
-use crate::{Error, Owner, Result};
+use crate::{Error, Result};
 
 /// Redirects a shortcut, an old id or an id to the event's page.
 pub const FOLLOW_LINK: Route = Route::get("e/{shortcut}");
@@ -21,12 +21,6 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
     let unknown = || Error::not_found(format!("No event has the shortcut or old id {name:?}."));
     let path = followed.map_err(|error| error.or_missing(unknown()))?;
     path.and_then(|path| as_id(path.strip_prefix("event/")?.split('/').next()?)).map(Some).ok_or_else(unknown)
-}
-
-/// The talk, subcontribution or session that a link into `event` points to, or else the event itself. For old
-/// links, which take a request, see [`Owner::linked`].
-pub fn owner_in_link(client: &Client, link: &Url, event: EventId) -> Owner {
-    Owner::in_path(event, client.site().path_of(link).unwrap_or_default())
 }
 
 /// An id, an old id or a shortcut.

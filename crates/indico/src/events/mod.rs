@@ -22,7 +22,7 @@ pub use create::{CREATE, NewEvent, ProtectionMode};
 pub use dates::{DATES, Dates, DatesForm};
 pub use header::{Event, EventType, Label, READ};
 pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
-pub use link::{FOLLOW_LINK, in_link, owner_in_link};
+pub use link::{FOLLOW_LINK, in_link};
 pub use lookup::{FIND_BY_TITLE, MINE, MOST_OF_MINE, MOST_TITLES, find_by_title, mine, read_many};
 pub use newcomers::read_new;
 pub use scan::{SCAN, SCAN_CONTENTS, Scan};

@@ -1,14 +1,13 @@
 //! The Excel export, for the little that only it has for everyone at once.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::Data;
 
 use super::{Answer, Registration, Roll};
 use crate::http::{Reply, Route, Verb, WebSession};
 use crate::ids::RegistrationId;
-use crate::{Code, Result};
+use crate::{Code, Result, workbook};
 
 const OF_ALL: Route = Route::get("event/{event}/manage/registration/{form}/registrations/registrations.xlsx");
 const OF_SOME: Route = Route::new(Verb::ReadByPost, OF_ALL.path);
@@ -20,8 +19,7 @@ pub(super) struct Sheet(Vec<Vec<Data>>);
 
 impl Sheet {
     fn read(reply: &Reply) -> Result<Self> {
-        let sheet = Xlsx::new(Cursor::new(&reply.body)).ok().and_then(|mut book| book.worksheet_range_at(0)?.ok());
-        Ok(Self(sheet.ok_or_else(|| reply.not_from_indico())?.rows().map(<[Data]>::to_vec).collect()))
+        workbook::rows(reply).map(Self)
     }
 
     /// With the columns that `session` remembers.

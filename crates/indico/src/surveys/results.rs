@@ -1,8 +1,6 @@
 //! A survey's answers. They come from the Excel export, as the CSV one drops minus signs and line breaks.
 
-use std::io::Cursor;
-
-use calamine::{Data, DataRef, DataType, Reader, ReaderRef, Xlsx};
+use calamine::Data;
 use scraper::Html;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -20,7 +18,6 @@ const OLD_EXPORT: Route = Route::new(Verb::ReadByPost, PATH);
 const PREVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/");
 pub const RESULTS: Route = Route::group(&[EXPORT, OLD_EXPORT, PREVIEW, MANAGED, questionnaire::EXPORT]);
 
-const MOST_TEXT: usize = 200 << 20;
 /// Between the choices of one answer. A choice may contain it too.
 const SEPARATOR: &str = "; ";
 
@@ -73,19 +70,8 @@ impl Results {
 }
 
 async fn rows(client: &Client, event: EventId, survey: SurveyId) -> Result<Vec<Vec<Data>>> {
-    let read = |reply: &Reply| {
-        // Indico redirects when there are no answers.
-        if reply.redirect.is_some() {
-            return Ok(Vec::new());
-        }
-        let mut book = Xlsx::new(Cursor::new(&reply.body)).map_err(|_| reply.not_from_indico())?;
-        let sheet = book.worksheet_range_at_ref(0).and_then(Result::ok).ok_or_else(|| reply.not_from_indico())?;
-        // The file holds a repeated answer once, so its own size is no measure.
-        if sheet.cells().filter_map(|(.., cell)| cell.get_string()).map(str::len).sum::<usize>() > MOST_TEXT {
-            return Err(Error::too_large("The survey's answers are over 200 MiB. Export them in Indico."));
-        }
-        Ok(sheet.rows().map(|row: &[DataRef]| row.iter().cloned().map(Data::from).collect()).collect())
-    };
+    // Indico redirects when there are no answers.
+    let read = |reply: &Reply| if reply.redirect.is_some() { Ok(Vec::new()) } else { crate::workbook::rows(reply) };
     let fetch = |route: Route| client.read(route.at(&[&event, &survey])).expect_redirect().parse(read);
     match fetch(EXPORT).await {
         Err(error) if error.code == Code::Unsupported => fetch(OLD_EXPORT).await,
