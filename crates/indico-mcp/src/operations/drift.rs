@@ -78,7 +78,7 @@ impl Drift {
     /// Puts the entries and the end of an event that Indico has shifted on their local times, and gives its dates.
     pub async fn repair(&self, call: &Call, event: EventId) -> Result<DatesForm> {
         // Stopping now would leave wrong times behind.
-        let call = call.uncancellable();
+        let call = call.uncancellable().without_warnings();
         let (mut wanted, mut attempts) = (None, 0);
         loop {
             attempts += 1;

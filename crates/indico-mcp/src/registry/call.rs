@@ -85,6 +85,11 @@ impl Call {
         Self { client: self.client.uncancellable(), ..self.clone() }
     }
 
+    /// For passing states, whose warnings would be untrue by the end of the call.
+    pub fn without_warnings(&self) -> Self {
+        Self { notes: Arc::default(), ..self.clone() }
+    }
+
     /// For a tool that needs no instance, and so is not refused for naming none.
     pub fn named_instance(&self) -> &str {
         &self.instance

@@ -60,6 +60,7 @@ fn a_copy_across_a_clock_change_keeps_every_local_time_and_leaves_the_original_a
     let copies =
         Agent::manager().changes_only("clone_event", json!({"event_id": event, "start": "2027-10-29T09:00"}), &[]);
     let copy = &copies["events"][0];
+    assert!(!copies["warnings"].to_string().contains("extended"), "{copies}");
     assert_eq!(local_starts(&copy["event_id"]), json!(["10-29 09:00", "10-31 10:00", "10-31 10:00", "10-31 16:40"]));
     assert_eq!(
         (local_bounds(&copy["event_id"]), &copy["end"]),

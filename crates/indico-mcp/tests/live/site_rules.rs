@@ -58,6 +58,20 @@ fn an_affiliation_must_be_predefined_if_the_site_says_so() {
     let new = json!({"category_id": category, "title": "Never", "timezone": "UTC", "start": "2027-05-03T09:00", "end": "2027-05-03T10:00", "persons": persons});
     assert_mentions(agent.fails("create_event", new, "invalid_input"), "\"DESY\"");
     assert_eq!(stored(&format!("select count(*) from events.events where category_id = {category}")), 0);
+
+    agent.ok("update_contribution", with(&talk, json!({"persons": at("Universite de Valclair")})));
+    let shown = format!(
+        "select affiliation from events.contribution_person_links where contribution_id = {}",
+        talk["contribution_id"]
+    );
+    assert_eq!(stored(&shown), "Université de Valclair");
+}
+
+#[test]
+fn an_address_is_not_taken_for_a_name() {
+    let event = lab().fixture("event", json!({}));
+    let chair = on(&event, json!({"persons": [{"last_name": "reader@example.org"}]}));
+    Agent::manager().refuses("update_event", chair, "invalid_input", "Give it as email");
 }
 
 #[test]

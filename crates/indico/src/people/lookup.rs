@@ -15,7 +15,7 @@ use crate::access::principals::SEARCH_USERS;
 use crate::http::{Client, Route, Target};
 use crate::ids::EventId;
 use crate::text::fold;
-use crate::{Error, Result, if_allowed};
+use crate::{Email, Error, Result, if_allowed};
 
 /// For the event's managers. The searches serve everyone else who has a form with a list of people.
 const CHECK_EMAIL: Route = Route::get("event/{event}/check-person-email");
@@ -115,6 +115,12 @@ pub(super) struct Lookup<'a> {
 impl Lookup<'_> {
     /// The entry that a person gets if Indico knows them.
     pub async fn identify(&self, person: &Person) -> Result<Option<Link>> {
+        if person.email.is_none() && person.last_name.parse::<Email>().is_ok() {
+            return Err(Error::invalid_input(format!(
+                "last_name: {:?} is an address. Give it as email.",
+                &*person.last_name
+            )));
+        }
         let Some(event) = self.event else { return Ok(None) };
         if let Some(email) = &person.email {
             return self.holder(event, email).await;
@@ -196,8 +202,14 @@ impl Lookup<'_> {
 
     /// The predefined affiliation with this name, or else those that come close.
     pub async fn affiliation(&self, name: &str) -> Result<Result<Affiliation, Vec<Affiliation>>> {
-        let target = AFFILIATIONS.at(&[]).query("q", name);
-        let mut found: Vec<Affiliation> = self.ask(format!("affiliation {name}"), target).await?.unwrap_or_default();
+        let mut found = Vec::<Affiliation>::new();
+        // Indico's search minds accents, so a name typed without them is found only by its other words.
+        for query in [name].into_iter().chain(name.split_whitespace().rev().filter(|word| word.len() > 3).take(3)) {
+            if found.is_empty() {
+                let target = AFFILIATIONS.at(&[]).query("q", query);
+                found = self.ask(format!("affiliation {query}"), target).await?.unwrap_or_default();
+            }
+        }
         let exact = found.iter().position(|it| it.name == name);
         Ok(match exact.or_else(|| found.iter().position(|it| fold(&it.name) == fold(name))) {
             Some(position) => Ok(found.swap_remove(position)),

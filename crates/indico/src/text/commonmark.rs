@@ -1,16 +1,15 @@
 //! Our Markdown: CommonMark with tables and strike-through. As in Indico, every line break shows, `$…$` is left alone,
 //! and what only looks like a tag (`vector<int>`) is text.
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::document::{Document, PASTED_PICTURE};
+use super::false_markup::{LESS_THAN, hidden, restored};
 use super::html::sanitiser::{Allowed, sanitise};
-use super::html::{self, attribute, tokens};
-use super::slices::{after, before, span};
+use super::html::{self, attribute};
+use super::slices::{after, before};
 
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_MATH);
-/// A noncharacter that stands for `<` while the parser must not see a tag.
-const LESS_THAN: char = '\u{fdd0}';
 /// Rows are filled up with at most this many empty cells in all.
 const MOST_PADDING: usize = 5000;
 
@@ -18,28 +17,8 @@ pub(super) fn read(markdown: &str) -> Document {
     html::read(&sanitise(&to_html(markdown), Allowed::InHtml), false)
 }
 
-/// Whether the `<` that `text` starts with opens a tag that Indico knows, a comment or a link.
-pub(super) fn opens_markup(text: &str) -> bool {
-    let (name, rest) = span(after(text, 1), |c| !c.is_whitespace() && !"<>".contains(c));
-    let is_link = rest.starts_with('>') && (name.contains("://") || name.contains('@') || name.starts_with("mailto:"));
-    is_link || text.starts_with("<!--") || tokens::tag(text).is_some_and(|tag| Allowed::InHtml.has_tag(&tag.name))
-}
-
-fn hide_false_tags(markdown: &str) -> String {
-    let hide = |(place, letter): (usize, char)| {
-        let start = before(markdown, place);
-        let is_false = letter == '<'
-            && after(markdown, place + 1).starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
-            && (start.len() - start.trim_end_matches('\\').len()).is_multiple_of(2)
-            && !["](", "]: "].iter().any(|address_follows| start.ends_with(address_follows))
-            && !opens_markup(after(markdown, place));
-        if is_false { LESS_THAN } else { letter }
-    };
-    markdown.char_indices().map(hide).collect()
-}
-
 pub(super) fn to_html(markdown: &str) -> String {
-    let source = hide_false_tags(markdown);
+    let source = hidden(markdown);
     let mut pictures = 0_usize;
     let events = Parser::new_ext(&source, OPTIONS).map(|event| match event {
         Event::SoftBreak => Event::HardBreak,
@@ -58,7 +37,7 @@ pub(super) fn to_html(markdown: &str) -> String {
     });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, without_idle_cells(events));
-    html.trim_end().replace(LESS_THAN, "&lt;")
+    restored(html.trim_end(), "&lt;")
 }
 
 /// Leaves out the empty header of a table that has none, and padding that would dwarf a ragged table.
@@ -87,7 +66,7 @@ fn without_idle_cells<'a>(events: impl Iterator<Item = Event<'a>>) -> impl Itera
 
 /// The first table row with more cells than its header. CommonMark would drop those.
 pub(super) fn overfull_row(markdown: &str) -> Option<String> {
-    let (source, mut cell_end) = (hide_false_tags(markdown), 0);
+    let (source, mut cell_end) = (hidden(markdown), 0);
     Parser::new_ext(&source, OPTIONS).into_offset_iter().find_map(|(event, place)| match event {
         Event::End(TagEnd::TableCell) => {
             cell_end = place.end;
@@ -95,9 +74,18 @@ pub(super) fn overfull_row(markdown: &str) -> Option<String> {
         }
         Event::End(TagEnd::TableRow) => {
             let is_cut = source.get(cell_end..place.end)?.contains(|c: char| c != '|' && !c.is_whitespace());
-            source.get(place).filter(|_| is_cut).map(|row| row.trim().replace(LESS_THAN, "<"))
+            source.get(place).filter(|_| is_cut).map(|row| restored(row.trim(), "<"))
         }
         _ => None,
+    })
+}
+
+/// The first words that follow a code fence and are not its language. CommonMark would drop those.
+pub(super) fn words_on_fence(markdown: &str) -> Option<String> {
+    Parser::new_ext(&hidden(markdown), OPTIONS).find_map(|event| {
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { return None };
+        let is_prose = info.split_whitespace().count() > 1 && !info.contains(['=', '{', ',']);
+        (is_prose || info.contains("](")).then(|| restored(&info, "<"))
     })
 }
 
@@ -116,7 +104,7 @@ pub(super) fn without_pasted_pictures(markdown: &str) -> String {
 
 /// `respell` gets each event with its source, and may give another.
 fn respelled(markdown: &str, respell: impl Fn(&Event, &str) -> Option<String>) -> String {
-    let (source, mut result, mut done) = (hide_false_tags(markdown), String::new(), 0);
+    let (source, mut result, mut done) = (hidden(markdown), String::new(), 0);
     for (event, place) in Parser::new_ext(&source, OPTIONS).into_offset_iter() {
         if let Some(text) =
             source.get(place.clone()).and_then(|text| respell(&event, text)).filter(|_| place.start >= done)
@@ -125,5 +113,5 @@ fn respelled(markdown: &str, respell: impl Fn(&Event, &str) -> Option<String>) -
             done = place.end;
         }
     }
-    (result + after(&source, done)).replace(LESS_THAN, "<")
+    restored(&(result + after(&source, done)), "<")
 }

@@ -7,6 +7,7 @@ mod brief;
 mod commonmark;
 mod document;
 mod edit;
+mod false_markup;
 mod html;
 mod matching;
 mod print;

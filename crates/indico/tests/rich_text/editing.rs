@@ -101,3 +101,24 @@ fn replacing_names_what_would_be_lost_and_the_way_out() {
     assert!(edit(stored, Format::LegacyHtml, "b", "c").unwrap_err().message.contains("colours"));
     assert_eq!(edit("<p><b>a</b></p>", Format::LegacyHtml, "a", "c"), Ok(Some("<p><b>c</b></p>".to_owned())));
 }
+
+#[test]
+fn new_letters_are_raised_only_if_the_edit_says_so() {
+    assert_edits(
+        Format::Html,
+        [
+            ("<p>Le 1<sup>er</sup> mars</p>", "1er", "15", "<p>Le 15<sup></sup> mars</p>"),
+            ("<p>1<sup>er</sup> mars</p>", "1<sup>er</sup> mars", "12 mars", "<p>12<sup></sup> mars</p>"),
+            ("<p>M<sup>me</sup> Roy</p>", "Mme Roy", "Marc Roy", "<p>Marc<sup></sup> Roy</p>"),
+            ("<p>10<sup>53</sup></p>", "10<sup>53</sup>", "10<sup>54</sup>", "<p>10<sup>54</sup></p>"),
+            ("<p>10<sup>53</sup></p>", "53", "54", "<p>10<sup>54</sup></p>"),
+        ],
+    );
+    let refusal = edit("<p>10<sup>5</sup></p>", Format::Html, "105", "100000").unwrap_err();
+    assert!(refusal.message.contains("raised"), "{refusal}");
+}
+
+#[test]
+fn a_keyboards_apostrophe_finds_a_curly_one_and_leaves_it() {
+    assert_edits(Format::Html, [("<p>L’équipe part</p>", "L'équipe part", "L'équipe reste", "<p>L’équipe reste</p>")]);
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::document::{Block, Content, Style, visit};
+use crate::text::document::{Block, Content, Mark, Style, visit};
 
 /// With the space and `\n`, the three kinds of gap. Of gaps that meet, the widest stays.
 pub(super) const BLOCK_END: char = '\u{2029}';
@@ -17,6 +17,10 @@ pub(super) struct Letter {
 impl Letter {
     pub fn is_gap(&self) -> bool {
         self.sign.is_whitespace()
+    }
+
+    pub fn is_raised_or_lowered(&self) -> bool {
+        self.style.has(Mark::Superscript) || self.style.has(Mark::Subscript)
     }
 
     /// One that an edit cannot write or overwrite.
@@ -60,9 +64,15 @@ pub(super) fn of_text(text: &str) -> Vec<Letter> {
     letters
 }
 
-/// With every gap as a space.
+/// With every gap as a space, and curly quotes as a keyboard has them.
 pub(super) fn words(letters: &[Letter]) -> String {
-    letters.iter().map(|letter| if letter.is_gap() { ' ' } else { letter.sign }).collect()
+    let plain = |letter: &Letter| match letter.sign {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        _ if letter.is_gap() => ' ',
+        sign => sign,
+    };
+    letters.iter().map(plain).collect()
 }
 
 pub(super) fn part(letters: &[Letter], range: Range<usize>) -> &[Letter] {

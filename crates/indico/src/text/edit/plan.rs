@@ -55,7 +55,21 @@ fn as_words(stored: &str, format: Format, old: &[Letter], place: usize, edit: &T
     if edit.find.ends_with(char::is_whitespace) {
         text = text.trim_end();
     }
-    let splices = differences(&letters::of_text(edit.find.trim()), &letters::of_text(text), start);
+    let on_page = |(found, shown): (Letter, &Letter)| Letter { style: shown.style.clone(), ..found };
+    let found: Vec<_> =
+        letters::of_text(edit.find.trim()).into_iter().zip(old.iter().skip(start)).map(on_page).collect();
+    let splices = differences(&found, &letters::of_text(text), start);
+    let is_index = |letter: &Letter| letter.is_raised_or_lowered() && letter.sign.is_ascii_digit();
+    let is_in_doubt = |splice: &Splice| {
+        let changed = part(old, splice.old.clone());
+        changed.iter().any(is_index) && is_mixed(changed) && splice.new.contains(|c: char| c.is_ascii_digit())
+    };
+    if splices.iter().any(is_in_doubt) {
+        return Err(Error::invalid_input(
+            "find has a raised or lowered digit, and text does not say which of its digits are. Give both as they \
+             are read, such as 10<sup>53</sup>.",
+        ));
+    }
     let edited = make(stored, format, old, &splices)?;
     follow_link_text(edited, format, old, &splices)
 }
@@ -85,7 +99,9 @@ fn as_markdown(stored: &str, format: Format, old: &[Letter], edit: &TextEdit) ->
     let ((start, end), length) = (shared_ends(&signs(old), &signs(&wanted)), wanted.len());
     let fits = |(place, (got, wanted)): (usize, (&Letter, &Letter))| {
         let is_new = place >= start && place + end < length;
-        got.style == wanted.style || is_new && got.style.has_marks_of(&wanted.style) && wanted.style.link.is_none()
+        let is_level = got.is_raised_or_lowered() == wanted.is_raised_or_lowered();
+        let keeps_marks = is_level && got.style.has_marks_of(&wanted.style) && wanted.style.link.is_none();
+        got.style == wanted.style || is_new && keeps_marks
     };
     let is_silent = edited == stored && find != tidy(&edit.text);
     if is_silent || !got.iter().zip(&wanted).enumerate().all(fits) {
@@ -100,22 +116,41 @@ fn signs(letters: &[Letter]) -> Vec<char> {
 
 /// Word by word if both have as many, so that each new word takes the place of an old one. `old` starts at `offset`.
 fn differences(old: &[Letter], new: &[Letter], offset: usize) -> Vec<Splice> {
-    let splice = |old: &[char], new: &[char], offset: usize| {
-        let (start, end) = shared_ends(old, new);
-        let new = new.iter().take(new.len() - end).skip(start).collect();
-        Splice { old: offset + start..offset + old.len() - end, new }
-    };
-    let (old, new) = (signs(old), signs(new));
-    let is_one_word = |a: &char, b: &char| !a.is_whitespace() && !b.is_whitespace();
+    let is_one_word = |a: &Letter, b: &Letter| !a.is_gap() && !b.is_gap();
     let (old_words, new_words) = (old.chunk_by(is_one_word), new.chunk_by(is_one_word));
     let (mut splices, mut place) = (Vec::new(), offset);
     let mut lines_up = old_words.clone().count() == new_words.clone().count();
     for (old, new) in old_words.zip(new_words) {
-        lines_up &= old.iter().any(|c| c.is_whitespace()) == new.iter().any(|c| c.is_whitespace());
-        splices.extend((old != new).then(|| splice(old, new, place)));
+        lines_up &= old.iter().any(Letter::is_gap) == new.iter().any(Letter::is_gap);
+        splices.extend((signs(old) != signs(new)).then(|| splice(old, new, place)));
         place += old.len();
     }
-    if lines_up && splices.len() <= MOST_SPLICES { splices } else { vec![splice(&old, &new, offset)] }
+    if lines_up && splices.len() <= MOST_SPLICES { splices } else { vec![splice(old, new, offset)] }
+}
+
+/// The letters between those that both share. New letters look like those that they replace, which would make
+/// `1<sup>er</sup>` into `1<sup>5</sup>`; such a word is replaced whole, unless its new letters are raised too.
+fn splice(old: &[Letter], new: &[Letter], offset: usize) -> Splice {
+    let (mut start, mut end) = shared_ends(&signs(old), &signs(new));
+    let (changed, added) = (part(old, start..old.len() - end), part(new, start..new.len() - end));
+    let model = changed.first().or(start.checked_sub(1).and_then(|previous| old.get(previous)));
+    let is_raised = |letter: Option<&Letter>| letter.is_some_and(Letter::is_raised_or_lowered);
+    let rises = added.first().is_some_and(|first| !first.is_gap()) && is_raised(model) && !is_raised(added.first());
+    let word_start = start - part(old, 0..start).iter().rev().take_while(|letter| !letter.is_gap()).count();
+    if rises && is_mixed(part(old, word_start..old.len() - end)) {
+        start = word_start;
+        end -= part(old, old.len() - end..old.len()).iter().take_while(|letter| letter.is_raised_or_lowered()).count();
+    }
+    Splice {
+        old: offset + start..offset + old.len() - end,
+        new: signs(part(new, start..new.len() - end)).into_iter().collect(),
+    }
+}
+
+/// Whether some letters are on the line and some are not.
+fn is_mixed(letters: &[Letter]) -> bool {
+    letters.iter().any(Letter::is_raised_or_lowered)
+        && !letters.iter().all(|it| it.is_gap() || it.is_raised_or_lowered())
 }
 
 /// Makes the last splice first, which leaves the places of the others as they are.

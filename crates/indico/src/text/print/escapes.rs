@@ -1,7 +1,7 @@
 //! Text that must stay text.
 
 use super::{Care, Dialect, Printer};
-use crate::text::commonmark::opens_markup;
+use crate::text::false_markup::opens_markup;
 use crate::text::html::tokens;
 use crate::text::python::{ESCAPABLE, FORMULA};
 use crate::text::slices::{after, before, span};
