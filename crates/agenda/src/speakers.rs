@@ -31,9 +31,12 @@ pub fn replace(current: &[ListedPerson], wanted: &[Person]) -> Result<Option<Peo
 /// A sheet has whole names, so where the first name ends is a guess; the list knows better.
 fn as_listed(person: &Person, current: &[ListedPerson]) -> Person {
     let mut person = Person { speaker: person.speaker.or(Some(true)), ..person.clone() };
-    let name = fold(&format!("{} {}", person.first_name.as_deref().unwrap_or_default(), person.last_name));
-    let split_otherwise =
-        |listed: &&ListedPerson| fold(&listed.name()) == name && fold(&listed.last_name) != fold(&person.last_name);
+    let (first, last) = (person.first_name.as_deref().unwrap_or_default(), &*person.last_name);
+    let split_otherwise = |listed: &&ListedPerson| {
+        // Only capitals make a sheet's name turn round.
+        let is_turned = last.to_uppercase() == last && listed.name() == format!("{last} {first}");
+        (is_turned || fold(&listed.name()) == fold(&format!("{first} {last}"))) && fold(&listed.last_name) != fold(last)
+    };
     if let Some(listed) = current.iter().find(split_otherwise)
         && let Ok(last_name) = listed.last_name.parse()
     {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::form::Fields;
 use crate::html::{select, text_of};
-use crate::text::{Format, fold, listed, pick};
+use crate::text::{Format, fold, listed, pick, yes_or_no};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,11 +119,9 @@ impl Question {
             (Kind::SingleChoice, [label]) => Ok(self.choice(label)?.as_str().into()),
             (Kind::Text, [text]) => Ok((*text).into()),
             (Kind::Number, [digits]) => self.whole_number(digits).map(Value::from),
-            (Kind::YesNo, [word]) => match fold(word).as_str() {
-                "yes" | "true" | "1" => Ok(true.into()),
-                "no" | "false" | "0" => Ok(false.into()),
-                _ => Err(Error::invalid_input(format!("{word:?} is neither yes nor no."))),
-            },
+            (Kind::YesNo, [word]) => yes_or_no(word)
+                .map(Value::from)
+                .ok_or_else(|| Error::invalid_input(format!("{word:?} is neither yes nor no."))),
             _ => Err(Error::invalid_input("it takes one answer only.")),
         }
     }

@@ -8,11 +8,11 @@ use super::columns::Column;
 use crate::{Thing, speakers};
 
 /// What people write while a speaker is unknown.
-const NOBODY: [&str; 9] = ["tbd", "tba", "tbc", "n/a", "-", "–", "—", "?", "none"];
+const NOBODY: [&str; 12] = ["tbd", "tba", "tbc", "a confirmer", "a definir", "n.n.", "n/a", "-", "–", "—", "?", "none"];
 /// Words that begin a last name.
 const PARTICLES: [&str; 16] =
     ["van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "du", "la", "le", "ter", "ten", "zu"];
-const BETWEEN_NAMES: [&str; 6] = [";", "\n", " and ", " & ", " / ", " + "];
+const BETWEEN_NAMES: [&str; 8] = [";", "\n", " and ", " et ", " und ", " & ", " / ", " + "];
 const BETWEEN_VALUES: [&str; 2] = [";", "\n"];
 
 type Fault = (Column, Error);
@@ -112,9 +112,11 @@ fn annotated(text: &str, last_name: Option<&str>) -> Result<Person> {
     let (name, rest) = remarks(text);
     let words: Vec<_> = unquoted(name).split_whitespace().collect();
     let particle = words.iter().skip(1).position(|word| PARTICLES.contains(word)).map(|at| at + 1);
-    let (first, last) = words.split_at(particle.unwrap_or(words.len().saturating_sub(1)));
+    let at_last_word = || words.split_at(particle.unwrap_or(words.len().saturating_sub(1)));
+    let (first, last) = by_capitals(&words).filter(|_| particle.is_none()).unwrap_or_else(at_last_word);
     let mut person = match last_name {
         Some(last_name) => person(Some(&words.join(" ")), last_name)?,
+        None if name == "al." => return Err(Error::invalid_input("\"et al.\" names nobody. Leave it out.")),
         None => person(Some(&first.join(" ")), &last.join(" "))?,
     };
     if person.last_name.contains('@') && !name.starts_with('"') {
@@ -128,6 +130,23 @@ fn annotated(text: &str, last_name: Option<&str>) -> Result<Person> {
         }
     }
     Ok(person)
+}
+
+/// The first and last name where capitals mark the last, as in `DUPONT Jean`. Initials and `ATLAS Collaboration` are
+/// not that.
+fn by_capitals<'a, 'b>(words: &'a [&'b str]) -> Option<(&'a [&'b str], &'a [&'b str])> {
+    let is_capitals = |word: &&str| {
+        !word.contains('.')
+            && word.chars().count() > 1
+            && word.to_lowercase() != **word
+            && word.to_uppercase() == **word
+    };
+    let mut runs = words.chunk_by(|one, other| is_capitals(one) == is_capitals(other));
+    let (Some(one), Some(other), None) = (runs.next(), runs.next(), runs.next()) else { return None };
+    let (first, last) = if one.iter().all(is_capitals) { (other, one) } else { (one, other) };
+    let is_name = last.concat().chars().count() > 2 && fold(&last.concat()).contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    let is_group = first.iter().any(|word| ["collaboration", "group", "team"].contains(&fold(word).as_str()));
+    (is_name && !is_group).then_some((first, last))
 }
 
 fn person(first_name: Option<&str>, last_name: &str) -> Result<Person> {
@@ -205,6 +224,7 @@ mod tests {
             "Ada Example; Jan van Test",
             "Ada Example, Jan van Test",
             "Ada Example and Jan van Test",
+            "Ada Example et Jan van Test",
             "Ada Example & Jan van Test;",
             "Ada Example\nJan van Test",
             "Example, Ada; van Test, Jan",
@@ -220,6 +240,20 @@ mod tests {
         assert_eq!(people("Ada Example (Lab, North), Bo Test (Lab, North) <bo@example.org>", "", "").unwrap(), wanted);
         assert_eq!(people("Ada Example; Bo Test", "", "Lab").unwrap(), ["Ada|Example||Lab", "Bo|Test||Lab"]);
         assert!(people("TBD", "", "-").unwrap().is_empty());
+    }
+
+    #[test]
+    fn capitals_mark_a_last_name() {
+        let names = "LE TEST Thomas; Ana SOL MAR; JP Example; ATLAS Collaboration";
+        let wanted = ["Thomas|LE TEST||", "Ana|SOL MAR||", "JP|Example||", "ATLAS|Collaboration||"];
+        assert_eq!(people(names, "", "").unwrap(), wanted);
+        assert!(people("À confirmer", "", "").unwrap().is_empty());
+    }
+
+    #[test]
+    fn an_exported_name_stays_the_same_person_however_it_was_split() {
+        let stored = speakers::listed(&person(Some("DUPONT"), "Jean").unwrap());
+        assert!(matches!(speakers::replace(&[stored], &named("DUPONT Jean").unwrap()), Ok(None)));
     }
 
     #[test]

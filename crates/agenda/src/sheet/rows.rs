@@ -19,7 +19,8 @@ const KINDS: [(ItemKind, &str); 4] = [
     (ItemKind::Contribution, "contribution talk presentation"),
     (
         ItemKind::Break,
-        "break coffeebreak lunchbreak teabreak coffee lunch tea dinner pause kaffeepause mittagspause pausecafe",
+        "break coffeebreak lunchbreak teabreak coffee lunch tea dinner pause kaffeepause mittagspause pausecafe \
+         pausedejeuner dejeuner repas diner mittagessen",
     ),
     (ItemKind::SessionBlock, "sessionblock block session"),
     (ItemKind::Subcontribution, "subcontribution subtalk subitem"),

@@ -257,9 +257,11 @@ fn each_field_of_a_full_event_changes_alone() {
         change(json!({"contact_title": "Desk"}), &["settings.value"]);
         change(json!({"contact_emails": ["desk@example.org"]}), &["settings.value"]);
         change(json!({"contact_phones": ["1", "2"]}), &["settings.value"]);
+        // Where DESY is predefined, the entry is linked to it too.
+        let affiliation = ["event_person_links.affiliation", "event_person_links.affiliation_id"];
         change(
-            json!({"add_persons": [{"last_name": "Chair", "affiliation": "Elsewhere"}]}),
-            &["event_person_links.affiliation"],
+            json!({"add_persons": [{"last_name": "Chair", "affiliation": "DESY"}]}),
+            &affiliation[..if lab().is_real_site() { 2 } else { 1 }],
         );
         change(json!({"add_persons": [{"last_name": "Second"}]}), &["+persons", "+event_person_links"]);
         change(json!({"remove_persons": ["second"]}), &["-event_person_links"]);

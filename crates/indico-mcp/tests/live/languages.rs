@@ -29,10 +29,13 @@ fn a_locked_event_is_told_from_a_missing_right() {
 
 #[test]
 fn a_feature_that_is_off_is_told_from_a_missing_event() {
-    let (event, mut manager) = (french(json!({})), Agent::manager());
-    for (tool, feature) in
-        [("list_abstracts", "abstracts"), ("list_papers", "papers"), ("list_registration_forms", "registration")]
-    {
+    let mut manager = Agent::manager();
+    for (tool, feature, kind) in [
+        ("list_abstracts", "abstracts", "conference"),
+        ("list_papers", "papers", "conference"),
+        ("list_registration_forms", "registration", "meeting"),
+    ] {
+        let event = french(json!({"type": kind}));
         assert_mentions(manager.fails(tool, json!({"event_id": event["event_id"]}), "disabled"), feature);
         manager.fails(tool, json!({"event_id": 99_999_999}), "not_found");
     }

@@ -22,6 +22,7 @@ pub const EMAIL: Route =
 const PLACEHOLDERS: &[&str] =
     &["first_name", "last_name", "event_title", "event_link", "id", "link", "rejection_reason"];
 pub(super) const NAMES: &[&str] = &["first_name", "last_name"];
+const ANSWER: &str = "{field:";
 const EVENT_TITLE: &str = "{event_title}";
 const LONGEST_SUBJECT: usize = 200;
 
@@ -82,6 +83,16 @@ fn placeholders_on(page: &str) -> Vec<String> {
         .collect()
 }
 
+/// The placeholders for answers, which go by number, each with Indico's words for it.
+fn answer_placeholders_on(page: &str) -> Vec<String> {
+    let page = Html::parse_fragment(page);
+    let explained = |code: scraper::ElementRef| {
+        let words = code.next_sibling()?.value().as_text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+        Some(format!("{} {words}", text_of(code))).filter(|line| line.starts_with(ANSWER))
+    };
+    select(page.root_element(), "code.placeholder").into_iter().filter_map(explained).collect()
+}
+
 pub(super) fn offered_in<'a>(form: &'a Fields, select: &str) -> impl Iterator<Item = &'a String> + use<'a> {
     form.field(select).into_iter().flat_map(|field| &field.choices).map(|choice| &choice.value)
 }
@@ -108,7 +119,11 @@ impl<'a> Mailing<'a> {
         let mut form = Form::with_fields(roll.client, EMAIL.at(&[&roll.event, &roll.form]), Fields::read(&page));
         let more = placeholders_on(&page);
         let known: Vec<_> = PLACEHOLDERS.iter().copied().chain(more.iter().map(String::as_str)).collect();
-        let letter = Letter::new((&subject, text), &known, sender, offered_in(&form, "sender_address"))?;
+        let letter = Letter::new((&subject, text), &known, sender, offered_in(&form, "sender_address"));
+        let letter = letter.map_err(|error| match text.contains(ANSWER) {
+            true => error.and(format_args!("For answers: {}.", listed(answer_placeholders_on(&page), 40))),
+            false => error,
+        })?;
         check_subject(&subject, &[NAMES, &["id"]].concat())?;
         form.set("sender_address", &letter.sender)?;
         form.set("subject", &letter.subject)?;

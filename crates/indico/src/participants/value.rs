@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::field::{Days, Field, Limits};
 use crate::registration::country_code;
 use crate::registration::layout::Choice;
-use crate::text::{fold, listed, pick};
+use crate::text::{listed, pick, yes_or_no};
 use crate::time::LocalTime;
 use crate::{Email, Error, Result};
 
@@ -59,11 +59,7 @@ impl Field {
                 let number = text.parse::<u32>().map_err(|_| refuse("a whole number of 0 or more"))?;
                 within(number.into(), set(min_value, max_value), "the number").map(|()| json!(number))?
             }
-            "bool" | "checkbox" => match fold(text).as_str() {
-                "yes" | "true" => json!(true),
-                "no" | "false" => json!(false),
-                _ => return Err(refuse("yes or no")),
-            },
+            "bool" | "checkbox" => json!(yes_or_no(text).ok_or_else(|| refuse("yes or no"))?),
             "date" => {
                 let time = text.parse().or_else(|_| format!("{text}T00:00").parse::<LocalTime>());
                 let time = time.map_err(|_| refuse("a date like 2026-10-05"))?;

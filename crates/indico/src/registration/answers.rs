@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::blocks::Blocks;
 use super::layout::Choice;
-use crate::text::fold;
+use crate::text::{fold, yes_or_no};
 
 /// Between several choices. Captions often have commas.
 const SEPARATOR: &str = "; ";
@@ -86,13 +86,10 @@ impl Answer {
 
     /// Whether it is, or among several choices includes, `wanted`: in any case, and with `true` for "Yes".
     pub fn is(&self, wanted: &str) -> bool {
-        let plain = |text: &str| match fold(text).as_str() {
-            "true" => "yes".to_owned(),
-            "false" => "no".to_owned(),
-            other => other.to_owned(),
-        };
-        let folded = plain(wanted);
-        self.chosen.iter().chain([&self.text]).any(|text| plain(text) == folded)
+        let folded = fold(wanted);
+        let is_truth = matches!(self.text.as_str(), "Yes" | "No") && yes_or_no(wanted) == yes_or_no(&self.text);
+        self.chosen.iter().chain([&self.text]).any(|text| fold(text) == folded)
+            || is_truth
             || self.country.as_deref().is_some_and(|code| country_code(wanted) == Some(code))
     }
 }

@@ -30,6 +30,15 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// An answer to a yes/no question, also as a French or German page shows it.
+pub fn yes_or_no(word: &str) -> Option<bool> {
+    match fold(word).as_str() {
+        "yes" | "true" | "1" | "oui" | "ja" => Some(true),
+        "no" | "false" | "0" | "non" | "nein" => Some(false),
+        _ => None,
+    }
+}
+
 /// The words of a query. All must occur, in any order, case or accents; no words match everything.
 #[derive(Debug, Clone, Default)]
 pub struct Words(Vec<String>);

@@ -225,7 +225,9 @@ impl Generator {
             }
             4 | 5 => {
                 let sign = this.pick(&["**", "*", "_", "~~", "***"]);
-                format!("{sign}{}{sign}", this.markdown_line(depth + 1))
+                let inner = this.markdown_line(depth + 1);
+                // Four tildes would open a block of code.
+                if sign == "~~" && inner.starts_with(sign) { inner } else { format!("{sign}{inner}{sign}") }
             }
             6 => format!("`{} {}`", this.word(), this.pick(SIGNS).replace('`', "'")),
             7 => format!("[{}](https://example.org/a_b?c=1&d=2)", this.word()),
