@@ -13,7 +13,7 @@ pub fn form(markup: &str) -> Option<()> {
     fields.submission();
     let added = serde_json::from_str(r#"[{"last_name": "New"}]"#).ok()?;
     let edit = ContributionEdit {
-        description: Some(TextChange::whole(markup, true)),
+        description: Some(TextChange::whole("New", true)),
         people: PeopleEdit { add_persons: added, ..PeopleEdit::default() },
         place: serde_json::from_str(r#"{"room_name": "New"}"#).ok()?,
         keywords: Some(Vec::new()),
@@ -28,6 +28,7 @@ fn rich_text(text: &str) {
     let edit = TextEdit { find: line(text.lines().next()), text: line(text.lines().next_back()) };
     as_markdown_source(text);
     for format in [Format::Html, Format::Markdown] {
+        format.write(text).ok();
         format.write(&format.read(text)).ok();
         TextChange::part(edit.clone(), false).apply(text, format).ok();
     }

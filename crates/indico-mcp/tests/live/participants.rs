@@ -327,7 +327,7 @@ fn bad_input_is_refused_and_nothing_is_written_or_sent() {
         ("email_registrants", &to_all, json!({"text": "Dear {first-name}"}), "would not fill in {first-name}"),
         ("email_registrants", &to_all, json!({"text": "Dear {{first_name}}"}), "would not fill in {{first_name}}"),
         ("email_registrants", &to_all, json!({"text": "Diet: {field:999999}"}), "would not fill in {field:999999}"),
-        ("email_registrants", &to_all, json!({"text": "Diet: {field:Diet}"}), "Your stay - Diet"),
+        ("email_registrants", &to_all, json!({"text": "Diet: {field:Diet}"}), "\"Diet\" (Your stay)"),
         ("email_registrants", &to_all, json!({"text": "See [here]({link})", "send": false}), "Write it on its own"),
         ("email_registrants", &to_all, json!({"text": "[Map](map.pdf)", "send": false}), "whole address"),
         ("email_registrants", &to_all, json!({"subject": "See {link}", "send": false}), "Move it to the text"),

@@ -1,4 +1,4 @@
-use indico::text::{Format, as_markdown_source, markdown_to_html};
+use indico::text::{Format, as_markdown_source, markdown_to_html, shows_the_same};
 
 use crate::assert_pairs;
 
@@ -78,9 +78,9 @@ fn words_that_look_like_a_tag_or_a_definition_stay() {
     ];
     assert_pairs(cases.map(|(typed, html)| (markdown_to_html(typed), html)));
     assert_eq!(markdown_to_html("a<b et c>d, <b>x</b>"), "<p>a&lt;b et c&gt;d, <b>x</b></p>");
-    for (typed, html) in cases {
+    for (typed, _) in cases {
         let stored = Format::MinutesMarkdown.write(typed).unwrap();
-        assert_eq!(markdown_to_html(&Format::MinutesMarkdown.read(&stored)), html, "stored as {stored:?}");
+        assert!(shows_the_same(&Format::MinutesMarkdown.read(&stored), typed), "stored as {stored:?}");
     }
     assert_eq!(Format::Markdown.write("Stream<Item = Result<T>>").unwrap(), "Stream&lt;Item = Result&lt;T>>");
     assert!(Format::Html.write("~~~~[P-high](https://a.ch)\n~~~~").unwrap_err().message.contains("P-high"));
