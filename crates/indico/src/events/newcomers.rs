@@ -55,7 +55,9 @@ impl Newcomers {
 /// Reads a new event, and sees that it starts when it should.
 pub async fn read_new(client: &Client, id: EventId, start: LocalTime) -> Result<Event> {
     let event = Event::read(client, id).await.map_err(|error| {
-        error.about("Reading the result back failed").and(format_args!("The new event has the id {id}."))
+        error
+            .about("Reading the result back failed")
+            .and(format_args!("Indico had accepted the new event, as event {id}."))
     })?;
     match event.dates().start {
         stored if stored == start => Ok(event),
