@@ -80,6 +80,22 @@ pub(super) fn overfull_row(markdown: &str) -> Option<String> {
     })
 }
 
+/// Whether one false tag holds another outside code, as in `Stream<Item = Result<T>>`. Indico's Markdown adds a
+/// backslash there.
+pub(super) fn has_nested_tags(markdown: &str) -> bool {
+    let (source, mut prose, mut is_code) = (hidden(markdown), String::new(), false);
+    for event in Parser::new_ext(&source, OPTIONS) {
+        match event {
+            Event::Text(text) if !is_code => prose.push_str(&text),
+            Event::Start(Tag::CodeBlock(_)) => is_code = true,
+            Event::End(TagEnd::CodeBlock) => is_code = false,
+            Event::SoftBreak | Event::End(TagEnd::Paragraph | TagEnd::Item) => prose.push('\n'),
+            _ => {}
+        }
+    }
+    prose.split(['>', '\n']).any(|stretch| stretch.matches(LESS_THAN).count() > 1)
+}
+
 /// The first words that follow a code fence and are not its language. CommonMark would drop those.
 pub(super) fn words_on_fence(markdown: &str) -> Option<String> {
     Parser::new_ext(&hidden(markdown), OPTIONS).find_map(|event| {

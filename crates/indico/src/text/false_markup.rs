@@ -28,11 +28,6 @@ pub(super) fn opens_markup(text: &str) -> bool {
     is_link || text.starts_with("<!--") || tokens::tag(text).is_some_and(|tag| Allowed::InHtml.has_tag(&tag.name))
 }
 
-/// Whether one false tag holds another, as in `Stream<Item = Result<T>>`. Indico's Markdown adds a backslash there.
-pub(super) fn has_nested_tags(markdown: &str) -> bool {
-    hidden(markdown).split(['>', '\n']).any(|stretch| stretch.matches(LESS_THAN).count() > 1)
-}
-
 fn without_false_tags(markdown: &str) -> String {
     let name_at = |place: usize| span(after(markdown, place), |c| c.is_ascii_alphanumeric()).0;
     let last_ends: HashMap<_, _> = markdown.match_indices("</").map(|(place, _)| (name_at(place + 2), place)).collect();

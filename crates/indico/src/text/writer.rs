@@ -5,7 +5,7 @@ use super::html::sanitiser::{Allowed, keeps_address, sanitise};
 use super::html::{is_preformatted, legacy};
 use super::print::{self, Dialect};
 use super::reader::is_plain;
-use super::{Format, INDENT_GUARD, commonmark, false_markup, listed, python, shorten};
+use super::{Format, INDENT_GUARD, commonmark, listed, python, shorten};
 use crate::{Error, Result};
 
 impl Format {
@@ -103,7 +103,6 @@ fn for_markdown_field(markdown: &str, has_tables: bool) -> Result<String> {
     let typed = guarding_indent(markdown);
     let (blocks, dialect) = (lowered(wanted.blocks), Dialect::Indico { has_tables });
     if !typed.contains(python::FORMULA)
-        && !false_markup::has_nested_tags(&typed)
         && dialect.shows(&typed, &blocks)
         && (wanted.losses.is_empty() || python::read(&typed, has_tables).losses == wanted.losses)
     {

@@ -22,7 +22,9 @@ impl Dialect {
         match self {
             Self::Ours => commonmark::read(markdown).blocks == blocks,
             Self::Indico { has_tables } => {
-                python::has_safe_formulas(markdown) && python::read(markdown, has_tables).blocks == blocks
+                python::has_safe_formulas(markdown)
+                    && !commonmark::has_nested_tags(markdown)
+                    && python::read(markdown, has_tables).blocks == blocks
             }
         }
     }
