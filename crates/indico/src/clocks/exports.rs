@@ -6,14 +6,12 @@ use futures::future::try_join_all;
 use serde::Deserialize;
 
 use super::memory::Known;
-use crate::events::{Event, READ};
+use crate::events::{Event, IDS_PER_REQUEST, Ids, READ};
 use crate::http::{Client, Target};
 use crate::ids::EventId;
 use crate::time::{ExportTime, LocalTime, SHORTEST_SEASON, Sample, SignedDuration, Timestamp, Zone};
 use crate::{Error, Result, export};
 
-/// Keeps an address within what web servers take.
-const IDS_PER_REQUEST: usize = 100;
 /// Indico finds an event's first and last entry with a query for each day. Beyond this, its talks cost less.
 const LONGEST_BY_DAY: SignedDuration = SignedDuration::from_hours(92 * 24);
 
@@ -108,8 +106,8 @@ fn thinned(spans: &[Span], zone: &Zone) -> Vec<Span> {
 }
 
 async fn bounds(client: &Client, spans: &[Span], zone: &Zone) -> Result<Vec<Sample>> {
-    let ids: Vec<_> = spans.iter().map(|span| span.id.to_string()).collect();
-    let target = READ.at(&[&ids.join("-")]);
+    let ids: Vec<_> = spans.iter().map(|span| span.id).collect();
+    let target = READ.at(&[&Ids(&ids)]);
     let utc = spans.iter().flat_map(|span| {
         [((span.id, Which::Start), Zone::UTC.local(span.start)), ((span.id, Which::End), Zone::UTC.local(span.end))]
     });

@@ -16,10 +16,10 @@ pub const MOST_TITLES: usize = 1000;
 /// Indico's own limit.
 pub const MOST_OF_MINE: usize = 500;
 /// Keeps an address within what web servers take.
-const IDS_PER_REQUEST: usize = 100;
+pub(crate) const IDS_PER_REQUEST: usize = 100;
 
 /// Several events, for the `{event}` of an export.
-pub(super) struct Ids<'a>(pub &'a [EventId]);
+pub(crate) struct Ids<'a>(pub &'a [EventId]);
 
 impl Segment for Ids<'_> {
     fn in_url(&self) -> String {

@@ -24,6 +24,7 @@ pub use header::{Event, EventType, Label, READ};
 pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
 pub use link::{FOLLOW_LINK, in_link};
 pub use lookup::{FIND_BY_TITLE, MINE, MOST_OF_MINE, MOST_TITLES, find_by_title, mine, read_many};
+pub(crate) use lookup::{IDS_PER_REQUEST, Ids};
 pub use newcomers::read_new;
 pub use scan::{SCAN, SCAN_CONTENTS, Scan};
 pub use settings::{EDIT, EventEdit};
