@@ -2,9 +2,9 @@
 
 use std::io::{Cursor, Write};
 
-use indico::time::{Day, LocalTime, Zone};
 use indico_agenda::{Draft, Period, Programme, sheet};
 use indico_documents::PageSelection;
+use indico_model::time::{Day, LocalTime, Zone};
 
 /// `None` only means that the input was turned down.
 pub type Parser = fn(&str) -> Option<()>;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico::people::ListedPerson;
-use indico::text::fold;
-use indico::time::Date;
+use indico_model::people::StoredPerson;
+use indico_model::text::fold;
+use indico_model::time::Date;
 use serde::Serialize;
 
 use crate::{Key, Period, Programme};
@@ -26,21 +26,22 @@ pub enum ProblemKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {
     pub kind: ProblemKind,
-    /// The two things that overlap, or the one at fault.
+    /// The two activities that overlap, or the one at fault.
     pub keys: Vec<Key>,
     pub period: Option<Period>,
     pub message: String,
 }
 
-/// Every problem, the gravest kinds first. Unscheduled talks belong to no `day`, so one day's check leaves them out.
+/// Every problem, the gravest kinds first. Unscheduled contributions belong to no `day`, so one day's check leaves them
+/// out.
 pub fn problems(programme: &Programme, day: Option<Date>) -> Vec<Problem> {
     let mut problems = overlaps(programme, |_| true);
     problems.extend(gaps(programme));
-    for (key, talk) in programme.things().filter(|(_, thing)| thing.is_talk()) {
+    for (key, contribution) in programme.activities().filter(|(_, activity)| activity.is_contribution()) {
         let faults = [
-            (ProblemKind::Unscheduled, talk.start.is_none(), "slot"),
-            (ProblemKind::NoSpeaker, talk.speakers().next().is_none(), "speaker"),
-            (ProblemKind::NoMaterial, talk.start.is_some() && !talk.has_material, "material"),
+            (ProblemKind::Unscheduled, contribution.start.is_none(), "slot"),
+            (ProblemKind::NoSpeaker, contribution.speakers().next().is_none(), "speaker"),
+            (ProblemKind::NoMaterial, contribution.start.is_some() && !contribution.has_material, "material"),
         ];
         problems.extend(faults.into_iter().filter(|(_, applies, _)| *applies).map(|(kind, _, lack)| Problem {
             kind,
@@ -63,7 +64,7 @@ pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<String> {
                 || before.room_of(key) != after.room_of(key)
         })
     };
-    // Two things that move together overlap no more than they did.
+    // Two activities that move together overlap no more than they did.
     let shift = |key: &Key| {
         let (old, new) = (before.known(*key)?, &after[*key]);
         (old.length == new.length && old.parent == new.parent).then_some(new.start?.duration_since(old.start?))
@@ -80,7 +81,7 @@ pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<String> {
     warnings
 }
 
-/// What only one thing at a time can use.
+/// What only one activity at a time can use.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Resource {
     /// A named room, or the unnamed one of a block or of the top level.
@@ -91,17 +92,17 @@ enum Resource {
 /// The overlaps in which at least one side is `of_interest`.
 fn overlaps(programme: &Programme, of_interest: impl Fn(Key) -> bool) -> Vec<Problem> {
     let mut uses = BTreeMap::<Resource, Vec<(Period, Key)>>::new();
-    for (key, thing, own_period) in programme.scheduled() {
-        let block = thing.parent.filter(|_| programme.is_poster(key));
+    for (key, activity, own_period) in programme.scheduled() {
+        let block = activity.parent.filter(|_| programme.is_poster(key));
         let period = programme.shown_period(key).unwrap_or(own_period);
         if block.is_none() {
             // What is in its block's room clashes with its neighbours; the block answers for it to the outside.
             let room = programme.room_of(key);
-            let inside = thing.parent.filter(|block| programme.is_in_room(*block, room));
+            let inside = activity.parent.filter(|block| programme.is_in_room(*block, room));
             uses.entry(Resource::Room(fold(room), inside)).or_default().push((period, key));
         }
         let names: BTreeSet<_> =
-            thing.speakers().filter(|_| thing.is_talk()).map(|person| fold(&person.name())).collect();
+            activity.speakers().filter(|_| activity.is_contribution()).map(|person| fold(&person.name())).collect();
         for name in names {
             uses.entry(Resource::Speaker(name)).or_default().push((period, key));
         }
@@ -109,7 +110,7 @@ fn overlaps(programme: &Programme, of_interest: impl Fn(Key) -> bool) -> Vec<Pro
     let mut problems = Vec::new();
     for (resource, mut uses) in uses {
         uses.sort();
-        // Each thing is paired with the one still running that ends last, so a pile of n gives n problems, not n².
+        // Each activity is paired with the one still running that ends last, so a pile of n gives n problems, not n².
         let (mut running, mut running_of_interest) = (None::<(Period, Key)>, None::<(Period, Key)>);
         for (period, key) in uses {
             let is_of_interest = of_interest(key);
@@ -150,15 +151,15 @@ fn clash(programme: &Programme, resource: &Resource, keys: [Key; 2], period: Per
     Some(Problem { kind, keys: keys.into(), period: Some(period), message })
 }
 
-fn have_other_emails(one: &ListedPerson, other: &ListedPerson) -> bool {
-    let email = |person: &ListedPerson| person.email.clone().filter(|email| !email.is_empty());
+fn have_other_emails(one: &StoredPerson, other: &StoredPerson) -> bool {
+    let email = |person: &StoredPerson| person.email.clone().filter(|email| !email.is_empty());
     email(one).zip(email(other)).is_some_and(|(one, other)| one != other)
 }
 
 /// Time with nothing on in blocks that have contents.
 fn gaps(programme: &Programme) -> Vec<Problem> {
     let mut contents = BTreeMap::<Key, Vec<Period>>::new();
-    for (block, period) in programme.scheduled().filter_map(|(_, thing, period)| Some((thing.parent?, period))) {
+    for (block, period) in programme.scheduled().filter_map(|(_, activity, period)| Some((activity.parent?, period))) {
         contents.entry(block).or_default().push(period);
     }
     let mut problems = Vec::new();

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico::people::Person;
-use indico::text::TextEdit;
-use indico::time::Timestamp;
-use indico::{Error, Place, Result, Title};
+use indico_model::people::Person;
+use indico_model::text::TextEdit;
+use indico_model::time::Timestamp;
+use indico_model::{Error, Place, Result, Title};
 
 use crate::period::later;
-use crate::{Key, Period, Programme, Step, Thing, speakers};
+use crate::{Activity, Key, Period, Programme, Step, speakers};
 
-/// What to write besides times: all that is known of a new thing, or what changes in an old one.
+/// What to write besides times: all that is known of a new activity, or what changes in an old one.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Details {
     pub title: Option<String>,
@@ -28,7 +28,7 @@ pub struct Draft {
     pub(crate) details: BTreeMap<Key, Details>,
     /// Blocks that move with their contents, and where to.
     pub(crate) carried: BTreeMap<Key, Timestamp>,
-    /// Talks that the caller knows by their entry id, which must therefore outlive a move to another block.
+    /// Contributions that the caller knows by their entry id, which must therefore outlive a move to another block.
     pub(crate) known_by_entry: BTreeSet<Key>,
     pub(crate) sub_steps: Vec<Step>,
     pub(crate) warnings: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Draft {
 impl Draft {
     pub fn new(programme: Programme) -> Self {
         let mut contents = BTreeMap::<_, Vec<_>>::new();
-        for (key, parent) in programme.things().filter_map(|(key, thing)| Some((key, thing.parent?))) {
+        for (key, parent) in programme.activities().filter_map(|(key, activity)| Some((key, activity.parent?))) {
             contents.entry(parent).or_default().push(key);
         }
         Self {
@@ -54,9 +54,9 @@ impl Draft {
         }
     }
 
-    /// Adds a thing, still without a slot.
-    pub fn add(&mut self, thing: Thing) -> Key {
-        self.after.add(thing)
+    /// Adds an activity, still without a slot.
+    pub fn add(&mut self, activity: Activity) -> Key {
+        self.after.add(activity)
     }
 
     /// Changes the details that are given.
@@ -79,18 +79,18 @@ impl Draft {
         if details == Details::default() {
             return;
         }
-        let thing = &mut self.after[key];
+        let activity = &mut self.after[key];
         if let Some(title) = &details.title {
-            thing.title.clone_from(title);
+            activity.title.clone_from(title);
         }
         if let Some(description) = &details.description {
-            thing.description.clone_from(description);
+            activity.description.clone_from(description);
         }
         if let Some(people) = &details.people {
-            thing.people = people.iter().map(speakers::listed).collect();
+            activity.people = people.iter().map(speakers::listed).collect();
         }
         if details.place.room_name.is_some() {
-            thing.room.clone_from(&details.place.room_name);
+            activity.room.clone_from(&details.place.room_name);
         }
         self.details.insert(key, details);
     }
@@ -116,7 +116,7 @@ impl Draft {
     /// Makes a block cover `period`, without moving anything.
     pub(crate) fn grow(&mut self, block: Key, period: Period) {
         let block = &mut self.after[block];
-        block.set_period(block.period().map_or(period, |current| current.hull(period)));
+        block.set_period(block.period().map_or(period, |live| live.hull(period)));
     }
 
     /// The event grows within its days, but a time on another day is more likely a slip than a wish.

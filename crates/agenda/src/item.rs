@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use indico::ids::{ContributionId, EntryId};
-use indico::people::Person;
-use indico::text::TextEdit;
-use indico::time::{Date, LocalTime};
-use indico::timetable::EntryKind;
-use indico::{Error, Result, Title};
+use indico_model::ids::{ContributionId, EntryId};
+use indico_model::people::Person;
+use indico_model::text::TextEdit;
+use indico_model::time::{Date, LocalTime};
+use indico_model::{EntryKind, Error, Result, Title};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -154,5 +153,6 @@ pub(crate) fn refuse(faults: Vec<Error>) -> Result<()> {
     if faults.len() > FAULTS_SHOWN {
         lines.push(format!("There are {} more faults.", faults.len() - FAULTS_SHOWN));
     }
-    Err(Error { code: first.code, message: lines.join("\n") }.and("Nothing was changed."))
+    let all = Error { message: lines.join("\n"), ..first.clone() };
+    Err(faults.into_iter().flat_map(|fault| fault.causes).fold(all, Error::because).and("Nothing was changed."))
 }

@@ -1,6 +1,6 @@
 //! The length of an item.
 
-use indico::Minutes;
+use indico_model::Minutes;
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

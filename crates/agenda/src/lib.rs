@@ -23,4 +23,4 @@ pub use length::Length;
 pub use moves::Destination;
 pub use period::Period;
 pub use plan::{Plan, State, Step};
-pub use programme::{Key, Programme, Session, SessionKey, Sub, Thing};
+pub use programme::{Activity, Key, Programme, Session, SessionKey, Subcontribution};

@@ -1,9 +1,8 @@
 //! Placing, moving and resizing one entry, and making room for it.
 
-use indico::text::listed;
-use indico::time::{SignedDuration, Timestamp};
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::text::comma_list;
+use indico_model::time::{SignedDuration, Timestamp};
+use indico_model::{EntryKind, Error, Result};
 
 use crate::period::later;
 use crate::{Draft, Key, Period};
@@ -24,15 +23,16 @@ impl Draft {
         self.place(key, to)
     }
 
-    /// Gives a thing a slot, or another one.
+    /// Gives an activity a slot, or another one.
     pub fn place(&mut self, key: Key, to: Destination) -> Result<()> {
         self.check_start(to.start).map_err(|error| error.about("start"))?;
         let wanted = Period::new(to.start, self.after[key].length);
         let parent = self.parent_for(key, wanted, to.block)?;
-        let thing = &self.after[key];
-        let same_list = |old: &Period| thing.parent == parent && self.after.day(old.start) == self.after.day(to.start);
-        let old = thing.period().filter(same_list);
-        if !thing.is_block() {
+        let activity = &self.after[key];
+        let same_list =
+            |old: &Period| activity.parent == parent && self.after.day(old.start) == self.after.day(to.start);
+        let old = activity.period().filter(same_list);
+        if !activity.is_block() {
             self.after[key].session = parent.and_then(|block| self.after[block].session);
         }
         self.after[key].parent = parent;
@@ -90,10 +90,10 @@ impl Draft {
     }
 
     fn parent_for(&self, key: Key, wanted: Period, block: Option<Key>) -> Result<Option<Key>> {
-        let (programme, thing) = (&self.after, &self.after[key]);
+        let (programme, activity) = (&self.after, &self.after[key]);
         let same_day = |period: Period| programme.day(period.start) == programme.day(wanted.start);
         match block {
-            Some(_) if thing.is_block() => {
+            Some(_) if activity.is_block() => {
                 return Err(Error::invalid_input("session_block_id: a block cannot go inside another block."));
             }
             Some(block) if programme[block].period().is_some_and(|it| same_day(it) || it.contains(wanted)) => {
@@ -104,7 +104,7 @@ impl Draft {
             }
             None => {}
         }
-        let Some(session) = thing.session.filter(|_| !thing.is_block()) else { return Ok(None) };
+        let Some(session) = activity.session.filter(|_| !activity.is_block()) else { return Ok(None) };
         let blocks =
             || programme.scheduled().filter(|(_, other, _)| other.is_block() && other.session == Some(session));
         let choices: [&dyn Fn(Period) -> bool; 2] =
@@ -115,8 +115,8 @@ impl Draft {
         let found: Vec<Key> = found.map(Vec::from_iter).find(|found| !found.is_empty()).unwrap_or_default();
         let advice = match found.as_slice() {
             [only] => return Ok(Some(*only)),
-            _ if thing.parent.is_some_and(|parent| found.contains(&parent)) => return Ok(thing.parent),
-            [] if thing.kind == EntryKind::Break => return Ok(None),
+            _ if activity.parent.is_some_and(|parent| found.contains(&parent)) => return Ok(activity.parent),
+            [] if activity.kind == EntryKind::Break => return Ok(None),
             [] => {
                 "no block at that time. Choose a time in a block, give a session_block_id to stretch one, or add one \
                    with create_session_block"
@@ -130,7 +130,7 @@ impl Draft {
             "start: the {} belongs to session {:?}, which has {advice}. Its blocks: {}.",
             programme.name(key),
             programme[session].title,
-            listed(offered, 10)
+            comma_list(offered, 10)
         )))
     }
 
@@ -138,10 +138,10 @@ impl Draft {
     fn siblings(&self, key: Key, start: Timestamp) -> Vec<(Timestamp, Key)> {
         let programme = &self.after;
         let (parent, day, room) = (programme[key].parent, programme.day(start), programme.room_of(key));
-        let siblings = programme.scheduled().filter(|(other, thing, period)| {
+        let siblings = programme.scheduled().filter(|(other, activity, period)| {
             let shares_list =
                 || parent.is_some() || programme.day(period.start) == day && programme.is_in_room(*other, room);
-            *other != key && thing.parent == parent && !programme.is_poster(*other) && shares_list()
+            *other != key && activity.parent == parent && !programme.is_poster(*other) && shares_list()
         });
         siblings.map(|(other, _, period)| (period.start, other)).collect()
     }

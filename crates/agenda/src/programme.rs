@@ -2,16 +2,15 @@
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
-use indico::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId, SubcontributionId};
-use indico::people::ListedPerson;
-use indico::text::{fold, shorten};
-use indico::time::{Date, SignedDuration, Timestamp, Zone};
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId, SubcontributionId};
+use indico_model::people::StoredPerson;
+use indico_model::text::{fold, shorten};
+use indico_model::time::{Date, SignedDuration, Timestamp, Zone};
+use indico_model::{EntryKind, Error, Result};
 
 use crate::Period;
 
-/// What Indico's forms suggest for a talk or break.
+/// What Indico's forms suggest for a contribution or break.
 pub(crate) const USUAL_LENGTH: SignedDuration = SignedDuration::from_mins(20);
 
 /// Names a [`Thing`] in a programme and its drafts, before Indico has given it an id.
@@ -25,15 +24,15 @@ pub struct SessionKey(usize);
 pub struct Programme {
     pub zone: Zone,
     pub period: Period,
-    /// Only in a conference can a talk's entry be removed without deleting the talk.
+    /// Only in a conference can a contribution's entry be removed without deleting the contribution.
     pub is_conference: bool,
     /// Without it, the caller has only their sessions' routes.
     pub manages_event: bool,
     pub room: String,
-    /// The default length of a talk outside any session.
-    pub talk_length: SignedDuration,
+    /// The default length of a contribution outside any session.
+    pub contribution_length: SignedDuration,
     sessions: Vec<Session>,
-    things: Vec<Thing>,
+    activities: Vec<Activity>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,14 +41,14 @@ pub struct Session {
     pub title: String,
     /// Posters are all on show for the whole of their block.
     pub is_poster: bool,
-    pub talk_length: SignedDuration,
+    pub contribution_length: SignedDuration,
     /// `None` if it is the event's.
     pub room: Option<String>,
 }
 
-/// A block, a break, or a talk with or without a slot.
+/// A block, a break, or a contribution with or without a slot.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Thing {
+pub struct Activity {
     pub kind: EntryKind,
     pub entry_id: Option<EntryId>,
     pub contribution_id: Option<ContributionId>,
@@ -64,31 +63,31 @@ pub struct Thing {
     pub session: Option<SessionKey>,
     /// `None` if it is inherited.
     pub room: Option<String>,
-    pub people: Vec<ListedPerson>,
+    pub people: Vec<StoredPerson>,
     /// Markdown.
     pub description: String,
     pub has_material: bool,
-    pub subs: Vec<Sub>,
+    pub subcontributions: Vec<Subcontribution>,
 }
 
-/// A subcontribution. It has a place in its talk's list, and no time.
+/// A subcontribution. It has a place in its contribution's list, and no time.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Sub {
+pub struct Subcontribution {
     pub id: Option<SubcontributionId>,
     pub title: String,
     pub length: SignedDuration,
-    pub people: Vec<ListedPerson>,
+    pub people: Vec<StoredPerson>,
     pub description: String,
 }
 
 impl Session {
     pub fn new(title: &str) -> Self {
-        Self { id: None, title: title.to_owned(), is_poster: false, talk_length: USUAL_LENGTH, room: None }
+        Self { id: None, title: title.to_owned(), is_poster: false, contribution_length: USUAL_LENGTH, room: None }
     }
 }
 
-impl Thing {
-    /// An unscheduled thing that Indico does not know yet.
+impl Activity {
+    /// An unscheduled activity that Indico does not know yet.
     pub fn new(kind: EntryKind, title: &str, length: SignedDuration) -> Self {
         Self {
             kind,
@@ -105,7 +104,7 @@ impl Thing {
             people: Vec::new(),
             description: String::new(),
             has_material: false,
-            subs: Vec::new(),
+            subcontributions: Vec::new(),
         }
     }
 
@@ -121,12 +120,12 @@ impl Thing {
         self.kind == EntryKind::SessionBlock
     }
 
-    pub fn is_talk(&self) -> bool {
+    pub fn is_contribution(&self) -> bool {
         self.kind == EntryKind::Contribution
     }
 
-    /// A talk's speakers or a block's conveners.
-    pub fn speakers(&self) -> impl Iterator<Item = &ListedPerson> {
+    /// A contribution's speakers or a block's conveners.
+    pub fn speakers(&self) -> impl Iterator<Item = &StoredPerson> {
         self.people.iter().filter(|person| person.speaker != Some(false))
     }
 }
@@ -140,15 +139,15 @@ impl Programme {
             is_conference: false,
             manages_event: true,
             room: String::new(),
-            talk_length: USUAL_LENGTH,
+            contribution_length: USUAL_LENGTH,
             sessions: Vec::new(),
-            things: Vec::new(),
+            activities: Vec::new(),
         }
     }
 
-    pub fn add(&mut self, thing: Thing) -> Key {
-        self.things.push(thing);
-        Key(self.things.len() - 1)
+    pub fn add(&mut self, activity: Activity) -> Key {
+        self.activities.push(activity);
+        Key(self.activities.len() - 1)
     }
 
     pub fn add_session(&mut self, session: Session) -> SessionKey {
@@ -156,17 +155,17 @@ impl Programme {
         SessionKey(self.sessions.len() - 1)
     }
 
-    /// A thing by a key of one of this programme's drafts, unless it is new there.
-    pub fn known(&self, key: Key) -> Option<&Thing> {
-        self.things.get(key.0)
+    /// An activity by a key of one of this programme's drafts, unless it is new there.
+    pub fn known(&self, key: Key) -> Option<&Activity> {
+        self.activities.get(key.0)
     }
 
-    pub fn things(&self) -> impl Iterator<Item = (Key, &Thing)> {
-        self.things.iter().enumerate().map(|(index, thing)| (Key(index), thing))
+    pub fn activities(&self) -> impl Iterator<Item = (Key, &Activity)> {
+        self.activities.iter().enumerate().map(|(index, activity)| (Key(index), activity))
     }
 
-    pub fn scheduled(&self) -> impl Iterator<Item = (Key, &Thing, Period)> {
-        self.things().filter_map(|(key, thing)| Some((key, thing, thing.period()?)))
+    pub fn scheduled(&self) -> impl Iterator<Item = (Key, &Activity, Period)> {
+        self.activities().filter_map(|(key, activity)| Some((key, activity, activity.period()?)))
     }
 
     pub fn sessions(&self) -> impl Iterator<Item = (SessionKey, &Session)> {
@@ -174,21 +173,21 @@ impl Programme {
     }
 
     pub fn entry(&self, id: EntryId) -> Result<Key> {
-        self.find(|thing| thing.entry_id == Some(id)).ok_or_else(|| {
+        self.find(|activity| activity.entry_id == Some(id)).ok_or_else(|| {
             Error::not_found(format!(
                 "This event has no entry {id}. Take entry_id from get_timetable; it is not the contribution_id."
             ))
         })
     }
 
-    pub fn talk(&self, id: ContributionId) -> Result<Key> {
-        self.find(|thing| thing.contribution_id == Some(id)).ok_or_else(|| {
+    pub fn contribution(&self, id: ContributionId) -> Result<Key> {
+        self.find(|activity| activity.contribution_id == Some(id)).ok_or_else(|| {
             Error::not_found(format!("This event has no talk {id}. Take contribution_id from list_contributions."))
         })
     }
 
     pub fn block(&self, id: SessionBlockId) -> Result<Key> {
-        self.find(|thing| thing.block_id == Some(id)).ok_or_else(|| {
+        self.find(|activity| activity.block_id == Some(id)).ok_or_else(|| {
             Error::not_found(format!(
                 "This event has no session block {id}. Take session_block_id from get_timetable; it is not the entry_id."
             ))
@@ -202,8 +201,8 @@ impl Programme {
         })
     }
 
-    fn find(&self, matches: impl Fn(&Thing) -> bool) -> Option<Key> {
-        self.things.iter().position(matches).map(Key)
+    fn find(&self, matches: impl Fn(&Activity) -> bool) -> Option<Key> {
+        self.activities.iter().position(matches).map(Key)
     }
 
     pub fn day(&self, time: Timestamp) -> Date {
@@ -221,20 +220,20 @@ impl Programme {
     /// The title that the timetable shows.
     pub fn title(&self, key: Key) -> &str {
         match &self[key] {
-            Thing { title, session: Some(session), .. } if title.is_empty() => &self[*session].title,
-            thing => &thing.title,
+            Activity { title, session: Some(session), .. } if title.is_empty() => &self[*session].title,
+            activity => &activity.title,
         }
     }
 
-    /// The room that a thing is in, be it its own or inherited.
+    /// The room that an activity is in, be it its own or inherited.
     pub fn room_of(&self, key: Key) -> &str {
         self[key].room.as_deref().unwrap_or_else(|| self.inherited_room(key))
     }
 
     pub fn inherited_room(&self, key: Key) -> &str {
-        let thing = &self[key];
-        let of_parent = || self[thing.parent?].room.as_deref();
-        let of_session = || self[thing.session?].room.as_deref();
+        let activity = &self[key];
+        let of_parent = || self[activity.parent?].room.as_deref();
+        let of_session = || self[activity.session?].room.as_deref();
         of_parent().or_else(of_session).unwrap_or(&self.room)
     }
 
@@ -244,7 +243,7 @@ impl Programme {
     }
 
     pub fn is_poster(&self, key: Key) -> bool {
-        self[key].is_talk() && self[key].session.is_some_and(|session| self[session].is_poster)
+        self[key].is_contribution() && self[key].session.is_some_and(|session| self[session].is_poster)
     }
 
     /// The times that Indico's pages show, which for a poster are its block's.
@@ -252,9 +251,9 @@ impl Programme {
         self[self[key].parent.filter(|_| self.is_poster(key)).unwrap_or(key)].period()
     }
 
-    /// The default length of a talk.
-    pub fn talk_length_in(&self, session: Option<SessionKey>) -> SignedDuration {
-        session.map_or(self.talk_length, |session| self[session].talk_length)
+    /// The default length of a contribution.
+    pub fn contribution_length_in(&self, session: Option<SessionKey>) -> SignedDuration {
+        session.map_or(self.contribution_length, |session| self[session].contribution_length)
     }
 
     /// `2027-05-03T09:00 to 09:20`.
@@ -267,7 +266,7 @@ impl Programme {
         }
     }
 
-    /// `talk "Welcome"`, for messages.
+    /// `contribution "Welcome"`, for messages.
     pub fn name(&self, key: Key) -> String {
         let kind = match self[key].kind {
             EntryKind::SessionBlock => "block",
@@ -277,10 +276,10 @@ impl Programme {
         format!("{kind} {:?}", shorten(self.title(key), 60))
     }
 
-    /// `talk "Welcome" (contribution_id 7, 2027-05-03T09:00 to 09:20)`, for messages.
+    /// `contribution "Welcome" (contribution_id 7, 2027-05-03T09:00 to 09:20)`, for messages.
     pub fn describe(&self, key: Key) -> String {
-        let thing = &self[key];
-        let id = match (thing.contribution_id, thing.entry_id) {
+        let activity = &self[key];
+        let id = match (activity.contribution_id, activity.entry_id) {
             (Some(id), _) => format!("contribution_id {id}, "),
             (_, Some(id)) => format!("entry_id {id}, "),
             _ => String::new(),
@@ -310,5 +309,5 @@ macro_rules! indexed_by {
     };
 }
 
-indexed_by!(Key, things, Thing);
+indexed_by!(Key, activities, Activity);
 indexed_by!(SessionKey, sessions, Session);

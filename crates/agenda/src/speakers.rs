@@ -1,43 +1,43 @@
-//! An item's people replace a talk's speakers, and leave its other authors alone.
+//! An item's people replace a contribution's speakers, and leave its other authors alone.
 
-use indico::people::{AuthorType, ListedPerson, PeopleEdit, Person};
-use indico::text::fold;
-use indico::{Error, Result};
+use indico_model::people::{AuthorType, PeopleEdit, Person, StoredPerson};
+use indico_model::text::fold;
+use indico_model::{Error, Result};
 
 /// The edit that makes `wanted` the speakers, or `None` if they already are.
-pub fn replace(current: &[ListedPerson], wanted: &[Person]) -> Result<Option<PeopleEdit>> {
+pub fn replace(live: &[StoredPerson], wanted: &[Person]) -> Result<Option<PeopleEdit>> {
     let mut list: Vec<Person> = Vec::new();
     let mut kept = Vec::new();
     let mut differs = false;
     for person in wanted {
-        let person = as_listed(person, current);
+        let person = as_listed(person, live);
         if person.speaker == Some(false) && person.author_type == Some(AuthorType::None) {
             return Err(Error::invalid_input(format!("{} must be a speaker or an author.", person.last_name)));
         }
-        let position = person.position_in(current)?;
+        let position = person.position_in(live)?;
         let has_email_of = |other: &Person| person.email.is_some() && other.email == person.email;
         if position.is_some_and(|position| kept.contains(&position)) || list.iter().any(has_email_of) {
             return Err(Error::invalid_input(format!("{} is on the list twice.", person.last_name)));
         }
-        differs |= position.and_then(|position| current.get(position)).is_none_or(|listed| changes(&person, listed));
+        differs |= position.and_then(|position| live.get(position)).is_none_or(|listed| changes(&person, listed));
         kept.extend(position);
         list.push(person);
     }
-    let mut others = current.iter().enumerate().filter(|(position, _)| !kept.contains(position));
+    let mut others = live.iter().enumerate().filter(|(position, _)| !kept.contains(position));
     differs |= others.any(|(_, listed)| listed.speaker != Some(false));
     Ok(differs.then(|| PeopleEdit { keeps_authors: true, ..PeopleEdit::whole_list(Some(list)) }))
 }
 
 /// A sheet has whole names, so where the first name ends is a guess; the list knows better.
-fn as_listed(person: &Person, current: &[ListedPerson]) -> Person {
+fn as_listed(person: &Person, live: &[StoredPerson]) -> Person {
     let mut person = Person { speaker: person.speaker.or(Some(true)), ..person.clone() };
     let (first, last) = (person.first_name.as_deref().unwrap_or_default(), &*person.last_name);
-    let split_otherwise = |listed: &&ListedPerson| {
+    let split_otherwise = |listed: &&StoredPerson| {
         // Only capitals make a sheet's name turn round.
         let is_turned = last.to_uppercase() == last && listed.name() == format!("{last} {first}");
         (is_turned || fold(&listed.name()) == fold(&format!("{first} {last}"))) && fold(&listed.last_name) != fold(last)
     };
-    if let Some(listed) = current.iter().find(split_otherwise)
+    if let Some(listed) = live.iter().find(split_otherwise)
         && let Ok(last_name) = listed.last_name.parse()
     {
         (person.first_name, person.last_name) = (Some(listed.first_name.clone()), last_name);
@@ -45,7 +45,7 @@ fn as_listed(person: &Person, current: &[ListedPerson]) -> Person {
     person
 }
 
-fn changes(person: &Person, listed: &ListedPerson) -> bool {
+fn changes(person: &Person, listed: &StoredPerson) -> bool {
     let differs = |wanted: Option<&str>, actual: &str| {
         wanted.is_some_and(|wanted| !wanted.split_whitespace().eq(actual.split_whitespace()))
     };
@@ -59,8 +59,8 @@ fn changes(person: &Person, listed: &ListedPerson) -> bool {
 }
 
 /// How a new person will be listed.
-pub fn listed(person: &Person) -> ListedPerson {
-    ListedPerson {
+pub fn listed(person: &Person) -> StoredPerson {
+    StoredPerson {
         first_name: person.first_name.clone().unwrap_or_default(),
         last_name: person.last_name.to_string(),
         email: Some(person.email.as_deref().unwrap_or_default().to_owned()),

@@ -3,16 +3,17 @@
 use std::sync::LazyLock;
 
 use futures::FutureExt;
-use indico::ids::EventId;
-use indico::{Owner, events};
+use indico::{Client, Owner, events};
+use indico_model::ids::EventId;
 use tokio_util::sync::CancellationToken;
 
-use crate::config::Settings;
-pub use crate::registry::fuzz_cursor as cursor;
+use crate::runtime::Settings;
+pub use crate::runtime::fuzz_cursor as cursor;
+use crate::tools::CATALOGUE;
 
 static SETTINGS: LazyLock<Option<Settings>> = LazyLock::new(|| {
     let instances = "a=https://lab.example.org/indico,b=https://lab.example.org:8443";
-    Settings::from_variables([("INDICO_INSTANCES".to_owned(), instances.to_owned())].into_iter()).ok()
+    Settings::from_variables(&CATALOGUE, [("INDICO_INSTANCES".to_owned(), instances.to_owned())].into_iter()).ok()
 });
 
 pub fn link(text: &str) -> Option<()> {
@@ -22,7 +23,7 @@ pub fn link(text: &str) -> Option<()> {
     // A cancelled client sends nothing.
     let cancelled = CancellationToken::new();
     cancelled.cancel();
-    let client = instance.client(None).ok()?.cancelled_by(cancelled);
+    let client = Client::new(instance.site.clone(), None).cancelled_by(cancelled);
     Owner::linked(&client, &link, EventId(1)).now_or_never();
     events::in_link(&client, &link).now_or_never().map(drop)
 }

@@ -1,19 +1,17 @@
 //! Work in Indico from an AI agent (over MCP) or the command line.
 //!
-//! A call flows one way: a front (`mcp` or `cli`) → the `registry` → a tool → an operation, if it needs one → the
-//! `indico` crate → HTTP.
+//! Imports run one way: a front (`cli`, `mcp`, `view`) → `tools` → `workflows` → the `indico` crate → HTTP. Fronts and
+//! tools use the `runtime`, which is handed the catalogue.
 
 pub mod cli;
-mod config;
 mod files;
 #[doc(hidden)]
 pub mod fuzzing;
-mod instances;
 mod mcp;
-mod operations;
-mod placeholder;
-pub mod registry;
-mod shapes;
+pub mod runtime;
 mod signals;
 mod tools;
 mod view;
+mod workflows;
+
+pub use tools::CATALOGUE;

@@ -1,9 +1,10 @@
 //! Lets the fuzzer reach parsers that are private to this crate.
 
+use indico_model::people::PeopleEdit;
+use indico_model::text::{Format, TextChange, TextEdit, as_markdown_source, stored_to_markdown};
+
 use crate::contributions::ContributionEdit;
 use crate::form::Fields;
-use crate::people::PeopleEdit;
-use crate::text::{Format, TextChange, TextEdit, as_markdown_source, stored_to_markdown};
 
 pub fn form(markup: &str) -> Option<()> {
     let mut fields = Fields::read(markup);

@@ -3,9 +3,9 @@
 use std::io::Cursor;
 
 use calamine::{Data, DataRef, DataType, Reader, ReaderRef, Xlsx};
+use indico_model::{Error, Result};
 
 use crate::http::Reply;
-use crate::{Error, Result};
 
 const MOST_TEXT: usize = 200 << 20;
 

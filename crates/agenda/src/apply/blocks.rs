@@ -2,23 +2,22 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use indico::text::fold;
-use indico::time::{SignedDuration, Timestamp};
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::text::fold;
+use indico_model::time::{SignedDuration, Timestamp};
+use indico_model::{EntryKind, Error, Result};
 
 use super::layout::EMPTY_BLOCK;
 use super::{Placed, Row};
 use crate::item::{given, refuse};
 use crate::period::{MINUTE, later};
 use crate::sheet::columns::Column;
-use crate::{Agenda, Details, Draft, Key, Period, Session, SessionKey, Thing};
+use crate::{Activity, Agenda, Details, Draft, Key, Period, Session, SessionKey};
 
-/// A longer pause between two talks of a session starts a new block.
+/// A longer pause between two contributions of a session starts a new block.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(1);
 
 impl Draft {
-    /// Adds the new sessions and things, and gives every row's thing its session and times.
+    /// Adds the new sessions and activities, and gives every row's activity its session and times.
     pub(super) fn place_rows<'a>(&mut self, agenda: &Agenda, rows: &'a [Row<'a>]) -> Result<Vec<Placed<'a>>> {
         let mut sessions = HashMap::<String, Vec<SessionKey>>::new();
         for (key, session) in self.after.sessions() {
@@ -27,7 +26,7 @@ impl Draft {
         let (mut placed, mut faults) = (Vec::new(), Vec::new());
         for row in rows {
             let title = row.item.title.as_deref().unwrap_or_default();
-            let key = row.found.unwrap_or_else(|| self.add(Thing::new(row.kind, title, row.period.length())));
+            let key = row.found.unwrap_or_else(|| self.add(Activity::new(row.kind, title, row.period.length())));
             if let Some((title, folded)) = row.session.zip(row.session_fold.clone()) {
                 let namesakes =
                     sessions.entry(folded).or_insert_with(|| vec![self.after.add_session(Session::new(title))]);
@@ -36,11 +35,11 @@ impl Draft {
                     Err(error) => faults.push(error.about(agenda.cite(row.index, Column::Session))),
                 }
             }
-            let thing = &mut self.after[key];
-            let keeps_start = thing.start == Some(row.period.start);
+            let activity = &mut self.after[key];
+            let keeps_start = activity.start == Some(row.period.start);
             // Where only a block's start moves, its end stays.
-            let kept_end = thing.period().filter(|_| thing.is_block() && row.item.duration_minutes.is_none());
-            thing.set_period(
+            let kept_end = activity.period().filter(|_| activity.is_block() && row.item.duration_minutes.is_none());
+            activity.set_period(
                 kept_end.map_or(row.period, |old| Period { end: old.end.max(row.period.start), ..row.period }),
             );
             if row.item.entry_id.is_some() && row.item.contribution_id.is_none() {
@@ -56,14 +55,15 @@ impl Draft {
         if let [only] = namesakes {
             return Ok(*only);
         }
-        let blocks = self.after.scheduled().filter(|(_, thing, block)| thing.is_block() && block.gap(period).is_none());
+        let blocks =
+            self.after.scheduled().filter(|(_, activity, block)| activity.is_block() && block.gap(period).is_none());
         let sessions = self.after[key].session.into_iter().chain(blocks.filter_map(|(_, block, _)| block.session));
         sessions.into_iter().find(|session| namesakes.contains(session)).ok_or_else(|| {
             Error::invalid_input("several sessions have this title, and none has a block at that time. Rename one.")
         })
     }
 
-    /// Puts each talk and break of a session into a block, growing and adding blocks as needed.
+    /// Puts each contribution and break of a session into a block, growing and adding blocks as needed.
     pub(super) fn house(&mut self, agenda: &Agenda, placed: &[Placed]) -> Vec<Error> {
         let (blocks, mut guests): (Vec<_>, Vec<_>) =
             placed.iter().partition(|it| it.row.kind == EntryKind::SessionBlock);
@@ -85,10 +85,10 @@ impl Draft {
             housing.draft.after[guest.key].parent = Some(block);
             housing.draft.grow(block, guest.row.period);
         }
-        let children = self.after.scheduled().filter_map(|(_, thing, period)| Some((thing.parent?, period)));
+        let children = self.after.scheduled().filter_map(|(_, activity, period)| Some((activity.parent?, period)));
         children.collect::<Vec<_>>().into_iter().for_each(|(block, period)| self.grow(block, period));
         for Placed { row, key, .. } in blocks {
-            // A block that was to fit its talks, which all went elsewhere.
+            // A block that was to fit its contributions, which all went elsewhere.
             if self.after[*key].length.is_zero() {
                 self.after[*key].length = EMPTY_BLOCK;
             }
@@ -107,7 +107,7 @@ struct Housing<'a> {
     blocks: HashMap<Option<SessionKey>, Vec<Key>>,
     /// The blocks that rows describe.
     given: HashMap<Key, &'a Row<'a>>,
-    /// The talks and breaks that start at each time.
+    /// The contributions and breaks that start at each time.
     by_start: BTreeMap<Timestamp, Vec<Key>>,
     /// The rooms that rows ask for.
     rooms: HashMap<Key, &'a str>,
@@ -116,9 +116,9 @@ struct Housing<'a> {
 impl<'a> Housing<'a> {
     fn new(draft: &'a mut Draft, placed: &[Placed<'a>]) -> Self {
         let (mut blocks, mut by_start) = (HashMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for (key, thing, period) in draft.after.scheduled() {
-            if thing.is_block() {
-                blocks.entry(thing.session).or_default().push(key);
+        for (key, activity, period) in draft.after.scheduled() {
+            if activity.is_block() {
+                blocks.entry(activity.session).or_default().push(key);
             } else {
                 by_start.entry(period.start).or_default().push(key);
             }
@@ -140,8 +140,8 @@ impl<'a> Housing<'a> {
     fn follow_contents(&mut self, guests: &[&Placed]) {
         let mut leaving = BTreeMap::<Key, Vec<Period>>::new();
         for guest in guests {
-            let (thing, wanted) = (&self.draft.after[guest.key], guest.row.period);
-            if let Some(block) = thing.parent.filter(|block| self.draft.after[*block].session == thing.session)
+            let (activity, wanted) = (&self.draft.after[guest.key], guest.row.period);
+            if let Some(block) = activity.parent.filter(|block| self.draft.after[*block].session == activity.session)
                 && !self.blocks_for(guest).any(|(_, period)| period.overlaps(wanted))
             {
                 leaving.entry(block).or_default().push(wanted);
@@ -164,7 +164,7 @@ impl<'a> Housing<'a> {
         }
     }
 
-    /// The room that a thing will have as its own, folded.
+    /// The room that an activity will have as its own, folded.
     fn room_of(&self, key: Key) -> Option<String> {
         self.rooms.get(&key).copied().or(self.draft.after[key].room.as_deref()).map(fold)
     }
@@ -182,10 +182,11 @@ impl<'a> Housing<'a> {
     /// The block that a guest can be in as the blocks stand.
     fn block_around(&self, guest: &Placed) -> Result<Option<Key>> {
         let (draft, wanted) = (&*self.draft, guest.row.period);
-        let thing = &draft.after[guest.key];
-        let home = thing.parent.filter(|block| draft.after[*block].session == thing.session);
+        let activity = &draft.after[guest.key];
+        let home = activity.parent.filter(|block| draft.after[*block].session == activity.session);
         let stays = home.filter(|_| guest.keeps_start);
-        // A move to another block passes through other times. Without an id and a start, a second run could not finish it.
+        // A move to another block passes through other times. Without an id and a start, a second run could not finish
+        // it.
         if stays.is_some() && (guest.row.start.is_none() || guest.row.named.is_none()) {
             return Ok(stays);
         }
@@ -242,7 +243,7 @@ impl<'a> Housing<'a> {
 
     fn add_block(&mut self, guest: &Placed) -> Key {
         let session = self.draft.after[guest.key].session;
-        let block = self.draft.add(Thing { session, ..Thing::new(EntryKind::SessionBlock, "", MINUTE) });
+        let block = self.draft.add(Activity { session, ..Activity::new(EntryKind::SessionBlock, "", MINUTE) });
         let mut details = Details::default();
         details.place.room_name = given(&guest.row.item.room_name).map(str::to_owned);
         self.draft.set_details(block, details);

@@ -1,15 +1,15 @@
 //! Compares what rows say besides their times with what is there.
 
-use indico::people::{ListedPerson, Person};
-use indico::text::{Format, TextEdit, fold, shows_the_same};
-use indico::{Error, Result};
+use indico_model::people::{Person, StoredPerson};
+use indico_model::text::{Format, TextEdit, fold, shows_the_same};
+use indico_model::{Error, Result};
 
 use super::identify::Fault;
 use super::{Outcome, Placed, Status};
 use crate::item::{given, refuse};
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
-use crate::{Agenda, Details, Draft, Item, Key, Step, Sub, speakers};
+use crate::{Agenda, Details, Draft, Item, Key, Step, Subcontribution, speakers};
 
 impl Draft {
     pub(super) fn describe_rows(&mut self, agenda: &Agenda, placed: &[Placed]) -> Result<Vec<Outcome>> {
@@ -23,7 +23,9 @@ impl Draft {
         for placed in blocks.into_iter().chain(others) {
             note(placed.row.index, self.describe_row(placed));
             let mut taken = Vec::new();
-            for (index, item) in placed.row.subs.iter().filter_map(|index| Some((*index, agenda.items.get(*index)?))) {
+            for (index, item) in
+                placed.row.subcontributions.iter().filter_map(|index| Some((*index, agenda.items.get(*index)?)))
+            {
                 note(index, self.describe_sub(placed.key, item, &mut taken));
             }
         }
@@ -32,12 +34,12 @@ impl Draft {
     }
 
     fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<Outcome, Fault> {
-        let thing = &self.after[key];
-        if thing.is_block() && row.found.is_none() && Some(&row.title) == row.session_fold.as_ref() {
+        let activity = &self.after[key];
+        if activity.is_block() && row.found.is_none() && Some(&row.title) == row.session_fold.as_ref() {
             self.after[key].title.clear();
         }
         let mut details = changes(row.item, &self.after[key].people, &self.after[key].description)?;
-        // Without an id, a title is how the thing was found; its spelling is no request.
+        // Without an id, a title is how the activity was found; its spelling is no request.
         let title =
             row.item.title.as_deref().filter(|title| row.named.is_some() && !same_words(title, self.after.title(key)));
         details.title = title.map(str::to_owned);
@@ -50,27 +52,36 @@ impl Draft {
             Some(old) if old == new && !self.details.contains_key(&key) => Status::Unchanged,
             Some(_) => Status::Updated,
         };
-        Ok(Outcome { key, sub: None, status })
+        Ok(Outcome { key, subcontribution: None, status })
     }
 
-    /// `taken` has the places in the talk's list that earlier items stand for.
-    fn describe_sub(&mut self, talk: Key, item: &Item, taken: &mut Vec<usize>) -> Result<Outcome, Fault> {
+    /// `taken` has the places in the contribution's list that earlier items stand for.
+    fn describe_sub(&mut self, contribution: Key, item: &Item, taken: &mut Vec<usize>) -> Result<Outcome, Fault> {
         let title = item.title.as_deref().unwrap_or_default();
-        let subs = &mut self.after[talk].subs;
-        let found = subs.iter().enumerate().find(|(at, sub)| !taken.contains(at) && fold(&sub.title) == fold(title));
+        let subcontributions = &mut self.after[contribution].subcontributions;
+        let found = subcontributions
+            .iter()
+            .enumerate()
+            .find(|(at, subcontribution)| !taken.contains(at) && fold(&subcontribution.title) == fold(title));
         let stated = item.duration_minutes.map(crate::Length::duration);
         let (position, length, details, status) = match found {
-            Some((position, sub)) => {
-                let details = changes(item, &sub.people, &sub.description)?;
-                let length = stated.filter(|length| *length != sub.length);
+            Some((position, subcontribution)) => {
+                let details = changes(item, &subcontribution.people, &subcontribution.description)?;
+                let length = stated.filter(|length| *length != subcontribution.length);
                 let is_same = length.is_none() && details == Details::default();
                 (position, length, details, if is_same { Status::Unchanged } else { Status::Updated })
             }
             None => {
                 let (title, length) = (title.to_owned(), stated.unwrap_or(USUAL_LENGTH));
                 let details = Details { title: Some(title.clone()), ..changes(item, &[], "")? };
-                subs.push(Sub { id: None, title, length, people: Vec::new(), description: String::new() });
-                (subs.len() - 1, Some(length), details, Status::Created)
+                subcontributions.push(Subcontribution {
+                    id: None,
+                    title,
+                    length,
+                    people: Vec::new(),
+                    description: String::new(),
+                });
+                (subcontributions.len() - 1, Some(length), details, Status::Created)
             }
         };
         if length.is_some_and(|length| length.is_zero()) {
@@ -78,13 +89,13 @@ impl Draft {
         }
         taken.push(position);
         if status != Status::Unchanged {
-            self.sub_steps.push(Step::WriteSub { talk, position, length, details });
+            self.sub_steps.push(Step::WriteSubcontribution { contribution, position, length, details });
         }
-        Ok(Outcome { key: talk, sub: Some(position), status })
+        Ok(Outcome { key: contribution, subcontribution: Some(position), status })
     }
 }
 
-fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<Details, Fault> {
+fn changes(item: &Item, people: &[StoredPerson], description: &str) -> Result<Details, Fault> {
     let edit = item.people().map(|wanted| {
         wanted.iter().try_for_each(|person| check_email(person, people))?;
         speakers::replace(people, wanted)
@@ -110,7 +121,8 @@ fn changes(item: &Item, people: &[ListedPerson], description: &str) -> Result<De
     })
 }
 
-/// Whether an earlier run of the same agenda has made this edit: the new words are there, and the old ones only in them.
+/// Whether an earlier run of the same agenda has made this edit: the new words are there, and the old ones only in
+/// them.
 fn is_made(TextEdit { find, text }: &TextEdit, description: &str) -> bool {
     !text.is_empty()
         && description.contains(text)
@@ -120,9 +132,9 @@ fn is_made(TextEdit { find, text }: &TextEdit, description: &str) -> bool {
 }
 
 /// A wholly new name beside an old email would rename that person, who would keep their right to upload.
-fn check_email(person: &Person, people: &[ListedPerson]) -> Result<()> {
+fn check_email(person: &Person, people: &[StoredPerson]) -> Result<()> {
     let name = fold(&speakers::listed(person).name());
-    let is_other = |listed: &&ListedPerson| {
+    let is_other = |listed: &&StoredPerson| {
         person.email.is_some()
             && listed.email.as_deref() == person.email.as_deref()
             && !fold(&listed.name()).split(' ').any(|word| name.split(' ').any(|other| other == word))

@@ -1,11 +1,10 @@
-//! Checks each item on its own, and finds the things that ids name.
+//! Checks each item on its own, and finds the activities that ids name.
 
 use std::collections::HashMap;
 
-use indico::ids::{ContributionId, EntryId};
-use indico::text::fold;
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::ids::{ContributionId, EntryId};
+use indico_model::text::fold;
+use indico_model::{EntryKind, Error, Result};
 
 use super::Row;
 use crate::item::{given, refuse};
@@ -18,13 +17,13 @@ fn fault<T>(column: Column, message: impl Into<String>) -> Result<T, Fault> {
     Err((column, Error::invalid_input(message)))
 }
 
-/// One row for each item but the subcontributions, which join the row of their talk.
+/// One row for each item but the subcontributions, which join the row of their contribution.
 pub(super) fn rows<'a>(agenda: &'a Agenda, programme: &Programme) -> Result<Vec<Row<'a>>> {
     let mut ids = Ids::new(programme);
     let (mut rows, mut faults) = (Vec::<Row>::new(), Vec::new());
     for (index, item) in agenda.items.iter().enumerate() {
         let checked = check(item).and_then(|()| match item.kind {
-            Some(ItemKind::Subcontribution) => join_talk(index, item, rows.last_mut(), !faults.is_empty()),
+            Some(ItemKind::Subcontribution) => join_contribution(index, item, rows.last_mut(), !faults.is_empty()),
             _ => row(index, item, programme, &mut ids).map(|row| rows.push(row)),
         });
         faults.extend(checked.err().map(|(column, error)| error.about(agenda.cite(index, column))));
@@ -40,12 +39,12 @@ fn check(item: &Item) -> Result<(), Fault> {
         return fault(Column::Description, "give either description or description_edit.");
     }
     if let Some(session) = given(&item.session) {
-        session.parse::<indico::Title>().map_err(|error| (Column::Session, error))?;
+        session.parse::<indico_model::Title>().map_err(|error| (Column::Session, error))?;
     }
     speakers::replace(&[], item.people().unwrap_or_default()).map(drop).map_err(|error| (Column::Speakers, error))
 }
 
-fn join_talk(index: usize, item: &Item, last: Option<&mut Row>, after_fault: bool) -> Result<(), Fault> {
+fn join_contribution(index: usize, item: &Item, last: Option<&mut Row>, after_fault: bool) -> Result<(), Fault> {
     if item.contribution_id.is_some() || item.entry_id.is_some() {
         return fault(Column::Kind, "a subcontribution takes no id. It belongs to the talk before it.");
     }
@@ -53,8 +52,8 @@ fn join_talk(index: usize, item: &Item, last: Option<&mut Row>, after_fault: boo
         return fault(Column::Start, "a subcontribution has no time of its own. Leave it out.");
     }
     match last.filter(|row| row.kind == EntryKind::Contribution) {
-        Some(talk) => talk.subs.push(index),
-        // Its talk may be the item at fault.
+        Some(contribution) => contribution.subcontributions.push(index),
+        // Its contribution may be the item at fault.
         None if after_fault => {}
         None => return fault(Column::Kind, "a subcontribution must follow its talk."),
     }
@@ -105,12 +104,12 @@ fn row<'a>(index: usize, item: &'a Item, programme: &Programme, ids: &mut Ids) -
         found: None,
         period: programme.period,
         is_adrift: false,
-        subs: Vec::new(),
+        subcontributions: Vec::new(),
     })
 }
 
 struct Ids {
-    talks: HashMap<ContributionId, Key>,
+    contributions: HashMap<ContributionId, Key>,
     entries: HashMap<EntryId, Key>,
     claimed: std::collections::HashSet<Key>,
 }
@@ -118,19 +117,23 @@ struct Ids {
 impl Ids {
     fn new(programme: &Programme) -> Self {
         Self {
-            talks: programme.things().filter_map(|(key, thing)| Some((thing.contribution_id?, key))).collect(),
-            entries: programme.things().filter_map(|(key, thing)| Some((thing.entry_id?, key))).collect(),
+            contributions: programme
+                .activities()
+                .filter_map(|(key, activity)| Some((activity.contribution_id?, key)))
+                .collect(),
+            entries: programme.activities().filter_map(|(key, activity)| Some((activity.entry_id?, key))).collect(),
             claimed: Default::default(),
         }
     }
 
     fn claim(&mut self, item: &Item, programme: &Programme) -> Result<Option<Key>, Fault> {
         let entry = item.entry_id.and_then(|id| self.entries.get(&id).copied());
-        // Beside a contribution_id, an entry_id may be out of date: a talk gets a new one in another block.
+        // Beside a contribution_id, an entry_id may be out of date: a contribution gets a new one in another block.
         let (column, key) = match (item.contribution_id, item.entry_id) {
-            (Some(id), _) => {
-                (Column::ContributionId, self.talks.get(&id).map_or_else(|| programme.talk(id), |key| Ok(*key)))
-            }
+            (Some(id), _) => (
+                Column::ContributionId,
+                self.contributions.get(&id).map_or_else(|| programme.contribution(id), |key| Ok(*key)),
+            ),
             (None, Some(id)) => (Column::EntryId, entry.map_or_else(|| programme.entry(id), Ok)),
             (None, None) => return Ok(None),
         };

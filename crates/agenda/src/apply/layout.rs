@@ -1,14 +1,13 @@
-//! Works out when each item takes place, and which existing thing it is.
+//! Works out when each item takes place, and which existing activity it is.
 //!
 //! The two depend on each other: an item without an id is recognised by its start, and its start may follow from the
-//! length of the thing that the item before it turned out to be.
+//! length of the activity that the item before it turned out to be.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use indico::text::{fold, listed};
-use indico::time::{SignedDuration, Timestamp};
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::text::{comma_list, fold};
+use indico_model::time::{SignedDuration, Timestamp};
+use indico_model::{EntryKind, Error, Result};
 
 use super::{SameTitle, is_placeholder};
 use crate::item::{given, refuse};
@@ -28,18 +27,18 @@ pub(super) struct Row<'a> {
     pub session: Option<&'a str>,
     pub session_fold: Option<String>,
     pub start: Option<Timestamp>,
-    /// The thing that its id names.
+    /// The activity that its id names.
     pub named: Option<Key>,
-    /// The thing that `same_title` pairs it with.
+    /// The activity that `same_title` pairs it with.
     pub chosen: Option<Key>,
-    /// The existing thing that it is, however that was found.
+    /// The existing activity that it is, however that was found.
     pub found: Option<Key>,
-    /// Empty for a new block that is to fit its talks.
+    /// Empty for a new block that is to fit its contributions.
     pub period: Period,
     /// Whether it would follow a block whose end is not given, and may be another in a second run.
     pub is_adrift: bool,
     /// The items that are its subcontributions.
-    pub subs: Vec<usize>,
+    pub subcontributions: Vec<usize>,
 }
 
 /// Fills in each row's `found` and `period`, and carries the blocks that rows move.
@@ -63,7 +62,7 @@ pub(super) fn resolve(
                 (row.chosen, paired) = (Some(*other), true);
                 continue;
             }
-            let others = listed(others.iter().map(|other| draft.before.describe(*other)), 5);
+            let others = comma_list(others.iter().map(|other| draft.before.describe(*other)), 5);
             let advice = match same_title {
                 None => "Give its id to edit it, or set same_title to update (edit it) or create (add another)",
                 Some(_) => "The title alone does not say which is which; give ids",
@@ -103,8 +102,10 @@ fn carry_blocks(draft: &mut Draft, rows: &[Row]) -> bool {
         let (key, is_timed) = (row.found?, row.start.is_some() || row.named.is_none());
         before[key].parent.filter(|_| is_timed && before[key].start == Some(row.period.start))
     });
-    let being_resized =
-        before.things().filter(|(_, thing)| is_placeholder(thing)).filter_map(|(_, thing)| thing.parent);
+    let being_resized = before
+        .activities()
+        .filter(|(_, activity)| is_placeholder(activity))
+        .filter_map(|(_, activity)| activity.parent);
     let anchored: HashSet<Key> = staying.chain(being_resized).collect();
     let mut carried = false;
     for row in rows.iter().filter(|row| row.kind == EntryKind::SessionBlock) {
@@ -122,10 +123,10 @@ fn carry_blocks(draft: &mut Draft, rows: &[Row]) -> bool {
 type Name = (EntryKind, String);
 
 struct Index {
-    /// The things that no id names.
+    /// The activities that no id names.
     by_title: HashMap<Name, Vec<Key>>,
     session_titles: HashMap<crate::SessionKey, String>,
-    talk_lengths: HashMap<String, SignedDuration>,
+    contribution_lengths: HashMap<String, SignedDuration>,
     poster_sessions: HashSet<String>,
     /// The titles and rooms that items ask for together.
     rooms_asked: HashSet<(String, String)>,
@@ -143,14 +144,14 @@ impl Index {
     fn new(programme: &Programme, rows: &[Row]) -> Self {
         let named: HashSet<Key> = rows.iter().filter_map(|row| row.named).collect();
         let mut by_title = HashMap::<_, Vec<_>>::new();
-        for (key, thing) in programme.things().filter(|(key, _)| !named.contains(key)) {
-            by_title.entry((thing.kind, fold(programme.title(key)))).or_default().push(key);
+        for (key, activity) in programme.activities().filter(|(key, _)| !named.contains(key)) {
+            by_title.entry((activity.kind, fold(programme.title(key)))).or_default().push(key);
         }
         let sessions = || programme.sessions().map(|(key, session)| (key, fold(&session.title), session));
         Self {
             by_title,
             session_titles: sessions().map(|(key, title, _)| (key, title)).collect(),
-            talk_lengths: sessions().map(|(_, title, session)| (title, session.talk_length)).collect(),
+            contribution_lengths: sessions().map(|(_, title, session)| (title, session.contribution_length)).collect(),
             poster_sessions: sessions().filter(|(.., session)| session.is_poster).map(|(_, title, _)| title).collect(),
             rooms_asked: rows
                 .iter()
@@ -195,12 +196,14 @@ impl Index {
             (EntryKind::SessionBlock, _) if filled.contains(&row.index) => SignedDuration::ZERO,
             (EntryKind::SessionBlock, _) => EMPTY_BLOCK,
             (EntryKind::Break, _) => USUAL_LENGTH,
-            (EntryKind::Contribution, Some(session)) => self.talk_lengths.get(session).copied().unwrap_or(USUAL_LENGTH),
-            (EntryKind::Contribution, None) => programme.talk_length,
+            (EntryKind::Contribution, Some(session)) => {
+                self.contribution_lengths.get(session).copied().unwrap_or(USUAL_LENGTH)
+            }
+            (EntryKind::Contribution, None) => programme.contribution_length,
         }
     }
 
-    /// For each title, the rows that would be created and the things that no row accounts for, if there are both.
+    /// For each title, the rows that would be created and the activities that no row accounts for, if there are both.
     fn namesakes<'r, 'a>(&self, rows: &'r mut [Row<'a>]) -> impl Iterator<Item = (Vec<&'r mut Row<'a>>, Vec<Key>)> {
         let found: HashSet<Key> = rows.iter().filter_map(|row| row.found).collect();
         let mut unmatched = BTreeMap::<Name, Vec<_>>::new();
@@ -214,7 +217,7 @@ impl Index {
     }
 }
 
-/// The block rows that a talk or break of their session follows.
+/// The block rows that a contribution or break of their session follows.
 fn filled_blocks(rows: &[Row]) -> HashSet<usize> {
     let (mut open, mut filled) = (HashMap::new(), HashSet::new());
     for row in rows {
@@ -227,7 +230,7 @@ fn filled_blocks(rows: &[Row]) -> HashSet<usize> {
     filled
 }
 
-/// The things that no row has been found to be, so far.
+/// The activities that no row has been found to be, so far.
 struct Free<'a> {
     index: &'a Index,
     programme: &'a Programme,

@@ -5,8 +5,7 @@ mod details;
 mod identify;
 mod layout;
 
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::{EntryKind, Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +13,7 @@ use self::layout::Row;
 use crate::item::refuse;
 use crate::plan::PLACEHOLDER;
 use crate::sheet::columns::Column;
-use crate::{Agenda, Draft, Key, Thing};
+use crate::{Activity, Agenda, Draft, Key};
 
 /// What to do with an item that shares only its title with something in the event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -37,7 +36,7 @@ pub enum Status {
 pub struct Outcome {
     pub key: Key,
     /// A subcontribution's place in the talk that `key` names.
-    pub sub: Option<usize>,
+    pub subcontribution: Option<usize>,
     pub status: Status,
 }
 
@@ -47,7 +46,7 @@ impl Draft {
         let mut rows = identify::rows(agenda, &self.before)?;
         layout::resolve(self, agenda, &mut rows, same_title)?;
         let placed = self.place_rows(agenda, &rows)?;
-        let leftovers: Vec<_> = self.before.things().filter(|(_, thing)| is_placeholder(thing)).collect();
+        let leftovers: Vec<_> = self.before.activities().filter(|(_, activity)| is_placeholder(activity)).collect();
         for (key, _) in leftovers {
             (self.after[key].start, self.after[key].parent) = (None, None);
         }
@@ -75,6 +74,6 @@ struct Placed<'a> {
     keeps_start: bool,
 }
 
-fn is_placeholder(thing: &Thing) -> bool {
-    thing.kind == EntryKind::Break && thing.parent.is_some() && thing.title == PLACEHOLDER
+fn is_placeholder(activity: &Activity) -> bool {
+    activity.kind == EntryKind::Break && activity.parent.is_some() && activity.title == PLACEHOLDER
 }

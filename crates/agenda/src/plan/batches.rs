@@ -5,11 +5,11 @@
 
 use std::collections::HashMap;
 
-use indico::text::fold;
-use indico::timetable::EntryKind;
+use indico_model::EntryKind;
+use indico_model::text::fold;
 
 use super::State;
-use crate::{Key, Plan, Step, Thing};
+use crate::{Activity, Key, Plan, Step};
 
 /// Steps of one class need nothing of each other.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ impl Plan {
         };
         let steps: Vec<_> = self.steps.iter().map(classify).collect();
         // The first batch that may name each person.
-        let known = self.before.things().flat_map(|(_, thing)| identities(thing));
+        let known = self.before.activities().flat_map(|(_, activity)| identities(activity));
         let mut usable: HashMap<String, usize> = known.map(|person| (person, 0)).collect();
         let mut batches: Vec<Vec<&Step>> = Vec::new();
         for run in steps.chunk_by(|(one, _), (other, _)| one.is_some() && one == other) {
@@ -51,13 +51,14 @@ impl Plan {
         batches
     }
 
-    /// Breaks go one after another, as each takes its colour from those before it. The last can go with the talks.
+    /// Breaks go one after another, as each takes its colour from those before it. The last can go with the
+    /// contributions.
     fn class(&self, step: &Step, state: &State, last_break: Option<Key>) -> Option<Class> {
         match *step {
             Step::CreateSession(_) => Some(Class::Session),
             Step::Create { key, period, parent } if state.has_room(parent, period) => match &self.after[key] {
                 block if block.is_block() => Some(Class::Block { has_room: block.room.is_some() }),
-                thing => (thing.is_talk() || Some(key) == last_break).then_some(Class::Content),
+                activity => (activity.is_contribution() || Some(key) == last_break).then_some(Class::Content),
             },
             _ => None,
         }
@@ -65,8 +66,8 @@ impl Plan {
 }
 
 /// An email or, for someone without one, a name.
-fn identities(thing: &Thing) -> impl Iterator<Item = String> {
-    thing
+fn identities(activity: &Activity) -> impl Iterator<Item = String> {
+    activity
         .people
         .iter()
         .map(|person| person.email.clone().filter(|email| !email.is_empty()).unwrap_or_else(|| fold(&person.name())))

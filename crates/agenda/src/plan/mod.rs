@@ -6,7 +6,7 @@ mod state;
 
 use std::collections::BTreeMap;
 
-use indico::time::{Date, SignedDuration, Timestamp};
+use indico_model::time::{Date, SignedDuration, Timestamp};
 
 pub use state::State;
 
@@ -22,7 +22,7 @@ pub enum Step {
     /// Changes the event's bounds and moves nothing.
     SetEventPeriod(Period),
     CreateSession(SessionKey),
-    /// Creates a block, break or talk in its slot. One that starts before its block stretches the block.
+    /// Creates a block, break or contribution in its slot. One that starts before its block stretches the block.
     Create {
         key: Key,
         period: Period,
@@ -30,12 +30,12 @@ pub enum Step {
     },
     /// Changes details and nothing else.
     Edit(Key),
-    /// Changes the length of an unscheduled talk.
+    /// Changes the length of an unscheduled contribution.
     SetLength {
         key: Key,
         length: SignedDuration,
     },
-    /// Changes a talk's or break's times. An earlier start than its block's stretches the block.
+    /// Changes a contribution's or break's times. An earlier start than its block's stretches the block.
     Place {
         key: Key,
         period: Period,
@@ -54,14 +54,14 @@ pub enum Step {
     },
     /// Trims a block to its contents.
     Fit(Key),
-    /// Takes a conference's talk out of its slot.
+    /// Takes a conference's contribution out of its slot.
     Unschedule(Key),
-    /// Gives a talk another session, which takes it out of its slot.
+    /// Gives a contribution another session, which takes it out of its slot.
     Reassign {
         key: Key,
         session: Option<SessionKey>,
     },
-    /// Gives an unscheduled talk a slot that fits in its block or the event, and that block's session.
+    /// Gives an unscheduled contribution a slot that fits in its block or the event, and that block's session.
     Schedule {
         key: Key,
         start: Timestamp,
@@ -78,9 +78,9 @@ pub enum Step {
         utc_day: Date,
     },
     RemovePlaceholder(Key),
-    /// Creates or edits the subcontribution at this place in the talk's list.
-    WriteSub {
-        talk: Key,
+    /// Creates or edits the subcontribution at this place in the contribution's list.
+    WriteSubcontribution {
+        contribution: Key,
         position: usize,
         length: Option<SignedDuration>,
         details: Details,
@@ -88,7 +88,7 @@ pub enum Step {
 }
 
 impl Step {
-    /// The thing that it is about.
+    /// The activity that it is about.
     pub fn key(&self) -> Option<Key> {
         match *self {
             Self::SetEventPeriod(_) | Self::CreateSession(_) => None,
@@ -105,13 +105,14 @@ impl Step {
             | Self::Schedule { key, .. }
             | Self::MoveInto { key, .. }
             | Self::MoveOut { key, .. }
-            | Self::WriteSub { talk: key, .. } => Some(key),
+            | Self::WriteSubcontribution { contribution: key, .. } => Some(key),
         }
     }
 
     /// Whether it changes where something is in the timetable.
     pub fn changes_slot(&self) -> bool {
-        self.key().is_some() && !matches!(self, Self::Edit(_) | Self::SetLength { .. } | Self::WriteSub { .. })
+        self.key().is_some()
+            && !matches!(self, Self::Edit(_) | Self::SetLength { .. } | Self::WriteSubcontribution { .. })
     }
 }
 
@@ -143,7 +144,7 @@ impl Plan {
         if before.period != after.period {
             warnings.push(format!("The event is extended: it runs from {}.", after.times(after.period)));
         }
-        for (key, old) in before.things() {
+        for (key, old) in before.activities() {
             let new = &after[key];
             if let Some(session) = old.session.filter(|_| old.session != new.session) {
                 warnings.push(format!("The {} leaves session {:?}.", after.name(key), before[session].title));
@@ -187,9 +188,12 @@ impl Plan {
             Step::MoveInto { key, block } => format!("move {} into {}", name(key), name(block)),
             Step::MoveOut { key, .. } => format!("move {} out of its block", name(key)),
             Step::RemovePlaceholder(key) => format!("remove {}", name(key)),
-            Step::WriteSub { talk, position, .. } => {
-                let title = programme[*talk].subs.get(*position).map_or("", |sub| &sub.title);
-                format!("write subcontribution {title:?} of {}", name(talk))
+            Step::WriteSubcontribution { contribution, position, .. } => {
+                let title = programme[*contribution]
+                    .subcontributions
+                    .get(*position)
+                    .map_or("", |subcontribution| &subcontribution.title);
+                format!("write subcontribution {title:?} of {}", name(contribution))
             }
         }
     }

@@ -1,16 +1,15 @@
 //! Finds the steps, and an order in which none of them breaks a rule of Indico's.
 //!
-//! Indico insists that an entry lies within its block, a block within the event, and that a talk has its block's
-//! session. So containers grow first, contents move next, and containers shrink last. Things go straight to their
-//! final slots wherever a route allows it, so that a second run recognises what an interrupted one did.
+//! Indico insists that an entry lies within its block, a block within the event, and that a contribution has its
+//! block's session. So containers grow first, contents move next, and containers shrink last. Things go straight to
+//! their final slots wherever a route allows it, so that a second run recognises what an interrupted one did.
 
-use indico::time::{SignedDuration, Timestamp, Zone};
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::time::{SignedDuration, Timestamp, Zone};
+use indico_model::{EntryKind, Error, Result};
 
 use super::{PLACEHOLDER, State};
 use crate::period::{MINUTE, later};
-use crate::{Draft, Key, Period, Plan, Step, Thing};
+use crate::{Activity, Draft, Key, Period, Plan, Step};
 
 const LONGEST: SignedDuration = SignedDuration::from_hours(24);
 
@@ -66,10 +65,10 @@ impl Planner {
         self.draft.before.known(key).is_none()
     }
 
-    /// The blocks, or else the talks and breaks, with their final slots in start order.
+    /// The blocks, or else the contributions and breaks, with their final slots in start order.
     fn wanted(&self, blocks: bool) -> Vec<(Period, Key)> {
-        let things = self.draft.after.scheduled().filter(|(_, thing, _)| thing.is_block() == blocks);
-        let mut wanted: Vec<_> = things.map(|(key, _, period)| (period, key)).collect();
+        let activities = self.draft.after.scheduled().filter(|(_, activity, _)| activity.is_block() == blocks);
+        let mut wanted: Vec<_> = activities.map(|(key, _, period)| (period, key)).collect();
         wanted.sort_by_key(|(period, key)| (period.start, *key));
         wanted
     }
@@ -79,13 +78,13 @@ impl Planner {
         let sessions = after.sessions().skip(before.sessions().count());
         let mut steps: Vec<_> = sessions.map(|(session, _)| Step::CreateSession(session)).collect();
         let mut edited: Vec<Key> = self.draft.details.keys().copied().filter(|key| !self.is_new(*key)).collect();
-        // A talk that is to stay in a room must own it before its block changes room.
+        // A contribution that is to stay in a room must own it before its block changes room.
         edited.sort_by_key(|key| after[*key].is_block());
         for key in edited {
             steps.extend(self.padded(self.now(key), before[key].parent).map(|period| Step::Place { key, period }));
             steps.push(Step::Edit(key));
         }
-        let resized = before.things().filter(|(key, old)| old.start.is_none() && old.length != after[*key].length);
+        let resized = before.activities().filter(|(key, old)| old.start.is_none() && old.length != after[*key].length);
         steps.extend(resized.map(|(key, _)| Step::SetLength { key, length: after[key].length }));
         steps.into_iter().try_for_each(|step| self.emit(step))
     }
@@ -101,7 +100,7 @@ impl Planner {
     /// Makes every block exist and cover its final period.
     fn open_blocks(&mut self) -> Result<()> {
         let mut blocks = self.wanted(true);
-        // A second run would put talks into a block without a room if their own block were not there yet.
+        // A second run would put contributions into a block without a room if their own block were not there yet.
         blocks.sort_by_key(|(_, key)| self.draft.after[*key].room.is_none());
         for (wanted, key) in blocks {
             if let Some(start) = self.draft.carried.get(&key) {
@@ -158,12 +157,12 @@ impl Planner {
 
     fn fill_blocks(&mut self) -> Result<()> {
         let mut wanted = self.wanted(false);
-        // New talks come last and together, so that they can be created side by side.
-        wanted.sort_by_key(|(_, key)| (self.is_new(*key), self.draft.after[*key].is_talk()));
+        // New contributions come last and together, so that they can be created side by side.
+        wanted.sort_by_key(|(_, key)| (self.is_new(*key), self.draft.after[*key].is_contribution()));
         wanted.into_iter().try_for_each(|(period, key)| self.settle(key, period))
     }
 
-    /// Brings a talk or break to its final slot.
+    /// Brings a contribution or break to its final slot.
     fn settle(&mut self, key: Key, period: Period) -> Result<()> {
         let parent = self.draft.after[key].parent;
         if self.now(key).is_some() && self.state.programme[key].parent != parent {
@@ -186,21 +185,21 @@ impl Planner {
         }
     }
 
-    /// How an entry leaves its block, or the top level. Scheduling a talk afresh is quick and exact, but gives it a
-    /// new entry id; moving keeps the id, but may stretch the new block for a moment.
+    /// How an entry leaves its block, or the top level. Scheduling a contribution afresh is quick and exact, but gives
+    /// it a new entry id; moving keeps the id, but may stretch the new block for a moment.
     fn way_out(&self, key: Key, parent: Option<Key>) -> Result<Step> {
         let (programme, session) = (&self.state.programme, self.draft.after[key].session);
-        let thing = &programme[key];
-        let afresh = if !thing.is_talk() {
+        let activity = &programme[key];
+        let afresh = if !activity.is_contribution() {
             None
         } else if programme.is_conference {
             Some(Step::Unschedule(key))
         } else {
-            (programme.manages_event && thing.session != session).then_some(Step::Reassign { key, session })
+            (programme.manages_event && activity.session != session).then_some(Step::Reassign { key, session })
         };
         let moved = match parent {
             _ if !programme.manages_event => None,
-            None => thing.start.map(|start| Step::MoveOut { key, utc_day: Zone::UTC.local(start).date() }),
+            None => activity.start.map(|start| Step::MoveOut { key, utc_day: Zone::UTC.local(start).date() }),
             Some(block) => {
                 let ends = self.state.landing(key, block).zip(programme[block].start);
                 let fits = ends.is_some_and(|(landing, start)| programme.day(landing.end) == programme.day(start));
@@ -239,7 +238,7 @@ impl Planner {
     }
 
     fn add_placeholder(&mut self, block: Key, start: Timestamp) -> Result<()> {
-        let placeholder = Thing::new(EntryKind::Break, PLACEHOLDER, MINUTE);
+        let placeholder = Activity::new(EntryKind::Break, PLACEHOLDER, MINUTE);
         self.draft.after.add(placeholder.clone());
         let key = self.state.programme.add(placeholder);
         self.emit(Step::Create { key, period: Period::new(start, MINUTE), parent: Some(block) })

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico::time::Timestamp;
+use indico_model::time::Timestamp;
 
 use crate::period::later;
-use crate::{Key, Period, Programme, Step, Thing};
+use crate::{Activity, Key, Period, Programme, Step};
 
 /// The planner follows it to choose the next step, and the executor to choose a step's route and to keep new ids.
 #[derive(Debug, Clone)]
@@ -19,10 +19,10 @@ impl State {
     pub(super) fn new(before: &Programme, after: &Programme) -> Self {
         let mut state = Self { programme: after.clone(), contents: BTreeMap::new() };
         state.programme.period = before.period;
-        for (key, wanted) in after.things() {
-            let (old, thing) = (before.known(key), &mut state.programme[key]);
-            let Thing { length, session, .. } = *old.unwrap_or(wanted);
-            (thing.start, thing.length, thing.parent) = (old.and_then(|old| old.start), length, None);
+        for (key, wanted) in after.activities() {
+            let (old, activity) = (before.known(key), &mut state.programme[key]);
+            let Activity { length, session, .. } = *old.unwrap_or(wanted);
+            (activity.start, activity.length, activity.parent) = (old.and_then(|old| old.start), length, None);
             state.put_in(key, old.and_then(|old| old.parent));
             state.programme[key].session = session;
         }
@@ -82,7 +82,7 @@ impl State {
                 }
             }
             Step::MoveOut { key, .. } => self.put_in(key, None),
-            Step::CreateSession(_) | Step::Edit(_) | Step::WriteSub { .. } => {}
+            Step::CreateSession(_) | Step::Edit(_) | Step::WriteSubcontribution { .. } => {}
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use indico::text::fold;
+use indico_model::text::fold;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 

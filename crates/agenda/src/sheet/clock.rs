@@ -1,6 +1,6 @@
 //! Times of day and durations as people type them.
 
-use indico::text::fold;
+use indico_model::text::fold;
 use jiff::civil::Time;
 
 /// Splits `2027-05-03 09:00` into its date and its time. The date is empty if there is none.
@@ -84,7 +84,7 @@ pub(super) fn minutes(text: &str, unit: f64) -> Result<u32, String> {
             _ => return Err(unreadable()),
         }
     } else {
-        // `15+5` is a talk and its questions.
+        // `15+5` is a contribution and its questions.
         let terms: Option<f64> = compact.split('+').map(|term| with_units(term, unit)).sum();
         terms.ok_or_else(unreadable)?
     };

@@ -1,6 +1,6 @@
 //! Which column holds what, going by the names that people give them.
 
-use indico::text::fold;
+use indico_model::text::fold;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Column {

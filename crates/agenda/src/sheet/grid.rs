@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use indico::{Error, Result};
+use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// Room for the longest agenda in a wide sheet.
@@ -83,9 +83,11 @@ impl Grid {
     }
 }
 
-fn at_most(count: usize, limit: usize, things: &str) -> Result<()> {
+fn at_most(count: usize, limit: usize, activities: &str) -> Result<()> {
     if count > limit {
-        return Err(Error::too_large(format!("The sheet has more than {limit} {things}. Keep only the agenda in it.")));
+        return Err(Error::too_large(format!(
+            "The sheet has more than {limit} {activities}. Keep only the agenda in it."
+        )));
     }
     Ok(())
 }

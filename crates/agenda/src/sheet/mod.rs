@@ -11,8 +11,8 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use indico::text::listed;
-use indico::{Error, Result};
+use indico_model::text::comma_list;
+use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use self::columns::Column;
@@ -48,7 +48,7 @@ impl Table {
         if tabs.len() > 1 {
             return Err(Error::invalid_input(format!(
                 "Several tabs hold an agenda: {}. Hide all but one, or put their rows into one.",
-                listed(tabs, 10)
+                comma_list(tabs, 10)
             )));
         }
         let (_, grid) = tables.into_iter().next().ok_or_else(no_header)?;

@@ -1,11 +1,11 @@
 //! Several speakers in one cell, with their emails and affiliations beside them.
 
-use indico::people::Person;
-use indico::text::fold;
-use indico::{Error, Result};
+use indico_model::people::Person;
+use indico_model::text::fold;
+use indico_model::{Error, Result};
 
 use super::columns::Column;
-use crate::{Thing, speakers};
+use crate::{Activity, speakers};
 
 /// What people write while a speaker is unknown.
 const NOBODY: [&str; 12] = ["tbd", "tba", "tbc", "a confirmer", "a definir", "n.n.", "n/a", "-", "–", "—", "?", "none"];
@@ -44,7 +44,7 @@ pub(super) fn read<'a>(cell: impl Fn(Column) -> Option<&'a str>) -> Result<Vec<P
     Ok(people)
 }
 
-fn email(text: &str) -> Result<indico::Email> {
+fn email(text: &str) -> Result<indico_model::Email> {
     text.trim_matches(['<', '>']).trim_start_matches("mailto:").parse()
 }
 
@@ -185,12 +185,12 @@ fn unquoted(text: &str) -> &str {
 
 /// The speakers as one cell, so that replacing a name cannot leave that person's email behind in another. It has as
 /// much detail as reads back exactly.
-pub(super) fn write(thing: &Thing) -> String {
+pub(super) fn write(activity: &Activity) -> String {
     let enclosed = |open: &str, text: &str, close: &str| {
         if text.is_empty() { String::new() } else { format!("{open}{text}{close}") }
     };
     let cell = |(quote, with_affiliation): (&str, bool)| {
-        let spelled = thing.speakers().map(|person| {
+        let spelled = activity.speakers().map(|person| {
             let affiliation = if with_affiliation { &person.affiliation } else { "" };
             let email = person.email.as_deref().unwrap_or_default();
             [enclosed(quote, &person.name(), quote), enclosed(" (", affiliation, ")"), enclosed(" <", email, ">")]
@@ -198,8 +198,9 @@ pub(super) fn write(thing: &Thing) -> String {
         });
         spelled.collect::<Vec<_>>().join("; ")
     };
-    let reads_back =
-        |cell: &String| named(cell).is_ok_and(|people| matches!(speakers::replace(&thing.people, &people), Ok(None)));
+    let reads_back = |cell: &String| {
+        named(cell).is_ok_and(|people| matches!(speakers::replace(&activity.people, &people), Ok(None)))
+    };
     [("", true), ("\"", true), ("", false), ("\"", false)].map(cell).into_iter().find(reads_back).unwrap_or_default()
 }
 

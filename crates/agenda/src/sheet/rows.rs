@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use indico::text::listed;
-use indico::time::{Date, LocalTime, SignedDuration};
-use indico::{Error, Result};
+use indico_model::text::comma_list;
+use indico_model::time::{Date, LocalTime, SignedDuration};
+use indico_model::{Error, Result};
 use jiff::civil::Time;
 
 use super::columns::{self, Column, label, letters};
@@ -84,7 +84,7 @@ pub(super) fn read(grid: &Grid, header: &Header, event: &Programme) -> Result<Ag
         ("Types taken to mean a talk", reader.other_types.into_iter().collect()),
     ];
     let notes = notes.into_iter().filter(|(_, list)| !list.is_empty());
-    agenda.notes = notes.map(|(what, list)| format!("{what}: {}.", listed(list, 20))).collect();
+    agenda.notes = notes.map(|(what, list)| format!("{what}: {}.", comma_list(list, 20))).collect();
     Ok(agenda)
 }
 

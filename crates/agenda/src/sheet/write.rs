@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use indico::time::Date;
-use indico::timetable::EntryKind;
-use indico::{Error, Result};
+use indico_model::time::Date;
+use indico_model::{EntryKind, Error, Result};
 use jiff::civil::Time;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 
@@ -85,11 +84,11 @@ fn workbook(programme: &Programme) -> Result<Vec<u8>, XlsxError> {
     workbook.save_to_buffer()
 }
 
-/// The scheduled things in start order, each block followed by its contents.
+/// The scheduled activities in start order, each block followed by its contents.
 fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 11]> {
     let in_order: BTreeMap<_, _> = (programme.scheduled())
-        .map(|(key, thing, period)| {
-            let top = thing.parent.unwrap_or(key);
+        .map(|(key, activity, period)| {
+            let top = activity.parent.unwrap_or(key);
             ((programme[top].start, top, top != key, period.start, key), (key, period.start))
         })
         .collect();
@@ -97,15 +96,15 @@ fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 11]> {
 }
 
 fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 11] {
-    let thing = &programme[key];
+    let activity = &programme[key];
     let text = |text: &str| Cell::Text(text.to_owned());
     let number = |number: Option<u32>| number.map_or_else(|| text(""), Cell::Number);
     // What could not be read back exactly is left blank, which changes nothing.
     let local = programme.zone.local(start);
     let is_exact = local.0.second() == 0 && programme.zone.instant(local).is_ok();
-    let seconds = u32::try_from(thing.length.as_secs()).ok().filter(|it| it % 60 == 0 && (0..=86_400).contains(it));
+    let seconds = u32::try_from(activity.length.as_secs()).ok().filter(|it| it % 60 == 0 && (0..=86_400).contains(it));
 
-    let kind = match thing.kind {
+    let kind = match activity.kind {
         EntryKind::SessionBlock => "block",
         EntryKind::Contribution => "talk",
         EntryKind::Break => "break",
@@ -116,12 +115,12 @@ fn row(programme: &Programme, key: Key, start: jiff::Timestamp) -> [Cell; 11] {
         number(seconds.map(|seconds| seconds / 60)),
         text(kind),
         text(programme.title(key)),
-        Cell::Text(people::write(thing)),
-        text(thing.session.map_or("", |session| &programme[session].title)),
+        Cell::Text(people::write(activity)),
+        text(activity.session.map_or("", |session| &programme[session].title)),
         text(programme.room_of(key)),
-        text(&thing.description),
-        number(thing.contribution_id.map(|id| id.0)),
-        number(thing.entry_id.filter(|_| !thing.is_talk()).map(|id| id.0)),
+        text(&activity.description),
+        number(activity.contribution_id.map(|id| id.0)),
+        number(activity.entry_id.filter(|_| !activity.is_contribution()).map(|id| id.0)),
     ]
 }
 

@@ -1,10 +1,9 @@
 //! How an agenda's items become a timetable.
 
-use indico::Code;
-use indico::ids::ContributionId;
-use indico::time::SignedDuration;
-use indico::timetable::EntryKind;
-use indico_agenda::{Agenda, Programme, SameTitle, Session, Status, Step, Thing};
+use indico_agenda::{Activity, Agenda, Programme, SameTitle, Session, Status, Step};
+use indico_model::ids::ContributionId;
+use indico_model::time::SignedDuration;
+use indico_model::{Code, EntryKind};
 use serde_json::json;
 
 use crate::cases::item;
@@ -43,7 +42,7 @@ fn parallel_sessions_each_follow_their_own_last_item() {
 }
 
 #[test]
-fn a_given_block_keeps_its_length_and_its_talks_start_with_it() {
+fn a_given_block_keeps_its_length_and_its_contributions_start_with_it() {
     let csv = "type,title,session,duration\nblock,Morning,Optics,120\ntalk,Lenses,Optics,\nblock,Noon,Optics,\n,Prisms,Optics,";
     let wanted =
         ["27T09:00-11:00 [Morning]", "27T09:00-09:20 >Lenses", "27T11:00-11:20 [Noon]", "27T11:00-11:20 >Prisms"];
@@ -55,7 +54,7 @@ fn posters_are_shown_together_for_their_sessions_default_length() {
     let mut programme = conference();
     programme.add_session(Session {
         is_poster: true,
-        talk_length: SignedDuration::from_mins(90),
+        contribution_length: SignedDuration::from_mins(90),
         ..Session::new("Posters")
     });
     let result = applied(&programme, "title,session\nP1,posters\nP2,Posters");
@@ -66,8 +65,8 @@ fn posters_are_shown_together_for_their_sessions_default_length() {
 fn an_accepted_abstract_is_scheduled_with_its_session_and_length_and_not_copied() {
     let mut programme = conference();
     let session = Some(programme.add_session(Session::new("Optics")));
-    let talk = Thing::new(EntryKind::Contribution, "Über lenses", SignedDuration::from_mins(35));
-    programme.add(Thing { contribution_id: Some(ContributionId(7)), session, ..talk });
+    let contribution = Activity::new(EntryKind::Contribution, "Über lenses", SignedDuration::from_mins(35));
+    programme.add(Activity { contribution_id: Some(ContributionId(7)), session, ..contribution });
     let wanted = ["27T09:00-09:35 [Optics]", "27T09:00-09:35 >Über lenses", "27T09:35-09:55 Next"];
     assert_eq!(outline(&applied(&programme, "title\nuber  Lenses\nNext")), wanted);
 }
@@ -100,7 +99,7 @@ fn an_item_with_an_id_changes_only_what_it_gives() {
 }
 
 #[test]
-fn a_block_follows_when_all_its_talks_go_to_another_day() {
+fn a_block_follows_when_all_its_contributions_go_to_another_day() {
     let programme = morning();
     let [one, two] = ["Lenses", "Mirrors"].map(|title| programme[titled(&programme, title)].contribution_id.unwrap());
     let result = applied(&programme, &format!("start,contribution id\n2027-03-28 09:00,{one}\n2027-03-28 09:20,{two}"));
@@ -108,10 +107,13 @@ fn a_block_follows_when_all_its_talks_go_to_another_day() {
 }
 
 #[test]
-fn subcontributions_belong_to_the_talk_before_them() {
+fn subcontributions_belong_to_the_contribution_before_them() {
     let result = applied(&conference(), "title,type\nReports,\nNorth,subcontribution\nSouth,sub-contribution\nNext,");
-    let subs = &result[titled(&result, "Reports")].subs;
-    assert_eq!(subs.iter().map(|sub| sub.title.as_str()).collect::<Vec<_>>(), ["North", "South"]);
+    let subcontributions = &result[titled(&result, "Reports")].subcontributions;
+    assert_eq!(
+        subcontributions.iter().map(|subcontribution| subcontribution.title.as_str()).collect::<Vec<_>>(),
+        ["North", "South"]
+    );
     assert_eq!(outline(&result), ["27T09:00-09:20 Reports", "27T09:20-09:40 Next"]);
 }
 
@@ -141,13 +143,13 @@ fn a_day_outside_the_event_is_refused_but_a_late_end_extends_it() {
 #[test]
 fn the_largest_agenda_is_planned_against_a_larger_timetable() {
     let part = |numbers: std::ops::Range<u32>| {
-        let talk = |n: u32| {
+        let contribution = |n: u32| {
             let start = format!("2027-03-27T{:02}:{:02}", 9 + n % 50 / 6, n % 50 % 6 * 10);
             item(
                 json!({"title": format!("T{n}"), "session": format!("S{}", n / 50), "start": start, "duration_minutes": 10}),
             )
         };
-        Agenda::new(numbers.map(talk).collect())
+        Agenda::new(numbers.map(contribution).collect())
     };
     let mut programme = conference();
     for numbers in [0..2000, 2000..4000, 4000..5000] {

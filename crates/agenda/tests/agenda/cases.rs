@@ -1,8 +1,8 @@
 //! Seeded agendas for any programme, simulated or real, and what applying them has to achieve.
 
 use fastrand::Rng;
-use indico::time::{LocalTime, SignedDuration};
 use indico_agenda::{Agenda, Item, ItemKind, Key, Outcome, Programme};
+use indico_model::time::{LocalTime, SignedDuration};
 use serde_json::json;
 
 const SESSIONS: [&str; 3] = ["Optics", "Magnets", "Cryogenics"];
@@ -12,11 +12,11 @@ pub fn item(fields: serde_json::Value) -> Item {
     serde_json::from_value(fields).unwrap()
 }
 
-/// Some of the programme's things, changed or not, and some new ones. `tag` keeps the new titles apart.
+/// Some of the programme's activities, changed or not, and some new ones. `tag` keeps the new titles apart.
 pub fn agenda(rng: &mut Rng, programme: &Programme, tag: &str) -> Agenda {
     let mut items = Vec::new();
     let share = rng.f32();
-    for (key, _) in programme.things() {
+    for (key, _) in programme.activities() {
         if rng.f32() < share {
             items.push(edit(rng, programme, key));
         }
@@ -42,18 +42,18 @@ pub fn agenda(rng: &mut Rng, programme: &Programme, tag: &str) -> Agenda {
 }
 
 fn edit(rng: &mut Rng, programme: &Programme, key: Key) -> Item {
-    let thing = &programme[key];
-    let mut edit = item(json!({"title": programme.title(key), "kind": ItemKind::from(thing.kind)}));
-    edit.start = thing.start.map(|start| programme.zone.local(start));
+    let activity = &programme[key];
+    let mut edit = item(json!({"title": programme.title(key), "kind": ItemKind::from(activity.kind)}));
+    edit.start = activity.start.map(|start| programme.zone.local(start));
     edit.duration_minutes = (rng.u8(..4) == 0).then(|| minutes(rng));
     if rng.u8(..5) == 0 {
         // Known by its title, start and session.
-        edit.session = thing.session.map(|session| programme[session].title.clone());
+        edit.session = activity.session.map(|session| programme[session].title.clone());
         return edit;
     }
-    match thing.contribution_id.filter(|_| thing.entry_id.is_none() || rng.u8(..4) > 0) {
+    match activity.contribution_id.filter(|_| activity.entry_id.is_none() || rng.u8(..4) > 0) {
         Some(id) => edit.contribution_id = Some(id),
-        None => edit.entry_id = thing.entry_id,
+        None => edit.entry_id = activity.entry_id,
     }
     match rng.u8(..6) {
         0 => edit.start = None,
@@ -61,7 +61,7 @@ fn edit(rng: &mut Rng, programme: &Programme, key: Key) -> Item {
         3 => edit.start = edit.start.map(|start| start.shifted(SignedDuration::from_mins(rng.i64(-4..5) * 10))),
         _ => {}
     }
-    edit.session = (!thing.is_block() && edit.start.is_some() && rng.u8(..5) == 0).then(|| pick(rng, &SESSIONS));
+    edit.session = (!activity.is_block() && edit.start.is_some() && rng.u8(..5) == 0).then(|| pick(rng, &SESSIONS));
     edit.room_name = (rng.u8(..8) == 0).then(|| pick(rng, &ROOMS));
     edit
 }
@@ -83,21 +83,24 @@ pub fn start(rng: &mut Rng, programme: &Programme) -> LocalTime {
 /// Asserts that `result` is what `agenda` asks of `before`. `outcomes` are those of applying it to `result` again.
 pub fn assert_fulfilled(agenda: &Agenda, before: &Programme, result: &Programme, outcomes: &[Outcome]) {
     for (item, outcome) in agenda.items.iter().zip(outcomes) {
-        let (key, thing) = (outcome.key, &result[outcome.key]);
-        let (start, length) = (result.zone.local(thing.start.unwrap()), thing.length);
+        let (key, activity) = (outcome.key, &result[outcome.key]);
+        let (start, length) = (result.zone.local(activity.start.unwrap()), activity.length);
         // A block is never too short for its contents, whatever was given.
-        let fits = |order: std::cmp::Ordering| order.is_eq() || thing.is_block() && order.is_ge();
+        let fits = |order: std::cmp::Ordering| order.is_eq() || activity.is_block() && order.is_ge();
         assert_eq!(Some(result.title(key)), item.title.as_deref());
         assert!(item.start.is_none_or(|wanted| fits(wanted.cmp(&start))), "{item:?} starts at {start}");
         assert!(item.duration_minutes.is_none_or(|it| fits(length.cmp(&it.duration()))), "{item:?} lasts {length}");
-        assert!(item.session.as_ref().is_none_or(|title| *title == result[thing.session.unwrap()].title), "{item:?}");
+        assert!(
+            item.session.as_ref().is_none_or(|title| *title == result[activity.session.unwrap()].title),
+            "{item:?}"
+        );
         assert!(item.room_name.as_ref().is_none_or(|room| room == result.room_of(key)), "{item:?}");
-        let names: Vec<_> = thing.speakers().map(|person| person.last_name.as_str()).collect();
+        let names: Vec<_> = activity.speakers().map(|person| person.last_name.as_str()).collect();
         assert!(item.persons.as_ref().is_none_or(|people| people.iter().map(|it| &*it.last_name).eq(names)));
     }
     let titles = |programme: &Programme| {
-        let titled = programme.things().filter(|(_, thing)| !thing.is_block());
-        titled.map(|(_, thing)| thing.title.clone()).collect::<Vec<_>>()
+        let titled = programme.activities().filter(|(_, activity)| !activity.is_block());
+        titled.map(|(_, activity)| activity.title.clone()).collect::<Vec<_>>()
     };
     let listed = agenda.items.iter().filter(|item| item.kind != Some(ItemKind::SessionBlock));
     let mut wanted: Vec<_> =
@@ -107,8 +110,8 @@ pub fn assert_fulfilled(agenda: &Agenda, before: &Programme, result: &Programme,
     wanted.dedup();
     actual.sort();
     assert_eq!(actual, wanted, "nothing is lost or doubled");
-    for (_, old) in before.things().filter(|(_, old)| !old.is_block()) {
-        let (key, new) = result.things().find(|(_, new)| new.title == old.title).unwrap();
+    for (_, old) in before.activities().filter(|(_, old)| !old.is_block()) {
+        let (key, new) = result.activities().find(|(_, new)| new.title == old.title).unwrap();
         let is_listed = |key: Key| outcomes.iter().any(|outcome| outcome.key == key);
         if !is_listed(key) && !new.parent.is_some_and(is_listed) {
             assert_eq!((new.period(), new.entry_id), (old.period(), old.entry_id), "{} is not listed", old.title);

@@ -8,9 +8,9 @@ mod properties;
 mod sheets;
 mod simulator;
 
-use indico::Result;
-use indico::time::{LocalTime, Timestamp, Zone};
 use indico_agenda::{Agenda, Draft, Key, Outcome, Period, Plan, Programme, SameTitle};
+use indico_model::Result;
+use indico_model::time::{LocalTime, Timestamp, Zone};
 
 fn zone() -> Zone {
     "Europe/Zurich".parse().unwrap()
@@ -54,19 +54,19 @@ fn applied(programme: &Programme, csv: &str) -> Programme {
 }
 
 fn titled(programme: &Programme, title: &str) -> Key {
-    programme.things().find(|(key, _)| programme.title(*key) == title).unwrap().0
+    programme.activities().find(|(key, _)| programme.title(*key) == title).unwrap().0
 }
 
 /// `27T09:00-10:00 [Optics]` for a block, `27T09:00-09:20 >Lenses` for what is in one.
 fn outline(programme: &Programme) -> Vec<String> {
     let mut entries: Vec<_> = programme.scheduled().collect();
-    entries.sort_by_key(|(key, thing, period)| (period.start, !thing.is_block(), *key));
-    let line = |(key, thing, period): (Key, &indico_agenda::Thing, Period)| {
+    entries.sort_by_key(|(key, activity, period)| (period.start, !activity.is_block(), *key));
+    let line = |(key, activity, period): (Key, &indico_agenda::Activity, Period)| {
         let [start, end] = [period.start, period.end].map(|time| programme.zone.local(time).0);
-        let title = match (thing.is_block(), thing.parent) {
+        let title = match (activity.is_block(), activity.parent) {
             (true, _) => format!("[{}]", programme.title(key)),
-            (_, Some(_)) => format!(">{}", thing.title),
-            _ => thing.title.clone(),
+            (_, Some(_)) => format!(">{}", activity.title),
+            _ => activity.title.clone(),
         };
         format!("{}-{} {title}", start.strftime("%dT%H:%M"), end.strftime("%H:%M"))
     };

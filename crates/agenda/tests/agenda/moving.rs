@@ -1,9 +1,8 @@
 //! Single changes, and what `shift_later` moves with them.
 
-use indico::time::SignedDuration;
-use indico::timetable::EntryKind;
-use indico::{Code, Result};
-use indico_agenda::{Destination, Draft, Programme, Thing};
+use indico_agenda::{Activity, Destination, Draft, Programme};
+use indico_model::time::SignedDuration;
+use indico_model::{Code, EntryKind, Result};
 
 use crate::applying::morning;
 use crate::{applied, carry_out, conference, instant, outline, titled};
@@ -24,23 +23,23 @@ fn meeting() -> Programme {
 }
 
 #[test]
-fn a_break_inserted_at_the_first_talks_time_stays_there_and_the_talks_follow() {
+fn a_break_inserted_at_the_first_contributions_time_stays_there_and_the_contributions_follow() {
     let result = changed(&meeting(), |draft| {
-        let tea = draft.add(Thing::new(EntryKind::Break, "Tea", SignedDuration::from_mins(10)));
+        let tea = draft.add(Activity::new(EntryKind::Break, "Tea", SignedDuration::from_mins(10)));
         draft.place(tea, Destination { start: instant("27T09:00"), block: None, shift_later: true })
     });
     assert_eq!(result.unwrap(), ["27T09:00-09:10 Tea", "27T09:10-09:30 A", "27T09:30-09:50 B", "27T09:50-10:10 C"]);
 }
 
 #[test]
-fn a_delay_is_passed_on_and_a_talk_that_jumps_the_queue_pushes_only_those_it_passes() {
+fn a_delay_is_passed_on_and_a_contribution_that_jumps_the_queue_pushes_only_those_it_passes() {
     assert_eq!(moved(&meeting(), "B", "27T09:30", true).unwrap()[1..], ["27T09:30-09:50 B", "27T09:50-10:10 C"]);
     let jumped = moved(&meeting(), "B", "27T09:00", true).unwrap();
     assert_eq!(jumped, ["27T09:00-09:20 B", "27T09:20-09:40 A", "27T09:40-10:00 C"]);
 }
 
 #[test]
-fn a_longer_talk_grows_its_block_and_a_shorter_one_closes_up() {
+fn a_longer_contribution_grows_its_block_and_a_shorter_one_closes_up() {
     let programme = morning();
     let resized = |minutes| {
         changed(&programme, |draft| {
@@ -61,14 +60,14 @@ fn shifting_leaves_other_rooms_and_days_alone() {
 }
 
 #[test]
-fn a_block_takes_its_talks_across_a_clock_change_and_nothing_else_moves() {
+fn a_block_takes_its_contributions_across_a_clock_change_and_nothing_else_moves() {
     let (before, after) = (outline(&morning()), moved(&morning(), "Optics", "28T09:00", false).unwrap());
     assert_eq!(after[..3], before[3..]);
     assert_eq!(after[3..], ["28T09:00-10:00 [Optics]", "28T09:00-09:20 >Lenses", "28T09:20-10:00 >Mirrors"]);
 }
 
 #[test]
-fn a_talk_goes_to_its_sessions_block_at_that_time_or_nowhere() {
+fn a_contribution_goes_to_its_sessions_block_at_that_time_or_nowhere() {
     assert_eq!(moved(&morning(), "Lenses", "27T10:50", false).unwrap()[3], "27T10:30-11:10 [Optics]");
     let error = moved(&morning(), "Lenses", "27T15:00", false).unwrap_err();
     assert!(error.message.contains("no block at that time") && error.message.contains("10:30 to 10:50"), "{error}");

@@ -1,10 +1,10 @@
 //! What holds for any agenda and any move. The simulator checks Indico's rules after every step.
 
 use fastrand::Rng;
-use indico::ids::ContributionId;
-use indico::time::SignedDuration;
-use indico::timetable::EntryKind;
-use indico_agenda::{Agenda, Destination, Draft, Plan, Programme, Step, Thing, sheet};
+use indico_agenda::{Activity, Agenda, Destination, Draft, Plan, Programme, Step, sheet};
+use indico_model::EntryKind;
+use indico_model::ids::ContributionId;
+use indico_model::time::SignedDuration;
 
 use crate::{carry_out, cases, conference, outline, plan, simulator};
 
@@ -15,8 +15,9 @@ fn programme(rng: &mut Rng) -> Programme {
     let mut programme = conference();
     programme.is_conference = rng.bool();
     for id in 1..rng.u32(1..4) {
-        let talk = Thing::new(EntryKind::Contribution, &format!("abstract {id}"), SignedDuration::from_mins(30));
-        programme.add(Thing { contribution_id: Some(ContributionId(id)), ..talk });
+        let contribution =
+            Activity::new(EntryKind::Contribution, &format!("abstract {id}"), SignedDuration::from_mins(30));
+        programme.add(Activity { contribution_id: Some(ContributionId(id)), ..contribution });
     }
     for tag in ["a", "b"] {
         if let Ok((plan, _)) = plan(&programme, &cases::agenda(rng, &programme, tag), None) {
@@ -63,7 +64,7 @@ fn the_result_is_what_was_asked_and_a_second_run_has_no_steps() {
 #[test]
 fn a_run_cut_after_any_step_is_finished_by_a_second() {
     for_plans(|agenda, first| {
-        // The talks and breaks end up at the same times, though perhaps in blocks of other lengths.
+        // The contributions and breaks end up at the same times, though perhaps in blocks of other lengths.
         let slots = |programme: &Programme| {
             let mut slots: Vec<_> = outline(programme).into_iter().filter(|line| !line.ends_with(']')).collect();
             slots.sort();
@@ -85,13 +86,13 @@ fn steps_of_one_batch_work_in_any_order_and_never_share_a_new_person() {
         let batches = plan.batches();
         let backwards = simulator::run(plan, batches.iter().flat_map(|batch| batch.iter().rev().copied()));
         assert_eq!(outline(&backwards), outline(&plan.after));
-        let mut known: Vec<_> = plan.before.things().flat_map(|(_, thing)| &thing.people).collect();
+        let mut known: Vec<_> = plan.before.activities().flat_map(|(_, activity)| &activity.people).collect();
         for batch in batches {
             let created = batch.into_iter().filter_map(|step| match step {
                 Step::Create { key, .. } => Some(&plan.after[*key]),
                 _ => None,
             });
-            let new: Vec<_> = created.flat_map(|thing| &thing.people).filter(|it| !known.contains(it)).collect();
+            let new: Vec<_> = created.flat_map(|activity| &activity.people).filter(|it| !known.contains(it)).collect();
             for person in new {
                 assert!(!known.contains(&person));
                 known.push(person);
@@ -117,11 +118,11 @@ fn a_move_or_resize_arrives_and_touches_others_only_when_asked() {
     for seed in 0..SEEDS {
         let rng = &mut Rng::with_seed(seed);
         let before = programme(rng);
-        let Some((key, thing, old)) = rng.choice(before.scheduled().collect::<Vec<_>>()) else { continue };
-        let blocks = before.things().filter(|(_, other)| other.is_block()).map(|(key, _)| Some(key));
-        let block = rng.choice(blocks.chain([None]).collect::<Vec<_>>()).unwrap().filter(|_| !thing.is_block());
+        let Some((key, activity, old)) = rng.choice(before.scheduled().collect::<Vec<_>>()) else { continue };
+        let blocks = before.activities().filter(|(_, other)| other.is_block()).map(|(key, _)| Some(key));
+        let block = rng.choice(blocks.chain([None]).collect::<Vec<_>>()).unwrap().filter(|_| !activity.is_block());
         let (mut draft, shift_later) = (Draft::new(before.clone()), rng.bool());
-        let (mut start, mut length) = (old.start, thing.length);
+        let (mut start, mut length) = (old.start, activity.length);
         let edited = if rng.u8(..4) == 0 {
             length = cases::minutes(rng).duration();
             draft.resize(key, length, shift_later)

@@ -1,7 +1,7 @@
 //! Spreadsheets as people save them, and the round trip.
 
-use indico::people::ListedPerson;
 use indico_agenda::{ItemKind, Step, sheet as sheets};
+use indico_model::people::StoredPerson;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::applying::morning;
@@ -113,13 +113,13 @@ fn an_end_across_a_clock_change_gives_the_real_length() {
 fn awkward_text_survives_the_round_trip_and_is_never_a_formula() {
     let mut programme = morning();
     let [lenses, mirrors] = ["Lenses", "Mirrors"].map(|title| titled(&programme, title));
-    let person = |first: &str, last: &str, affiliation: &str| ListedPerson {
+    let person = |first: &str, last: &str, affiliation: &str| StoredPerson {
         first_name: first.into(),
         last_name: last.into(),
         affiliation: affiliation.into(),
         email: Some(String::new()),
         speaker: Some(true),
-        ..ListedPerson::default()
+        ..StoredPerson::default()
     };
     programme[lenses].title = "=SUM(A1:A2)".into();
     programme[lenses].description = "- one\r\n- \"two\"".into();

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico::ids::{ContributionId, EntryId, SessionBlockId, SessionId};
-use indico::time::{SignedDuration, Timestamp};
-use indico_agenda::{Key, Period, Plan, Programme, Step, Thing};
+use indico_agenda::{Activity, Key, Period, Plan, Programme, Step};
+use indico_model::ids::{ContributionId, EntryId, SessionBlockId, SessionId};
+use indico_model::time::{SignedDuration, Timestamp};
 
 struct Indico<'a> {
     plan: &'a Plan,
@@ -22,10 +22,12 @@ pub fn run<'a>(plan: &'a Plan, steps: impl IntoIterator<Item = &'a Step>) -> Pro
     for (_, session) in plan.after.sessions().skip(sessions) {
         event.add_session(session.clone());
     }
-    let new = plan.after.things().skip(plan.before.things().count());
-    let absent = new.map(|(_, thing)| event.add(Thing { start: None, parent: None, ..thing.clone() })).collect();
-    let ids =
-        event.things().flat_map(|(_, thing)| [thing.entry_id.map(|id| id.0), thing.contribution_id.map(|id| id.0)]);
+    let new = plan.after.activities().skip(plan.before.activities().count());
+    let absent =
+        new.map(|(_, activity)| event.add(Activity { start: None, parent: None, ..activity.clone() })).collect();
+    let ids = event
+        .activities()
+        .flat_map(|(_, activity)| [activity.entry_id.map(|id| id.0), activity.contribution_id.map(|id| id.0)]);
     let last_id = ids.flatten().max().unwrap_or(0);
     let mut indico = Indico { plan, event, absent, sessions, last_id };
     for step in steps {
@@ -41,7 +43,7 @@ impl Indico<'_> {
     }
 
     fn children(&self, block: Key) -> Vec<Key> {
-        self.event.things().filter(|(_, thing)| thing.parent == Some(block)).map(|(key, _)| key).collect()
+        self.event.activities().filter(|(_, activity)| activity.parent == Some(block)).map(|(key, _)| key).collect()
     }
 
     fn serve(&mut self, step: &Step) {
@@ -52,18 +54,18 @@ impl Indico<'_> {
                 assert!(self.absent.remove(&key));
                 self.event[key].length = period.length();
                 self.schedule(key, period.start, parent);
-                let (id, thing) = (self.last_id, &mut self.event[key]);
-                thing.contribution_id = thing.is_talk().then_some(ContributionId(id));
-                thing.block_id = thing.is_block().then_some(SessionBlockId(id));
+                let (id, activity) = (self.last_id, &mut self.event[key]);
+                activity.contribution_id = activity.is_contribution().then_some(ContributionId(id));
+                activity.block_id = activity.is_block().then_some(SessionBlockId(id));
                 self.extend_parent(key);
             }
             Step::Edit(key) => {
-                let (details, thing) = (self.plan.details(key), &mut self.event[key]);
-                thing.title = details.title.unwrap_or(thing.title.clone());
-                thing.description = details.description.unwrap_or(thing.description.clone());
-                thing.room = details.place.room_name.or(thing.room.take());
+                let (details, activity) = (self.plan.details(key), &mut self.event[key]);
+                activity.title = details.title.unwrap_or(activity.title.clone());
+                activity.description = details.description.unwrap_or(activity.description.clone());
+                activity.room = details.place.room_name.or(activity.room.take());
                 if let Some(people) = details.people {
-                    thing.people = people.iter().map(indico_agenda::speakers::listed).collect();
+                    activity.people = people.iter().map(indico_agenda::speakers::listed).collect();
                 }
             }
             Step::SetLength { key, length } => self.event[key].length = length,
@@ -80,8 +82,10 @@ impl Indico<'_> {
             }
             Step::Carry { key, start } => {
                 let (old, event) = (self.period(key), &self.event);
-                let dragged = event.scheduled().filter(|(_, thing, period)| {
-                    thing.parent.is_none() && period.start >= old.end && event.day(period.start) == event.day(old.start)
+                let dragged = event.scheduled().filter(|(_, activity, period)| {
+                    activity.parent.is_none()
+                        && period.start >= old.end
+                        && event.day(period.start) == event.day(old.start)
                 });
                 for moved in dragged.map(|(key, ..)| key).chain([key]).collect::<Vec<_>>() {
                     self.move_by(moved, start.duration_since(old.start));
@@ -104,8 +108,8 @@ impl Indico<'_> {
             Step::MoveInto { key, block } => {
                 let last_end = self.children(block).into_iter().map(|child| self.period(child).end).max();
                 let (start, session) = (last_end.unwrap_or(self.period(block).start), self.event[block].session);
-                let thing = &mut self.event[key];
-                (thing.start, thing.parent, thing.session) = (Some(start), Some(block), session);
+                let activity = &mut self.event[key];
+                (activity.start, activity.parent, activity.session) = (Some(start), Some(block), session);
                 assert_eq!(self.event.day(self.period(key).end), self.event.day(self.period(block).start));
                 self.extend_parent(key);
             }
@@ -115,24 +119,26 @@ impl Indico<'_> {
                 self.unschedule(key);
                 self.absent.insert(key);
             }
-            Step::WriteSub { talk, .. } => self.event[talk].subs = self.plan.after[talk].subs.clone(),
+            Step::WriteSubcontribution { contribution, .. } => {
+                self.event[contribution].subcontributions = self.plan.after[contribution].subcontributions.clone()
+            }
         }
     }
 
     fn schedule(&mut self, key: Key, start: Timestamp, parent: Option<Key>) {
         self.last_id += 1;
         let session = parent.and_then(|block| self.event[block].session);
-        let thing = &mut self.event[key];
-        assert!(thing.start.replace(start).is_none(), "it is already scheduled");
-        (thing.parent, thing.entry_id) = (parent, Some(EntryId(self.last_id)));
-        if !thing.is_block() {
-            thing.session = session;
+        let activity = &mut self.event[key];
+        assert!(activity.start.replace(start).is_none(), "it is already scheduled");
+        (activity.parent, activity.entry_id) = (parent, Some(EntryId(self.last_id)));
+        if !activity.is_block() {
+            activity.session = session;
         }
     }
 
     fn unschedule(&mut self, key: Key) {
-        let thing = &mut self.event[key];
-        (thing.start, thing.parent, thing.entry_id) = (None, None, None);
+        let activity = &mut self.event[key];
+        (activity.start, activity.parent, activity.entry_id) = (None, None, None);
     }
 
     fn move_by(&mut self, key: Key, by: SignedDuration) {
@@ -151,15 +157,15 @@ impl Indico<'_> {
 
     fn check_rules(&self, step: &Step) {
         let sessions: Vec<_> = self.event.sessions().take(self.sessions).map(|(key, _)| key).collect();
-        for (_, thing, period) in self.event.scheduled() {
-            assert!(self.event.period.contains(period), "{step:?} leaves {thing:?} outside the event");
-            assert!(thing.session.is_none_or(|session| sessions.contains(&session)), "{step:?} needs a session");
-            match thing.parent {
+        for (_, activity, period) in self.event.scheduled() {
+            assert!(self.event.period.contains(period), "{step:?} leaves {activity:?} outside the event");
+            assert!(activity.session.is_none_or(|session| sessions.contains(&session)), "{step:?} needs a session");
+            match activity.parent {
                 Some(block) => {
-                    assert!(self.period(block).contains(period), "{step:?} leaves {thing:?} outside its block");
-                    assert_eq!(thing.session, self.event[block].session, "{step:?}");
+                    assert!(self.period(block).contains(period), "{step:?} leaves {activity:?} outside its block");
+                    assert_eq!(activity.session, self.event[block].session, "{step:?}");
                 }
-                None => assert_eq!(thing.session.is_some(), thing.is_block(), "{step:?}"),
+                None => assert_eq!(activity.session.is_some(), activity.is_block(), "{step:?}"),
             }
         }
     }
@@ -170,8 +176,8 @@ impl Indico<'_> {
         for ((_, session), id) in self.event.sessions().take(self.sessions).zip(1..) {
             read.add_session(indico_agenda::Session { id: Some(SessionId(id)), ..session.clone() });
         }
-        let present = self.event.things().filter(|(key, _)| !self.absent.contains(key));
-        let keys: BTreeMap<_, _> = present.map(|(key, thing)| (key, read.add(thing.clone()))).collect();
+        let present = self.event.activities().filter(|(key, _)| !self.absent.contains(key));
+        let keys: BTreeMap<_, _> = present.map(|(key, activity)| (key, read.add(activity.clone()))).collect();
         for key in keys.values() {
             read[*key].parent = read[*key].parent.map(|block| keys[&block]);
         }

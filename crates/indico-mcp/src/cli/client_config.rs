@@ -1,12 +1,12 @@
 //! `config CLIENT`: the snippet that makes an MCP client start this program with the present settings.
 
 use clap::{Arg, ArgMatches, Command};
-use indico::{Error, Result};
+use indico_model::{Error, Result};
 use serde_json::json;
 
 use super::terminal;
-use crate::config::Settings;
-use crate::registry::Object;
+use crate::runtime::{Object, Settings};
+use crate::tools::CATALOGUE;
 
 pub const NAME: &str = "config";
 
@@ -92,7 +92,7 @@ impl Launch {
             settings.shift_insert(0, "INDICO_URL".to_owned(), "https://indico.example.org".into());
             return Ok(Self { command, settings, tokens: vec!["INDICO_TOKEN".to_owned()] });
         }
-        let checked = Settings::from_env()?;
+        let checked = Settings::from_env(&CATALOGUE)?;
         for (name, folder) in [("INDICO_UPLOAD_DIR", checked.upload_dir), ("INDICO_DOWNLOAD_DIR", checked.download_dir)]
         {
             settings.extend(folder.map(|folder| (name.to_owned(), folder.display().to_string().into())));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::terminal::HEADING;
 use super::{PROGRAM, flags, subcommand};
-use crate::registry::{Effect, Tool};
+use crate::runtime::Tool;
 
 const FIRST_STEPS: &[&str] = &[
     "search-events --query 'tracker workshop' --from-date -30d",
@@ -70,8 +70,11 @@ fn section(lines: &[&str]) -> String {
 /// The required parameters; and for an edit that requires only ids, something to change.
 fn made_up(tool: &Tool) -> String {
     let mut given: Vec<_> = subcommand::parameters(tool).filter(|(name, _)| tool.requires(name)).collect();
-    if tool.effect == Effect::Update && given.iter().all(|(name, _)| name.ends_with("_id")) {
-        given.extend(subcommand::parameters(tool).find(|(name, _)| !name.ends_with("_id") && *name != "instance"));
+    if tool.effects.is_some_and(|effects| effects.overwrites) && given.iter().all(|(name, _)| name.ends_with("_id")) {
+        given.extend(
+            subcommand::parameters(tool)
+                .find(|(name, _)| !name.ends_with("_id") && !["instance", "dry_run"].contains(&name.as_str())),
+        );
     }
     let words = given.into_iter().map(|(name, schema)| match (name.as_str(), sample(name, schema)) {
         ("event_id" | flags::POSITIONAL, value) => quoted(&value),

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command, ValueHint};
+use indico_model::text::yes_or_no;
 use serde_json::Value;
 
 /// The one parameter that is given without a flag.
@@ -43,12 +44,13 @@ fn help(name: &str, schema: &Value, is_required: bool) -> String {
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// Makes `--listed false` into `--listed=false`. A switch takes no other word, so an event's link may follow it.
+/// Makes `--listed false` into `--listed=false`. A switch takes no other word, so an event's link or id may follow it.
 pub fn join_switches(program: &Command, words: Vec<OsString>) -> Vec<OsString> {
     let flags =
         words.get(1).and_then(|name| program.find_subcommand(name)).into_iter().flat_map(Command::get_arguments);
     let switches: Vec<_> = flags.filter(|flag| flag.is_require_equals_set()).collect();
-    let is_truth = |word: &OsStr| ["true", "false", "yes", "no"].iter().any(|truth| word.eq_ignore_ascii_case(truth));
+    let is_truth =
+        |word: &OsStr| word.to_str().filter(|word| word.parse::<u32>().is_err()).and_then(yes_or_no).is_some();
     let mut joined: Vec<OsString> = Vec::new();
     for word in words {
         match joined.last_mut() {
@@ -67,7 +69,7 @@ fn spells(word: &OsStr, flag: &Arg) -> bool {
     name.is_some_and(|name| flag.get_long() == Some(&name.replace('_', "-")))
 }
 
-/// Any text, as the registry does the checking. The choices are for help and completion.
+/// Any text, as the runtime does the checking. The choices are for help and completion.
 #[derive(Clone)]
 struct Text {
     choices: Vec<String>,

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, value_parser};
-use indico::{Error, Result};
+use indico_model::{Error, Result};
 use serde_json::Value;
 
 use crate::view;

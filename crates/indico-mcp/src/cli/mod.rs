@@ -1,12 +1,9 @@
 //! The command line: serving MCP, or running one tool.
 
 mod client_config;
-mod doctor;
 mod examples;
-mod export_agenda;
 mod flags;
 mod html;
-mod link;
 mod render;
 mod run;
 mod serve;
@@ -19,16 +16,17 @@ use std::process::ExitCode;
 
 use clap::{Arg, Command, value_parser};
 use clap_complete::Shell;
-use indico::{Code, Error, Result};
+use indico_model::{Code, Error, Result};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
 
-use crate::config::Settings;
-use crate::registry::{Tool, Toolset, brief};
+use crate::runtime::{Settings, Tool, brief};
+use crate::tools::{CATALOGUE, commands};
 use terminal::HEADING;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
-/// Commands for people only. They are declared like tools, but no agent sees them and no gate applies.
-const OWN_COMMANDS: &[fn() -> Tool] = &[doctor::tool, export_agenda::tool];
 /// Where the help lists the commands of no toolset.
 const OWN_GROUP: &str = "other";
 
@@ -56,8 +54,8 @@ fn fail(error: &Error) -> ExitCode {
 }
 
 fn dispatch() -> Result<ExitCode> {
-    let shared = Toolset::catalogue().into_iter().map(|(toolset, tool)| (toolset.name, tool));
-    let tools: Vec<_> = shared.chain(OWN_COMMANDS.iter().map(|tool| (OWN_GROUP, tool()))).collect();
+    let shared = CATALOGUE.tools().into_iter().map(|(toolset, tool)| (toolset.name, tool));
+    let tools: Vec<_> = shared.chain(commands::tools().into_iter().map(|tool| (OWN_GROUP, tool))).collect();
     let words: Vec<OsString> = std::env::args_os().collect();
     // Schemas take a moment to derive, so only the tools named on the command line get their flags.
     let is_named = |tool: &Tool| words.iter().any(|word| word == tool.name || *word == *subcommand::name(tool));
@@ -80,9 +78,14 @@ fn dispatch() -> Result<ExitCode> {
 }
 
 fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings) -> F) -> Result<ExitCode> {
-    let settings = Settings::from_env()?;
+    let settings = Settings::from_env(&CATALOGUE)?;
     for variable in &settings.unused_tokens {
         terminal::tell(format_args!("{PROGRAM}: no instance uses {variable}, so it is ignored."));
+    }
+    if let Some(level) = settings.log_level {
+        // Libraries log headers and whole messages, which can hold secrets.
+        let only_ours = Targets::new().with_target("indico", level);
+        tracing_subscriber::registry().with(fmt::layer().with_writer(std::io::stderr)).with(only_ours).init();
     }
     let runtime =
         tokio::runtime::Runtime::new().map_err(|error| Error::unavailable(format!("Cannot start: {error}.")))?;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::table;
 use super::terminal::{FAINT, HEADING, WARNING, harmless, one_line};
-use crate::registry::Object;
+use crate::runtime::Object;
 
 /// A longer text gets a paragraph of its own.
 const LONGEST_LINE: usize = 250;

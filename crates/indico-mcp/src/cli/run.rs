@@ -6,35 +6,32 @@ use std::sync::Arc;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
-use indico::{Code, Error, Result};
+use indico::http::Progress;
+use indico_model::{Code, Error, Result};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{fail, html, link, render, subcommand, terminal};
-use crate::config::Settings;
-use crate::registry::{Caller, Effect, Front, Progress, Registry, Tool};
+use super::{fail, html, render, subcommand, terminal};
+use crate::runtime::{Caller, Front, Runtime, Settings, Tool};
 use crate::signals::stop_requested;
+use crate::tools::CATALOGUE;
 
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 
 pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
-    let registry = Registry::new(settings, Front::CommandLine);
+    let runtime = Runtime::new(&CATALOGUE, settings, Front::CommandLine);
     let (bar, cancelled) = (progress_bar(), CancellationToken::new());
     let (shown, page) = (bar.clone(), html::target(flags)?);
     let caller = Caller {
         cancelled: cancelled.clone(),
         on_progress: Some(Arc::new(move |progress| show(&shown, &progress))),
         // The report of a write has no second page to ask for.
-        wants_all: tool.effect != Effect::Read || flags.get_flag(subcommand::ALL),
+        wants_all: tool.writes() || flags.get_flag(subcommand::ALL),
         wants_drawing: page.is_some(),
         ..Caller::default()
     };
-    let call = async {
-        let mut arguments = subcommand::arguments(tool, flags);
-        link::resolve(&registry, tool, flags, &mut arguments, &caller).await?;
-        registry.call_tool(tool, arguments, caller).await
-    };
+    let call = runtime.call_tool(tool, subcommand::arguments(tool, flags), caller);
     let outcome = tokio::select! {
         biased;
         error = give_up(tool, &cancelled, &bar) => Err(error),
@@ -64,7 +61,7 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
 async fn give_up(tool: &Tool, cancelled: &CancellationToken, bar: &ProgressBar) -> Error {
     stop_requested().await;
     cancelled.cancel();
-    if tool.effect == Effect::Read {
+    if !tool.writes() {
         stop_requested().await;
         return Error::unavailable("The call was cancelled.");
     }

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
-use indico::Result;
+use indico_model::Result;
 
 use super::{PROGRAM, terminal};
-use crate::config::Settings;
 use crate::mcp::{self, HttpOptions};
-use crate::registry::{Front, Registry};
+use crate::runtime::{Front, Runtime, Settings};
+use crate::tools::CATALOGUE;
 
 pub fn options() -> [Arg; 6] {
     let option =
@@ -34,7 +34,7 @@ pub async fn run(settings: Settings, options: &ArgMatches) -> Result<ExitCode> {
         if std::io::stdin().is_terminal() {
             terminal::tell(format_args!("Waiting for an MCP client on stdin. `{PROGRAM} --help` lists the commands."));
         }
-        mcp::serve_stdio(Registry::new(settings, Front::Stdio)).await?;
+        mcp::serve_stdio(Runtime::new(&CATALOGUE, settings, Front::Stdio)).await?;
     } else {
         let options = HttpOptions {
             host: text("host"),
@@ -43,7 +43,7 @@ pub async fn run(settings: Settings, options: &ArgMatches) -> Result<ExitCode> {
             read_timeout: Duration::from_secs(options.get_one("read-timeout").copied().unwrap_or_default()),
             allowed_hosts: options.get_many("allowed-host").into_iter().flatten().cloned().collect(),
         };
-        mcp::serve_http(Registry::new(settings, Front::Http), options).await?;
+        mcp::serve_http(Runtime::new(&CATALOGUE, settings, Front::Http), options).await?;
     }
     Ok(ExitCode::SUCCESS)
 }

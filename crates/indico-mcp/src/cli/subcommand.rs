@@ -1,11 +1,12 @@
-//! A tool as a subcommand. Flags carry text, which the registry coerces as it does for any client.
+//! A tool as a subcommand. Flags carry text, which the runtime coerces as it does for any client.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use super::{examples, flags, html, link};
-use crate::registry::{Effect, Object, Tool};
+use super::{examples, flags, html};
+use crate::runtime::{Object, Tool};
 
+const EVENT: &str = "EVENT";
 pub const JSON: &str = "json";
 pub const ALL: &str = "all";
 
@@ -24,13 +25,15 @@ pub fn whole(tool: &Tool) -> Command {
     let switch = |name: &'static str, help: &'static str| {
         Arg::new(name).long(name).action(ArgAction::SetTrue).help(help).help_heading("Output")
     };
-    let paging = ["cursor", "limit"].into_iter().filter(|name| takes(tool, name));
+    let paging = ["cursor", "limit"].into_iter().filter(|name| tool.takes(name));
     let all = switch(ALL, "Give the whole result, not only its first page.").conflicts_with_all(paging);
+    let event = Arg::new(EVENT).conflicts_with("event_id");
+    let event = event.help("The event's link or id. The link of a talk or session gives that id too.");
     outline(tool)
-        .args(takes(tool, "event_id").then(link::argument))
+        .args(tool.takes("event_id").then_some(event))
         .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
-        .args((tool.effect == Effect::Read).then_some(all))
+        .args((!tool.writes()).then_some(all))
         .args(tool.draws.then(html::flag))
         .allow_missing_positional(true)
         .before_help(tool.description)
@@ -43,13 +46,10 @@ pub fn arguments(tool: &Tool, flags: &ArgMatches) -> Object {
         let mut texts: Vec<_> = flags.get_many::<String>(name)?.cloned().map(Value::String).collect();
         Some((name.clone(), if texts.len() == 1 { texts.pop()? } else { texts.into() }))
     });
-    given.collect()
+    let event = flags.try_get_one::<String>(EVENT).ok().flatten();
+    given.chain(event.map(|event| ("event_id".to_owned(), event.as_str().into()))).collect()
 }
 
 pub fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
     tool.input_schema().get("properties").and_then(Value::as_object).into_iter().flatten()
-}
-
-pub fn takes(tool: &Tool, parameter: &str) -> bool {
-    parameters(tool).any(|(name, _)| name == parameter)
 }

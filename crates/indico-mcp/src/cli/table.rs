@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::render::inline;
 use super::terminal::{FAINT, HEADING};
-use crate::registry::Object;
+use crate::runtime::Object;
 
 const GAP: u16 = 2;
 /// How narrow a column of words may be wrapped.

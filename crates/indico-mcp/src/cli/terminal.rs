@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use indico::{Error, Result};
+use indico_model::{Error, Result};
 use serde_json::Value;
 
 pub const HEADING: Style = Style::new().bold();

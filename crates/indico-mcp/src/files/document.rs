@@ -3,9 +3,9 @@
 use std::io::Cursor;
 
 use indico::http::Download;
-use indico::text::Words;
-use indico::{Error, Result};
 use indico_documents::{Document, Error as Refusal};
+use indico_model::text::Words;
+use indico_model::{Error, Result};
 use tokio::io::{AsyncRead, AsyncSeek, AsyncSeekExt, AsyncWrite, AsyncWriteExt};
 
 use super::child::Parser;

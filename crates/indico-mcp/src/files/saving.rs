@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 use indico::http::Download;
-use indico::{Error, Result};
+use indico_model::{Error, Result};
 use tokio::io::AsyncWriteExt;
 
-use crate::files::Reach;
+use crate::files::FileAccess;
 
 /// File systems allow 255 bytes, and a number may be added.
 const LONGEST_STEM: usize = 200;
@@ -22,15 +22,15 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn new(reach: &Reach) -> Result<Self> {
+    pub fn new(reach: &FileAccess) -> Result<Self> {
         let folder = match reach {
-            Reach::Nowhere => {
+            FileAccess::Nowhere => {
                 return Err(Error::disabled(
                     "Saving is off. Set INDICO_DOWNLOAD_DIR to a folder; over HTTP it is always off.",
                 ));
             }
-            Reach::Inside(folder) => folder,
-            Reach::Anywhere => Path::new("."),
+            FileAccess::Inside(folder) => folder,
+            FileAccess::Anywhere => Path::new("."),
         };
         let opened = folder
             .canonicalize()

@@ -1,8 +1,8 @@
 //! Agenda spreadsheets, read in the child process.
 
-use indico::{Code, Error, Result};
 use indico_agenda::sheet::Table;
 use indico_agenda::{Agenda, Programme};
+use indico_model::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::child::Parser;

@@ -5,7 +5,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::{Value, json};
 
-use crate::registry::{Object, brief};
+use crate::runtime::{Object, brief};
 use crate::view;
 
 const EXTENSION: &str = "io.modelcontextprotocol/ui";

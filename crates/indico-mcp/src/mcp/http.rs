@@ -12,17 +12,15 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use indico::http::Token;
-use indico::text::listed;
-use indico::{Error, Result};
+use indico_model::text::comma_list;
+use indico_model::{Error, Result};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use tokio::net::TcpListener;
 
 use super::{Server, connections};
-use crate::config::Settings;
-use crate::placeholder::refuse_unexpanded;
-use crate::registry::Registry;
+use crate::runtime::{Runtime, Settings, refuse_unexpanded};
 
 const TOKEN_HEADER: &str = "x-indico-token";
 
@@ -35,7 +33,7 @@ pub struct HttpOptions {
     pub allowed_hosts: Vec<String>,
 }
 
-pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result<()> {
+pub async fn serve_http(runtime: Arc<Runtime>, options: HttpOptions) -> Result<()> {
     let HttpOptions { host, port, path, read_timeout, allowed_hosts } = options;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-_.~".contains(c);
     if !path.starts_with('/') || !path.chars().all(is_plain) || path == "/healthz" {
@@ -44,7 +42,7 @@ pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result
     let unavailable = |error| Error::unavailable(format!("Cannot serve on {host}:{port}: {error}."));
     let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).await.map_err(unavailable)?;
     let address = listener.local_addr().map_err(unavailable)?;
-    refuse_open_tokens(&registry.settings, address.ip().is_loopback() && allowed_hosts.is_empty())?;
+    refuse_open_tokens(&runtime.settings, address.ip().is_loopback() && allowed_hosts.is_empty())?;
 
     let own_names = ["localhost", "127.0.0.1", "[::1]", &host].map(str::to_owned);
     let origins = own_names.iter().map(|name| format!("http://{name}:{}", address.port()));
@@ -54,14 +52,14 @@ pub async fn serve_http(registry: Arc<Registry>, options: HttpOptions) -> Result
         .with_max_request_body_bytes(super::LARGEST_REQUEST)
         .with_allowed_origins(origins.chain(allowed_hosts.iter().map(|name| public_origin(name))))
         .with_allowed_hosts(own_names.iter().chain(&allowed_hosts).cloned());
-    let server = Server::new(registry.clone());
+    let server = Server::new(runtime.clone());
     let for_request = server.clone();
     let mcp =
         StreamableHttpService::new(move || Ok(for_request.clone()), Arc::new(NeverSessionManager::default()), config);
     let app = Router::new()
         .route_service(&path, mcp)
         .layer(middleware::from_fn_with_state(read_timeout, connections::receive_body))
-        .layer(middleware::from_fn_with_state(registry, require_access_key))
+        .layer(middleware::from_fn_with_state(runtime, require_access_key))
         .route("/healthz", get(async || "ok\n"));
 
     eprintln!("indico-mcp is serving MCP at http://{address}{path}");
@@ -85,12 +83,12 @@ fn refuse_open_tokens(settings: &Settings, is_private: bool) -> Result<()> {
     Err(Error::auth(format!(
         "Others can reach this server, and all of them would act with {}. Set INDICO_ACCESS_KEY, or unset the token \
          and let each caller send their own in X-Indico-Token.",
-        listed(variables, 20)
+        comma_list(variables, 20)
     )))
 }
 
-async fn require_access_key(State(registry): State<Arc<Registry>>, request: Request, next: Next) -> Response {
-    let Some(key) = &registry.settings.access_key else { return next.run(request).await };
+async fn require_access_key(State(runtime): State<Arc<Runtime>>, request: Request, next: Next) -> Response {
+    let Some(key) = &runtime.settings.access_key else { return next.run(request).await };
     let advice = "Send this server's INDICO_ACCESS_KEY as Authorization: Bearer.";
     // Comparing digests tells a timing attacker nothing about the key.
     let refusal = match request.headers().get(AUTHORIZATION).map(bearer) {
@@ -133,7 +131,7 @@ pub(super) fn tokens_in(headers: &HeaderMap, settings: &Settings) -> Result<Hash
             .iter()
             .find(|instance| (is_general && instances.len() == 1) || header_of(&instance.name) == header.as_str());
         let Some(instance) = owner else {
-            let valid = listed(instances.iter().map(|instance| header_of(&instance.name)), 20);
+            let valid = comma_list(instances.iter().map(|instance| header_of(&instance.name)), 20);
             return Err(Error::auth(format!("The header {header} belongs to no instance. Send tokens in: {valid}.")));
         };
         tokens.insert(instance.name.clone(), token.map_err(|error| error.about(header))?);

@@ -8,19 +8,19 @@ mod server;
 
 use std::sync::Arc;
 
-use indico::{Error, Result};
+use indico_model::{Error, Result};
 use rmcp::ServiceExt;
 
 pub use http::{HttpOptions, serve_http};
 
-use crate::registry::Registry;
+use crate::runtime::Runtime;
 use crate::signals::stop_requested;
 use server::Server;
 
 const LARGEST_REQUEST: usize = 4 << 20;
 
-pub async fn serve_stdio(registry: Arc<Registry>) -> Result<()> {
-    let server = Server::new(registry);
+pub async fn serve_stdio(runtime: Arc<Runtime>) -> Result<()> {
+    let server = Server::new(runtime);
     let serving = async {
         let session = server.clone().serve(rmcp::transport::stdio()).await.map_err(|error| error.to_string())?;
         session.waiting().await.map(drop).map_err(|error| error.to_string())

@@ -7,7 +7,7 @@ use rmcp::model::{
 };
 use serde_json::Value;
 
-use crate::registry::{Registry, brief};
+use crate::runtime::{Runtime, brief};
 
 struct Job {
     name: &'static str,
@@ -79,15 +79,15 @@ const JOBS: &[Job] = &[
     },
 ];
 
-fn offered(registry: &Registry) -> impl Iterator<Item = &'static Job> {
+fn offered(runtime: &Runtime) -> impl Iterator<Item = &'static Job> {
     JOBS.iter().filter(|job| {
         let words = job.steps.split(|letter: char| letter != '_' && !letter.is_ascii_alphabetic());
         let mut tools = words.filter_map(|word| word.strip_prefix(super::server::PREFIX));
-        tools.all(|name| registry.exposed().any(|tool| tool.name == name))
+        tools.all(|name| runtime.exposed().any(|tool| tool.name == name))
     })
 }
 
-pub fn list(registry: &Registry) -> Vec<Prompt> {
+pub fn list(runtime: &Runtime) -> Vec<Prompt> {
     let argument = |it: &Argument| {
         PromptArgument::new(it.name).with_description(it.description).with_required(it.default.is_none())
     };
@@ -95,11 +95,11 @@ pub fn list(registry: &Registry) -> Vec<Prompt> {
         Prompt::new(job.name, Some(job.description), Some(job.arguments.iter().map(argument).collect()))
             .with_title(job.title)
     };
-    offered(registry).map(prompt).collect()
+    offered(runtime).map(prompt).collect()
 }
 
-pub fn get(registry: &Registry, request: GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
-    let job = offered(registry).find(|job| job.name == request.name);
+pub fn get(runtime: &Runtime, request: GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
+    let job = offered(runtime).find(|job| job.name == request.name);
     let job =
         job.ok_or_else(|| ErrorData::invalid_params(brief(&format!("There is no prompt {:?}.", request.name)), None))?;
     let given = request.arguments.unwrap_or_default();

@@ -2,7 +2,10 @@
 
 mod abstracts;
 mod access;
+mod advice;
 mod agenda;
+pub mod commands;
+pub mod common;
 mod events;
 mod material;
 mod papers;
@@ -11,9 +14,11 @@ mod registration;
 mod rooms;
 mod surveys;
 
-use crate::registry::Toolset;
+use crate::runtime::{Catalogue, Toolset};
 
-pub const TOOLSETS: &[Toolset] = &[
+pub static CATALOGUE: Catalogue = Catalogue { toolsets: TOOLSETS, advice: advice::advice };
+
+const TOOLSETS: &[Toolset] = &[
     Toolset { name: "events", is_default: true, tools: events::tools },
     Toolset { name: "agenda", is_default: true, tools: agenda::tools },
     Toolset { name: "material", is_default: true, tools: material::tools },
@@ -29,7 +34,7 @@ pub const TOOLSETS: &[Toolset] = &[
 /// Lists a toolset's files, each of which has a `tool()`, in the order that clients see them.
 macro_rules! toolset {
     ($($tool:ident),* $(,)?) => {
-        pub fn tools() -> Vec<crate::registry::Tool> {
+        pub fn tools() -> Vec<crate::runtime::Tool> {
             vec![$($tool::tool()),*]
         }
     };
@@ -37,13 +42,16 @@ macro_rules! toolset {
 use toolset;
 
 /// What nearly every tool's file needs.
+#[allow(unused_imports)] // old_
 mod prelude {
-    pub use indico::ids::*;
-    pub use indico::{Error, Result};
+    pub use indico::{Client, Writer};
+    pub use indico_model::ids::*;
+    pub use indico_model::{Changes, Error, Result};
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};
+    pub use serde_json::json;
 
-    pub use crate::registry::{Call, Effect, Tool};
+    pub use crate::runtime::{Call, Change, Deletes, Effects, FormChange, Losses, Mails, Preview, Receipt, Tool};
 
     /// For `#[serde(default = "yes")]`.
     pub fn yes() -> bool {

@@ -1,10 +1,6 @@
 //! The timetable as one self-contained page: an MCP App, or a file.
 
-mod drawing;
-
 use serde_json::Value;
-
-pub use drawing::Drawing;
 
 /// How every page begins, which tells it from a file that must not be replaced.
 pub const OPENING: &str = "<!doctype html>\n<!-- indico-mcp timetable -->\n";

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use indico::Route;
 use indico::http::Verb;
-use indico_mcp::registry::{Effect, Toolset};
+use indico_mcp::CATALOGUE;
 use serde_json::{Value, json};
 
 use crate::{definitions, short_name, start};
@@ -70,7 +70,7 @@ fn every_schema_is_in_the_plain_dialect() {
 
 #[test]
 fn every_list_is_paged() {
-    for (_, tool) in Toolset::catalogue() {
+    for (_, tool) in CATALOGUE.tools() {
         let is_list = ["list_", "search", "find_"].iter().any(|start| tool.name.starts_with(start));
         let properties = &tool.input_schema()["properties"];
         assert!(
@@ -78,17 +78,13 @@ fn every_list_is_paged() {
             "{}",
             tool.name
         );
-        assert!(
-            tool.lists.is_empty() || tool.effect == Effect::Read,
-            "{} cannot be repeated for a second page",
-            tool.name
-        );
+        assert!(tool.lists.is_empty() || !tool.writes(), "{} cannot be repeated for a second page", tool.name);
     }
 }
 
 #[test]
 fn reading_tools_use_no_route_that_only_writes() {
-    for (_, tool) in Toolset::catalogue().iter().filter(|(_, tool)| tool.effect == Effect::Read) {
+    for (_, tool) in CATALOGUE.tools().iter().filter(|(_, tool)| !tool.writes()) {
         let writes = |route: &&Route| !matches!(route.verb, Verb::Get | Verb::ReadByPost | Verb::Form);
         assert_eq!(Route::flatten(tool.routes).iter().find(writes).map(|route| route.path), None, "{}", tool.name);
     }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use indico_mcp::registry::Toolset;
+use indico_mcp::CATALOGUE;
 
 use crate::support::*;
 use crate::terminal::{Person, Ran};
@@ -21,7 +21,7 @@ fn every_command_is_listed_and_has_examples_that_it_accepts() {
     let person = Person::manager().with("INDICO_TOKEN", "indp_refused").with("INDICO_ALLOW_DELETE", "1");
     let overview = Person::without_settings().runs("--help").out;
     let mut refused = Vec::new();
-    for name in Toolset::catalogue().iter().map(|(_, tool)| tool.name.replace('_', "-")).chain([String::new()]) {
+    for name in CATALOGUE.tools().iter().map(|(_, tool)| tool.name.replace('_', "-")).chain([String::new()]) {
         assert_mentions(&overview, &format!("\n  {name} "));
         let help = person.runs(&format!("{name} --help")).out;
         let examples = help.split_once("\nExamples\n").unwrap().1.lines();

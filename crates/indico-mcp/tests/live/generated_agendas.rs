@@ -6,9 +6,9 @@ mod cases;
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use indico::time::{SignedDuration, Timestamp};
-use indico::timetable::EntryKind;
-use indico_agenda::{Draft, Period, Programme, Session, Thing};
+use indico_agenda::{Activity, Draft, Period, Programme, Session};
+use indico_model::EntryKind;
+use indico_model::time::{SignedDuration, Timestamp};
 
 use crate::support::*;
 
@@ -42,7 +42,7 @@ fn in_database(event: &Value) -> Programme {
             _ => EntryKind::Contribution,
         };
         let parent = entries.get(&row["parent_id"]).copied().filter(|_| !row["parent_id"].is_null());
-        let key = programme.add(Thing {
+        let key = programme.add(Activity {
             entry_id: serde_json::from_value(row["id"].clone()).unwrap(),
             contribution_id: serde_json::from_value(row["talk"].clone()).unwrap(),
             start: row["start_dt"].is_string().then(|| instant(&row["start_dt"])),
@@ -50,7 +50,7 @@ fn in_database(event: &Value) -> Programme {
             session: sessions.get(&row["session"]).copied().or_else(|| programme[parent?].session),
             room: row["room"].as_str().map(str::to_owned),
             people: serde_json::from_value(row["people"].clone()).unwrap(),
-            ..Thing::new(kind, row["title"].as_str().unwrap(), SignedDuration::from_secs(row["seconds"].as_i64().unwrap()))
+            ..Activity::new(kind, row["title"].as_str().unwrap(), SignedDuration::from_secs(row["seconds"].as_i64().unwrap()))
         });
         entries.insert(row["id"].clone(), key);
     }

@@ -1,10 +1,10 @@
 //! Generated texts, held to Indico's own rendering.
 
 #[allow(dead_code)]
-#[path = "../../../indico/tests/rich_text/cases.rs"]
+#[path = "../../../model/tests/rich_text/cases.rs"]
 mod cases;
 
-use indico::text::{Format, TextChange, TextEdit, markdown_to_html};
+use indico_model::text::{Format, TextChange, TextEdit, markdown_to_html};
 
 use self::cases::Generator;
 use crate::minutes::{current, meeting};

@@ -1,10 +1,9 @@
 //! The values of a form, and which of them a browser would send.
 
+use indico_model::text::comma_list;
+use indico_model::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
-
-use crate::text::listed;
-use crate::{Error, Result};
 
 /// All the controls that share a name.
 #[derive(Debug, Clone, Default)]
@@ -176,7 +175,7 @@ impl Fields {
         let names = self.fields.iter().map(|field| &field.name).filter(|name| *name != "csrf_token");
         Error::unsupported(format!(
             "Indico's form has no field {name}, so nothing was sent. For this user and event it has: {}.",
-            listed(names, 40)
+            comma_list(names, 40)
         ))
     }
 }

@@ -5,6 +5,7 @@
 
 mod edit;
 mod field;
+mod place;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -13,12 +14,12 @@ mod widgets;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-pub use edit::{Changes, Edit};
+pub use edit::Edit;
 pub(crate) use field::{Choice, Field, Fields};
 
-use crate::http::{Client, Reply, Target, Upload, WebSession, confirm};
+use crate::http::{Client, Reply, Target, Upload, WebSession, Writer, confirm};
 
-use crate::{Error, Result};
+use indico_model::{Error, Result};
 
 /// A form with its values. It dereferences to its [`Fields`], which have the getters and setters.
 pub(crate) struct Form {
@@ -59,7 +60,7 @@ impl Form {
 
     /// A creation form that is filled without loading it, where the extra request would count. It takes any field,
     /// so the caller must check what Indico made of them.
-    pub fn blank(client: &Client, target: Target) -> Self {
+    pub fn unloaded(client: &Client, target: Target) -> Self {
         Self::with_fields(client, target, Fields::unchecked())
     }
 
@@ -76,14 +77,26 @@ impl Form {
         self.files.push((self.fields.full_name(name), upload));
     }
 
+    pub async fn old_submit<T: DeserializeOwned>(&mut self, action: impl Into<String>) -> Result<T> {
+        self.submit(self.client.old_writer(), action).await
+    }
+
+    pub async fn old_submit_for_redirect(&mut self, action: impl Into<String>) -> Result<Option<String>> {
+        self.submit_for_redirect(self.client.old_writer(), action).await
+    }
+
+    pub async fn old_save(&mut self, action: impl Into<String>) -> Result<()> {
+        self.save(self.client.old_writer(), action).await
+    }
+
     /// Sends a dialog and gives its JSON answer. `action` names the write: `creating the session "Plenary"`.
-    pub async fn submit<T: DeserializeOwned>(&mut self, action: impl Into<String>) -> Result<T> {
-        self.send(action.into(), Reply::json).await
+    pub async fn submit<T: DeserializeOwned>(&mut self, writer: &Writer, action: impl Into<String>) -> Result<T> {
+        self.send(writer, action.into(), Reply::json).await
     }
 
     /// Sends a dialog or a full-page form, and gives the address that Indico would show next, if any.
-    pub async fn submit_for_redirect(&mut self, action: impl Into<String>) -> Result<Option<String>> {
-        self.send(action.into(), |reply| match &reply.redirect {
+    pub async fn submit_for_redirect(&mut self, writer: &Writer, action: impl Into<String>) -> Result<Option<String>> {
+        self.send(writer, action.into(), |reply| match &reply.redirect {
             Some(path) => Ok(Some(format!("/{path}"))),
             None => Ok(reply.json::<Dialog>()?.redirect),
         })
@@ -92,14 +105,14 @@ impl Form {
 
     /// Submits an edit and loads the form again, to see that every changed field did change. Afterwards the form
     /// holds what Indico stored. A form without changes is not sent.
-    pub async fn save(&mut self, action: impl Into<String>) -> Result<()> {
+    pub async fn save(&mut self, writer: &Writer, action: impl Into<String>) -> Result<()> {
         if !self.fields.has_changes() && self.files.is_empty() {
             return Ok(());
         }
-        let sent = self.submit_for_redirect(action).await;
+        let sent = self.submit_for_redirect(writer, action).await;
         let mut ignored = Vec::new();
         let look = async {
-            let stored = Self::load(&self.client, self.target.clone()).await?.fields;
+            let stored = Self::load(writer, self.target.clone()).await?.fields;
             ignored = self.fields.changes_missing_from(&stored);
             Ok(ignored.is_empty().then_some(stored))
         };
@@ -111,8 +124,13 @@ impl Form {
         Ok(())
     }
 
-    async fn send<T>(&mut self, action: String, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
-        let request = self.client.write(self.target.clone(), action).session(self.session.as_ref());
+    async fn send<T>(
+        &mut self,
+        writer: &Writer,
+        action: String,
+        interpret: impl FnOnce(&Reply) -> Result<T>,
+    ) -> Result<T> {
+        let request = writer.write(self.target.clone(), action).session(self.session.as_ref());
         let request = self.files.drain(..).fold(request, |request, (name, upload)| request.file(&name, upload));
         let request = request.fields(self.fields.submission()).expect_redirect();
         request

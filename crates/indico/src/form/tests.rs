@@ -1,10 +1,10 @@
 //! The form reader sends what a browser would, whatever the values hold.
 
+use indico_model::time::LocalTime;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Fields;
-use crate::time::LocalTime;
 
 #[derive(Debug, Clone)]
 enum Control {

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use indico_model::text::{Format, TextChange, guarding_indent, pick};
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{Error, Result};
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use serde::Serialize;
@@ -10,9 +13,6 @@ use serde_json::Value;
 
 use super::Fields;
 use super::field::refuse_shortened;
-use crate::text::{Format, TextChange, guarding_indent, pick};
-use crate::time::{LocalTime, Zone};
-use crate::{Error, Result};
 
 /// The value of a select's blank choice.
 const NO_CHOICE: &str = "__None";
@@ -80,7 +80,7 @@ impl Fields {
     }
 
     /// The label of what is chosen; empty for the blank choice.
-    pub fn chosen(&self, name: &str) -> &str {
+    pub fn selected_label(&self, name: &str) -> &str {
         let value = self.text(name);
         let choice = self.field(name).and_then(|field| field.choices.iter().find(|choice| choice.value == value));
         choice.filter(|choice| choice.value != NO_CHOICE).map_or("", |choice| &choice.label)

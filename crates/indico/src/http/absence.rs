@@ -1,10 +1,10 @@
 //! Why Indico answered 404. Only its message tells a missing thing from a draft or a feature that is off, and that
 //! message is translated, so we ask for neighbouring pages instead.
 
+use indico_model::Error;
 use reqwest::{Method, StatusCode};
 
 use super::request::Request;
-use crate::Error;
 
 /// A part of Indico that can be switched off for an event.
 struct Feature {
@@ -34,8 +34,9 @@ impl Request<'_> {
         match segments.as_slice() {
             ["rooms", ..] => (!self.exists("rooms/api/equipment").await?)
                 .then(|| Error::disabled("Room booking is not enabled on this Indico.")),
-            ["event", event, "contributions", talk] | ["event", event, "contributions", talk, ""] => {
-                let minutes = format!("event/{event}/contributions/{}/api/note", talk.trim_end_matches(".json"));
+            ["event", event, "contributions", contribution] | ["event", event, "contributions", contribution, ""] => {
+                let minutes =
+                    format!("event/{event}/contributions/{}/api/note", contribution.trim_end_matches(".json"));
                 self.exists(&minutes).await?.then(|| {
                     Error::unpublished(format!("The programme of event {event} is a draft. A manager can publish it."))
                 })
@@ -61,7 +62,7 @@ impl Request<'_> {
         let client = self.client;
         let request = client.prepare(Method::GET, &client.site.base().join(path).ok()?).ok()?;
         let _turn = client.quota.acquire().await;
-        match request.timeout(client.site.timeout).send().await.ok()?.status() {
+        match client.send(request.timeout(client.site.timeout)).await.ok()?.status() {
             StatusCode::NOT_FOUND => Some(false),
             StatusCode::OK | StatusCode::FORBIDDEN => Some(true),
             _ => None,

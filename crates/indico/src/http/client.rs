@@ -1,46 +1,53 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
+use indico_model::{Cause, Error, Result, Warning, if_allowed};
 use reqwest::header::{ACCEPT_LANGUAGE, AUTHORIZATION};
-use reqwest::{Method, RequestBuilder};
+use reqwest::{Method, RequestBuilder, Response};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::request::Request;
-use super::{Route, Site, Target, Token};
-use crate::{Error, Result, if_allowed};
+use super::{Route, Site, Target, Token, Writer};
 
-/// One caller on one site, for the length of one call. Clones share the record of what was written.
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+    pub message: String,
+}
+
+pub type ProgressListener = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// One caller on one site, for the length of one call. It only reads; see [`Writer`].
 #[derive(Clone)]
 pub struct Client {
     pub(super) site: Arc<Site>,
     pub(super) token: Option<Token>,
-    /// Where a user sets the token, for messages.
-    pub(super) token_setting: Arc<str>,
     pub(super) quota: Arc<Semaphore>,
     pub(super) cancelled: CancellationToken,
     pub(super) routes: Option<&'static [Route]>,
-    on_transfer: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+    on_progress: Option<ProgressListener>,
     /// Indico answers scripts with JSON errors, and with many a page's content alone.
     is_script: bool,
+    // Clones share these two.
+    warnings: Arc<Mutex<Vec<Warning>>>,
     written: Arc<Mutex<Vec<String>>>,
 }
 
 impl Client {
-    pub fn new(site: Arc<Site>, token: Option<Token>, token_setting: &str) -> Self {
+    pub fn new(site: Arc<Site>, token: Option<Token>) -> Self {
         let quota = site.quota(token.as_ref());
-        let (cancelled, routes, on_transfer, written) = Default::default();
-        Self {
-            site,
-            token,
-            token_setting: token_setting.into(),
-            quota,
-            cancelled,
-            routes,
-            on_transfer,
-            is_script: true,
-            written,
-        }
+        let (cancelled, routes, on_progress, warnings, written) = Default::default();
+        Self { site, token, quota, cancelled, routes, on_progress, is_script: true, warnings, written }
+    }
+
+    pub fn old_writer(&self) -> &'static Writer {
+        Box::leak(Box::new(Writer(self.clone())))
+    }
+
+    pub fn old_uncancellable(&self) -> Self {
+        self.clone().cancelled_by(CancellationToken::new())
     }
 
     /// Once `cancelled` fires, reads stop at once and no further write starts. A write under way is never cut.
@@ -48,26 +55,52 @@ impl Client {
         Self { cancelled, ..self }
     }
 
-    /// `report` hears the bytes moved and the size of a file, after each mebibyte of it.
-    pub fn reporting_transfers(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
-        Self { on_transfer: Some(Arc::new(report)), ..self }
+    pub fn reporting_to(self, on_progress: Option<ProgressListener>) -> Self {
+        Self { on_progress, ..self }
     }
 
-    /// To be called with the length of each piece of a file that is sent or received.
+    pub fn progress(&self, done: u64, total: u64, message: impl Into<String>) {
+        if let Some(report) = &self.on_progress {
+            report(Progress { done, total, message: message.into() });
+        }
+    }
+
+    /// To be called with the length of each piece of a file that is sent or received. It reports each mebibyte.
     pub(super) fn meter(&self, size: u64) -> impl FnMut(usize) + Send + Sync + use<> {
-        let (report, mut moved) = (self.on_transfer.clone(), 0);
+        let (client, mut moved) = (self.clone(), 0);
         move |piece| {
             let before = moved;
             moved += piece as u64;
-            if let Some(report) = report.as_ref().filter(|_| moved >> 20 > before >> 20 && moved <= size) {
-                report(moved, size);
+            if moved >> 20 > before >> 20 && moved <= size {
+                client.progress(moved, size, format!("{} of {} MiB", moved >> 20, size >> 20));
             }
         }
     }
 
-    /// For steps that must follow a write even if the caller has gone, such as protecting a new copy.
-    pub fn uncancellable(&self) -> Self {
-        self.clone().cancelled_by(CancellationToken::new())
+    /// Tells the caller of something besides what was asked. Saying it twice says it once.
+    pub fn warn(&self, warning: impl Into<Warning>) {
+        let (warning, mut warnings) = (warning.into(), locked(&self.warnings));
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn warn_of(&self, warnings: impl IntoIterator<Item: Into<Warning>>) {
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+    }
+
+    pub fn take_warnings(&self) -> Vec<Warning> {
+        std::mem::take(&mut locked(&self.warnings))
+    }
+
+    /// For passing states, whose warnings would be untrue by the end of the call.
+    pub fn without_warnings(&self) -> Self {
+        Self { warnings: Arc::default(), ..self.clone() }
+    }
+
+    /// For a second site in the same call.
+    pub fn warning_through(self, other: &Self) -> Self {
+        Self { warnings: other.warnings.clone(), ..self }
     }
 
     /// Refuses to begin steps that cannot be parted once the caller has gone.
@@ -102,11 +135,11 @@ impl Client {
         self.token.as_ref()
     }
 
-    /// Refuses an anonymous caller, naming the setting to use.
+    /// Refuses an anonymous caller.
     pub fn require_token(&self) -> Result<()> {
         match self.token {
             Some(_) => Ok(()),
-            None => Err(Error::auth("This needs a token, and none is set.").and(self.where_to_get_a_token())),
+            None => Err(Error::auth("This needs a token, and none is set.").because(self.needs_token())),
         }
     }
 
@@ -115,18 +148,8 @@ impl Client {
         if self.token.is_none() { Ok(None) } else { if_allowed(read.await) }
     }
 
-    /// The writes that Indico has accepted so far, in words.
-    pub fn written(&self) -> Vec<String> {
-        self.written.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
     pub(crate) fn read(&self, target: Target) -> Request<'_> {
         Request::new(self, target, None)
-    }
-
-    /// `action` names the write for error messages: `creating the session "Plenary"`.
-    pub(crate) fn write(&self, target: Target, action: impl Into<String>) -> Request<'_> {
-        Request::new(self, target, Some(action.into()))
     }
 
     /// The address of a page on this site.
@@ -134,12 +157,27 @@ impl Client {
         format!("{}{path}", self.site.base())
     }
 
-    pub(super) fn record(&self, action: String) {
-        self.written.lock().unwrap_or_else(PoisonError::into_inner).push(action);
+    pub(super) fn accepted_writes(&self) -> MutexGuard<'_, Vec<String>> {
+        locked(&self.written)
     }
 
-    pub fn where_to_get_a_token(&self) -> String {
-        format!("Create one at {} and set {}.", self.link(format_args!("user/tokens/")), self.token_setting)
+    pub fn needs_token(&self) -> Cause {
+        Cause::NeedsToken { site: self.site.base().to_string() }
+    }
+
+    /// Sends any request, and logs it. Queries and other hosts' paths stay out of the log, as they can hold signatures.
+    pub(super) async fn send(&self, request: RequestBuilder) -> reqwest::Result<Response> {
+        let (pool, request) = request.build_split();
+        let request = request?;
+        let (method, started) = (request.method().clone(), Instant::now());
+        let url = request.url();
+        let path = self.site.path_of(url).map_or("", |_| url.path());
+        let place = format!("{}{path}", url.origin().ascii_serialization());
+        let response = pool.execute(request).await;
+        let (status, ms) =
+            (response.as_ref().ok().map(|response| response.status().as_u16()), started.elapsed().as_millis());
+        tracing::debug!(status, ms, "{method} {place}");
+        response
     }
 
     /// Starts a request. This is the only place that attaches the token, and only for this site's origin and prefix.
@@ -156,4 +194,8 @@ impl Client {
             None => request,
         })
     }
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! Finding out what a write did.
 
-use crate::text::listed;
-use crate::{Code, Error, Result};
+use indico_model::text::comma_list;
+use indico_model::{Code, Error, Result};
 
 /// Settles a write by looking: Indico often answers "success" and does nothing, and a lost reply says nothing at all.
 ///
@@ -37,6 +37,6 @@ pub fn only_new<T: std::fmt::Display>(mut matching: Vec<T>) -> Result<Option<T>>
     }
     Err(Error::unknown_outcome(format!(
         "several identical things appeared at once ({}), and which is ours cannot be told.",
-        listed(matching, 20)
+        comma_list(matching, 20)
     )))
 }

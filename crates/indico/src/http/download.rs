@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use indico_model::{Cause, Error, Result};
 use reqwest::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use reqwest::{Method, Response};
 use url::Url;
@@ -10,7 +11,6 @@ use super::failure::Failure;
 use super::reply::{asks_for_access_key, header, redirect_of};
 use super::request::Request;
 use super::{Client, Reply};
-use crate::{Error, Result};
 
 const MOST_REDIRECTS: usize = 5;
 /// Enough of what is no file to tell what it is.
@@ -43,7 +43,7 @@ impl Request<'_> {
     async fn reach_file(&self, mut url: Url) -> Result<Response, Failure> {
         let mut client = self.client.clone();
         for hop in 0..=MOST_REDIRECTS {
-            let sending = client.prepare(Method::GET, &url).map_err(Failure::NotSent)?.send();
+            let sending = client.send(client.prepare(Method::GET, &url).map_err(Failure::NotSent)?);
             let response =
                 within(client.site.timeout, sending).await.map_err(Failure::NotSent)?.map_err(Failure::Transport)?;
             match redirect_of(&response) {
@@ -106,8 +106,9 @@ impl Download {
 }
 
 async fn within<T>(timeout: Duration, step: impl Future<Output = T>) -> Result<T> {
-    let late =
-        |_| Error::unavailable(format!("The download stalled for {} s (INDICO_TIMEOUT).", timeout.as_secs_f32()));
+    let late = |_| {
+        Error::unavailable(format!("The download stalled for {} s.", timeout.as_secs_f32())).because(Cause::TimedOut)
+    };
     tokio::time::timeout(timeout, step).await.map_err(late)
 }
 

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use indico_model::text::shorten;
+use indico_model::{Cause, Code, Error};
 use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use url::Url;
 
 use super::request::Request;
 use crate::html::plain_text;
-use crate::text::shorten;
-use crate::{Code, Error};
 
 // Named as on Indico's token page.
 pub(crate) const EXPORT_SCOPE: &str = "\"Classic API (read only)\" (read:legacy_api)";
@@ -68,10 +68,13 @@ impl Failure {
                 "Could not connect to {site}: {}. Check the address and the network.",
                 root_cause(error)
             )),
-            Self::Transport(error) if error.is_timeout() => request.in_doubt(Error::unavailable(format!(
-                "{site} did not answer within {} s (INDICO_TIMEOUT).",
-                request.client.site.timeout.as_secs_f32()
-            ))),
+            Self::Transport(error) if error.is_timeout() => request.in_doubt(
+                Error::unavailable(format!(
+                    "{site} did not answer within {} s.",
+                    request.client.site.timeout.as_secs_f32()
+                ))
+                .because(Cause::TimedOut),
+            ),
             Self::Transport(error) => {
                 request.in_doubt(Error::unavailable(format!("The connection to {site} broke: {}.", root_cause(error))))
             }
@@ -97,7 +100,7 @@ impl Request<'_> {
     pub(super) fn in_doubt(&self, error: Error) -> Error {
         match &self.action {
             Some(action) if matches!(error.code, Code::Unavailable | Code::Unsupported | Code::TooLarge) => {
-                Error::unknown_outcome(error.message)
+                Error { code: Code::UnknownOutcome, ..error }
                     .and(format_args!("It is not known whether {action} took effect; look before repeating it."))
             }
             _ => error,
@@ -109,7 +112,7 @@ impl Request<'_> {
         to.set_query(None);
         match self.client.site.path_of(&to) {
             Some(path) if path.starts_with("login") => {
-                Error::auth("Indico asks to sign in, so this needs a token.").and(self.client.where_to_get_a_token())
+                Error::auth("Indico asks to sign in, so this needs a token.").because(self.client.needs_token())
             }
             Some(path) if self.action.is_none() && path.starts_with("event/") => {
                 Error::not_found(format!("It is not in this event: Indico points to {to}. Check the ids."))
@@ -163,14 +166,14 @@ impl Request<'_> {
             )),
             _ if status == 401 || said.contains("invalid_token") => {
                 Error::auth("Indico does not accept the token: it is mistyped, revoked or from another site.")
-                    .and(client.where_to_get_a_token())
+                    .because(client.needs_token())
             }
             400 if client.token.is_none() && self.method() != Method::GET => {
-                Error::auth("This needs a token.").and(client.where_to_get_a_token())
+                Error::auth("This needs a token.").because(client.needs_token())
             }
             403 if client.token.is_none() => {
                 Error::forbidden("Indico does not show this to anonymous visitors, so it needs a token.")
-                    .and(client.where_to_get_a_token())
+                    .because(client.needs_token())
             }
             403 if is_lock => Error::locked("The event is locked. Its creator or a category manager can unlock it."),
             403 => Error::forbidden(format!("Indico denies this to the token's user: {said}"))

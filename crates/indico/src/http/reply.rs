@@ -1,13 +1,13 @@
 use std::time::Duration;
 
+use indico_model::text::shorten;
+use indico_model::{Error, Result};
 use reqwest::header::{HeaderName, HeaderValue, LOCATION, RETRY_AFTER, SET_COOKIE};
 use reqwest::{RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
 use super::request::Request;
-use crate::text::shorten;
-use crate::{Error, Result};
 
 const LARGEST_REPLY: usize = 200 << 20;
 
@@ -25,7 +25,7 @@ pub(crate) struct WebSession(pub(super) HeaderValue);
 
 impl Reply {
     pub(super) async fn receive(sending: RequestBuilder, request: &Request<'_>) -> Result<Self, Failure> {
-        let mut response = sending.send().await.map_err(Failure::Transport)?;
+        let mut response = request.client.send(sending).await.map_err(Failure::Transport)?;
         let redirect = match redirect_of(&response) {
             Some(to) => match request.client.site.path_of(&to) {
                 Some(path) if request.expects_redirect && !path.starts_with("login") => Some(path.to_owned()),

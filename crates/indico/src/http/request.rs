@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
+use indico_model::{Code, Error, Result};
 use reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Body, Method, RequestBuilder};
@@ -11,7 +12,6 @@ use url::Url;
 
 use super::failure::Failure;
 use super::{Client, Reply, Target, Verb, WebSession};
-use crate::{Code, Error, Result};
 
 /// A longer `Retry-After` is passed on to the caller instead of waited for.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
@@ -110,7 +110,7 @@ impl<'a> Request<'a> {
         let value =
             interpret(&reply.map_err(|failure| failure.explain(&self))?).map_err(|error| self.in_doubt(error))?;
         if let Some(action) = self.action {
-            client.record(action);
+            client.accepted_writes().push(action);
         }
         Ok(value)
     }

@@ -104,6 +104,21 @@ impl Segment for &str {
     }
 }
 
+macro_rules! ids_as_segments {
+    ($($id:ident),*) => {$(
+        impl Segment for indico_model::ids::$id {
+            fn in_url(&self) -> String {
+                self.to_string()
+            }
+        }
+    )*};
+}
+
+ids_as_segments! {
+    AbstractId, AttachmentId, BookingId, CategoryId, ContributionId, EntryId, EventId, FolderId, RegistrationFormId,
+    RegistrationId, ReminderId, RoomId, SessionBlockId, SessionId, SubcontributionId, SurveyId, TrackId, UserId
+}
+
 impl Segment for String {
     fn in_url(&self) -> String {
         self.as_str().in_url()

@@ -1,15 +1,15 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use indico_model::ids::{CategoryId, EventId};
+use indico_model::{Error, Result};
 use reqwest::header::HeaderValue;
 use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
 use url::{Host, Url};
 
+use super::OffsetMemory;
 use super::keyed::Keyed;
-use crate::clocks::Memory;
-use crate::ids::{CategoryId, EventId};
-use crate::{Error, Result};
 
 /// How many requests one token has under way at most.
 pub const REQUESTS_PER_TOKEN: usize = 4;
@@ -19,7 +19,7 @@ pub struct Site {
     /// Always ends with a slash.
     base: Url,
     pub(super) timeout: Duration,
-    pub(crate) clocks: Memory,
+    pub(crate) clocks: OffsetMemory,
     plain: OnceLock<Result<reqwest::Client>>,
     secure: OnceLock<Result<reqwest::Client>>,
     quotas: Keyed<Option<[u8; 32]>, Semaphore>,

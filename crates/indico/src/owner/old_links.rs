@@ -1,10 +1,10 @@
 //! Addresses from before Indico 2, which sites still redirect. Their ids are not today's.
 
+use indico_model::{Error, Result};
 use url::Url;
 
 use super::OwnerPath;
 use crate::http::{Client, Route};
-use crate::{Error, Result};
 
 pub(crate) const OLD_ADDRESS: Route = Route::get("{old address}");
 

@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on an abstract under review. Indico mails its readers if the event is set up to.";
-    Tool::new("comment_abstract", Effect::Create, description, run).routes(&[abstracts::COMMENT])
+    Tool::old_write("comment_abstract", Effects::ADDS, description, run).routes(&[abstracts::COMMENT])
 }
 
 #[derive(Deserialize, JsonSchema)]

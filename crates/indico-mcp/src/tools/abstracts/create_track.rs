@@ -1,13 +1,18 @@
 use indico::abstracts::teams::{self, Member, Role, TeamsEdit};
 use indico::abstracts::tracks;
+use indico::events;
 use indico::reviewing::access_gained;
-use indico::{Email, Title, events};
+use indico_model::{Email, Title};
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Create a track, with its reviewers. set_call_for_abstracts changes those later.";
-    Tool::new("create_track", Effect::Create, description, run).routes(&[tracks::CREATE, teams::EDIT, events::READ])
+    Tool::old_write("create_track", Effects::ADDS, description, run).routes(&[
+        tracks::CREATE,
+        teams::EDIT,
+        events::READ,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Read an abstract, with the reviews and comments that you may see and what a review must answer.";
     let routes = &[abstracts::READ, abstracts::QUESTIONS];
-    Tool::new("get_abstract", Effect::Read, description, run).routes(routes)
+    Tool::read("get_abstract", description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]

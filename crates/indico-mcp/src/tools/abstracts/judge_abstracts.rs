@@ -1,15 +1,16 @@
 use indico::abstracts::{self, Judgment, Outcome};
 use indico::events::{self, Event};
-use indico::{access, if_allowed, sessions};
+use indico::{access, sessions};
+use indico_model::if_allowed;
 
-use crate::operations::protection::Opening;
 use crate::tools::prelude::*;
+use crate::workflows::protection::Opening;
 
 pub fn tool() -> Tool {
     let description = "Accept or reject abstracts. Accepting creates unscheduled talks and gives their contribution_id. \
                        Indico mails the authors if the event is set up to. Those judged before are skipped.";
     let routes = &[abstracts::JUDGE, events::READ, sessions::LIST, access::FORMS];
-    Tool::new("judge_abstracts", Effect::Update, description, run).routes(routes)
+    Tool::old_write("judge_abstracts", Effects::EDITS, description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -45,7 +46,7 @@ async fn require_no_wider_audience(call: &Call, event_id: EventId, session: Sess
         if sessions.iter().all(|known| known.id != session) {
             return Ok(Opening::None);
         }
-        Opening::of(call, &event, &sessions, None, Some(session)).await
+        Opening::of(call.client(), &event, &sessions, None, Some(session)).await
     };
     match if_allowed(opening.await)? {
         Some(Opening::None) => {}

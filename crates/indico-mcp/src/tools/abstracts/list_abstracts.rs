@@ -1,7 +1,7 @@
 use indico::abstracts::{self, Exported, State, Visible, tracks};
-use indico::if_allowed;
-use indico::people::ListedPerson;
-use indico::text::Words;
+use indico_model::if_allowed;
+use indico_model::people::StoredPerson;
+use indico_model::text::Words;
 
 use crate::tools::prelude::*;
 
@@ -9,7 +9,7 @@ pub fn tool() -> Tool {
     let description = "List abstracts with their abstract_id. Managers get states, tracks and scores, and can filter \
                        and rank by them; authors and reviewers get the titles of theirs.";
     let routes = &[abstracts::EXPORT, abstracts::VISIBLE, tracks::LIST];
-    Tool::new("list_abstracts", Effect::Read, description, run).lists(&["abstracts"]).routes(routes)
+    Tool::read("list_abstracts", description, run).lists(&["abstracts"]).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -109,6 +109,6 @@ fn standing(found: &Exported) -> Standing {
         score: found.score(),
         reviews: found.reviews.len(),
         tracks: found.tracks().into_iter().map(|track| track.title.clone()).collect(),
-        speakers: found.persons.iter().filter(|person| person.speaker == Some(true)).map(ListedPerson::name).collect(),
+        speakers: found.persons.iter().filter(|person| person.speaker == Some(true)).map(StoredPerson::name).collect(),
     }
 }

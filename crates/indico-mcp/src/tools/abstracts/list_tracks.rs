@@ -1,12 +1,12 @@
-use indico::Code;
 use indico::abstracts::teams::{self, Team};
 use indico::abstracts::tracks::{self, Track};
+use indico_model::Code;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List a conference's tracks with their track_id and, for managers, who reviews them.";
-    Tool::new("list_tracks", Effect::Read, description, run).lists(&["tracks"]).routes(&[tracks::LIST, teams::READ])
+    Tool::read("list_tracks", description, run).lists(&["tracks"]).routes(&[tracks::LIST, teams::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -10,7 +10,7 @@ mod review_abstract;
 mod set_call_for_abstracts;
 mod submit_abstract;
 
-use indico::time::Zone;
+use indico_model::time::Zone;
 
 use crate::tools::prelude::*;
 

@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description =
         "Review an abstract, as a reviewer of its track. Called again, it changes what is given of your review.";
-    Tool::new("review_abstract", Effect::Update, description, run).routes(&[abstracts::REVIEW])
+    Tool::old_write("review_abstract", Effects::EDITS, description, run).routes(&[abstracts::REVIEW])
 }
 
 #[derive(Deserialize, JsonSchema)]

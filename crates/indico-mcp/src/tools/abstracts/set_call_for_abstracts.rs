@@ -1,7 +1,7 @@
-use indico::Changes;
 use indico::abstracts;
 use indico::abstracts::teams::{self, Member, TeamsEdit};
 use indico::reviewing::{CallEdit, CallFor, CallState, access_gained};
+use indico_model::Changes;
 
 use crate::tools::prelude::*;
 
@@ -9,7 +9,7 @@ pub fn tool() -> Tool {
     let description = "Open, schedule or close a conference's call for abstracts, and set up its reviewing. Turns the \
                        feature on. What is not given stays.";
     let routes = &[CallFor::FOR_ANY, CallFor::FOR_ABSTRACTS, teams::EDIT, abstracts::SET_UP_MAIL];
-    Tool::new("set_call_for_abstracts", Effect::Update, description, run).routes(routes)
+    Tool::old_write("set_call_for_abstracts", Effects::EDITS, description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]

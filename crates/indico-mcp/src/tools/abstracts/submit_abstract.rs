@@ -5,7 +5,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Submit an abstract to an open call; managers can also after it has closed. Indico mails the \
                        authors if the event is set up to.";
-    Tool::new("submit_abstract", Effect::Create, description, run).routes(&[abstracts::SUBMIT])
+    Tool::old_write("submit_abstract", Effects::ADDS, description, run).routes(&[abstracts::SUBMIT])
 }
 
 #[derive(Deserialize, JsonSchema)]

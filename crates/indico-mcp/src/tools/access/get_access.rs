@@ -1,15 +1,15 @@
 use std::collections::BTreeSet;
 
 use indico::access::{self, Access, Entry};
-use indico::events::ProtectionMode;
+use indico_model::ProtectionMode;
 
-use crate::shapes::guarded::GuardedIds;
+use crate::tools::common::guarded::GuardedIds;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Show the protection and own access list of an event, session, talk or category that you \
                        manage, and the permissions it can grant. Managers of its parents have access too.";
-    Tool::new("get_access", Effect::Read, description, run).lists(&["entries"]).routes(&[access::FORMS])
+    Tool::read("get_access", description, run).lists(&["entries"]).routes(&[access::FORMS])
 }
 
 #[derive(Serialize)]

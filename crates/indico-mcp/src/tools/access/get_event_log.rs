@@ -3,14 +3,14 @@ use std::collections::HashSet;
 use futures::future::try_join_all;
 use indico::events::log::{self, Log, Realm};
 use indico::events::{self, Event};
-use indico::time::{LocalTime, Zone};
+use indico_model::time::{LocalTime, Zone};
 use serde_json::Value;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Read who changed what in an event that you manage, and the mails it sent, newest first.";
-    Tool::new("get_event_log", Effect::Read, description, run)
+    Tool::read("get_event_log", description, run)
         .lists(&["entries"])
         .default_limit(30)
         .routes(&[events::READ, log::READ])
@@ -45,7 +45,7 @@ async fn run(call: Call, Parameters { event_id, query, realm }: Parameters) -> R
     let (Event { zone, .. }, first) = tokio::try_join!(Event::read(call.client(), event_id), log.page(1))?;
     let last = call.items_wanted().div_ceil(first.entries.len().max(1)).min(first.total_page_count);
     if last < first.total_page_count {
-        call.has_more_items();
+        call.mark_incomplete();
     }
     let later = try_join_all((2..=last).map(|number| log.page(number))).await?;
     // An entry that is written meanwhile pushes another onto the next page.

@@ -1,14 +1,14 @@
-use indico::access::principals::{self, Kind, Principal, UserSearch};
 use indico::access::{self, Access};
-use indico::text::Words;
+use indico::users::principals::{self, Kind, Principal, UserSearch};
+use indico_model::text::Words;
 
-use crate::shapes::guarded::GuardedIds;
+use crate::tools::common::guarded::GuardedIds;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Find users and groups, to use as a principal in update_access. With the id of something you \
                        manage, also its roles, registration forms and networks.";
-    Tool::new("search_principals", Effect::Read, description, run).lists(&["principals"]).routes(&[
+    Tool::read("search_principals", description, run).lists(&["principals"]).routes(&[
         access::FORMS,
         principals::PUBLIC_SEARCH,
         principals::SEARCH_USERS,

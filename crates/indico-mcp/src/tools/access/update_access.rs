@@ -1,10 +1,9 @@
 use futures::future::try_join_all;
-use indico::Changes;
-use indico::access::principals::Principal;
 use indico::access::{self, Access, Guarded};
-use indico::events::ProtectionMode;
+use indico::users::principals::Principal;
+use indico_model::{Changes, ProtectionMode};
 
-use crate::shapes::guarded::GuardedIds;
+use crate::tools::common::guarded::GuardedIds;
 use crate::tools::prelude::*;
 
 const MOST_PRINCIPALS: usize = 200;
@@ -13,7 +12,7 @@ pub fn tool() -> Tool {
     let description = "Change who may see or manage an event, session, talk or category; other entries stay. A \
                        principal is an email or comes from search_principals. To narrow someone's rights, revoke \
                        and grant them in one call. Sends no mail.";
-    Tool::new("update_access", Effect::Update, description, run).routes(&[access::CHANGE])
+    Tool::old_write("update_access", Effects::EDITS, description, run).routes(&[access::CHANGE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,11 +1,11 @@
 use std::io::Read;
 
-use indico::time::{LocalTime, Zone};
 use indico_agenda::{Agenda, Item, ItemKind, Outcome, Programme, SameTitle, Status, sheet};
+use indico_model::time::{LocalTime, Zone};
 
-use crate::operations::timetable::{self, Current};
+use crate::tools::common::drawing::Drawing;
 use crate::tools::prelude::*;
-use crate::view::Drawing;
+use crate::workflows::timetable::{self, LiveProgramme};
 
 /// With more items, only those that change are listed, and without their titles.
 const MOST_ITEMS_IN_FULL: usize = 100;
@@ -16,7 +16,7 @@ pub fn tool() -> Tool {
     let description = "Build or change a whole agenda in one call, with its sessions and blocks. An item with an id edits \
         that thing. Others match by title, start, session and room, or an unscheduled talk by title, or are created. \
         Never deletes; run it again to finish an interrupted call.";
-    Tool::new("apply_agenda", Effect::Update, description, run).draws().routes(&[timetable::WRITE])
+    Tool::old_write("apply_agenda", Effects::EDITS, description, run).draws().routes(&[timetable::WRITE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -84,8 +84,8 @@ async fn run(
         (None, Some(path)) => Source::Sheet(read_file(&call, &path)?),
         _ => return Err(Error::invalid_input("Give either items, at least one, or file_path.")),
     };
-    let (mut current, has_talks) = Current::read_with_talks(&call, event_id).await?;
-    if !has_talks {
+    let (mut live, has_contributions) = LiveProgramme::read_with_contributions(&call, event_id).await?;
+    if !has_contributions {
         return Err(Error::unpublished(
             "In a draft, only the event's managers see all of its talks, which an agenda must be compared with. Use \
              schedule_contribution and move_timetable_entry.",
@@ -93,26 +93,27 @@ async fn run(
     }
     let mut agenda = match source {
         Source::Items(agenda) => agenda,
-        Source::Sheet(bytes) => crate::files::read_sheet(&bytes, &current.programme).await?,
+        Source::Sheet(bytes) => crate::files::read_sheet(&bytes, &live.programme).await?,
     };
-    call.warn_of(&agenda.notes);
-    current.drop_formatting = drop_formatting;
-    current.prepare_for(&mut agenda).await?;
-    let mut draft = current.draft();
+    call.client().warn_of(&agenda.notes);
+    live.drop_formatting = drop_formatting;
+    live.prepare_for(&mut agenda).await?;
+    let mut draft = live.draft();
     let outcomes = draft.apply(&agenda, same_title)?;
     let plan = draft.plan()?;
     let (programme, steps) = if dry_run {
-        current.rehearse_and_warn(&plan).await?;
+        live.rehearse_and_warn(&plan).await?;
         (plan.after.clone(), plan.in_words())
     } else {
-        let done =
-            current.execute(&plan, call.client()).await.map_err(|error| match call.client().written().len() {
+        let done = live.execute(&plan, call.client()).await.map_err(|error| {
+            match call.client().old_writer().written().len() {
                 0 => error,
                 _ => error.and("The same call again finishes the job, and repeats nothing."),
-            })?;
+            }
+        })?;
         (done.programme, Vec::new())
     };
-    call.draw(async { Drawing::of_change(&current.event.title, &plan.before, &programme, dry_run) }).await;
+    call.draw(async { Drawing::of_change(&live.event.title, &plan.before, &programme, dry_run) }).await;
     let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
     let in_full = outcomes.len() <= MOST_ITEMS_IN_FULL;
     let listed =
@@ -157,23 +158,25 @@ fn drop_longest_titles(items: &mut [ItemRow]) {
 }
 
 fn item_row(programme: &Programme, agenda: &Agenda, index: usize, outcome: &Outcome, in_full: bool) -> ItemRow {
-    let (thing, row) = (&programme[outcome.key], agenda.row(index));
-    let sub = outcome.sub.and_then(|position| thing.subs.get(position));
-    let kind = if sub.is_some() { ItemKind::Subcontribution } else { thing.kind.into() };
-    let slot = Some(thing).filter(|_| sub.is_none());
+    let (activity, row) = (&programme[outcome.key], agenda.row(index));
+    let subcontribution = outcome.subcontribution.and_then(|position| activity.subcontributions.get(position));
+    let kind = if subcontribution.is_some() { ItemKind::Subcontribution } else { activity.kind.into() };
+    let slot = Some(activity).filter(|_| subcontribution.is_none());
     ItemRow {
         row,
         index: row.is_none().then_some(index),
         status: outcome.status,
         kind: Some(kind).filter(|kind| *kind != ItemKind::Contribution),
-        title: in_full.then(|| sub.map_or(programme.title(outcome.key), |sub| &sub.title).to_owned()),
+        title: in_full.then(|| {
+            subcontribution.map_or(programme.title(outcome.key), |subcontribution| &subcontribution.title).to_owned()
+        }),
         start: programme
             .shown_period(outcome.key)
             .filter(|_| in_full && slot.is_some())
             .map(|period| programme.zone.local(period.start)),
-        contribution_id: thing.contribution_id,
-        subcontribution_id: sub.and_then(|sub| sub.id),
+        contribution_id: activity.contribution_id,
+        subcontribution_id: subcontribution.and_then(|subcontribution| subcontribution.id),
         entry_id: slot.and_then(|slot| slot.entry_id),
-        session_block_id: thing.block_id,
+        session_block_id: activity.block_id,
     }
 }

@@ -1,17 +1,18 @@
 use indico::contributions::{self, Contribution};
-use indico::events::{self, Event, EventType};
-use indico::time::{LocalTime, Zone};
-use indico::{Changes, sessions};
+use indico::events::{self, Event};
+use indico::sessions;
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{Changes, EventType};
 
-use crate::operations::protection;
-use crate::registry::Nullable;
+use crate::runtime::Nullable;
 use crate::tools::prelude::*;
+use crate::workflows::protection;
 
 pub fn tool() -> Tool {
     let description = "Put a talk into a session, or take it out. A scheduled talk loses its slot; to keep it in the \
         timetable, use move_timetable_entry.";
     let routes = &[events::READ, contributions::SET_SESSION_OR_TRACK, protection::ROUTES];
-    Tool::new("assign_contribution_session", Effect::Update, description, run).routes(routes)
+    Tool::old_write("assign_contribution_session", Effects::EDITS, description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,7 +59,8 @@ async fn run(
     let after = if before.session_id == wanted {
         before.clone()
     } else {
-        protection::keep_protected(&call, &event, &sessions, &[contribution_id], before.session_id, wanted).await?;
+        protection::keep_protected(call.client(), &event, &sessions, &[contribution_id], before.session_id, wanted)
+            .await?;
         contributions::set_session(client, event_id, contribution_id, wanted).await?
     };
 

@@ -1,16 +1,16 @@
 use std::collections::BTreeMap;
 
-use indico::time::{Day, LocalTime, Zone};
 use indico_agenda::checks::{self, ProblemKind};
+use indico_model::time::{Day, LocalTime, Zone};
 
-use crate::operations::timetable::{self, Current};
+use crate::tools::common::drawing::Drawing;
 use crate::tools::prelude::*;
-use crate::view::Drawing;
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Find what needs fixing: room overlaps, a speaker in two places, gaps in blocks, and talks without \
         a slot, speaker or material.";
-    Tool::new("check_timetable", Effect::Read, description, run).lists(&["problems"]).draws().routes(&[timetable::READ])
+    Tool::read("check_timetable", description, run).lists(&["problems"]).draws().routes(&[timetable::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,7 +37,7 @@ struct Problem {
 }
 
 async fn run(call: Call, Parameters { event_id, day }: Parameters) -> Result<Problems> {
-    let (Current { event, programme, .. }, _) = Current::read_with_talks(&call, event_id).await?;
+    let (LiveProgramme { event, programme, .. }, _) = LiveProgramme::read_with_contributions(&call, event_id).await?;
     let day = day.map(|day| day.date_in(&programme.zone));
     let found = checks::problems(&programme, day);
     call.draw(async { Drawing::of_problems(&event.title, &programme, day, &found) }).await;

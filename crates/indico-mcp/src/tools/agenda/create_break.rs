@@ -1,14 +1,13 @@
-use indico::Title;
-use indico::time::LocalTime;
-use indico::timetable::EntryKind;
-use indico_agenda::{Length, Thing};
+use indico_agenda::{Activity, Length};
+use indico_model::time::LocalTime;
+use indico_model::{EntryKind, Title};
 
-use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
+use crate::workflows::timetable::{self, LiveProgramme, Slot};
 
 pub fn tool() -> Tool {
     let description = "Add a break, at the top level or inside a block.";
-    Tool::new("create_break", Effect::Create, description, run).routes(&[timetable::MOVE])
+    Tool::old_write("create_break", Effects::ADDS, description, run).routes(&[timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,9 +23,9 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let current = Current::read(&call, given.event_id).await?;
-    let mut draft = current.draft();
-    let key = draft.add(Thing::new(EntryKind::Break, &given.title, given.duration_minutes.duration()));
-    draft.place(key, current.destination(given.start, given.session_block_id, given.shift_later)?)?;
-    current.change(draft, key).await
+    let live = LiveProgramme::read(&call, given.event_id).await?;
+    let mut draft = live.draft();
+    let key = draft.add(Activity::new(EntryKind::Break, &given.title, given.duration_minutes.duration()));
+    draft.place(key, live.destination(given.start, given.session_block_id, given.shift_later)?)?;
+    live.change(draft, key).await
 }

@@ -1,12 +1,12 @@
-use indico::sessions::{self, SessionEdit};
-use indico::text::TextChange;
-use indico::{Minutes, Place, Title};
+use indico::sessions::{self, NewSession, SessionEdit};
+use indico_model::text::TextChange;
+use indico_model::{Minutes, Place, Title};
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Create a session. It appears in the timetable once create_session_block gives it a block.";
-    Tool::new("create_session", Effect::Create, description, run).routes(&[sessions::CREATE])
+    Tool::write("create_session", Effects::ADDS, description, prepare).routes(&[sessions::CREATE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,10 +29,28 @@ struct Created {
     url: String,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Created> {
-    let Parameters { event_id, title, description, code, default_contribution_minutes: talk_length, place } = given;
+struct Creation {
+    event_id: EventId,
+    title: Title,
+    session: NewSession,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
+    let Parameters { event_id, title, description, code, default_contribution_minutes: contribution_length, place } =
+        given;
     let description = description.map(|text| TextChange::whole(text, false));
-    let new = SessionEdit { title: Some(title.clone()), description, code, talk_length, place };
-    let session_id = new.create(call.client(), event_id).await?;
-    Ok(Created { event_id, session_id, title, url: sessions::url(call.client(), event_id, session_id) })
+    let new = SessionEdit { title: Some(title.clone()), description, code, contribution_length, place };
+    Ok(Creation { event_id, title, session: new.prepare_new(call.client(), event_id).await? })
+}
+
+impl Change for Creation {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::new(json!({"event_id": self.event_id, "title": self.title}), self.session.changes()?))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let Self { event_id, title, session } = self;
+        let session_id = session.create(writer).await?;
+        Ok(Receipt::new(Created { event_id, session_id, title, url: sessions::url(writer, event_id, session_id) }))
+    }
 }

@@ -1,15 +1,14 @@
-use indico::people::Person;
-use indico::time::LocalTime;
-use indico::timetable::EntryKind;
-use indico::{Minutes, Place};
-use indico_agenda::{Details, Thing};
+use indico_agenda::{Activity, Details};
+use indico_model::people::Person;
+use indico_model::time::LocalTime;
+use indico_model::{EntryKind, Minutes, Place};
 
-use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
+use crate::workflows::timetable::{self, LiveProgramme, Slot};
 
 pub fn tool() -> Tool {
     let description = "Put a block of a session into the timetable. A session's talks are scheduled inside its blocks.";
-    Tool::new("create_session_block", Effect::Create, description, run).routes(&[timetable::MOVE])
+    Tool::old_write("create_session_block", Effects::ADDS, description, run).routes(&[timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,13 +25,13 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let mut current = Current::read(&call, given.event_id).await?;
-    let session = Some(current.session(given.session_id).await?);
-    let mut draft = current.draft();
-    let block =
-        draft.add(Thing { session, ..Thing::new(EntryKind::SessionBlock, "", given.duration_minutes.duration()) });
+    let mut live = LiveProgramme::read(&call, given.event_id).await?;
+    let session = Some(live.session(given.session_id).await?);
+    let mut draft = live.draft();
+    let block = draft
+        .add(Activity { session, ..Activity::new(EntryKind::SessionBlock, "", given.duration_minutes.duration()) });
     draft
         .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
-    draft.place(block, current.destination(given.start, None, false)?)?;
-    current.change(draft, block).await
+    draft.place(block, live.destination(given.start, None, false)?)?;
+    live.change(draft, block).await
 }

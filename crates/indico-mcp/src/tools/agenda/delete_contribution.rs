@@ -1,11 +1,11 @@
 use indico::contributions::{self, Contribution};
-use indico::if_allowed;
+use indico_model::if_allowed;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Delete a talk with its material and minutes. This cannot be undone.";
-    Tool::new("delete_contribution", Effect::Delete, description, run).routes(&[contributions::DELETE])
+    Tool::old_write("delete_contribution", Effects::DELETES, description, run).routes(&[contributions::DELETE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,7 +24,7 @@ struct Deleted {
 
 async fn run(call: Call, Parameters { event_id, contribution_id }: Parameters) -> Result<Deleted> {
     // In a draft, one may be allowed to delete a talk and yet not to read it.
-    let talk = if_allowed(Contribution::read(call.client(), event_id, contribution_id).await)?;
+    let contribution = if_allowed(Contribution::read(call.client(), event_id, contribution_id).await)?;
     contributions::delete(call.client(), event_id, contribution_id).await?;
-    Ok(Deleted { event_id, contribution_id, title: talk.map(|talk| talk.title), deleted: true })
+    Ok(Deleted { event_id, contribution_id, title: contribution.map(|contribution| contribution.title), deleted: true })
 }

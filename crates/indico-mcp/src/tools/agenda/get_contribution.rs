@@ -1,11 +1,12 @@
-use indico::contributions::{self, Contribution, CustomField, Slots, TalkPage};
+use indico::contributions::{self, Contribution, ContributionPage, CustomField, Slots};
 use indico::events::{self, Event};
-use indico::people::ListedPerson;
-use indico::text::stored_to_markdown;
-use indico::time::{LocalTime, Zone};
-use indico::{Client, Code, Owner, Place, if_allowed, material};
+use indico::{Client, Owner, material};
+use indico_model::people::StoredPerson;
+use indico_model::text::stored_to_markdown;
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{Code, Place, if_allowed};
 
-use crate::shapes::rows::{MaterialRow, SubcontributionRow};
+use crate::tools::common::rows::{MaterialRow, SubcontributionRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -19,7 +20,7 @@ pub fn tool() -> Tool {
         contributions::SLOTS,
         material::LIST,
     ];
-    Tool::new("get_contribution", Effect::Read, description, run).routes(routes)
+    Tool::read("get_contribution", description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +31,7 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct Talk {
+struct ContributionDetails {
     event_id: EventId,
     contribution_id: ContributionId,
     public_id: PublicId,
@@ -56,10 +57,13 @@ struct Talk {
     material: Vec<MaterialRow>,
     subcontributions: Vec<SubcontributionRow>,
     custom_fields: Vec<CustomField>,
-    persons: Vec<ListedPerson>,
+    persons: Vec<StoredPerson>,
 }
 
-async fn run(call: Call, Parameters { event_id, contribution_id, public_id }: Parameters) -> Result<Talk> {
+async fn run(
+    call: Call,
+    Parameters { event_id, contribution_id, public_id }: Parameters,
+) -> Result<ContributionDetails> {
     let client = call.client();
     let id = match (contribution_id, public_id) {
         (Some(id), None) => id,
@@ -67,12 +71,12 @@ async fn run(call: Call, Parameters { event_id, contribution_id, public_id }: Pa
         _ => return Err(Error::invalid_input("Give either contribution_id or public_id.")),
     };
     let outline = async {
-        let page = TalkPage::read(client, event_id, id).await?;
+        let page = ContributionPage::read(client, event_id, id).await?;
         let parts = contributions::subcontributions_of(client, event_id, id, page.as_ref()).await;
         // A meeting shows the parts of a talk only to those who may see the meeting.
         Ok::<_, Error>((page, if_allowed(parts)?))
     };
-    let (event, talk, folders, outline) = tokio::join!(
+    let (event, contribution, folders, outline) = tokio::join!(
         Event::read(client, event_id),
         Contribution::read(client, event_id, id),
         material::folders_of(client, Owner::Contribution(event_id, id)),
@@ -80,59 +84,62 @@ async fn run(call: Call, Parameters { event_id, contribution_id, public_id }: Pa
     );
     // A speaker may see their talk and not its event.
     let event = match event {
-        Err(error) if error.code == Code::Forbidden && talk.is_ok() => None,
+        Err(error) if error.code == Code::Forbidden && contribution.is_ok() => None,
         event => Some(event?),
     };
-    let (talk, (page, parts)) = match talk {
+    let (contribution, (page, parts)) = match contribution {
         Err(error) if error.code == Code::Auth => {
-            let talk = from_export(client, event_id, id).await?.ok_or(error)?;
-            let parts = talk.subcontributions.clone();
-            (talk, (None, Some(parts)))
+            let contribution = from_export(client, event_id, id).await?.ok_or(error)?;
+            let parts = contribution.subcontributions.clone();
+            (contribution, (None, Some(parts)))
         }
-        talk => (talk?, outline?),
+        contribution => (contribution?, outline?),
     };
     if parts.is_none() {
         call.warn("Any subcontributions are left out: Indico shows them only with the whole programme.");
     }
-    let slot = talk.slot(client, event_id, event.as_ref(), async { Ok(page) }).await?;
+    let slot = contribution.slot(client, event_id, event.as_ref(), async { Ok(page) }).await?;
     let poster = slot.as_ref().filter(|slot| slot.is_poster);
-    Ok(Talk {
+    Ok(ContributionDetails {
         event_id,
         contribution_id: id,
-        public_id: talk.public_id,
+        public_id: contribution.public_id,
         start: slot.as_ref().map(|slot| slot.start),
         end: slot.as_ref().map(|slot| slot.end),
         timezone: slot.as_ref().map(|slot| slot.timezone.clone()).or(event.map(|event| event.zone)),
-        title: talk.title,
-        duration_minutes: poster.map_or(talk.duration, |slot| slot.length_in(&slot.timezone)).as_mins(),
+        title: contribution.title,
+        duration_minutes: poster.map_or(contribution.duration, |slot| slot.length_in(&slot.timezone)).as_mins(),
         poster: poster.map(|_| true),
-        session_id: talk.session_id,
-        session: talk.session_title,
-        session_block_id: talk.block,
-        place: talk.place,
-        track: talk.track,
-        r#type: talk.kind,
-        code: talk.code,
-        board_number: talk.board_number,
+        session_id: contribution.session_id,
+        session: contribution.session_title,
+        session_block_id: contribution.block,
+        place: contribution.place,
+        track: contribution.track,
+        r#type: contribution.kind,
+        code: contribution.code,
+        board_number: contribution.board_number,
         url: contributions::url(client, event_id, id),
-        keywords: talk.keywords,
-        description: stored_to_markdown(&talk.description),
+        keywords: contribution.keywords,
+        description: stored_to_markdown(&contribution.description),
         material: MaterialRow::all(folders?),
         subcontributions: parts.into_iter().flatten().map(SubcontributionRow::from).collect(),
-        custom_fields: talk.custom_fields,
-        persons: talk.people,
+        custom_fields: contribution.custom_fields,
+        persons: contribution.people,
     })
 }
 
 /// For a token that may only use the export API.
 async fn from_export(client: &Client, event: EventId, id: ContributionId) -> Result<Option<Contribution>> {
-    Ok(contributions::list_from_export(client, event, true).await?.into_iter().find(|talk| talk.id == id))
+    Ok(contributions::list_from_export(client, event, true)
+        .await?
+        .into_iter()
+        .find(|contribution| contribution.id == id))
 }
 
 /// Indico has no lookup by number. Each source here costs several times the one before.
 async fn by_public_id(client: &Client, event: EventId, wanted: PublicId) -> Result<ContributionId> {
-    let talks = match contributions::list_for_managers(client, event).await? {
-        Some(talks) => talks,
+    let contributions = match contributions::list_for_managers(client, event).await? {
+        Some(contributions) => contributions,
         None => {
             if let Some(id) = Slots::read(client, &[event]).await?.numbered(wanted) {
                 return Ok(id);
@@ -140,6 +147,7 @@ async fn by_public_id(client: &Client, event: EventId, wanted: PublicId) -> Resu
             contributions::list_from_export(client, event, false).await?
         }
     };
-    let found = talks.iter().find(|talk| talk.public_id == wanted).map(|talk| talk.id);
+    let found =
+        contributions.iter().find(|contribution| contribution.public_id == wanted).map(|contribution| contribution.id);
     found.ok_or_else(|| Error::not_found(format!("Event {event} has no talk number {wanted} that you may see.")))
 }

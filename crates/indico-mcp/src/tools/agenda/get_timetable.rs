@@ -1,18 +1,18 @@
-use indico::Code;
 use indico::events::{self, Event};
-use indico::text::Words;
-use indico::time::{Date, Day, SignedDuration, Zone};
 use indico::timetable::{self, Entry, Timetable};
+use indico_model::Code;
+use indico_model::text::Words;
+use indico_model::time::{Date, Day, SignedDuration, Zone};
 
-use crate::operations::sessions;
-use crate::shapes::rows::EntryRow;
+use crate::tools::common::drawing::Drawing;
+use crate::tools::common::rows::EntryRow;
 use crate::tools::prelude::*;
-use crate::view::Drawing;
+use crate::workflows::sessions;
 
 pub fn tool() -> Tool {
     let description = "Read the timetable: blocks, talks and breaks in start order, with the ids that other tools \
         take. In a large event, narrow it with day, session_id, query or outline.";
-    Tool::new("get_timetable", Effect::Read, description, run).lists(&["entries"]).draws().routes(&[
+    Tool::read("get_timetable", description, run).lists(&["entries"]).draws().routes(&[
         timetable::READ,
         events::READ,
         sessions::ROUTES,

@@ -1,15 +1,15 @@
 use indico::contributions::{self, Contribution, Slots};
 use indico::events::{self, Event};
-use indico::text::Words;
-use indico::time::{Day, Zone};
+use indico_model::text::Words;
+use indico_model::time::{Day, Zone};
 
-use crate::operations::{sessions, talks};
-use crate::shapes::rows::TalkRow;
+use crate::tools::common::rows::ContributionRow;
 use crate::tools::prelude::*;
+use crate::workflows::{contribution_lists, sessions};
 
 pub fn tool() -> Tool {
     let description = "List an event's talks, scheduled or not, with their contribution_id.";
-    Tool::new("list_contributions", Effect::Read, description, run).lists(&["contributions"]).routes(&[
+    Tool::read("list_contributions", description, run).lists(&["contributions"]).routes(&[
         events::READ,
         contributions::LIST,
         contributions::SLOTS,
@@ -29,42 +29,46 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct Talks {
+struct Contributions {
     event_id: EventId,
     timezone: Zone,
-    contributions: Vec<TalkRow>,
+    contributions: Vec<ContributionRow>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Talks> {
+async fn run(call: Call, given: Parameters) -> Result<Contributions> {
     let (client, event_id) = (call.client(), given.event_id);
-    let talks = async {
+    let contributions = async {
         match given.session_id {
-            Some(_) => talks::with_session_ids(client, event_id).await,
+            Some(_) => contribution_lists::with_session_ids(client, event_id).await,
             None => contributions::list(client, event_id).await,
         }
     };
     let header = Slots::with_event(client, event_id, given.unscheduled != Some(true));
-    let ((Event { zone, .. }, posters), mut talks) = tokio::try_join!(header, talks)?;
-    posters.apply_to(&mut talks, &zone);
+    let ((Event { zone, .. }, posters), mut contributions) = tokio::try_join!(header, contributions)?;
+    posters.apply_to(&mut contributions, &zone);
     if let Some(session) = given.session_id {
-        talks.retain(|talk| talk.session_id == Some(session));
-        if talks.is_empty() {
+        contributions.retain(|contribution| contribution.session_id == Some(session));
+        if contributions.is_empty() {
             sessions::require_known(client, event_id, session).await?;
         }
     }
     let (day, words) = (given.day.map(|day| day.date_in(&zone)), Words::new(given.query.as_deref()));
-    talks.retain(|talk| {
-        given.unscheduled.is_none_or(|unscheduled| unscheduled == talk.start.is_none())
-            && (day.is_none() || day == talk.start.map(|start| zone.local(start).date()))
-            && words.all_in(searchable(talk))
+    contributions.retain(|contribution| {
+        given.unscheduled.is_none_or(|unscheduled| unscheduled == contribution.start.is_none())
+            && (day.is_none() || day == contribution.start.map(|start| zone.local(start).date()))
+            && words.all_in(searchable(contribution))
     });
-    talks::sort(&mut talks);
-    let contributions = talks.into_iter().map(|talk| TalkRow::new(talk, client, event_id, &zone)).collect();
-    Ok(Talks { event_id, timezone: zone, contributions })
+    contribution_lists::sort(&mut contributions);
+    let contributions = contributions
+        .into_iter()
+        .map(|contribution| ContributionRow::new(contribution, client, event_id, &zone))
+        .collect();
+    Ok(Contributions { event_id, timezone: zone, contributions })
 }
 
-fn searchable(talk: &Contribution) -> impl Iterator<Item = &String> {
-    let people = talk.people.iter().flat_map(|person| [&person.first_name, &person.last_name]);
-    let context = [&talk.session_title, &talk.track, &talk.place.room_name].into_iter().flatten();
-    [&talk.title, &talk.code].into_iter().chain(people).chain(context).chain(&talk.keywords)
+fn searchable(contribution: &Contribution) -> impl Iterator<Item = &String> {
+    let people = contribution.people.iter().flat_map(|person| [&person.first_name, &person.last_name]);
+    let context =
+        [&contribution.session_title, &contribution.track, &contribution.place.room_name].into_iter().flatten();
+    [&contribution.title, &contribution.code].into_iter().chain(people).chain(context).chain(&contribution.keywords)
 }

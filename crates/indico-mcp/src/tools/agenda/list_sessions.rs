@@ -1,11 +1,11 @@
-use indico::time::Zone;
+use indico_model::time::Zone;
 
-use crate::operations::sessions::{self, SessionRow};
 use crate::tools::prelude::*;
+use crate::workflows::sessions::{self, SessionRow};
 
 pub fn tool() -> Tool {
     let description = "List an event's sessions with their blocks. A session is a theme; a block is one stretch of it in the timetable.";
-    Tool::new("list_sessions", Effect::Read, description, run).lists(&["sessions"]).routes(&[sessions::ROUTES])
+    Tool::read("list_sessions", description, run).lists(&["sessions"]).routes(&[sessions::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]

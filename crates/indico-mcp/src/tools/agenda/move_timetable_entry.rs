@@ -1,12 +1,12 @@
-use indico::time::LocalTime;
+use indico_model::time::LocalTime;
 
-use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
+use crate::workflows::timetable::{self, LiveProgramme, Slot};
 
 pub fn tool() -> Tool {
     let description = "Move a talk, break or block, by its entry_id from get_timetable, to any day of the event. A block \
         takes its contents along; nothing else moves.";
-    Tool::new("move_timetable_entry", Effect::Update, description, run).routes(&[timetable::MOVE])
+    Tool::old_write("move_timetable_entry", Effects::EDITS, description, run).routes(&[timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,9 +24,9 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let current = Current::read(&call, given.event_id).await?;
-    let (key, mut draft) = (current.programme.entry(given.entry_id)?, current.draft());
-    draft.move_entry(key, current.destination(given.start, given.session_block_id, given.shift_later)?)?;
+    let live = LiveProgramme::read(&call, given.event_id).await?;
+    let (key, mut draft) = (live.programme.entry(given.entry_id)?, live.draft());
+    draft.move_entry(key, live.destination(given.start, given.session_block_id, given.shift_later)?)?;
     let plan = draft.plan()?;
-    if given.dry_run { current.preview(&plan, key).await } else { current.carry_out(&plan, key).await }
+    if given.dry_run { live.preview(&plan, key).await } else { live.carry_out(&plan, key).await }
 }

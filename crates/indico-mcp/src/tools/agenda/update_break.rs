@@ -1,14 +1,14 @@
-use indico::text::TextEdit;
-use indico::timetable::{EDIT_ENTRY, EntryKind};
-use indico::{Place, Title};
+use indico::timetable::EDIT_ENTRY;
 use indico_agenda::{Details, Length};
+use indico_model::text::TextEdit;
+use indico_model::{EntryKind, Place, Title};
 
-use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
+use crate::workflows::timetable::{self, LiveProgramme, Slot};
 
 pub fn tool() -> Tool {
     let description = "Change a break, by its entry_id from get_timetable. For its start, use move_timetable_entry.";
-    Tool::new("update_break", Effect::Update, description, run).routes(&[timetable::MOVE, EDIT_ENTRY])
+    Tool::old_write("update_break", Effects::EDITS, description, run).routes(&[timetable::MOVE, EDIT_ENTRY])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,9 +29,9 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let mut current = Current::read(&call, given.event_id).await?;
-    current.drop_formatting = given.drop_formatting;
-    let (key, mut draft) = (current.entry_of_kind(given.entry_id, EntryKind::Break)?, current.draft());
+    let mut live = LiveProgramme::read(&call, given.event_id).await?;
+    live.drop_formatting = given.drop_formatting;
+    let (key, mut draft) = (live.entry_of_kind(given.entry_id, EntryKind::Break)?, live.draft());
     // What follows is what shares the break's room now, not the room that it goes to.
     if let Some(minutes) = given.duration_minutes {
         draft.resize(key, minutes.duration(), given.shift_later)?;
@@ -39,5 +39,5 @@ async fn run(call: Call, given: Parameters) -> Result<Slot> {
     let Parameters { description, description_edit, place, .. } = given;
     let title = given.title.map(|title| title.to_string());
     draft.edit(key, Details { title, description, description_edit, place, people: None })?;
-    current.change(draft, key).await
+    live.change(draft, key).await
 }

@@ -1,17 +1,19 @@
+use indico::Client;
 use indico::contributions::{self, Contribution, ContributionEdit, Track};
-use indico::people::{Directory, PeopleEdit};
-use indico::text::{TextChange, TextEdit, pick};
-use indico::{Changes, Client, Minutes, Place, Title, if_allowed};
+use indico::people::Directory;
 use indico_agenda::{Key, Plan};
+use indico_model::people::PeopleEdit;
+use indico_model::text::{TextChange, TextEdit, pick};
+use indico_model::{Changes, Minutes, Place, Title, if_allowed};
 
-use crate::operations::timetable::{self, Current, Shifted};
 use crate::tools::prelude::*;
+use crate::workflows::timetable::{self, LiveProgramme, Shifted};
 
 pub fn tool() -> Tool {
     let description =
         "Change a talk; what is not given stays. People keep every detail and right that the call does not mention.";
     let routes = &[contributions::EDIT, contributions::TRACKS, contributions::SET_SESSION_OR_TRACK, timetable::MOVE];
-    Tool::new("update_contribution", Effect::Update, description, run).routes(routes)
+    Tool::old_write("update_contribution", Effects::EDITS, description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,16 +73,16 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
         prepare_track(client, event_id, contribution_id, given.track)
     )?;
 
-    let (title, mut changed) = (edit.title(), call.save(edit).await?);
-    call.warn_of(directory.notes());
+    let (title, mut changed) = (edit.title(), edit.old_save().await?);
+    call.client().warn_of(directory.notes());
     let mut shifted = Vec::new();
     match resize {
-        Some((current, plan, talk)) if needs_timetable || spares_length => {
-            let slot = current.carry_out(&plan, talk).await?;
+        Some((live, plan, contribution)) if needs_timetable || spares_length => {
+            let slot = live.carry_out(&plan, contribution).await?;
             changed.merge(slot.changed.unwrap_or_default());
             shifted = slot.shifted;
         }
-        Some((_, plan, _)) => call.warn_of(plan.warnings(&plan.after)),
+        Some((_, plan, _)) => call.client().warn_of(plan.warnings(&plan.after)),
         None => {
             if let Some(minutes) = given.duration_minutes.filter(|_| spares_length) {
                 changed.merge(resize_alone(client, event_id, contribution_id, minutes).await?);
@@ -105,30 +107,41 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
 async fn prepare_resize(
     call: &Call,
     event: EventId,
-    talk: ContributionId,
+    contribution: ContributionId,
     minutes: Option<Minutes>,
     shift_later: bool,
-) -> Result<Option<(Current<'_>, Plan, Key)>> {
+) -> Result<Option<(LiveProgramme<'_>, Plan, Key)>> {
     let Some(minutes) = minutes else { return Ok(None) };
-    let read = Current::read(call, event).await;
-    let Some(current) = (if shift_later { Some(read?) } else { if_allowed(read)? }) else { return Ok(None) };
-    let Ok(talk) = current.programme.talk(talk) else { return Ok(None) };
-    let mut draft = current.draft();
-    draft.resize(talk, minutes.duration(), shift_later)?;
-    Ok(Some((current, draft.plan()?, talk)))
+    let read = LiveProgramme::read(call, event).await;
+    let Some(live) = (if shift_later { Some(read?) } else { if_allowed(read)? }) else { return Ok(None) };
+    let Ok(contribution) = live.programme.contribution(contribution) else { return Ok(None) };
+    let mut draft = live.draft();
+    draft.resize(contribution, minutes.duration(), shift_later)?;
+    Ok(Some((live, draft.plan()?, contribution)))
 }
 
 /// For a talk that is in no timetable that the caller can see.
-async fn resize_alone(client: &Client, event: EventId, talk: ContributionId, minutes: Minutes) -> Result<Changes> {
-    let before = if_allowed(Contribution::read(client, event, talk).await)?;
-    let Some(before) = before.filter(|talk| talk.block.is_none()) else {
+async fn resize_alone(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    minutes: Minutes,
+) -> Result<Changes> {
+    let before = if_allowed(Contribution::read(client, event, contribution).await)?;
+    let Some(before) = before.filter(|contribution| contribution.block.is_none()) else {
         return Err(Error::invalid_input(
             "The description is old HTML, and without the timetable Indico changes this talk's length only together \
              with it. Give drop_formatting: true to accept that.",
         ));
     };
-    contributions::resize(client, event, talk, minutes.duration(), &format!("changing the length of talk {talk}"))
-        .await?;
+    contributions::resize(
+        client,
+        event,
+        contribution,
+        minutes.duration(),
+        &format!("changing the length of talk {contribution}"),
+    )
+    .await?;
     let mut changed = Changes::default();
     changed.note("duration_minutes", before.duration.as_mins(), minutes.get().into());
     Ok(changed)
@@ -138,12 +151,12 @@ async fn resize_alone(client: &Client, event: EventId, talk: ContributionId, min
 async fn prepare_track(
     client: &Client,
     event: EventId,
-    talk: ContributionId,
+    contribution: ContributionId,
     name: Option<String>,
 ) -> Result<Option<(Option<String>, Option<Track>)>> {
     let Some(name) = name else { return Ok(None) };
-    let (talk, tracks) =
-        tokio::try_join!(Contribution::read(client, event, talk), contributions::tracks(client, event))?;
+    let (contribution, tracks) =
+        tokio::try_join!(Contribution::read(client, event, contribution), contributions::tracks(client, event))?;
     let wanted = (!name.trim().is_empty()).then(|| pick(&tracks, &name, |track| vec![&track.title]).cloned());
-    Ok(Some((talk.track, wanted.transpose().map_err(|error| error.about("track"))?)))
+    Ok(Some((contribution.track, wanted.transpose().map_err(|error| error.about("track"))?)))
 }

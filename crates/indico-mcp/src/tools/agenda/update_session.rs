@@ -1,12 +1,12 @@
 use indico::sessions::{self, SessionEdit};
-use indico::text::{TextChange, TextEdit};
-use indico::{Changes, Minutes, Place, Title};
+use indico_model::text::{TextChange, TextEdit};
+use indico_model::{Minutes, Place, Title};
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Change a session; what is not given stays.";
-    Tool::new("update_session", Effect::Update, description, run).routes(&[sessions::EDIT])
+    Tool::write("update_session", Effects::EDITS, description, prepare).routes(&[sessions::EDIT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,15 +30,16 @@ struct Updated {
     session_id: SessionId,
     title: String,
     url: String,
-    changed: Changes,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Updated> {
-    let Parameters { event_id, session_id, title, code, default_contribution_minutes: talk_length, place, .. } = given;
+async fn prepare(call: Call, given: Parameters) -> Result<impl Change> {
+    let Parameters {
+        event_id, session_id, title, code, default_contribution_minutes: contribution_length, place, ..
+    } = given;
     let description = TextChange::of_description(given.description, given.description_edit, given.drop_formatting)?;
-    let edit = SessionEdit { title, description, code, talk_length, place }
+    let edit = SessionEdit { title, description, code, contribution_length, place }
         .prepare(call.client(), event_id, session_id)
         .await?;
-    let (title, changed) = (edit.title(), call.save(edit).await?);
-    Ok(Updated { event_id, session_id, title, url: sessions::url(call.client(), event_id, session_id), changed })
+    let url = sessions::url(call.client(), event_id, session_id);
+    Ok(FormChange { result: Updated { event_id, session_id, title: edit.title(), url }, edit })
 }

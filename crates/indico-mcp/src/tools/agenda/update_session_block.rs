@@ -1,14 +1,14 @@
-use indico::people::Person;
-use indico::timetable::{EDIT_ENTRY, EntryKind};
-use indico::{Minutes, Place};
+use indico::timetable::EDIT_ENTRY;
 use indico_agenda::Details;
+use indico_model::people::Person;
+use indico_model::{EntryKind, Minutes, Place};
 
-use crate::operations::timetable::{self, Current, Slot};
 use crate::tools::prelude::*;
+use crate::workflows::timetable::{self, LiveProgramme, Slot};
 
 pub fn tool() -> Tool {
     let description = "Change a block, by its entry_id from get_timetable. For its start, use move_timetable_entry.";
-    Tool::new("update_session_block", Effect::Update, description, run).routes(&[timetable::MOVE, EDIT_ENTRY])
+    Tool::old_write("update_session_block", Effects::EDITS, description, run).routes(&[timetable::MOVE, EDIT_ENTRY])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,12 +24,12 @@ struct Parameters {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let current = Current::read(&call, given.event_id).await?;
-    let (block, mut draft) = (current.entry_of_kind(given.entry_id, EntryKind::SessionBlock)?, current.draft());
+    let live = LiveProgramme::read(&call, given.event_id).await?;
+    let (block, mut draft) = (live.entry_of_kind(given.entry_id, EntryKind::SessionBlock)?, live.draft());
     draft
         .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
     if let Some(minutes) = given.duration_minutes {
         draft.resize(block, minutes.duration(), false)?;
     }
-    current.change(draft, block).await
+    live.change(draft, block).await
 }

@@ -1,20 +1,20 @@
-use indico::clocks;
-use indico::events::{CloneItems, Dates, Event, EventType, Extra};
-use indico::time::{Day, LocalTime, Zone};
+use indico::events::{CloneItems, Dates, Event, Extra, clocks};
 use indico::timetable::Timetable;
+use indico_model::EventType;
+use indico_model::time::{Day, LocalTime, Zone};
 use jiff::Span;
 
-use crate::operations::cloning::{self, Destination};
-use crate::operations::drift::Drift;
-use crate::shapes::rows::EventRow;
+use crate::tools::common::rows::EventRow;
 use crate::tools::prelude::*;
+use crate::workflows::cloning::{self, Destination};
+use crate::workflows::drift::Drift;
 
 const MOST_COPIES: usize = 100;
 
 pub fn tool() -> Tool {
     let description = "Copy an event with its programme, chairs and access list to a new start, once or as a series. \
         The copy is never more open than the original. Indico may mail the category's managers.";
-    Tool::new("clone_event", Effect::Create, description, run).routes(&[cloning::ROUTES])
+    Tool::old_write("clone_event", Effects::ADDS, description, run).routes(&[cloning::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -106,13 +106,14 @@ async fn run(call: Call, given: Parameters) -> Result<Copies> {
         let copy =
             destination.copy(&call, &original, &contents, dates).await.map_err(|error| match ids.is_empty() {
                 true => error,
-                false => {
-                    error.and(format_args!("Finished copies: events {}.", indico::text::listed(&ids, MOST_COPIES)))
-                }
+                false => error.and(format_args!(
+                    "Finished copies: events {}.",
+                    indico_model::text::comma_list(&ids, MOST_COPIES)
+                )),
             })?;
         ids.push(copy.id);
         events.push(Copy::Made(EventRow::new(&copy)));
-        call.progress(ids.len() as u64, all_dates.len() as u64, format!("Copied to {}", dates.start));
+        call.client().progress(ids.len() as u64, all_dates.len() as u64, format!("Copied to {}", dates.start));
     }
     Ok(Copies { dry_run: given.dry_run.then_some(true), events, copied: contents.names })
 }

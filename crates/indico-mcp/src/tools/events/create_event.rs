@@ -1,16 +1,16 @@
-use indico::events::{self, Dates, EventEdit, EventType, NewEvent, ProtectionMode};
-use indico::people::{PeopleEdit, Person};
-use indico::text::TextChange;
-use indico::time::{LocalTime, Zone};
-use indico::{Place, Title};
+use indico::events::{self, Dates, EventEdit, NewEvent};
+use indico_model::people::{PeopleEdit, Person};
+use indico_model::text::TextChange;
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{EventType, Place, ProtectionMode, Title};
 
-use crate::shapes::rows::EventRow;
+use crate::tools::common::rows::EventRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Create a meeting, conference or lecture. A conference's programme stays a draft until \
         update_event publishes it. Indico may mail the category's managers.";
-    Tool::new("create_event", Effect::Create, description, run).routes(&[events::CREATE, events::EDIT])
+    Tool::old_write("create_event", Effects::ADDS, description, run).routes(&[events::CREATE, events::EDIT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -69,10 +69,10 @@ async fn run(call: Call, given: Parameters) -> Result<Created> {
     for event in &events {
         let add_details = async {
             let (_, notes) = details.prepare(call.client(), event.id).await?.save(call.client(), false).await?;
-            call.warn_of(notes);
+            call.client().warn_of(notes);
             Ok::<_, Error>(())
         };
-        let ids = indico::text::listed(events.iter().map(|event| event.id), 101);
+        let ids = indico_model::text::comma_list(events.iter().map(|event| event.id), 101);
         add_details.await.map_err(|error| {
             error.and(format_args!("The event exists (event_id {ids}); finish it with update_event."))
         })?;

@@ -4,7 +4,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Delete an event with everything in it, and cancel its room bookings. This cannot be undone.";
-    Tool::new("delete_event", Effect::Delete, description, run).routes(&[events::DELETE])
+    Tool::old_write("delete_event", Effects::DELETES, description, run).routes(&[events::DELETE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,19 +1,19 @@
 use indico::contributions::{self, Slots};
-use indico::events::{self, CalendarDetails, EventType, Label};
-use indico::people::ListedPerson;
-use indico::text::html_to_markdown;
-use indico::time::{LocalTime, Zone};
-use indico::{Code, Place};
+use indico::events::{self, CalendarDetails, Label};
+use indico_model::people::StoredPerson;
+use indico_model::text::html_to_markdown;
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{Code, EventType, Place};
 
-use crate::operations::sessions::{self, SessionRow};
-use crate::operations::talks;
-use crate::shapes::rows::{MaterialRow, TalkRow};
+use crate::tools::common::rows::{ContributionRow, MaterialRow};
 use crate::tools::prelude::*;
+use crate::workflows::contribution_lists;
+use crate::workflows::sessions::{self, SessionRow};
 
 pub fn tool() -> Tool {
     let description = "Read an event: dates, place, description, chairs, contacts, material, video-call link, and a \
         list of its talks. Give event_id, or any link to the event as instance.";
-    Tool::new("get_event", Effect::Read, description, run).lists(&["contributions", "sessions"]).routes(&[
+    Tool::read("get_event", description, run).prefers_linked_event().lists(&["contributions", "sessions"]).routes(&[
         events::READ,
         events::CALENDAR,
         events::FOLLOW_LINK,
@@ -57,25 +57,19 @@ struct EventDetails {
     category: Option<String>,
     protected: bool,
     label: Option<Label>,
-    chairs: Vec<ListedPerson>,
+    chairs: Vec<StoredPerson>,
     contact_emails: Vec<String>,
     contact_phones: Vec<String>,
     keywords: Vec<String>,
     description: String,
     material: Vec<MaterialRow>,
-    contributions: Option<Vec<TalkRow>>,
+    contributions: Option<Vec<ContributionRow>>,
     sessions: Option<Vec<SessionRow>>,
 }
 
 async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<EventDetails> {
     let client = call.client();
-    let id = match event_id {
-        Some(id) => id,
-        None => call
-            .linked_event()
-            .await?
-            .ok_or_else(|| Error::invalid_input("Give event_id, or a link to the event as instance."))?,
-    };
+    let id = event_id.ok_or_else(|| Error::invalid_input("Give event_id, or a link to the event as instance."))?;
     let programme = async {
         Ok::<_, Error>(match detail {
             Detail::Events => (None, None),
@@ -88,15 +82,19 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
     let (header, calendar, programme) = tokio::join!(header, CalendarDetails::read(client, id), programme);
     let (event, posters) = header?;
     let calendar = or_warn(&call, calendar, Code::Auth, "Contacts and a plugin's video-call link are left out.")?;
-    let (mut talks, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
-    if let Some(talks) = &mut talks {
-        posters.apply_to(talks, &event.zone);
-        talks::sort(talks);
+    let (mut contributions, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
+    if let Some(contributions) = &mut contributions {
+        posters.apply_to(contributions, &event.zone);
+        contribution_lists::sort(contributions);
     }
     let (category_id, category) = event.category.clone().unzip();
     Ok(EventDetails {
-        contributions: talks
-            .map(|talks| talks.into_iter().map(|talk| TalkRow::new(talk, client, id, &event.zone)).collect()),
+        contributions: contributions.map(|contributions| {
+            contributions
+                .into_iter()
+                .map(|contribution| ContributionRow::new(contribution, client, id, &event.zone))
+                .collect()
+        }),
         sessions,
         video_call_url: calendar.video_call_url(&event),
         contact_emails: calendar.contact_emails,

@@ -1,14 +1,12 @@
 use indico::categories::{self, Family, Listed};
-use indico::text::Words;
+use indico_model::text::Words;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Find categories by words of their title, or list the children of parent_id (default: the \
         root). Says where the user may create events.";
-    Tool::new("list_categories", Effect::Read, description, run)
-        .lists(&["categories"])
-        .routes(&[categories::FIND, categories::READ])
+    Tool::read("list_categories", description, run).lists(&["categories"]).routes(&[categories::FIND, categories::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]

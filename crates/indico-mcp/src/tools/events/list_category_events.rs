@@ -1,18 +1,15 @@
 use indico::events::{self, Scan};
-use indico::text::Words;
-use indico::time::{Day, Window};
+use indico_model::text::Words;
+use indico_model::time::{Day, Window};
 
-use crate::operations::scan::events_titled;
-use crate::shapes::rows::EventList;
+use crate::tools::common::rows::EventList;
 use crate::tools::prelude::*;
+use crate::workflows::scan::events_titled;
 
 pub fn tool() -> Tool {
     let description = "List the events of a category and its subcategories by date. category_id comes from \
         list_categories; 0 is the whole site.";
-    Tool::new("list_category_events", Effect::Read, description, run)
-        .lists(&["events"])
-        .default_limit(50)
-        .routes(&[events::SCAN])
+    Tool::read("list_category_events", description, run).lists(&["events"]).default_limit(50).routes(&[events::SCAN])
 }
 
 #[derive(Deserialize, JsonSchema)]

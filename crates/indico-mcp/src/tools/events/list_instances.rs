@@ -2,7 +2,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List the configured Indico servers, and whether each has a token.";
-    Tool::new("list_instances", Effect::Read, description, run).lists(&["instances"]).needs_no_instance()
+    Tool::read("list_instances", description, run).lists(&["instances"]).needs_no_instance()
 }
 
 #[derive(Deserialize, JsonSchema)]

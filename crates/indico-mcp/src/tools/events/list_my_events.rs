@@ -1,14 +1,14 @@
 use indico::events::{self, MOST_OF_MINE};
-use indico::text::listed;
-use indico::time::{Day, Window};
+use indico_model::text::comma_list;
+use indico_model::time::{Day, Window};
 
-use crate::shapes::rows::{EventList, EventRow};
+use crate::tools::common::rows::{EventList, EventRow};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List the events that the token's user manages, speaks at, attends or has as favourites, by \
         date. get_event gives an event's video-call link.";
-    Tool::new("list_my_events", Effect::Read, description, run)
+    Tool::read("list_my_events", description, run)
         .lists(&["events"])
         .default_limit(50)
         .routes(&[events::MINE, events::READ])
@@ -31,7 +31,7 @@ async fn run(call: Call, Parameters { from_date, to_date }: Parameters) -> Resul
         call.warn(format!(
             "The user also has a part in events that they may not open: event_id {}. get_timetable shows any talk of \
              theirs there.",
-            listed(&mine.closed, 30)
+            comma_list(&mine.closed, 30)
         ));
     }
     Ok(EventList { events: mine.events.iter().map(EventRow::new).collect() })

@@ -1,17 +1,18 @@
+use indico::contents::Contents;
 use indico::contributions;
-use indico::events::{self, Contents, Scan};
+use indico::events::{self, Scan};
 use indico::search::{self, Kind};
-use indico::text::Words;
-use indico::time::{Day, Window};
+use indico_model::text::Words;
+use indico_model::time::{Day, Window};
 
-use crate::operations::scan::in_contents;
-use crate::operations::search::{Found, Question, confirm_times, warn_of_draft};
 use crate::tools::prelude::*;
+use crate::workflows::scan::in_contents;
+use crate::workflows::search::{Found, Question, confirm_times, warn_of_draft};
 
 pub fn tool() -> Tool {
     let description = "Search talks, minutes and the titles of material, newest event first. Within an event, a \
         category or dates, accents are ignored, speaker works, and talks come with their attachment_id for read_material.";
-    Tool::new("search", Effect::Read, description, run).lists(&["results"]).default_limit(20).routes(&[
+    Tool::read("search", description, run).prefers_linked_event().lists(&["results"]).default_limit(20).routes(&[
         events::SCAN_CONTENTS,
         search::SEARCH,
         contributions::SLOTS,
@@ -56,11 +57,7 @@ async fn run(call: Call, given: Parameters) -> Result<Results> {
     if question.words.is_empty() && question.speaker.is_none() {
         return Err(Error::invalid_input("Give query or speaker."));
     }
-    let event = match given.event_id {
-        None => call.linked_event().await?,
-        given => given,
-    };
-    let mut results = match (event, given.category_id) {
+    let mut results = match (given.event_id, given.category_id) {
         (Some(_), Some(_)) => return Err(Error::invalid_input("Give an event or category_id, not both.")),
         (Some(event), None) => in_event(&call, &question, event).await?,
         (None, category) if category.is_some() || window.is_given() => in_category(&call, &question, category).await?,
@@ -77,7 +74,7 @@ async fn run(call: Call, given: Parameters) -> Result<Results> {
 
 async fn in_event(call: &Call, question: &Question, event: EventId) -> Result<Vec<Found>> {
     let mut contents = match question.kinds[..] {
-        [Kind::Contribution] => Contents::read_talks(call.client(), event).await?,
+        [Kind::Contribution] => Contents::read_contributions(call.client(), event).await?,
         _ => Contents::read(call.client(), event).await?,
     };
     if question.kinds.contains(&Kind::Material) {

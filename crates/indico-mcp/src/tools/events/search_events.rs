@@ -1,15 +1,15 @@
 use indico::events::{self, MOST_TITLES, Scan};
-use indico::text::Words;
-use indico::time::{Day, Timestamp, Window};
+use indico_model::text::Words;
+use indico_model::time::{Day, Timestamp, Window};
 
-use crate::operations::scan::events_titled;
-use crate::shapes::rows::{EventList, EventRow};
+use crate::tools::common::rows::{EventList, EventRow};
 use crate::tools::prelude::*;
+use crate::workflows::scan::events_titled;
 
 pub fn tool() -> Tool {
     let description = "Find events by words of their title, newest first. With a category or dates, accents are \
         ignored and parts of words match. For talks, minutes and slides use search.";
-    Tool::new("search_events", Effect::Read, description, run).lists(&["events"]).default_limit(50).routes(&[
+    Tool::read("search_events", description, run).lists(&["events"]).default_limit(50).routes(&[
         events::SCAN,
         events::FIND_BY_TITLE,
         events::READ,
@@ -64,7 +64,7 @@ async fn from_index(call: &Call, query: &str, window: Window, until: Timestamp) 
     let mut rows = Vec::new();
     for ids in ids.chunks(call.items_wanted().max(10) + 1) {
         if rows.len() > call.items_wanted() {
-            call.has_more_items();
+            call.mark_incomplete();
             break;
         }
         let events = events::read_many(call.client(), ids, window).await?;

@@ -1,16 +1,16 @@
 use indico::events::{self, EventEdit};
-use indico::people::PeopleEdit;
-use indico::text::{TextChange, TextEdit};
-use indico::time::{LocalTime, Zone};
-use indico::{Changes, Email, Place, Title};
+use indico_model::people::PeopleEdit;
+use indico_model::text::{TextChange, TextEdit};
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{Changes, Email, Place, Title};
 
-use crate::operations::event_dates::{self, Move};
 use crate::tools::prelude::*;
+use crate::workflows::event_dates::{self, Move};
 
 pub fn tool() -> Tool {
     let description = "Change an event; what is not given stays. A new start alone keeps the length. persons are its \
         chairs or lecturers.";
-    Tool::new("update_event", Effect::Update, description, run).routes(&[
+    Tool::old_write("update_event", Effects::EDITS, description, run).routes(&[
         events::EDIT,
         events::PUBLISH,
         event_dates::ROUTES,
@@ -80,7 +80,7 @@ async fn run(call: Call, given: Parameters) -> Result<Updated> {
     };
     let (details, notes) = edits.save(client, moves).await?;
     changed.merge(details);
-    call.warn_of(notes);
+    call.client().warn_of(notes);
     if let Some(published) = given.published.filter(|_| given.published != was_published) {
         events::set_published(client, event_id, published).await?;
         changed.note("published", !published, published);

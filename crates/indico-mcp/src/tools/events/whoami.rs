@@ -1,9 +1,9 @@
-use crate::operations::identity::{self, Identity};
 use crate::tools::prelude::*;
+use crate::workflows::identity::{self, Identity};
 
 pub fn tool() -> Tool {
     let description = "Show whose token is in use, what its scopes allow, and Indico's version.";
-    Tool::new("whoami", Effect::Read, description, run).routes(&[identity::ROUTES])
+    Tool::read("whoami", description, run).routes(&[identity::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,13 +1,13 @@
-use indico::Title;
 use indico::material::{self, LinkUrl};
+use indico_model::Title;
 
 use super::{Attached, folder_title};
-use crate::shapes::owner::Within;
+use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Attach a link to an event, or to one of its sessions, talks or subcontributions.";
-    Tool::new("add_link", Effect::Create, description, run).routes(&[material::ADD_LINK])
+    Tool::old_write("add_link", Effects::ADDS, description, run).routes(&[material::ADD_LINK])
 }
 
 #[derive(Deserialize, JsonSchema)]

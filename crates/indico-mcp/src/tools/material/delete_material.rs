@@ -5,7 +5,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Delete a file or link. This cannot be undone. attachment_id comes from list_material.";
-    Tool::new("delete_material", Effect::Delete, description, run).routes(&[material::DELETE])
+    Tool::old_write("delete_material", Effects::DELETES, description, run).routes(&[material::DELETE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,17 +1,17 @@
-use indico::events::{self, Contents};
+use indico::contents::Contents;
 use indico::{Owner, material};
 
-use crate::operations::search::warn_of_draft;
-use crate::shapes::owner::Within;
-use crate::shapes::rows::MaterialRow;
+use crate::tools::common::owner::Within;
+use crate::tools::common::rows::MaterialRow;
 use crate::tools::prelude::*;
+use crate::workflows::search::warn_of_draft;
 
 pub fn tool() -> Tool {
     let description = "List the files and links of a session, talk or subcontribution; with event_id alone, all in \
         the event. Gives attachment_id for read_material.";
-    Tool::new("list_material", Effect::Read, description, run)
+    Tool::read("list_material", description, run)
         .lists(&["material"])
-        .routes(&[events::CONTENTS, material::LIST_ALL])
+        .routes(&[indico::contents::CONTENTS, material::LIST_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]

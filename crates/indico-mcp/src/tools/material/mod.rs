@@ -9,11 +9,12 @@ mod update_material;
 mod upload_file;
 mod write_minutes;
 
+use indico::Owner;
 use indico::material::Added;
-use indico::{Owner, Title};
+use indico_model::Title;
 
 use super::prelude::*;
-use crate::shapes::owner::Within;
+use crate::tools::common::owner::Within;
 
 super::toolset![
     list_material,

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use indico::material::{self, Content, File, Material};
-use indico::text::listed;
 use indico::{Client, Route};
 use indico_documents::{Document, MAX_BYTES, PageSelection};
+use indico_model::text::comma_list;
 
 use crate::files::{Destination, LARGEST_FILE, extract};
-use crate::registry::Image;
-use crate::shapes::owner::Within;
+use crate::runtime::Image;
+use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 
 const ROUTES: &[Route] = &[material::FIND, material::DOWNLOAD];
@@ -16,7 +16,7 @@ pub fn tool() -> Tool {
     let description = "Read slides or a document as text by page (PDF, PPTX with notes, DOCX, ODP, text), or see an \
         image. Give event_id and attachment_id (from list_material or search), or a file's url. A link is returned, \
         not fetched.";
-    Tool::new("read_material", Effect::Read, description, run).lists(&["pages"]).routes(ROUTES)
+    Tool::read("read_material", description, run).lists(&["pages"]).routes(ROUTES)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -113,7 +113,7 @@ fn with_document(call: &Call, read: Read, file: File, document: Document) -> Rea
         Document::Text(text) => {
             let blank: Vec<_> = text.pages.iter().filter(|page| page.text.is_empty()).map(|page| page.number).collect();
             if !blank.is_empty() {
-                call.warn(format!("These pages are blank or only pictures: {}.", listed(blank, 30)));
+                call.warn(format!("These pages are blank or only pictures: {}.", comma_list(blank, 30)));
             }
             let pages =
                 text.pages.into_iter().map(|page| Page { page: page.number, text: page.text, notes: page.notes });

@@ -1,16 +1,18 @@
 use futures::future::try_join_all;
-use indico::contributions::{self, Contribution, Slots, TalkPage};
-use indico::events::{self, CalendarDetails, Contents, Event, Scan};
+use indico::contents::Contents;
+use indico::contributions::{self, Contribution, ContributionPage, Slots};
+use indico::events::{self, CalendarDetails, Event, Scan};
 use indico::minutes::{self, Note, RevisionId};
-use indico::text::Words;
-use indico::time::{Day, Window};
-use indico::{Client, Code, Owner, if_allowed};
+use indico::{Client, Owner};
+use indico_model::text::Words;
+use indico_model::time::{Day, Window};
+use indico_model::{Code, if_allowed};
 
-use crate::operations::scan::in_contents;
-use crate::operations::search::warn_of_draft;
-use crate::shapes::owner::Within;
-use crate::shapes::rows::When;
+use crate::tools::common::owner::Within;
+use crate::tools::common::rows::When;
 use crate::tools::prelude::*;
+use crate::workflows::scan::in_contents;
+use crate::workflows::search::warn_of_draft;
 
 /// Beyond this many minutes in one event, their Markdown is made from Indico's HTML, which spares a request each.
 const MOST_SOURCES: usize = 20;
@@ -22,14 +24,18 @@ const READ_AHEAD: usize = 1000;
 pub fn tool() -> Tool {
     let description = "Read minutes as Markdown: of an event with its sessions and talks, of one of those, or of all \
         meetings in a category between two dates. Gives revision_id for write_minutes.";
-    Tool::new("read_minutes", Effect::Read, description, run).lists(&["minutes"]).default_limit(USUAL_LIMIT).routes(&[
-        events::SCAN_CONTENTS,
-        events::CALENDAR,
-        contributions::READ,
-        contributions::SLOTS,
-        minutes::READ,
-        minutes::READ_SOURCE,
-    ])
+    Tool::read("read_minutes", description, run)
+        .prefers_linked_event()
+        .lists(&["minutes"])
+        .default_limit(USUAL_LIMIT)
+        .routes(&[
+            events::SCAN_CONTENTS,
+            events::CALENDAR,
+            contributions::READ,
+            contributions::SLOTS,
+            minutes::READ,
+            minutes::READ_SOURCE,
+        ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -68,7 +74,7 @@ struct Row {
 
 impl Row {
     fn all(Contents { event, parts }: Contents) -> Vec<Self> {
-        let row = |part: events::Part| {
+        let row = |part: indico::contents::Part| {
             let title = Some(part.title).filter(|_| part.owner != Owner::Event(event.id));
             let Note { text, revision, .. } = part.note?;
             Some(Self {
@@ -91,11 +97,7 @@ async fn run(call: Call, given: Parameters) -> Result<AllMinutes> {
     let matching = |rows: Vec<Row>| {
         rows.into_iter().filter(|row| words.all_in([&row.text].into_iter().chain(&row.title))).collect()
     };
-    let event = match (given.event_id, given.category_id) {
-        (None, None) => call.linked_event().await?,
-        (event, _) => event,
-    };
-    let minutes = match (event, given.category_id) {
+    let minutes = match (given.event_id, given.category_id) {
         (Some(event), None) if !window.is_given() => matching(match given.within.owner(event)? {
             Owner::Event(_) => of_event(&call, event).await?,
             owner => of_one(&call, owner).await?,
@@ -141,8 +143,8 @@ async fn of_one(call: &Call, owner: Owner) -> Result<Vec<Row>> {
     };
     let (shown, source, setting) = tokio::join!(minutes::read(client, owner), source_of(call, owner), setting);
     let (shown, (event, title, when)) = (shown?, setting?);
-    let url = match owner.talk() {
-        Some(talk) => contributions::url(client, event_id, talk),
+    let url = match owner.contribution() {
+        Some(contribution) => contributions::url(client, event_id, contribution),
         None => events::url(client, event_id),
     };
     let row = |Note { text, revision, .. }| {
@@ -163,9 +165,9 @@ async fn title_and_time(client: &Client, owner: Owner, event: Option<&Event>) ->
         Owner::Event(_) => return Ok((None, When::new(event.map(|event| event.start), event))),
     };
     let (title, slot) = match Contribution::read(client, event_id, id).await {
-        Ok(talk) => {
-            let slot = talk.slot(client, event_id, event, TalkPage::read(client, event_id, id)).await?;
-            (Some(talk.title).filter(|_| matches!(owner, Owner::Contribution(..))), slot)
+        Ok(contribution) => {
+            let slot = contribution.slot(client, event_id, event, ContributionPage::read(client, event_id, id)).await?;
+            (Some(contribution.title).filter(|_| matches!(owner, Owner::Contribution(..))), slot)
         }
         Err(error) if error.code == Code::Auth => (None, Slots::read(client, &[event_id]).await?.get(id).cloned()),
         Err(error) if error.is_denial() => (None, None),

@@ -1,5 +1,5 @@
 use indico::material::{self, LinkUrl, MaterialEdit};
-use indico::{Changes, Title};
+use indico_model::{Changes, Title};
 
 use super::{Attached, folder_title};
 use crate::tools::prelude::*;
@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Rename or move a file or link, change a link's url, or upload a new version of a file. Its \
         protection is kept. attachment_id comes from list_material.";
-    Tool::new("update_material", Effect::Update, description, run).routes(&[material::EDIT])
+    Tool::old_write("update_material", Effects::EDITS, description, run).routes(&[material::EDIT])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,13 +1,14 @@
-use indico::{Title, material};
+use indico::material;
+use indico_model::Title;
 
 use super::{Attached, folder_title};
-use crate::shapes::owner::Within;
+use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Upload a local file to an event, or to one of its sessions, talks or subcontributions. For a \
         new version of a file use update_material.";
-    Tool::new("upload_file", Effect::Create, description, run).needs_local_files().routes(&[material::UPLOAD])
+    Tool::old_write("upload_file", Effects::ADDS, description, run).needs_local_files().routes(&[material::UPLOAD])
 }
 
 #[derive(Deserialize, JsonSchema)]

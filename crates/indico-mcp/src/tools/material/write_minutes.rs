@@ -1,14 +1,15 @@
-use indico::Changes;
 use indico::minutes::{self, RevisionId};
-use indico::text::TextEdit;
+use indico_model::Changes;
+use indico_model::text::TextEdit;
 
-use crate::shapes::owner::Within;
+use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Append to, edit or replace the minutes of an event or of one of its sessions, talks or \
         subcontributions. append and edit leave all other text and formatting untouched.";
-    Tool::new("write_minutes", Effect::Act, description, run).routes(&[minutes::WRITE])
+    Tool::old_write("write_minutes", Effects { repeatable: false, ..Effects::EDITS }, description, run)
+        .routes(&[minutes::WRITE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Give papers reviewers and judges, adding them to the event's teams if need be. Other \
                        assignments stay. Indico mails them if the event is set up to.";
-    Tool::new("assign_paper_reviewers", Effect::Update, description, run).routes(&[papers::ASSIGN, events::READ])
+    Tool::old_write("assign_paper_reviewers", Effects::EDITS, description, run).routes(&[papers::ASSIGN, events::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on a paper under review. Indico mails those who may read the comment.";
-    Tool::new("comment_paper", Effect::Create, description, run).routes(&[papers::COMMENT])
+    Tool::old_write("comment_paper", Effects::ADDS, description, run).routes(&[papers::COMMENT])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Read a paper's revisions, with the reviews and comments that you may see and what your review \
                        must answer. Give a file's url to read_material for its text.";
-    Tool::new("get_paper", Effect::Read, description, run).routes(&[papers::READ])
+    Tool::read("get_paper", description, run).routes(&[papers::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]

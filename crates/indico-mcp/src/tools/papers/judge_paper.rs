@@ -1,12 +1,12 @@
-use indico::Changes;
 use indico::papers::{self, Verdict};
+use indico_model::Changes;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description =
         "Accept or reject a paper, or ask for corrections, as its judge or a manager. Indico mails the author.";
-    Tool::new("judge_paper", Effect::Update, description, run).routes(&[papers::JUDGE])
+    Tool::old_write("judge_paper", Effects::EDITS, description, run).routes(&[papers::JUDGE])
 }
 
 #[derive(Deserialize, JsonSchema)]

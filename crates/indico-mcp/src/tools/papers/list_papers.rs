@@ -1,12 +1,12 @@
 use indico::papers::{self, Listed, State};
-use indico::text::Words;
+use indico_model::text::Words;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List the papers that you manage, judge, review or submitted, with their contribution_id. \
                        Managers also get scores and who is assigned.";
-    Tool::new("list_papers", Effect::Read, description, run).lists(&["papers"]).routes(&[papers::LIST])
+    Tool::read("list_papers", description, run).lists(&["papers"]).routes(&[papers::LIST])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,7 +9,7 @@ mod review_paper;
 mod set_call_for_papers;
 mod submit_paper;
 
-use indico::time::Zone;
+use indico_model::time::Zone;
 
 use crate::tools::prelude::*;
 

@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Review the latest revision of a paper assigned to you. Called again, it changes what is given \
                        of your review. Indico mails the judges.";
-    Tool::new("review_paper", Effect::Update, description, run).routes(&[papers::REVIEW])
+    Tool::old_write("review_paper", Effects::EDITS, description, run).routes(&[papers::REVIEW])
 }
 
 #[derive(Deserialize, JsonSchema)]

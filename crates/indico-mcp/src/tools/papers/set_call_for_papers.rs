@@ -1,5 +1,6 @@
+use indico::papers;
 use indico::reviewing::{CallEdit, CallFor, CallState};
-use indico::{Changes, papers};
+use indico_model::Changes;
 
 use crate::tools::prelude::*;
 
@@ -7,7 +8,7 @@ pub fn tool() -> Tool {
     let description = "Open, schedule or close a conference's call for papers, and set up its reviewing. Turns the \
                        feature on. What is not given stays.";
     let routes = &[CallFor::FOR_ANY, CallFor::FOR_PAPERS, papers::LAYOUT_REVIEWING];
-    Tool::new("set_call_for_papers", Effect::Update, description, run).routes(routes)
+    Tool::old_write("set_call_for_papers", Effects::EDITS, description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Submit the paper for your talk, or a new revision once corrections were asked for. Indico \
                        mails its reviewers.";
-    Tool::new("submit_paper", Effect::Create, description, run).routes(&[papers::SUBMIT]).needs_local_files()
+    Tool::old_write("submit_paper", Effects::ADDS, description, run).routes(&[papers::SUBMIT]).needs_local_files()
 }
 
 #[derive(Deserialize, JsonSchema)]

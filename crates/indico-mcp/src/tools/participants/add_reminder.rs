@@ -1,20 +1,21 @@
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
+use indico::Client;
 use indico::contributions::{self, Contribution};
-use indico::events::{self, Event};
+use indico::events::{self, Event, clocks};
 use indico::participants::{self, Audience, Due, Letter, Reminder};
 use indico::registration::{self, Registration, Roll};
-use indico::time::{LocalTime, SignedDuration, Timestamp, Zone};
-use indico::{Client, Code, Email, Title, clocks};
+use indico_model::time::{LocalTime, SignedDuration, Timestamp, Zone};
+use indico_model::{Code, Email, Title};
 
-use crate::operations::participants::{Recipients, warn_of_preview};
 use crate::tools::prelude::*;
+use crate::workflows::participants::{Recipients, warn_of_preview};
 
 pub fn tool() -> Tool {
     let description = "Have Indico mail a reminder of an event later, to whoever is then a participant or speaker. \
                        Shows today's recipients and the text, and is stored only with send: true.";
-    Tool::new("add_reminder", Effect::Act, description, run).routes(&[
+    Tool::old_write("add_reminder", Effects { repeatable: false, ..Effects::EDITS }, description, run).routes(&[
         events::READ,
         clocks::ASK,
         registration::FORMS,
@@ -115,8 +116,9 @@ async fn registrants(client: &Client, event: EventId) -> Result<Vec<String>> {
 
 /// The addresses of its speakers and chairs today.
 async fn speakers(client: &Client, event: &Event) -> Result<Vec<String>> {
-    let talks = contributions::list_from_export(client, event.id, true).await?;
-    let parts = talks.iter().flat_map(|talk| &talk.subcontributions).flat_map(|part| &part.speakers);
-    let speakers = talks.iter().flat_map(Contribution::speakers).chain(parts).chain(&event.chairs);
+    let contributions = contributions::list_from_export(client, event.id, true).await?;
+    let parts =
+        contributions.iter().flat_map(|contribution| &contribution.subcontributions).flat_map(|part| &part.speakers);
+    let speakers = contributions.iter().flat_map(Contribution::speakers).chain(parts).chain(&event.chairs);
     Ok(speakers.filter_map(|person| person.email.clone()).collect())
 }

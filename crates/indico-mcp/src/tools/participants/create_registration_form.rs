@@ -1,15 +1,15 @@
 use indico::events::features::{self, Feature};
-use indico::events::{self, Event};
+use indico::events::{self, Event, clocks};
 use indico::participants::{self, NewForm, NewQuestion, Visibility};
-use indico::{Title, clocks};
+use indico_model::Title;
 
-use crate::operations::participants::FormState;
 use crate::tools::prelude::*;
+use crate::workflows::participants::FormState;
 
 pub fn tool() -> Tool {
     let description = "Create a registration form and get its form_id. It asks for name, email and affiliation, then \
                        your questions. It stays closed unless open is true.";
-    Tool::new("create_registration_form", Effect::Create, description, run).routes(&[
+    Tool::old_write("create_registration_form", Effects::ADDS, description, run).routes(&[
         events::READ,
         clocks::ASK,
         features::ENABLE,

@@ -1,15 +1,16 @@
 use indico::participants::{self, Letter, Mailing};
 use indico::registration::Roll;
-use indico::{Email, Title};
+use indico_model::{Email, Title};
 
-use crate::operations::participants::{Recipients, Selection, warn_of_preview};
-use crate::operations::registrations;
 use crate::tools::prelude::*;
+use crate::workflows::participants::{Recipients, Selection, warn_of_preview};
+use crate::workflows::registrations;
 
 pub fn tool() -> Tool {
     let description = "Email the selected registrants, one mail each. Shows the recipients and text, and sends only \
                        with send: true.";
-    Tool::new("email_registrants", Effect::Act, description, run).routes(&[registrations::ROUTES, participants::EMAIL])
+    Tool::old_write("email_registrants", Effects { repeatable: false, ..Effects::EDITS }, description, run)
+        .routes(&[registrations::ROUTES, participants::EMAIL])
 }
 
 #[derive(Deserialize, JsonSchema)]

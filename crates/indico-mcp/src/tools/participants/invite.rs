@@ -1,15 +1,16 @@
 use indico::events::{self, Event};
 use indico::participants::{self, Invitations, Invitee, Letter, Standing};
 use indico::registration::Roll;
-use indico::{Email, Title};
+use indico_model::{Email, Title};
 
-use crate::operations::participants::{Recipients, Skipped, UNDER_ANOTHER_ADDRESS, check_addresses, warn_of_preview};
 use crate::tools::prelude::*;
+use crate::workflows::participants::{Recipients, Skipped, UNDER_ANOTHER_ADDRESS, check_addresses, warn_of_preview};
 
 pub fn tool() -> Tool {
     let description = "Invite people to register, even on a closed form, by a mail with a personal link. Shows the \
                        recipients and text, and sends only with send: true. Skips those already invited or registered.";
-    Tool::new("invite", Effect::Act, description, run).routes(&[events::READ, participants::INVITE])
+    Tool::old_write("invite", Effects { repeatable: false, ..Effects::EDITS }, description, run)
+        .routes(&[events::READ, participants::INVITE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,19 +1,19 @@
 use std::collections::BTreeSet;
 
-use indico::Email;
 use indico::participants::{self, Blank, Filled, GivenAnswer, Invitee, Own, Standing, Visibility};
 use indico::registration::{self, Occupancy, Price, Registration, Roll, State};
-use indico::text::listed;
+use indico_model::Email;
+use indico_model::text::comma_list;
 use serde_json::{Map, Value, json};
 
-use crate::operations::participants::{Skipped, UNDER_ANOTHER_ADDRESS, check_addresses};
-use crate::operations::registrations::RegistrationRow;
 use crate::tools::prelude::*;
+use crate::workflows::participants::{Skipped, UNDER_ANOTHER_ADDRESS, check_addresses};
+use crate::workflows::registrations::RegistrationRow;
 
 pub fn tool() -> Tool {
     let description = "Register yourself for an event, and Indico mails you. Or, as its manager, register people, who \
                        need no approval and get mail only with notify. dry_run lists the form's fields and prices.";
-    Tool::new("register", Effect::Create, description, run).routes(&[participants::REGISTER])
+    Tool::old_write("register", Effects::ADDS, description, run).routes(&[participants::REGISTER])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -112,12 +112,12 @@ impl Parameters {
     fn agrees_to(&self, filled: &Filled, needs_privacy_agreement: bool) -> Result<()> {
         let mut unstated = Vec::new();
         if let Some(price) = filled.price.as_ref().filter(|price| price.amount > self.max_price) {
-            let charges = listed(filled.charges.iter().map(|(title, cost)| format!("{title}: {cost}")), 20);
+            let charges = comma_list(filled.charges.iter().map(|(title, cost)| format!("{title}: {cost}")), 20);
             unstated
                 .push(format!("It costs {price} ({charges}). If the user agrees, pass max_price: {}.", price.amount));
         }
         if !filled.presumed_consents.is_empty() {
-            let titles = listed(filled.presumed_consents.iter().map(|title| format!("{title:?}")), 20);
+            let titles = comma_list(filled.presumed_consents.iter().map(|title| format!("{title:?}")), 20);
             unstated.push(format!("The form would answer yes by default to {titles}. Give the answer, yes or no."));
         }
         if needs_privacy_agreement && !self.accept_privacy_policy {
@@ -192,7 +192,7 @@ async fn others(call: &Call, roll: Roll<'_>, people: &[Other], given: &Parameter
     }
     let left_empty: BTreeSet<_> = new.iter().flat_map(|(_, filled)| &filled.left_empty).collect();
     if !left_empty.is_empty() {
-        call.warn(format!("Required, but left empty because they need the browser: {}.", listed(left_empty, 20)));
+        call.warn(format!("Required, but left empty because they need the browser: {}.", comma_list(left_empty, 20)));
     }
     if given.dry_run {
         warn_past_capacity(call, occupancy, new.len());
@@ -201,7 +201,7 @@ async fn others(call: &Call, roll: Roll<'_>, people: &[Other], given: &Parameter
     }
     let mut added = Vec::new();
     for (done, (who, filled)) in (0..).zip(&new) {
-        call.progress(done, new.len() as u64, format!("Registering {}", who.email));
+        call.client().progress(done, new.len() as u64, format!("Registering {}", who.email));
         if participants::register_other(roll, &blank, &who.email, filled, given.notify).await? {
             added.push(*who);
         } else {

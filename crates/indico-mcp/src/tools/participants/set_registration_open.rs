@@ -1,17 +1,17 @@
 use indico::events::features::{self, Feature};
-use indico::events::{self, Event};
+use indico::events::{self, Event, clocks};
 use indico::participants::{self, Schedule};
 use indico::registration::Roll;
-use indico::time::{LocalTime, Timestamp};
-use indico::{Changes, clocks};
+use indico_model::Changes;
+use indico_model::time::{LocalTime, Timestamp};
 use serde_json::json;
 
-use crate::operations::participants::FormState;
 use crate::tools::prelude::*;
+use crate::workflows::participants::FormState;
 
 pub fn tool() -> Tool {
     let description = "Open or close a registration form now, or set when it opens and closes. Sends no mail.";
-    Tool::new("set_registration_open", Effect::Update, description, run).routes(&[
+    Tool::old_write("set_registration_open", Effects::EDITS, description, run).routes(&[
         events::READ,
         clocks::ASK,
         features::ENABLE,

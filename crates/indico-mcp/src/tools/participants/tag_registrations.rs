@@ -1,16 +1,17 @@
-use indico::Title;
 use indico::participants::{self, Tag};
 use indico::registration::{Registration, Roll};
-use indico::text::{fold, pick};
+use indico_model::Title;
+use indico_model::text::{fold, pick};
 
-use crate::operations::participants::Selection;
-use crate::operations::registrations;
 use crate::tools::prelude::*;
+use crate::workflows::participants::Selection;
+use crate::workflows::registrations;
 
 pub fn tool() -> Tool {
     let description = "Add tags to the selected registrants, or remove some; their other tags stay. A new tag is \
                        created. Sends no mail.";
-    Tool::new("tag_registrations", Effect::Update, description, run).routes(&[registrations::ROUTES, participants::TAG])
+    Tool::old_write("tag_registrations", Effects::EDITS, description, run)
+        .routes(&[registrations::ROUTES, participants::TAG])
 }
 
 #[derive(Deserialize, JsonSchema)]

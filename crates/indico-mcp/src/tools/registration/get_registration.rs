@@ -1,17 +1,13 @@
+use indico::events::{self, clocks};
 use indico::registration::{self, Price, Roll};
-use indico::time::{LocalTime, Zone};
-use indico::{clocks, events};
+use indico_model::time::{LocalTime, Zone};
 
-use crate::operations::registrations::{RegistrationRow, zone_of};
 use crate::tools::prelude::*;
+use crate::workflows::registrations::{RegistrationRow, zone_of};
 
 pub fn tool() -> Tool {
     let description = "Read one registration with all its answers. registration_id comes from list_registrations.";
-    Tool::new("get_registration", Effect::Read, description, run).routes(&[
-        registration::READ,
-        events::READ,
-        clocks::ASK,
-    ])
+    Tool::read("get_registration", description, run).routes(&[registration::READ, events::READ, clocks::ASK])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,12 +1,14 @@
-use indico::time::{LocalTime, Zone};
-use indico::{clocks, events, if_allowed, registration};
+use indico::events::{self, clocks};
+use indico::registration;
+use indico_model::if_allowed;
+use indico_model::time::{LocalTime, Zone};
 
-use crate::operations::registrations::zone_of;
 use crate::tools::prelude::*;
+use crate::workflows::registrations::zone_of;
 
 pub fn tool() -> Tool {
     let description = "List an event's registration forms with their counts. Gives form_id.";
-    Tool::new("list_registration_forms", Effect::Read, description, run).lists(&["forms"]).routes(&[
+    Tool::read("list_registration_forms", description, run).lists(&["forms"]).routes(&[
         registration::FORMS,
         registration::OCCUPANCY,
         events::READ,

@@ -2,15 +2,13 @@ use std::collections::BTreeMap;
 
 use indico::registration::{Roll, State};
 
-use crate::operations::registrations::{self, Filter, RegistrationRow};
 use crate::tools::prelude::*;
+use crate::workflows::registrations::{self, Filter, RegistrationRow};
 
 pub fn tool() -> Tool {
     let description = "List a form's registrations, filtered by state, name or any answer. active_count omits \
         the withdrawn and rejected. form_id comes from list_registration_forms.";
-    Tool::new("list_registrations", Effect::Read, description, run)
-        .lists(&["registrations"])
-        .routes(&[registrations::ROUTES])
+    Tool::read("list_registrations", description, run).lists(&["registrations"]).routes(&[registrations::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -10,7 +10,7 @@ const PER_REQUEST: usize = 50;
 pub fn tool() -> Tool {
     let description = "Approve or reject pending registrations: one registration_id or many registration_ids, from \
         list_registrations. Indico emails each person. Those not pending are listed under skipped.";
-    Tool::new("moderate_registration", Effect::Act, description, run)
+    Tool::old_write("moderate_registration", Effects { repeatable: false, ..Effects::EDITS }, description, run)
         .routes(&[registration::MODERATE, registration::LIST])
 }
 
@@ -75,7 +75,7 @@ async fn run(call: Call, given: Parameters) -> Result<Moderated> {
     let mut done = Vec::new();
     for batch in due.chunks(PER_REQUEST) {
         if !given.dry_run {
-            call.progress(done.len() as u64, due.len() as u64, "Moderating");
+            call.client().progress(done.len() as u64, due.len() as u64, "Moderating");
             pending.decide(batch, &decision).await?;
         }
         for id in batch {

@@ -1,11 +1,11 @@
-use indico::Changes;
 use indico::registration::{self, Roll, State};
+use indico_model::Changes;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Check a registrant in, or undo that. registration_id comes from list_registrations.";
-    Tool::new("set_checkin", Effect::Update, description, run).routes(&[registration::CHECK_IN])
+    Tool::old_write("set_checkin", Effects::EDITS, description, run).routes(&[registration::CHECK_IN])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,18 +1,24 @@
 use futures::future::try_join_all;
+use indico::Client;
 use indico::rooms::{self, Booking, BookingState, Limits, NewBooking, Rights, Room, Slot, Timeline, Verdict};
-use indico::text::listed;
-use indico::time::{Date, LocalTime, Zone};
-use indico::{Client, Title};
+use indico_model::Title;
+use indico_model::text::comma_list;
+use indico_model::time::{Date, LocalTime, Zone};
 
-use crate::operations::rooms::{ROUTES, Wanted, When, offers};
 use crate::tools::prelude::*;
+use crate::workflows::rooms::{ROUTES, Wanted, When, offers};
 
 const MOST_OTHER_ROOMS: usize = 5;
 
 pub fn tool() -> Tool {
     let description = "Book a room for an event, or from start to end; as a pre-booking if the room needs approval. \
                        A clash books nothing and offers other rooms and times. Indico mails you and the room's owner.";
-    Tool::new("book_room", Effect::Create, description, run).routes(&[ROUTES, rooms::READ, rooms::CREATE, rooms::ACT])
+    Tool::old_write("book_room", Effects::ADDS, description, run).routes(&[
+        ROUTES,
+        rooms::READ,
+        rooms::CREATE,
+        rooms::ACT,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -110,7 +116,7 @@ async fn run(call: Call, given: Parameters) -> Result<Booked> {
 
 /// Indico shows the last day of a blocking as taken, yet does not leave it out of a series.
 async fn drop_blocked_days(call: &Call, mut booking: Booking, timeline: &Timeline) -> Result<Booking> {
-    let client = call.client().uncancellable();
+    let client = call.client().old_uncancellable();
     for day in booking.days().intersection(&timeline.clashing_days) {
         booking = booking.decide(&client, Verdict::Cancel, Some(*day)).await?;
         call.warn(format!("Indico booked {day} though it clashes, so that day was cancelled, with a mail."));
@@ -160,7 +166,7 @@ fn warn_of_uneven_hours(call: &Call, wanted: &Wanted, days: &[Date]) {
         call.warn(format!(
             "A series keeps its hours in {}. Because of a clock change they fall at another time in {zone} on: {}.",
             wanted.zones.site,
-            listed(shifted, 10)
+            comma_list(shifted, 10)
         ));
     }
 }
@@ -196,10 +202,10 @@ async fn explain_clash(client: &Client, wanted: &Wanted, room: &Room, timeline: 
         "{} is taken, so nothing was booked. In {}: {}. Free rooms: {}. Free times in this room, in {}: {}.",
         room.full_name,
         wanted.zones.site,
-        listed(clashes, 10),
-        listed(others, MOST_OTHER_ROOMS),
+        comma_list(clashes, 10),
+        comma_list(others, MOST_OTHER_ROOMS),
         wanted.zones.callers,
-        listed(times, 3),
+        comma_list(times, 3),
     ));
     Ok(match timeline.days.len().saturating_sub(timeline.clashing_days.len()) {
         0 => error,

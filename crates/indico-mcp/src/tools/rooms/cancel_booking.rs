@@ -1,12 +1,12 @@
 use indico::rooms::{self, Booking, Verdict};
-use indico::time::Day;
+use indico_model::time::Day;
 
-use crate::operations::rooms::{Decided, decide};
 use crate::tools::prelude::*;
+use crate::workflows::rooms::{Decided, decide};
 
 pub fn tool() -> Tool {
     let description = "Cancel your room booking, or one day of it, for good. Indico mails you and the room's owner.";
-    Tool::new("cancel_booking", Effect::Update, description, run).routes(&[rooms::ACT, rooms::SITE_ZONE])
+    Tool::old_write("cancel_booking", Effects::EDITS, description, run).routes(&[rooms::ACT, rooms::SITE_ZONE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,17 +1,14 @@
 use indico::rooms::{self, Rights, Room, Slot};
-use indico::text::Words;
-use indico::time::{LocalTime, Zone};
+use indico_model::text::Words;
+use indico_model::time::{LocalTime, Zone};
 
-use crate::operations::rooms::{Offer, ROUTES, When, offers};
 use crate::tools::prelude::*;
+use crate::workflows::rooms::{Offer, ROUTES, When, offers};
 
 pub fn tool() -> Tool {
     let description = "Find rooms and their room_id, smallest first. With start and end, or event_id, only those \
                        that are free then and that you may book.";
-    Tool::new("find_rooms", Effect::Read, description, run)
-        .lists(&["rooms"])
-        .default_limit(50)
-        .routes(&[ROUTES, rooms::EQUIPMENT])
+    Tool::read("find_rooms", description, run).lists(&["rooms"]).default_limit(50).routes(&[ROUTES, rooms::EQUIPMENT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -86,7 +83,7 @@ async fn run(call: Call, given: Parameters) -> Result<Rooms> {
 async fn bookable(call: &Call, rooms: Vec<(Room, Rights)>, slot: Slot) -> Result<Vec<Offer>> {
     let offers = offers(call.client(), rooms, slot, call.items_wanted()).await?;
     if offers.is_partial {
-        call.has_more_items();
+        call.mark_incomplete();
     } else if offers.beyond_limits > 0 {
         let count = offers.beyond_limits;
         call.warn(format!("Free rooms left out, as they cannot be booked so far ahead or for so long: {count}."));

@@ -1,15 +1,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use indico::rooms::{self, BookingState, Frequency, Occurrence, Room};
-use indico::text::Words;
-use indico::time::{Date, Day, LocalTime, SignedDuration, Zone};
+use indico_model::text::Words;
+use indico_model::time::{Date, Day, LocalTime, SignedDuration, Zone};
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List room bookings with their booking_id: your own, one room's, or those that wait for \
                        approval. Times are local to the site.";
-    Tool::new("list_bookings", Effect::Read, description, run).lists(&["bookings"]).routes(&[
+    Tool::read("list_bookings", description, run).lists(&["bookings"]).routes(&[
         rooms::SITE_ZONE,
         rooms::LIST,
         rooms::CALENDAR,

@@ -1,14 +1,15 @@
+use indico::Client;
 use indico::rooms::{self, Booking, BookingState, Rivals, Verdict};
-use indico::time::Day;
-use indico::{Client, Code, Title};
+use indico_model::time::Day;
+use indico_model::{Code, Title};
 
-use crate::operations::rooms::{Decided, decide};
 use crate::tools::prelude::*;
+use crate::workflows::rooms::{Decided, decide};
 
 pub fn tool() -> Tool {
     let description =
         "Approve a pre-booking, or reject a booking, of a room that you moderate. Indico mails the booker.";
-    Tool::new("moderate_booking", Effect::Update, description, run).routes(&[rooms::ACT, rooms::SITE_ZONE])
+    Tool::old_write("moderate_booking", Effects::EDITS, description, run).routes(&[rooms::ACT, rooms::SITE_ZONE])
 }
 
 #[derive(Deserialize, JsonSchema)]

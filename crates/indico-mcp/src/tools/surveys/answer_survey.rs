@@ -6,7 +6,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Answer a survey as yourself, once and for good. Its questions come from get_survey. Indico mails \
                        its managers if they asked for that.";
-    Tool::new("answer_survey", Effect::Create, description, run).routes(&[surveys::ANSWER])
+    Tool::old_write("answer_survey", Effects::ADDS, description, run).routes(&[surveys::ANSWER])
 }
 
 #[derive(Deserialize, JsonSchema)]

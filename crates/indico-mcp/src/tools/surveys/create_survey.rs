@@ -4,7 +4,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Create a survey with its questions. Turns the feature on, and sends no mail.";
-    Tool::new("create_survey", Effect::Create, description, run).routes(&[surveys::CREATE, surveys::SET_OPEN])
+    Tool::old_write("create_survey", Effects::ADDS, description, run).routes(&[surveys::CREATE, surveys::SET_OPEN])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,7 +4,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Read a survey's questions and their choices.";
-    Tool::new("get_survey", Effect::Read, description, run).routes(&[surveys::READ])
+    Tool::read("get_survey", description, run).routes(&[surveys::READ])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,13 +1,13 @@
 use indico::events::{self, Event};
 use indico::surveys::{self, Results};
-use indico::time::Zone;
+use indico_model::time::Zone;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "A survey's results, for managers: tallies of all answers, then each submission with its answers \
                        by question number.";
-    let tool = Tool::new("get_survey_results", Effect::Read, description, run);
+    let tool = Tool::read("get_survey_results", description, run);
     tool.lists(&["submissions"]).default_limit(50).routes(&[events::READ, surveys::RESULTS])
 }
 

@@ -4,7 +4,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "List an event's surveys with their survey_id: all of them for managers, else the open ones.";
-    Tool::new("list_surveys", Effect::Read, description, run).lists(&["surveys"]).routes(&[surveys::LIST])
+    Tool::read("list_surveys", description, run).lists(&["surveys"]).routes(&[surveys::LIST])
 }
 
 #[derive(Deserialize, JsonSchema)]

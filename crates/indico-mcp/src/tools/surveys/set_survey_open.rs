@@ -1,11 +1,11 @@
-use indico::Changes;
 use indico::surveys::{self, Listed};
+use indico_model::Changes;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Open, reopen or close a survey now. If its notifications are on, Indico mails each opening.";
-    Tool::new("set_survey_open", Effect::Update, description, run).routes(&[surveys::SET_OPEN])
+    Tool::old_write("set_survey_open", Effects::EDITS, description, run).routes(&[surveys::SET_OPEN])
 }
 
 #[derive(Deserialize, JsonSchema)]

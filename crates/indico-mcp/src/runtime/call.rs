@@ -1,0 +1,152 @@
+//! What a handler knows about its call.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use indico::Client;
+use indico::http::{ProgressListener, Token};
+use indico_model::{Cause, Error, Result, Warning};
+use serde::Serialize;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use super::{Runtime, Settings};
+use crate::files::FileAccess;
+
+/// What a front knows about the caller.
+#[derive(Default, Clone)]
+pub struct Caller {
+    /// Tokens that came with the request, by instance name.
+    pub tokens: HashMap<String, Token>,
+    pub cancelled: CancellationToken,
+    pub on_progress: Option<ProgressListener>,
+    /// The result in one piece, however large, for a caller who has no context to spare.
+    pub wants_all: bool,
+    pub wants_drawing: bool,
+}
+
+pub struct Image {
+    pub bytes: Vec<u8>,
+    pub mime_type: String,
+}
+
+/// It holds no writer: a tool gets one only when its change is applied.
+#[derive(Clone)]
+pub struct Call {
+    runtime: Arc<Runtime>,
+    caller: Caller,
+    client: Client,
+    named_instance: String,
+    extras: Arc<Mutex<Extras>>,
+}
+
+/// What passes between the runtime and a handler besides parameters, result and warnings.
+#[derive(Default)]
+struct Extras {
+    items_wanted: usize,
+    is_incomplete: bool,
+    images: Vec<Image>,
+    drawing: Option<Value>,
+}
+
+impl Call {
+    pub(super) fn new(runtime: Arc<Runtime>, caller: Caller, client: Client, named_instance: String) -> Self {
+        Self { runtime, caller, client, named_instance, extras: Arc::default() }
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    pub fn old_uncancellable(&self) -> Self {
+        Self { client: self.client.old_uncancellable(), ..self.clone() }
+    }
+
+    pub fn old_without_warnings(&self) -> Self {
+        Self { client: self.client.without_warnings(), ..self.clone() }
+    }
+
+    /// For a tool that needs no instance, and so is not refused for naming none. Empty if it named none.
+    pub fn named_instance(&self) -> &str {
+        &self.named_instance
+    }
+
+    /// The client for whichever configured instance a link points to, and the link in that instance's spelling.
+    pub fn client_for(&self, link: &str) -> Result<(Client, Option<Url>)> {
+        let (instance, link) = self.settings().instances.find(Some(link))?;
+        Ok((Client::clone(&*instance.connect(&self.caller)?).warning_through(&self.client), link))
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.runtime.settings
+    }
+
+    pub fn brought_token_for(&self, instance: &str) -> bool {
+        self.caller.tokens.contains_key(instance)
+    }
+
+    pub(crate) fn uploads(&self) -> &FileAccess {
+        &self.runtime.uploads
+    }
+
+    pub(crate) fn downloads(&self) -> &FileAccess {
+        &self.runtime.downloads
+    }
+
+    pub fn warn(&self, warning: impl Into<Warning>) {
+        self.client.warn(warning);
+    }
+
+    pub fn advice(&self, cause: &Cause) -> String {
+        self.runtime.advice(cause)
+    }
+
+    /// For an error that becomes part of a result.
+    pub fn advised(&self, error: Error) -> Error {
+        self.runtime.advised(error)
+    }
+
+    pub fn attach(&self, image: Image) {
+        self.extras().images.push(image);
+    }
+
+    /// Gives the timetable page its data, which is no part of the result. `drawing` runs only if someone will look.
+    pub async fn draw(&self, drawing: impl Future<Output = impl Serialize>) {
+        if self.caller.wants_drawing {
+            let drawing = drawing.await;
+            self.extras().drawing = serde_json::to_value(drawing).ok();
+        }
+    }
+
+    /// How many items, counted from the list's start, fill the page that was asked for. A handler whose list is
+    /// costly may stop once it has these, and then calls [`Call::mark_incomplete`].
+    pub fn items_wanted(&self) -> usize {
+        self.extras().items_wanted
+    }
+
+    pub fn mark_incomplete(&self) {
+        self.extras().is_incomplete = true;
+    }
+
+    pub(super) fn wants_all(&self) -> bool {
+        self.caller.wants_all
+    }
+
+    pub(super) fn set_items_wanted(&self, count: usize) {
+        self.extras().items_wanted = count;
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        !self.extras().is_incomplete
+    }
+
+    pub(super) fn take_attachments(&self) -> (Vec<Image>, Option<Value>) {
+        let mut extras = self.extras();
+        (std::mem::take(&mut extras.images), extras.drawing.take())
+    }
+
+    fn extras(&self) -> MutexGuard<'_, Extras> {
+        self.extras.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,47 @@
+//! What the settings allow: which tools exist, and what a change may delete.
+
+use indico_model::text::comma_list;
+use indico_model::{Error, Result};
+
+use super::{Deletes, Losses, Runtime, Tool, Toolset};
+use crate::files::FileAccess;
+
+impl Runtime {
+    pub(super) fn permit_tool(&self, toolset: &Toolset, tool: &Tool) -> Result<()> {
+        let deletes = tool.effects.is_some_and(|effects| effects.deletes == Deletes::Always);
+        let remedy = if self.settings.read_only && tool.writes() {
+            "INDICO_READ_ONLY is set".to_owned()
+        } else if !self.toolsets.contains(toolset) {
+            format!("add {} to INDICO_TOOLSETS", toolset.name)
+        } else if deletes && !self.settings.allow_delete {
+            "set INDICO_ALLOW_DELETE=1 to allow deleting".to_owned()
+        } else if tool.needs_local_files && matches!(self.uploads, FileAccess::Nowhere) {
+            "set INDICO_UPLOAD_DIR to the folder that files may be read from".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::disabled(format!("{} is off: {remedy}.", tool.name)))
+    }
+
+    /// The operator must allow any loss, and the call must also ask for that of contributions.
+    pub(super) fn permit_losses(&self, losses: &Losses, delete_contents: bool) -> Result<()> {
+        let titles = |titles: &[String]| comma_list(titles.iter().map(|title| format!("{title:?}")), 20);
+        let Losses { contributions, others } = losses;
+        let lost_contributions = format!(
+            "Nothing was changed: Indico would delete {} talk(s) with their material and minutes: {}.",
+            contributions.len(),
+            titles(contributions)
+        );
+        match (self.settings.allow_delete, contributions.is_empty()) {
+            (true, false) if !delete_contents => Err(Error::conflict(lost_contributions)
+                .and("Move them elsewhere first, or repeat the call with delete_contents: true.")),
+            (false, false) => Err(Error::disabled(lost_contributions)
+                .and("Move them elsewhere first, or set INDICO_ALLOW_DELETE and give delete_contents: true.")),
+            (false, true) if !others.is_empty() => Err(Error::disabled(format!(
+                "Nothing was changed: this would delete {}. Set INDICO_ALLOW_DELETE to allow it.",
+                titles(others)
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

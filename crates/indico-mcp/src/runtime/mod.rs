@@ -1,0 +1,137 @@
+//! What a tool is, which tools are exposed, and the way of every call through them.
+
+mod call;
+mod catalogue;
+mod change;
+mod coerce;
+mod effects;
+mod gates;
+mod instances;
+mod lengths;
+mod link;
+mod paging;
+mod placeholder;
+mod progress;
+mod reading;
+mod result;
+mod schema;
+mod settings;
+mod split;
+mod tool;
+mod writing;
+
+use std::sync::Arc;
+
+use indico_model::{Cause, Error, Result};
+use serde_json::{Map, Value};
+
+pub use call::{Call, Caller, Image};
+pub use catalogue::{Catalogue, Toolset};
+pub use change::{Change, FormChange, Losses, Preview, Receipt};
+pub use effects::{Deletes, Effects, Mails};
+pub(crate) use lengths::brief;
+#[doc(hidden)]
+pub use paging::fuzz_cursor;
+pub(crate) use placeholder::refuse_unexpanded;
+pub use schema::Nullable;
+pub use settings::Settings;
+pub use tool::Tool;
+
+use crate::files::FileAccess;
+use link::Destination;
+use paging::PageCache;
+use tool::Handler;
+
+pub type Object = Map<String, Value>;
+
+/// Who is calling, which decides the defaults and the access to local files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Front {
+    Stdio,
+    Http,
+    CommandLine,
+}
+
+pub(crate) struct CallResult {
+    pub json: Object,
+    pub images: Vec<Image>,
+    pub drawing: Option<Value>,
+}
+
+pub(crate) struct Runtime {
+    pub settings: Settings,
+    catalogue: &'static Catalogue,
+    uploads: FileAccess,
+    downloads: FileAccess,
+    toolsets: Vec<Toolset>,
+    tools: Vec<(Toolset, Tool)>,
+    pages: PageCache,
+}
+
+impl Runtime {
+    pub fn new(catalogue: &'static Catalogue, settings: Settings, front: Front) -> Arc<Self> {
+        let inside = |folder: &Option<_>| folder.clone().map_or(FileAccess::Nowhere, FileAccess::Inside);
+        let (uploads, downloads) = match front {
+            Front::CommandLine => (FileAccess::Anywhere, FileAccess::Anywhere),
+            Front::Stdio => (inside(&settings.upload_dir), inside(&settings.download_dir)),
+            Front::Http => (inside(&settings.upload_dir), FileAccess::Nowhere),
+        };
+        // Toolsets spare an agent's context, which a person does not need.
+        let is_usual = |set: &Toolset| set.is_default || front == Front::CommandLine;
+        let usual = || catalogue.toolsets.iter().copied().filter(is_usual).collect();
+        let toolsets = settings.toolsets.clone().unwrap_or_else(usual);
+        let (tools, pages) = (catalogue.tools(), PageCache::default());
+        Arc::new(Self { settings, catalogue, uploads, downloads, toolsets, tools, pages })
+    }
+
+    pub fn exposed(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(|(toolset, tool)| self.permit_tool(toolset, tool).is_ok()).map(|(_, tool)| tool)
+    }
+
+    pub fn toolsets_off(&self) -> impl Iterator<Item = &'static str> {
+        self.catalogue.toolsets.iter().filter(|set| !self.toolsets.contains(set)).map(|set| set.name)
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.tools.iter().any(|(_, tool)| tool.name == name)
+    }
+
+    pub async fn call(self: &Arc<Self>, name: &str, arguments: Object, caller: Caller) -> Result<CallResult> {
+        let found = self.tools.iter().find(|(_, tool)| tool.name == name);
+        let (_, tool) = found.ok_or_else(|| Error::not_found(format!("There is no tool {name:?}.")))?;
+        self.call_tool(tool, arguments, caller).await
+    }
+
+    /// Also runs a command that is declared like a tool but is in no toolset, and so has no gate.
+    pub async fn call_tool(self: &Arc<Self>, tool: &Tool, arguments: Object, caller: Caller) -> Result<CallResult> {
+        self.run(tool, arguments, caller).await.map_err(|error| self.advised(error))
+    }
+
+    async fn run(self: &Arc<Self>, tool: &Tool, mut arguments: Object, caller: Caller) -> Result<CallResult> {
+        if let Some((toolset, _)) = self.tools.iter().find(|(_, known)| known.name == tool.name) {
+            self.permit_tool(toolset, tool)?;
+        }
+        let caller = Caller { on_progress: caller.on_progress.map(progress::rising), ..caller };
+        let destination = Destination::take(&self.settings.instances, tool, &mut arguments)?;
+        let writer = destination.instance.connect(&caller)?;
+        destination.add_linked_ids(&writer, tool, &mut arguments).await?;
+        let arguments = coerce::arguments(tool.full_schema(), arguments)?;
+        let writer = writer.with_client(|client| client.declaring(tool.routes));
+        let call = Call::new(self.clone(), caller, indico::Client::clone(&writer), destination.as_named);
+        let json = match &tool.handler {
+            Handler::Read(read) => self.read(tool, read, arguments, &call).await?,
+            Handler::Write(prepare) => self.write(tool, prepare, arguments, &call, &writer).await?,
+        };
+        let (images, drawing) = call.take_attachments();
+        Ok(CallResult { json, images, drawing })
+    }
+
+    /// The error with the advice for its causes at the end of its message.
+    fn advised(&self, mut error: Error) -> Error {
+        std::mem::take(&mut error.causes).iter().fold(error, |error, cause| error.and(self.advice(cause)))
+    }
+
+    fn advice(&self, cause: &Cause) -> String {
+        (self.catalogue.advice)(cause, &self.settings)
+    }
+}

@@ -1,0 +1,216 @@
+use std::sync::OnceLock;
+
+use futures::future::BoxFuture;
+use indico::Route;
+use indico_model::{Error, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::change::AnyChange;
+use super::paging::LARGEST_LIMIT;
+use super::{Call, Change, Effects, Mails, Object, schema};
+
+pub(super) type Read = Box<dyn Fn(Call, Object) -> BoxFuture<'static, Result<Value>> + Send + Sync>;
+pub(super) type Prepare = Box<dyn Fn(Call, Object) -> BoxFuture<'static, Result<Box<dyn AnyChange>>> + Send + Sync>;
+
+pub(super) enum Handler {
+    Read(Read),
+    Write(Prepare),
+}
+
+pub struct OldChange(Value);
+
+impl Change for OldChange {
+    async fn preview(&self, _: &indico::Client) -> Result<super::Preview> {
+        Ok(super::Preview::of_mail(&self.0))
+    }
+
+    async fn apply(self, _: &indico::Writer) -> Result<super::Receipt> {
+        Ok(super::Receipt::new(self.0))
+    }
+}
+
+/// The one declaration of a tool, from which its MCP listing, its subcommand and its reference entry are derived.
+pub struct Tool {
+    /// Without the `indico_` that MCP clients see.
+    pub name: &'static str,
+    /// `None` if it only reads.
+    pub effects: Option<Effects>,
+    pub(super) old: bool,
+    pub description: &'static str,
+    pub routes: &'static [Route],
+    /// The keys under which its result may have the list that is paged.
+    pub lists: &'static [&'static str],
+    pub(super) default_limit: usize,
+    pub needs_local_files: bool,
+    pub draws: bool,
+    pub(super) takes_delete_contents: bool,
+    pub(super) needs_instance: bool,
+    pub(super) prefers_linked_event: bool,
+    parameters: fn() -> Object,
+    full_schema: OnceLock<Object>,
+    input_schema: OnceLock<Object>,
+    pub(super) handler: Handler,
+}
+
+impl Tool {
+    /// The handler's parameter type gives the input schema, and its doc comments the descriptions.
+    pub fn read<P, R, F>(name: &'static str, description: &'static str, read: fn(Call, P) -> F) -> Self
+    where
+        P: DeserializeOwned + JsonSchema + 'static,
+        R: Serialize,
+        F: Future<Output = Result<R>> + Send + 'static,
+    {
+        let read: Read = Box::new(move |call, arguments| {
+            let reading = parameters(arguments).map(|parameters| read(call, parameters));
+            Box::pin(async move { serde_json::to_value(reading?.await?).map_err(unwritable) })
+        });
+        Self::new(name, None, description, schema::of::<P>, Handler::Read(read))
+    }
+
+    /// As [`Tool::read`]. The runtime adds `dry_run` or `send` to its parameters, and previews or applies its change.
+    pub fn write<P, C, F>(
+        name: &'static str,
+        effects: Effects,
+        description: &'static str,
+        prepare: fn(Call, P) -> F,
+    ) -> Self
+    where
+        P: DeserializeOwned + JsonSchema + 'static,
+        C: Change,
+        F: Future<Output = Result<C>> + Send + 'static,
+    {
+        let prepare: Prepare = Box::new(move |call, arguments| {
+            let preparing = parameters(arguments).map(|parameters| prepare(call, parameters));
+            Box::pin(async move { Ok(Box::new(preparing?.await?) as Box<dyn AnyChange>) })
+        });
+        Self::new(name, Some(effects), description, schema::of::<P>, Handler::Write(prepare))
+    }
+
+    pub fn old_write<P, R, F>(
+        name: &'static str,
+        effects: Effects,
+        description: &'static str,
+        run: fn(Call, P) -> F,
+    ) -> Self
+    where
+        P: DeserializeOwned + JsonSchema + 'static,
+        R: Serialize,
+        F: Future<Output = Result<R>> + Send + 'static,
+    {
+        let prepare: Prepare = Box::new(move |call, arguments| {
+            let running = parameters(arguments).map(|parameters| run(call, parameters));
+            Box::pin(async move {
+                Ok(Box::new(OldChange(serde_json::to_value(running?.await?).map_err(unwritable)?))
+                    as Box<dyn AnyChange>)
+            })
+        });
+        Self { old: true, ..Self::new(name, Some(effects), description, schema::of::<P>, Handler::Write(prepare)) }
+    }
+
+    fn new(
+        name: &'static str,
+        effects: Option<Effects>,
+        description: &'static str,
+        parameters: fn() -> Object,
+        handler: Handler,
+    ) -> Self {
+        Self {
+            old: false,
+            takes_delete_contents: false,
+            name,
+            effects,
+            description,
+            routes: &[],
+            lists: &[],
+            default_limit: LARGEST_LIMIT,
+            needs_local_files: false,
+            draws: false,
+            needs_instance: true,
+            prefers_linked_event: false,
+            parameters,
+            full_schema: OnceLock::new(),
+            input_schema: OnceLock::new(),
+            handler,
+        }
+    }
+
+    /// The endpoints of Indico that it may call.
+    pub fn routes(self, routes: &'static [Route]) -> Self {
+        Self { routes, ..self }
+    }
+
+    /// Pages the list that a reading tool's result has under one of these keys, and adds `limit` to its parameters.
+    pub fn lists(self, lists: &'static [&'static str]) -> Self {
+        Self { lists, ..self }
+    }
+
+    pub fn default_limit(self, default_limit: usize) -> Self {
+        Self { default_limit, ..self }
+    }
+
+    /// For an agent, it exists only with `INDICO_UPLOAD_DIR`.
+    pub fn needs_local_files(self) -> Self {
+        Self { needs_local_files: true, ..self }
+    }
+
+    /// Its [`Change::losses`] may hold contributions, so it gets the parameter `delete_contents`.
+    pub fn may_delete_contents(self) -> Self {
+        Self { takes_delete_contents: true, ..self }
+    }
+
+    /// Its handler calls [`Call::draw`], so it has an MCP App and `--html`.
+    pub fn draws(self) -> Self {
+        Self { draws: true, ..self }
+    }
+
+    /// It works without `instance`, however many there are.
+    pub fn needs_no_instance(self) -> Self {
+        Self { needs_instance: false, ..self }
+    }
+
+    /// Though it does not require `event_id`, a link in `instance` gives it, unless the call names a category.
+    pub fn prefers_linked_event(self) -> Self {
+        Self { prefers_linked_event: true, ..self }
+    }
+
+    pub fn input_schema(&self) -> &Object {
+        self.input_schema.get_or_init(|| schema::for_clients(self.full_schema().clone()))
+    }
+
+    /// What arguments are checked against: the input schema with our own marks.
+    pub(super) fn full_schema(&self) -> &Object {
+        self.full_schema.get_or_init(|| schema::with_common_parameters((self.parameters)(), self))
+    }
+
+    pub fn requires(&self, parameter: &str) -> bool {
+        schema::required(self.input_schema()).any(|name| name == parameter)
+    }
+
+    pub fn takes(&self, parameter: &str) -> bool {
+        self.input_schema().get("properties").is_some_and(|properties| properties.get(parameter).is_some())
+    }
+
+    pub fn writes(&self) -> bool {
+        self.effects.is_some()
+    }
+
+    pub(super) fn needs_send(&self) -> bool {
+        self.effects.is_some_and(|effects| effects.mails == Mails::OnSend)
+    }
+}
+
+fn parameters<P: DeserializeOwned>(arguments: Object) -> Result<P> {
+    serde_path_to_error::deserialize(Value::Object(arguments)).map_err(invalid)
+}
+
+fn invalid(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
+    let (path, refusal) = (error.path().to_string(), Error::invalid_input(error.inner().to_string()));
+    if path == "." { refusal } else { refusal.about(path) }
+}
+
+pub(super) fn unwritable(error: serde_json::Error) -> Error {
+    Error::unsupported(format!("The result cannot be written as JSON: {error}."))
+}

@@ -1,5 +1,0 @@
-//! Parts of parameters and results that look the same in every tool.
-
-pub mod guarded;
-pub mod owner;
-pub mod rows;

@@ -1,0 +1,68 @@
+//! What a caller can do about the cause of an error or a warning. Only the tools speak of tools and settings.
+
+use indico_model::{Cause, EntryKind, IdKind};
+
+use crate::runtime::Settings;
+
+pub fn advice(cause: &Cause, settings: &Settings) -> String {
+    let advice = match cause {
+        Cause::Unknown(kind) => where_ids_come_from(*kind),
+
+        // Reaching Indico
+        Cause::NeedsToken { site } => {
+            let instance = settings.instances.all.iter().find(|instance| instance.site.base().as_str() == site);
+            let setting = instance.map_or("INDICO_TOKEN", |instance| &instance.token_setting);
+            return format!("Create one at {site}user/tokens/ and set {setting}.");
+        }
+        Cause::TimedOut => "INDICO_TIMEOUT sets how long to wait.",
+
+        // Texts
+        Cause::LosesFormatting => "Give drop_formatting: true to accept that.",
+
+        // Events and access
+        Cause::EventUnfinished => "Correct it with update_event.",
+
+        // The programme
+        Cause::OtherKindOfEntry(EntryKind::SessionBlock) => "Use update_session_block.",
+        Cause::OtherKindOfEntry(EntryKind::Contribution) => "Use update_contribution.",
+        Cause::OtherKindOfEntry(EntryKind::Break) => "Use update_break.",
+        Cause::PartialDraft => "get_timetable shows the sessions that you coordinate.",
+        Cause::NeedsBlock => "Add a block with create_session_block.",
+        Cause::BelongsToSession => "A session's title and description are changed with update_session.",
+        Cause::MoreOverlaps => "check_timetable lists them.",
+        Cause::NowUnscheduled => "Place it with schedule_contribution.",
+        Cause::NowProtected => "update_access changes that.",
+        Cause::OpenToOutsiders => "With update_access, first let them read the event, or protect the talk.",
+        // Material, minutes and search
+
+        // Registration and surveys
+
+        // Abstracts and papers
+
+        // Rooms
+    };
+    advice.to_owned()
+}
+
+fn where_ids_come_from(kind: IdKind) -> &'static str {
+    match kind {
+        IdKind::Abstract => "Take abstract_id from list_abstracts; the number that people see is another.",
+        IdKind::Attachment => "Take attachment_id from list_material.",
+        IdKind::Booking => "Take booking_id from list_bookings.",
+        IdKind::Category => "Find its id with list_categories.",
+        IdKind::Contribution => {
+            "Take contribution_id from list_contributions or get_timetable; the number that people see is public_id."
+        }
+        IdKind::Entry => "Take entry_id from get_timetable; it is not the contribution_id.",
+        IdKind::Event => "Find its id with search_events.",
+        IdKind::Paper => "Take contribution_id from list_papers.",
+        IdKind::Principal => "Copy a principal from search_principals, unchanged.",
+        IdKind::Registration => "Take registration_id from list_registrations.",
+        IdKind::RegistrationForm => "Take form_id from list_registration_forms.",
+        IdKind::Room => "Take room_id from find_rooms.",
+        IdKind::Session => "Take session_id from list_sessions.",
+        IdKind::SessionBlock => "Take session_block_id from get_timetable; it is not the entry_id.",
+        IdKind::Survey => "Take survey_id from list_surveys.",
+        IdKind::Track => "Take track_id from list_tracks.",
+    }
+}

@@ -1,0 +1,131 @@
+//! `doctor`: what a user runs after setting up, and after an Indico upgrade.
+
+use std::collections::BTreeMap;
+
+use futures::future::join_all;
+use indico::http::Verb;
+use indico::inspect::{Finding, Sample};
+use indico::{Client, Route};
+use indico_model::ids::EventId;
+use indico_model::text::comma_list;
+use indico_model::{Code, Error, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::runtime::{Call, Tool};
+use crate::tools::CATALOGUE;
+use crate::workflows::identity::Identity;
+
+pub fn tool() -> Tool {
+    let description = "Check each instance and its token. With an event, also check that Indico's forms have the \
+        fields that the tools need; none is submitted.";
+    Tool::read("doctor", description, run).needs_no_instance()
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    /// An event that you manage, best one with a session, a talk and a file.
+    event_id: Option<EventId>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    instances: Vec<Health>,
+    forms_in_order: Option<usize>,
+    forms_with_problems: Vec<FormReport>,
+    forms_not_checked: Vec<FormReport>,
+}
+
+#[derive(Serialize)]
+struct Health {
+    name: String,
+    url: String,
+    answers: bool,
+    version: Option<String>,
+    user: Option<String>,
+    problem: Option<String>,
+    advice: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FormReport {
+    form: &'static str,
+    why: String,
+    tools: Vec<&'static str>,
+}
+
+async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Report> {
+    let instances = &call.settings().instances.all;
+    let instances = join_all(
+        instances
+            .iter()
+            .map(async |instance| Ok(health(&call, &instance.name, &call.client_for(&instance.name)?.0).await)),
+    )
+    .await;
+    let instances = instances.into_iter().collect::<Result<Vec<_>>>()?;
+    let (forms_in_order, forms_with_problems, forms_not_checked) = Default::default();
+    let mut report = Report { ok: true, instances, forms_in_order, forms_with_problems, forms_not_checked };
+    if let Some(event) = event_id {
+        check_forms(&call, event, &mut report).await?;
+    }
+    report.ok =
+        report.instances.iter().all(|instance| instance.problem.is_none()) && report.forms_with_problems.is_empty();
+    Ok(report)
+}
+
+async fn health(call: &Call, name: &str, client: &Client) -> Health {
+    let (identity, error) = match Identity::read(client).await {
+        Ok(identity) => (identity, None),
+        Err(error) => (Identity::default(), Some(call.advised(error))),
+    };
+    let lacking = (!identity.missing_scopes.is_empty())
+        .then(|| format!("The token lacks {}.", identity.missing_scopes.join(" and ")));
+    Health {
+        name: name.to_owned(),
+        url: client.site().base().to_string(),
+        answers: error.as_ref().is_none_or(|error| error.code != Code::Unavailable),
+        version: identity.indico_version,
+        user: match identity.user {
+            Some(user) => Some(format!("{} {} <{}>", user.first_name, user.last_name, user.email)),
+            None => client.token().is_none().then(|| "anonymous".to_owned()),
+        },
+        advice: (lacking.is_some() || client.token().is_none()).then(|| call.advice(&client.needs_token())),
+        problem: error.as_ref().map(Error::to_string).or(lacking),
+    }
+}
+
+async fn check_forms(call: &Call, event: EventId, report: &mut Report) -> Result<()> {
+    let client = &call.client_for(call.named_instance())?.0;
+    client.require_token()?;
+    let sample = Sample::of(client, event).await?;
+    let mut forms: BTreeMap<_, (Route, Vec<_>)> = BTreeMap::new();
+    for (_, tool) in CATALOGUE.tools().into_iter().filter(|(_, tool)| tool.writes()) {
+        for route in Route::flatten(tool.routes).into_iter().filter(|route| route.verb == Verb::Form) {
+            forms.entry(route.path).or_insert((route, Vec::new())).1.push(tool.name);
+        }
+    }
+    let findings = join_all(forms.values().map(|(route, _)| sample.check(client, *route))).await;
+    let mut in_order = 0;
+    for ((form, (_, tools)), finding) in forms.into_iter().zip(findings) {
+        let (list, why) = match finding {
+            Ok(Finding::Lacks(fields)) if fields.is_empty() => {
+                in_order += 1;
+                continue;
+            }
+            Ok(Finding::Lacks(fields)) => {
+                (&mut report.forms_with_problems, format!("It lacks {}.", comma_list(fields, 20)))
+            }
+            Ok(Finding::NeedsA(thing)) => {
+                (&mut report.forms_not_checked, format!("No {thing} was at hand to open it for."))
+            }
+            Err(error) if error.is_denial() || error.code == Code::Disabled => {
+                (&mut report.forms_not_checked, call.advised(error).to_string())
+            }
+            Err(error) => (&mut report.forms_with_problems, call.advised(error).to_string()),
+        };
+        list.push(FormReport { form, why, tools });
+    }
+    report.forms_in_order = Some(in_order);
+    Ok(())
+}

@@ -1,0 +1,6 @@
+//! Parts of parameters and results that look the same in every tool.
+
+pub mod drawing;
+pub mod guarded;
+pub mod owner;
+pub mod rows;

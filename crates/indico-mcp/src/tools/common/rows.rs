@@ -1,0 +1,218 @@
+//! How things appear in lists, the same in every tool.
+
+use indico::Client;
+use indico::contributions::{self, Contribution, Slot, Subcontribution};
+use indico::events::Event;
+use indico::material::Folder;
+use indico::timetable::Entry;
+use indico_model::ids::{
+    AttachmentId, CategoryId, ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId, SubcontributionId,
+};
+use indico_model::people::StoredPerson;
+use indico_model::time::{LocalTime, Timestamp, Zone};
+use indico_model::{EntryKind, EventType};
+use serde::Serialize;
+
+/// A row names this many people; some talks have a whole collaboration.
+const NAMES_IN_A_ROW: usize = 10;
+
+pub fn names<'a>(people: impl IntoIterator<Item = &'a StoredPerson>) -> Vec<String> {
+    let mut people = people.into_iter().map(StoredPerson::name);
+    let mut names: Vec<_> = people.by_ref().take(NAMES_IN_A_ROW).collect();
+    names.extend(Some(people.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
+    names
+}
+
+/// When something in an event takes place.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct When {
+    /// `None` for what is unscheduled.
+    pub start: Option<LocalTime>,
+    /// Only where there is no `start`.
+    event_start: Option<LocalTime>,
+    timezone: Option<Zone>,
+}
+
+impl When {
+    /// `event` is `None` where the caller may see the thing but not its event.
+    pub fn new(start: Option<Timestamp>, event: Option<&Event>) -> Self {
+        let zone = event.map(|event| event.zone.clone()).or(start.map(|_| Zone::UTC));
+        let local = |instant: Option<Timestamp>| Some(zone.as_ref()?.local(instant?));
+        let event_start = event.filter(|_| start.is_none()).map(|event| event.start);
+        Self { start: local(start), event_start: local(event_start), timezone: zone }
+    }
+
+    pub fn of(slot: &Slot) -> Self {
+        Self { start: Some(slot.start), event_start: None, timezone: Some(slot.timezone.clone()) }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct EntryRow {
+    entry_id: EntryId,
+    kind: EntryKind,
+    title: String,
+    start: LocalTime,
+    end: LocalTime,
+    parent_entry_id: Option<EntryId>,
+    room: String,
+    /// A block's are its conveners.
+    speakers: Vec<String>,
+    contribution_id: Option<ContributionId>,
+    public_id: Option<PublicId>,
+    session_id: Option<SessionId>,
+    session_block_id: Option<SessionBlockId>,
+    /// For a block with a title of its own.
+    session: Option<String>,
+}
+
+impl EntryRow {
+    pub fn new(entry: &Entry, zone: &Zone) -> Self {
+        let is_block = entry.kind == EntryKind::SessionBlock;
+        Self {
+            entry_id: entry.id,
+            kind: entry.kind,
+            title: entry.shown_title().to_owned(),
+            start: zone.local(entry.start),
+            end: zone.local(entry.end),
+            parent_entry_id: entry.parent,
+            room: entry.room.clone(),
+            speakers: names(&entry.people),
+            contribution_id: entry.contribution_id(),
+            public_id: entry.contribution.map(|(_, public_id)| public_id),
+            session_id: entry.session_id(),
+            session_block_id: entry.block.filter(|_| is_block),
+            session: entry
+                .session
+                .as_ref()
+                .filter(|_| is_block && !entry.title.is_empty())
+                .map(|session| session.title.clone()),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct ContributionRow {
+    contribution_id: ContributionId,
+    public_id: PublicId,
+    title: String,
+    start: Option<LocalTime>,
+    end: Option<LocalTime>,
+    /// For a talk without a slot.
+    duration_minutes: Option<i64>,
+    session_id: Option<SessionId>,
+    session: Option<String>,
+    room: Option<String>,
+    speakers: Vec<String>,
+    subcontributions: Vec<SubcontributionRow>,
+    url: String,
+}
+
+impl ContributionRow {
+    pub fn new(contribution: Contribution, client: &Client, event: EventId, zone: &Zone) -> Self {
+        Self {
+            contribution_id: contribution.id,
+            public_id: contribution.public_id,
+            start: contribution.start.map(|start| zone.local(start)),
+            end: contribution.end().map(|end| zone.local(end)),
+            duration_minutes: contribution.start.is_none().then(|| contribution.duration.as_mins()),
+            speakers: names(contribution.speakers()),
+            url: contributions::url(client, event, contribution.id),
+            title: contribution.title,
+            session_id: contribution.session_id,
+            session: contribution.session_title,
+            room: contribution.place.room_name,
+            subcontributions: contribution.subcontributions.into_iter().map(SubcontributionRow::from).collect(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct SubcontributionRow {
+    subcontribution_id: SubcontributionId,
+    title: String,
+    duration_minutes: Option<u32>,
+    speakers: Vec<String>,
+}
+
+impl From<Subcontribution> for SubcontributionRow {
+    fn from(part: Subcontribution) -> Self {
+        Self {
+            subcontribution_id: part.id,
+            title: part.title,
+            duration_minutes: part.minutes,
+            speakers: names(&part.speakers),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct MaterialRow {
+    attachment_id: AttachmentId,
+    title: String,
+    folder: Option<String>,
+    /// Only when true: Indico's pages do not show its folder.
+    hidden: Option<bool>,
+    filename: Option<String>,
+    bytes: Option<u64>,
+    /// A file's address in Indico, or where a link leads.
+    url: String,
+}
+
+impl MaterialRow {
+    pub fn all(folders: Vec<Folder>) -> Vec<Self> {
+        let rows = |folder: Folder| {
+            folder.attachments.into_iter().map(move |attachment| Self {
+                attachment_id: attachment.id,
+                folder: folder.title.clone(),
+                hidden: folder.is_hidden.then_some(true),
+                filename: attachment.filename.filter(|name| *name != attachment.title),
+                title: attachment.title,
+                bytes: attachment.size,
+                url: attachment.link_url.unwrap_or(attachment.download_url),
+            })
+        };
+        folders.into_iter().flat_map(rows).collect()
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct EventList {
+    pub events: Vec<EventRow>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EventRow {
+    pub event_id: EventId,
+    title: String,
+    event_type: EventType,
+    start: LocalTime,
+    end: LocalTime,
+    timezone: Zone,
+    category_id: Option<CategoryId>,
+    room: Option<String>,
+    /// Only when true, as is `cancelled`.
+    protected: Option<bool>,
+    cancelled: Option<bool>,
+    label: Option<String>,
+    url: String,
+}
+
+impl EventRow {
+    pub fn new(event: &Event) -> Self {
+        Self {
+            event_id: event.id,
+            title: event.title.clone(),
+            event_type: event.kind,
+            start: event.zone.local(event.start),
+            end: event.zone.local(event.end),
+            timezone: event.zone.clone(),
+            category_id: event.category.as_ref().map(|(id, _)| *id),
+            room: event.place.room_name.clone(),
+            protected: event.is_protected.then_some(true),
+            cancelled: event.label.as_ref().is_some_and(|label| label.not_happening).then_some(true),
+            label: event.label.as_ref().map(|label| label.title.clone()),
+            url: event.url.clone(),
+        }
+    }
+}

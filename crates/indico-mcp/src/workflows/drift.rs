@@ -1,0 +1,140 @@
+//! Indico moves and copies a timetable by one fixed length of time. If the clocks change during the event's old or
+//! new days, the entries after the change end up an hour off, and we put them back on their local times.
+
+use std::collections::HashMap;
+
+use indico::Route;
+use indico::events::{self, Dates, DatesForm};
+use indico::timetable::{Entry, Timetable};
+use indico_model::ids::{EntryId, EventId};
+use indico_model::text::comma_list;
+use indico_model::time::{SignedDuration, Timestamp};
+use indico_model::{Code, Error, Result};
+
+use super::timetable;
+use crate::runtime::Call;
+
+pub const ROUTES: Route = Route::group(&[events::DATES, timetable::MOVE]);
+
+/// Each step of a repair names its result outright, so it may be repeated.
+const ATTEMPTS: usize = 3;
+
+pub struct Drift {
+    from: Dates,
+    to: Dates,
+    /// By how much Indico moves everything.
+    shift: SignedDuration,
+}
+
+impl Drift {
+    /// Whether any timezone tables could make it drift.
+    pub fn is_possible(from: &Dates, to: &Dates) -> bool {
+        (from.start, &from.timezone) != (to.start, &to.timezone) && (from.touch_a_night() || to.touch_a_night())
+    }
+
+    /// `None` if nothing drifts. Both zones must agree with the site.
+    pub fn between(from: &Dates, to: &Dates) -> Result<Option<Self>> {
+        let (old_start, old_end) = (from.timezone.stored(from.start), from.timezone.stored(from.end));
+        let (start, end) = to.checked()?;
+        let has_clock_change =
+            from.timezone.changes_between(old_start, old_end) || to.timezone.changes_between(start, end);
+        Ok((has_clock_change && Self::is_possible(from, to)).then(|| Self {
+            from: from.clone(),
+            to: to.clone(),
+            shift: start.duration_since(old_start),
+        }))
+    }
+
+    /// Where an entry that started at `original` belongs.
+    fn wanted_start(&self, entry: &Entry, original: Timestamp) -> Result<Timestamp> {
+        let local = self.from.timezone.local(original).shifted(self.to.start.since(self.from.start));
+        self.to
+            .timezone
+            .instant(local)
+            .map_err(|error| error.about(format_args!("The new start of {:?}", entry.shown_title())))
+    }
+
+    /// Refuses, before anything is written, what could not be put right afterwards.
+    pub fn check(&self, original: &Timetable) -> Result<()> {
+        let (_, end) = self.to.checked()?;
+        for entry in &original.entries {
+            if end.duration_since(self.wanted_start(entry, entry.start)?) < entry.end.duration_since(entry.start) {
+                return Err(Error::invalid_input(format!(
+                    "end: {:?} would not be over by {}.",
+                    entry.shown_title(),
+                    self.to.end
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The new dates, ending late enough for Indico to accept the drifted entries.
+    pub fn with_room_to_spare(&self) -> Dates {
+        let later = |hours| self.to.end.shifted(SignedDuration::from_hours(hours));
+        let end = (2..6).map(later).find(|end| self.to.timezone.instant(*end).is_ok());
+        Dates { end: end.unwrap_or(self.to.end), ..self.to.clone() }
+    }
+
+    /// Puts the entries and the end of an event that Indico has shifted on their local times, and gives its dates.
+    pub async fn repair(&self, call: &Call, event: EventId) -> Result<DatesForm> {
+        // Stopping now would leave wrong times behind.
+        let call = call.old_uncancellable().old_without_warnings();
+        let (mut wanted, mut attempts) = (None, 0);
+        loop {
+            attempts += 1;
+            match self.attempt(&call, event, &mut wanted).await {
+                Err(error) if attempts < ATTEMPTS && matches!(error.code, Code::Unavailable | Code::UnknownOutcome) => {
+                }
+                Err(error) => return Err(error.and(self.what_is_left(event, wanted))),
+                repaired => return repaired,
+            }
+        }
+    }
+
+    /// `wanted` is worked out once, from the timetable as Indico's shift left it.
+    async fn attempt(&self, call: &Call, event: EventId, wanted: &mut Option<Starts>) -> Result<DatesForm> {
+        let client = call.client();
+        let starts = match wanted {
+            Some(starts) => starts,
+            None => wanted.insert(self.corrections(Timetable::read_in(client, event, &self.to.timezone).await?)?),
+        };
+        if !starts.is_empty() {
+            timetable::retime(call, event, starts).await?;
+        }
+        let mut form = DatesForm::load(client, event).await?;
+        form.save(&self.to, false).await?;
+        Ok(form)
+    }
+
+    fn corrections(&self, shifted: Timetable) -> Result<Starts> {
+        let (mut errors, mut starts) = (HashMap::new(), Vec::new());
+        for entry in shifted.entries {
+            let wanted = self.wanted_start(&entry, entry.start.checked_sub(self.shift).unwrap_or(entry.start))?;
+            let error = wanted.duration_since(entry.start);
+            errors.insert(entry.id, error);
+            // A block takes its contents along.
+            if error != entry.parent.and_then(|block| errors.get(&block).copied()).unwrap_or_default() {
+                starts.push((entry.id, wanted));
+            }
+        }
+        Ok(starts)
+    }
+
+    fn what_is_left(&self, event: EventId, wanted: Option<Starts>) -> String {
+        let Some(starts) = wanted else { return unfinished(event) };
+        let starts = starts.iter().map(|(entry, start)| format!("{entry} at {}", self.to.timezone.local(*start)));
+        format!(
+            "Repeating the call will not finish it: event {event} must end at {}, and these entries must start as given \
+             (move_timetable_entry): {}.",
+            self.to.end,
+            comma_list(starts, 100)
+        )
+    }
+}
+
+type Starts = Vec<(EntryId, Timestamp)>;
+
+pub fn unfinished(event: EventId) -> String {
+    format!("Entries of event {event} after the clock change may be an hour off; check them with get_timetable.")
+}

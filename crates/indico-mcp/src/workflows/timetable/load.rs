@@ -1,0 +1,283 @@
+//! Reads a programme, each part only for the calls that need it.
+
+use std::collections::{HashMap, HashSet};
+
+use futures::future::try_join_all;
+use indico::contributions::{self, Contribution, SubcontributionForms};
+use indico::events::Event;
+use indico::people::Directory;
+use indico::sessions;
+use indico::timetable::{self, Entry, SessionTraits, Timetable};
+use indico_agenda::{Activity, Agenda, ItemKind, Key, Period, Programme, Session, SessionKey, Subcontribution};
+use indico_model::ids::{ContributionId, EventId, SessionId};
+use indico_model::text::{Format, fold, stored_to_markdown};
+use indico_model::time::SignedDuration;
+use indico_model::{Code, EntryKind, EventType, Result, if_allowed};
+
+use super::LiveProgramme;
+use crate::runtime::Call;
+use crate::workflows::contribution_lists::with_session_ids;
+use crate::workflows::sessions::warn_if_partial;
+
+impl<'a> LiveProgramme<'a> {
+    /// What is scheduled.
+    pub async fn read(call: &'a Call, event: EventId) -> Result<Self> {
+        let client = call.client();
+        let (event, timetable) = Timetable::read_for_editing(client, event).await?;
+        // The timetable shows posters at their block's times, not at their own.
+        let is_poster = |entry: &Entry| entry.parent.is_some() && entry.session.as_ref().is_some_and(|it| it.is_poster);
+        let contributions = match timetable.entries.iter().any(is_poster) {
+            true => if_allowed(contributions::list(client, event.id).await)?,
+            false => None,
+        };
+        let mut live = Self::of(call, event, timetable);
+        live.merge(contributions.into_iter().flatten().filter(|contribution| contribution.start.is_some()));
+        Ok(live)
+    }
+
+    /// Also the unscheduled contributions, and every contribution's authors. In a draft, a coordinator gets only their
+    /// timetable.
+    pub async fn read_with_contributions(call: &'a Call, event: EventId) -> Result<(Self, bool)> {
+        let client = call.client();
+        let contributions = async { if_allowed(with_session_ids(client, event).await) };
+        let ((event, timetable), contributions) =
+            tokio::try_join!(Timetable::read_for_editing(client, event), contributions)?;
+        warn_if_partial(call, &timetable);
+        let (mut live, has_contributions) = (Self::of(call, event, timetable), contributions.is_some());
+        live.merge(contributions.into_iter().flatten());
+        Ok((live, has_contributions))
+    }
+
+    fn of(call: &'a Call, event: Event, timetable: Timetable) -> Self {
+        let mut programme = Programme::new(event.zone.clone(), Period { start: event.start, end: event.end });
+        programme.is_conference = event.kind == EventType::Conference;
+        programme.manages_event = event.can_manage;
+        programme.room = event.place.room_name.clone().unwrap_or_default();
+        let (mut sessions, mut blocks, mut marked_up) = (HashMap::new(), HashMap::new(), HashSet::new());
+        // Blocks come first, for their contents to refer to.
+        let (outer, inner): (Vec<_>, Vec<_>) = timetable.entries.into_iter().partition(|entry| entry.parent.is_none());
+        for entry in outer.into_iter().chain(inner) {
+            let session = entry.session.as_ref().map(|session| {
+                *sessions.entry(session.id).or_insert_with(|| {
+                    let (id, is_poster, contribution_length) =
+                        (Some(session.id), session.is_poster, session.contribution_length);
+                    programme.add_session(Session {
+                        id,
+                        is_poster,
+                        contribution_length,
+                        ..Session::new(&session.title)
+                    })
+                })
+            });
+            let is_block = entry.kind == EntryKind::SessionBlock;
+            if let Some(session) = session.filter(|_| is_block && entry.inherits_place && entry.room != programme.room)
+            {
+                programme[session].room = Some(entry.room.clone());
+            }
+            let mut activity = Activity::new(entry.kind, &entry.title, entry.end.duration_since(entry.start));
+            adopt_ids(&mut activity, &entry);
+            (activity.start, activity.session, activity.has_material) =
+                (Some(entry.start), session, entry.has_material);
+            activity.parent = entry.parent.and_then(|parent| blocks.get(&parent).copied());
+            activity.room = Some(entry.room).filter(|_| !entry.inherits_place);
+            activity.description = match entry.kind {
+                EntryKind::SessionBlock => String::new(),
+                EntryKind::Contribution => stored_to_markdown(&entry.description),
+                EntryKind::Break => Format::Markdown.read(&entry.description),
+            };
+            activity.people = entry.people;
+            let key = programme.add(activity);
+            blocks.insert(entry.id, key);
+            marked_up.extend(Some(key).filter(|_| !is_block && has_markup(&entry.description)));
+        }
+        let (creation_forms, directory) = (Default::default(), Directory::new(event.id));
+        Self { call, event, programme, drop_formatting: false, creation_forms, directory, marked_up }
+    }
+
+    fn contributions_by_id(&self) -> HashMap<ContributionId, Key> {
+        self.programme.activities().filter_map(|(key, activity)| Some((activity.contribution_id?, key))).collect()
+    }
+
+    fn merge(&mut self, contributions: impl Iterator<Item = Contribution>) {
+        let known = self.contributions_by_id();
+        for contribution in contributions {
+            let key = match known.get(&contribution.id) {
+                Some(key) => *key,
+                None if contribution.start.is_none() => self.add_unscheduled(&contribution),
+                // Scheduled between the two reads.
+                None => continue,
+            };
+            if self.programme.is_poster(key) && contribution.start.is_some() {
+                (self.programme[key].start, self.programme[key].length) = (contribution.start, contribution.duration);
+            }
+            self.programme[key].people = contribution.people;
+        }
+    }
+
+    fn add_unscheduled(&mut self, contribution: &Contribution) -> Key {
+        let title = contribution.session_title.as_deref().unwrap_or_default();
+        let key = self.programme.add(Activity {
+            contribution_id: Some(contribution.id),
+            public_id: Some(contribution.public_id),
+            description: stored_to_markdown(&contribution.description),
+            ..Activity::new(EntryKind::Contribution, &contribution.title, contribution.duration)
+        });
+        self.marked_up.extend(Some(key).filter(|_| has_markup(&contribution.description)));
+        self.programme[key].session = contribution.session_id.map(|id| self.session_called(id, title));
+        self.programme[key].room =
+            contribution.place.room_name.clone().filter(|room| !self.programme.is_in_room(key, room));
+        key
+    }
+
+    fn session_called(&mut self, id: SessionId, title: &str) -> SessionKey {
+        let known = self.programme.session(id);
+        known.unwrap_or_else(|_| self.programme.add_session(Session { id: Some(id), ..Session::new(title) }))
+    }
+
+    /// A session, be it one without blocks.
+    pub async fn session(&mut self, id: SessionId) -> Result<SessionKey> {
+        if let Ok(key) = self.programme.session(id) {
+            return Ok(key);
+        }
+        let traits = SessionTraits::read(self.call.client(), self.event.id, id).await?;
+        let key = self.session_called(id, &traits.title);
+        self.learn(key, traits);
+        Ok(key)
+    }
+
+    fn learn(&mut self, session: SessionKey, traits: SessionTraits) {
+        self.programme[session].is_poster = traits.is_poster;
+        self.programme[session].room = traits.room.filter(|room| *room != self.programme.room);
+    }
+
+    /// A contribution, be it one without a slot. Its length is zero if the caller may not know it.
+    pub async fn contribution(&mut self, id: ContributionId) -> Result<Key> {
+        if let Ok(key) = self.programme.contribution(id) {
+            return Ok(key);
+        }
+        let (client, event) = (self.call.client(), self.event.id);
+        let error = match Contribution::read(client, event, id).await {
+            Ok(contribution) => return Ok(self.add_unscheduled(&contribution)),
+            Err(error) if !self.event.can_manage && (error.is_denial() || error.code == Code::NotFound) => error,
+            Err(error) => return Err(error),
+        };
+        let blocks: HashMap<_, _> =
+            self.programme.activities().filter_map(|(_, it)| it.session.zip(it.block_id)).collect();
+        for (session, block) in blocks {
+            let Some(session_id) = self.programme[session].id else { continue };
+            let waiting = if_allowed(timetable::waiting(client, event, session_id, block).await)?;
+            if let Some(contribution) = waiting.into_iter().flatten().find(|contribution| contribution.id == id) {
+                let activity = Activity::new(EntryKind::Contribution, &contribution.title, SignedDuration::ZERO);
+                return Ok(self.programme.add(Activity {
+                    contribution_id: Some(id),
+                    session: Some(session),
+                    ..activity
+                }));
+            }
+        }
+        Err(error)
+    }
+
+    /// Reads the event's default length for contributions.
+    pub async fn learn_contribution_length(&mut self) -> Result<()> {
+        let day = *self.programme.days().start();
+        let length = timetable::contribution_length(self.call.client(), self.event.id, day, &self.creation_forms).await;
+        self.programme.contribution_length =
+            if_allowed(length)?.flatten().unwrap_or(self.programme.contribution_length);
+        Ok(())
+    }
+
+    /// Reads what else it takes to plan this agenda.
+    pub async fn prepare_for(&mut self, agenda: &mut Agenda) -> Result<()> {
+        let is_contribution = |item: &&indico_agenda::Item| item.kind.is_none_or(|kind| kind == ItemKind::Contribution);
+        let mut contributions =
+            agenda.items.iter().filter(is_contribution).filter(|item| item.contribution_id.is_none());
+        if contributions.any(|item| {
+            item.duration_minutes.is_none() && item.session.as_deref().is_none_or(|it| it.trim().is_empty())
+        }) {
+            self.learn_contribution_length().await?;
+        }
+        self.learn_sessions(agenda).await?;
+        self.learn_subcontributions(agenda).await?;
+        self.recognise_people(agenda).await
+    }
+
+    /// The sessions that an agenda may need and that have no block yet.
+    async fn learn_sessions(&mut self, agenda: &Agenda) -> Result<()> {
+        let (client, event) = (self.call.client(), self.event.id);
+        let named: HashSet<_> = agenda.items.iter().filter_map(indico_agenda::Item::session_title).map(fold).collect();
+        let in_timetable: HashSet<_> =
+            self.programme.scheduled().filter_map(|(_, activity, _)| activity.session).collect();
+        let known: HashSet<_> = in_timetable.iter().map(|session| fold(&self.programme[*session].title)).collect();
+        if named.is_subset(&known) || !self.event.can_manage {
+            return Ok(());
+        }
+        let missing = |session: &sessions::Session| {
+            named.contains(&fold(&session.title)) && !known.contains(&fold(&session.title))
+        };
+        let reads = sessions::list(client, event).await?.into_iter().filter(missing).map(|session| async move {
+            let read = tokio::try_join!(
+                SessionTraits::read(client, event, session.id),
+                sessions::contribution_length(client, event, session.id)
+            );
+            read.map(|(traits, length)| (session.id, traits, length))
+        });
+        for (id, traits, length) in try_join_all(reads).await? {
+            let key = self.session_called(id, &traits.title);
+            self.learn(key, traits);
+            if let Some(length) = length {
+                self.programme[key].contribution_length = length.duration();
+            }
+        }
+        Ok(())
+    }
+
+    async fn learn_subcontributions(&mut self, agenda: &Agenda) -> Result<()> {
+        let wanted: Vec<_> = agenda.items.iter().filter(|item| item.kind == Some(ItemKind::Subcontribution)).collect();
+        let contributions = self.contributions_by_id();
+        if wanted.is_empty() || contributions.is_empty() {
+            return Ok(());
+        }
+        let described = wanted.iter().filter(|item| item.description.is_some() || item.description_edit.is_some());
+        let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
+        let (client, event) = (self.call.client(), self.event.id);
+        for contribution in contributions::list_from_export(client, event, true).await? {
+            let Some(key) = contributions.get(&contribution.id) else { continue };
+            for part in contribution.subcontributions {
+                let description = match described.contains(&fold(&part.title)) {
+                    true => {
+                        SubcontributionForms {
+                            client,
+                            event,
+                            contribution: contribution.id,
+                            directory: &self.directory,
+                        }
+                        .description(part.id)
+                        .await?
+                    }
+                    false => String::new(),
+                };
+                let length = SignedDuration::from_mins(part.minutes.unwrap_or_default().into());
+                let subcontribution = Subcontribution {
+                    id: Some(part.id),
+                    title: part.title,
+                    length,
+                    people: part.speakers,
+                    description,
+                };
+                self.programme[*key].subcontributions.push(subcontribution);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn has_markup(stored: &str) -> bool {
+    stored.contains('<') || stored.contains("data:")
+}
+
+pub(super) fn adopt_ids(activity: &mut Activity, entry: &Entry) {
+    activity.entry_id = Some(entry.id);
+    (activity.contribution_id, activity.public_id) = entry.contribution.unzip();
+    activity.block_id = entry.block.filter(|_| activity.is_block());
+}

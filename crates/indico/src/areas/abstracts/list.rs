@@ -1,0 +1,149 @@
+//! An event's abstracts: all about them for managers, and their titles for anyone else.
+
+use std::collections::HashMap;
+
+use indico_model::Result;
+use indico_model::ids::{AbstractId, EventId, PublicId};
+use indico_model::people::StoredPerson;
+use indico_model::time::Timestamp;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
+
+use super::State;
+use super::tracks::Track;
+use crate::http::{Client, Reply, Route, Verb, WebSession, list_filter};
+use crate::questions::{by_title, mean};
+
+const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
+pub const EXPORT: Route = Route::get(EXPORT_PATH);
+pub(super) const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
+pub const VISIBLE: Route = Route::new(Verb::ReadByPost, "event/{event}/abstracts/other-list");
+pub(super) const FILTER: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/abstracts/list/customize");
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Visible {
+    pub id: AbstractId,
+    #[serde(rename = "friendly_id")]
+    pub public_id: PublicId,
+    pub title: String,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Exported {
+    #[serde(flatten)]
+    pub name: Visible,
+    /// Markdown.
+    pub content: String,
+    pub state: State,
+    pub persons: Vec<StoredPerson>,
+    pub reviews: Vec<IgnoredAny>,
+    score: Option<f64>,
+    pub(super) accepted_track: Option<Track>,
+    reviewed_for_tracks: Vec<Track>,
+    pub(super) submitted_for_tracks: Vec<Track>,
+    pub(super) submitted_contrib_type: Option<ContributionType>,
+    pub(super) judgment_dt: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+pub(super) struct ContributionType {
+    pub id: u32,
+}
+
+impl Exported {
+    pub fn score(&self) -> Option<f64> {
+        mean(self.score)
+    }
+
+    /// The track that it was accepted into, or else those that review it.
+    pub fn tracks(&self) -> Vec<&Track> {
+        let mut tracks: Vec<_> = match &self.accepted_track {
+            Some(track) => vec![track],
+            None => self.reviewed_for_tracks.iter().collect(),
+        };
+        tracks.sort_by_key(|track| track.id);
+        tracks
+    }
+}
+
+#[derive(Deserialize)]
+struct Export {
+    abstracts: Vec<Exported>,
+}
+
+/// For those who manage abstracts.
+pub async fn export(client: &Client, event: EventId) -> Result<Vec<Exported>> {
+    Ok(client.read(EXPORT.at(&[&event])).json::<Export>().await?.abstracts)
+}
+
+/// Unknown ids are left out.
+pub(super) async fn export_some(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<Exported>> {
+    let ids = ids.iter().map(|id| ("abstract_id".to_owned(), id.to_string()));
+    Ok(client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>().await?.abstracts)
+}
+
+/// By the id of each review, its answers by question.
+type Answers = HashMap<u32, Map<String, Value>>;
+
+/// One abstract with its reviews' answers, which its page has only in that page's language.
+pub(super) async fn export_one(client: &Client, event: EventId, id: AbstractId) -> Result<Option<(Exported, Answers)>> {
+    let read = |reply: &Reply| Ok((reply.json::<Export>()?.abstracts.pop(), reply.json::<Ratings>()?.answers()));
+    let (exported, answers) = client.read(EXPORT_SOME.at(&[&event])).field("abstract_id", id).parse(read).await?;
+    Ok(exported.map(|exported| (exported, answers)))
+}
+
+#[derive(Deserialize)]
+struct Ratings {
+    abstracts: Vec<Rated>,
+    questions: Vec<Asked>,
+}
+
+#[derive(Deserialize)]
+struct Asked {
+    id: u32,
+    title: String,
+}
+
+#[derive(Deserialize)]
+struct Rated {
+    reviews: Vec<RatedReview>,
+}
+
+#[derive(Deserialize)]
+struct RatedReview {
+    id: u32,
+    ratings: Vec<Rating>,
+}
+
+#[derive(Deserialize)]
+struct Rating {
+    question: u32,
+    value: Value,
+}
+
+impl Ratings {
+    fn answers(&self) -> Answers {
+        let of_review = |review: &RatedReview| {
+            by_title(self.questions.iter().filter_map(|asked| {
+                let answer = match &review.ratings.iter().find(|rating| rating.question == asked.id)?.value {
+                    Value::Bool(yes) => if *yes { "Yes" } else { "No" }.into(),
+                    Value::String(text) => text.replace("\r\n", "\n").into(),
+                    other => other.clone(),
+                };
+                Some((asked.title.clone(), answer))
+            }))
+        };
+        self.abstracts.iter().flat_map(|it| &it.reviews).map(|review| (review.id, of_review(review))).collect()
+    }
+}
+
+/// Those that the caller wrote, reviews or manages, except merged ones and duplicates.
+pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Visible>> {
+    client.read(VISIBLE.at(&[&event])).json().await
+}
+
+/// A web session in which a manager's write does not answer with the list of all abstracts.
+pub(super) async fn without_list(client: &Client, event: EventId) -> Result<Option<WebSession>> {
+    list_filter::matching_nothing(client, FILTER.at(&[&event]), "accepted_track").await
+}

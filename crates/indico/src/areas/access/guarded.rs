@@ -1,0 +1,101 @@
+//! The things that have an access list, and what they inherit from.
+
+use std::fmt;
+
+use indico_model::ids::CategoryId;
+use indico_model::{Error, Result};
+use serde::Deserialize;
+
+use crate::contributions::{self, Contribution};
+use crate::events::{self, Event};
+use crate::http::{Client, Route, Segment, Target};
+use crate::{Owner, categories, sessions};
+
+const FIELDS: &[&str] = &["protection_mode", "permissions"];
+const CATEGORY: Route = Route::form("category/{category}/manage/protection", FIELDS);
+const EVENT: Route = Route::form("event/{event}/manage/protection", FIELDS);
+const SESSION: Route = Route::form(
+    "event/{event}/manage/sessions/{session}/protection",
+    &["session-protection-protection_mode", "session-protection-permissions"],
+);
+pub(super) const CONTRIBUTION: Route = Route::form(
+    "event/{event}/manage/contributions/{contribution}/protection",
+    &["contribution-protection-protection_mode", "contribution-protection-permissions"],
+);
+pub(super) const FORMS: Route = Route::group(&[CATEGORY, EVENT, SESSION, CONTRIBUTION]);
+pub(super) const PARENT: Route = Route::group(&[categories::READ, events::READ, contributions::READ]);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Guarded {
+    Category(CategoryId),
+    InEvent(Owner),
+}
+
+impl Guarded {
+    /// The protection form, and the prefix of its fields.
+    pub(super) fn form(self) -> Result<(Target, &'static str)> {
+        match self {
+            Self::Category(category) => Ok((CATEGORY.at(&[&category]), "")),
+            Self::InEvent(Owner::Event(event)) => Ok((EVENT.at(&[&event]), "")),
+            Self::InEvent(Owner::Session(event, id)) => Ok((SESSION.at(&[&event, &id]), "session-protection-")),
+            Self::InEvent(Owner::Contribution(event, id)) => {
+                Ok((CONTRIBUTION.at(&[&event, &id]), "contribution-protection-"))
+            }
+            Self::InEvent(Owner::Subcontribution(..)) => Err(Error::invalid_input(
+                "A subcontribution has no access list of its own; it follows its talk. Leave out subcontribution_id.",
+            )),
+        }
+    }
+
+    pub(super) fn url(self, client: &Client) -> String {
+        match self {
+            Self::Category(category) => client.link(format_args!("category/{category}/")),
+            Self::InEvent(Owner::Session(event, session)) => sessions::url(client, event, session),
+            Self::InEvent(owner) => client.link(format_args!("event/{}{}/", owner.event(), owner.in_event().in_url())),
+        }
+    }
+
+    /// The thing whose managers also manage this one.
+    pub(super) async fn parent(self, client: &Client) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Info {
+            category: Placed,
+        }
+        #[derive(Deserialize)]
+        struct Placed {
+            parent_path: Vec<Ancestor>,
+        }
+        #[derive(Deserialize)]
+        struct Ancestor {
+            id: CategoryId,
+        }
+
+        Ok(match self {
+            Self::Category(category) => {
+                let info: Info = client.read(categories::READ.at(&[&category])).json().await?;
+                info.category.parent_path.last().map(|parent| Self::Category(parent.id))
+            }
+            Self::InEvent(Owner::Event(event)) => {
+                Event::read(client, event).await?.category.map(|(category, _)| Self::Category(category))
+            }
+            Self::InEvent(Owner::Contribution(event, contribution)) => {
+                let session = Contribution::read(client, event, contribution).await?.session_id;
+                Some(Self::InEvent(session.map_or(Owner::Event(event), |session| Owner::Session(event, session))))
+            }
+            Self::InEvent(owner) => Some(Self::InEvent(Owner::Event(owner.event()))),
+        })
+    }
+}
+
+impl fmt::Display for Guarded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Category(category) => write!(f, "category {category}"),
+            Self::InEvent(Owner::Event(event)) => write!(f, "event {event}"),
+            Self::InEvent(Owner::Session(_, session)) => write!(f, "session {session}"),
+            Self::InEvent(Owner::Contribution(_, contribution) | Owner::Subcontribution(_, contribution, _)) => {
+                write!(f, "talk {contribution}")
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The description of a contribution or subcontribution, which may still be HTML.
+//!
+//! Whatever a save of their forms is about, Indico then takes the description for Markdown.
+
+use indico_model::text::{Format, TextChange, as_markdown_source, comma_list};
+use indico_model::{Error, Result};
+
+use crate::form::Fields;
+
+pub(super) enum Description {
+    Markdown,
+    /// The stored HTML, if the caller may read it. The form shows only a lossy conversion.
+    Html(Option<String>),
+}
+
+impl Description {
+    /// Puts into the form what looks most like the `stored` description.
+    pub fn restore(form: &mut Fields, stored: Option<String>) -> Self {
+        let is_html = form.field("description").is_some_and(|field| field.warning.is_some());
+        let is_blank = stored.as_deref().unwrap_or(form.text("description")).trim().is_empty();
+        if !is_html || is_blank {
+            form.keep_indent(stored.as_deref().unwrap_or_default());
+            return Self::Markdown;
+        }
+        if let Some(html) = &stored {
+            form.restate("description", vec![as_markdown_source(html).text]);
+        }
+        Self::Html(stored)
+    }
+
+    pub fn is_html(&self) -> bool {
+        matches!(self, Self::Html(_))
+    }
+
+    pub fn change(&self, form: &mut Fields, change: Option<&TextChange>) -> Result<()> {
+        match self {
+            Self::Html(Some(html)) => form.describe(change, html, Format::LegacyHtml),
+            _ => form.describe_in_markdown(change),
+        }
+    }
+
+    /// Refuses a save that would lose formatting along the way. Comes after all changes to the form.
+    pub fn guard(&self, form: &mut Fields, drop_formatting: bool) -> Result<()> {
+        let stays = !form.is_changed("description");
+        let loss = match self {
+            _ if !form.has_changes() => return Ok(()),
+            Self::Markdown => return Ok(()),
+            Self::Html(Some(html)) => match as_markdown_source(html).losses {
+                losses if stays && !losses.is_empty() => format!("would lose its {}", comma_list(losses, 10)),
+                _ => return Ok(()),
+            },
+            Self::Html(None) => {
+                // Left out, Indico keeps the source that it has, which is closer than its conversion.
+                if stays {
+                    form.restate("description", Vec::new());
+                }
+                "may lose colours, fonts or table layout, which Indico does not let us check".to_owned()
+            }
+        };
+        if drop_formatting {
+            return Ok(());
+        }
+        Err(Error::invalid_input(format!(
+            "The description is old HTML. Indico turns it into Markdown with any such change, and it {loss}. Give \
+             drop_formatting: true to accept that."
+        )))
+    }
+}

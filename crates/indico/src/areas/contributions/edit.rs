@@ -1,0 +1,197 @@
+//! A contribution's form.
+
+use indico_model::ids::{ContributionId, EventId};
+use indico_model::people::PeopleEdit;
+use indico_model::text::{Format, TextChange};
+use indico_model::time::SignedDuration;
+use indico_model::{Code, Error, Minutes, Place, Result, Title, if_allowed};
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use super::description::Description;
+use super::read::explain_missing;
+use super::{Contribution, READ};
+use crate::form::{Edit, Fields, Form};
+use crate::http::{Client, Route, Verb, confirm};
+use crate::people::{Directory, LOOK_UP, ListKind, described};
+use crate::timetable::{self, Timetable};
+
+pub(super) const FIELDS: &[&str] =
+    &["title", "description", "duration", "person_link_data", "location_data", "keywords"];
+pub(crate) const PEOPLE: (&str, ListKind) = ("person_link_data", ListKind::Contribution);
+/// Without `standalone`, the reply renders every contribution of the event.
+pub const EDIT: Route = Route::form("event/{event}/manage/contributions/{contribution}/edit?standalone=1", FIELDS)
+    .also(&[READ, LOOK_UP, timetable::READ]);
+pub(crate) const SET_LENGTH: Route =
+    Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/duration").also(&[READ]);
+
+/// What to put into a contribution's form. `None` leaves a field as it is.
+#[derive(Debug, Clone, Default)]
+pub struct ContributionEdit {
+    pub title: Option<Title>,
+    pub description: Option<TextChange>,
+    /// Lets the save turn an old HTML description into Markdown that looks plainer.
+    pub drop_formatting: bool,
+    pub duration: Option<Minutes>,
+    pub people: PeopleEdit,
+    pub place: Place,
+    /// Stops inheriting the place, even if it stays the same.
+    pub owns_place: bool,
+    /// The name of one of the event's contribution types; empty for none.
+    pub kind: Option<String>,
+    pub keywords: Option<Vec<String>>,
+}
+
+impl ContributionEdit {
+    pub async fn prepare(
+        &self,
+        client: &Client,
+        event: EventId,
+        contribution: ContributionId,
+        directory: &Directory,
+    ) -> Result<Edit> {
+        Ok(self.load(client, event, contribution, directory, false).await?.0)
+    }
+
+    /// As [`Self::prepare`]. If the description is old HTML and only the length would change, this leaves the length
+    /// out and says so, for the caller to take a route that does not touch the description.
+    pub async fn prepare_sparing_html(
+        &self,
+        client: &Client,
+        event: EventId,
+        contribution: ContributionId,
+        directory: &Directory,
+    ) -> Result<(Edit, bool)> {
+        self.load(client, event, contribution, directory, true).await
+    }
+
+    async fn load(
+        &self,
+        client: &Client,
+        event: EventId,
+        contribution: ContributionId,
+        directory: &Directory,
+        spares_html: bool,
+    ) -> Result<(Edit, bool)> {
+        let load = async || {
+            let loaded = directory.load(client, EDIT.at(&[&event, &contribution]), PEOPLE, &self.people).await;
+            loaded.map_err(|error| explain_missing(error, event, contribution))
+        };
+        let (loaded, stored) = tokio::join!(load(), Contribution::read(client, event, contribution));
+        let (mut form, mut people) = loaded?;
+        let stored = match stored {
+            Ok(stored) => Some(stored.description),
+            Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
+            Err(_) if form.text("description").is_empty() => None,
+            // A coordinator of a draft may edit a contribution, yet read it only in their timetable.
+            Err(_) => {
+                let timetable = if_allowed(Timetable::read(client, event).await)?;
+                (form, people) = load().await?;
+                timetable.and_then(|timetable| Some(timetable.slot_of(contribution)?.description.clone()))
+            }
+        };
+        // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
+        form.restate("start_dt", Vec::new());
+        // A site that restricts keywords fails without them, even on a submitter's form, where it then ignores them.
+        if is_for_submitters(&form) {
+            form.add("keywords", "[]");
+        }
+        let description = Description::restore(&mut form, stored);
+        let mut spares_length = false;
+        let edit = form.edit(format!("editing talk {contribution}"), view, |form| {
+            self.fill_details(form)?;
+            description.change(form, self.description.as_ref())?;
+            let is_resized = self.duration.is_some_and(|new| form.minutes("duration") != Some(new.get().into()));
+            spares_length = spares_html
+                && !self.drop_formatting
+                && is_resized
+                && description.is_html()
+                && !form.has_changes()
+                && !people.is_changed();
+            if !spares_length {
+                self.fill_length(form)?;
+            }
+            people.put(form)?;
+            description.guard(form, self.drop_formatting)
+        })?;
+        Ok((edit, spares_length))
+    }
+
+    /// Fills a creation form, except for its people.
+    pub(crate) fn fill(&self, form: &mut Fields) -> Result<()> {
+        self.fill_details(form)?;
+        form.describe_in_markdown(self.description.as_ref())?;
+        self.fill_length(form)
+    }
+
+    fn fill_length(&self, form: &mut Fields) -> Result<()> {
+        self.duration.map_or(Ok(()), |duration| form.set_duration("duration", duration.duration()))
+    }
+
+    fn fill_details(&self, form: &mut Fields) -> Result<()> {
+        let kind = self.kind.as_deref().filter(|kind| form.has("type") || !kind.trim().is_empty());
+        let needs_manager =
+            self.duration.is_some() || self.keywords.is_some() || kind.is_some() || self.place.is_given();
+        if needs_manager && is_for_submitters(form) {
+            return Err(Error::forbidden(
+                "A talk's submitters may change its title, description and people. The rest is for its managers.",
+            ));
+        }
+        form.set_given("title", self.title.as_deref())?;
+        if let Some(keywords) = &self.keywords {
+            form.set_keywords(keywords)?;
+        }
+        match kind {
+            Some(kind) if form.has("type") => form.choose("type", kind)?,
+            Some(_) => {
+                return Err(Error::invalid_input(
+                    "type: this event has no contribution types. Add them in Indico, under Contributions, Settings.",
+                ));
+            }
+            None => {}
+        }
+        form.set_place(&self.place)?;
+        if self.owns_place { form.own_place() } else { Ok(()) }
+    }
+}
+
+/// Changes a length and nothing else. For a contribution outside any block that ends on its day and within the event.
+pub async fn resize(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    length: SignedDuration,
+    action: &str,
+) -> Result<()> {
+    let look = async { Ok((Contribution::read(client, event, contribution).await?.duration == length).then_some(())) };
+    confirm(set_length(client, event, contribution, length, action).await, look).await
+}
+
+/// The same, unconfirmed. This is the table's editor for one cell, with no room for another field.
+pub(crate) async fn set_length(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    length: SignedDuration,
+    action: &str,
+) -> Result<()> {
+    let mut form = Form::unloaded(client, SET_LENGTH.at(&[&event, &contribution]));
+    form.set_duration("duration", length)?;
+    form.old_submit::<IgnoredAny>(action).await.map(drop)
+}
+
+fn is_for_submitters(form: &Fields) -> bool {
+    form.has("title") && ["duration", "location_data"].iter().all(|field| !form.has(field))
+}
+
+fn view(form: &Fields) -> Result<Value> {
+    let view = json!({
+        "title": form.text("title"),
+        "description": Format::Markdown.read(form.text("description")),
+        "duration_minutes": form.minutes("duration"),
+        "persons": described(form, PEOPLE.0, PEOPLE.1)?,
+        "type": form.selected_label("type"),
+        "keywords": form.keywords()?,
+    });
+    form.with_place(view)
+}

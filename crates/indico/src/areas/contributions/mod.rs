@@ -1,0 +1,77 @@
+//! Contributions, which Indico calls contributions.
+
+mod creation_forms;
+mod description;
+mod edit;
+mod lifecycle;
+mod placement;
+mod read;
+mod subcontribution_forms;
+mod subcontributions;
+mod wire;
+
+use serde::{Deserialize, Serialize};
+
+pub use creation_forms::CreationForms;
+pub use edit::{ContributionEdit, EDIT, resize};
+pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
+pub use lifecycle::{CREATE, DELETE, create, delete};
+pub(crate) use lifecycle::{FILTER_LIST, without_list};
+pub use placement::{SET_SESSION_OR_TRACK, TRACKS, Track, set_session, set_track, tracks};
+pub use read::*;
+pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};
+pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};
+
+use crate::Client;
+use indico_model::Place;
+use indico_model::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId};
+use indico_model::people::StoredPerson;
+use indico_model::time::{SignedDuration, Timestamp};
+
+#[derive(Debug, Clone)]
+pub struct Contribution {
+    pub id: ContributionId,
+    pub public_id: PublicId,
+    pub title: String,
+    /// As stored: Markdown, or HTML in an old contribution.
+    pub description: String,
+    /// `None` while it is unscheduled.
+    pub start: Option<Timestamp>,
+    pub duration: SignedDuration,
+    /// The export, which readers get lists from, names the session but has no id for it.
+    pub session_id: Option<SessionId>,
+    pub session_title: Option<String>,
+    pub block: Option<SessionBlockId>,
+    pub place: Place,
+    pub people: Vec<StoredPerson>,
+    pub track: Option<String>,
+    pub kind: Option<String>,
+    pub keywords: Vec<String>,
+    pub code: String,
+    pub board_number: String,
+    /// Not in the export.
+    pub custom_fields: Vec<CustomField>,
+    /// Only in the export, when asked for.
+    pub subcontributions: Vec<Subcontribution>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CustomField {
+    pub name: String,
+    pub value: serde_json::Value,
+}
+
+impl Contribution {
+    pub fn end(&self) -> Option<Timestamp> {
+        self.start?.checked_add(self.duration).ok()
+    }
+
+    pub fn speakers(&self) -> impl Iterator<Item = &StoredPerson> {
+        self.people.iter().filter(|person| person.speaker == Some(true))
+    }
+}
+
+/// The address of a contribution's page.
+pub fn url(client: &Client, event: EventId, contribution: ContributionId) -> String {
+    client.link(format_args!("event/{event}/contributions/{contribution}/"))
+}

@@ -1,0 +1,72 @@
+//! A contribution's session and track, which are on no form.
+
+use indico_model::Result;
+use indico_model::ids::{ContributionId, EventId, SessionId, TrackId};
+use indico_model::text::fold;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Contribution, READ};
+use crate::form::Form;
+use crate::http::{Client, Route, Verb, confirm};
+
+pub const SET_SESSION_OR_TRACK: Route =
+    Route::new(Verb::Patch, "event/{event}/manage/contributions/{contribution}").also(&[READ]);
+pub const TRACKS: Route = Route::get("event/{event}/manage/contributions/customize");
+
+/// A scheduled contribution loses its slot unless that is in a block of the new session.
+pub async fn set_session(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    session: Option<SessionId>,
+) -> Result<Contribution> {
+    let action = match session {
+        Some(session) => format!("putting talk {contribution} into session {session}"),
+        None => format!("taking talk {contribution} out of its session"),
+    };
+    patch(client, event, contribution, json!({"session_id": session}), action, |contribution| {
+        contribution.session_id == session
+    })
+    .await
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Track {
+    pub id: TrackId,
+    pub title: String,
+}
+
+/// The event's tracks, from the filter of the list of contributions, which every release has.
+pub async fn tracks(client: &Client, event: EventId) -> Result<Vec<Track>> {
+    let filter = Form::load(client, TRACKS.at(&[&event])).await?;
+    let choices = filter.field("field_track").into_iter().flat_map(|field| &field.choices);
+    Ok(choices
+        .filter_map(|choice| Some(Track { id: choice.value.parse().ok()?, title: choice.label.clone() }))
+        .collect())
+}
+
+pub async fn set_track(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    track: Option<&Track>,
+) -> Result<Contribution> {
+    let body = json!({"track_id": track.map(|track| track.id)});
+    let landed =
+        |contribution: &Contribution| contribution.track.as_deref().map(fold) == track.map(|track| fold(&track.title));
+    patch(client, event, contribution, body, format!("setting the track of talk {contribution}"), landed).await
+}
+
+async fn patch(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    body: Value,
+    action: String,
+    landed: impl FnOnce(&Contribution) -> bool,
+) -> Result<Contribution> {
+    let sent =
+        client.old_writer().write(SET_SESSION_OR_TRACK.at(&[&event, &contribution]), action).body(body).done().await;
+    confirm(sent, async { Ok(Some(Contribution::read(client, event, contribution).await?).filter(landed)) }).await
+}

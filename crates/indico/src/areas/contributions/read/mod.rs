@@ -1,0 +1,89 @@
+mod page;
+mod protected;
+mod slots;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+pub use page::{ContributionPage, PAGE};
+pub(crate) use protected::{PROTECTED, protected_among};
+pub use slots::{SLOTS, Slot, Slots};
+
+use super::Contribution;
+use super::wire::{Exported, Full};
+use crate::Owner;
+use crate::events::{self, Event};
+use crate::http::{Client, Route};
+use crate::timetable::{self, Timetable};
+use indico_model::ids::{ContributionId, EventId};
+use indico_model::{Code, Error, Result};
+
+pub const READ: Route = Route::get("event/{event}/contributions/{contribution}.json");
+pub const LIST_FOR_MANAGERS: Route = Route::get("event/{event}/manage/contributions/contributions.json");
+pub const LIST: Route = Route::group(&[LIST_FOR_MANAGERS, events::READ, timetable::READ, PROTECTED]);
+
+impl Contribution {
+    pub async fn read(client: &Client, event: EventId, contribution: ContributionId) -> Result<Self> {
+        client
+            .read(READ.at(&[&event, &contribution]))
+            .json::<Full>()
+            .await
+            .map(Self::from)
+            .map_err(|error| explain_missing(error, event, contribution))
+    }
+}
+
+/// People often give a contribution's visible number for its id.
+pub(super) fn explain_missing(error: Error, event: EventId, contribution: ContributionId) -> Error {
+    error.or_missing(Error::not_found(format!(
+        "Event {event} has no talk with contribution_id {contribution}. Take it from list_contributions or get_timetable; the \
+         number that people see is the public_id."
+    )))
+}
+
+/// Every contribution that the caller may see, by the cheapest route that they may use.
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Contribution>> {
+    match list_for_managers(client, event).await? {
+        Some(contributions) => Ok(contributions),
+        None => list_from_export(client, event, false).await,
+    }
+}
+
+/// Ten times faster than the export; `None` for anyone but a manager, and on releases without it.
+pub async fn list_for_managers(client: &Client, event: EventId) -> Result<Option<Vec<Contribution>>> {
+    match client.if_entitled(client.read(LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Full>>()).await {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        contributions => {
+            Ok(contributions?.map(|contributions| contributions.into_iter().map(Contribution::from).collect()))
+        }
+    }
+}
+
+pub async fn list_from_export(
+    client: &Client,
+    event: EventId,
+    with_subcontributions: bool,
+) -> Result<Vec<Contribution>> {
+    #[derive(Deserialize)]
+    struct Programme {
+        contributions: Vec<Exported>,
+        /// Only managers get it.
+        allowed: Option<IgnoredAny>,
+    }
+
+    let detail = if with_subcontributions { "subcontributions" } else { "contributions" };
+    let Programme { contributions, allowed } = Event::read_as(client, event, detail).await?;
+    let mut contributions: Vec<_> = contributions.into_iter().map(Contribution::from).collect();
+    if allowed.is_none() {
+        let owner = |contribution: &Contribution| Owner::Contribution(event, contribution.id);
+        let protected = protected_among(client, contributions.iter().map(owner).collect()).await?;
+        contributions.retain(|contribution| !protected.contains(&owner(contribution)));
+    }
+    // A draft looks empty here; the timetable can tell.
+    if contributions.is_empty() && Timetable::read(client, event).await?.is_partial {
+        return Err(Error::unpublished(format!(
+            "The programme of event {event} is a draft. get_timetable shows the sessions that you coordinate."
+        )));
+    }
+    Ok(contributions)
+}

@@ -1,0 +1,44 @@
+//! The parts of a contribution.
+
+use indico_model::Result;
+use indico_model::ids::{ContributionId, EventId, SubcontributionId};
+use indico_model::people::StoredPerson;
+use serde::Deserialize;
+
+use super::{ContributionPage, LIST, PAGE, list_from_export};
+use crate::http::{Client, Route};
+
+pub const SUBCONTRIBUTIONS: Route = Route::group(&[PAGE, LIST, MANAGED]);
+const MANAGED: Route = Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/");
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Subcontribution {
+    #[serde(rename = "db_id")]
+    pub id: SubcontributionId,
+    pub title: String,
+    #[serde(rename = "duration")]
+    pub minutes: Option<u32>,
+    pub speakers: Vec<StoredPerson>,
+}
+
+/// Indico has no JSON for one contribution's parts. In a conference, whose export can take many seconds, the
+/// contribution's `page` gives their ids and titles. A meeting's contributions have no page, so its export is read,
+/// unless the managers' dialog shows that there is nothing to find.
+pub async fn subcontributions_of(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    page: Option<&ContributionPage>,
+) -> Result<Vec<Subcontribution>> {
+    if let Some(page) = page {
+        return Ok(page.parts.clone());
+    }
+    let dialog = client.if_entitled(client.read(MANAGED.at(&[&event, &contribution])).page()).await?;
+    let has_none =
+        |dialog: &str| dialog.contains("id=\"subcontribution-list\"") && !dialog.contains("subcontribution_id\"");
+    if dialog.is_some_and(|dialog| has_none(&dialog)) {
+        return Ok(Vec::new());
+    }
+    let found = list_from_export(client, event, true).await?.into_iter().find(|other| other.id == contribution);
+    Ok(found.map(|contribution| contribution.subcontributions).unwrap_or_default())
+}

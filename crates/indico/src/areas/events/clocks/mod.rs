@@ -1,0 +1,8 @@
+//! Makes a [`Zone`](indico_model::time::Zone) agree with a site. No API gives Indico's timezone tables, so we let it show
+//! instants that we know, and note the offsets.
+
+mod exports;
+mod form;
+
+pub use exports::{align_bounds, align_contents};
+pub use form::{ASK, align_throughout, around, at_instants};

@@ -1,0 +1,129 @@
+//! An event's log: who changed what.
+
+use indico_model::Result;
+use indico_model::ids::{EventId, RegistrationId};
+use indico_model::text::shorten;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::html::plain_text;
+use crate::http::{Client, Route, Target};
+
+pub const READ: Route = Route::get("event/{event}/manage/logs/api/logs");
+
+/// Indico logs an event's access key in clear, and plugins their passcodes.
+const SECRET_WORDS: &[&str] = &["access key", "passcode", "password", "secret", "token"];
+const LONGEST_TEXT: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Realm {
+    Event,
+    Management,
+    Participants,
+    Reviewing,
+    Emails,
+}
+
+impl Realm {
+    const ALL: [Self; 5] = [Self::Event, Self::Management, Self::Participants, Self::Reviewing, Self::Emails];
+}
+
+impl std::fmt::Display for Realm {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct LogEntry {
+    pub id: u64,
+    /// On the event's clock. The offset that Indico adds is not needed.
+    pub time: jiff::civil::DateTime,
+    pub module: String,
+    pub description: String,
+    user: Actor,
+    r#type: String,
+    payload: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Actor {
+    full_name: Option<String>,
+}
+
+impl LogEntry {
+    /// `None` for what Indico did by itself.
+    pub fn user(&self) -> Option<&str> {
+        self.user.full_name.as_deref()
+    }
+
+    pub(crate) fn is_mail(&self) -> bool {
+        self.r#type == "email"
+    }
+
+    /// What was recorded, shortened and without secrets. A mail's body is left out, as its links open registrations.
+    pub fn details(&self) -> Value {
+        match self.is_mail() {
+            true => readable(&json!({"to": self.payload.get("to"), "subject": self.payload.get("subject")})),
+            false => readable(&self.payload),
+        }
+    }
+}
+
+fn readable(value: &Value) -> Value {
+    match value {
+        Value::String(text) if text.contains("</") => shorten(&plain_text(text), LONGEST_TEXT).into(),
+        Value::String(text) => shorten(text, LONGEST_TEXT).into(),
+        Value::Array(items) => items.iter().map(readable).collect(),
+        Value::Object(fields) => {
+            let field = |(name, value): (&String, &Value)| {
+                let shown = match value.as_array().map(Vec::as_slice) {
+                    _ if SECRET_WORDS.iter().any(|word| name.to_lowercase().contains(word)) => "(not shown)".into(),
+                    Some([from, to, _type]) if fields.contains_key("_diff") => {
+                        json!({"from": readable(from), "to": readable(to)})
+                    }
+                    _ => readable(value),
+                };
+                (name.clone(), shown)
+            };
+            fields.iter().filter(|(name, _)| !name.starts_with('_')).map(field).collect::<Map<_, _>>().into()
+        }
+        other => other.clone(),
+    }
+}
+
+/// Fifteen entries, newest first.
+#[derive(Deserialize)]
+pub struct Page {
+    pub entries: Vec<LogEntry>,
+    pub total_page_count: usize,
+}
+
+pub struct Log<'a> {
+    client: &'a Client,
+    target: Target,
+}
+
+impl<'a> Log<'a> {
+    pub fn of_event(client: &'a Client, event: EventId, realm: Option<Realm>, query: Option<&str>) -> Self {
+        // Without filters Indico gives nothing.
+        let realms = Realm::ALL.into_iter().filter(|known| realm.is_none_or(|realm| realm == *known));
+        let target = realms.fold(READ.at(&[&event]), |target, realm| target.query("filters", realm));
+        // The words go into a PostgreSQL text query, where other signs are operators.
+        let words = query.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && !"@.-_".contains(c));
+        Self { client, target: target.query("q", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")) }
+    }
+
+    /// The part that is open to those who manage only registration.
+    pub(crate) fn of_registration(client: &'a Client, event: EventId, registration: RegistrationId) -> Self {
+        Self { client, target: READ.at(&[&event]).query("meta.registration_id", registration) }
+    }
+
+    /// Pages count from 1.
+    pub async fn page(&self, number: usize) -> Result<Page> {
+        self.client.read(self.target.clone().query("page", number)).json().await
+    }
+}

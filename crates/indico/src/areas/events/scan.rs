@@ -1,0 +1,237 @@
+//! The events of a category and its subcategories, in start order and a batch at a time.
+//!
+//! Indico applies `limit` before it checks access and gives no total, so a short or empty answer is not the end.
+//! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
+
+use futures::future::try_join_all;
+use indico_model::ids::{CategoryId, EventId};
+use indico_model::time::{SignedDuration, Timestamp, Window};
+use indico_model::{Code, Result, if_allowed};
+
+use super::{Event, calendar};
+use crate::categories::{self, Family};
+use crate::contents::Contents;
+use crate::events::clocks;
+use crate::export;
+use crate::http::{Client, Route, Target};
+
+pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ, super::READ]);
+/// The same events in a third of the time, with little more than their ids and times, and only oldest first.
+const CALENDAR: Route = Route::get("export/categ/{category}.ics");
+pub const SCAN_CONTENTS: Route = Route::group(&[SCAN, CALENDAR, crate::contents::CONTENTS]);
+
+const LARGEST_BATCH: usize = 100;
+/// Indico's own limit.
+const LONGEST_STEP: usize = 1000;
+/// How many closed events are stepped over while a visible one is known to follow, and while none is.
+const CLOSED_BEFORE_ANOTHER: usize = 50_000;
+const CLOSED_BEFORE_NOTHING: usize = 400;
+
+pub(super) struct Listed {
+    pub id: EventId,
+    pub start: Timestamp,
+    pub end: Timestamp,
+    /// A calendar has none.
+    pub header: Option<Event>,
+}
+
+pub struct Scan {
+    client: Client,
+    category: CategoryId,
+    window: Window,
+    newest_first: bool,
+    uses_calendar: bool,
+    adds_hidden_material: bool,
+    /// Of the category, closed ones too, once it has been asked for.
+    event_count: Option<usize>,
+    /// Events that start here or beyond have not been handed out.
+    frontier: Option<Timestamp>,
+    /// Of the events handed out.
+    ends: Vec<Timestamp>,
+    is_done: bool,
+}
+
+impl Scan {
+    pub fn new(client: &Client, category: CategoryId, window: Window, newest_first: bool) -> Self {
+        Self {
+            client: client.clone(),
+            category,
+            window,
+            newest_first,
+            uses_calendar: false,
+            adds_hidden_material: false,
+            event_count: None,
+            frontier: None,
+            ends: Vec::new(),
+            is_done: false,
+        }
+    }
+
+    /// See [`Contents::add_hidden_material`].
+    pub fn adding_hidden_material(self, adds_hidden_material: bool) -> Self {
+        Self { adds_hidden_material, ..self }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// About `size` further events, and perhaps none that are in the window.
+    pub async fn next_events(&mut self, size: usize) -> Result<Vec<Event>> {
+        self.uses_calendar = false;
+        let mut events: Vec<_> = self.next(size).await?.into_iter().filter_map(|listed| listed.header).collect();
+        clocks::align_bounds(&self.client, &mut events).await?;
+        Ok(events.into_iter().filter(|event| self.has_in_window(event)).collect())
+    }
+
+    /// The same, with all that is in them.
+    pub async fn next_contents(&mut self, size: usize) -> Result<Vec<Contents>> {
+        self.uses_calendar = !self.newest_first;
+        let ids: Vec<_> = self.next(size).await?.iter().map(|listed| listed.id).collect();
+        let mut contents = Contents::read_many(&self.client, &ids).await?;
+        let in_order = ids.iter().filter_map(|id| contents.remove(id));
+        let mut contents: Vec<_> = in_order.filter(|contents| self.has_in_window(&contents.event)).collect();
+        if self.adds_hidden_material {
+            try_join_all(contents.iter_mut().map(|contents| contents.add_hidden_material(&self.client))).await?;
+        }
+        Ok(contents)
+    }
+
+    fn has_in_window(&self, event: &Event) -> bool {
+        self.window.overlaps(event.start, event.end, &event.zone)
+    }
+
+    async fn next(&mut self, size: usize) -> Result<Vec<Listed>> {
+        let mut events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
+        events.sort_by_key(|event| (event.start, event.id));
+        if self.newest_first {
+            events.reverse();
+        }
+        Ok(events)
+    }
+
+    async fn advance(&mut self, limit: usize) -> Result<Vec<Listed>> {
+        let mut offset = self.still_running();
+        loop {
+            let mut events = self.fetch(self.rest().query("offset", offset).query("limit", limit)).await?;
+            let is_sparse = 2 * events.len() < limit;
+            events.retain(|event| self.is_ahead(event.start));
+            offset += limit;
+            let last = events.last().map(|event| event.start);
+            let next_start = if is_sparse { self.first_start_after(offset, last).await? } else { None };
+            if is_sparse && next_start.is_none() {
+                return self.finish(events).await;
+            }
+            if let Some(last) = last {
+                return self.settle(events, last).await;
+            }
+            // Nothing new: the batch was all forbidden events, or long ones that began earlier.
+            if let Some(start) = next_start.filter(|start| self.is_ahead(*start) && Some(*start) != self.frontier) {
+                self.frontier = Some(start);
+                offset = self.still_running();
+            }
+        }
+    }
+
+    /// The limit may have cut between events that start together, so the `last` start is left for the next batch or,
+    /// if there is no other, fetched whole.
+    async fn settle(&mut self, mut events: Vec<Listed>, last: Timestamp) -> Result<Vec<Listed>> {
+        events.retain(|event| event.start != last);
+        self.frontier = Some(last);
+        if events.is_empty() {
+            events = self.fetch(self.between(Some(last), Some(last))).await?;
+            events.retain(|event| event.start == last);
+            self.frontier = last.checked_add(SignedDuration::from_micros(if self.newest_first { -1 } else { 1 })).ok();
+        }
+        self.ends.extend(events.iter().map(|event| event.end));
+        Ok(events)
+    }
+
+    /// Steps over closed events, in batches no longer than the run so far. `reached` is the last start before `from`.
+    async fn first_start_after(&mut self, from: usize, reached: Option<Timestamp>) -> Result<Option<Timestamp>> {
+        let mut closed = 0;
+        loop {
+            let step = closed.clamp(LARGEST_BATCH, LONGEST_STEP);
+            let batch = self.rest().query("offset", from + closed).query("limit", step);
+            if let Some(first) = self.fetch(batch).await?.first() {
+                return Ok(Some(first.start));
+            }
+            let last = self.last_start(if closed == 0 { 2 } else { LARGEST_BATCH }).await?;
+            closed += step;
+            let patience = match last {
+                Some(last) if !self.is_ahead(last) || Some(last) == reached => return Ok(None),
+                Some(_) => CLOSED_BEFORE_ANOTHER,
+                None if self.count_events().await?.is_some_and(|count| count <= from + closed) => return Ok(None),
+                None => CLOSED_BEFORE_NOTHING,
+            };
+            // No event at all looks like many closed ones, and only a request without a limit tells them apart.
+            if closed >= patience {
+                let rest = self.fetch(self.rest().query("offset", from + closed)).await?;
+                return Ok(rest.first().map(|event| event.start));
+            }
+        }
+    }
+
+    /// The start of the visible event that the scan will end with, if it is among the last `count`.
+    async fn last_start(&self, count: usize) -> Result<Option<Timestamp>> {
+        let window = export::between(SCAN.at(&[&self.category]), self.window.earliest(), self.window.latest());
+        let backwards = by_start(window, !self.newest_first).query("limit", count);
+        Ok(export::fetch::<Vec<Event>>(&self.client, backwards).await?.first().map(|event| event.start))
+    }
+
+    async fn count_events(&mut self) -> Result<Option<usize>> {
+        if self.event_count.is_none() {
+            let family = if_allowed(Family::read(&self.client, self.category).await)?;
+            self.event_count = family.and_then(|family| family.category.deep_event_count.try_into().ok());
+        }
+        Ok(self.event_count)
+    }
+
+    /// How many events that were handed out overlap the rest, and so open every further answer.
+    fn still_running(&self) -> usize {
+        let from = self.window.earliest().max(self.frontier).filter(|_| !self.newest_first);
+        from.map_or(0, |from| self.ends.iter().filter(|end| **end > from).count())
+    }
+
+    fn is_ahead(&self, start: Timestamp) -> bool {
+        self.frontier.is_none_or(|frontier| if self.newest_first { start <= frontier } else { start >= frontier })
+    }
+
+    /// A missing or forbidden category exports like an empty one.
+    async fn finish(&mut self, events: Vec<Listed>) -> Result<Vec<Listed>> {
+        self.is_done = true;
+        if events.is_empty() && self.frontier.is_none() && self.event_count.is_none() {
+            match Family::read(&self.client, self.category).await {
+                Err(error) if error.code != Code::Auth => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(events)
+    }
+
+    fn rest(&self) -> Target {
+        let (from, to) = (self.window.earliest(), self.window.latest());
+        if self.newest_first {
+            self.between(from, self.frontier.into_iter().chain(to).min())
+        } else {
+            self.between(from.max(self.frontier), to)
+        }
+    }
+
+    fn between(&self, from: Option<Timestamp>, to: Option<Timestamp>) -> Target {
+        let route = if self.uses_calendar { CALENDAR } else { SCAN };
+        by_start(export::between(route.at(&[&self.category]), from, to), self.newest_first)
+    }
+
+    async fn fetch(&self, target: Target) -> Result<Vec<Listed>> {
+        if self.uses_calendar {
+            return calendar::listed(&self.client, target).await;
+        }
+        let listed = |event: Event| Listed { id: event.id, start: event.start, end: event.end, header: Some(event) };
+        Ok(export::fetch::<Vec<Event>>(&self.client, target).await?.into_iter().map(listed).collect())
+    }
+}
+
+fn by_start(export: Target, newest_first: bool) -> Target {
+    export.query("order", "start").query("descending", if newest_first { "yes" } else { "no" })
+}

@@ -1,0 +1,171 @@
+//! The dialogs of an event's settings page, except its dates.
+
+use futures::future::try_join_all;
+use indico_model::ids::EventId;
+use indico_model::people::PeopleEdit;
+use indico_model::text::{Format, TextChange};
+use indico_model::{Changes, Email, Place, Result, Title};
+use serde_json::{Value, json};
+
+use crate::form::{Edit, Fields, Form};
+use crate::http::{Client, Route};
+use crate::people::{Directory, LOOK_UP, ListKind, described};
+
+pub const EDIT: Route = Route::group(&[CONTACT, PERSONS, CLASSIFICATION, LOCATION, DATA, LOOK_UP]);
+const CONTACT: Route =
+    Route::form("event/{event}/manage/settings/contact-info", &["contact_title", "contact_emails", "contact_phones"]);
+const PERSONS: Route = Route::form("event/{event}/manage/settings/persons", &["person_link_data"]);
+const CLASSIFICATION: Route = Route::form("event/{event}/manage/settings/classification", &["keywords"]);
+const LOCATION: Route = Route::form("event/{event}/manage/settings/location", &["location_data"]);
+const DATA: Route = Route::form("event/{event}/manage/settings/data", &["title", "description"]);
+const CHAIRS: (&str, ListKind) = ("person_link_data", ListKind::Chairs);
+
+/// What to change. `None` leaves a field as it is.
+#[derive(Debug, Clone, Default)]
+pub struct EventEdit {
+    pub title: Option<Title>,
+    pub description: Option<TextChange>,
+    pub place: Place,
+    pub people: PeopleEdit,
+    pub contact_title: Option<Title>,
+    pub contact_emails: Option<Vec<Email>>,
+    pub contact_phones: Option<Vec<String>>,
+    pub keywords: Option<Vec<String>>,
+}
+
+/// One dialog of the settings page.
+#[derive(Clone, Copy)]
+enum Part {
+    People,
+    Contact,
+    Keywords,
+    Place,
+    Data,
+}
+
+/// An edit of an event's settings that is checked but not yet sent.
+pub struct SettingsEdit<'a> {
+    wanted: &'a EventEdit,
+    event: EventId,
+    directory: Directory,
+    parts: Vec<(Part, Edit)>,
+}
+
+impl SettingsEdit<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// Gives what changed, and the notes on people. A dialog that other writes went before is loaded afresh, so that
+    /// it does not undo what someone saved meanwhile; `is_stale` says that this holds for the first one too.
+    pub async fn save(self, client: &Client, mut is_stale: bool) -> Result<(Changes, Vec<String>)> {
+        let mut changed = Changes::default();
+        for (part, mut edit) in self.parts.into_iter().filter(|(_, edit)| edit.has_changes()) {
+            if std::mem::replace(&mut is_stale, true) {
+                edit = self.wanted.prepare_part(client, self.event, part, &self.directory).await?;
+            }
+            changed.merge(edit.old_save().await?);
+        }
+        Ok((changed, self.directory.notes()))
+    }
+}
+
+impl EventEdit {
+    /// Loads and fills the dialogs that this edit needs. Those that Indico is likeliest to reject come first.
+    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<SettingsEdit<'_>> {
+        let has_contact =
+            self.contact_title.is_some() || self.contact_emails.is_some() || self.contact_phones.is_some();
+        let parts = [
+            (Part::People, self.people.is_given()),
+            (Part::Contact, has_contact),
+            (Part::Keywords, self.keywords.is_some()),
+            (Part::Place, self.place.is_given()),
+            (Part::Data, self.title.is_some() || self.description.is_some()),
+        ];
+        let parts: Vec<_> = parts.into_iter().filter_map(|(part, is_needed)| is_needed.then_some(part)).collect();
+        let directory = Directory::new(event);
+        let loads: Vec<_> = parts.iter().map(|part| self.prepare_part(client, event, *part, &directory)).collect();
+        let edits = try_join_all(loads).await?;
+        Ok(SettingsEdit { wanted: self, event, directory, parts: parts.into_iter().zip(edits).collect() })
+    }
+
+    /// Finds what is wrong with the description and people of an event that does not exist yet.
+    pub async fn check_for_new_event(&self, client: &Client) -> Result<()> {
+        Fields::unchecked().describe(self.description.as_ref(), "", Format::Html)?;
+        Directory::check_for_new_event(client, &self.people).await
+    }
+
+    async fn prepare_part(&self, client: &Client, event: EventId, part: Part, directory: &Directory) -> Result<Edit> {
+        let load = |route: Route| Form::load(client, route.at(&[&event]));
+        let saving = |part: &str| format!("saving the {part} of event {event}");
+        match part {
+            Part::People => {
+                let (form, people) = directory.load(client, PERSONS.at(&[&event]), CHAIRS, &self.people).await?;
+                form.edit(saving("people"), view_people, |form| people.put(form))
+            }
+            Part::Contact => {
+                load(CONTACT).await?.edit(saving("contact details"), view_contact, |form| self.set_contact(form))
+            }
+            Part::Keywords => load(CLASSIFICATION).await?.edit(
+                saving("keywords"),
+                |form| Ok(json!({"keywords": form.keywords()?})),
+                |form| form.set_keywords(self.keywords.as_deref().unwrap_or_default()),
+            ),
+            Part::Place => load(LOCATION).await?.edit(
+                saving("place"),
+                |form| form.with_place(json!({})),
+                |form| form.set_place(&self.place),
+            ),
+            Part::Data => {
+                load(DATA).await?.edit(saving("title and description"), view_data, |form| self.set_data(form))
+            }
+        }
+    }
+
+    fn set_data(&self, form: &mut Fields) -> Result<()> {
+        form.set_given("title", self.title.as_deref())?;
+        let stored = form.text("description").to_owned();
+        form.describe(self.description.as_ref(), &stored, Format::Html)
+    }
+
+    fn set_contact(&self, form: &mut Fields) -> Result<()> {
+        form.set_given("contact_title", self.contact_title.as_deref())?;
+        if let Some(emails) = &self.contact_emails {
+            set_strings(form, "contact_emails", "email", emails.iter().map(|email| &**email))?;
+        }
+        if let Some(phones) = &self.contact_phones {
+            set_strings(form, "contact_phones", "phone", phones.iter().map(|phone| phone.trim()))?;
+        }
+        Ok(())
+    }
+}
+
+fn view_data(form: &Fields) -> Result<Value> {
+    Ok(json!({"title": form.text("title"), "description": Format::Html.read(form.text("description"))}))
+}
+
+fn view_people(form: &Fields) -> Result<Value> {
+    Ok(json!({"persons": described(form, CHAIRS.0, CHAIRS.1)?}))
+}
+
+fn view_contact(form: &Fields) -> Result<Value> {
+    Ok(json!({
+        "contact_title": form.text("contact_title"),
+        "contact_emails": strings(form, "contact_emails", "email")?,
+        "contact_phones": strings(form, "contact_phones", "phone")?,
+    }))
+}
+
+/// A list of texts, which the widget keeps as `[{key: text}]`.
+fn strings(form: &Fields, field: &str, key: &str) -> Result<Vec<String>> {
+    Ok(form.json::<Vec<Value>>(field)?.iter().filter_map(|item| Some(item.get(key)?.as_str()?.to_owned())).collect())
+}
+
+fn set_strings<'a>(form: &mut Fields, field: &str, key: &str, texts: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    let texts: Vec<_> = texts.filter(|text| !text.is_empty() && seen.insert(*text)).collect();
+    if form.has(field) && strings(form, field, key)? == texts {
+        return Ok(());
+    }
+    form.set_json(field, &texts.into_iter().map(|text| json!({key: text})).collect::<Vec<_>>())
+}

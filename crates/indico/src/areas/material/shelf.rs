@@ -1,0 +1,172 @@
+//! An owner's material as its managers see it. Unlike the export, this has hidden folders and own protection.
+
+use indico_model::ids::{AttachmentId, FolderId};
+use indico_model::text::{fold, pick};
+use indico_model::{Result, Title};
+use scraper::{ElementRef, Html};
+use serde::Deserialize;
+
+use super::fetch::{LINK_NAME, LOCATE, decoded};
+use super::{Attachment, Folder};
+use crate::Owner;
+use crate::form::Form;
+use crate::html::{select, text_of};
+use crate::http::{Client, Route, Target, confirm, only_new};
+
+pub(super) const SHELF: Route = Route::get("event/{event}/manage{/owner}/attachments/");
+pub(super) const CREATE_FOLDER: Route =
+    Route::form("event/{event}/manage{/owner}/attachments/create-folder", &["title"]);
+
+#[derive(Clone)]
+pub(super) struct Row {
+    /// A folder's own id, or that of an attachment's folder.
+    pub folder: FolderId,
+    pub attachment: Option<AttachmentId>,
+    pub title: String,
+    pub href: Option<String>,
+    /// By its own setting.
+    pub is_protected: bool,
+    pub is_link: bool,
+    /// A folder that no page shows.
+    pub is_hidden: bool,
+    /// A folder that is shown even to those who may not open it.
+    pub is_always_visible: bool,
+}
+
+pub(super) struct Shelf<'a> {
+    pub client: &'a Client,
+    pub owner: Owner,
+    pub rows: Vec<Row>,
+}
+
+/// The page, and the answer to every write.
+#[derive(Deserialize)]
+struct Listing {
+    #[serde(alias = "attachment_list")]
+    html: String,
+}
+
+impl Listing {
+    fn rows(&self) -> Vec<Row> {
+        select(Html::parse_fragment(&self.html).root_element(), "tr > td.actions > a.icon-edit")
+            .into_iter()
+            .filter_map(row_of)
+            .collect()
+    }
+}
+
+fn row_of(edit_link: ElementRef) -> Option<Row> {
+    let mut ids = edit_link.attr("data-href")?.rsplit_once("/attachments/")?.1.split('/');
+    let name = edit_link.parent()?.prev_siblings().find_map(ElementRef::wrap)?;
+    let has = |css| !select(name, css).is_empty();
+    Some(Row {
+        folder: ids.next()?.parse().ok()?,
+        attachment: ids.next().and_then(|id| id.parse().ok()),
+        title: text_of(name),
+        href: select(name, "a").first().and_then(|link| link.attr("href")).map(str::to_owned),
+        is_protected: has(".custom-protection"),
+        is_link: has("a.icon-link"),
+        is_hidden: has(".icon-eye-blocked"),
+        is_always_visible: has(".icon-eye"),
+    })
+}
+
+impl<'a> Shelf<'a> {
+    pub async fn read(client: &'a Client, owner: Owner) -> Result<Self> {
+        let listing: Listing = client.read(SHELF.at(&[&owner.event(), &owner.in_event()])).json().await?;
+        Ok(Self { client, owner, rows: listing.rows() })
+    }
+
+    pub fn target(&self, route: Route) -> Target {
+        route.at(&[&self.owner.event(), &self.owner.in_event()])
+    }
+
+    pub fn attachment(&self, id: AttachmentId) -> Option<&Row> {
+        self.rows.iter().find(|row| row.attachment == Some(id))
+    }
+
+    /// The default folder has no row.
+    pub fn folders(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.attachment.is_none())
+    }
+
+    pub fn folder(&self, id: FolderId) -> Option<&Row> {
+        self.folders().find(|folder| folder.folder == id)
+    }
+
+    /// Adds the folders that an export left out: hidden ones, and protected ones that are not always visible.
+    pub fn complete(&self, exported: &mut Vec<Folder>) {
+        for Row { folder: id, title, is_hidden, .. } in self.folders() {
+            if exported.iter().all(|folder| folder.id != *id) {
+                let inside = self.rows.iter().filter(|row| row.folder == *id);
+                let attachments = inside.filter_map(|row| self.as_exported(row)).collect();
+                exported.push(Folder { id: *id, title: Some(title.clone()), attachments, is_hidden: *is_hidden });
+            }
+        }
+    }
+
+    fn as_exported(&self, row: &Row) -> Option<Attachment> {
+        let (id, href) = (row.attachment?, row.href.as_ref()?);
+        let filename = href.rsplit('/').next().map(decoded).filter(|_| !row.is_link);
+        let name = filename.as_deref().unwrap_or(LINK_NAME);
+        let target = LOCATE.at(&[&self.owner.event(), &self.owner.in_event(), &row.folder, &id, &name]);
+        Some(Attachment {
+            id,
+            title: row.title.clone(),
+            download_url: self.client.link(format_args!("{}", target.path)),
+            link_url: row.is_link.then(|| href.clone()),
+            filename,
+            size: None,
+            checksum: None,
+        })
+    }
+
+    pub fn folder_named(&self, title: &str) -> Result<Option<&Row>> {
+        if self.folders().all(|folder| fold(&folder.title) != fold(title)) {
+            return Ok(None);
+        }
+        pick(self.folders(), title, |folder| vec![&folder.title]).map(Some).map_err(|error| error.about("folder"))
+    }
+
+    /// The folder with this title, which is created if there is none.
+    pub async fn ensure_folder(&mut self, title: &Title) -> Result<Row> {
+        if let Some(folder) = self.folder_named(title)? {
+            return Ok(folder.clone());
+        }
+        let mut form = Form::load(self.client, self.target(CREATE_FOLDER)).await?;
+        form.set("title", title)?;
+        self.add(form, format!("creating the folder {:?}", &**title), title, |row| row.attachment.is_none()).await
+    }
+
+    /// Submits a form that adds one row. Indico does not mark the new one, so it is found by comparing.
+    pub async fn add(
+        &mut self,
+        mut form: Form,
+        action: String,
+        title: &str,
+        is_ours: impl Fn(&Row) -> bool,
+    ) -> Result<Row> {
+        let sent = form.old_submit::<Listing>(action).await.map(|listing| listing.rows());
+        let look = async {
+            let rows = match &sent {
+                Ok(rows) => rows.clone(),
+                Err(_) => Self::read(self.client, self.owner).await?.rows,
+            };
+            let before = std::mem::replace(&mut self.rows, rows);
+            let is_new =
+                |row: &&Row| before.iter().all(|old| (old.folder, old.attachment) != (row.folder, row.attachment));
+            let matches = |row: &&Row| is_ours(row) && row.title.split_whitespace().eq(title.split_whitespace());
+            only_new(self.rows.iter().filter(is_new).filter(matches).cloned().collect())
+        };
+        confirm(sent.clone(), look).await
+    }
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.attachment {
+            Some(id) => write!(f, "attachment {id}"),
+            None => write!(f, "folder {}", self.folder),
+        }
+    }
+}

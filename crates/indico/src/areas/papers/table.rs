@@ -1,0 +1,52 @@
+//! The table of papers that managers and judges have.
+
+use std::collections::HashMap;
+
+use indico_model::{Error, Result};
+use scraper::{ElementRef, Html};
+
+use super::{Listed, State};
+use crate::html::{numbers_after, select, text_of};
+use crate::questions::split;
+
+/// `team` has the full names of those who may be assigned. The table shows names as its reader likes them ("DOE, J."),
+/// and has them in full only in lower case, for its search.
+pub(super) fn read(markup: &str, team: &[String]) -> Result<Vec<Listed>> {
+    let page = Html::parse_document(markup);
+    let team = team.iter().map(|name| (name.to_lowercase(), name.as_str())).collect();
+    let has_column = |class: &str| !select(page.root_element(), &format!("th.{class}-column")).is_empty();
+    let columns = ["judge", "content-reviewers", "layout-reviewers"].map(has_column);
+    let rows = select(page.root_element(), "tr.contribution-row").into_iter().map(|row| in_row(row, columns, &team));
+    let rows = rows.collect::<Option<_>>();
+    rows.ok_or_else(|| Error::unsupported("This Indico's list of papers has a layout that we do not know."))
+}
+
+fn names(cell: ElementRef, team: &HashMap<String, &str>) -> Vec<String> {
+    let searchable = cell.attr("data-searchable").unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+    let lowered = split(&searchable, ", ", |name| team.contains_key(name)).into_iter();
+    let mut names: Vec<_> = lowered.map(|name| team.get(name).copied().unwrap_or(name).to_owned()).collect();
+    names.sort();
+    names
+}
+
+fn in_row(row: ElementRef, columns: [bool; 3], team: &HashMap<String, &str>) -> Option<Listed> {
+    let mut cells = select(row, ".person-row-cell").into_iter().map(|cell| names(cell, team));
+    let [judges, content_reviewers, layout_reviewers] =
+        columns.map(|is_shown| if is_shown { cells.next().unwrap_or_default() } else { Vec::new() });
+    // The key that the column is sorted by: `0-submitted-2`.
+    let state = match select(row, "td[data-text]:not(.title-column)").first()?.attr("data-text")?.split('-').nth(1) {
+        Some(name) => serde_json::from_value(name.into()).ok()?,
+        None => State::Missing,
+    };
+    Some(Listed {
+        contribution_id: Some(numbers_after(row.attr("id")?, "contrib-").next()?),
+        public_id: row.attr("data-friendly-id")?.parse().ok(),
+        title: row.attr("data-title")?.to_owned(),
+        state: Some(state),
+        revision: select(row, ".revision-column").pop().and_then(|cell| text_of(cell).parse().ok()),
+        judges,
+        content_reviewers,
+        layout_reviewers,
+        ..Listed::default()
+    })
+}

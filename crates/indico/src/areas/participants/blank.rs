@@ -1,0 +1,169 @@
+//! An empty registration form, and what it offers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures::future::try_join_all;
+use indico_model::text::pick;
+use indico_model::{Error, Result};
+use scraper::Html;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::field::Field;
+use super::own::Own;
+use super::value::ONLY_FREE_TEXT;
+use super::{GivenAnswer, Visibility};
+use crate::html::{select, text_of};
+use crate::http::Route;
+use crate::registration::blocks::{BLOCKS, Blocks};
+use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribute, personal_name};
+use crate::registration::{Price, Roll, number_repeats};
+
+const AFFILIATIONS: Route = Route::get("api/affiliations/");
+pub(super) const ROUTES: Route = Route::group(&[FOR_OTHERS, FOR_ONESELF, BLOCKS, AFFILIATIONS]);
+
+#[derive(Deserialize)]
+struct Layout {
+    sections: BTreeMap<u32, Section>,
+    items: BTreeMap<u32, Field>,
+}
+
+#[derive(Deserialize)]
+struct Section {
+    title: String,
+    position: u32,
+}
+
+pub struct Blank {
+    pub needs_privacy_agreement: bool,
+    /// What every registration costs.
+    pub fee: Price,
+    /// Who sees a registrant's name without their being asked.
+    pub listed_for: Visibility,
+    /// In the form's order.
+    pub(super) fields: Vec<Field>,
+    sections: BTreeMap<u32, Section>,
+    /// Defaults, and on one's own form the details of one's profile.
+    pub(super) initial: Map<String, Value>,
+    has_predefined_affiliations: bool,
+    pub(super) is_for_others: bool,
+}
+
+impl Blank {
+    pub async fn for_others(roll: Roll<'_>) -> Result<Self> {
+        Self::read(&layout::page(roll, FOR_OTHERS).await?, true)
+    }
+
+    pub async fn for_oneself(roll: Roll<'_>) -> Result<Self> {
+        let page = layout::page(roll, FOR_ONESELF).await?;
+        match Own::shown_on(&page, "") {
+            Some(own) => Err(Error::conflict(format!("The token's user has already registered: {}", own.status))),
+            None => Self::read(&page, false),
+        }
+    }
+
+    fn read(page: &str, is_for_others: bool) -> Result<Self> {
+        let page = Html::parse_document(page);
+        let text_at = |css| select(page.root_element(), css).pop().map(text_of);
+        let Some(form) = layout::container(&page) else {
+            let why = text_at(".large-icon .message-text .label").unwrap_or_else(|| "it is closed or full".to_owned());
+            return Err(Error::conflict(format!("The form takes no registrations now: {why}.")));
+        };
+        let Layout { sections, items } = attribute(form, "data-form-data")?;
+        let mut fields: Vec<_> = items.into_values().filter(|field| !field.html_name.is_empty()).collect();
+        fields.sort_by_key(|field| (sections.get(&field.section_id).map(|section| section.position), field.position));
+        number_repeats(fields.iter_mut().map(|field| &mut field.title));
+        let mut initial: Map<_, _> = attribute(form, "data-initial-values")?;
+        // The profile brings its predefined affiliation even to a field that refuses those.
+        for field in fields.iter().filter(|field| field.affiliation_mode == ONLY_FREE_TEXT) {
+            initial.get_mut(&field.html_name).and_then(|value| value.get_mut("id")).map(Value::take);
+        }
+        let data = |name| form.attr(name).unwrap_or_default();
+        let fee = text_at(".infoline .icon-coins + .text > div:last-child").unwrap_or_else(|| "0".to_owned());
+        Ok(Self {
+            needs_privacy_agreement: data("data-policy-agreement-required") == "true",
+            fee: Price::shown_as(&fee, data("data-currency"))
+                .ok_or_else(|| Error::unsupported(format!("The form's fee, {fee:?}, cannot be read.")))?,
+            listed_for: match (data("data-publish-to-public"), data("data-publish-to-participants")) {
+                ("show_all", _) => Visibility::Public,
+                (_, "show_all") => Visibility::Participants,
+                _ => Visibility::Hidden,
+            },
+            fields,
+            sections,
+            initial,
+            has_predefined_affiliations: data("data-has-predefined-affiliations") == "true",
+            is_for_others,
+        })
+    }
+
+    /// Loads the choices that are not on the page: session blocks, and the affiliations that resemble `answers`.
+    pub async fn load_choices(&mut self, roll: Roll<'_>, answers: &[GivenAnswer]) -> Result<()> {
+        let takes_predefined =
+            |field: &Field| field.input_type == "affiliation" && field.affiliation_mode != ONLY_FREE_TEXT;
+        let is_affiliation = |answer: &&GivenAnswer| {
+            self.has_predefined_affiliations
+                && !answer.value.trim().is_empty()
+                && self.field(&answer.field).is_ok_and(takes_predefined)
+        };
+        let names: BTreeSet<_> = answers.iter().filter(is_affiliation).map(|answer| answer.value.trim()).collect();
+        let searches: Vec<_> = names.into_iter().map(|name| affiliations_like(roll, name)).collect();
+        let affiliations: BTreeMap<_, _> = try_join_all(searches).await?.into_iter().flatten().collect();
+        let has_sessions = self.fields.iter().any(|field| field.input_type == "sessions");
+        let Blocks(blocks) = if has_sessions { Blocks::read(roll).await? } else { Blocks::default() };
+        for field in &mut self.fields {
+            if takes_predefined(field) {
+                field.choices = affiliations.iter().map(|(id, name)| Choice::new(id, name.clone())).collect();
+            } else if field.input_type == "sessions" {
+                field.choices = blocks.iter().map(|block| Choice::new(&block.id, block.name.clone())).collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// Each field with its choices, default, prices and free places.
+    pub fn describe(&self) -> Vec<Value> {
+        let describe = |field: &Field| {
+            field.describe(self.initial.get(&field.html_name), self.condition_of(field), &self.fee.currency)
+        };
+        self.fields.iter().map(describe).collect()
+    }
+
+    pub(super) fn section_titled(&self, title: &str) -> Option<u32> {
+        self.sections.iter().find(|(_, section)| section.title == title).map(|(id, _)| *id)
+    }
+
+    pub(super) fn fields_in(&self, section: u32) -> usize {
+        self.fields.iter().filter(|field| field.section_id == section).count()
+    }
+
+    /// Fields go by their title, and the personal ones also by name (`first_name`).
+    pub(super) fn field(&self, called: &str) -> Result<&Field> {
+        let named = |name: &str| self.fields.iter().find(|field| field.html_name == name);
+        let titled = || pick(&self.fields, called, |field| vec![&field.title]);
+        named(called).map_or_else(titled, Ok).or_else(|error| personal_name(called).and_then(named).ok_or(error))
+    }
+
+    pub(super) fn condition_of(&self, field: &Field) -> Option<&Field> {
+        self.fields.iter().find(|other| Some(other.id) == field.show_if_field_id)
+    }
+
+    /// Indico's complaints name fields as `field_12`.
+    pub(super) fn with_titles(&self, mut error: Error) -> Error {
+        for field in &self.fields {
+            error.message = error.message.replace(&format!(" {}: ", field.html_name), &format!(" {}: ", field.title));
+        }
+        error
+    }
+}
+
+async fn affiliations_like(roll: Roll<'_>, name: &str) -> Result<Vec<(u32, String)>> {
+    #[derive(Deserialize)]
+    struct Affiliation {
+        id: u32,
+        name: String,
+    }
+
+    let found: Vec<Affiliation> = roll.client.read(AFFILIATIONS.at(&[]).query("q", name)).json().await?;
+    Ok(found.into_iter().map(|found| (found.id, found.name)).collect())
+}

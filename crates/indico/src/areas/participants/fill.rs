@@ -1,0 +1,124 @@
+//! Filling in a registration form, and what that costs and presumes.
+
+use indico_model::text::comma_list;
+use indico_model::{Error, Result};
+use serde_json::{Map, Value};
+
+use super::field::Field;
+use super::{Blank, GivenAnswer};
+use crate::registration::Price;
+
+/// A form that is ready to be sent, with all that the answers did not say themselves.
+#[derive(Default)]
+pub struct Filled {
+    /// By the fields' names.
+    pub(super) values: Map<String, Value>,
+    /// What the form filled in, by the fields' titles.
+    pub defaults: Vec<(String, String)>,
+    /// The titles of the questions that the form answered with yes.
+    pub presumed_consents: Vec<String>,
+    /// What there is to pay for.
+    pub charges: Vec<(String, Price)>,
+    pub price: Option<Price>,
+    /// The titles of the required fields that need a browser, which a manager may leave empty.
+    pub left_empty: Vec<String>,
+}
+
+impl Blank {
+    /// An empty answer clears the field's default.
+    fn values_of(&self, answers: &[GivenAnswer]) -> Result<Map<String, Value>> {
+        let mut given = Map::new();
+        for GivenAnswer { field, value } in answers {
+            let field = self.field(field).map_err(|error| error.about("field"))?;
+            let value = match value.trim() {
+                "" => field.blank_value(),
+                _ if field.is_locked() => {
+                    return Err(Error::invalid_input(format!("{:?} no longer takes answers.", field.title)));
+                }
+                text => Some(field.value_of(text, self.is_for_others).map_err(|error| error.about(&field.title))?),
+            };
+            if value.and_then(|value| given.insert(field.html_name.clone(), value)).is_some() {
+                return Err(Error::invalid_input(format!("{:?} is answered twice.", field.title)));
+            }
+        }
+        Ok(given)
+    }
+
+    pub fn fill(&self, answers: &[GivenAnswer]) -> Result<Filled> {
+        let (given, mut filled, mut missing) = (self.values_of(answers)?, Filled::default(), Vec::new());
+        filled.charges.extend(self.fee.clone().if_any().map(|fee| ("Registration fee".to_owned(), fee)));
+        for field in &self.fields {
+            let stated = given.get(&field.html_name);
+            match (self.is_shown(field, &given, self.fields.len()), self.value(field, &given)) {
+                (true, Some(value)) => self.enter(&mut filled, field, value, stated.is_none())?,
+                (true, None) if !field.is_required => {
+                    filled.values.extend(stated.map(|blank| (field.html_name.clone(), blank.clone())));
+                }
+                (true, None) if self.is_for_others && field.needs_browser() => {
+                    filled.left_empty.push(field.title.clone())
+                }
+                (true, None) if field.needs_browser() => {
+                    return Err(Error::unsupported(format!(
+                        "The form needs {field}, which only the browser can fill."
+                    )));
+                }
+                (true, None) => missing.push(field),
+                (false, Some(_)) if stated.is_some() => {
+                    return Err(Error::invalid_input(format!(
+                        "With the other answers, the form does not ask {:?}. Leave it out.",
+                        field.title
+                    )));
+                }
+                (false, _) => {}
+            }
+        }
+        if !missing.is_empty() {
+            return Err(Error::invalid_input(format!("The form needs answers to: {}.", comma_list(missing, 30))));
+        }
+        let price = Price::new(filled.charges.iter().map(|(_, price)| price.amount).sum(), &self.fee.currency);
+        Ok(Filled { price: price.if_any(), ..filled })
+    }
+
+    fn enter(&self, filled: &mut Filled, field: &Field, value: &Value, is_default: bool) -> Result<()> {
+        if let Some(shortage) = field.shortage(value) {
+            return Err(Error::conflict(shortage).about(&field.title));
+        }
+        if is_default && !field.is_locked() {
+            filled.defaults.extend(field.preset(value).map(|words| (field.title.clone(), words)));
+            filled.presumed_consents.extend((value == true).then(|| field.title.clone()));
+        }
+        let cost = Price::new(field.cost_of(value), &self.fee.currency).if_any().filter(|_| !field.is_locked());
+        filled.charges.extend(cost.map(|cost| (field.title.clone(), cost)));
+        filled.values.insert(field.html_name.clone(), value.clone());
+        Ok(())
+    }
+
+    /// So that the next person of a batch finds them taken.
+    pub fn take_places(&mut self, filled: &Filled) {
+        for field in &mut self.fields {
+            if let Some(value) = filled.values.get(&field.html_name) {
+                field.take_places(value);
+            }
+        }
+    }
+
+    fn value<'a>(&'a self, field: &Field, given: &'a Map<String, Value>) -> Option<&'a Value> {
+        let value = given.get(&field.html_name).or(self.initial.get(&field.html_name));
+        value.filter(|value| field.is_answered_by(value))
+    }
+
+    /// `depth` ends a circle of conditions.
+    fn is_shown(&self, field: &Field, given: &Map<String, Value>, depth: usize) -> bool {
+        field.show_if_field_id.is_none()
+            || self.condition_of(field).is_some_and(|other| {
+                self.value(other, given).is_some_and(|value| field.is_shown_by(value))
+                    && depth > 0
+                    && self.is_shown(other, given, depth - 1)
+            })
+    }
+
+    /// The address that `filled` has in place of the profile's.
+    pub fn other_address<'a>(&self, filled: &'a Filled) -> Option<&'a str> {
+        filled.values.get("email").filter(|given| self.initial.get("email") != Some(given))?.as_str()
+    }
+}

@@ -1,0 +1,82 @@
+//! The names of the session blocks that a form offers to choose from.
+
+use std::collections::BTreeMap;
+
+use indico_model::{Result, if_allowed};
+use serde::Deserialize;
+
+use super::layout::Choice;
+use super::{Roll, number_repeats};
+use crate::http::Route;
+
+pub(crate) const BLOCKS: Route = Route::get("event/{event}/api/registration/session-blocks?force_event_tz=1");
+
+pub(crate) struct Block {
+    pub id: String,
+    pub title: String,
+    /// The title, with the start if another block has that title too.
+    pub name: String,
+}
+
+/// In the order of time.
+#[derive(Default)]
+pub(crate) struct Blocks(pub Vec<Block>);
+
+#[derive(Deserialize)]
+struct Listed {
+    id: u32,
+    start_date: String,
+    /// From and to, in the user's language.
+    time: String,
+    full_title: String,
+}
+
+impl Listed {
+    fn start(&self) -> String {
+        let mut words = self.time.split(|c: char| !(c.is_ascii_digit() || ":.".contains(c)));
+        let time = words.find_map(|word| jiff::civil::Time::strptime("%H:%M", word.replace('.', ":")).ok());
+        format!(
+            "{} {}",
+            self.start_date,
+            time.map_or_else(|| self.time.clone(), |time| time.strftime("%H:%M").to_string())
+        )
+    }
+}
+
+impl Blocks {
+    /// Those that the caller may see.
+    pub async fn read(roll: Roll<'_>) -> Result<Self> {
+        let days = roll.client.read(BLOCKS.at(&[&roll.event])).json::<BTreeMap<String, Vec<Listed>>>();
+        let mut listed: Vec<_> = if_allowed(days.await)?.unwrap_or_default().into_values().flatten().collect();
+        listed.sort_by_cached_key(|block| (block.start(), block.full_title.clone(), block.id));
+        let block = |block: &Listed| {
+            let title = block.full_title.clone();
+            let is_alone = listed.iter().all(|other| other.id == block.id || other.full_title != title);
+            let name = if is_alone { title.clone() } else { format!("{title} ({})", block.start()) };
+            Block { id: block.id.to_string(), title, name }
+        };
+        let mut blocks: Vec<_> = listed.iter().map(block).collect();
+        number_repeats(blocks.iter_mut().map(|block| &mut block.name));
+        Ok(Self(blocks))
+    }
+
+    pub(super) fn has(&self, id: &str) -> bool {
+        self.0.iter().any(|block| block.id == id)
+    }
+
+    /// Adds the blocks of protected sessions, which the managers' table names as `day: time - title`.
+    pub(super) fn add_missing<'a>(&mut self, captions: impl IntoIterator<Item = &'a Choice>) {
+        for Choice { id, caption, .. } in captions {
+            if !self.has(id) {
+                let title = caption.split_once(" - ").map_or(caption.as_str(), |(_, title)| title).to_owned();
+                let is_alone = self.0.iter().all(|block| block.title != title);
+                let name = if is_alone { title.clone() } else { caption.clone() };
+                self.0.push(Block { id: id.clone(), title, name });
+            }
+        }
+    }
+
+    pub(super) fn among(&self, ids: &[String]) -> impl Iterator<Item = &Block> {
+        self.0.iter().filter(|block| ids.contains(&block.id))
+    }
+}

@@ -1,0 +1,213 @@
+//! Surveys as the people who answer them see them.
+
+use indico_model::ids::{EventId, SurveyId};
+use indico_model::text::Format;
+use indico_model::{Code, Error, Result};
+use scraper::{ElementRef, Html};
+
+use super::{Listed, State, Survey, Text};
+use crate::form::{Fields, Form};
+use crate::html::{numbers_after, select, text_of};
+use crate::http::{Client, Reply, Route, Target, WebSession, confirm};
+use crate::questions::{self, Answer, Question};
+
+const FORM: Route = Route::form("event/{event}/surveys/{survey}", &[]);
+const OFFERED: Route = Route::get("event/{event}/surveys/");
+pub const ANSWER: Route = Route::group(&[FORM, OFFERED]);
+
+enum Visit {
+    Form(String),
+    Answered,
+    Closed,
+}
+
+async fn visit(
+    client: &Client,
+    event: EventId,
+    form: Target,
+    session: Option<WebSession>,
+) -> Result<(Visit, Option<WebSession>)> {
+    let read = |reply: &Reply| Ok((reply.redirect.is_none().then(|| reply.page()).transpose()?, reply.session.clone()));
+    let (markup, begun) = client.read(form.clone()).session(session.as_ref()).expect_redirect().parse(read).await?;
+    let visit = match markup {
+        Some(markup) => Visit::Form(markup),
+        None if reception(client, event, form).await? == Reception::Closed => Visit::Closed,
+        None => Visit::Answered,
+    };
+    Ok((visit, begun.or(session)))
+}
+
+/// What a survey does with a visitor who has not signed in.
+#[derive(PartialEq, Eq)]
+enum Reception {
+    Admitted,
+    Denied,
+    Closed,
+}
+
+/// Indico sends both those who have answered and those who come too late to the list of surveys, with a translated
+/// message. A visitor has answered nothing, and is sent there before any right is checked.
+async fn reception(client: &Client, event: EventId, form: Target) -> Result<Reception> {
+    let list = OFFERED.at(&[&event]).path;
+    let read = |reply: &Reply| match &reply.redirect {
+        Some(to) if *to == list => Ok(Reception::Closed),
+        Some(_) => Ok(Reception::Denied),
+        None => reply.page().map(|_| Reception::Admitted),
+    };
+    match client.anonymous().read(form).expect_redirect().parse(read).await {
+        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(Reception::Denied),
+        reception => reception,
+    }
+}
+
+/// Whether Indico has left a message of success in the web session, as it does for an answer that it stores.
+async fn has_thanked(client: &Client, event: EventId, session: Option<&WebSession>) -> Result<bool> {
+    let browser = client.as_browser();
+    let markup = match landing(&browser, event, session).await? {
+        Landing::List(markup) => markup,
+        Landing::Only(other) => browser.read(FORM.at(&[&event, &other])).session(session).page().await?,
+    };
+    Ok(!select(Html::parse_document(&markup).root_element(), ".flashed-messages .success-message-box").is_empty())
+}
+
+/// An event's list of surveys. Where there is just one to answer, Indico goes straight to it.
+enum Landing {
+    List(String),
+    Only(SurveyId),
+}
+
+async fn landing(client: &Client, event: EventId, session: Option<&WebSession>) -> Result<Landing> {
+    let read = |reply: &Reply| match reply.redirect.as_ref().and_then(|to| numbers_after(to, "/surveys/").next()) {
+        Some(only) => Ok(Landing::Only(only)),
+        None => reply.page().map(Landing::List),
+    };
+    client.read(OFFERED.at(&[&event])).session(session).expect_redirect().parse(read).await
+}
+
+fn target(event: EventId, survey: SurveyId, link_token: Option<&str>) -> Target {
+    link_token.into_iter().fold(FORM.at(&[&event, &survey]), |target, token| target.query("token", token.trim()))
+}
+
+/// A survey for someone who can answer it.
+pub(super) async fn read(
+    client: &Client,
+    event: EventId,
+    survey: SurveyId,
+    link_token: Option<&str>,
+) -> Result<Survey> {
+    let (mut shown, ..) = load(client, event, survey, link_token).await?;
+    // Only an anonymous survey can do without signing in.
+    if shown.anonymous.is_none()
+        && reception(client, event, target(event, survey, link_token)).await? == Reception::Admitted
+    {
+        shown.anonymous = Some(true);
+    }
+    Ok(shown)
+}
+
+async fn load(
+    client: &Client,
+    event: EventId,
+    survey: SurveyId,
+    link_token: Option<&str>,
+) -> Result<(Survey, Fields, Option<WebSession>)> {
+    let (markup, session) = match visit(client, event, target(event, survey, link_token), None).await {
+        Ok((Visit::Form(markup), session)) => (markup, session),
+        Ok((Visit::Answered, _)) => {
+            return Err(Error::conflict("The token's user has already answered this survey, and can only do so once."));
+        }
+        Ok((Visit::Closed, _)) => return Err(Error::conflict("The survey is closed. Its managers can open it again.")),
+        Err(error) if error.code == Code::NotFound => {
+            return Err(Error::not_found(format!(
+                "Event {event} has no survey {survey} that has been opened. A private one needs its link_token."
+            )));
+        }
+        Err(error) => return Err(error),
+    };
+    let (page, fields) = (Html::parse_document(&markup), Fields::read(&markup));
+    let first = |css| select(page.root_element(), css).first().copied();
+    // In a meeting, the event's title follows in an element of its own.
+    let title = first(".subtitle-container h3").and_then(|heading| heading.text().next()).unwrap_or_default();
+    // Nothing but this sentence tells. In any language but Indico's own, it is passed on for the caller to read.
+    let notice = first(".form-group-footer .form-field-description").map(text_of).unwrap_or_default();
+    let anonymous = match notice.as_str() {
+        "Your answers will be submitted anonymously." => Some(true),
+        "Your answers will be associated with your account." => Some(false),
+        _ => None,
+    };
+    let shown = Survey {
+        listed: Listed { survey_id: Some(survey), title: title.trim().to_owned(), state: State::Open },
+        introduction: first(".page-description").map(|it| Format::Html.read(&it.inner_html())).unwrap_or_default(),
+        anonymous,
+        anonymity_notice: anonymous.is_none().then_some(notice),
+        private: link_token.is_some(),
+        texts: first("#survey-questionnaire").map(texts).unwrap_or_default(),
+        questions: Question::in_form(&page, &fields, "question_"),
+    };
+    Ok((shown, fields, session))
+}
+
+/// The descriptions of sections, and the blocks of text between questions.
+fn texts(form: ElementRef) -> Vec<Text> {
+    let is_row = |element: &ElementRef| element.value().classes().any(|class| class == "form-group");
+    let (mut texts, mut questions) = (Vec::new(), 0);
+    for part in select(form, ".fieldset-content, .form-group[id*=question_], .static-text") {
+        if is_row(&part) {
+            questions += 1;
+            continue;
+        }
+        let section = part.ancestors().filter_map(ElementRef::wrap).find(|outer| outer.value().name() == "fieldset");
+        let html = match section.filter(|section| part.parent() == Some(**section)) {
+            Some(_) => part.child_elements().take_while(|child| !is_row(child)).map(|child| child.html()).collect(),
+            // Indico shows each line break that a browser has stored twice.
+            None => part.inner_html().replace("<br>\n<br>", "<br>"),
+        };
+        let section = section.and_then(|section| select(section, "legend").pop()).map(text_of).unwrap_or_default();
+        texts.extend(Text::new(section, questions, Format::Html.read(&html)));
+    }
+    texts
+}
+
+pub(super) async fn offered(client: &Client, event: EventId) -> Result<Vec<Listed>> {
+    let in_row = |row: ElementRef| {
+        let link = select(row, ".survey-actions a").pop().and_then(|link| link.attr("href"));
+        let survey_id = link.and_then(|link| numbers_after(link, "/surveys/").next());
+        let state = if survey_id.is_some() { State::Open } else { State::Answered };
+        Some(Listed { survey_id, title: text_of(*select(row, "td:not([colspan])").first()?), state })
+    };
+    match landing(client, event, None).await? {
+        Landing::List(markup) => {
+            let page = Html::parse_document(&markup);
+            Ok(select(page.root_element(), "#survey-list tbody tr").into_iter().filter_map(in_row).collect())
+        }
+        Landing::Only(only) => Ok(vec![load(client, event, only, None).await?.0.listed]),
+    }
+}
+
+/// Submits the caller's answers, and gives the survey's title.
+pub async fn answer(
+    client: &Client,
+    event: EventId,
+    survey: SurveyId,
+    link_token: Option<&str>,
+    answers: &[Answer],
+) -> Result<String> {
+    if answers.is_empty() {
+        return Err(Error::invalid_input("answers is empty, and a survey can be answered only once."));
+    }
+    let (shown, mut fields, session) = load(client, event, survey, link_token).await?;
+    questions::fill(&mut fields, &shown.questions, answers)?;
+    let mut form = Form::with_fields(client, target(event, survey, link_token), fields);
+    form.use_session(session.clone());
+    let sent = form.old_submit_for_redirect(format!("answering survey {survey}")).await;
+    confirm(sent, async {
+        let is_stored = match visit(client, event, target(event, survey, link_token), session).await? {
+            (Visit::Form(_), _) => false,
+            (Visit::Answered, _) => true,
+            // The answer that takes the last place closes the survey.
+            (Visit::Closed, session) => has_thanked(client, event, session.as_ref()).await?,
+        };
+        Ok(is_stored.then_some(shown.listed.title))
+    })
+    .await
+}

@@ -1,0 +1,168 @@
+//! Who can be given a right: users, groups, roles, a form's registrants, networks and bare addresses.
+
+use futures::future::try_join_all;
+use indico_model::ids::UserId;
+use indico_model::{Email, Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::html::json_after;
+use crate::http::{Client, Route};
+
+pub const SEARCH_USERS: Route = Route::get("user/search/");
+pub const PUBLIC_SEARCH: Route = Route::get("user/favorites/");
+pub const SEARCH_GROUPS: Route = Route::get("groups/api/search");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    User,
+    Group,
+    EventRole,
+    CategoryRole,
+    Registrants,
+    Network,
+    /// An address without an account. The right passes to whoever signs up with it.
+    Email,
+    Other,
+}
+
+impl Kind {
+    pub(crate) fn of(identifier: &str) -> Self {
+        match identifier.split(':').next().unwrap_or_default() {
+            "User" => Self::User,
+            "Group" => Self::Group,
+            "EventRole" => Self::EventRole,
+            "CategoryRole" => Self::CategoryRole,
+            "RegistrationForm" => Self::Registrants,
+            "IPNetworkGroup" => Self::Network,
+            "Email" => Self::Email,
+            _ => Self::Other,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "WirePrincipal")]
+pub struct Principal {
+    /// Opaque, and the same for every caller: `User:4:signature`, `Group::7`.
+    #[serde(rename(serialize = "principal"))]
+    pub identifier: String,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub affiliation: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct WirePrincipal {
+    identifier: String,
+    /// A user's is as the caller likes names shown, such as "DOE, J.".
+    #[serde(alias = "full_name")]
+    name: String,
+    #[serde(alias = "firstName")]
+    first_name: Option<String>,
+    #[serde(alias = "familyName")]
+    last_name: Option<String>,
+    email: Option<String>,
+    affiliation: Option<String>,
+}
+
+impl From<WirePrincipal> for Principal {
+    fn from(WirePrincipal { identifier, name, first_name, last_name, email, affiliation }: WirePrincipal) -> Self {
+        let whole = first_name.zip(last_name).map(|(first, last)| format!("{first} {last}").trim().to_owned());
+        Self { identifier, name: whole.filter(|whole| !whole.is_empty()).unwrap_or(name), email, affiliation }
+    }
+}
+
+impl Principal {
+    pub(crate) fn without_account(email: &Email) -> Self {
+        let address = email.to_string();
+        Self { identifier: format!("Email:{address}"), name: address.clone(), email: Some(address), affiliation: None }
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::of(&self.identifier)
+    }
+
+    pub(crate) fn user_id(&self) -> Option<UserId> {
+        self.identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
+    }
+}
+
+/// The first ten matches, which is all that Indico gives.
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Found {
+    #[serde(alias = "users", alias = "groups")]
+    pub principals: Vec<Principal>,
+    pub total: usize,
+}
+
+/// Indico lets only those search for users whom it has handed a token, in a form where they could pick one.
+pub struct UserSearch {
+    client: Client,
+    /// Releases before 3.3.7 have none, and need none.
+    token: Option<String>,
+}
+
+impl UserSearch {
+    /// From the markup of any form that picks users. This also serves those who hold only a partial right, to whom
+    /// Indico's own endpoint for the token is closed.
+    pub(crate) fn offered_by(client: &Client, page: &str) -> Self {
+        Self { client: client.clone(), token: json_after(page, "searchToken:") }
+    }
+
+    /// The search that any user has for their favourites, unless the site turns it off.
+    pub async fn public(client: &Client) -> Result<Self> {
+        client.require_token()?;
+        let page = client.read(PUBLIC_SEARCH.at(&[])).page().await?;
+        match json_after::<String>(&page, "data-search-token=") {
+            Some(token) if token.is_empty() => Err(Error::forbidden(
+                "On this site only managers may search for users. Give the event_id or category_id of something that \
+                 the token's user manages.",
+            )),
+            token => Ok(Self { client: client.clone(), token }),
+        }
+    }
+
+    /// The account that has this address, as its main one or not.
+    pub(crate) async fn require(&self, email: &Email) -> Result<Principal> {
+        let found = self.search(&[("email", email), ("exact", "true")]).await?;
+        // Indico's exact match still ignores accents, and sorts the true one first.
+        found.principals.into_iter().next().ok_or_else(|| {
+            Error::not_found(format!(
+                "No Indico account has the address {email}. Check its spelling, or ask them to sign in to Indico once."
+            ))
+        })
+    }
+
+    /// Users by a part of their address, or of their first and last name in either order.
+    pub async fn matching(&self, query: &str) -> Result<Vec<Found>> {
+        let query = query.replace(',', " ");
+        let words: Vec<_> = query.split_whitespace().collect();
+        let whole = words.join(" ");
+        // Indico refuses to look for less than four letters of an address.
+        let mut searches = if whole.chars().count() > 3 { vec![vec![("email", whole.as_str())]] } else { Vec::new() };
+        if !whole.contains('@') {
+            searches.extend([vec![("last_name", whole.as_str())], vec![("first_name", whole.as_str())]]);
+        }
+        if let [first, .., last] = words.as_slice() {
+            searches.push(vec![("first_name", first), ("last_name", last)]);
+            searches.push(vec![("first_name", last), ("last_name", first)]);
+        }
+        let searches: Vec<_> = searches.iter().map(|criteria| self.search(criteria)).collect();
+        try_join_all(searches).await
+    }
+
+    async fn search(&self, criteria: &[(&str, &str)]) -> Result<Found> {
+        let token = self.token.as_deref().map(|token| ("token", token));
+        let target = SEARCH_USERS.at(&[]);
+        let target = criteria.iter().copied().chain(token).fold(target, |target, (key, text)| target.query(key, text));
+        self.client.read(target).json().await
+    }
+}
+
+/// Groups by a part of their name. Open to every user.
+pub async fn groups(client: &Client, name: &str) -> Result<Found> {
+    client.read(SEARCH_GROUPS.at(&[]).query("name", name)).json().await
+}

@@ -1,0 +1,66 @@
+//! Why something failed or needs attention, as a fact. Only the tools know what a caller can do about it.
+
+use crate::EntryKind;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cause {
+    /// An id names nothing.
+    Unknown(IdKind),
+
+    // Reaching Indico
+    /// There is no token, or none that this site accepts.
+    NeedsToken {
+        site: String,
+    },
+    TimedOut,
+
+    // Texts
+    /// Storing the text would lose something that Markdown cannot hold.
+    LosesFormatting,
+
+    // Events and access
+    /// An event exists, but not yet as it was asked for.
+    EventUnfinished,
+
+    // The programme
+    /// An id is that of another kind of entry, namely this one.
+    OtherKindOfEntry(EntryKind),
+    /// The caller sees only the sessions that they coordinate.
+    PartialDraft,
+    NeedsBlock,
+    /// What was to change belongs to the session, and not to one of its blocks.
+    BelongsToSession,
+    MoreOverlaps,
+    NowUnscheduled,
+    /// Contributions got a protection of their own.
+    NowProtected,
+    /// A contribution would be open to people who may not read its event.
+    OpenToOutsiders,
+    // Material, minutes and search
+
+    // Registration and surveys
+
+    // Abstracts and papers
+
+    // Rooms
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IdKind {
+    Abstract,
+    Attachment,
+    Booking,
+    Category,
+    Contribution,
+    Entry,
+    Event,
+    Paper,
+    Principal,
+    Registration,
+    RegistrationForm,
+    Room,
+    Session,
+    SessionBlock,
+    Survey,
+    Track,
+}

@@ -1,0 +1,21 @@
+//! The values that every layer shares. Nothing here reads or writes anything.
+
+mod cause;
+mod changes;
+mod error;
+pub mod ids;
+mod kinds;
+pub mod people;
+mod place;
+pub mod text;
+pub mod time;
+mod value;
+mod warning;
+
+pub use cause::{Cause, IdKind};
+pub use changes::Changes;
+pub use error::{Code, Error, Result, if_allowed};
+pub use kinds::{EntryKind, EventType, ProtectionMode};
+pub use place::Place;
+pub use value::{Email, Minutes, Title};
+pub use warning::Warning;
