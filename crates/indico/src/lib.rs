@@ -10,6 +10,7 @@ mod form;
 pub mod fuzzing;
 mod html;
 pub mod http;
+mod markdown;
 mod owner;
 mod workbook;
 

@@ -58,7 +58,8 @@ async fn run(call: Call, given: Parameters) -> Result<FormState> {
     new.check()?;
     let client = call.client();
     let Event { zone, .. } = Event::read(client, event_id).await?;
-    if Feature::Registration.enable(client, event_id).await? {
+    if let Some(feature) = Feature::Registration.if_disabled(client, event_id).await? {
+        feature.enable(client.old_writer()).await?;
         call.warn("The event's registration feature was off, and is now on.");
     }
     let roll = new.create(client, event_id).await?;

@@ -53,7 +53,8 @@ async fn run(call: Call, Parameters { event_id, form_id, open, start, end }: Par
     if closes.is_some_and(|closes| closes <= opens.unwrap_or(now).max(now)) {
         return Err(Error::invalid_input("end must be after start, and in the future."));
     }
-    if !closes_now && Feature::Registration.enable(client, event_id).await? {
+    if !closes_now && let Some(feature) = Feature::Registration.if_disabled(client, event_id).await? {
+        feature.enable(client.old_writer()).await?;
         call.warn("The event's registration feature was off, and is now on.");
     }
     let before = participants::read_form(roll).await?;

@@ -13,8 +13,9 @@ use super::timeline::ReviewSlot;
 use super::{Abstract, State, choose_ids};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, confirm};
+use crate::markdown;
 use crate::questions::{self, Answer, Question, by_title, in_english};
-use crate::reviewing::{Comment, Review, SavedReview, Visibility, name_of, written};
+use crate::reviewing::{Comment, Review, SavedReview, Visibility, name_of};
 
 // The names of their fields depend on the track.
 const NEW_REVIEW: Route = Route::form("event/{event}/abstracts/{abstract}/review/track/{track}", &[]);
@@ -132,7 +133,7 @@ impl ReviewEdit {
             None => {}
         }
         if let Some(comment) = &self.comment {
-            form.set("comment", &written("comment", comment, form.text("comment"))?)?;
+            form.set("comment", &markdown::to_store_over("comment", comment, form.text("comment"))?)?;
         }
         let action = form.text("proposed_action").to_owned();
         let is_about_another = [Proposal::Merge, Proposal::MarkAsDuplicate].map(name_of).contains(&action);

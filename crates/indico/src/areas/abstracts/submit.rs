@@ -11,9 +11,9 @@ use super::list::{FILTER, without_list};
 use super::{VISIBLE, Visible, choose_ids, choose_type, visible};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Upload, confirm, only_new};
+use crate::markdown;
 use crate::people::{self, Directory, ListKind};
 use crate::questions::{self, Answer, Question};
-use crate::reviewing::written;
 use crate::{export, users};
 
 const FIELDS: &[&str] = &["title", "person_links"];
@@ -81,7 +81,9 @@ impl NewAbstract {
     fn fill(&self, form: &mut Fields) -> Result<()> {
         form.set("title", &self.title)?;
         match &self.description {
-            Some(text) if form.has("description") => form.set("description", &written("description", text, "")?)?,
+            Some(text) if form.has("description") => {
+                form.set("description", &markdown::to_store("description", text)?)?
+            }
             Some(_) => return Err(Error::disabled("This call for abstracts takes no text. Leave out description.")),
             None => {}
         }

@@ -10,7 +10,7 @@ use crate::contributions;
 use crate::events::{self, Event};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm, only_new};
-use crate::reviewing::written;
+use crate::markdown;
 
 pub const LIST: Route =
     Route::get("event/{event}/program.json").also(&[contributions::TRACKS, AS_AUTHOR, AS_MANAGER, events::READ]);
@@ -84,7 +84,7 @@ pub async fn create(
     }
     form.set("title", title)?;
     form.set_given("code", code)?;
-    form.set("description", &written("description", description.unwrap_or_default(), "")?)?;
+    form.set("description", &markdown::to_store("description", description.unwrap_or_default())?)?;
     let sent = form.old_submit_for_redirect(format!("creating the track {:?}", &**title)).await;
     confirm(sent, async { only_new(list(client, event).await?.into_iter().filter(is_ours).map(|it| it.id).collect()) })
         .await

@@ -1,14 +1,19 @@
-//! The parts of Indico that an event has to switch on before it can use them.
+//! The parts of Indico that an event has to turn on before it can use them.
+//!
+//! Turning one on brings back whatever was open when it was turned off, which Indico does not show until then.
 
 use indico_model::ids::EventId;
-use indico_model::{Error, Result, if_allowed};
+use indico_model::{Changes, Error, Result, if_allowed};
 use scraper::Html;
 
 use crate::html::select;
-use crate::http::{Client, Route, Verb, confirm};
+use crate::http::{Client, Route, Verb, Writer, confirm};
 
 const FEATURES: Route = Route::get("event/{event}/manage/features/");
+const DISABLE: Route = Route::new(Verb::Delete, "event/{event}/manage/features/{feature}");
 pub const ENABLE: Route = Route::new(Verb::Put, "event/{event}/manage/features/{feature}").also(&[FEATURES]);
+/// For [`DisabledFeature::enable_checked`].
+pub const ENABLE_CHECKED: Route = Route::group(&[ENABLE, DISABLE]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Feature {
@@ -18,8 +23,15 @@ pub enum Feature {
     Surveys,
 }
 
+/// A feature that is off, and that the caller may turn on. Until then, none of its pages can be read.
+#[derive(Debug, Clone, Copy)]
+pub struct DisabledFeature {
+    feature: Feature,
+    event: EventId,
+}
+
 impl Feature {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Abstracts => "abstracts",
             Self::Papers => "papers",
@@ -28,15 +40,11 @@ impl Feature {
         }
     }
 
-    /// Turns the feature on, and says whether it was off. Someone who manages only that part of the event may not see
-    /// the switch; their next request then tells them if it is off.
-    pub async fn enable(self, client: &Client, event: EventId) -> Result<bool> {
-        if if_allowed(self.is_on(client, event).await)? != Some(false) {
-            return Ok(false);
-        }
-        let action = format!("turning on the {} feature", self.name());
-        let sent = client.old_writer().write(ENABLE.at(&[&event, &self.name()]), action).done().await;
-        confirm(sent, async { Ok(self.is_on(client, event).await?.then_some(true)) }).await
+    /// `None` if it is on. Someone who manages only that part of the event may not see the switch, and gets `None`
+    /// too; their next request then tells them if it is off.
+    pub async fn if_disabled(self, client: &Client, event: EventId) -> Result<Option<DisabledFeature>> {
+        let is_off = if_allowed(self.is_on(client, event).await)? == Some(false);
+        Ok(is_off.then_some(DisabledFeature { feature: self, event }))
     }
 
     async fn is_on(self, client: &Client, event: EventId) -> Result<bool> {
@@ -45,6 +53,40 @@ impl Feature {
         let switch = select(page.root_element(), &format!("#features-container input[name={name}]")).pop();
         switch.map(|switch| switch.attr("checked").is_some()).ok_or_else(|| {
             Error::disabled(format!("Indico does not offer the {name} feature for this event; it needs a conference."))
+        })
+    }
+}
+
+impl DisabledFeature {
+    pub fn changes(self) -> Changes {
+        let mut changes = Changes::default();
+        changes.note(&format!("{}_feature", self.feature.name()), "off", "on");
+        changes
+    }
+
+    pub async fn enable(self, writer: &Writer) -> Result<()> {
+        let (Self { feature, event }, name) = (self, self.feature.name());
+        let sent = writer.write(ENABLE.at(&[&event, &name]), format!("turning on the {name} feature")).done().await;
+        confirm(sent, async { Ok(feature.is_on(writer, event).await?.then_some(())) }).await
+    }
+
+    /// Turns it on and runs `check` on what came back with it. If that fails, it is turned off again. A cancellation
+    /// does not part these steps, provided that `check` uses the writer that it is handed.
+    pub async fn enable_checked<T, F>(self, writer: &Writer, check: impl FnOnce(Writer) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        writer.require_uncancelled()?;
+        let (writer, name) = (writer.uncancellable(), self.feature.name());
+        self.enable(&writer).await?;
+        let refusal = match check(writer.clone()).await {
+            Ok(found) => return Ok(found),
+            Err(refusal) => refusal,
+        };
+        let undoing = writer.write(DISABLE.at(&[&self.event, &name]), format!("turning the {name} feature off again"));
+        Err(match undoing.done().await {
+            Ok(()) => refusal,
+            Err(error) => refusal.and(format_args!("The feature may still be on: {}", error.message)),
         })
     }
 }

@@ -11,8 +11,9 @@ use serde_json::{Map, Value, json};
 use super::read::{Duty, PAPER};
 use super::{Paper, READ, State};
 use crate::http::{Client, Route, Verb, confirm};
+use crate::markdown;
 use crate::questions::{self, Answer};
-use crate::reviewing::{Comment, SavedReview, Visibility, name_of, written};
+use crate::reviewing::{Comment, SavedReview, Visibility, name_of};
 
 const NEW_REVIEW: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/review/{type}");
 const EDIT_REVIEW: Route =
@@ -118,7 +119,7 @@ impl ReviewEdit {
         body.extend(self.action.map(|action| ("proposed_action".to_owned(), json!(action))));
         if let Some(comment) = &self.comment {
             let stored = duty.review.as_ref().map_or("", |review| &review.comment);
-            body.insert("comment".to_owned(), written("comment", comment, stored)?.into());
+            body.insert("comment".to_owned(), markdown::to_store_over("comment", comment, stored)?.into());
         }
         body.retain(|_, value| is_filled(value));
         if !body.contains_key("proposed_action") {
@@ -183,7 +184,7 @@ pub async fn judge(
         Verdict::Reject => State::Rejected,
         Verdict::ToBeCorrected => State::ToBeCorrected,
     };
-    let comment = written("comment", comment, "")?;
+    let comment = markdown::to_store("comment", comment)?;
     let read = || async { Paper::read(client, event, contribution, &Zone::UTC).await };
     let before = read().await?;
     require_undecided(&before)?;

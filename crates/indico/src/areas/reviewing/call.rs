@@ -8,8 +8,7 @@ use schemars::JsonSchema;
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 
-use super::feature;
-use crate::events::features::Feature;
+use crate::events::features::{self, Feature};
 use crate::events::{self, Event, clocks};
 use crate::form::Form;
 use crate::html::{select, text_of};
@@ -81,7 +80,7 @@ impl CallFor {
     call_for!(ABSTRACTS, FOR_ABSTRACTS, "abstracts", Abstracts, "/questions");
     call_for!(PAPERS, FOR_PAPERS, "papers", Papers, "/questions/content");
     /// The routes that either kind of call needs besides its own.
-    pub const FOR_ANY: Route = Route::group(&[events::READ, clocks::ASK, feature::ENABLE]);
+    pub const FOR_ANY: Route = Route::group(&[events::READ, clocks::ASK, features::ENABLE_CHECKED]);
 
     /// Checks an edit, and turns the feature on unless the call is being closed.
     pub async fn prepare(&self, client: &Client, event: EventId, edit: &CallEdit) -> Result<Prepared> {
@@ -90,13 +89,14 @@ impl CallFor {
         let spans: Vec<_> = times.into_iter().flatten().map(|time| (time, time)).collect();
         let zone = clocks::around(client, &zone, &spans).await?;
         edit.check(&zone)?;
-        let before = match edit.open {
-            Some(false) => None,
-            Some(true) => self.feature.enable(client, event).await.map(|_| None)?,
-            None => {
-                let client = &client.old_uncancellable();
-                let inspect = self.hold_back(client, event, &zone, edit);
-                feature::enable(client, event, (self.feature, self.name), inspect).await?
+        let disabled = if edit.open == Some(false) { None } else { self.feature.if_disabled(client, event).await? };
+        let before = match disabled {
+            None => None,
+            Some(feature) if edit.open == Some(true) => feature.enable(client.old_writer()).await.map(|()| None)?,
+            Some(feature) => {
+                let zone = &zone;
+                let check = |writer: crate::Writer| async move { self.hold_back(&writer, event, zone, edit).await };
+                Some(feature.enable_checked(client.old_writer(), check).await?)
             }
         };
         Ok(Prepared { zone, before })

@@ -1,7 +1,6 @@
 //! What the reviewing of abstracts and of papers have in common.
 
 mod call;
-pub(crate) mod feature;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,10 +8,10 @@ use serde_json::{Map, Value};
 
 pub use call::{CallEdit, CallFor, CallState, Prepared};
 
-use crate::Client;
 use crate::events::Event;
+use crate::{Client, markdown};
 use indico_model::ids::{AbstractId, EventId};
-use indico_model::text::{Format, comma_list};
+use indico_model::text::comma_list;
 use indico_model::time::LocalTime;
 use indico_model::{Error, Result};
 
@@ -79,7 +78,7 @@ impl Visibility {
 impl Comment {
     /// The text as it is sent.
     pub(crate) fn checked(text: &str) -> Result<String> {
-        let text = Some(written("text", text, "")?).filter(|text| !text.is_empty());
+        let text = Some(markdown::to_store("text", text)?).filter(|text| !text.is_empty());
         text.ok_or_else(|| Error::invalid_input("text must not be empty."))
     }
 
@@ -109,14 +108,6 @@ impl SavedReview {
 /// The name that an enumeration's value has in JSON, which is Indico's name for it too.
 pub(crate) fn name_of(variant: impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
-}
-
-/// What to send for a caller's Markdown, in place of `stored`. That stays if it was handed back as it was read.
-pub(crate) fn written(parameter: &str, markdown: &str, stored: &str) -> Result<String> {
-    if Format::Markdown.read(stored).trim() == markdown.trim() {
-        return Ok(stored.to_owned());
-    }
-    Ok(Format::Markdown.write(markdown).map_err(|error| error.about(parameter))?.trim().to_owned())
 }
 
 /// Any role in an event lets its holder read it. Says so of those who join a team, unless the event is public.

@@ -9,7 +9,7 @@ use super::questionnaire::{self, IMPORT, NewQuestion};
 use super::{ENABLE, Listed, MANAGED, enable, managed};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm};
-use crate::reviewing::written;
+use crate::markdown;
 
 const FORM: Route =
     Route::form("event/{event}/manage/surveys/create", &["title", "introduction", "anonymous", "private"]);
@@ -31,7 +31,7 @@ pub struct NewSurvey {
 impl NewSurvey {
     pub async fn create(&self, client: &Client, event: EventId) -> Result<SurveyId> {
         let file = questionnaire::file_of(&self.questions)?;
-        let introduction = written("introduction", self.introduction.as_deref().unwrap_or_default(), "")?;
+        let introduction = markdown::to_store("introduction", self.introduction.as_deref().unwrap_or_default())?;
         enable(client, event, None).await?;
         let (mut form, twin) = tokio::try_join!(Form::load(client, FORM.at(&[&event])), self.find(client, event))?;
         if let Some(twin) = twin {

@@ -12,12 +12,11 @@ pub use answer::{ANSWER, answer};
 pub use create::{CREATE, NewSurvey};
 pub use results::{RESULTS, Results};
 
-use crate::events::features::Feature;
+use crate::events::features::{self, Feature};
 use crate::form::Form;
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::questions::Question;
-use crate::reviewing::feature;
 use indico_model::ids::{EventId, SurveyId};
 use indico_model::text::{Format, comma_list};
 use indico_model::{Code, Error, Result, if_allowed};
@@ -28,7 +27,7 @@ const OVERVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 const OPEN: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/open");
 const CLOSE: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/close");
 const SCHEDULE: Route = Route::get("event/{event}/manage/surveys/{survey}/schedule");
-const ENABLE: Route = Route::group(&[feature::ENABLE, MANAGED, SCHEDULE]);
+const ENABLE: Route = Route::group(&[features::ENABLE_CHECKED, MANAGED, SCHEDULE]);
 pub const LIST: Route = Route::group(&[MANAGED, ANSWER]);
 pub const READ: Route = Route::group(&[MANAGED, SETTINGS, questionnaire::EXPORT, ANSWER]);
 pub const SET_OPEN: Route = Route::group(&[MANAGED, SETTINGS, OVERVIEW, OPEN, CLOSE, ENABLE]);
@@ -144,8 +143,9 @@ pub struct Switched {
 /// Turns the feature on, unless that would bring back open or scheduled surveys besides the one that is `opening`.
 /// Says whether it was off.
 async fn enable(client: &Client, event: EventId, opening: Option<SurveyId>) -> Result<bool> {
-    let client = &client.old_uncancellable();
-    let inspect = async {
+    let Some(feature) = Feature::Surveys.if_disabled(client, event).await? else { return Ok(false) };
+    let check = |writer: crate::Writer| async move {
+        let client = &writer;
         if let Some(survey) = opening {
             find(client, event, survey).await?;
         }
@@ -167,7 +167,7 @@ async fn enable(client: &Client, event: EventId, opening: Option<SurveyId>) -> R
             comma_list(returning, 20)
         )))
     };
-    Ok(feature::enable(client, event, (Feature::Surveys, "surveys"), inspect).await?.is_some())
+    feature.enable_checked(client.old_writer(), check).await.map(|()| true)
 }
 
 /// Opening also turns the feature on.

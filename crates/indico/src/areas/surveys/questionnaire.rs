@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::Text;
 use crate::http::{Client, Route, Verb, confirm};
+use crate::markdown;
 use crate::questions::{Kind, Question};
-use crate::reviewing::written;
 
 pub(super) const EXPORT: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/survey.json");
 pub(super) const IMPORT: Route =
@@ -151,7 +151,7 @@ impl NewQuestion {
         Ok(json!({
             "type": "question",
             "title": self.title,
-            "description": written("description", self.description.as_deref().unwrap_or_default(), "")?,
+            "description": markdown::to_store("description", self.description.as_deref().unwrap_or_default())?,
             "is_required": self.required.unwrap_or_default(),
             "field_type": field_type,
             "field_data": field_data,

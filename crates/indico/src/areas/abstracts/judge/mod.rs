@@ -17,7 +17,8 @@ use super::page::PAGE;
 use super::{Abstract, State, choose_ids, choose_type, notifications};
 use crate::form::Fields;
 use crate::http::{Client, Route};
-use crate::reviewing::{name_of, written};
+use crate::markdown;
+use crate::reviewing::name_of;
 
 pub const JUDGE: Route = Route::group(&[manager::JUDGE, convener::JUDGE, PAGE, notifications::READ]);
 
@@ -150,7 +151,7 @@ impl Judgment {
     fn fill(&self, form: &mut Fields) -> Result<()> {
         form.set("judgment", &name_of(self.action))?;
         if let Some(comment) = &self.comment {
-            form.set("judgment_comment", &written("comment", comment, "")?)?;
+            form.set("judgment_comment", &markdown::to_store("comment", comment)?)?;
         }
         form.tick("send_notifications", self.notifies())?;
         choose_ids(form, "accepted_track", "track_id", self.track_id.as_slice())?;
