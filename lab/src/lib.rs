@@ -12,12 +12,14 @@
 )]
 
 mod audience;
+mod exchange;
 mod handle;
 mod http_server;
 mod journal;
 mod mcp;
 mod nginx;
 mod proxy;
+mod recording;
 mod server;
 mod snapshot;
 pub mod web;
@@ -29,5 +31,6 @@ pub use journal::{Mail, Request};
 pub use mcp::{Mcp, ToolResult, program};
 pub use nginx::Nginx;
 pub use proxy::{Fault, Proxy, Sighting};
+pub use recording::{Player, Recording, Traffic};
 pub use server::{Options, Server, repository, tool};
 pub use snapshot::{Change, Snapshot};

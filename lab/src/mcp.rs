@@ -177,6 +177,11 @@ impl Mcp {
         self.server.id()
     }
 
+    /// Closes the server's input, and waits while it finishes the writes under way.
+    pub fn close(mut self) {
+        self.server.wait().expect("the server is our child");
+    }
+
     /// Ends the server at once, as a crash would.
     pub fn kill(&mut self) {
         kill(&mut self.server);

@@ -1,11 +1,11 @@
 //! A loopback proxy in front of the lab's Indico, which fails on request.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
-use ureq::http;
+use crate::exchange::{Asked, Reply, SOME_HOST};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fault {
@@ -45,7 +45,8 @@ pub struct Sighting {
 
 #[derive(Default)]
 struct State {
-    seen: Vec<Sighting>,
+    /// Each with whether it is a write.
+    seen: Vec<(Sighting, bool)>,
     plan: Vec<(Sighting, Fault)>,
     renamed_field: Option<String>,
     stalled: usize,
@@ -58,8 +59,8 @@ struct State {
 }
 
 struct Shared {
-    /// Origins, without the prefix.
-    upstream: String,
+    upstream: Box<dyn Fn(&Asked) -> Reply + Send + Sync>,
+    /// Host and port.
     own: String,
     prefix: String,
     state: Mutex<State>,
@@ -73,17 +74,16 @@ pub struct Proxy {
 
 impl Proxy {
     pub fn start(indico_url: &str) -> Self {
+        let url = indico_url.to_owned();
+        Self::answering(prefix_of(indico_url), move |asked| asked.forward(&url))
+    }
+
+    pub(crate) fn answering(prefix: String, upstream: impl Fn(&Asked) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let upstream = indico_url.split('/').take(3).collect::<Vec<_>>().join("/");
-        let own = format!("http://{}", listener.local_addr().unwrap());
-        let url = indico_url.replacen(&upstream, &own, 1);
-        let shared = Arc::new(Shared {
-            prefix: indico_url.replacen(&upstream, "", 1),
-            upstream,
-            own,
-            state: Mutex::default(),
-            changed: Condvar::new(),
-        });
+        let own = listener.local_addr().unwrap().to_string();
+        let url = format!("http://{own}{prefix}");
+        let (state, changed) = Default::default();
+        let shared = Arc::new(Shared { upstream: Box::new(upstream), own, prefix, state, changed });
         let serving = shared.clone();
         thread::spawn(move || {
             for connection in listener.incoming().flatten().take_while(|_| !serving.state.lock().unwrap().is_down) {
@@ -112,7 +112,13 @@ impl Proxy {
     }
 
     pub fn seen(&self) -> Vec<Sighting> {
-        self.shared.state.lock().unwrap().seen.clone()
+        self.shared.state.lock().unwrap().seen.iter().map(|(request, _)| request.clone()).collect()
+    }
+
+    /// The requests so far that would change something, whether or not they reached Indico.
+    pub fn seen_writes(&self) -> Vec<Sighting> {
+        let state = self.shared.state.lock().unwrap();
+        state.seen.iter().filter(|(_, is_write)| *is_write).map(|(request, _)| request.clone()).collect()
     }
 
     pub fn wait_until_stalled(&self, requests: usize) {
@@ -139,29 +145,21 @@ impl Shared {
     fn go_down(&self) {
         self.state.lock().unwrap().is_down = true;
         // Wakes the listener, which then closes.
-        _ = TcpStream::connect(self.own.trim_start_matches("http://"));
+        _ = TcpStream::connect(&self.own);
     }
 
     fn serve(&self, mut connection: TcpStream) -> Option<()> {
-        let mut request = read_request(&connection, &self.upstream)?;
+        let request = Asked::read(&connection, &self.prefix)?;
         let (fault, renamed) = self.note(&request)?;
         let reply = match fault {
             Some(Fault::Reset) => return None,
-            Some(Fault::Refusal(status, message)) => {
-                let error = serde_json::json!({"error": {"message": message}}).to_string();
-                framed(status, "Content-Type: application/json\r\n", error.as_bytes())
-            }
+            Some(Fault::Refusal(status, message)) => Reply::refusal(status, message).framed(),
             Some(Fault::Status(status, headers)) => {
-                let page = b"<!DOCTYPE html><html><body><form>Prove that you are human</form></body></html>";
-                framed(status, &format!("Content-Type: text/html\r\n{headers}"), page)
+                let page = "<!DOCTYPE html><html><body><form>Prove that you are human</form></body></html>";
+                Reply::made_up(status, format!("Content-Type: text/html\r\n{headers}"), page).framed()
             }
             _ => {
-                if let Some(name) = &renamed {
-                    // What is sent under the old name is ignored, and what is sent under the new one counts.
-                    let body = replace(request.body(), &format!("{name}="), &format!("{name}_ignored="));
-                    *request.body_mut() = replace(&body, &format!("{name}_renamed="), &format!("{name}="));
-                }
-                let mut reply = self.forward(request, renamed.as_deref());
+                let mut reply = self.forward(request, renamed.as_deref()).framed();
                 match fault {
                     Some(Fault::LostReply) => return None,
                     Some(Fault::GoesDown) => {
@@ -178,18 +176,13 @@ impl Shared {
     }
 
     /// Records a request, and waits out a stall. `None` if it is to be dropped.
-    fn note(&self, request: &http::Request<Vec<u8>>) -> Option<(Option<Fault>, Option<String>)> {
-        let segments = request
-            .uri()
-            .path()
-            .trim_start_matches(&self.prefix)
-            .split('/')
-            .map(|segment| segment.replacen(char::is_numeric, "#", 1).replace(char::is_numeric, ""));
-        let route = format!("{} {}", request.method(), segments.collect::<Vec<_>>().join("/"));
+    fn note(&self, request: &Asked) -> Option<(Option<Fault>, Option<String>)> {
+        let (route, is_write) = (request.route(), request.is_write());
         let mut state = self.state.lock().unwrap();
-        let sighting = Sighting { nth: state.seen.iter().filter(|earlier| earlier.route == route).count(), route };
+        let nth = state.seen.iter().filter(|(earlier, _)| earlier.route == route).count();
+        let sighting = Sighting { route, nth };
         let fault = state.plan.iter().find(|(planned, _)| *planned == sighting).map(|(_, fault)| fault.clone());
-        state.seen.push(sighting);
+        state.seen.push((sighting, is_write));
         if fault == Some(Fault::Stall) {
             let round = state.round;
             state.stalled += 1;
@@ -200,56 +193,41 @@ impl Shared {
         Some((fault, state.renamed_field.clone()))
     }
 
-    fn forward(&self, request: http::Request<Vec<u8>>, renamed: Option<&str>) -> Vec<u8> {
-        let agent =
-            ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().new_agent();
-        self.state.lock().unwrap().forwarded += 1;
-        let response = agent.run(request);
-        self.state.lock().unwrap().forwarded -= 1;
-        self.changed.notify_all();
-        let mut response = response.unwrap();
-        let mut body = response.body_mut().with_config().read_to_vec().unwrap();
-        if let Some(name) = renamed {
-            body = replace(&body, &format!("{name}\\\" "), &format!("{name}_renamed\\\" "));
+    fn forward(&self, mut request: Asked, renamed: Option<&str>) -> Reply {
+        if let (Some(name), Ok(body)) = (renamed, str::from_utf8(&request.body)) {
+            // What is sent under the old name is ignored, and what is sent under the new one counts.
+            let body = body.replace(&format!("{name}="), &format!("{name}_ignored="));
+            request.body = body.replace(&format!("{name}_renamed="), &format!("{name}=")).into_bytes();
         }
-        let passed = response
-            .headers()
-            .iter()
-            .filter(|(name, _)| ["content-type", "location", "set-cookie"].contains(&name.as_str()));
-        let headers: String = passed.map(|(name, value)| format!("{name}: {}\r\n", value.to_str().unwrap())).collect();
-        framed(
-            response.status().as_u16(),
-            &headers.replace(&self.upstream, &self.own),
-            &replace(&body, &self.upstream, &self.own),
-        )
+        let reply = {
+            let _working = Forwarding::begin(self);
+            (self.upstream)(&request).replacing(SOME_HOST, &self.own)
+        };
+        match renamed {
+            Some(name) => reply.replacing(&format!("{name}\\\" "), &format!("{name}_renamed\\\" ")),
+            None => reply,
+        }
+    }
+}
+
+/// Counts a request as being with Indico, until its reply or a panic.
+struct Forwarding<'a>(&'a Shared);
+
+impl<'a> Forwarding<'a> {
+    fn begin(shared: &'a Shared) -> Self {
+        shared.state.lock().unwrap().forwarded += 1;
+        Self(shared)
     }
 }
 
-fn read_request(connection: &TcpStream, upstream: &str) -> Option<http::Request<Vec<u8>>> {
-    let mut reader = BufReader::new(connection);
-    let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let mut first = head.first()?.split(' ');
-    let mut request = http::Request::builder().method(first.next()?).uri(format!("{upstream}{}", first.next()?));
-    let mut body = Vec::new();
-    for (name, value) in head.iter().skip(1).filter_map(|line| line.split_once(": ")) {
-        match name.to_lowercase().as_str() {
-            "content-length" => body.resize(value.parse().ok()?, 0),
-            "host" | "accept-encoding" => {}
-            _ => request = request.header(name, value),
-        }
+impl Drop for Forwarding<'_> {
+    fn drop(&mut self) {
+        self.0.state.lock().unwrap().forwarded -= 1;
+        self.0.changed.notify_all();
     }
-    reader.read_exact(&mut body).ok()?;
-    request.body(body).ok()
 }
 
-fn framed(status: u16, headers: &str, body: &[u8]) -> Vec<u8> {
-    // A fault may announce a length of its own.
-    let length =
-        if headers.contains("Content-Length") { String::new() } else { format!("Content-Length: {}\r\n", body.len()) };
-    [format!("HTTP/1.1 {status} -\r\nConnection: close\r\n{length}{headers}\r\n").as_bytes(), body].concat()
-}
-
-/// Binary bodies pass as they are.
-fn replace(body: &[u8], from: &str, to: &str) -> Vec<u8> {
-    str::from_utf8(body).map_or_else(|_| body.to_vec(), |text| text.replace(from, to).into_bytes())
+/// `/indico` of `http://host/indico`.
+pub(crate) fn prefix_of(url: &str) -> String {
+    url.split('/').skip(3).map(|segment| format!("/{segment}")).collect()
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod installs;
+mod pages;
 mod test;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH] [--profile plain|r
       --delay MS               Added to each round trip to Indico (bench: 0; sweep: 0 and 30)
       --requests               List the program's requests under each row
   installs [--debug]           Install the program in every documented way, and run a job with each
+  pages [words]                Save Indico's replies for the offline tests, for all cases or those with one of the words
   docs [--check]               Regenerate the reference pages, or check that they are current
 
 demo uses the dev build, bench and sweep a release build, unless --program PATH names a program.";
@@ -67,7 +69,8 @@ fn run(mut arguments: Vec<String>) -> Result {
         ["sweep", words @ ..] => bench::sweep::run(&options, &release_build(program)?, words, &method),
         ["installs"] => installs::run(&options, "release"),
         ["installs", "--debug"] => installs::run(&options, "dev"),
-        ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1")),
+        ["pages", words @ ..] => pages::run(words),
+        ["docs"] => succeed(catalogue_test().env("UPDATE_DOCS", "1").env("INSTA_UPDATE", "always")),
         ["docs", "--check"] => succeed(catalogue_test().env_remove("UPDATE_DOCS")),
         _ => Err(USAGE.into()),
     }

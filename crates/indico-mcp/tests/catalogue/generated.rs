@@ -2,13 +2,9 @@ use std::path::Path;
 
 use crate::{definitions, reference, short_name};
 
-fn is_updating() -> bool {
-    std::env::var_os("UPDATE_DOCS").is_some()
-}
-
 #[track_caller]
 fn assert_current(path: &Path, content: &str) {
-    if is_updating() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, content).unwrap();
     }
     let committed = std::fs::read_to_string(path).unwrap_or_default();
@@ -17,16 +13,21 @@ fn assert_current(path: &Path, content: &str) {
 
 #[test]
 fn every_definition_matches_its_snapshot() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/catalogue/snapshots");
-    if is_updating() {
-        _ = std::fs::remove_dir_all(&folder);
-        std::fs::create_dir(&folder).unwrap();
-    }
+    insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+        for definition in definitions("all") {
+            insta::assert_snapshot!(short_name(&definition), format!("{definition:#}"));
+        }
+    });
+}
+
+#[test]
+fn every_snapshot_has_a_tool() {
     let definitions = definitions("all");
-    for definition in &definitions {
-        assert_current(&folder.join(format!("{}.json", short_name(definition))), &format!("{definition:#}\n"));
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/catalogue/snapshots").read_dir().unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let has_tool = definitions.iter().any(|tool| name.split('.').next() == Some(short_name(tool)));
+        assert!(has_tool, "the snapshot {name} has no tool; delete it");
     }
-    assert_eq!(folder.read_dir().unwrap().count(), definitions.len(), "a snapshot has no tool");
 }
 
 #[test]

@@ -5,11 +5,18 @@
 // clippy.toml relaxes these for test functions, but not for their helpers.
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
+macro_rules! tests_of_cases {
+    ($($names:tt)*) => {};
+}
+
+#[path = "../cases/mod.rs"]
+mod cases;
 mod generated;
 mod lengths;
 mod python_server;
 mod reference;
 mod rules;
+mod table;
 
 use serde_json::Value;
 

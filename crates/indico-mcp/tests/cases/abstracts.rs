@@ -1,0 +1,38 @@
+cases! {
+    reading {
+        list_tracks: Case::on("abstracts_scene", json!({"event_id": "$event"})),
+        list_abstracts: Case::on("abstracts_scene", json!({"event_id": "$event"})),
+        list_abstracts__as_an_author: Case::on("abstracts_scene", json!({"event_id": "$event"})).by_the_guest(),
+        get_abstract: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$reviewed"})),
+    }
+    writing {
+        set_call_for_abstracts: Case::on("bare_scene", json!({
+                "event_id": "$event", "open": true, "rating_questions": ["Novelty"],
+            }))
+            .given(json!({"timezone": "UTC"}))
+            .stores("event_abstracts.abstract_review_questions where event_id = $event")
+            .stores("events.settings where event_id = $event and module = 'abstracts' and name = 'start_dt' and value <> 'null'")
+            .opens("armed call for abstracts"),
+        create_track: Case::on("abstracts_scene", json!({"event_id": "$event", "title": "Fens", "reviewers": ["$guest_email"]}))
+            .stores("events.tracks where event_id = $event and title = 'Fens'")
+            .stores("events.track_principals where user_id = $guest")
+            .needs_field("title"),
+        submit_abstract: Case::on("abstracts_scene", json!({
+                "event_id": "$event", "title": "Moss on roofs", "description": "We *climb*.", "track_ids": ["$track"],
+                "persons": [{"last_name": "Ames"}],
+            }))
+            .stores("event_abstracts.abstracts where event_id = $event and title = 'Moss on roofs'")
+            .needs_field("title"),
+        review_abstract: Case::on("abstracts_scene", json!({
+                "event_id": "$event", "abstract_id": "$abstract", "action": "accept",
+                "answers": [{"question": "Novelty", "answer": "3"}],
+            }))
+            .stores("event_abstracts.abstract_reviews where abstract_id = $abstract"),
+        comment_abstract: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$abstract", "text": "Timely."}))
+            .stores("event_abstracts.abstract_comments where abstract_id = $abstract"),
+        judge_abstracts: Case::on("abstracts_scene", json!({
+                "event_id": "$event", "abstract_ids": ["$reviewed"], "action": "accept",
+            }))
+            .stores("events.contributions where abstract_id = $reviewed"),
+    }
+}

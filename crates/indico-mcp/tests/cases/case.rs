@@ -1,0 +1,90 @@
+//! One call of a tool, and what is known of its outcome.
+
+use serde_json::{Value, json};
+
+/// In arguments and queries, `$key` stands for that key of the fixture's reply.
+#[derive(Default)]
+pub struct Case {
+    pub name: &'static str,
+    pub fixture: &'static str,
+    pub fixture_arguments: Value,
+    pub caller: &'static str,
+    pub arguments: Value,
+    /// The queries for each step of a write. Those of one step belong together.
+    pub steps: Vec<Vec<&'static str>>,
+    pub opens: Vec<&'static str>,
+    pub needed_field: Option<&'static str>,
+    pub unverifiable_route: Option<&'static str>,
+    pub unsupported_on: Option<&'static str>,
+}
+
+impl Case {
+    /// The organiser's call, on a fixture of `lab/python/fixtures/cases.py`.
+    pub fn on(fixture: &'static str, arguments: Value) -> Self {
+        Self { fixture, fixture_arguments: json!({}), caller: "organiser", arguments, ..Self::default() }
+    }
+
+    pub(super) fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Gives the fixture arguments.
+    pub fn given(self, fixture_arguments: Value) -> Self {
+        Self { fixture_arguments, ..self }
+    }
+
+    /// The caller is the `guest`, who may only read the event.
+    pub fn by_the_guest(self) -> Self {
+        Self { caller: "guest", ..self }
+    }
+
+    /// One step of the write, as what follows `select count(*) from`. It counts 0 before the call and 1 after it.
+    pub fn stores(mut self, query: &'static str) -> Self {
+        self.steps.push(vec![query]);
+        self
+    }
+
+    /// More of the same step: a cancellation must leave both or neither.
+    pub fn together_with(mut self, query: &'static str) -> Self {
+        self.steps.last_mut().expect("`stores` comes first").push(query);
+        self
+    }
+
+    /// The beginning of something that the call is asked to open or arm, in the words of the audience check.
+    pub fn opens(mut self, what: &'static str) -> Self {
+        self.opens.push(what);
+        self
+    }
+
+    /// A field of Indico's form, without which the call must fail.
+    pub fn needs_field(self, name: &'static str) -> Self {
+        Self { needed_field: Some(name), ..self }
+    }
+
+    /// The end of a route whose outcome shows nowhere but in its reply, so that the call fails if that is lost.
+    pub fn cannot_verify(self, route: &'static str) -> Self {
+        Self { unverifiable_route: Some(route), ..self }
+    }
+
+    pub fn unsupported_on(self, version: &'static str) -> Self {
+        Self { unsupported_on: Some(version), ..self }
+    }
+
+    pub fn tool(&self) -> &'static str {
+        self.name.split("__").next().unwrap()
+    }
+
+    /// The tool's name over MCP.
+    pub fn full_name(&self) -> String {
+        format!("indico_{}", self.tool())
+    }
+
+    /// The call must succeed, or be refused by a release that lacks the feature. Says whether it succeeded.
+    #[track_caller]
+    pub fn require_expected(&self, result: &lab::ToolResult, version: &str) -> bool {
+        let is_supported = self.unsupported_on != Some(version);
+        let is_expected = if is_supported { !result.is_error } else { result.text.starts_with("[unsupported] ") };
+        assert!(is_expected, "{} on Indico {version} gave {}", self.name, result.text);
+        is_supported
+    }
+}

@@ -1,0 +1,42 @@
+cases! {
+    reading {
+        list_instances: Case::on("bare_scene", json!({})),
+        whoami: Case::on("bare_scene", json!({})),
+        search_events: Case::on("bare_scene", json!({"query": "$title"})),
+        search_events__in_a_category: Case::on("bare_scene", json!({"query": "bryo", "category_id": "$category"})),
+        list_category_events: Case::on("bare_scene", json!({"category_id": "$category", "from_date": "2036-01-01"})),
+        list_categories: Case::on("bare_scene", json!({"query": "$category_title"})),
+        list_my_events: Case::on("bare_scene", json!({"from_date": "2036-05-01", "to_date": "2036-05-31"})),
+        get_event: Case::on("full_scene", json!({"event_id": "$event", "detail": "subcontributions"})),
+        search: Case::on("full_scene", json!({"event_id": "$event", "query": "talk"})),
+    }
+    writing {
+        create_event: Case::on("bare_scene", json!({
+                "category_id": "$category", "title": "Field trip", "description": "Bring *boots*.",
+                "start": "2036-06-02T09:00", "end": "2036-06-02T17:00", "timezone": "Europe/Zurich",
+            }))
+            .stores("events.events where category_id = $category and title = 'Field trip'")
+            .stores("events.events where category_id = $category and description like '%boots%'")
+            .needs_field("title"),
+        update_event: Case::on("bare_scene", json!({"event_id": "$event", "room_name": "Shed", "title": "Moss days"}))
+            .stores("events.events where id = $event and room_name = 'Shed'")
+            .stores("events.events where id = $event and title = 'Moss days'")
+            .needs_field("title"),
+        update_event__dates: Case::on("material_scene", json!({"event_id": "$event", "start": "2036-05-12T09:00"}))
+            .stores("events.events where id = $event and start_dt = '2036-05-12 07:00'")
+            .together_with("events.timetable_entries where event_id = $event and start_dt = '2036-05-12 07:00'"),
+        update_event__publishing: Case::on("programme_scene", json!({"event_id": "$event", "published": true}))
+            .stores("events.settings where event_id = $event and name = 'published' and value = 'true'")
+            .opens("the guest sees Contribution \"Peat\"")
+            .opens("the guest sees Contribution \"Welcome\"")
+            .opens("the guest sees Session \"Mosses\"")
+            .opens("the guest sees Break \"Lunch\""),
+        clone_event: Case::on("copying_scene", json!({
+                "event_id": "$event", "start": "2036-05-12T09:00", "category_id": "$open_category", "include": ["files"],
+            }))
+            .stores("events.events where cloned_from_id = $event")
+            .together_with("events.events where category_id = $open_category and protection_mode = 2"),
+        delete_event: Case::on("bare_scene", json!({"event_id": "$event", "confirm_title": "$title"}))
+            .stores("events.events where id = $event and is_deleted"),
+    }
+}

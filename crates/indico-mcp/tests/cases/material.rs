@@ -1,0 +1,30 @@
+cases! {
+    reading {
+        list_material: Case::on("full_scene", json!({"event_id": "$event"})),
+        read_material: Case::on("full_scene", json!({"event_id": "$event", "attachment_id": "$file"})),
+        read_minutes: Case::on("full_scene", json!({"event_id": "$event"})),
+    }
+    writing {
+        add_link: Case::on("material_scene", json!({
+                "event_id": "$event", "contribution_id": "$talk", "url": "https://example.org/film", "title": "Film",
+            }))
+            .stores("attachments.attachments where user_id = $organiser and title = 'Film'"),
+        upload_file: Case::on("material_scene", json!({
+                "event_id": "$event", "contribution_id": "$talk", "file_path": "slides.txt",
+            }))
+            .stores("attachments.attachments where user_id = $organiser and title = 'slides.txt'"),
+        update_material: Case::on("material_scene", json!({
+                "event_id": "$event", "attachment_id": "$secret_file", "title": "Costs",
+            }))
+            .stores("attachments.attachments where id = $secret_file and title = 'Costs'")
+            .needs_field("title"),
+        update_material__a_new_version: Case::on("material_scene", json!({
+                "event_id": "$event", "attachment_id": "$file", "file_path": "slides.txt",
+            }))
+            .stores("attachments.files where attachment_id = $file and user_id = $organiser"),
+        write_minutes: Case::on("material_scene", json!({"event_id": "$event", "text": "We **agree**."}))
+            .stores("events.notes, regexp_matches(html, 'agree', 'g') where event_id = $event"),
+        delete_material: Case::on("material_scene", json!({"event_id": "$event", "attachment_id": "$file"}))
+            .stores("attachments.attachments where id = $file and is_deleted"),
+    }
+}

@@ -1,0 +1,49 @@
+cases! {
+    reading {}
+    writing {
+        create_registration_form: Case::on("bare_scene", json!({
+                "event_id": "$event", "title": "Dinner", "questions": [{"title": "Diet"}],
+            }))
+            .given(json!({"timezone": "UTC"}))
+            .stores("event_registration.forms where event_id = $event and title = 'Dinner'")
+            .stores("event_registration.forms f join event_registration.form_items i on registration_form_id = f.id where event_id = $event and i.title = 'Diet'")
+            .needs_field("title"),
+        set_registration_open: Case::on("registration_scene", json!({"event_id": "$event", "form_id": "$form", "open": true}))
+            .stores("event_registration.forms where id = $form and start_dt is not null")
+            .opens("armed registration form"),
+        register: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form",
+                "people": [{"first_name": "Bo", "last_name": "Berg", "email": "bo.berg@people.example.org"}],
+            }))
+            .stores("event_registration.registrations where event_id = $event and last_name = 'Berg'"),
+        register__oneself: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "answers": [{"field": "Diet", "value": "Vegan"}],
+            }))
+            .given(json!({"has_opened": true}))
+            .by_the_guest()
+            .stores("event_registration.registrations where event_id = $event and user_id = $guest"),
+        tag_registrations: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"], "add": ["Guide"],
+            }))
+            .stores("event_registration.tags where event_id = $event")
+            .stores("event_registration.registration_tags where registration_id = $registration"),
+        invite: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "send": true,
+                "people": [{"first_name": "Bo", "last_name": "Berg", "email": "bo.berg@people.example.org"}],
+            }))
+            .stores("event_registration.invitations where registration_form_id = $form")
+            .together_with("events.logs where event_id = $event and type = 'email'")
+            .unsupported_on("3.3.6"),
+        email_registrants: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"],
+                "subject": "Boots", "text": "Dear {first_name}, it will *rain*.", "send": true,
+            }))
+            .stores("events.logs where event_id = $event and type = 'email'"),
+        add_reminder: Case::on("registration_scene", json!({
+                "event_id": "$event", "hours_before": 24, "participants": true, "text": "Bring boots.", "send": true,
+            }))
+            .given(json!({"start": "2086-01-08T09:00"}))
+            .stores("events.reminders where event_id = $event")
+            .opens("armed reminder"),
+    }
+}

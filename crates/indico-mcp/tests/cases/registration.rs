@@ -1,0 +1,23 @@
+cases! {
+    reading {
+        list_registration_forms: Case::on("registration_scene", json!({"event_id": "$event"}))
+            .given(json!({"has_opened": true, "timezone": "Europe/Zurich"})),
+        list_registrations: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "answers": ["Diet", "Affiliation"],
+            })),
+        get_registration: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_id": "$registration",
+            })),
+    }
+    writing {
+        set_checkin: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_id": "$registration", "checked_in": true,
+            }))
+            .stores("event_registration.registrations where event_id = $event and checked_in"),
+        moderate_registration: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_id": "$pending", "action": "approve",
+            }))
+            .stores("event_registration.registrations where id = $pending and state = 1")
+            .together_with("events.logs where event_id = $event and type = 'email'"),
+    }
+}
