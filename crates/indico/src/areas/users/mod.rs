@@ -2,6 +2,7 @@
 
 use indico_model::Result;
 use indico_model::ids::{CategoryId, EventId, UserId};
+pub mod affiliations;
 pub mod principals;
 
 use serde::{Deserialize, Serialize};
