@@ -21,4 +21,5 @@ pub mod search;
 pub mod sessions;
 pub mod surveys;
 pub mod timetable;
+pub mod tracks;
 pub mod users;

@@ -1,7 +1,7 @@
 use indico::abstracts::teams::{self, Member, Role, TeamsEdit};
-use indico::abstracts::tracks;
 use indico::events;
 use indico::reviewing::access_gained;
+use indico::tracks::{self, NewTrack};
 use indico_model::{Email, Title};
 
 use crate::tools::prelude::*;
@@ -45,7 +45,11 @@ async fn run(call: Call, given: Parameters) -> Result<Created> {
         });
     let members: Vec<_> = members.collect();
     let team = TeamsEdit::prepare(client, event_id, &members, &[]).await?;
-    let track_id = tracks::create(client, event_id, &title, code.as_deref(), description.as_deref()).await?;
+    let track_id = NewTrack { title: title.clone(), code, description }
+        .prepare(client, event_id)
+        .await?
+        .create(client.old_writer())
+        .await?;
     let joining = team.joining();
     let staffed = team.for_track(track_id).save(client, event_id).await;
     staffed.map_err(|error| error.and(format_args!("The track exists (track_id {track_id}).")))?;

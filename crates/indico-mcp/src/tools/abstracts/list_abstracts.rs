@@ -1,4 +1,5 @@
-use indico::abstracts::{self, Exported, State, Visible, tracks};
+use indico::abstracts::{self, Exported, State, Visible};
+use indico::tracks;
 use indico_model::if_allowed;
 use indico_model::people::StoredPerson;
 use indico_model::text::Words;

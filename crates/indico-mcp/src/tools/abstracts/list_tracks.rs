@@ -1,5 +1,5 @@
 use indico::abstracts::teams::{self, Team};
-use indico::abstracts::tracks::{self, Track};
+use indico::tracks::{self, Track};
 use indico_model::Code;
 
 use crate::tools::prelude::*;
@@ -23,8 +23,10 @@ struct Tracks {
 
 #[derive(Serialize)]
 struct Row {
-    #[serde(flatten)]
-    track: Track,
+    track_id: TrackId,
+    title: String,
+    code: String,
+    description: String,
     #[serde(flatten)]
     team: Option<Team>,
 }
@@ -36,6 +38,15 @@ async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Tracks> 
         Err(error) if error.is_denial() || error.code == Code::Disabled => (tracks?, Default::default()),
         teams => (tracks?, teams?),
     };
-    let tracks = tracks.into_iter().map(|track| Row { team: teams.remove(&Some(track.id)), track }).collect();
+    let tracks = tracks
+        .into_iter()
+        .map(|Track { id, title, code, description }| Row {
+            track_id: id,
+            title,
+            code,
+            description,
+            team: teams.remove(&Some(id)),
+        })
+        .collect();
     Ok(Tracks { event_id, every_track: teams.remove(&None), tracks })
 }

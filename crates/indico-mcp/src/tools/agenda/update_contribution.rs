@@ -1,6 +1,7 @@
 use indico::Client;
-use indico::contributions::{self, Contribution, ContributionEdit, Track};
+use indico::contributions::{self, Contribution, ContributionEdit};
 use indico::people::Directory;
+use indico::tracks::{self, Track};
 use indico_agenda::{Key, Plan};
 use indico_model::people::PeopleEdit;
 use indico_model::text::{TextChange, TextEdit, pick};
@@ -12,7 +13,7 @@ use crate::workflows::timetable::{self, LiveProgramme, Shifted};
 pub fn tool() -> Tool {
     let description =
         "Change a talk; what is not given stays. People keep every detail and right that the call does not mention.";
-    let routes = &[contributions::EDIT, contributions::TRACKS, contributions::SET_SESSION_OR_TRACK, timetable::MOVE];
+    let routes = &[contributions::EDIT, tracks::LIST_TITLES, contributions::SET_SESSION_OR_TRACK, timetable::MOVE];
     Tool::old_write("update_contribution", Effects::EDITS, description, run).routes(routes)
 }
 
@@ -156,7 +157,7 @@ async fn prepare_track(
 ) -> Result<Option<(Option<String>, Option<Track>)>> {
     let Some(name) = name else { return Ok(None) };
     let (contribution, tracks) =
-        tokio::try_join!(Contribution::read(client, event, contribution), contributions::tracks(client, event))?;
+        tokio::try_join!(Contribution::read(client, event, contribution), tracks::list_titles(client, event))?;
     let wanted = (!name.trim().is_empty()).then(|| pick(&tracks, &name, |track| vec![&track.title]).cloned());
     Ok(Some((contribution.track, wanted.transpose().map_err(|error| error.about("track"))?)))
 }

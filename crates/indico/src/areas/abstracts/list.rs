@@ -11,9 +11,9 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::State;
-use super::tracks::Track;
 use crate::http::{Client, Reply, Route, Verb, WebSession, list_filter};
 use crate::questions::{by_title, mean};
+use crate::tracks::Track;
 
 const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
 pub const EXPORT: Route = Route::get(EXPORT_PATH);

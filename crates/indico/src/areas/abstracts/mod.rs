@@ -12,7 +12,6 @@ mod review;
 mod submit;
 pub mod teams;
 mod timeline;
-pub mod tracks;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

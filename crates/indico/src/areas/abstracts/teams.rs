@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::tracks;
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb};
+use crate::tracks;
 use crate::users::principals::{Principal, SEARCH_USERS, UserSearch};
 
 const FORM: Route = Route::form("event/{event}/manage/abstracts/teams", &["roles"]);

@@ -17,7 +17,7 @@ pub use edit::{ContributionEdit, EDIT, resize};
 pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
 pub use lifecycle::{CREATE, DELETE, create, delete};
 pub(crate) use lifecycle::{FILTER_LIST, without_list};
-pub use placement::{SET_SESSION_OR_TRACK, TRACKS, Track, set_session, set_track, tracks};
+pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
 pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};

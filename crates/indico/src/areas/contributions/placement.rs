@@ -1,18 +1,16 @@
 //! A contribution's session and track, which are on no form.
 
 use indico_model::Result;
-use indico_model::ids::{ContributionId, EventId, SessionId, TrackId};
+use indico_model::ids::{ContributionId, EventId, SessionId};
 use indico_model::text::fold;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Contribution, READ};
-use crate::form::Form;
 use crate::http::{Client, Route, Verb, confirm};
+use crate::tracks::Track;
 
 pub const SET_SESSION_OR_TRACK: Route =
     Route::new(Verb::Patch, "event/{event}/manage/contributions/{contribution}").also(&[READ]);
-pub const TRACKS: Route = Route::get("event/{event}/manage/contributions/customize");
 
 /// A scheduled contribution loses its slot unless that is in a block of the new session.
 pub async fn set_session(
@@ -29,21 +27,6 @@ pub async fn set_session(
         contribution.session_id == session
     })
     .await
-}
-
-#[derive(Debug, Clone, Deserialize)]
-pub struct Track {
-    pub id: TrackId,
-    pub title: String,
-}
-
-/// The event's tracks, from the filter of the list of contributions, which every release has.
-pub async fn tracks(client: &Client, event: EventId) -> Result<Vec<Track>> {
-    let filter = Form::load(client, TRACKS.at(&[&event])).await?;
-    let choices = filter.field("field_track").into_iter().flat_map(|field| &field.choices);
-    Ok(choices
-        .filter_map(|choice| Some(Track { id: choice.value.parse().ok()?, title: choice.label.clone() }))
-        .collect())
 }
 
 pub async fn set_track(

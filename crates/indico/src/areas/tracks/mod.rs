@@ -1,0 +1,25 @@
+//! Tracks: the topics into which a conference sorts its abstracts and contributions.
+
+mod create;
+mod list;
+
+use indico_model::ids::{EventId, TrackId};
+use indico_model::{Cause, Error, IdKind};
+use serde::Deserialize;
+
+pub use create::{CREATE, NewTrack, TrackCreation};
+pub use list::{LIST, LIST_TITLES, list, list_titles};
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Track {
+    pub id: TrackId,
+    pub title: String,
+    pub code: String,
+    /// Markdown.
+    #[serde(default)]
+    pub description: String,
+}
+
+pub fn missing(event: EventId, track: TrackId) -> Error {
+    Error::not_found(format!("Event {event} has no track {track}.")).because(Cause::Unknown(IdKind::Track))
+}
