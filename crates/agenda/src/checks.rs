@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indico_model::people::StoredPerson;
 use indico_model::text::fold;
 use indico_model::time::Date;
+use indico_model::{Cause, Warning};
 use serde::Serialize;
 
 use crate::{Key, Period, Programme};
@@ -56,7 +57,7 @@ pub fn problems(programme: &Programme, day: Option<Date>) -> Vec<Problem> {
 }
 
 /// Warnings about the overlaps that a change brings about.
-pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<String> {
+pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<Warning> {
     let is_changed = |key: Key| {
         before.known(key).is_none_or(|old| {
             let new = &after[key];
@@ -74,9 +75,11 @@ pub fn new_overlaps(before: &Programme, after: &Programme) -> Vec<String> {
         let [one, other] = [problem.keys.first(), problem.keys.last()].map(|key| key.and_then(shift));
         one.is_none_or(|by| by.is_zero()) || one != other
     });
-    let mut warnings: Vec<_> = found.iter().take(WARNINGS_SHOWN).map(|problem| problem.message.clone()).collect();
+    let mut warnings: Vec<_> =
+        found.iter().take(WARNINGS_SHOWN).map(|problem| Warning::from(&problem.message)).collect();
     if found.len() > WARNINGS_SHOWN {
-        warnings.push(format!("There are {} more overlaps; check_timetable lists them.", found.len() - WARNINGS_SHOWN));
+        let more = found.len() - WARNINGS_SHOWN;
+        warnings.push(Warning::because(Cause::MoreOverlaps, format!("There are {more} more overlaps.")));
     }
     warnings
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indico_model::people::Person;
 use indico_model::text::TextEdit;
 use indico_model::time::Timestamp;
-use indico_model::{Error, Place, Result, Title};
+use indico_model::{Cause, Error, Place, Result, Title};
 
 use crate::period::later;
 use crate::{Activity, Key, Period, Programme, Step, speakers};
@@ -30,7 +30,10 @@ pub struct Draft {
     pub(crate) carried: BTreeMap<Key, Timestamp>,
     /// Contributions that the caller knows by their entry id, which must therefore outlive a move to another block.
     pub(crate) known_by_entry: BTreeSet<Key>,
-    pub(crate) sub_steps: Vec<Step>,
+    /// Entries that leave the timetable for good, and what that deletes.
+    pub(crate) removed: Vec<Key>,
+    pub(crate) deleted: BTreeSet<Key>,
+    pub(crate) subcontribution_steps: Vec<Step>,
     pub(crate) warnings: Vec<String>,
     /// What each block held at the start.
     contents: BTreeMap<Key, Vec<Key>>,
@@ -48,7 +51,9 @@ impl Draft {
             details: BTreeMap::new(),
             carried: BTreeMap::new(),
             known_by_entry: BTreeSet::new(),
-            sub_steps: Vec::new(),
+            removed: Vec::new(),
+            deleted: BTreeSet::new(),
+            subcontribution_steps: Vec::new(),
             warnings: Vec::new(),
             contents,
         }
@@ -87,7 +92,7 @@ impl Draft {
             activity.description.clone_from(description);
         }
         if let Some(people) = &details.people {
-            activity.people = people.iter().map(speakers::listed).collect();
+            activity.people = people.iter().map(speakers::as_stored).collect();
         }
         if details.place.room_name.is_some() {
             activity.room.clone_from(&details.place.room_name);
@@ -116,7 +121,7 @@ impl Draft {
     /// Makes a block cover `period`, without moving anything.
     pub(crate) fn grow(&mut self, block: Key, period: Period) {
         let block = &mut self.after[block];
-        block.set_period(block.period().map_or(period, |live| live.hull(period)));
+        block.set_period(block.period().map_or(period, |current| current.hull(period)));
     }
 
     /// The event grows within its days, but a time on another day is more likely a slip than a wish.
@@ -124,11 +129,11 @@ impl Draft {
         let (days, time) = (self.before.days(), self.before.zone.local(start));
         if !days.contains(&time.date()) {
             return Err(Error::invalid_input(format!(
-                "{time} is not on a day of the event, which runs from {} to {}. Correct the time, or first change the \
-                 event's dates with update_event.",
+                "{time} is not on a day of the event, which runs from {} to {}.",
                 days.start(),
                 days.end()
-            )));
+            ))
+            .because(Cause::OutsideEvent));
         }
         self.before.zone.instant(time).map(drop)
     }

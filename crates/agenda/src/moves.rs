@@ -2,7 +2,7 @@
 
 use indico_model::text::comma_list;
 use indico_model::time::{SignedDuration, Timestamp};
-use indico_model::{EntryKind, Error, Result};
+use indico_model::{Cause, EntryKind, Error, Result};
 
 use crate::period::later;
 use crate::{Draft, Key, Period};
@@ -113,25 +113,23 @@ impl Draft {
             }];
         let found = choices.iter().map(|fits| blocks().filter(|(.., period)| fits(*period)).map(|(key, ..)| key));
         let found: Vec<Key> = found.map(Vec::from_iter).find(|found| !found.is_empty()).unwrap_or_default();
-        let advice = match found.as_slice() {
+        let (blocks_there, cause) = match found.as_slice() {
             [only] => return Ok(Some(*only)),
             _ if activity.parent.is_some_and(|parent| found.contains(&parent)) => return Ok(activity.parent),
             [] if activity.kind == EntryKind::Break => return Ok(None),
-            [] => {
-                "no block at that time. Choose a time in a block, give a session_block_id to stretch one, or add one \
-                   with create_session_block"
-            }
-            _ => "several blocks at that time. Give a session_block_id",
+            [] => ("no block", Cause::NeedsBlock),
+            _ => ("several blocks", Cause::SeveralBlocks),
         };
         let offered = blocks().filter_map(|(_, block, period)| {
             Some(format!("session_block_id {} ({})", block.block_id?, programme.times(period)))
         });
         Err(Error::invalid_input(format!(
-            "start: the {} belongs to session {:?}, which has {advice}. Its blocks: {}.",
+            "start: the {} belongs to session {:?}, which has {blocks_there} at that time. Its blocks: {}.",
             programme.name(key),
             programme[session].title,
             comma_list(offered, 10)
-        )))
+        ))
+        .because(cause))
     }
 
     /// The starts of the other entries in the same block or, at the top level, the same day and room.

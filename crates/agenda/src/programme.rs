@@ -6,14 +6,14 @@ use indico_model::ids::{ContributionId, EntryId, PublicId, SessionBlockId, Sessi
 use indico_model::people::StoredPerson;
 use indico_model::text::{fold, shorten};
 use indico_model::time::{Date, SignedDuration, Timestamp, Zone};
-use indico_model::{EntryKind, Error, Result};
+use indico_model::{Cause, EntryKind, Error, IdKind, Result};
 
 use crate::Period;
 
 /// What Indico's forms suggest for a contribution or break.
 pub(crate) const USUAL_LENGTH: SignedDuration = SignedDuration::from_mins(20);
 
-/// Names a [`Thing`] in a programme and its drafts, before Indico has given it an id.
+/// Names an [`Activity`] in a programme and its drafts, before Indico has given it an id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(usize);
 
@@ -173,32 +173,22 @@ impl Programme {
     }
 
     pub fn entry(&self, id: EntryId) -> Result<Key> {
-        self.find(|activity| activity.entry_id == Some(id)).ok_or_else(|| {
-            Error::not_found(format!(
-                "This event has no entry {id}. Take entry_id from get_timetable; it is not the contribution_id."
-            ))
-        })
+        self.find(|activity| activity.entry_id == Some(id)).ok_or_else(|| missing(IdKind::Entry, "entry", id))
     }
 
     pub fn contribution(&self, id: ContributionId) -> Result<Key> {
-        self.find(|activity| activity.contribution_id == Some(id)).ok_or_else(|| {
-            Error::not_found(format!("This event has no talk {id}. Take contribution_id from list_contributions."))
-        })
+        let found = self.find(|activity| activity.contribution_id == Some(id));
+        found.ok_or_else(|| missing(IdKind::Contribution, "talk", id))
     }
 
     pub fn block(&self, id: SessionBlockId) -> Result<Key> {
-        self.find(|activity| activity.block_id == Some(id)).ok_or_else(|| {
-            Error::not_found(format!(
-                "This event has no session block {id}. Take session_block_id from get_timetable; it is not the entry_id."
-            ))
-        })
+        let found = self.find(|activity| activity.block_id == Some(id));
+        found.ok_or_else(|| missing(IdKind::SessionBlock, "session block", id))
     }
 
     pub fn session(&self, id: SessionId) -> Result<SessionKey> {
         let found = self.sessions().find(|(_, session)| session.id == Some(id));
-        found.map(|(key, _)| key).ok_or_else(|| {
-            Error::not_found(format!("This event has no session {id}. Take session_id from list_sessions."))
-        })
+        found.map(|(key, _)| key).ok_or_else(|| missing(IdKind::Session, "session", id))
     }
 
     fn find(&self, matches: impl Fn(&Activity) -> bool) -> Option<Key> {
@@ -266,7 +256,7 @@ impl Programme {
         }
     }
 
-    /// `contribution "Welcome"`, for messages.
+    /// `talk "Welcome"`, for messages.
     pub fn name(&self, key: Key) -> String {
         let kind = match self[key].kind {
             EntryKind::SessionBlock => "block",
@@ -276,7 +266,7 @@ impl Programme {
         format!("{kind} {:?}", shorten(self.title(key), 60))
     }
 
-    /// `contribution "Welcome" (contribution_id 7, 2027-05-03T09:00 to 09:20)`, for messages.
+    /// `talk "Welcome" (contribution_id 7, 2027-05-03T09:00 to 09:20)`, for messages.
     pub fn describe(&self, key: Key) -> String {
         let activity = &self[key];
         let id = match (activity.contribution_id, activity.entry_id) {
@@ -287,6 +277,10 @@ impl Programme {
         let times = self.shown_period(key).map_or_else(|| "unscheduled".to_owned(), |period| self.times(period));
         format!("{} ({id}{times})", self.name(key))
     }
+}
+
+fn missing(kind: IdKind, name: &str, id: impl std::fmt::Display) -> Error {
+    Error::not_found(format!("This event has no {name} {id}.")).because(Cause::Unknown(kind))
 }
 
 macro_rules! indexed_by {

@@ -5,31 +5,31 @@ use indico_model::text::fold;
 use indico_model::{Error, Result};
 
 /// The edit that makes `wanted` the speakers, or `None` if they already are.
-pub fn replace(live: &[StoredPerson], wanted: &[Person]) -> Result<Option<PeopleEdit>> {
+pub fn replace(current: &[StoredPerson], wanted: &[Person]) -> Result<Option<PeopleEdit>> {
     let mut list: Vec<Person> = Vec::new();
     let mut kept = Vec::new();
     let mut differs = false;
     for person in wanted {
-        let person = as_listed(person, live);
+        let person = completed_from(person, current);
         if person.speaker == Some(false) && person.author_type == Some(AuthorType::None) {
             return Err(Error::invalid_input(format!("{} must be a speaker or an author.", person.last_name)));
         }
-        let position = person.position_in(live)?;
+        let position = person.position_in(current)?;
         let has_email_of = |other: &Person| person.email.is_some() && other.email == person.email;
         if position.is_some_and(|position| kept.contains(&position)) || list.iter().any(has_email_of) {
             return Err(Error::invalid_input(format!("{} is on the list twice.", person.last_name)));
         }
-        differs |= position.and_then(|position| live.get(position)).is_none_or(|listed| changes(&person, listed));
+        differs |= position.and_then(|position| current.get(position)).is_none_or(|listed| changes(&person, listed));
         kept.extend(position);
         list.push(person);
     }
-    let mut others = live.iter().enumerate().filter(|(position, _)| !kept.contains(position));
+    let mut others = current.iter().enumerate().filter(|(position, _)| !kept.contains(position));
     differs |= others.any(|(_, listed)| listed.speaker != Some(false));
     Ok(differs.then(|| PeopleEdit { keeps_authors: true, ..PeopleEdit::whole_list(Some(list)) }))
 }
 
 /// A sheet has whole names, so where the first name ends is a guess; the list knows better.
-fn as_listed(person: &Person, live: &[StoredPerson]) -> Person {
+fn completed_from(person: &Person, current: &[StoredPerson]) -> Person {
     let mut person = Person { speaker: person.speaker.or(Some(true)), ..person.clone() };
     let (first, last) = (person.first_name.as_deref().unwrap_or_default(), &*person.last_name);
     let split_otherwise = |listed: &&StoredPerson| {
@@ -37,7 +37,7 @@ fn as_listed(person: &Person, live: &[StoredPerson]) -> Person {
         let is_turned = last.to_uppercase() == last && listed.name() == format!("{last} {first}");
         (is_turned || fold(&listed.name()) == fold(&format!("{first} {last}"))) && fold(&listed.last_name) != fold(last)
     };
-    if let Some(listed) = live.iter().find(split_otherwise)
+    if let Some(listed) = current.iter().find(split_otherwise)
         && let Ok(last_name) = listed.last_name.parse()
     {
         (person.first_name, person.last_name) = (Some(listed.first_name.clone()), last_name);
@@ -59,7 +59,7 @@ fn changes(person: &Person, listed: &StoredPerson) -> bool {
 }
 
 /// How a new person will be listed.
-pub fn listed(person: &Person) -> StoredPerson {
+pub fn as_stored(person: &Person) -> StoredPerson {
     StoredPerson {
         first_name: person.first_name.clone().unwrap_or_default(),
         last_name: person.last_name.to_string(),

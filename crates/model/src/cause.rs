@@ -27,7 +27,11 @@ pub enum Cause {
     OtherKindOfEntry(EntryKind),
     /// The caller sees only the sessions that they coordinate.
     PartialDraft,
+    /// A time is on none of the event's days.
+    OutsideEvent,
+    /// A contribution's session has no block at a time, or several.
     NeedsBlock,
+    SeveralBlocks,
     /// What was to change belongs to the session, and not to one of its blocks.
     BelongsToSession,
     MoreOverlaps,

@@ -5,16 +5,16 @@ use indico_model::text::{Format, TextEdit, fold, shows_the_same};
 use indico_model::{Error, Result};
 
 use super::identify::Fault;
-use super::{Outcome, Placed, Status};
+use super::{ItemOutcome, Placed, Status};
 use crate::item::{given, refuse};
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Details, Draft, Item, Key, Step, Subcontribution, speakers};
 
 impl Draft {
-    pub(super) fn describe_rows(&mut self, agenda: &Agenda, placed: &[Placed]) -> Result<Vec<Outcome>> {
+    pub(super) fn describe_rows(&mut self, agenda: &Agenda, placed: &[Placed]) -> Result<Vec<ItemOutcome>> {
         let (mut outcomes, mut faults) = (Vec::new(), Vec::new());
-        let mut note = |index: usize, outcome: Result<Outcome, Fault>| match outcome {
+        let mut note = |index: usize, outcome: Result<ItemOutcome, Fault>| match outcome {
             Ok(outcome) => outcomes.push((index, outcome)),
             Err((column, error)) => faults.push(error.about(agenda.cite(index, column))),
         };
@@ -33,7 +33,7 @@ impl Draft {
         refuse(faults).map(|()| outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
 
-    fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<Outcome, Fault> {
+    fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<ItemOutcome, Fault> {
         let activity = &self.after[key];
         if activity.is_block() && row.found.is_none() && Some(&row.title) == row.session_fold.as_ref() {
             self.after[key].title.clear();
@@ -52,11 +52,11 @@ impl Draft {
             Some(old) if old == new && !self.details.contains_key(&key) => Status::Unchanged,
             Some(_) => Status::Updated,
         };
-        Ok(Outcome { key, subcontribution: None, status })
+        Ok(ItemOutcome { key, subcontribution: None, status })
     }
 
     /// `taken` has the places in the contribution's list that earlier items stand for.
-    fn describe_sub(&mut self, contribution: Key, item: &Item, taken: &mut Vec<usize>) -> Result<Outcome, Fault> {
+    fn describe_sub(&mut self, contribution: Key, item: &Item, taken: &mut Vec<usize>) -> Result<ItemOutcome, Fault> {
         let title = item.title.as_deref().unwrap_or_default();
         let subcontributions = &mut self.after[contribution].subcontributions;
         let found = subcontributions
@@ -89,9 +89,9 @@ impl Draft {
         }
         taken.push(position);
         if status != Status::Unchanged {
-            self.sub_steps.push(Step::WriteSubcontribution { contribution, position, length, details });
+            self.subcontribution_steps.push(Step::WriteSubcontribution { contribution, position, length, details });
         }
-        Ok(Outcome { key: contribution, subcontribution: Some(position), status })
+        Ok(ItemOutcome { key: contribution, subcontribution: Some(position), status })
     }
 }
 
@@ -133,7 +133,7 @@ fn is_made(TextEdit { find, text }: &TextEdit, description: &str) -> bool {
 
 /// A wholly new name beside an old email would rename that person, who would keep their right to upload.
 fn check_email(person: &Person, people: &[StoredPerson]) -> Result<()> {
-    let name = fold(&speakers::listed(person).name());
+    let name = fold(&speakers::as_stored(person).name());
     let is_other = |listed: &&StoredPerson| {
         person.email.is_some()
             && listed.email.as_deref() == person.email.as_deref()

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indico_model::ids::{ContributionId, EntryId};
 use indico_model::text::fold;
-use indico_model::{EntryKind, Error, Result};
+use indico_model::{Cause, EntryKind, Error, Result};
 
 use super::Row;
 use crate::item::{given, refuse};
@@ -76,8 +76,9 @@ fn row<'a>(index: usize, item: &'a Item, programme: &Programme, ids: &mut Ids) -
     if kind != EntryKind::Break && item.duration_minutes.is_some_and(|length| length.get() == 0) {
         return fault(Column::Duration, "only a break can last 0 minutes.");
     }
+    let of_session = |(column, error): (Column, Error)| (column, error.because(Cause::BelongsToSession));
     if kind == EntryKind::SessionBlock && given(&item.description).is_some() {
-        return fault(Column::Description, "a block has no description. Give its session one with update_session.");
+        return fault(Column::Description, "a block has no description.").map_err(of_session);
     }
     let start = item.start.map(|start| programme.zone.instant(start)).transpose();
     let session = item.session_title();
@@ -85,7 +86,7 @@ fn row<'a>(index: usize, item: &'a Item, programme: &Programme, ids: &mut Ids) -
         && programme[key].session.is_none_or(|session| fold(&programme[session].title) != fold(wanted))
     {
         if kind == EntryKind::SessionBlock {
-            return fault(Column::Session, "a block cannot change session. To rename a session, use update_session.");
+            return fault(Column::Session, "a block cannot change session.").map_err(of_session);
         }
         if item.start.is_none() && programme[key].start.is_some() {
             return fault(Column::Start, "an entry that changes session needs a start.");
@@ -100,7 +101,7 @@ fn row<'a>(index: usize, item: &'a Item, programme: &Programme, ids: &mut Ids) -
         session_fold: session.map(fold),
         start: start.map_err(|error| (Column::Start, error))?,
         named,
-        chosen: None,
+        paired_by_title: None,
         found: None,
         period: programme.period,
         is_adrift: false,

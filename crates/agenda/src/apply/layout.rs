@@ -30,7 +30,7 @@ pub(super) struct Row<'a> {
     /// The activity that its id names.
     pub named: Option<Key>,
     /// The activity that `same_title` pairs it with.
-    pub chosen: Option<Key>,
+    pub paired_by_title: Option<Key>,
     /// The existing activity that it is, however that was found.
     pub found: Option<Key>,
     /// Empty for a new block that is to fit its contributions.
@@ -59,7 +59,7 @@ pub(super) fn resolve(
         for (mut unmatched, others) in index.namesakes(rows).filter(|_| same_title != Some(SameTitle::Create)) {
             if let (Some(SameTitle::Update), [row], [other]) = (same_title, unmatched.as_mut_slice(), others.as_slice())
             {
-                (row.chosen, paired) = (Some(*other), true);
+                (row.paired_by_title, paired) = (Some(*other), true);
                 continue;
             }
             let others = comma_list(others.iter().map(|other| draft.before.describe(*other)), 5);
@@ -174,7 +174,7 @@ impl Index {
             let start = row.start.or(kept).or(following);
             row.is_adrift = start.is_none();
             let start = start.unwrap_or(programme.period.start);
-            row.found = row.named.or(row.chosen).or_else(|| free.take(row, start));
+            row.found = row.named.or(row.paired_by_title).or_else(|| free.take(row, start));
             let existing = row.found.map(|key| programme[key].length);
             let stated = row.item.duration_minutes.map(crate::Length::duration);
             row.period =
@@ -248,7 +248,7 @@ impl<'a> Free<'a> {
                 by_start.entry((name, programme[block].start)).or_default().insert(key);
             }
         }
-        Self { index, programme, by_start, taken: rows.iter().filter_map(|row| row.chosen).collect() }
+        Self { index, programme, by_start, taken: rows.iter().filter_map(|row| row.paired_by_title).collect() }
     }
 
     fn take(&mut self, row: &Row, start: Timestamp) -> Option<Key> {

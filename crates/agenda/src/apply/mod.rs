@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use self::layout::Row;
 use crate::item::refuse;
-use crate::plan::PLACEHOLDER;
 use crate::sheet::columns::Column;
+use crate::steps::PLACEHOLDER;
 use crate::{Activity, Agenda, Draft, Key};
 
 /// What to do with an item that shares only its title with something in the event.
@@ -33,7 +33,7 @@ pub enum Status {
 
 /// What becomes of one item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Outcome {
+pub struct ItemOutcome {
     pub key: Key,
     /// A subcontribution's place in the talk that `key` names.
     pub subcontribution: Option<usize>,
@@ -42,7 +42,7 @@ pub struct Outcome {
 
 impl Draft {
     /// Gives one outcome for each item, or one error that lists every fault.
-    pub fn apply(&mut self, agenda: &Agenda, same_title: Option<SameTitle>) -> Result<Vec<Outcome>> {
+    pub fn apply(&mut self, agenda: &Agenda, same_title: Option<SameTitle>) -> Result<Vec<ItemOutcome>> {
         let mut rows = identify::rows(agenda, &self.before)?;
         layout::resolve(self, agenda, &mut rows, same_title)?;
         let placed = self.place_rows(agenda, &rows)?;

@@ -213,7 +213,7 @@ mod tests {
         let cell =
             |wanted| cells.iter().find(|(column, text)| *column == wanted && !text.is_empty()).map(|(_, text)| *text);
         let shown = |person: &Person| {
-            let person = speakers::listed(person);
+            let person = speakers::as_stored(person);
             format!("{}|{}|{}|{}", person.first_name, person.last_name, person.email.unwrap(), person.affiliation)
         };
         Ok(read(cell)?.iter().map(shown).collect())
@@ -253,7 +253,7 @@ mod tests {
 
     #[test]
     fn an_exported_name_stays_the_same_person_however_it_was_split() {
-        let stored = speakers::listed(&person(Some("DUPONT"), "Jean").unwrap());
+        let stored = speakers::as_stored(&person(Some("DUPONT"), "Jean").unwrap());
         assert!(matches!(speakers::replace(&[stored], &named("DUPONT Jean").unwrap()), Ok(None)));
     }
 

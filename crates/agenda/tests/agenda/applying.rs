@@ -135,7 +135,7 @@ fn a_day_outside_the_event_is_refused_but_a_late_end_extends_it() {
     assert_eq!(plan(&conference(), &at("2028-03-29T13:00"), None).unwrap_err().code, Code::InvalidInput);
     let (plan, _) = plan(&conference(), &at("2027-03-29T13:00"), None).unwrap();
     assert_eq!(
-        plan.warnings(&plan.after),
+        plan.warnings(&plan.after).into_iter().map(|warning| warning.message).collect::<Vec<_>>(),
         ["The event is extended: it runs from 2027-03-27T09:00 to 2027-03-29T13:20."]
     );
 }

@@ -1,7 +1,7 @@
 //! Seeded agendas for any programme, simulated or real, and what applying them has to achieve.
 
 use fastrand::Rng;
-use indico_agenda::{Agenda, Item, ItemKind, Key, Outcome, Programme};
+use indico_agenda::{Agenda, Item, ItemKind, ItemOutcome, Key, Programme};
 use indico_model::time::{LocalTime, SignedDuration};
 use serde_json::json;
 
@@ -81,7 +81,7 @@ pub fn start(rng: &mut Rng, programme: &Programme) -> LocalTime {
 }
 
 /// Asserts that `result` is what `agenda` asks of `before`. `outcomes` are those of applying it to `result` again.
-pub fn assert_fulfilled(agenda: &Agenda, before: &Programme, result: &Programme, outcomes: &[Outcome]) {
+pub fn assert_fulfilled(agenda: &Agenda, before: &Programme, result: &Programme, outcomes: &[ItemOutcome]) {
     for (item, outcome) in agenda.items.iter().zip(outcomes) {
         let (key, activity) = (outcome.key, &result[outcome.key]);
         let (start, length) = (result.zone.local(activity.start.unwrap()), activity.length);

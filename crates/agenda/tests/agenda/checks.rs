@@ -55,7 +55,7 @@ fn a_write_is_warned_of_its_own_overlaps_only() {
     let after = applied(&before, "start,title,room\n27 March 10:00,Late,Aula");
     let warnings = new_overlaps(&before, &after);
     assert!(
-        matches!(warnings.as_slice(), [only] if only.contains("\"Late\"") && only.ends_with("in Aula.")),
+        matches!(warnings.as_slice(), [only] if only.message.contains("\"Late\"") && only.message.ends_with("in Aula.")),
         "{warnings:?}"
     );
 }

@@ -8,7 +8,7 @@ mod properties;
 mod sheets;
 mod simulator;
 
-use indico_agenda::{Agenda, Draft, Key, Outcome, Period, Plan, Programme, SameTitle};
+use indico_agenda::{Agenda, Draft, ItemOutcome, Key, Period, Plan, Programme, SameTitle};
 use indico_model::Result;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 
@@ -31,7 +31,7 @@ fn conference() -> Programme {
     programme
 }
 
-fn plan(programme: &Programme, agenda: &Agenda, same_title: Option<SameTitle>) -> Result<(Plan, Vec<Outcome>)> {
+fn plan(programme: &Programme, agenda: &Agenda, same_title: Option<SameTitle>) -> Result<(Plan, Vec<ItemOutcome>)> {
     let mut draft = Draft::new(programme.clone());
     let outcomes = draft.apply(agenda, same_title)?;
     Ok((draft.plan()?, outcomes))

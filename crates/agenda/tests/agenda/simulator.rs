@@ -9,7 +9,7 @@ use indico_model::time::{SignedDuration, Timestamp};
 struct Indico<'a> {
     plan: &'a Plan,
     event: Programme,
-    /// Things that the plan knows and Indico does not, yet or any more.
+    /// Activities that the plan knows and Indico does not, yet or any more.
     absent: BTreeSet<Key>,
     sessions: usize,
     last_id: u32,
@@ -65,7 +65,7 @@ impl Indico<'_> {
                 activity.description = details.description.unwrap_or(activity.description.clone());
                 activity.room = details.place.room_name.or(activity.room.take());
                 if let Some(people) = details.people {
-                    activity.people = people.iter().map(indico_agenda::speakers::listed).collect();
+                    activity.people = people.iter().map(indico_agenda::speakers::as_stored).collect();
                 }
             }
             Step::SetLength { key, length } => self.event[key].length = length,
@@ -118,6 +118,14 @@ impl Indico<'_> {
                 assert_eq!(self.event[key].title, "(block being resized)");
                 self.unschedule(key);
                 self.absent.insert(key);
+            }
+            Step::Remove(key) => {
+                for gone in self.children(key).into_iter().chain([key]) {
+                    self.unschedule(gone);
+                    if !self.event.is_conference || !self.event[gone].is_contribution() {
+                        self.absent.insert(gone);
+                    }
+                }
             }
             Step::WriteSubcontribution { contribution, .. } => {
                 self.event[contribution].subcontributions = self.plan.after[contribution].subcontributions.clone()

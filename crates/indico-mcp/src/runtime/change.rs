@@ -43,6 +43,11 @@ impl Preview {
         Self(Report { result: serde_json::to_value(result), changed: Some(changed) })
     }
 
+    /// For a result that lists items, each with a `changed` of its own.
+    pub fn itemised(result: impl Serialize) -> Self {
+        Self::of_mail(result)
+    }
+
     /// A mail has no old value. Its result shows the recipients and the text.
     pub fn of_mail(result: impl Serialize) -> Self {
         Self(Report { result: serde_json::to_value(result), changed: None })

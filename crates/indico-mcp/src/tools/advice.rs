@@ -27,7 +27,11 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::OtherKindOfEntry(EntryKind::Contribution) => "Use update_contribution.",
         Cause::OtherKindOfEntry(EntryKind::Break) => "Use update_break.",
         Cause::PartialDraft => "get_timetable shows the sessions that you coordinate.",
-        Cause::NeedsBlock => "Add a block with create_session_block.",
+        Cause::OutsideEvent => "Correct the time, or first change the event's dates with update_event.",
+        Cause::NeedsBlock => {
+            "Choose a time in a block, give a session_block_id to stretch one, or add one with create_session_block."
+        }
+        Cause::SeveralBlocks => "Give a session_block_id.",
         Cause::BelongsToSession => "A session's title and description are changed with update_session.",
         Cause::MoreOverlaps => "check_timetable lists them.",
         Cause::NowUnscheduled => "Place it with schedule_contribution.",

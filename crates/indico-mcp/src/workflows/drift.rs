@@ -100,7 +100,7 @@ impl Drift {
             None => wanted.insert(self.corrections(Timetable::read_in(client, event, &self.to.timezone).await?)?),
         };
         if !starts.is_empty() {
-            timetable::retime(call, event, starts).await?;
+            timetable::retime(call.client().old_writer(), event, starts).await?;
         }
         let mut form = DatesForm::load(client, event).await?;
         form.save(&self.to, false).await?;

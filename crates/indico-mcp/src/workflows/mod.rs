@@ -1,8 +1,8 @@
-//! Jobs of several requests that tools share.
+//! Decisions over several facts of Indico, on a client and plain values.
 
 pub mod cloning;
+pub mod contribution_edit;
 pub mod contribution_lists;
-pub mod deletion;
 pub mod drift;
 pub mod event_dates;
 pub mod identity;
@@ -12,5 +12,6 @@ pub mod registrations;
 pub mod rooms;
 pub mod scan;
 pub mod search;
+pub mod session_members;
 pub mod sessions;
 pub mod timetable;

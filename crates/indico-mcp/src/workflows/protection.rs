@@ -3,10 +3,10 @@
 use indico::access::{self, Access, Entry, Guarded};
 use indico::events::Event;
 use indico::sessions::{self, Session};
-use indico::{Client, Owner, Route};
-use indico_model::ids::{ContributionId, SessionId};
+use indico::{Client, Owner, Route, Writer};
+use indico_model::ids::{ContributionId, EventId, SessionId};
 use indico_model::text::comma_list;
-use indico_model::{Error, ProtectionMode, Result};
+use indico_model::{Cause, Error, ProtectionMode, Result, Warning};
 
 pub const ROUTES: Route = Route::group(&[sessions::LIST, access::FORMS, access::PROTECT_CONTRIBUTIONS]);
 
@@ -71,39 +71,35 @@ impl Opening {
         Ok(if outsiders.is_empty() { Self::None } else { Self::ToReaders { outsiders, insiders } })
     }
 
-    /// Call this before contributions change session. Those that would become visible to more people get a protection
-    /// of their own.
-    pub async fn prevent(self, client: &Client, event: &Event, contributions: &[ContributionId]) -> Result<()> {
+    /// What must be done before these contributions change session. It fails if nothing can be.
+    pub async fn precaution(
+        self,
+        client: &Client,
+        event: EventId,
+        contributions: Vec<ContributionId>,
+    ) -> Result<Precaution> {
         let readers = match self {
-            _ if contributions.is_empty() => return Ok(()),
-            Self::None => return Ok(()),
+            Self::None => return Ok(Precaution::none(event)),
             Self::Wide => Vec::new(),
             Self::ToReaders { insiders: Some(insiders), .. } => insiders,
             // A protection of their own would take the contributions from all the event's readers.
             Self::ToReaders { outsiders, insiders: None } => {
                 for contribution in contributions {
                     let access =
-                        Access::load(client, Guarded::InEvent(Owner::Contribution(event.id, *contribution))).await?;
+                        Access::load(client, Guarded::InEvent(Owner::Contribution(event, contribution))).await?;
                     if access.stored().mode == ProtectionMode::Inheriting {
                         return Err(Error::conflict(format!(
-                            "In its new session, talk {contribution} would be open to {}, who are not on the event's access \
-                             list. With update_access, first let them read the event, or protect the talk.",
+                            "In its new session, talk {contribution} would be open to {}, who are not on the event's \
+                             access list.",
                             names(&outsiders)
-                        )));
+                        ))
+                        .because(Cause::OpenToOutsiders));
                     }
                 }
-                return Ok(());
+                return Ok(Precaution::none(event));
             }
         };
-        let protected = access::protect_contributions(client.old_writer(), event.id, contributions, &readers).await?;
-        if !protected.is_empty() {
-            client.warn(format!(
-                "So that no more people see them than before, these talks are now protected themselves (contribution_id {}). \
-                 Only managers and those on each talk's own access list can open them; update_access changes that.",
-                comma_list(protected, 30)
-            ));
-        }
-        Ok(())
+        Ok(Precaution { event, contributions, readers })
     }
 }
 
@@ -111,17 +107,55 @@ fn names(entries: &[Entry]) -> String {
     comma_list(entries.iter().map(|entry| &entry.principal.name), 10)
 }
 
-/// Call this before contributions change session.
-pub async fn keep_protected(
-    client: &Client,
-    event: &Event,
-    sessions: &[Session],
-    contributions: &[ContributionId],
-    from: Option<SessionId>,
-    to: Option<SessionId>,
-) -> Result<()> {
-    if contributions.is_empty() {
-        return Ok(());
+/// Contributions that get a protection of their own, with these readers, unless they have one.
+pub struct Precaution {
+    event: EventId,
+    contributions: Vec<ContributionId>,
+    readers: Vec<Entry>,
+}
+
+impl Precaution {
+    fn none(event: EventId) -> Self {
+        Self { event, contributions: Vec::new(), readers: Vec::new() }
     }
-    Opening::of(client, event, sessions, from, to).await?.prevent(client, event, contributions).await
+
+    pub async fn for_move(
+        client: &Client,
+        event: &Event,
+        sessions: &[Session],
+        contributions: Vec<ContributionId>,
+        from: Option<SessionId>,
+        to: Option<SessionId>,
+    ) -> Result<Self> {
+        if contributions.is_empty() {
+            return Ok(Self::none(event.id));
+        }
+        Opening::of(client, event, sessions, from, to).await?.precaution(client, event.id, contributions).await
+    }
+
+    /// For a preview.
+    pub fn announce(&self, client: &Client) {
+        warn_of_protection(client, "get a protection of their own, unless they have one", &self.contributions);
+    }
+
+    /// Call this before the contributions change session.
+    pub async fn take(&self, writer: &Writer) -> Result<()> {
+        if !self.contributions.is_empty() {
+            let protected =
+                access::protect_contributions(writer, self.event, &self.contributions, &self.readers).await?;
+            warn_of_protection(writer, "are now protected themselves", &protected);
+        }
+        Ok(())
+    }
+}
+
+fn warn_of_protection(client: &Client, what: &str, contributions: &[ContributionId]) {
+    if !contributions.is_empty() {
+        let message = format!(
+            "So that no more people see them than before, these talks {what} (contribution_id {}). Only managers and \
+             those on each talk's own access list can open them.",
+            comma_list(contributions, 30)
+        );
+        client.warn(Warning::because(Cause::NowProtected, message));
+    }
 }

@@ -21,5 +21,6 @@ pub mod search;
 pub mod sessions;
 pub mod surveys;
 pub mod timetable;
+pub mod timetable_dialogs;
 pub mod tracks;
 pub mod users;

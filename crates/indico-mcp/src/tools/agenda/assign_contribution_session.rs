@@ -1,18 +1,15 @@
 use indico::contributions::{self, Contribution};
-use indico::events::{self, Event};
-use indico::sessions;
 use indico_model::time::{LocalTime, Zone};
-use indico_model::{Changes, EventType};
+use indico_model::{Cause, EventType, Warning};
 
 use crate::runtime::Nullable;
 use crate::tools::prelude::*;
-use crate::workflows::protection;
+use crate::workflows::session_members::{self, Assignment};
 
 pub fn tool() -> Tool {
     let description = "Put a talk into a session, or take it out. A scheduled talk loses its slot; to keep it in the \
         timetable, use move_timetable_entry.";
-    let routes = &[events::READ, contributions::SET_SESSION_OR_TRACK, protection::ROUTES];
-    Tool::old_write("assign_contribution_session", Effects::EDITS, description, run).routes(routes)
+    Tool::write("assign_contribution_session", Effects::EDITS, description, prepare).routes(&[session_members::ASSIGN])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,63 +28,55 @@ struct Assigned {
     session_id: Option<SessionId>,
     session: Option<String>,
     url: String,
-    changed: Changes,
-    lost_slot: Option<Slot>,
+    lost_slot: Option<LostSlot>,
 }
 
 #[derive(Serialize)]
-struct Slot {
+struct LostSlot {
     start: LocalTime,
     end: LocalTime,
     timezone: Zone,
     session_block_id: Option<SessionBlockId>,
 }
 
-async fn run(
-    call: Call,
-    Parameters { event_id, contribution_id, session_id: Nullable(wanted) }: Parameters,
-) -> Result<Assigned> {
-    let client = call.client();
-    let (event, before, sessions) = tokio::try_join!(
-        Event::read(client, event_id),
-        Contribution::read(client, event_id, contribution_id),
-        sessions::list(client, event_id)
-    )?;
-    if let Some(unknown) = wanted.filter(|wanted| sessions.iter().all(|session| session.id != *wanted)) {
-        return Err(sessions::missing(event_id, unknown));
-    }
-    let after = if before.session_id == wanted {
-        before.clone()
-    } else {
-        protection::keep_protected(call.client(), &event, &sessions, &[contribution_id], before.session_id, wanted)
-            .await?;
-        contributions::set_session(client, event_id, contribution_id, wanted).await?
-    };
+async fn prepare(call: Call, given: Parameters) -> Result<Assignment> {
+    Assignment::prepare(call.client(), given.event_id, given.contribution_id, given.session_id.0).await
+}
 
-    let lost_slot = before.start.zip(before.end()).filter(|_| after.start.is_none()).map(|(start, end)| Slot {
+impl Change for Assignment {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let (result, changed) = report(client, self, self.foresee(client));
+        Ok(Preview::new(result, changed))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let (result, changed) = report(writer, &self, self.save(writer).await?);
+        Ok(Receipt::changed(result, changed))
+    }
+}
+
+fn report(client: &Client, Assignment { event, before, .. }: &Assignment, after: Contribution) -> (Assigned, Changes) {
+    let lost_slot = before.start.zip(before.end()).filter(|_| after.start.is_none()).map(|(start, end)| LostSlot {
         start: event.zone.local(start),
         end: event.zone.local(end),
         timezone: event.zone.clone(),
         session_block_id: before.block,
     });
-    if let Some(Slot { start, end, .. }) = &lost_slot {
-        let hidden =
-            if event.kind == EventType::Conference { "" } else { " A meeting's page does not show it until then." };
-        call.warn(format!(
-            "The talk lost its slot ({start} to {end}) and is unscheduled. Place it with schedule_contribution.{hidden}"
-        ));
+    if let Some(LostSlot { start, end, .. }) = &lost_slot {
+        let hidden = if event.kind == EventType::Conference { "" } else { ", which a meeting's page does not show" };
+        let message = format!("The talk loses its slot ({start} to {end}) and is unscheduled{hidden}.");
+        client.warn(Warning::because(Cause::NowUnscheduled, message));
     }
     let mut changed = Changes::default();
     changed.note("session_id", before.session_id, after.session_id);
-    let url = contributions::url(client, event_id, contribution_id);
-    Ok(Assigned {
-        event_id,
-        contribution_id,
+    let result = Assigned {
+        event_id: event.id,
+        contribution_id: after.id,
         title: after.title,
         session_id: after.session_id,
         session: after.session_title,
-        url,
-        changed,
+        url: contributions::url(client, event.id, after.id),
         lost_slot,
-    })
+    };
+    (result, changed)
 }

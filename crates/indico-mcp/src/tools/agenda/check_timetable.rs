@@ -37,7 +37,8 @@ struct Problem {
 }
 
 async fn run(call: Call, Parameters { event_id, day }: Parameters) -> Result<Problems> {
-    let (LiveProgramme { event, programme, .. }, _) = LiveProgramme::read_with_contributions(&call, event_id).await?;
+    let (LiveProgramme { event, programme, .. }, _) =
+        LiveProgramme::read_with_contributions(call.client(), event_id).await?;
     let day = day.map(|day| day.date_in(&programme.zone));
     let found = checks::problems(&programme, day);
     call.draw(async { Drawing::of_problems(&event.title, &programme, day, &found) }).await;

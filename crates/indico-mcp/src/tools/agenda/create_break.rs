@@ -2,12 +2,15 @@ use indico_agenda::{Activity, Length};
 use indico_model::time::LocalTime;
 use indico_model::{EntryKind, Title};
 
+use super::entry_change::{EntryChange, destination};
 use crate::tools::prelude::*;
-use crate::workflows::timetable::{self, LiveProgramme, Slot};
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Add a break, at the top level or inside a block.";
-    Tool::old_write("create_break", Effects::ADDS, description, run).routes(&[timetable::MOVE])
+    // With shift_later, other entries lose their times.
+    let effects = Effects { overwrites: true, ..Effects::ADDS };
+    Tool::write("create_break", effects, description, prepare).routes(&[timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -22,10 +25,10 @@ struct Parameters {
     shift_later: bool,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let live = LiveProgramme::read(&call, given.event_id).await?;
+async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let live = LiveProgramme::read(call.client(), given.event_id).await?;
     let mut draft = live.draft();
     let key = draft.add(Activity::new(EntryKind::Break, &given.title, given.duration_minutes.duration()));
-    draft.place(key, live.destination(given.start, given.session_block_id, given.shift_later)?)?;
-    live.change(draft, key).await
+    draft.place(key, destination(&live, given.start, given.session_block_id, given.shift_later)?)?;
+    EntryChange::prepare(live, draft, key).await
 }

@@ -1,18 +1,21 @@
 use indico::contributions::{self, ContributionEdit};
-use indico::people::Directory;
-use indico::sessions;
 use indico_agenda::{Activity, Details};
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::TextChange;
 use indico_model::time::LocalTime;
 use indico_model::{EntryKind, Minutes, Title};
 
+use super::entry_change::{EntryChange, destination};
 use crate::tools::prelude::*;
-use crate::workflows::timetable::{self, LiveProgramme, Slot};
+use crate::workflows::session_members::{self, UnscheduledContribution};
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Create a talk; with start, also schedule it. Speakers get the right to upload its material.";
-    Tool::old_write("create_contribution", Effects::ADDS, description, run).routes(&[sessions::EDIT, timetable::MOVE])
+    // With shift_later, other entries lose their times.
+    let effects = Effects { overwrites: true, ..Effects::ADDS };
+    Tool::write("create_contribution", effects, description, prepare)
+        .routes(&[session_members::CREATE, timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,11 +33,9 @@ struct Parameters {
     shift_later: bool,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Contribution {
-    Scheduled(Box<Slot>),
-    Unscheduled(Created),
+enum Creation {
+    Scheduled(Box<EntryChange>),
+    Unscheduled(EventId, Box<UnscheduledContribution>),
 }
 
 #[derive(Serialize)]
@@ -48,16 +49,16 @@ struct Created {
     url: String,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Contribution> {
+async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     match given.start {
-        Some(start) => Ok(Contribution::Scheduled(scheduled(call, given, start).await?.into())),
+        Some(start) => Ok(Creation::Scheduled(scheduled(call, given, start).await?.into())),
         None if given.shift_later => Err(Error::invalid_input("shift_later needs a start.")),
-        None => unscheduled(call, given).await.map(Contribution::Unscheduled),
+        None => Ok(Creation::Unscheduled(given.event_id, unscheduled(call, given).await?.into())),
     }
 }
 
-async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<Slot> {
-    let mut live = LiveProgramme::read(&call, given.event_id).await?;
+async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<EntryChange> {
+    let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
     let session = match given.session_id {
         Some(id) => Some(live.session(id).await?),
         None => None,
@@ -70,38 +71,42 @@ async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<Sl
     let contribution = draft.add(Activity { session, ..Activity::new(EntryKind::Contribution, &given.title, length) });
     draft
         .edit(contribution, Details { description: given.description, people: given.persons, ..Details::default() })?;
-    draft.place(contribution, live.destination(start, None, given.shift_later)?)?;
-    live.change(draft, contribution).await
+    draft.place(contribution, destination(&live, start, None, given.shift_later)?)?;
+    EntryChange::prepare(live, draft, contribution).await
 }
 
-async fn unscheduled(call: Call, given: Parameters) -> Result<Created> {
-    let Parameters { event_id, title, description, duration_minutes, persons, session_id, .. } = given;
-    let client = call.client();
-    // Also shows, before anything is created, that the session exists.
-    let usual_length = match session_id {
-        Some(session) => sessions::contribution_length(client, event_id, session).await?,
-        None => None,
+async fn unscheduled(call: Call, given: Parameters) -> Result<UnscheduledContribution> {
+    let values = ContributionEdit {
+        title: Some(given.title),
+        description: given.description.map(|text| TextChange::whole(text, false)),
+        duration: given.duration_minutes,
+        people: PeopleEdit::whole_list(given.persons),
+        ..ContributionEdit::default()
     };
-    let (duration, people) = (duration_minutes.or(usual_length), PeopleEdit::whole_list(persons));
-    let description = description.map(|text| TextChange::whole(text, false));
-    let new = ContributionEdit { title: Some(title), description, duration, people, ..ContributionEdit::default() };
-    let directory = Directory::new(event_id);
-    let mut contribution = contributions::create(client, event_id, &new, &directory).await?;
-    call.client().warn_of(directory.notes());
-    if session_id.is_some() {
-        // Outside its session, the talk lacks that session's protection, so this step is not given up.
-        let moved =
-            contributions::set_session(&client.old_uncancellable(), event_id, contribution.id, session_id).await;
-        contribution =
-            moved.map_err(|error| error.and(format_args!("The talk exists (contribution_id {}).", contribution.id)))?;
+    UnscheduledContribution::prepare(call.client(), given.event_id, values, given.session_id).await
+}
+
+impl Change for Creation {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        match self {
+            Self::Scheduled(change) => change.preview(client).await,
+            Self::Unscheduled(event_id, new) => Ok(Preview::new(json!({"event_id": event_id}), new.changes()?)),
+        }
     }
-    Ok(Created {
-        event_id,
-        contribution_id: contribution.id,
-        public_id: contribution.public_id,
-        title: contribution.title,
-        duration_minutes: contribution.duration.as_mins(),
-        session_id: contribution.session_id,
-        url: contributions::url(client, event_id, contribution.id),
-    })
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let (event_id, created) = match self {
+            Self::Scheduled(change) => return change.apply(writer).await,
+            Self::Unscheduled(event_id, new) => (event_id, new.create(writer).await?),
+        };
+        Ok(Receipt::new(Created {
+            event_id,
+            contribution_id: created.id,
+            public_id: created.public_id,
+            title: created.title,
+            duration_minutes: created.duration.as_mins(),
+            session_id: created.session_id,
+            url: contributions::url(writer, event_id, created.id),
+        }))
+    }
 }

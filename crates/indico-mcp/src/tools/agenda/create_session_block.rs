@@ -3,12 +3,13 @@ use indico_model::people::Person;
 use indico_model::time::LocalTime;
 use indico_model::{EntryKind, Minutes, Place};
 
+use super::entry_change::{EntryChange, destination};
 use crate::tools::prelude::*;
-use crate::workflows::timetable::{self, LiveProgramme, Slot};
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Put a block of a session into the timetable. A session's talks are scheduled inside its blocks.";
-    Tool::old_write("create_session_block", Effects::ADDS, description, run).routes(&[timetable::MOVE])
+    Tool::write("create_session_block", Effects::ADDS, description, prepare).routes(&[timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,14 +25,14 @@ struct Parameters {
     persons: Option<Vec<Person>>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let mut live = LiveProgramme::read(&call, given.event_id).await?;
+async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
     let session = Some(live.session(given.session_id).await?);
     let mut draft = live.draft();
     let block = draft
         .add(Activity { session, ..Activity::new(EntryKind::SessionBlock, "", given.duration_minutes.duration()) });
     draft
         .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
-    draft.place(block, live.destination(given.start, None, false)?)?;
-    live.change(draft, block).await
+    draft.place(block, destination(&live, given.start, None, false)?)?;
+    EntryChange::prepare(live, draft, block).await
 }

@@ -5,7 +5,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Delete a talk with its material and minutes. This cannot be undone.";
-    Tool::old_write("delete_contribution", Effects::DELETES, description, run).routes(&[contributions::DELETE])
+    Tool::write("delete_contribution", Effects::DELETES, description, prepare).routes(&[contributions::DELETE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,16 +15,26 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct Deleted {
+struct Deletion {
     event_id: EventId,
     contribution_id: ContributionId,
     title: Option<String>,
     deleted: bool,
 }
 
-async fn run(call: Call, Parameters { event_id, contribution_id }: Parameters) -> Result<Deleted> {
-    // In a draft, one may be allowed to delete a talk and yet not to read it.
+async fn prepare(call: Call, Parameters { event_id, contribution_id }: Parameters) -> Result<Deletion> {
+    // In a draft, one may be allowed to delete a contribution and yet not to read it.
     let contribution = if_allowed(Contribution::read(call.client(), event_id, contribution_id).await)?;
-    contributions::delete(call.client(), event_id, contribution_id).await?;
-    Ok(Deleted { event_id, contribution_id, title: contribution.map(|contribution| contribution.title), deleted: true })
+    Ok(Deletion { event_id, contribution_id, title: contribution.map(|it| it.title), deleted: false })
+}
+
+impl Change for Deletion {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::new(self, Changes::removing(json!({"contribution_id": self.contribution_id, "title": self.title}))))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        contributions::delete(writer, self.event_id, self.contribution_id).await?;
+        Ok(Receipt::new(Self { deleted: true, ..self }))
+    }
 }

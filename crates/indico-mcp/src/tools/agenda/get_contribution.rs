@@ -56,8 +56,14 @@ struct ContributionDetails {
     description: String,
     material: Vec<MaterialRow>,
     subcontributions: Vec<SubcontributionRow>,
-    custom_fields: Vec<CustomField>,
+    custom_fields: Vec<CustomFieldRow>,
     persons: Vec<StoredPerson>,
+}
+
+#[derive(Serialize)]
+struct CustomFieldRow {
+    name: String,
+    value: serde_json::Value,
 }
 
 async fn run(
@@ -123,7 +129,11 @@ async fn run(
         description: stored_to_markdown(&contribution.description),
         material: MaterialRow::all(folders?),
         subcontributions: parts.into_iter().flatten().map(SubcontributionRow::from).collect(),
-        custom_fields: contribution.custom_fields,
+        custom_fields: contribution
+            .custom_fields
+            .into_iter()
+            .map(|CustomField { name, value }| CustomFieldRow { name, value })
+            .collect(),
         persons: contribution.people,
     })
 }

@@ -77,7 +77,7 @@ async fn read(call: &Call, event: EventId, session: Option<SessionId>) -> Result
         }
     }
     let timetable = Timetable::read(call.client(), event).await?;
-    sessions::warn_if_partial(call, &timetable);
+    sessions::warn_if_partial(call.client(), &timetable);
     Ok(timetable)
 }
 

@@ -1,7 +1,8 @@
 use indico_model::time::Zone;
 
+use crate::tools::common::session_rows::{SessionRow, session_rows};
 use crate::tools::prelude::*;
-use crate::workflows::sessions::{self, SessionRow};
+use crate::workflows::sessions;
 
 pub fn tool() -> Tool {
     let description = "List an event's sessions with their blocks. A session is a theme; a block is one stretch of it in the timetable.";
@@ -21,6 +22,6 @@ struct Sessions {
 }
 
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Sessions> {
-    let (timezone, sessions) = sessions::list(&call, event_id).await?;
+    let (timezone, sessions) = session_rows(call.client(), event_id).await?;
     Ok(Sessions { event_id, timezone, sessions })
 }

@@ -9,6 +9,7 @@ mod create_session;
 mod create_session_block;
 mod delete_contribution;
 mod delete_session;
+mod entry_change;
 mod get_contribution;
 mod get_timetable;
 mod list_contributions;

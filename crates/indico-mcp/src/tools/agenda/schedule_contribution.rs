@@ -1,13 +1,15 @@
-use indico::timetable::WAITING;
+use indico::sessions;
 use indico_model::time::LocalTime;
 
+use super::entry_change::{EntryChange, destination};
 use crate::tools::prelude::*;
-use crate::workflows::timetable::{self, LiveProgramme, Slot};
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description =
         "Give a talk a slot, or another one. A talk in a session goes into its session's block at that time.";
-    Tool::old_write("schedule_contribution", Effects::EDITS, description, run).routes(&[timetable::MOVE, WAITING])
+    Tool::write("schedule_contribution", Effects::EDITS, description, prepare)
+        .routes(&[timetable::MOVE, sessions::UNSCHEDULED])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,8 +23,8 @@ struct Parameters {
     shift_later: bool,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let mut live = LiveProgramme::read(&call, given.event_id).await?;
+async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
     let (contribution, mut draft) = (live.contribution(given.contribution_id).await?, live.draft());
     if given.shift_later && live.programme[contribution].length.is_zero() {
         return Err(Error::unpublished(
@@ -30,6 +32,6 @@ async fn run(call: Call, given: Parameters) -> Result<Slot> {
              its block, then use move_timetable_entry with shift_later.",
         ));
     }
-    draft.move_entry(contribution, live.destination(given.start, given.session_block_id, given.shift_later)?)?;
-    live.change(draft, contribution).await
+    draft.move_entry(contribution, destination(&live, given.start, given.session_block_id, given.shift_later)?)?;
+    EntryChange::prepare(live, draft, contribution).await
 }

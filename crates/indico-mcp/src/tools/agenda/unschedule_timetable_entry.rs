@@ -1,26 +1,23 @@
-use indico::events::{self, Event};
-use indico::timetable::{self, Editor, Entry, Timetable};
-use indico::{contributions, sessions};
-use indico_model::text::comma_list;
+use indico_agenda::{Key, Plan};
+use indico_model::EntryKind;
 use indico_model::time::{LocalTime, Zone};
-use indico_model::{EntryKind, EventType};
 
 use crate::tools::prelude::*;
-use crate::workflows::{deletion, protection};
+use crate::workflows::timetable::{self, LiveProgramme, TimetableChange};
 
 pub fn tool() -> Tool {
     let description = "Take an entry out of the timetable. A conference's talk is kept, unscheduled. A break or block is \
         deleted, which needs INDICO_ALLOW_DELETE; so are a meeting's talks, which also needs delete_contents.";
-    let routes = &[events::READ, timetable::READ, timetable::REMOVE, contributions::LIST, protection::ROUTES];
-    Tool::old_write("unschedule_timetable_entry", Effects::EDITS, description, run).routes(routes)
+    let effects = Effects { deletes: Deletes::Sometimes, ..Effects::EDITS };
+    Tool::write("unschedule_timetable_entry", effects, description, prepare)
+        .may_delete_contents()
+        .routes(&[timetable::REMOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Parameters {
     event_id: EventId,
     entry_id: EntryId,
-    #[serde(default)]
-    delete_contents: bool,
 }
 
 #[derive(Serialize)]
@@ -30,8 +27,8 @@ struct Removed {
     kind: EntryKind,
     title: String,
     /// The slot that it had.
-    start: LocalTime,
-    end: LocalTime,
+    start: Option<LocalTime>,
+    end: Option<LocalTime>,
     timezone: Zone,
     contribution_id: Option<ContributionId>,
     session_id: Option<SessionId>,
@@ -40,74 +37,67 @@ struct Removed {
     deleted_contribution_ids: Vec<ContributionId>,
 }
 
-async fn run(call: Call, Parameters { event_id, entry_id, delete_contents }: Parameters) -> Result<Removed> {
-    let client = call.client();
-    let (event, timetable) = Timetable::read_with_event(client, event_id).await?;
-    let entry = timetable.entry(entry_id)?;
-    let affected = timetable.entries.iter().filter(|other| other.id == entry_id || other.parent == Some(entry_id));
-    let (contributions, others): (Vec<_>, Vec<_>) = affected.partition(|other| other.kind == EntryKind::Contribution);
-    let keeps_contributions = event.kind == EventType::Conference;
-    let (kept, lost) = if keeps_contributions { (contributions, Vec::new()) } else { (Vec::new(), contributions) };
-    deletion::permit_losing(
-        &call,
-        &lost.iter().map(|contribution| contribution.title.as_str()).collect::<Vec<_>>(),
-        delete_contents,
-    )?;
-    if !others.is_empty() && !call.settings().allow_delete {
-        return Err(Error::disabled(format!(
-            "Nothing was changed: this would delete {:?}, as only talks can be unscheduled. Set INDICO_ALLOW_DELETE to \
-             allow it.",
-            entry.shown_title()
-        )));
-    }
-    if !keeps_contributions {
-        prepare_losing_session(&call, &event, &timetable, entry).await?;
-    }
-    let (session, action) = (entry.session_id().filter(|_| !event.can_manage), format!("removing entry {entry_id}"));
-    Editor { client, event: event_id, zone: &event.zone, session, action }.remove_and_confirm(entry_id).await?;
-
-    let breaks: Vec<_> =
-        others.iter().filter(|other| other.id != entry_id).map(|it| format!("{:?}", it.title)).collect();
-    if !breaks.is_empty() {
-        call.warn(format!("The block's breaks went with it: {}.", comma_list(breaks, 10)));
-    }
-    let ids = |contributions: &[&Entry]| {
-        contributions.iter().filter_map(|contribution| contribution.contribution_id()).collect()
-    };
-    Ok(Removed {
-        event_id,
-        entry_id,
-        kind: entry.kind,
-        title: entry.shown_title().to_owned(),
-        start: event.zone.local(entry.start),
-        end: event.zone.local(entry.end),
-        contribution_id: entry.contribution_id(),
-        session_id: entry.session_id(),
-        deleted: !keeps_contributions || entry.kind != EntryKind::Contribution,
-        unscheduled_contribution_ids: ids(&kept),
-        deleted_contribution_ids: ids(&lost),
-        timezone: event.zone,
-    })
+struct Removal {
+    change: TimetableChange,
+    entry_id: EntryId,
+    key: Key,
 }
 
-/// A meeting's session goes with its last block, and its unscheduled talks then lose its protection.
-async fn prepare_losing_session(call: &Call, event: &Event, timetable: &Timetable, entry: &Entry) -> Result<()> {
-    let is_other_block =
-        |other: &Entry| other.parent.is_none() && other.id != entry.id && other.session == entry.session;
-    let is_last_block = entry.kind == EntryKind::SessionBlock && !timetable.entries.iter().any(is_other_block);
-    let Some(session) = entry.session.as_ref().filter(|_| is_last_block) else { return Ok(()) };
-    let contributions = contributions::list(call.client(), event.id).await?;
-    let waiting = contributions
-        .iter()
-        .filter(|contribution| contribution.start.is_none() && contribution.session_id == Some(session.id));
-    let waiting: Vec<_> = waiting.map(|contribution| contribution.id).collect();
-    if !waiting.is_empty() {
-        let sessions = sessions::list(call.client(), event.id).await?;
-        protection::keep_protected(call.client(), event, &sessions, &waiting, Some(session.id), None).await?;
+async fn prepare(call: Call, Parameters { event_id, entry_id }: Parameters) -> Result<Removal> {
+    let (live, key) = LiveProgramme::read_for_removing(call.client(), event_id, entry_id).await?;
+    let mut draft = live.draft();
+    draft.remove(key);
+    Ok(Removal { change: live.prepare(draft).await?, entry_id, key })
+}
+
+impl Change for Removal {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        self.change.preview().await?;
+        let result = Removed { deleted: false, ..self.report() };
+        let Losses { contributions, others } = self.losses();
+        let gone =
+            json!({"start": result.start, "end": result.end, "deleted_titles": ([others, contributions].concat())});
+        Ok(Preview::new(result, Changes::removing(gone)))
     }
-    call.warn(format!(
-        "It was the last block of session {:?}, which is deleted too, with its material and minutes.",
-        session.title
-    ));
-    Ok(())
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        self.change.apply(writer).await?;
+        Ok(Receipt::new(self.report()))
+    }
+
+    fn losses(&self) -> Losses {
+        let Plan { before, deleted, .. } = &self.change.plan;
+        let titles = |are_contributions: bool| {
+            let keys = deleted.iter().filter(|key| before[**key].is_contribution() == are_contributions);
+            keys.map(|key| before.title(*key).to_owned()).collect()
+        };
+        Losses { contributions: titles(true), others: titles(false) }
+    }
+}
+
+impl Removal {
+    fn report(&self) -> Removed {
+        let (Plan { before, after, deleted, .. }, key) = (&self.change.plan, self.key);
+        let contribution_ids = |are_deleted: bool| {
+            let gone = before.scheduled().filter(|(key, ..)| after[*key].start.is_none());
+            gone.filter(|(key, ..)| deleted.contains(key) == are_deleted)
+                .filter_map(|(_, it, _)| it.contribution_id)
+                .collect()
+        };
+        let period = before.shown_period(key);
+        Removed {
+            event_id: self.change.live.event.id,
+            entry_id: self.entry_id,
+            kind: before[key].kind,
+            title: before.title(key).to_owned(),
+            start: period.map(|period| before.zone.local(period.start)),
+            end: period.map(|period| before.zone.local(period.end)),
+            timezone: before.zone.clone(),
+            contribution_id: before[key].contribution_id,
+            session_id: before[key].session.and_then(|session| before[session].id),
+            deleted: deleted.contains(&key),
+            unscheduled_contribution_ids: contribution_ids(false),
+            deleted_contribution_ids: contribution_ids(true),
+        }
+    }
 }

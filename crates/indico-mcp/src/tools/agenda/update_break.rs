@@ -1,14 +1,14 @@
-use indico::timetable::EDIT_ENTRY;
 use indico_agenda::{Details, Length};
 use indico_model::text::TextEdit;
 use indico_model::{EntryKind, Place, Title};
 
+use super::entry_change::{EntryChange, entry_of_kind};
 use crate::tools::prelude::*;
-use crate::workflows::timetable::{self, LiveProgramme, Slot};
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Change a break, by its entry_id from get_timetable. For its start, use move_timetable_entry.";
-    Tool::old_write("update_break", Effects::EDITS, description, run).routes(&[timetable::MOVE, EDIT_ENTRY])
+    Tool::write("update_break", Effects::EDITS, description, prepare).routes(&[timetable::EDIT_ENTRY])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -28,10 +28,10 @@ struct Parameters {
     shift_later: bool,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let mut live = LiveProgramme::read(&call, given.event_id).await?;
+async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
     live.drop_formatting = given.drop_formatting;
-    let (key, mut draft) = (live.entry_of_kind(given.entry_id, EntryKind::Break)?, live.draft());
+    let (key, mut draft) = (entry_of_kind(&live, given.entry_id, EntryKind::Break)?, live.draft());
     // What follows is what shares the break's room now, not the room that it goes to.
     if let Some(minutes) = given.duration_minutes {
         draft.resize(key, minutes.duration(), given.shift_later)?;
@@ -39,5 +39,5 @@ async fn run(call: Call, given: Parameters) -> Result<Slot> {
     let Parameters { description, description_edit, place, .. } = given;
     let title = given.title.map(|title| title.to_string());
     draft.edit(key, Details { title, description, description_edit, place, people: None })?;
-    live.change(draft, key).await
+    EntryChange::prepare(live, draft, key).await
 }

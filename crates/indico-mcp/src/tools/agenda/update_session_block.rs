@@ -1,14 +1,14 @@
-use indico::timetable::EDIT_ENTRY;
 use indico_agenda::Details;
 use indico_model::people::Person;
 use indico_model::{EntryKind, Minutes, Place};
 
+use super::entry_change::{EntryChange, entry_of_kind};
 use crate::tools::prelude::*;
-use crate::workflows::timetable::{self, LiveProgramme, Slot};
+use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Change a block, by its entry_id from get_timetable. For its start, use move_timetable_entry.";
-    Tool::old_write("update_session_block", Effects::EDITS, description, run).routes(&[timetable::MOVE, EDIT_ENTRY])
+    Tool::write("update_session_block", Effects::EDITS, description, prepare).routes(&[timetable::EDIT_ENTRY])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,13 +23,13 @@ struct Parameters {
     persons: Option<Vec<Person>>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Slot> {
-    let live = LiveProgramme::read(&call, given.event_id).await?;
-    let (block, mut draft) = (live.entry_of_kind(given.entry_id, EntryKind::SessionBlock)?, live.draft());
+async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let live = LiveProgramme::read(call.client(), given.event_id).await?;
+    let (block, mut draft) = (entry_of_kind(&live, given.entry_id, EntryKind::SessionBlock)?, live.draft());
     draft
         .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
     if let Some(minutes) = given.duration_minutes {
         draft.resize(block, minutes.duration(), false)?;
     }
-    live.change(draft, block).await
+    EntryChange::prepare(live, draft, block).await
 }

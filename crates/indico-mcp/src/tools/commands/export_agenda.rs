@@ -41,7 +41,7 @@ async fn run(call: Call, Parameters { event_id, file, overwrite }: Parameters) -
         Some(ending) if ending == "csv" => sheet::to_csv,
         _ => return Err(Error::invalid_input(format!("{file:?} must end in .xlsx or .csv."))),
     };
-    let (LiveProgramme { programme, .. }, _) = LiveProgramme::read_with_contributions(&call, event_id).await?;
+    let (LiveProgramme { programme, .. }, _) = LiveProgramme::read_with_contributions(call.client(), event_id).await?;
     let bytes = write(&programme)?;
     let opened = std::fs::File::options().write(true).create(true).truncate(true).create_new(!overwrite).open(&path);
     opened.and_then(|mut opened| opened.write_all(&bytes)).map_err(|error| match error.kind() {

@@ -4,3 +4,4 @@ pub mod drawing;
 pub mod guarded;
 pub mod owner;
 pub mod rows;
+pub mod session_rows;

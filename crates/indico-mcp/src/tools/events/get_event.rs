@@ -6,9 +6,9 @@ use indico_model::time::{LocalTime, Zone};
 use indico_model::{Code, EventType, Place};
 
 use crate::tools::common::rows::{ContributionRow, MaterialRow};
+use crate::tools::common::session_rows::{SessionRow, session_rows};
 use crate::tools::prelude::*;
-use crate::workflows::contribution_lists;
-use crate::workflows::sessions::{self, SessionRow};
+use crate::workflows::{contribution_lists, sessions};
 
 pub fn tool() -> Tool {
     let description = "Read an event: dates, place, description, chairs, contacts, material, video-call link, and a \
@@ -75,7 +75,7 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
             Detail::Events => (None, None),
             Detail::Contributions => (Some(contributions::list(client, id).await?), None),
             Detail::Subcontributions => (Some(contributions::list_from_export(client, id, true).await?), None),
-            Detail::Sessions => (None, Some(sessions::list(&call, id).await?.1)),
+            Detail::Sessions => (None, Some(session_rows(call.client(), id).await?.1)),
         })
     };
     let header = Slots::with_event(client, id, matches!(detail, Detail::Contributions | Detail::Subcontributions));

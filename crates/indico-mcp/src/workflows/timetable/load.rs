@@ -1,28 +1,27 @@
-//! Reads a programme, each part only for the calls that need it.
+//! Reads a programme, each stored only for the calls that need it.
 
 use std::collections::{HashMap, HashSet};
 
 use futures::future::try_join_all;
+use indico::Client;
 use indico::contributions::{self, Contribution, SubcontributionForms};
 use indico::events::Event;
 use indico::people::Directory;
-use indico::sessions;
-use indico::timetable::{self, Entry, SessionTraits, Timetable};
+use indico::sessions::{self, SessionTraits};
+use indico::timetable::{Entry, Timetable};
 use indico_agenda::{Activity, Agenda, ItemKind, Key, Period, Programme, Session, SessionKey, Subcontribution};
-use indico_model::ids::{ContributionId, EventId, SessionId};
+use indico_model::ids::{ContributionId, EntryId, EventId, SessionId};
 use indico_model::text::{Format, fold, stored_to_markdown};
 use indico_model::time::SignedDuration;
 use indico_model::{Code, EntryKind, EventType, Result, if_allowed};
 
-use super::LiveProgramme;
-use crate::runtime::Call;
+use super::{LiveProgramme, classic};
 use crate::workflows::contribution_lists::with_session_ids;
 use crate::workflows::sessions::warn_if_partial;
 
-impl<'a> LiveProgramme<'a> {
+impl LiveProgramme {
     /// What is scheduled.
-    pub async fn read(call: &'a Call, event: EventId) -> Result<Self> {
-        let client = call.client();
+    pub async fn read(client: &Client, event: EventId) -> Result<Self> {
         let (event, timetable) = Timetable::read_for_editing(client, event).await?;
         // The timetable shows posters at their block's times, not at their own.
         let is_poster = |entry: &Entry| entry.parent.is_some() && entry.session.as_ref().is_some_and(|it| it.is_poster);
@@ -30,25 +29,37 @@ impl<'a> LiveProgramme<'a> {
             true => if_allowed(contributions::list(client, event.id).await)?,
             false => None,
         };
-        let mut live = Self::of(call, event, timetable);
+        let mut live = Self::of(client, event, timetable);
         live.merge(contributions.into_iter().flatten().filter(|contribution| contribution.start.is_some()));
         Ok(live)
     }
 
     /// Also the unscheduled contributions, and every contribution's authors. In a draft, a coordinator gets only their
     /// timetable.
-    pub async fn read_with_contributions(call: &'a Call, event: EventId) -> Result<(Self, bool)> {
-        let client = call.client();
+    pub async fn read_with_contributions(client: &Client, event: EventId) -> Result<(Self, bool)> {
         let contributions = async { if_allowed(with_session_ids(client, event).await) };
         let ((event, timetable), contributions) =
             tokio::try_join!(Timetable::read_for_editing(client, event), contributions)?;
-        warn_if_partial(call, &timetable);
-        let (mut live, has_contributions) = (Self::of(call, event, timetable), contributions.is_some());
+        warn_if_partial(client, &timetable);
+        let (mut live, has_contributions) = (Self::of(client, event, timetable), contributions.is_some());
         live.merge(contributions.into_iter().flatten());
         Ok((live, has_contributions))
     }
 
-    fn of(call: &'a Call, event: Event, timetable: Timetable) -> Self {
+    /// For taking an entry out, which needs no new time and no poster's own.
+    pub async fn read_for_removing(client: &Client, event: EventId, entry: EntryId) -> Result<(Self, Key)> {
+        let (event, timetable) = Timetable::read_with_event(client, event).await?;
+        let mut live = Self::of(client, event, timetable);
+        let key = live.programme.entry(entry)?;
+        // Unscheduled contributions lose their session's protection when it goes.
+        if live.programme.session_ending_with(key).is_some() {
+            let contributions = contributions::list(client, live.event.id).await?;
+            live.merge(contributions.into_iter().filter(|contribution| contribution.start.is_none()));
+        }
+        Ok((live, key))
+    }
+
+    fn of(client: &Client, event: Event, timetable: Timetable) -> Self {
         let mut programme = Programme::new(event.zone.clone(), Period { start: event.start, end: event.end });
         programme.is_conference = event.kind == EventType::Conference;
         programme.manages_event = event.can_manage;
@@ -91,7 +102,7 @@ impl<'a> LiveProgramme<'a> {
             marked_up.extend(Some(key).filter(|_| !is_block && has_markup(&entry.description)));
         }
         let (creation_forms, directory) = (Default::default(), Directory::new(event.id));
-        Self { call, event, programme, drop_formatting: false, creation_forms, directory, marked_up }
+        Self { client: client.clone(), event, programme, drop_formatting: false, creation_forms, directory, marked_up }
     }
 
     fn contributions_by_id(&self) -> HashMap<ContributionId, Key> {
@@ -139,7 +150,7 @@ impl<'a> LiveProgramme<'a> {
         if let Ok(key) = self.programme.session(id) {
             return Ok(key);
         }
-        let traits = SessionTraits::read(self.call.client(), self.event.id, id).await?;
+        let traits = SessionTraits::read(&self.client, self.event.id, id).await?;
         let key = self.session_called(id, &traits.title);
         self.learn(key, traits);
         Ok(key)
@@ -155,7 +166,7 @@ impl<'a> LiveProgramme<'a> {
         if let Ok(key) = self.programme.contribution(id) {
             return Ok(key);
         }
-        let (client, event) = (self.call.client(), self.event.id);
+        let (client, event) = (&self.client, self.event.id);
         let error = match Contribution::read(client, event, id).await {
             Ok(contribution) => return Ok(self.add_unscheduled(&contribution)),
             Err(error) if !self.event.can_manage && (error.is_denial() || error.code == Code::NotFound) => error,
@@ -165,8 +176,8 @@ impl<'a> LiveProgramme<'a> {
             self.programme.activities().filter_map(|(_, it)| it.session.zip(it.block_id)).collect();
         for (session, block) in blocks {
             let Some(session_id) = self.programme[session].id else { continue };
-            let waiting = if_allowed(timetable::waiting(client, event, session_id, block).await)?;
-            if let Some(contribution) = waiting.into_iter().flatten().find(|contribution| contribution.id == id) {
+            let unscheduled = if_allowed(sessions::unscheduled(client, event, session_id, block).await)?;
+            if let Some(contribution) = unscheduled.into_iter().flatten().find(|contribution| contribution.id == id) {
                 let activity = Activity::new(EntryKind::Contribution, &contribution.title, SignedDuration::ZERO);
                 return Ok(self.programme.add(Activity {
                     contribution_id: Some(id),
@@ -181,7 +192,7 @@ impl<'a> LiveProgramme<'a> {
     /// Reads the event's default length for contributions.
     pub async fn learn_contribution_length(&mut self) -> Result<()> {
         let day = *self.programme.days().start();
-        let length = timetable::contribution_length(self.call.client(), self.event.id, day, &self.creation_forms).await;
+        let length = classic::contribution_length(&self.client, self.event.id, day, &self.creation_forms).await;
         self.programme.contribution_length =
             if_allowed(length)?.flatten().unwrap_or(self.programme.contribution_length);
         Ok(())
@@ -204,7 +215,7 @@ impl<'a> LiveProgramme<'a> {
 
     /// The sessions that an agenda may need and that have no block yet.
     async fn learn_sessions(&mut self, agenda: &Agenda) -> Result<()> {
-        let (client, event) = (self.call.client(), self.event.id);
+        let (client, event) = (&self.client, self.event.id);
         let named: HashSet<_> = agenda.items.iter().filter_map(indico_agenda::Item::session_title).map(fold).collect();
         let in_timetable: HashSet<_> =
             self.programme.scheduled().filter_map(|(_, activity, _)| activity.session).collect();
@@ -240,29 +251,24 @@ impl<'a> LiveProgramme<'a> {
         }
         let described = wanted.iter().filter(|item| item.description.is_some() || item.description_edit.is_some());
         let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
-        let (client, event) = (self.call.client(), self.event.id);
+        let (client, event) = (&self.client, self.event.id);
         for contribution in contributions::list_from_export(client, event, true).await? {
             let Some(key) = contributions.get(&contribution.id) else { continue };
-            for part in contribution.subcontributions {
-                let description = match described.contains(&fold(&part.title)) {
+            for stored in contribution.subcontributions {
+                let description = match described.contains(&fold(&stored.title)) {
                     true => {
-                        SubcontributionForms {
-                            client,
-                            event,
-                            contribution: contribution.id,
-                            directory: &self.directory,
-                        }
-                        .description(part.id)
-                        .await?
+                        SubcontributionForms { event, contribution: contribution.id, directory: &self.directory }
+                            .description(client, stored.id)
+                            .await?
                     }
                     false => String::new(),
                 };
-                let length = SignedDuration::from_mins(part.minutes.unwrap_or_default().into());
+                let length = SignedDuration::from_mins(stored.minutes.unwrap_or_default().into());
                 let subcontribution = Subcontribution {
-                    id: Some(part.id),
-                    title: part.title,
+                    id: Some(stored.id),
+                    title: stored.title,
                     length,
-                    people: part.speakers,
+                    people: stored.speakers,
                     description,
                 };
                 self.programme[*key].subcontributions.push(subcontribution);

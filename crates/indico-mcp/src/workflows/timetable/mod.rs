@@ -1,44 +1,34 @@
-//! Changing a timetable: reading what the planner needs, and carrying out its steps.
+//! Changing a timetable: reading what the planner needs, and checking and carrying out its plan.
 
-mod cost;
-mod execute;
+mod change;
+mod classic;
 mod load;
-mod rehearse;
-mod report;
-mod step;
-mod verify;
+mod people;
 
 use std::collections::HashSet;
 
 use indico::events::{self, Event};
 use indico::people::Directory;
-use indico::{Route, contributions, sessions, timetable};
+use indico::{Client, Route, Writer, contributions, sessions, timetable};
 use indico_agenda::{Draft, Key, Programme};
+use indico_model::Result;
 use indico_model::ids::{EntryId, EventId};
 use indico_model::time::Timestamp;
-use indico_model::{EntryKind, Result};
 
-pub use report::{Shifted, Slot};
+pub use change::{Outcome, TimetableChange};
 
 use super::protection;
-use crate::runtime::Call;
 
 pub const READ: Route = Route::group(&[events::READ, timetable::READ_FOR_EDITING, contributions::LIST]);
-/// What moving and resizing may take.
-pub const MOVE: Route = Route::group(&[
-    READ,
-    events::DATES,
-    timetable::RETIME,
-    timetable::ADD,
-    timetable::REMOVE,
-    contributions::CREATE,
-    contributions::SET_SESSION_OR_TRACK,
-    protection::ROUTES,
-]);
+/// What adding, moving and resizing may take.
+pub const MOVE: Route = Route::group(&[READ, classic::MOVE, protection::ROUTES]);
+/// The same, and editing a block or a break.
+pub const EDIT_ENTRY: Route = Route::group(&[MOVE, classic::EDIT_ENTRY]);
+pub const REMOVE: Route =
+    Route::group(&[events::READ, timetable::READ, contributions::LIST, classic::REMOVE, protection::ROUTES]);
 /// What any plan may take.
 pub const WRITE: Route = Route::group(&[
-    MOVE,
-    timetable::EDIT_ENTRY,
+    EDIT_ENTRY,
     contributions::EDIT,
     contributions::WRITE_SUBCONTRIBUTION,
     sessions::CREATE,
@@ -46,8 +36,8 @@ pub const WRITE: Route = Route::group(&[
 ]);
 
 /// An event and its programme, freshly read.
-pub struct LiveProgramme<'a> {
-    call: &'a Call,
+pub struct LiveProgramme {
+    client: Client,
     pub event: Event,
     pub programme: Programme,
     /// Lets an edit lose what Markdown cannot hold.
@@ -58,7 +48,7 @@ pub struct LiveProgramme<'a> {
     marked_up: HashSet<Key>,
 }
 
-impl LiveProgramme<'_> {
+impl LiveProgramme {
     pub fn draft(&self) -> Draft {
         Draft::new(self.programme.clone())
     }
@@ -66,14 +56,14 @@ impl LiveProgramme<'_> {
 
 /// Gives entries new starts and touches nothing else. A block takes along those of its contents that are not named.
 /// It uses the routes of [`MOVE`].
-pub async fn retime(call: &Call, event: EventId, starts: &[(EntryId, Timestamp)]) -> Result<()> {
-    let live = LiveProgramme::read(call, event).await?;
+pub async fn retime(writer: &Writer, event: EventId, starts: &[(EntryId, Timestamp)]) -> Result<()> {
+    let live = LiveProgramme::read(writer, event).await?;
     let mut moves = Vec::new();
     for (entry, start) in starts {
         moves.push((live.programme.entry(*entry)?, *start));
     }
-    moves.sort_by_key(|(key, _)| live.programme[*key].kind != EntryKind::SessionBlock);
+    moves.sort_by_key(|(key, _)| !live.programme[*key].is_block());
     let mut draft = live.draft();
     moves.into_iter().for_each(|(key, start)| draft.retime(key, start));
-    live.execute(&draft.plan()?, &call.client().old_uncancellable()).await.map(drop)
+    live.prepare(draft).await?.apply(&writer.uncancellable()).await.map(drop)
 }

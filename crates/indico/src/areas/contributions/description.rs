@@ -3,7 +3,7 @@
 //! Whatever a save of their forms is about, Indico then takes the description for Markdown.
 
 use indico_model::text::{Format, TextChange, as_markdown_source, comma_list};
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 
 use crate::form::Fields;
 
@@ -60,9 +60,8 @@ impl Description {
         if drop_formatting {
             return Ok(());
         }
-        Err(Error::invalid_input(format!(
-            "The description is old HTML. Indico turns it into Markdown with any such change, and it {loss}. Give \
-             drop_formatting: true to accept that."
-        )))
+        let refusal =
+            format!("The description is old HTML. Indico turns it into Markdown with any such change, and it {loss}.");
+        Err(Error::invalid_input(refusal).because(Cause::LosesFormatting))
     }
 }

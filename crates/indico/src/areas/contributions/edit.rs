@@ -12,7 +12,7 @@ use super::description::Description;
 use super::read::explain_missing;
 use super::{Contribution, READ};
 use crate::form::{Edit, Fields, Form};
-use crate::http::{Client, Route, Verb, confirm};
+use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::people::{Directory, LOOK_UP, ListKind, described};
 use crate::timetable::{self, Timetable};
 
@@ -157,34 +157,34 @@ impl ContributionEdit {
 
 /// Changes a length and nothing else. For a contribution outside any block that ends on its day and within the event.
 pub async fn resize(
-    client: &Client,
+    writer: &Writer,
     event: EventId,
     contribution: ContributionId,
     length: SignedDuration,
     action: &str,
 ) -> Result<()> {
-    let look = async { Ok((Contribution::read(client, event, contribution).await?.duration == length).then_some(())) };
-    confirm(set_length(client, event, contribution, length, action).await, look).await
+    let look = async { Ok((Contribution::read(writer, event, contribution).await?.duration == length).then_some(())) };
+    confirm(set_length(writer, event, contribution, length, action).await, look).await
 }
 
 /// The same, unconfirmed. This is the table's editor for one cell, with no room for another field.
 pub(crate) async fn set_length(
-    client: &Client,
+    writer: &Writer,
     event: EventId,
     contribution: ContributionId,
     length: SignedDuration,
     action: &str,
 ) -> Result<()> {
-    let mut form = Form::unloaded(client, SET_LENGTH.at(&[&event, &contribution]));
+    let mut form = Form::unloaded(writer, SET_LENGTH.at(&[&event, &contribution]));
     form.set_duration("duration", length)?;
-    form.old_submit::<IgnoredAny>(action).await.map(drop)
+    form.submit::<IgnoredAny>(writer, action).await.map(drop)
 }
 
 fn is_for_submitters(form: &Fields) -> bool {
     form.has("title") && ["duration", "location_data"].iter().all(|field| !form.has(field))
 }
 
-fn view(form: &Fields) -> Result<Value> {
+pub(super) fn view(form: &Fields) -> Result<Value> {
     let view = json!({
         "title": form.text("title"),
         "description": Format::Markdown.read(form.text("description")),

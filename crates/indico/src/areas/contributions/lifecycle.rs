@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use indico_model::ids::{ContributionId, EventId};
 use indico_model::text::fold;
-use indico_model::{Code, Result, if_allowed};
+use indico_model::{Changes, Code, Result, if_allowed};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::edit::{FIELDS, PEOPLE};
+use super::edit::{FIELDS, PEOPLE, view};
 use super::read::explain_missing;
 use super::{Contribution, ContributionEdit, LIST_FOR_MANAGERS, READ};
 use crate::form::Form;
-use crate::http::{Client, Route, Verb, WebSession, confirm, is_gone, list_filter, only_new};
+use crate::http::{Client, Route, Verb, WebSession, Writer, confirm, is_gone, list_filter, only_new};
 use crate::people::{Directory, LOOK_UP};
 
 pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create", FIELDS).also(&[
@@ -32,42 +32,55 @@ pub(crate) async fn without_list(client: &Client, event: EventId) -> Result<Opti
     Ok(if_allowed(list_filter::matching_nothing(client, FILTER_LIST.at(&[&event]), "session").await)?.flatten())
 }
 
-/// Creates a contribution with no slot and no session.
-pub async fn create(
-    client: &Client,
+/// The filled form of a contribution with no slot and no session.
+pub struct NewContribution {
     event: EventId,
-    new: &ContributionEdit,
-    directory: &Directory,
-) -> Result<Contribution> {
-    let title = new.title.as_deref().unwrap_or_default();
-    let (mut form, session, before) = tokio::try_join!(
-        Form::load(client, CREATE.at(&[&event])),
-        without_list(client, event),
-        loose_contributions(client, event, title)
-    )?;
-    form.use_session(session);
-    new.fill(&mut form)?;
-    directory.fill(client, &mut form, PEOPLE, &new.people).await?;
-    let (description, minutes) = (form.text("description").to_owned(), form.minutes("duration"));
-    let sent = form.old_submit::<IgnoredAny>(format!("creating the talk {title:?}")).await;
-    // The reply does not name the new contribution.
-    let look = async {
-        let mut matching = Vec::new();
-        for id in loose_contributions(client, event, title).await?.difference(&before) {
-            let contribution = Contribution::read(client, event, *id).await?;
-            let surnames: HashSet<_> = contribution.people.iter().map(|person| fold(&person.last_name)).collect();
-            let wanted: HashSet<_> =
-                new.people.persons.iter().flatten().map(|person| fold(&person.last_name)).collect();
-            if (&contribution.description, Some(contribution.duration.as_mins()), surnames)
-                == (&description, minutes, wanted)
-            {
-                matching.push(contribution);
+    form: Form,
+    surnames: HashSet<String>,
+    /// Those that have its title already.
+    namesakes: HashSet<ContributionId>,
+}
+
+impl ContributionEdit {
+    pub async fn prepare_new(&self, client: &Client, event: EventId, directory: &Directory) -> Result<NewContribution> {
+        let (mut form, session, namesakes) = tokio::try_join!(
+            Form::load(client, CREATE.at(&[&event])),
+            without_list(client, event),
+            loose_contributions(client, event, self.title.as_deref().unwrap_or_default())
+        )?;
+        form.use_session(session);
+        self.fill(&mut form)?;
+        directory.fill(client, &mut form, PEOPLE, &self.people).await?;
+        let surnames = self.people.persons.iter().flatten().map(|person| fold(&person.last_name)).collect();
+        Ok(NewContribution { event, form, surnames, namesakes })
+    }
+}
+
+impl NewContribution {
+    pub fn changes(&self) -> Result<Changes> {
+        view(&self.form).map(Changes::creating)
+    }
+
+    pub async fn create(self, writer: &Writer) -> Result<Contribution> {
+        let Self { event, mut form, surnames, namesakes } = self;
+        let sent = form.submit::<IgnoredAny>(writer, format!("creating the talk {:?}", form.text("title"))).await;
+        // The reply does not name the new contribution.
+        let look = async {
+            let mut matching = Vec::new();
+            for id in loose_contributions(writer, event, form.text("title")).await?.difference(&namesakes) {
+                let found = Contribution::read(writer, event, *id).await?;
+                if found.description == form.text("description")
+                    && Some(found.duration.as_mins()) == form.minutes("duration")
+                    && surnames == found.people.iter().map(|person| fold(&person.last_name)).collect()
+                {
+                    matching.push(found);
+                }
             }
-        }
-        only_new(matching.iter().map(|contribution| contribution.id).collect())?;
-        Ok(matching.pop())
-    };
-    confirm(sent, look).await
+            only_new(matching.iter().map(|found| found.id).collect())?;
+            Ok(matching.pop())
+        };
+        confirm(sent, look).await
+    }
 }
 
 /// The contributions with this title, at least those that have neither slot nor session.
@@ -94,12 +107,11 @@ async fn loose_contributions(client: &Client, event: EventId, title: &str) -> Re
         .collect())
 }
 
-pub async fn delete(client: &Client, event: EventId, contribution: ContributionId) -> Result<()> {
-    let session = without_list(client, event).await?;
-    let request = client
-        .old_writer()
+pub async fn delete(writer: &Writer, event: EventId, contribution: ContributionId) -> Result<()> {
+    let session = without_list(writer, event).await?;
+    let request = writer
         .write(DELETE.at(&[&event, &contribution]), format!("deleting talk {contribution}"))
         .session(session.as_ref());
     let sent = request.done().await.map_err(|error| explain_missing(error, event, contribution));
-    confirm(sent, is_gone(Contribution::read(client, event, contribution))).await
+    confirm(sent, is_gone(Contribution::read(writer, event, contribution))).await
 }

@@ -1,4 +1,4 @@
-//! Contributions, which Indico calls contributions.
+//! Contributions, which users call talks.
 
 mod creation_forms;
 mod description;
@@ -10,12 +10,12 @@ mod subcontribution_forms;
 mod subcontributions;
 mod wire;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub use creation_forms::CreationForms;
 pub use edit::{ContributionEdit, EDIT, resize};
 pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
-pub use lifecycle::{CREATE, DELETE, create, delete};
+pub use lifecycle::{CREATE, DELETE, NewContribution, delete};
 pub(crate) use lifecycle::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
@@ -55,7 +55,7 @@ pub struct Contribution {
     pub subcontributions: Vec<Subcontribution>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 pub struct CustomField {
     pub name: String,
     pub value: serde_json::Value,

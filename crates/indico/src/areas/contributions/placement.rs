@@ -6,7 +6,7 @@ use indico_model::text::fold;
 use serde_json::{Value, json};
 
 use super::{Contribution, READ};
-use crate::http::{Client, Route, Verb, confirm};
+use crate::http::{Route, Verb, Writer, confirm};
 use crate::tracks::Track;
 
 pub const SET_SESSION_OR_TRACK: Route =
@@ -14,7 +14,7 @@ pub const SET_SESSION_OR_TRACK: Route =
 
 /// A scheduled contribution loses its slot unless that is in a block of the new session.
 pub async fn set_session(
-    client: &Client,
+    writer: &Writer,
     event: EventId,
     contribution: ContributionId,
     session: Option<SessionId>,
@@ -23,14 +23,14 @@ pub async fn set_session(
         Some(session) => format!("putting talk {contribution} into session {session}"),
         None => format!("taking talk {contribution} out of its session"),
     };
-    patch(client, event, contribution, json!({"session_id": session}), action, |contribution| {
+    patch(writer, event, contribution, json!({"session_id": session}), action, |contribution| {
         contribution.session_id == session
     })
     .await
 }
 
 pub async fn set_track(
-    client: &Client,
+    writer: &Writer,
     event: EventId,
     contribution: ContributionId,
     track: Option<&Track>,
@@ -38,18 +38,17 @@ pub async fn set_track(
     let body = json!({"track_id": track.map(|track| track.id)});
     let landed =
         |contribution: &Contribution| contribution.track.as_deref().map(fold) == track.map(|track| fold(&track.title));
-    patch(client, event, contribution, body, format!("setting the track of talk {contribution}"), landed).await
+    patch(writer, event, contribution, body, format!("setting the track of talk {contribution}"), landed).await
 }
 
 async fn patch(
-    client: &Client,
+    writer: &Writer,
     event: EventId,
     contribution: ContributionId,
     body: Value,
     action: String,
     landed: impl FnOnce(&Contribution) -> bool,
 ) -> Result<Contribution> {
-    let sent =
-        client.old_writer().write(SET_SESSION_OR_TRACK.at(&[&event, &contribution]), action).body(body).done().await;
-    confirm(sent, async { Ok(Some(Contribution::read(client, event, contribution).await?).filter(landed)) }).await
+    let sent = writer.write(SET_SESSION_OR_TRACK.at(&[&event, &contribution]), action).body(body).done().await;
+    confirm(sent, async { Ok(Some(Contribution::read(writer, event, contribution).await?).filter(landed)) }).await
 }

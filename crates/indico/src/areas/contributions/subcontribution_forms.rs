@@ -8,25 +8,23 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::description::Description;
-use super::{CreationForms, list_from_export};
+use super::{ContributionEdit, CreationForms, list_from_export};
 use crate::form::{Edit, Fields, Form};
-use crate::http::{Client, Route, Verb, confirm, only_new};
+use crate::http::{Client, Route, Verb, Writer, confirm, only_new};
 use crate::people::{Directory, LOOK_UP, ListKind};
-use crate::timetable::EntryEdit;
 
 const CREATE: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/subcontributions/");
 /// The same form as [`CREATE`], which unlike this dialog answers with the new id.
-const BLANK: Route = Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
+const EMPTY_FORM: Route = Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
 const EDIT: Route = Route::form(
     "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}/edit?standalone=1",
     &["title", "description", "duration", "speakers"],
 );
-pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[BLANK, CREATE, EDIT, super::LIST, LOOK_UP]);
+pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[EMPTY_FORM, CREATE, EDIT, super::LIST, LOOK_UP]);
 const PEOPLE: (&str, ListKind) = ("speakers", ListKind::Speakers);
 
 /// The subcontributions of one contribution.
 pub struct SubcontributionForms<'a> {
-    pub client: &'a Client,
     pub event: EventId,
     pub contribution: ContributionId,
     pub directory: &'a Directory,
@@ -36,7 +34,8 @@ impl SubcontributionForms<'_> {
     /// Adds one at the end. `known` are those that the contribution has already.
     pub async fn add(
         &self,
-        new: &EntryEdit,
+        writer: &Writer,
+        new: &ContributionEdit,
         length: Option<SignedDuration>,
         known: &[SubcontributionId],
         creation_forms: &CreationForms,
@@ -48,29 +47,27 @@ impl SubcontributionForms<'_> {
         let target = CREATE.at(&[&self.event, &self.contribution]);
         let mut form = creation_forms
             .subcontribution
-            .fields(self.client, BLANK.at(&[&self.event, &self.contribution]))
+            .fields(writer, EMPTY_FORM.at(&[&self.event, &self.contribution]))
             .await?
             .clone();
         fill(&mut form, new, length)?;
         form.describe_in_markdown(new.description.as_ref())?;
-        self.directory.fill(self.client, &mut form, PEOPLE, &new.people).await?;
+        self.directory.fill(writer, &mut form, PEOPLE, &new.people).await?;
         let title = form.text("title");
-        let request = self
-            .client
-            .old_writer()
-            .write(target, format!("create subcontribution {title:?}"))
-            .fields(form.submission());
+        let request = writer.write(target, format!("create subcontribution {title:?}")).fields(form.submission());
         match request.json::<Created>().await {
             Err(doubt) if doubt.code == Code::UnknownOutcome => {
                 let look = async {
-                    let contributions = list_from_export(self.client, self.event, true).await?.into_iter();
-                    let parts = contributions
+                    let contributions = list_from_export(writer, self.event, true).await?.into_iter();
+                    let subcontributions = contributions
                         .filter(|contribution| contribution.id == self.contribution)
                         .flat_map(|contribution| contribution.subcontributions);
                     only_new(
-                        parts
-                            .filter(|part| part.title == title && !known.contains(&part.id))
-                            .map(|part| part.id)
+                        subcontributions
+                            .filter(|subcontribution| {
+                                subcontribution.title == title && !known.contains(&subcontribution.id)
+                            })
+                            .map(|subcontribution| subcontribution.id)
                             .collect(),
                     )
                 };
@@ -82,16 +79,17 @@ impl SubcontributionForms<'_> {
 
     pub async fn prepare(
         &self,
-        part: SubcontributionId,
-        edit: &EntryEdit,
+        client: &Client,
+        subcontribution: SubcontributionId,
+        edit: &ContributionEdit,
         length: Option<SignedDuration>,
     ) -> Result<Edit> {
-        let target = EDIT.at(&[&self.event, &self.contribution, &part]);
-        let (mut form, people) = self.directory.load(self.client, target, PEOPLE, &edit.people).await?;
+        let target = EDIT.at(&[&self.event, &self.contribution, &subcontribution]);
+        let (mut form, people) = self.directory.load(client, target, PEOPLE, &edit.people).await?;
         // Nothing but the form has the description.
         let description = Description::restore(&mut form, None);
         form.edit(
-            format!("editing subcontribution {part}"),
+            format!("editing subcontribution {subcontribution}"),
             |_| Ok(Value::Null),
             |form| {
                 fill(form, edit, length)?;
@@ -108,13 +106,13 @@ impl SubcontributionForms<'_> {
     }
 
     /// No export has it.
-    pub async fn description(&self, part: SubcontributionId) -> Result<String> {
-        let form = Form::load(self.client, EDIT.at(&[&self.event, &self.contribution, &part])).await?;
+    pub async fn description(&self, client: &Client, subcontribution: SubcontributionId) -> Result<String> {
+        let form = Form::load(client, EDIT.at(&[&self.event, &self.contribution, &subcontribution])).await?;
         Ok(Format::Markdown.read(form.text("description")))
     }
 }
 
-fn fill(form: &mut Fields, edit: &EntryEdit, length: Option<SignedDuration>) -> Result<()> {
+fn fill(form: &mut Fields, edit: &ContributionEdit, length: Option<SignedDuration>) -> Result<()> {
     form.set_given("title", edit.title.as_deref())?;
     length.map_or(Ok(()), |length| form.set_duration("duration", length))
 }

@@ -1,23 +1,17 @@
 //! An event's timetable: blocks, contributions and breaks, each in a slot.
 
-mod editor;
-mod forms;
 mod read;
-mod session;
 mod wire;
 
 use indico_model::EntryKind;
 
-pub use editor::{Editor, REMOVE, RETIME};
-pub use forms::{ADD, EDIT_ENTRY, EntryEdit, contribution_length};
 pub use read::{READ, READ_FOR_EDITING, READ_SESSION};
-pub use session::{SessionTraits, WAITING, WaitingContribution, waiting};
+pub(crate) use wire::WireEntry;
 
 use crate::Client;
 use indico_model::ids::{ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId};
 use indico_model::people::StoredPerson;
 use indico_model::time::{SignedDuration, Timestamp, Zone};
-use indico_model::{Error, Result};
 
 /// The address of an event's timetable.
 pub fn url(client: &Client, event: EventId) -> String {
@@ -87,14 +81,6 @@ impl Entry {
 }
 
 impl Timetable {
-    pub fn entry(&self, id: EntryId) -> Result<&Entry> {
-        self.entries.iter().find(|entry| entry.id == id).ok_or_else(|| {
-            Error::not_found(format!(
-                "This timetable has no entry {id}. Take entry_id from get_timetable; it is not the contribution_id."
-            ))
-        })
-    }
-
     pub fn slot_of(&self, contribution: ContributionId) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.contribution_id() == Some(contribution))
     }

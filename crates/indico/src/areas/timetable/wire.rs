@@ -18,7 +18,7 @@ pub(super) struct Days(pub HashMap<String, HashMap<String, WireEntry>>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct WireEntry {
+pub(crate) struct WireEntry {
     /// A letter for the kind, then the entry id.
     id: String,
     title: String,

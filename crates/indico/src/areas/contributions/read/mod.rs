@@ -2,6 +2,7 @@ mod page;
 mod protected;
 mod slots;
 
+use indico_model::{Cause, IdKind};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -35,10 +36,8 @@ impl Contribution {
 
 /// People often give a contribution's visible number for its id.
 pub(super) fn explain_missing(error: Error, event: EventId, contribution: ContributionId) -> Error {
-    error.or_missing(Error::not_found(format!(
-        "Event {event} has no talk with contribution_id {contribution}. Take it from list_contributions or get_timetable; the \
-         number that people see is the public_id."
-    )))
+    let missing = Error::not_found(format!("Event {event} has no talk with contribution_id {contribution}."));
+    error.or_missing(missing.because(Cause::Unknown(IdKind::Contribution)))
 }
 
 /// Every contribution that the caller may see, by the cheapest route that they may use.
@@ -81,9 +80,9 @@ pub async fn list_from_export(
     }
     // A draft looks empty here; the timetable can tell.
     if contributions.is_empty() && Timetable::read(client, event).await?.is_partial {
-        return Err(Error::unpublished(format!(
-            "The programme of event {event} is a draft. get_timetable shows the sessions that you coordinate."
-        )));
+        return Err(
+            Error::unpublished(format!("The programme of event {event} is a draft.")).because(Cause::PartialDraft)
+        );
     }
     Ok(contributions)
 }

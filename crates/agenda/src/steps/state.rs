@@ -69,6 +69,10 @@ impl State {
                 }
             }
             Step::Unschedule(key) | Step::RemovePlaceholder(key) => self.vacate(key),
+            Step::Remove(key) => {
+                let contents: Vec<_> = self.contents(key).map(|(child, _)| child).collect();
+                contents.into_iter().chain([key]).for_each(|gone| self.vacate(gone));
+            }
             Step::Reassign { key, session } => {
                 self.vacate(key);
                 self.programme[key].session = session;

@@ -7,12 +7,13 @@ use indico_model::time::{Date, SignedDuration, Timestamp};
 use indico_model::{EntryKind, Place, Result};
 use serde_json::{Value, json};
 
-use super::editor::{Answer, Dialog, dialog};
-use super::{Editor, Entry};
+use super::Editor;
+use super::dialog::{Dialog, DialogReply, Dialogs, dialog};
 use crate::contributions::{self, ContributionEdit, CreationForms};
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route};
 use crate::people::{Directory, LOOK_UP, ListKind, Rules, described};
+use crate::timetable::Entry;
 
 const CONTRIBUTION_FIELDS: &[&str] = &["title", "description", "time", "duration", "person_link_data", "location_data"];
 const ADD_CONTRIBUTION: Dialog = dialog!("add-contribution", Route::form, CONTRIBUTION_FIELDS);
@@ -65,6 +66,25 @@ impl EntryEdit {
         Fields::unchecked().describe_in_markdown(self.description.as_ref())
     }
 
+    /// For a block or a break. `description` is the one that it has, and `action` names the write.
+    pub async fn prepare(
+        &self,
+        client: &Client,
+        dialogs: Dialogs,
+        (entry, kind): (EntryId, EntryKind),
+        description: &str,
+        directory: &Directory,
+        action: String,
+    ) -> Result<Edit> {
+        let (mut form, people) =
+            directory.load(client, dialogs.target(EDIT, Some(&entry)), CONVENERS, &self.people).await?;
+        form.keep_indent(description);
+        form.edit(action, view, |form| {
+            self.fill(form, kind)?;
+            people.put(form)
+        })
+    }
+
     /// All but the people.
     fn fill(&self, form: &mut Fields, kind: EntryKind) -> Result<()> {
         match kind {
@@ -93,45 +113,27 @@ impl Editor<'_> {
         new: &EntryEdit,
         (creation_forms, directory): (&CreationForms, &Directory),
     ) -> Result<Entry> {
-        let (dialog, blank) = match kind {
+        let (dialog, shared_form) = match kind {
             EntryKind::Contribution => (ADD_CONTRIBUTION, Some(&creation_forms.contribution)),
             EntryKind::SessionBlock => (ADD_BLOCK, Some(&creation_forms.block)),
             EntryKind::Break => (ADD_BREAK, None),
         };
-        let target = self.target(dialog, None).query("day", self.zone.local(start).date());
+        let target = self.dialogs.target(dialog, None).query("day", self.zone.local(start).date());
         let target = block.into_iter().fold(target, |target, block| target.query("session_block_id", block));
         // Only an entry's own form has the event's colour for breaks, and the venue that goes with a room.
-        let mut form = match blank.filter(|_| !new.place.is_given()) {
-            Some(blank) => {
-                let mut fields = blank.fields(self.client, target.clone()).await?.clone();
+        let mut form = match shared_form.filter(|_| !new.place.is_given()) {
+            Some(shared_form) => {
+                let mut fields = shared_form.fields(self.writer, target.clone()).await?.clone();
                 fields.inherit_place();
-                Form::with_fields(self.client, target, fields)
+                Form::with_fields(self.writer, target, fields)
             }
-            None => Form::load(self.client, target).await?,
+            None => Form::load(self.writer, target).await?,
         };
         self.set_slot(&mut form, start, end)?;
         new.fill(&mut form, kind)?;
         let list = if kind == EntryKind::Contribution { contributions::PEOPLE } else { CONVENERS };
-        directory.fill(self.client, &mut form, list, &new.people).await?;
-        form.old_submit::<Answer>(&self.action).await?.entry(self.zone)
-    }
-
-    /// For a block or a break. `description` is the one that it has.
-    pub async fn prepare(
-        &self,
-        entry: EntryId,
-        kind: EntryKind,
-        description: &str,
-        edit: &EntryEdit,
-        directory: &Directory,
-    ) -> Result<Edit> {
-        let (mut form, people) =
-            directory.load(self.client, self.target(EDIT, Some(&entry)), CONVENERS, &edit.people).await?;
-        form.keep_indent(description);
-        form.edit(self.action.clone(), view, |form| {
-            edit.fill(form, kind)?;
-            people.put(form)
-        })
+        directory.fill(self.writer, &mut form, list, &new.people).await?;
+        form.submit::<DialogReply>(self.writer, &self.action).await?.entry(self.zone)
     }
 }
 

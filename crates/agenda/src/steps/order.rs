@@ -1,7 +1,7 @@
 //! Finds the steps, and an order in which none of them breaks a rule of Indico's.
 //!
 //! Indico insists that an entry lies within its block, a block within the event, and that a contribution has its
-//! block's session. So containers grow first, contents move next, and containers shrink last. Things go straight to
+//! block's session. So containers grow first, contents move next, and containers shrink last. Activities go straight to
 //! their final slots wherever a route allows it, so that a second run recognises what an interrupted one did.
 
 use indico_model::time::{SignedDuration, Timestamp, Zone};
@@ -19,7 +19,8 @@ impl Draft {
         self.after.period = periods.fold(self.before.period, Period::hull);
         let state = State::new(&self.before, &self.after);
         let mut planner = Planner { widest: self.after.period, draft: self, state, steps: Vec::new() };
-        planner.describe_things()?;
+        planner.draft.removed.clone().into_iter().try_for_each(|key| planner.emit(Step::Remove(key)))?;
+        planner.edit_details()?;
         planner.open_blocks()?;
         planner.fill_blocks()?;
         planner.close_blocks()?;
@@ -73,7 +74,7 @@ impl Planner {
         wanted
     }
 
-    fn describe_things(&mut self) -> Result<()> {
+    fn edit_details(&mut self) -> Result<()> {
         let (before, after) = (&self.draft.before, &self.draft.after);
         let sessions = after.sessions().skip(before.sessions().count());
         let mut steps: Vec<_> = sessions.map(|(session, _)| Step::CreateSession(session)).collect();
@@ -244,14 +245,14 @@ impl Planner {
         self.emit(Step::Create { key, period: Period::new(start, MINUTE), parent: Some(block) })
     }
 
-    fn remove_placeholders(&mut self, block: Key, chosen: impl Fn(Period) -> bool) -> Result<()> {
-        let unwanted = |(key, period): &(Key, Period)| self.draft.after[*key].start.is_none() && chosen(*period);
+    fn remove_placeholders(&mut self, block: Key, is_unwanted: impl Fn(Period) -> bool) -> Result<()> {
+        let unwanted = |(key, period): &(Key, Period)| self.draft.after[*key].start.is_none() && is_unwanted(*period);
         let placeholders: Vec<_> = self.state.contents(block).filter(unwanted).collect();
         placeholders.into_iter().try_for_each(|(key, _)| self.emit(Step::RemovePlaceholder(key)))
     }
 
     fn finish(self) -> Result<Plan> {
-        let Draft { before, after, details, sub_steps, warnings, .. } = self.draft;
+        let Draft { before, after, deleted, details, subcontribution_steps, warnings, .. } = self.draft;
         if self.widest != before.period && !before.manages_event {
             return Err(Error::forbidden(format!(
                 "This would extend the event to {}, which only its managers can do.",
@@ -260,7 +261,7 @@ impl Planner {
         }
         let widen = (self.widest != before.period).then_some(Step::SetEventPeriod(self.widest));
         let narrow = (self.widest != after.period).then_some(Step::SetEventPeriod(after.period));
-        let steps = widen.into_iter().chain(self.steps).chain(narrow).chain(sub_steps).collect();
-        Ok(Plan { before, after, steps, details, warnings })
+        let steps = widen.into_iter().chain(self.steps).chain(narrow).chain(subcontribution_steps).collect();
+        Ok(Plan { before, after, deleted, steps, details, warnings })
     }
 }

@@ -1,19 +1,19 @@
 //! Takes one step, by the cheapest route that is open to the caller.
 
-use indico::contributions::{self, Contribution, ContributionEdit, CreationForms, SubcontributionForms};
+use indico::Writer;
+use indico::contributions::{self, Contribution, ContributionEdit};
 use indico::events::{Dates, DatesForm};
-use indico::people::Directory;
 use indico::sessions::SessionEdit;
-use indico::timetable::{Editor, Entry, EntryEdit};
-use indico::{Client, Edit};
-use indico_agenda::{Details, Key, Period, Plan, Programme, State, Step, speakers};
+use indico::timetable::Entry;
+use indico::timetable_dialogs::{Dialogs, Editor, EntryEdit};
+use indico_agenda::{Key, Period, Plan, Programme, State, Step};
 use indico_model::ids::{EntryId, EventId, SessionId, SubcontributionId};
-use indico_model::people::StoredPerson;
-use indico_model::text::TextChange;
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Changes, Code, Error, Result};
 
 use super::cost::{lightest_session, should_create_unscheduled};
+use super::forms::{PlanForms, form_values, known};
+use crate::workflows::timetable::LiveProgramme;
 
 /// What a step brought back.
 pub(super) enum StepOutcome {
@@ -30,52 +30,57 @@ pub(super) enum StepOutcome {
 
 /// A plan under way.
 pub(super) struct StepRunner<'a> {
-    pub client: &'a Client,
+    pub writer: &'a Writer,
     pub event: EventId,
     pub plan: &'a Plan,
     pub state: &'a State,
-    pub creation_forms: &'a CreationForms,
-    pub directory: &'a Directory,
-    pub drop_formatting: bool,
+    forms: PlanForms<'a>,
 }
 
-/// An id that an earlier step must have brought back.
-pub(super) fn known<T>(id: Option<T>) -> Result<T> {
-    id.ok_or_else(|| Error::unsupported("Indico did not tell an id that this step needs."))
-}
+impl<'a> StepRunner<'a> {
+    pub fn new(writer: &'a Writer, live: &'a LiveProgramme, plan: &'a Plan, state: &'a State) -> Self {
+        let forms = PlanForms { client: writer, live, plan, programme: &state.programme };
+        Self { writer, event: live.event.id, plan, state, forms }
+    }
 
-impl StepRunner<'_> {
     pub fn programme(&self) -> &Programme {
         &self.state.programme
     }
 
     pub async fn take(&self, step: &Step) -> Result<StepOutcome> {
         match self.send(step).await {
-            Err(doubt) if doubt.code == Code::UnknownOutcome && step.changes_slot() => self.look(step, doubt).await,
+            Err(doubt)
+                if doubt.code == Code::UnknownOutcome && step.changes_slot() && !matches!(step, Step::Remove(_)) =>
+            {
+                self.look(step, doubt).await
+            }
             outcome => outcome,
         }
     }
 
     async fn send(&self, step: &Step) -> Result<StepOutcome> {
-        let (client, event, programme) = (self.client, self.event, self.programme());
+        let (writer, event, programme) = (self.writer, self.event, self.programme());
         let entry = |key: Key| known(programme[key].entry_id);
         let contribution = |key: Key| known(programme[key].contribution_id);
-        let editor = |key: Key| self.editor(step, self.session_of(key));
+        let editor = |key: Key| self.editor(step, self.forms.session_of(key));
+        let remover = |key: Key| self.editor(step, self.forms.session_of(key).filter(|_| !programme.manages_event));
         let nothing = |()| StepOutcome::Nothing;
         match *step {
             Step::SetEventPeriod(Period { start, end }) => {
                 let zone = &programme.zone;
                 let dates = Dates { start: zone.local(start), end: zone.local(end), timezone: zone.clone() };
-                DatesForm::load(client, event).await?.save(&dates, false).await.map(nothing)
+                DatesForm::load(writer, event).await?.save(&dates, false).await.map(nothing)
             }
             Step::CreateSession(session) => {
                 let new = SessionEdit { title: Some(programme[session].title.parse()?), ..SessionEdit::default() };
-                new.prepare_unlike_any(client, event).await?.create(client.old_writer()).await.map(StepOutcome::Session)
+                new.prepare_unlike_any(writer, event).await?.create(writer).await.map(StepOutcome::Session)
             }
             Step::Create { key, period, parent } => self.create(step, key, period, parent).await,
-            Step::Edit(key) => self.prepare_edit(step, key).await?.old_save().await.map(StepOutcome::Changes),
+            Step::Edit(key) => {
+                self.forms.edit(key, self.plan.describe(step)).await?.save(writer).await.map(StepOutcome::Changes)
+            }
             Step::SetLength { key, length } => {
-                contributions::resize(client, event, contribution(key)?, length, &self.plan.describe(step))
+                contributions::resize(writer, event, contribution(key)?, length, &self.plan.describe(step))
                     .await
                     .map(nothing)
             }
@@ -88,13 +93,11 @@ impl StepRunner<'_> {
             }
             Step::Carry { key, start } => editor(key).shift(entry(key)?, start).await.map(nothing),
             Step::Fit(key) => editor(key).fit(known(programme[key].block_id)?).await.map(nothing),
-            Step::Unschedule(key) | Step::RemovePlaceholder(key) => {
-                let session = self.session_of(key).filter(|_| !programme.manages_event);
-                self.editor(step, session).remove(entry(key)?).await.map(nothing)
-            }
+            Step::Unschedule(key) | Step::RemovePlaceholder(key) => remover(key).remove(entry(key)?).await.map(nothing),
+            Step::Remove(key) => remover(key).remove_and_confirm(entry(key)?).await.map(nothing),
             Step::Reassign { key, session } => {
                 let session = session.map(|session| known(programme[session].id)).transpose()?;
-                contributions::set_session(client, event, contribution(key)?, session)
+                contributions::set_session(writer, event, contribution(key)?, session)
                     .await
                     .map(|_| StepOutcome::Nothing)
             }
@@ -102,61 +105,32 @@ impl StepRunner<'_> {
             Step::MoveInto { key, block } => editor(key).move_into(entry(key)?, entry(block)?).await.map(nothing),
             Step::MoveOut { key, utc_day } => editor(key).move_out(entry(key)?, utc_day).await.map(nothing),
             Step::WriteSubcontribution { contribution, position, length, ref details } => {
-                if let Some(edit) = self.prepare_subcontribution(contribution, position, length, details).await? {
-                    return edit.old_save().await.map(|_| StepOutcome::Nothing);
+                if let Some(edit) = self.forms.edit_subcontribution(contribution, position, length, details).await? {
+                    return edit.save(writer).await.map(|_| StepOutcome::Nothing);
                 }
-                let others: Vec<_> = programme[contribution]
-                    .subcontributions
-                    .iter()
-                    .filter_map(|subcontribution| subcontribution.id)
-                    .collect();
-                let new = form_values(details.clone(), &[], false)?;
-                self.parts(contribution)?
-                    .add(&new, length, &others, self.creation_forms)
-                    .await
-                    .map(StepOutcome::Subcontribution)
+                let others: Vec<_> =
+                    programme[contribution].subcontributions.iter().filter_map(|other| other.id).collect();
+                let new = form_values(details.clone(), &[], false)?.of_contribution()?;
+                let (forms, empty) = (self.forms.subcontributions_of(contribution)?, &self.forms.live.creation_forms);
+                forms.add(writer, &new, length, &others, empty).await.map(StepOutcome::Subcontribution)
             }
         }
     }
 
-    pub async fn prepare_edit(&self, step: &Step, key: Key) -> Result<Edit> {
-        let (edit, old) = (self.entry_edit(key)?, &self.plan.before[key]);
-        if let Some(contribution) = old.contribution_id {
-            return edit.of_contribution()?.prepare(self.client, self.event, contribution, self.directory).await;
-        }
-        let editor = self.editor(step, self.session_of(key));
-        editor.prepare(known(old.entry_id)?, old.kind, &old.description, &edit, self.directory).await
-    }
-
-    /// `None` for a subcontribution that does not exist yet.
-    pub async fn prepare_subcontribution(
-        &self,
-        contribution: Key,
-        position: usize,
-        length: Option<SignedDuration>,
-        details: &Details,
-    ) -> Result<Option<Edit>> {
-        let subcontribution = known(self.programme()[contribution].subcontributions.get(position))?;
-        let Some(id) = subcontribution.id else { return Ok(None) };
-        let edit = form_values(details.clone(), &subcontribution.people, self.drop_formatting)?;
-        self.parts(contribution)?.prepare(id, &edit, length).await.map(Some)
-    }
-
-    fn parts(&self, contribution: Key) -> Result<SubcontributionForms<'_>> {
-        let contribution = known(self.programme()[contribution].contribution_id)?;
-        Ok(SubcontributionForms { client: self.client, event: self.event, contribution, directory: self.directory })
-    }
-
     async fn create(&self, step: &Step, key: Key, period: Period, parent: Option<Key>) -> Result<StepOutcome> {
         let (programme, activity) = (self.programme(), &self.programme()[key]);
-        let new = EntryEdit { title: Some(activity.title.clone()), ..self.entry_edit(key)? };
+        let new = EntryEdit { title: Some(activity.title.clone()), ..self.forms.entry_edit(key)? };
         let session = match parent {
-            _ if activity.is_block() => self.session_of(key),
+            _ if activity.is_block() => self.forms.session_of(key),
             Some(_) => self.session_for(parent, period),
             None if activity.is_contribution() && should_create_unscheduled(&self.plan.after, key) => {
                 let duration = Some(period.length().as_mins().try_into().map_err(Error::invalid_input)?);
                 let new = ContributionEdit { duration, ..new.of_contribution()? };
-                let contribution = contributions::create(self.client, self.event, &new, self.directory).await?;
+                let contribution = new
+                    .prepare_new(self.writer, self.event, &self.forms.live.directory)
+                    .await?
+                    .create(self.writer)
+                    .await?;
                 let entry = self.editor(step, None).schedule(contribution.id, period.start, None).await?;
                 return Ok(StepOutcome::Contribution(contribution.into(), entry));
             }
@@ -165,7 +139,13 @@ impl StepRunner<'_> {
         let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
         let entry = self
             .editor(step, session)
-            .add(activity.kind, (period.start, period.end), block, &new, (self.creation_forms, self.directory))
+            .add(
+                activity.kind,
+                (period.start, period.end),
+                block,
+                &new,
+                (&self.forms.live.creation_forms, &self.forms.live.directory),
+            )
             .await?;
         if !programme.is_poster(key) && (entry.start, entry.end) != (period.start, period.end) {
             let stored = programme.times(Period { start: entry.start, end: entry.end });
@@ -204,9 +184,9 @@ impl StepRunner<'_> {
 
     async fn schedule(&self, step: &Step, key: Key, start: Timestamp, parent: Option<Key>) -> Result<StepOutcome> {
         let (programme, activity) = (self.programme(), &self.programme()[key]);
-        let (contribution, editor) = (known(activity.contribution_id)?, self.editor(step, self.session_of(key)));
+        let (contribution, editor) = (known(activity.contribution_id)?, self.editor(step, self.forms.session_of(key)));
         let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
-        let Some((session, block)) = editor.session.zip(block).filter(|_| !programme.manages_event) else {
+        let Some((session, block)) = editor.dialogs.session.zip(block).filter(|_| !programme.manages_event) else {
             return Ok(StepOutcome::Slot(editor.schedule(contribution, start, block).await?, activity.length));
         };
         let appending =
@@ -221,11 +201,12 @@ impl StepRunner<'_> {
 
     fn editor(&self, step: &Step, session: Option<SessionId>) -> Editor<'_> {
         let zone = &self.programme().zone;
-        Editor { client: self.client, event: self.event, zone, session, action: self.plan.describe(step) }
-    }
-
-    fn session_of(&self, key: Key) -> Option<SessionId> {
-        self.programme()[self.programme()[key].session?].id
+        Editor {
+            writer: self.writer,
+            dialogs: Dialogs { event: self.event, session },
+            zone,
+            action: self.plan.describe(step),
+        }
     }
 
     /// A session's dialogs fail on what starts after midnight in a block of the day before.
@@ -234,27 +215,6 @@ impl StepRunner<'_> {
         let on_its_day = |block: &Key| {
             programme[*block].start.map(|start| programme.day(start)) == Some(programme.day(period.start))
         };
-        self.session_of(block.filter(on_its_day)?)
+        self.forms.session_of(block.filter(on_its_day)?)
     }
-
-    fn entry_edit(&self, key: Key) -> Result<EntryEdit> {
-        let (details, old) = (self.plan.details(key), self.plan.before.known(key));
-        // The form may show this very room, inherited from a block that is about to change.
-        let owns_place =
-            details.place.room_name.as_ref().is_some_and(|room| room != self.plan.after.inherited_room(key));
-        Ok(EntryEdit { owns_place, ..form_values(details, old.map_or(&[], |old| &old.people), self.drop_formatting)? })
-    }
-}
-
-pub(super) fn form_values(details: Details, people: &[StoredPerson], drop_formatting: bool) -> Result<EntryEdit> {
-    let people =
-        details.people.map(|wanted| speakers::replace(people, &wanted)).transpose()?.flatten().unwrap_or_default();
-    Ok(EntryEdit {
-        title: details.title,
-        description: TextChange::of_description(details.description, details.description_edit, drop_formatting)?,
-        drop_formatting,
-        people,
-        place: details.place,
-        owns_place: false,
-    })
 }

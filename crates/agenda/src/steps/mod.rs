@@ -1,16 +1,14 @@
-//! The writes that turn a programme into its draft.
+//! The writes that turn a programme into its draft, by the routes of Indico's classic timetable editor.
 
 mod batches;
 mod order;
 mod state;
 
-use std::collections::BTreeMap;
-
 use indico_model::time::{Date, SignedDuration, Timestamp};
 
 pub use state::State;
 
-use crate::{Details, Key, Period, Programme, SessionKey, checks};
+use crate::{Details, Key, Period, Plan, SessionKey};
 
 /// Indico cannot move a block's start without its contents, except by fitting the block around an entry. Where no
 /// real entry can serve, a one-minute break does, and is removed again. Its title lets a later run clear it away.
@@ -78,6 +76,8 @@ pub enum Step {
         utc_day: Date,
     },
     RemovePlaceholder(Key),
+    /// Takes an entry out for good, with its contents.
+    Remove(Key),
     /// Creates or edits the subcontribution at this place in the contribution's list.
     WriteSubcontribution {
         contribution: Key,
@@ -96,6 +96,7 @@ impl Step {
             | Self::Fit(key)
             | Self::Unschedule(key)
             | Self::RemovePlaceholder(key)
+            | Self::Remove(key)
             | Self::Create { key, .. }
             | Self::SetLength { key, .. }
             | Self::Place { key, .. }
@@ -116,42 +117,10 @@ impl Step {
     }
 }
 
-#[derive(Debug, Clone)]
-pub struct Plan {
-    pub before: Programme,
-    pub after: Programme,
-    pub steps: Vec<Step>,
-    details: BTreeMap<Key, Details>,
-    warnings: Vec<String>,
-}
-
 impl Plan {
-    /// What [`Step::Create`] and [`Step::Edit`] write.
-    pub fn details(&self, key: Key) -> Details {
-        self.details.get(&key).cloned().unwrap_or_default()
-    }
-
     /// The state before the first step.
     pub fn start(&self) -> State {
         State::new(&self.before, &self.after)
-    }
-
-    /// What the plan does besides what was asked, and the overlaps that it brings about.
-    /// `after` is the plan's own, or the same with the ids that Indico gave.
-    pub fn warnings(&self, after: &Programme) -> Vec<String> {
-        let before = &self.before;
-        let mut warnings = self.warnings.clone();
-        if before.period != after.period {
-            warnings.push(format!("The event is extended: it runs from {}.", after.times(after.period)));
-        }
-        for (key, old) in before.activities() {
-            let new = &after[key];
-            if let Some(session) = old.session.filter(|_| old.session != new.session) {
-                warnings.push(format!("The {} leaves session {:?}.", after.name(key), before[session].title));
-            }
-        }
-        warnings.extend(checks::new_overlaps(before, after));
-        warnings
     }
 
     /// The steps, or as many of them as a result has room for.
@@ -187,7 +156,7 @@ impl Plan {
             }
             Step::MoveInto { key, block } => format!("move {} into {}", name(key), name(block)),
             Step::MoveOut { key, .. } => format!("move {} out of its block", name(key)),
-            Step::RemovePlaceholder(key) => format!("remove {}", name(key)),
+            Step::RemovePlaceholder(key) | Step::Remove(key) => format!("remove {}", name(key)),
             Step::WriteSubcontribution { contribution, position, .. } => {
                 let title = programme[*contribution]
                     .subcontributions
@@ -201,7 +170,7 @@ impl Plan {
 
 impl Details {
     /// The parameters that these details change.
-    pub fn fields(&self) -> Vec<&'static str> {
+    fn fields(&self) -> Vec<&'static str> {
         let given = [
             ("title", self.title.is_some()),
             ("venue_name", self.place.venue_name.is_some()),

@@ -12,12 +12,13 @@ use indico_model::text::comma_list;
 use indico_model::{Error, Result};
 
 use super::cost::{Evidence, cheapest_evidence};
-use super::step::{StepOutcome, StepRunner, known};
+use super::forms::known;
+use super::step::{StepOutcome, StepRunner};
 
 impl StepRunner<'_> {
     /// Most routes answer without saying where the entry went, so one read at the end checks them all.
     pub async fn verify(&self) -> Result<()> {
-        let unconfirmed = |step: &&Step| step.changes_slot() && !matches!(step, Step::Create { .. });
+        let unconfirmed = |step: &&Step| step.changes_slot() && !matches!(step, Step::Create { .. } | Step::Remove(_));
         let moved: BTreeSet<Key> = self.plan.steps.iter().filter(unconfirmed).filter_map(Step::key).collect();
         if moved.is_empty() {
             return Ok(());
@@ -35,7 +36,7 @@ impl StepRunner<'_> {
 
     /// Those of the activities that Indico does not have where we do.
     async fn astray(&self, mut activities: Vec<Key>) -> Result<Vec<Key>> {
-        let (client, event, programme) = (self.client, self.event, self.programme());
+        let (client, event, programme) = (self.writer, self.event, self.programme());
         let timetable = match cheapest_evidence(programme, &activities) {
             Evidence::EachContribution => {
                 let check = async |key: Key| {
@@ -65,7 +66,7 @@ impl StepRunner<'_> {
         expected.take(step);
         let (programme, activity) = (&expected.programme, &expected.programme[key]);
         let look = async {
-            let entries = Timetable::read_in(self.client, self.event, &programme.zone).await?.entries;
+            let entries = Timetable::read_in(self.writer, self.event, &programme.zone).await?.entries;
             if activity.start.is_none() {
                 return Ok(entries
                     .iter()

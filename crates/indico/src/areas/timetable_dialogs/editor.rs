@@ -1,34 +1,17 @@
 //! Changing the times and blocks of entries.
 
-use indico_model::ids::{ContributionId, EntryId, EventId, SessionBlockId, SessionId};
+use indico_model::ids::{ContributionId, EntryId, SessionBlockId, SessionId};
 use indico_model::time::{Date, SignedDuration, Timestamp, Zone};
 use indico_model::{Error, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::Entry;
-use super::wire::WireEntry;
+use super::dialog::{Dialog, DialogReply, Dialogs, dialog};
 use crate::contributions;
 use crate::form::Form;
-use crate::http::{Client, Request, Route, Segment, Target, Verb, confirm, is_gone};
-
-/// A dialog that the event's timetable and each session's both have.
-#[derive(Clone, Copy)]
-pub(super) struct Dialog {
-    pub of_event: Route,
-    pub of_session: Route,
-}
-
-macro_rules! dialog {
-    ($path:literal, $route:expr $(, $fields:expr)?) => {
-        Dialog {
-            of_event: $route(concat!("event/{event}/manage/timetable/", $path) $(, $fields)?),
-            of_session: $route(concat!("event/{event}/manage/timetable/session/{session}/", $path) $(, $fields)?),
-        }
-    };
-}
-pub(super) use dialog;
+use crate::http::{Request, Route, Target, Verb, Writer, confirm, is_gone};
+use crate::timetable::Entry;
 
 const fn post(path: &'static str) -> Route {
     Route::new(Verb::Post, path)
@@ -65,82 +48,49 @@ pub const RETIME: Route = Route::group(&[
 
 /// Makes one change to a timetable.
 pub struct Editor<'a> {
-    pub client: &'a Client,
-    pub event: EventId,
+    pub writer: &'a Writer,
+    pub dialogs: Dialogs,
     pub zone: &'a Zone,
-    /// Whose routes to take. A dialog answers with the whole timetable that it belongs to, so a session's are much
-    /// cheaper than the event's. They are also the only ones open to its coordinators.
-    pub session: Option<SessionId>,
     /// Names the write for error messages.
     pub action: String,
 }
 
-/// The entry that a dialog made or changed.
-#[derive(Deserialize)]
-pub(super) struct Answer {
-    update: Option<Update>,
-    #[serde(default)]
-    entries: Vec<Update>,
-}
-
-#[derive(Deserialize)]
-struct Update {
-    entry: WireEntry,
-}
-
-impl Answer {
-    pub fn entry(mut self, zone: &Zone) -> Result<Entry> {
-        let unnamed = || Error::unknown_outcome("Indico accepted the change, but its answer names no entry.");
-        let mut entries = Vec::new();
-        self.update.or(self.entries.pop()).ok_or_else(unnamed)?.entry.flatten_in(None, zone, &mut entries)?;
-        entries.pop().ok_or_else(unnamed)
-    }
-}
-
 impl Editor<'_> {
-    /// `last` fills the dialog's own placeholder, if it has one.
-    pub(super) fn target(&self, dialog: Dialog, last: Option<&dyn Segment>) -> Target {
-        match &self.session {
-            Some(session) => dialog.of_session.at(&[&[&self.event as _, session as _], last.as_slice()].concat()),
-            None => dialog.of_event.at(&[&[&self.event as _], last.as_slice()].concat()),
-        }
-    }
-
     fn write(&self, target: Target) -> Request<'_> {
-        self.client.old_writer().write(target, &self.action)
+        self.writer.write(target, &self.action)
     }
 
     /// The quickest change, for the event's managers. It stretches nothing, and a block's contents do not follow.
     pub async fn set_start(&self, entry: EntryId, start: Timestamp) -> Result<()> {
-        self.write(SET_START.at(&[&self.event, &entry])).body(json!({"start_dt": start})).done().await
+        self.write(SET_START.at(&[&self.dialogs.event, &entry])).body(json!({"start_dt": start})).done().await
     }
 
     /// As quick, for a top-level contribution that ends on its day and within the event.
     pub async fn set_length(&self, contribution: ContributionId, length: SignedDuration) -> Result<()> {
-        contributions::set_length(self.client, self.event, contribution, length, &self.action).await
+        contributions::set_length(self.writer, self.dialogs.event, contribution, length, &self.action).await
     }
 
     /// A block's contents follow its start, and it must end on the day that it now starts. A contribution or break
     /// stretches its block.
     pub async fn set_period(&self, entry: EntryId, start: Timestamp, end: Timestamp) -> Result<()> {
-        let request = self.write(self.target(SET_PERIOD, Some(&entry)));
+        let request = self.write(self.dialogs.target(SET_PERIOD, Some(&entry)));
         request.field("startDate", self.zone.local(start)).field("endDate", self.zone.local(end)).done().await
     }
 
     /// As [`Self::set_period`], for a block that ends after midnight. It cannot move one to an earlier time.
     pub async fn set_overnight(&self, entry: EntryId, start: Timestamp, end: Timestamp) -> Result<()> {
-        let mut form = Form::load(self.client, self.target(SET_TIME, Some(&entry))).await?;
+        let mut form = Form::load(self.writer, self.dialogs.target(SET_TIME, Some(&entry))).await?;
         self.set_slot(&mut form, start, end)?;
-        form.old_submit::<IgnoredAny>(&self.action).await.map(drop)
+        form.submit::<IgnoredAny>(self.writer, &self.action).await.map(drop)
     }
 
     /// Moves a block with its contents to any day, and with it whatever starts after its end on its old day.
     pub async fn shift(&self, entry: EntryId, start: Timestamp) -> Result<()> {
-        self.write(self.target(SHIFT, Some(&entry))).field("startDate", self.zone.local(start)).done().await
+        self.write(self.dialogs.target(SHIFT, Some(&entry))).field("startDate", self.zone.local(start)).done().await
     }
 
     pub async fn fit(&self, block: SessionBlockId) -> Result<()> {
-        self.write(self.target(FIT, Some(&block))).done().await
+        self.write(self.dialogs.target(FIT, Some(&block))).done().await
     }
 
     /// For the event's managers. The contribution takes the block's session, or at the top level none.
@@ -157,7 +107,7 @@ impl Editor<'_> {
         }
         let body =
             json!({"contribution_id": contribution, "start_dt": start, "session_block_id": block, "force": true});
-        let Scheduled { id, start_dt } = self.write(SCHEDULE.at(&[&self.event])).body(body).json().await?;
+        let Scheduled { id, start_dt } = self.write(SCHEDULE.at(&[&self.dialogs.event])).body(body).json().await?;
         if start_dt != start {
             return Err(Error::unsupported(format!(
                 "Indico put it at {} instead, as entry {id}.",
@@ -175,31 +125,35 @@ impl Editor<'_> {
         block: SessionBlockId,
         day: Date,
     ) -> Result<Entry> {
-        let request = self.write(APPEND.at(&[&self.event, &session, &block]));
-        request.body(json!({"contribution_ids": [contribution], "day": day})).json::<Answer>().await?.entry(self.zone)
+        let request = self.write(APPEND.at(&[&self.dialogs.event, &session, &block]));
+        request
+            .body(json!({"contribution_ids": [contribution], "day": day}))
+            .json::<DialogReply>()
+            .await?
+            .entry(self.zone)
     }
 
     pub async fn move_into(&self, entry: EntryId, block: EntryId) -> Result<()> {
-        self.write(MOVE.at(&[&self.event, &entry])).body(json!({"parent_id": block})).done().await
+        self.write(MOVE.at(&[&self.dialogs.event, &entry])).body(json!({"parent_id": block})).done().await
     }
 
     /// Indico keeps the entry's UTC time of day.
     pub async fn move_out(&self, entry: EntryId, utc_day: Date) -> Result<()> {
-        self.write(MOVE.at(&[&self.event, &entry])).body(json!({"day": utc_day})).done().await
+        self.write(MOVE.at(&[&self.dialogs.event, &entry])).body(json!({"day": utc_day})).done().await
     }
 
     /// Unschedules a conference's contributions. Anything else in or under the entry is deleted.
     pub async fn remove(&self, entry: EntryId) -> Result<()> {
-        let target = match &self.session {
-            Some(session) => REMOVE_IN_SESSION.at(&[&self.event, session, &entry]),
-            None => REMOVE.at(&[&self.event, &entry]),
+        let target = match &self.dialogs.session {
+            Some(session) => REMOVE_IN_SESSION.at(&[&self.dialogs.event, session, &entry]),
+            None => REMOVE.at(&[&self.dialogs.event, &entry]),
         };
         self.write(target).done().await
     }
 
     /// The same, and sees that the entry is gone.
     pub async fn remove_and_confirm(&self, entry: EntryId) -> Result<()> {
-        let shown = self.client.read(self.target(SHOW, Some(&entry))).json::<IgnoredAny>();
+        let shown = self.writer.read(self.dialogs.target(SHOW, Some(&entry))).json::<IgnoredAny>();
         confirm(self.remove(entry).await, is_gone(shown)).await
     }
 }

@@ -1,0 +1,129 @@
+//! The change, and the result, of a tool that is about one timetable entry.
+
+use indico::{contributions, timetable};
+use indico_agenda::{Destination, Draft, Key, Plan};
+use indico_model::text::comma_list;
+use indico_model::time::{LocalTime, Zone};
+use indico_model::{Cause, EntryKind};
+
+use crate::tools::prelude::*;
+use crate::workflows::timetable::{LiveProgramme, Outcome, TimetableChange};
+
+pub struct EntryChange {
+    change: TimetableChange,
+    key: Key,
+}
+
+#[derive(Serialize)]
+struct Slot {
+    event_id: EventId,
+    entry_id: Option<EntryId>,
+    kind: EntryKind,
+    title: String,
+    start: Option<LocalTime>,
+    end: Option<LocalTime>,
+    duration_minutes: i64,
+    timezone: Zone,
+    room: String,
+    contribution_id: Option<ContributionId>,
+    public_id: Option<PublicId>,
+    session_id: Option<SessionId>,
+    /// The block that it is, or is in.
+    session_block_id: Option<SessionBlockId>,
+    url: String,
+    shifted: Vec<Shifted>,
+    steps: Vec<String>,
+}
+
+/// An entry that `shift_later` moves.
+#[derive(Serialize)]
+pub struct Shifted {
+    entry_id: Option<EntryId>,
+    title: String,
+    start: LocalTime,
+}
+
+pub fn destination(
+    live: &LiveProgramme,
+    start: LocalTime,
+    block: Option<SessionBlockId>,
+    shift_later: bool,
+) -> Result<Destination> {
+    let start = live.programme.zone.instant(start).map_err(|error| error.about("start"))?;
+    Ok(Destination { start, block: block.map(|id| live.programme.block(id)).transpose()?, shift_later })
+}
+
+/// The entry with this id, which must be of this kind.
+pub fn entry_of_kind(live: &LiveProgramme, id: EntryId, kind: EntryKind) -> Result<Key> {
+    let key = live.programme.entry(id)?;
+    match live.programme[key].kind {
+        actual if actual == kind => Ok(key),
+        actual => Err(Error::invalid_input(format!("entry_id: {id} is the {}.", live.programme.describe(key)))
+            .because(Cause::OtherKindOfEntry(actual))),
+    }
+}
+
+/// Gives the other entries that a change of `key` moves, and warns of the blocks that grow.
+pub fn shifted(client: &Client, plan: &Plan, key: Key) -> Vec<Shifted> {
+    let (after, (moved, grown)) = (&plan.after, plan.others_moved(key));
+    if !grown.is_empty() {
+        let grown = grown.into_iter().map(|block| after.describe(block));
+        client.warn(format!("Extended to make room: {}.", comma_list(grown, 5)));
+    }
+    let row = |(start, key): (_, Key)| Shifted {
+        entry_id: after[key].entry_id,
+        title: after.title(key).to_owned(),
+        start: after.zone.local(start),
+    };
+    moved.into_iter().map(row).collect()
+}
+
+impl EntryChange {
+    pub async fn prepare(live: LiveProgramme, draft: Draft, key: Key) -> Result<Self> {
+        Ok(Self { change: live.prepare(draft).await?, key })
+    }
+
+    fn report(&self, client: &Client, Outcome { programme: after, mut details }: Outcome) -> (Slot, Changes) {
+        let (key, plan, event_id) = (self.key, &self.change.plan, self.change.live.event.id);
+        let (activity, zone, shown) = (&after[key], &after.zone, after.shown_period(key));
+        let mut changed = details.remove(&key).unwrap_or_default();
+        changed.merge(plan.slot_changes(key, &after));
+        let slot = Slot {
+            event_id,
+            entry_id: activity.entry_id,
+            kind: activity.kind,
+            title: after.title(key).to_owned(),
+            start: shown.map(|period| zone.local(period.start)),
+            end: shown.map(|period| zone.local(period.end)),
+            duration_minutes: shown.map_or(activity.length, |period| period.length()).as_mins(),
+            timezone: zone.clone(),
+            room: after.room_of(key).to_owned(),
+            contribution_id: activity.contribution_id,
+            public_id: activity.public_id,
+            session_id: activity.session.and_then(|session| after[session].id),
+            session_block_id: after[activity.parent.unwrap_or(key)].block_id,
+            url: match activity.contribution_id {
+                Some(contribution) => contributions::url(client, event_id, contribution),
+                None => timetable::url(client, event_id),
+            },
+            shifted: shifted(client, plan, key),
+            steps: Vec::new(),
+        };
+        (slot, changed)
+    }
+}
+
+impl Change for EntryChange {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let (slot, changed) = self.report(client, self.change.preview().await?);
+        Ok(Preview::new(Slot { steps: self.change.plan.in_words(), ..slot }, changed))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        // Unlike an agenda, a move that is cut short cannot be finished by asking again.
+        writer.require_uncancelled()?;
+        let (slot, changed) = self.report(writer, self.change.apply(&writer.uncancellable()).await?);
+        let is_new = self.change.plan.before.known(self.key).is_none();
+        Ok(if is_new { Receipt::new(slot) } else { Receipt::changed(slot, changed) })
+    }
+}

@@ -1,0 +1,26 @@
+//! Carries out a plan through the dialogs of Indico's classic timetable editor.
+//!
+//! This is the seam: only this folder knows the planner's steps and `indico::timetable_dialogs`. Another way to write
+//! a timetable would have to offer what this file exports, and no more.
+
+mod cost;
+mod execute;
+mod forms;
+mod rehearse;
+mod step;
+mod verify;
+
+use indico::{Route, contributions, events, timetable_dialogs};
+pub(super) use timetable_dialogs::{EDIT_ENTRY, REMOVE, contribution_length};
+
+pub(super) use execute::carry_out;
+pub(super) use rehearse::{needs_rehearsal, rehearse};
+
+pub(super) const MOVE: Route = Route::group(&[
+    events::DATES,
+    timetable_dialogs::RETIME,
+    timetable_dialogs::ADD,
+    REMOVE,
+    contributions::CREATE,
+    contributions::SET_SESSION_OR_TRACK,
+]);

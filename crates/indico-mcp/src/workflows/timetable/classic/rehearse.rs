@@ -1,0 +1,88 @@
+//! Finds, before the first write, what Indico's forms would refuse of a plan, and looks up its people.
+
+use std::collections::BTreeMap;
+
+use futures::future::try_join_all;
+use indico::people::Rules;
+use indico_agenda::{Details, Key, Plan, Programme, Step};
+use indico_model::people::StoredPerson;
+use indico_model::{Changes, Result};
+use serde_json::{Value, json};
+
+use super::forms::{PlanForms, form_values};
+use crate::workflows::timetable::LiveProgramme;
+
+/// A single step checks all that it sends, and leaves nothing half done.
+pub fn needs_rehearsal(plan: &Plan) -> bool {
+    plan.steps.len() > 1
+}
+
+/// Gives the details that each created or edited activity would get.
+pub async fn rehearse(live: &LiveProgramme, plan: &Plan) -> Result<BTreeMap<Key, Changes>> {
+    let state = plan.start();
+    let forms = PlanForms { client: &live.client, live, plan, programme: &state.programme };
+    let brings_people = |step: &Step| match step {
+        Step::Create { key, .. } => plan.details(*key).people.is_some(),
+        Step::WriteSubcontribution { details, .. } => details.people.is_some(),
+        _ => false,
+    };
+    let rules = if plan.steps.iter().any(brings_people) { live.rules_for_people().await? } else { None };
+    let check = async |step| {
+        let checked = check(&forms, step, rules.as_ref()).await;
+        checked.map_err(|error| error.about(format_args!("Cannot {}", plan.describe(step))).and("Nothing was changed."))
+    };
+    let checks: Vec<_> = plan.steps.iter().map(|step| check(step)).collect();
+    Ok(try_join_all(checks).await?.into_iter().flatten().collect())
+}
+
+async fn check(forms: &PlanForms<'_>, step: &Step, rules: Option<&Rules>) -> Result<Option<(Key, Changes)>> {
+    let PlanForms { client, live, plan, .. } = *forms;
+    let check_new = async |details: Details, is_contribution: bool| {
+        let new = form_values(details, &[], false)?;
+        new.check_description()?;
+        let Some(rules) = rules else { return Ok(()) };
+        live.directory.check(client, rules, &new.people, is_contribution).await
+    };
+    match *step {
+        Step::Create { key, .. } => {
+            check_new(plan.details(key), plan.after[key].is_contribution()).await?;
+            Ok(Some((key, Changes::creating(planned_details(&plan.after, key)))))
+        }
+        Step::Edit(key) if needs_its_form(live, key, &plan.details(key)) => {
+            Ok(Some((key, forms.edit(key, plan.describe(step)).await?.changes()?)))
+        }
+        Step::Edit(key) => {
+            Ok(Some((key, Changes::between(&planned_details(&plan.before, key), &planned_details(&plan.after, key)))))
+        }
+        Step::WriteSubcontribution { contribution, position, length, ref details } => {
+            if forms.edit_subcontribution(contribution, position, length, details).await?.is_none() {
+                check_new(details.clone(), false).await?;
+            }
+            Ok(None)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Only a new room, or a new title beside a plain description, cannot be refused and is known without the form.
+fn needs_its_form(live: &LiveProgramme, key: Key, details: &Details) -> bool {
+    let Details { title, place, description, description_edit, people } = details;
+    live.marked_up.contains(&key)
+        || people.is_some()
+        || description.is_some()
+        || description_edit.is_some()
+        || place.venue_name.is_some()
+        || place.address.is_some()
+        || title.as_deref().is_some_and(|title| title.contains('…'))
+}
+
+fn planned_details(programme: &Programme, key: Key) -> Value {
+    let activity = &programme[key];
+    let persons: Vec<_> = activity.people.iter().map(StoredPerson::describe).collect();
+    json!({
+        "title": activity.title,
+        "description": activity.description,
+        "persons": persons,
+        "room_name": programme.room_of(key),
+    })
+}

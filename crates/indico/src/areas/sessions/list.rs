@@ -1,0 +1,38 @@
+//! The managers' list of sessions.
+
+use indico_model::ids::EventId;
+use indico_model::{Error, ProtectionMode, Result};
+use scraper::{ElementRef, Html};
+
+use super::Session;
+use crate::html::{select, text_of};
+use crate::http::{Client, Route};
+
+pub const LIST: Route = Route::get("event/{event}/manage/sessions/");
+
+/// Every session, also those without a block. For managers only.
+pub async fn list(client: &Client, event: EventId) -> Result<Vec<Session>> {
+    in_list(&list_page(client, event).await?)
+}
+
+pub(super) async fn list_page(client: &Client, event: EventId) -> Result<String> {
+    client.read(LIST.at(&[&event])).page().await
+}
+
+pub(super) fn in_list(markup: &str) -> Result<Vec<Session>> {
+    let page = Html::parse_document(markup);
+    let sessions = select(page.root_element(), "tr.session-row").into_iter().map(in_row).collect::<Option<_>>();
+    sessions.ok_or_else(|| Error::unsupported("This Indico's list of sessions has a layout that we do not know."))
+}
+
+fn in_row(row: ElementRef) -> Option<Session> {
+    let has = |css| !select(row, css).is_empty();
+    let protection = match (has(".icon-protection-self"), has(".icon-protection-public")) {
+        (true, _) => ProtectionMode::Protected,
+        (_, true) => ProtectionMode::Public,
+        _ => ProtectionMode::Inheriting,
+    };
+    let id = select(row, "input[name=session_id]").first()?.attr("value")?.parse().ok()?;
+    let mut cells = select(row, "td[data-searchable]").into_iter().map(text_of);
+    Some(Session { id, title: cells.next()?, code: cells.next().unwrap_or_default(), protection })
+}

@@ -1,0 +1,9 @@
+//! The dialogs of the timetable editor that Indico has had since release 2. Nothing else writes to a timetable.
+
+mod dialog;
+mod editor;
+mod forms;
+
+pub use dialog::Dialogs;
+pub use editor::{Editor, REMOVE, RETIME};
+pub use forms::{ADD, EDIT_ENTRY, EntryEdit, contribution_length};
