@@ -31,9 +31,9 @@ def seeded(version: str) -> Path:
     return cached(f"seed-{version}", [install.postgres().name, *(path.read_bytes() for path in sources)], build)
 
 
-def serve(version: str, prefix: str, profile: str) -> None:
+def serve(version: str, prefix: str, profile: str, thrifty: bool) -> None:
     seed = seeded(version)
-    with Site(version, prefix, profile) as site:
+    with Site(version, prefix, profile, thrifty) as site:
         site.restore(seed)
         site.start_services()
         site.start_indico()
@@ -64,12 +64,18 @@ def main() -> None:
     parser.add_argument("--indico", required=True)
     parser.add_argument("--prefix", default="")
     parser.add_argument("--profile", default="plain", choices=PROFILES)
+    parser.add_argument("--no-thrift", action="store_true", help="leave out the settings of thrift.py")
+    parser.add_argument("--prepare", action="store_true", help="only install and seed")
     arguments = parser.parse_args()
     # PostgreSQL may run as another user, who must be able to read its programs.
     os.umask(0o022)
     for number in STOP_SIGNALS:
         signal.signal(number, interrupt)
-    serve(arguments.indico, f"/{arguments.prefix.strip('/')}".rstrip("/"), arguments.profile)
+    if arguments.prepare:
+        seeded(arguments.indico)
+    else:
+        prefix = f"/{arguments.prefix.strip('/')}".rstrip("/")
+        serve(arguments.indico, prefix, arguments.profile, thrifty=not arguments.no_thrift)
 
 
 main()

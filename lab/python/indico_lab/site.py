@@ -18,7 +18,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from . import install
+from . import install, thrift
 from .profiles import PROFILES
 from .store import SOURCES
 
@@ -51,8 +51,9 @@ def _stop(process: subprocess.Popen[bytes], how: signal.Signals) -> None:
 class Site(ExitStack):
     """Leaving the `with` block stops every process and removes the folder."""
 
-    def __init__(self, version: str, prefix: str = "", profile: str = "plain") -> None:
+    def __init__(self, version: str, prefix: str = "", profile: str = "plain", thrifty: bool = True) -> None:
         super().__init__()
+        self._is_thrifty = thrifty
         self._profile = PROFILES[profile]
         packages = [install.overlay(profile, self._profile.packages)] if self._profile.packages else []
         self.programs = install.indico(version) / "bin"
@@ -71,6 +72,7 @@ class Site(ExitStack):
             "LAB_FOLDER": str(self.folder),
             "LAB_CONTROL_URL": self.control_url,
             "LAB_PROFILE": profile,
+            "LAB_THRIFT": "1" if thrifty else "",
             "PYTHONPATH": os.pathsep.join(map(str, [SOURCES, *packages])),
             # Makes Indico skip its DNS check of mail domains.
             "PYTEST_CURRENT_TEST": "1",
@@ -99,6 +101,7 @@ class Site(ExitStack):
             "ENABLE_ROOMBOOKING": True,
             "SMTP_SERVER": ("127.0.0.1", self._mail_port),
             "SMTP_USE_CELERY": False,
+            **(thrift.INDICO if self._is_thrifty else {}),
             **self._profile.settings,
         }
         (self.folder / "indico.conf").write_text("".join(f"{name} = {value!r}\n" for name, value in settings.items()))
@@ -184,7 +187,10 @@ class Site(ExitStack):
 
     def start_services(self) -> None:
         postgres = (self._postgres / "postgres", "-D", self.database, "-k", self.database, "-h", "", "-F")
-        self._spawn("postgres", *postgres, "-c", "timezone=UTC", stop=signal.SIGINT, **self._as_owner)
+        settings = ["timezone=UTC", *(thrift.POSTGRES if self._is_thrifty else [])]
+        self._spawn(
+            "postgres", *postgres, *(f"--{setting}" for setting in settings), stop=signal.SIGINT, **self._as_owner
+        )
         redis = (install.runtime() / "bin" / "redis-server", "--bind", "127.0.0.1", "--save", "")
         self._spawn("redis", *redis, "--port", self._redis_port, cwd=self.folder)
         sink = (self.programs / "python", "-m", "aiosmtpd", "-n", "-c", "indico_lab.mail_sink.Sink")

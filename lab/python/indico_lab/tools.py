@@ -1,4 +1,4 @@
-"""Installs one of the programs that checks and comparisons use, and prints its folder."""
+"""Installs some of the programs that checks and comparisons use, and prints their folders."""
 
 import os
 import sys
@@ -49,4 +49,5 @@ TOOLS = {
     "uv": install.runtime,
 }
 
-print(TOOLS[sys.argv[1]]())
+for name in sys.argv[1:]:
+    print(TOOLS[name]())

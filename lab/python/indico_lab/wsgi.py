@@ -1,6 +1,7 @@
 """What gunicorn serves: Indico with an access log on one port, the control API on the other."""
 
 import logging
+import os
 import time
 import traceback
 from collections.abc import Callable, Iterable
@@ -16,7 +17,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from real_site import habits
 
-from . import control, distance, journal
+from . import control, distance, journal, thrift
 
 TOKEN_TAIL = 12
 
@@ -29,6 +30,8 @@ for old_addresses in discover_blueprints()[1]:
 for plugin in ("conversion_plugin", "search_plugin", "video_plugin"):
     import_module(f".{plugin}", __package__).connect()
 habits.connect()
+if os.environ["LAB_THRIFT"]:
+    thrift.tune_python()
 # Indico leaves its URL prefix to the web server in front of it.
 mounted = DispatcherMiddleware(NotFound(), {indico.config["APPLICATION_ROOT"].rstrip("/"): indico})
 
