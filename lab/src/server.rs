@@ -33,11 +33,13 @@ pub struct Options {
     pub prefix: String,
     /// `plain`, or `real-site`: set up and used as real sites are.
     pub profile: String,
+    /// With the settings of `thrift.py`, which save CPU time and change no answer.
+    pub thrifty: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { version: "3.3.14".into(), prefix: String::new(), profile: "plain".into() }
+        Self { version: "3.3.14".into(), prefix: String::new(), profile: "plain".into(), thrifty: true }
     }
 }
 
@@ -52,6 +54,7 @@ impl Server {
     pub fn start(options: &Options) -> io::Result<Self> {
         let supervisor = python("indico_lab")
             .args(["--indico", &options.version, "--prefix", &options.prefix, "--profile", &options.profile])
+            .args((!options.thrifty).then_some("--no-thrift"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

@@ -17,7 +17,7 @@ const USAGE: &str = "\
 Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH] [--profile plain|real-site]
 
   test [cargo test arguments]  Run the tests against a fresh Indico
-  serve                        Keep an Indico running, for repeated `cargo test`
+  serve                        Keep an Indico running, for repeated `cargo test --test live`
   demo                         Show the program at work, and keep its Indico running
   bench [words]                Measure the jobs, or those with one of the words in their name
       --runs N                 Timed runs of each job (5)
@@ -48,6 +48,7 @@ fn run(mut arguments: Vec<String>) -> Result {
         version: take_option(&mut arguments, "--indico")?.unwrap_or(default.version),
         prefix: take_option(&mut arguments, "--prefix")?.unwrap_or(default.prefix),
         profile: take_option(&mut arguments, "--profile")?.unwrap_or(default.profile),
+        ..default
     };
     let program = take_option(&mut arguments, "--program")?;
     let via = take_option(&mut arguments, "--via")?.map(|via| via.parse()).transpose()?;
@@ -58,6 +59,8 @@ fn run(mut arguments: Vec<String>) -> Result {
     let list_requests = arguments.extract_if(.., |argument| argument == "--requests").count() > 0;
     let method = bench::Method { via, delay, runs, list_requests };
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    // Figures are taken on Indico as it comes.
+    let options = Options { thrifty: !matches!(arguments.first(), Some(&"bench" | &"sweep")), ..options };
     match arguments.as_slice() {
         ["test", rest @ ..] => test::run(&options, rest),
         ["serve"] => serve(&options),

@@ -4,12 +4,23 @@ use lab::{Lab, Options, Server};
 
 use crate::{Result, cargo, succeed};
 
+/// Only by name does cargo take a target that is marked `test = false`, and never together with the doctests.
+const EVERY_TARGET: &[&[&str]] = &[&["--lib", "--bins", "--test", "*"], &["--doc"]];
+
 pub fn run(options: &Options, arguments: &[&str]) -> Result {
-    let names_a_package = |argument: &&str| matches!(*argument, "-p" | "--package");
-    let scope = (!arguments.iter().any(names_a_package)).then_some("--workspace");
+    let has = |flags: &[&str]| arguments.iter().any(|argument| flags.iter().any(|flag| argument.starts_with(flag)));
+    let names_a_package = has(&["-p", "--package"]);
+    let scope = (!names_a_package).then_some("--workspace");
+    let names_a_target = has(&["--lib", "--bin", "--doc", "--tests", "--test="]) || arguments.contains(&"--test");
+    let selections = if names_a_package || names_a_target { &[&[][..]] } else { EVERY_TARGET };
+
     let server = Server::start(options)?;
-    let outcome =
-        succeed(cargo(&["test", "--no-fail-fast"]).args(scope).args(arguments).env("INDICO_LAB", server.description()));
+    let mut outcome = Ok(());
+    for targets in selections {
+        let mut command = cargo(&["test", "--no-fail-fast"]);
+        command.args(scope).args(*targets).args(arguments).env("INDICO_LAB", server.description());
+        outcome = outcome.and(succeed(&mut command));
+    }
     no_server_errors(&server.lab()).and(outcome)
 }
 

@@ -83,41 +83,6 @@ fn a_token_with_only_the_classic_scope_still_reads_an_event() {
 }
 
 #[test]
-fn an_event_is_found_by_any_form_of_link() {
-    let (full, url) = (&lab().seed()["full"], lab().url());
-    let (id, shortcut) = (&full["event_id"], full["shortcut"].as_str().unwrap());
-    let old_id = format!("a{id}");
-    lab().sql(&format!("insert into events.legacy_id_map (legacy_event_id, event_id) select '{old_id}', {} on conflict do nothing returning 1", lab().seed()["chicago"]["event_id"]));
-    let mut agent = Agent::anonymous();
-    let mut found =
-        |link: String| agent.ok("get_event", json!({"instance": link, "detail": "events"}))["event_id"].clone();
-    for path in [
-        format!("event/{id}"),
-        format!("event/{id}/timetable/#20270503"),
-        format!("e/{id}"),
-        format!("e/{shortcut}"),
-        format!("conferenceDisplay.py?confId={id}"),
-    ] {
-        assert_eq!(found(format!("{url}/{path}")), *id, "{path}");
-    }
-    assert_eq!(found(format!("{url}/event/{old_id}/")), lab().seed()["chicago"]["event_id"]);
-    assert_mentions(
-        agent.fails("get_event", json!({"instance": format!("{url}/e/no-such-thing")}), "not_found"),
-        "no-such-thing",
-    );
-    assert_eq!(agent.ok("get_timetable", json!({"instance": format!("{url}/e/{shortcut}")}))["event_id"], *id);
-}
-
-#[test]
-fn a_link_to_another_host_never_means_the_local_event_with_that_id() {
-    let link = format!("https://elsewhere.example.org/event/{}/", lab().seed()["full"]["event_id"]);
-    assert_mentions(
-        Agent::manager().fails("get_event", json!({"instance": link}), "invalid_input"),
-        "elsewhere.example.org",
-    );
-}
-
-#[test]
 fn a_video_link_in_the_description_is_found() {
     let event = lab().fixture(
         "event",

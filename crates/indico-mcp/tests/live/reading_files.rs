@@ -120,16 +120,3 @@ fn saving_stays_inside_the_folder_and_never_overwrites() {
         assert_eq!(std::fs::read(path).unwrap(), std::fs::read(sample("scan.pdf")).unwrap());
     }
 }
-
-#[test]
-fn a_bomb_takes_down_only_its_own_process_and_blocks_no_other_call() {
-    let bomb = json!({"name": "indico_read_material", "arguments": lab().fixture("pdf_bomb", json!({}))});
-    let mut agent = Agent::anonymous();
-    let call = agent.mcp.send("tools/call", bomb);
-    agent.ok("list_instances", json!({}));
-    assert!(agent.mcp.take_messages().iter().all(|message| message["id"] != call));
-    // Memory or time runs out first, depending on the build.
-    let message = lab::ToolResult::from(agent.mcp.response(call)["result"].take()).error();
-    assert!(message.contains("MiB of memory") || message.contains("took over"), "{message}");
-    agent.ok("list_instances", json!({}));
-}

@@ -119,33 +119,3 @@ fn a_speakers_talks_and_then_slide_twelve_take_two_calls() {
         json!([{"page": 12, "text": "Slide 12\nTracking efficiency in week 52 is 92 percent in layer 12."}])
     );
 }
-
-#[test]
-fn mondays_plenary_fits_in_eight_kilobytes() {
-    let question = json!({"event_id": lab().seed()["big"]["event_id"], "day": "2026-10-05", "query": "plenary"});
-    let found = Agent::anonymous().ok("get_timetable", question);
-    assert!(found["total"] == 20 && found.to_string().len() <= 8000, "{found}");
-}
-
-#[test]
-fn a_search_past_hundreds_of_other_events_goes_on_in_the_index_or_says_where_it_stopped() {
-    let category = lab().fixture("category", json!({}))["category_id"].clone();
-    let talks = json!([{"title": "Dunnart diet", "speakers": ["Anna Müller"]}]);
-    let old = json!({"category_id": category, "type": "meeting", "title": "Dunnart day", "start": "1990-01-01T09:00", "entries": talks});
-    let old = lab().fixture("event", old);
-    let headers: Vec<_> =
-        (0..601).map(|n| json!({"start": format!("1991-01-01T{:02}:{:02}", n / 60, n % 60)})).collect();
-    lab().fixture("meetings", json!({"category_id": category, "headers": headers}));
-    let mut agent = Agent::anonymous();
-
-    let events = agent.ok("search_events", json!({"query": "dunnart", "to_date": "1991-12-31"}));
-    assert_eq!(each(&events["events"], "event_id"), json!([old["event_id"]]));
-    assert_mentions(&events["warnings"], "index");
-    let talks = agent.ok("search", json!({"query": "dunnart", "speaker": "muller", "category_id": category}));
-    assert_eq!(each(&talks["results"], "title"), json!(["Dunnart diet"]));
-    let stopped = agent.ok("search_events", json!({"query": "dunnart", "category_id": category}));
-    assert_mentions(
-        &stopped["warnings"],
-        "Not complete: after 600 events without a match, the search stopped at 1991-01-01",
-    );
-}

@@ -130,3 +130,16 @@ fn a_title_edit_keeps_the_indent_that_opens_a_sessions_description() {
     let description = stored(&format!("select description from events.sessions where id = {}", session["session_id"]));
     assert_eq!(description, "<!-- -->\n\n    code");
 }
+
+#[test]
+fn a_talk_leaves_its_session_for_null_or_nought_but_not_for_silence() {
+    let sessions = json!([{"title": "Optics", "unscheduled": [{"title": "One"}, {"title": "Two"}]}]);
+    let (mut agent, event) = (Agent::manager(), lab().fixture("event", json!({"sessions": sessions})));
+    for (title, none) in [("One", Value::Null), ("Two", json!(0))] {
+        let id = &event["talks"][title]["contribution_id"];
+        let talk = json!({"event_id": event["event_id"], "contribution_id": id});
+        agent.refuses("assign_contribution_session", talk.clone(), "invalid_input", "not given: session_id");
+        agent.ok("assign_contribution_session", with(&talk, json!({"session_id": none})));
+        assert_eq!(stored(&format!("select session_id from events.contributions where id = {id}")), Value::Null);
+    }
+}

@@ -104,13 +104,3 @@ fn found_rooms_show_rivals_and_rules_that_changed_a_moment_ago() {
     let found = Agent::of(&campus.made["owner"]).ok("find_rooms", with(&when, json!({"capacity": 60})));
     assert_eq!(each(&found["rooms"], "booking"), json!(["needs_reject_rivals", null]));
 }
-
-#[test]
-fn free_rooms_are_paged_past_the_first_hundred() {
-    let rooms: Value =
-        (0..110).map(|n| json!({"name": format!("Cell {n}"), "seats": n + 1, "from_hour": 10 + n % 2})).collect();
-    let made = lab().fixture("rooms", json!({"rooms": rooms}));
-    let when = json!({"start": "2036-05-07T10:00", "end": "2036-05-07T11:00", "query": made["location"], "limit": 25});
-    let found = Agent::of(&account("Bea Booker")).all("find_rooms", when, "rooms");
-    assert_eq!(each(&found, "capacity"), (1..110).step_by(2).collect::<Value>());
-}

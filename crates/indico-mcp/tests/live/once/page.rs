@@ -3,7 +3,6 @@
 use std::process::Command;
 
 use crate::support::*;
-use crate::terminal::{Person, Ran};
 
 const MARKUP: &str = r#"</script><img src="pixel.png" onerror="alert(1)"> & <!-- <b>bold</b>"#;
 const LIGHT: &str = "rgb(255, 255, 255)";

@@ -1,7 +1,6 @@
 //! The commands that the manual shows do work.
 
 use crate::support::*;
-use crate::terminal::Person;
 
 #[test]
 fn every_command_in_the_manual_runs() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use crate::support::*;
+use super::{PROGRAM, Value};
 
 /// Gives its arguments a terminal, and passes on what appears there.
 const ON_A_TERMINAL: &str = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
@@ -29,10 +29,6 @@ impl From<Output> for Ran {
 impl Person {
     pub fn without_settings() -> Self {
         Self { settings: vec![("TERM", "xterm".to_owned()), ("NO_COLOR", "1".to_owned())], folder: ".".into() }
-    }
-
-    pub fn manager() -> Self {
-        Self::without_settings().with("INDICO_URL", lab().url()).with("INDICO_TOKEN", lab().token("manager"))
     }
 
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {

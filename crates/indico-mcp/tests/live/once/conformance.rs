@@ -6,7 +6,7 @@ use std::process::Command;
 
 use lab::HttpServer;
 
-use crate::service::command;
+use super::service::command;
 use crate::support::*;
 
 const IN_BOTH_ERAS: [&str; 5] =

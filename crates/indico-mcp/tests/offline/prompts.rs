@@ -1,4 +1,7 @@
-use crate::support::*;
+//! Which prompts are offered, and what they carry.
+
+use crate::NO_INDICO;
+use crate::common::*;
 
 fn offered(agent: &mut Agent) -> Value {
     each(&agent.mcp.request("prompts/list", json!({}))["result"]["prompts"], "name")
@@ -6,10 +9,13 @@ fn offered(agent: &mut Agent) -> Value {
 
 #[test]
 fn a_prompt_is_offered_only_with_all_its_tools() {
-    assert_eq!(offered(&mut Agent::anonymous()), json!(["meeting_digest", "build_agenda", "chase_slides"]));
-    assert_eq!(offered(&mut Agent::with(&[("INDICO_READ_ONLY", "1")])), json!(["meeting_digest", "chase_slides"]));
+    assert_eq!(offered(&mut Agent::at(NO_INDICO, &[])), json!(["meeting_digest", "build_agenda", "chase_slides"]));
+    assert_eq!(
+        offered(&mut Agent::at(NO_INDICO, &[("INDICO_READ_ONLY", "1")])),
+        json!(["meeting_digest", "chase_slides"])
+    );
 
-    let mut agent = Agent::with(&[("INDICO_TOOLSETS", "agenda")]);
+    let mut agent = Agent::at(NO_INDICO, &[("INDICO_TOOLSETS", "agenda")]);
     assert_eq!(offered(&mut agent), json!(["chase_slides"]));
     let refusal = agent.mcp.request("prompts/get", json!({"name": "meeting_digest", "arguments": {"category": "4"}}));
     assert_mentions(&refusal["error"]["message"], "There is no prompt");
@@ -17,7 +23,7 @@ fn a_prompt_is_offered_only_with_all_its_tools() {
 
 #[test]
 fn a_prompt_carries_its_arguments_and_defaults() {
-    let mcp = &mut Agent::anonymous().mcp;
+    let mcp = &mut Agent::at(NO_INDICO, &[]).mcp;
     let digest = mcp.request("prompts/get", json!({"name": "meeting_digest", "arguments": {"category": "Tracker"}}));
     let text = digest["result"]["messages"][0]["content"]["text"].as_str().unwrap();
     assert!(text.ends_with("\n\ncategory: Tracker\nsince: -30d"), "{text}");

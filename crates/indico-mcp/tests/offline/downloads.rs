@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use tempfile::TempDir;
 
-use crate::support::*;
+use crate::common::*;
 
 /// Answers every request alike. Gives its address, and the head of each request in lower case.
 fn server(status_and_headers: &str, body: &str) -> (String, Receiver<String>) {
@@ -26,12 +26,8 @@ fn server(status_and_headers: &str, body: &str) -> (String, Receiver<String>) {
 }
 
 fn agent_of(indico: &str, folder: &TempDir) -> (Agent, Value) {
-    let settings = [
-        ("INDICO_URL", indico),
-        ("INDICO_TOKEN", "indp_invented"),
-        ("INDICO_DOWNLOAD_DIR", folder.path().to_str().unwrap()),
-    ];
-    (Agent::with(&settings), json!({"url": format!("{indico}/event/1/papers/2/files/3-paper.txt")}))
+    let settings = [("INDICO_TOKEN", "indp_invented"), ("INDICO_DOWNLOAD_DIR", folder.path().to_str().unwrap())];
+    (Agent::at(indico, &settings), json!({"url": format!("{indico}/event/1/papers/2/files/3-paper.txt")}))
 }
 
 #[test]

@@ -6,7 +6,6 @@ use std::process::{Command, Stdio};
 use lab::{Fault, Proxy};
 
 use crate::support::*;
-use crate::terminal::{Person, Ran};
 
 fn event_with_a_talk(title: &str) -> (Value, Value) {
     let session =
@@ -73,25 +72,6 @@ fn a_flag_is_never_taken_for_the_value_of_another() {
     let refusal = person.fails(&format!("update-event {event} --title $UNSET --published=false"), 2);
     assert_mentions(refusal, "--title <TEXT> has no value");
     assert_eq!(before.diff(&lab().snapshot(event)), []);
-}
-
-#[test]
-fn a_link_gives_the_instance_and_the_ids() {
-    let ((event, talk), url) = (event_with_a_talk("First"), lab().url());
-    let other = Proxy::start(url);
-    let person = Person::without_settings().with("INDICO_INSTANCES", format!("other={},lab={url}", other.url()));
-    let person = person.with("INDICO_TOKEN_LAB", lab().token("manager"));
-
-    assert_eq!(person.gets(&format!("get-timetable --outline {url}/e/{event}"))["event_id"], event);
-    assert_eq!(person.gets(&format!("get-event --event-id {url}/event/{event}/timetable/"))["event_id"], event);
-    let link = format!("{url}/event/{event}/contributions/{talk}/");
-    person.gets(&format!("update-contribution {link} --title Second"));
-    assert_eq!(stored(&format!("select title from events.contributions where id = {talk}")), "Second");
-
-    assert_mentions(person.fails(&format!("get-contribution {link} --contribution-id 1"), 2), "a flag gives another");
-    assert_mentions(person.fails(&format!("get-event {link} --instance other"), 2), "--instance names another");
-    assert_mentions(person.fails(&format!("get-event {url}/category/1/"), 2), "not the link of an event");
-    assert_eq!(other.seen(), []);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Reads and cancellation on a bad network. `write_faults` has the writes.
+//! Reads and cancellation on a bad network. `faults` has the writes.
 
 use lab::{Fault, Proxy, Sighting};
 
@@ -52,8 +52,9 @@ fn a_timeout_and_an_unreachable_server_are_explained() {
         behind(&proxy, "0.3").fails("get_timetable", event.clone(), "unavailable"),
         "did not answer within 0.3 s (INDICO_TIMEOUT)",
     );
-    let said = Agent::with(&[("INDICO_URL", "http://127.0.0.1:9")]).fails("get_timetable", event, "unavailable");
-    assert_mentions(said, "Could not connect to http://127.0.0.1:9/: Connection refused");
+    let closed = format!("http://{}/", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let said = Agent::at(&closed, &[]).fails("get_timetable", event, "unavailable");
+    assert_mentions_all(said, &[&closed, "Connection refused"]);
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::thread;
 
 use lab::{Fault, HttpCaller, HttpServer, Proxy, Sighting, program, web};
 
+use crate::common::connections::{half_sent, last_words};
 use crate::support::*;
 
-pub const PUBLIC_NAME: &str = "mcp.example.org";
 const KEY: &str = "the-key-of-this-server";
 
 pub fn command(settings: &[(&str, &str)]) -> Command {
@@ -94,35 +94,6 @@ fn a_configured_token_is_not_served_to_others_without_an_access_key() {
     assert!(said.starts_with("[auth]") && said.contains("INDICO_ACCESS_KEY") && !said.contains(token.1), "{said}");
     let guarded = start(&[token, ("INDICO_ACCESS_KEY", KEY)]).unwrap();
     assert_eq!(who(&guarded.caller(&[("Authorization", &bearer(KEY))]), ""), "manager");
-}
-
-#[test]
-fn other_hosts_and_origins_are_refused() {
-    let private = serve(&[]);
-    let public = HttpServer::start(command(&[]).args(["--allowed-host", PUBLIC_NAME]));
-    for (header, value, statuses) in [
-        ("Host", "localhost", [200, 200]),
-        ("Host", PUBLIC_NAME, [403, 200]),
-        ("Host", "mcp.example.org.example.net", [403, 403]),
-        ("Origin", &format!("http://{}", private.address()), [200, 403]),
-        ("Origin", "https://mcp.example.org", [403, 200]),
-        ("Origin", "https://mcp.example.org:8443", [403, 403]),
-        ("Origin", "http://mcp.example.org", [403, 403]),
-        ("Origin", "https://example.net", [403, 403]),
-        ("Origin", "null", [403, 403]),
-    ] {
-        assert_eq!([&private, &public].map(|server| status(server, &[(header, value)])), statuses, "{header}: {value}");
-    }
-}
-
-#[test]
-fn a_request_over_4_mib_is_refused_and_one_just_under_is_read() {
-    let server = serve(&[]);
-    let post = |bytes: usize| {
-        let call = json!({"name": "indico_list_instances", "arguments": {}, "_meta": {"padding": "x".repeat(bytes)}});
-        server.caller(&[]).post("tools/call", call).unwrap().0
-    };
-    assert_eq!([post(4 << 20), post((4 << 20) - 200)], [413, 200]);
 }
 
 #[test]
@@ -221,4 +192,21 @@ fn twenty_concurrent_edits_of_one_talk_all_land() {
         stored(&format!("select count(*) from events.contribution_person_links where contribution_id = {talk_id}")),
         20
     );
+}
+
+#[test]
+fn a_half_sent_request_is_dropped_after_the_read_timeout_and_a_slow_call_is_not() {
+    let proxy = Proxy::start(lab().url());
+    let server = HttpServer::start(command(&[("INDICO_URL", proxy.url())]).args(["--read-timeout", "2"]));
+    let read = || server.caller(&[]).call("indico_get_event", json!({"event_id": lab().seed()["chicago"]["event_id"]}));
+    read().ok();
+    proxy.arm(vec![(proxy.seen().remove(0), Fault::Stall)]);
+    std::thread::scope(|scope| {
+        let slow = scope.spawn(read);
+        proxy.wait_until_stalled(1);
+        let said = half_sent(&server).map(last_words);
+        proxy.release();
+        assert_eq!(said, ["", "", "HTTP/1.1 408 Request Timeout"]);
+        slow.join().unwrap().ok();
+    });
 }

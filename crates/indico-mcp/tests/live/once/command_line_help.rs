@@ -1,19 +1,10 @@
-//! What the command line tells a newcomer: help, examples, completions and client snippets.
+//! What the command line tells a newcomer: help, examples and client snippets.
 
 use std::process::Command;
 
 use indico_mcp::CATALOGUE;
 
 use crate::support::*;
-use crate::terminal::{Person, Ran};
-
-#[test]
-fn without_settings_three_lines_say_how_to_begin() {
-    let message = Person::without_settings().fails("", 2);
-    assert_eq!(message.lines().count(), 3);
-    assert_mentions(&message, "INDICO_URL");
-    assert_mentions(&message, "INDICO_TOKEN");
-}
 
 /// With a token that Indico refuses, an example is checked in full and writes nothing.
 #[test]
@@ -33,23 +24,6 @@ fn every_command_is_listed_and_has_examples_that_it_accepts() {
         }
     }
     assert!(refused.is_empty(), "write better examples in src/cli/examples.rs for:\n{}", refused.concat());
-}
-
-#[test]
-fn bash_completes_commands_flags_and_choices() {
-    let script = Person::without_settings().runs("completions bash").out;
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, script).unwrap();
-    let completed = |typed: &str| {
-        let press_tab = format!(
-            r#". "$0"; COMP_WORDS=(indico-mcp {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
-            _indico__mcp indico-mcp "${{COMP_WORDS[COMP_CWORD]}}" "${{COMP_WORDS[COMP_CWORD-1]}}"; echo "${{COMPREPLY[@]}}""#
-        );
-        Ran::from(Command::new("bash").args(["-c", &press_tab]).arg(file.path()).output().unwrap()).out
-    };
-    assert_eq!(completed("get-ti"), "get-timetable\n");
-    assert_eq!(completed("get-timetable --outl"), "--outline\n");
-    assert_eq!(completed("get-event --detail se"), "sessions\n");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use lab::{HttpCaller, HttpServer, Nginx};
 
-use crate::service::{PUBLIC_NAME, command};
+use super::service::command;
 use crate::support::*;
 
 /// Adds a talk and pages through the timetable, and gives the number of calls that each replica served.

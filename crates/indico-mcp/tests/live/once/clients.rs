@@ -1,13 +1,11 @@
 //! The official MCP clients list the tools and make a read, a write and a failing call, over both transports.
 
-#![cfg(test)]
-
 use std::process::Command;
 
-use lab::{HttpServer, Lab, Mcp, ToolResult, program, tool};
-use serde_json::{Value, json};
+use lab::{HttpServer, Mcp, ToolResult, program, tool};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_indico-mcp");
+use crate::support::*;
+
 const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients");
 
 /// How a client is asked to negotiate, and the protocol version that it must end up with.
@@ -29,11 +27,11 @@ fn typescript(_major: u8) -> Command {
 }
 
 fn works_over_both_transports(client: fn(u8) -> Command, major: u8, Era(mode, protocol): Era) {
-    let lab = Lab::get();
+    let lab = lab();
     let settings = [("INDICO_URL", lab.url()), ("INDICO_TOKEN", lab.token("manager"))];
-    let tools: Value = Mcp::start(BINARY, &settings).list_tools().iter().map(|tool| tool["name"].clone()).collect();
-    let http = HttpServer::start(&mut program(BINARY, &settings));
-    let stdio = json!({"command": BINARY, "env": Value::from_iter(settings)});
+    let tools: Value = Mcp::start(PROGRAM, &settings).list_tools().iter().map(|tool| tool["name"].clone()).collect();
+    let http = HttpServer::start(&mut program(PROGRAM, &settings));
+    let stdio = json!({"command": PROGRAM, "env": Value::from_iter(settings)});
 
     for mut plan in [stdio, json!({"url": http.url()})] {
         let event = lab.fixture("event", json!({"entries": [{"title": "Opening", "start": "09:30"}]}));

@@ -1,0 +1,17 @@
+//! Tests whose subject is the same on every release and set-up of Indico, so CI runs them on one.
+//! A test of what the program makes of Indico's pages does not belong here.
+
+mod bounds;
+mod clients;
+mod command_line;
+mod command_line_help;
+mod conformance;
+mod manual;
+mod network;
+mod page;
+mod replicas;
+mod service;
+mod settings;
+mod sheets;
+mod tls;
+mod transfers;
