@@ -43,7 +43,10 @@ pub enum Cause {
     // Material, minutes and search
 
     // Registration and surveys
-
+    /// A title fits several questions.
+    AmbiguousQuestion,
+    /// Joined captions can be taken apart in several ways.
+    AmbiguousChoices,
     // Abstracts and papers
 
     // Rooms

@@ -7,6 +7,7 @@ pub mod ids;
 mod kinds;
 pub mod people;
 mod place;
+pub mod questions;
 pub mod text;
 pub mod time;
 mod value;

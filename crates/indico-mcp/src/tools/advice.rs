@@ -40,7 +40,8 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         // Material, minutes and search
 
         // Registration and surveys
-
+        Cause::AmbiguousQuestion => "Give its number, as in #2.",
+        Cause::AmbiguousChoices => "Give them one by one, in choices.",
         // Abstracts and papers
 
         // Rooms

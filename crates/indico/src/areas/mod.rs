@@ -13,7 +13,7 @@ pub mod minutes;
 pub mod papers;
 pub mod participants;
 pub mod people;
-pub mod questions;
+pub(crate) mod questions;
 pub mod registration;
 pub mod reviewing;
 pub mod rooms;

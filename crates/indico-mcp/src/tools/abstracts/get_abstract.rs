@@ -1,5 +1,5 @@
 use indico::abstracts::{self, Abstract};
-use indico::questions::Question;
+use indico_model::questions::Question;
 
 use super::About;
 use crate::tools::prelude::*;

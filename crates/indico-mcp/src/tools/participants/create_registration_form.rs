@@ -1,7 +1,8 @@
 use indico::events::features::{self, Feature};
 use indico::events::{self, Event, clocks};
-use indico::participants::{self, NewForm, NewQuestion, Visibility};
+use indico::participants::{self, NewForm, Visibility};
 use indico_model::Title;
+use indico_model::questions::NewQuestion;
 
 use crate::tools::prelude::*;
 use crate::workflows::participants::FormState;

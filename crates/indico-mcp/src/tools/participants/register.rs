@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
-use indico::participants::{self, Blank, Filled, GivenAnswer, Invitee, Own, Standing, Visibility};
+use indico::participants::{self, Blank, Filled, Invitee, Own, Standing, Visibility};
 use indico::registration::{self, Occupancy, Price, Registration, Roll, State};
 use indico_model::Email;
+use indico_model::questions::Answer;
 use indico_model::text::comma_list;
 use serde_json::{Map, Value, json};
 
@@ -23,7 +24,7 @@ struct Parameters {
     form_id: RegistrationFormId,
     /// Your own answers. Your name and email come from your profile.
     #[serde(default)]
-    answers: Vec<GivenAnswer>,
+    answers: Vec<Answer>,
     /// The most that one registration may cost, in the form's currency.
     #[serde(default)]
     #[schemars(range(min = 0))]
@@ -44,7 +45,7 @@ struct Other {
     #[serde(flatten)]
     who: Invitee,
     #[serde(default)]
-    answers: Vec<GivenAnswer>,
+    answers: Vec<Answer>,
 }
 
 #[derive(Default, Serialize)]
@@ -132,7 +133,7 @@ impl Parameters {
 
 async fn oneself(call: &Call, roll: Roll<'_>, given: &Parameters) -> Result<Registered> {
     let mut blank = Blank::for_oneself(roll).await?;
-    blank.load_choices(roll, &given.answers).await?;
+    blank.load_choices(roll, &[&given.answers]).await?;
     let mut result = Registered::on(&blank, given.dry_run);
     let Some(filled) = given.passes(call, blank.fill(&given.answers))? else { return Ok(result) };
     given.passes(call, given.agrees_to(&filled, blank.needs_privacy_agreement))?;
@@ -167,7 +168,8 @@ async fn others(call: &Call, roll: Roll<'_>, people: &[Other], given: &Parameter
         participants::standings(roll, &emails)
     );
     let (mut blank, occupancy, standings) = (blank?, occupancy?.remove(&given.form_id), standings?);
-    blank.load_choices(roll, &people.iter().flat_map(Other::all_answers).collect::<Vec<_>>()).await?;
+    let answers: Vec<_> = people.iter().map(Other::all_answers).collect();
+    blank.load_choices(roll, &answers.iter().map(Vec::as_slice).collect::<Vec<_>>()).await?;
     let (mut result, mut new) = (Registered::on(&blank, given.dry_run), Vec::new());
     for (person, standing) in people.iter().zip(standings) {
         let email = &person.who.email;
@@ -234,13 +236,13 @@ async fn rows_of(roll: Roll<'_>, added: &[&Invitee]) -> Result<Vec<RegistrationR
 }
 
 impl Other {
-    fn all_answers(&self) -> Vec<GivenAnswer> {
+    fn all_answers(&self) -> Vec<Answer> {
         let Invitee { first_name, last_name, email, affiliation } = &self.who;
         let affiliation = affiliation.as_deref().unwrap_or_default();
         let personal =
             [("first_name", &**first_name), ("last_name", last_name), ("email", email), ("affiliation", affiliation)];
         let personal = personal.into_iter().filter(|(_, value)| !value.trim().is_empty());
-        let personal = personal.map(|(field, value)| GivenAnswer { field: field.to_owned(), value: value.to_owned() });
+        let personal = personal.map(|(field, value)| Answer::new(field, value));
         personal.chain(self.answers.iter().cloned()).collect()
     }
 }

@@ -1,5 +1,5 @@
-use indico::questions::Answer;
 use indico::surveys;
+use indico_model::questions::Answer;
 
 use crate::tools::prelude::*;
 

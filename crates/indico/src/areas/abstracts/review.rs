@@ -1,6 +1,7 @@
 //! Reviewing an abstract and commenting on it.
 
 use indico_model::ids::{AbstractId, EventId, TrackId};
+use indico_model::questions::{Answer, Question};
 use indico_model::text::comma_list;
 use indico_model::time::{Timestamp, Zone};
 use indico_model::{Error, Result};
@@ -14,7 +15,7 @@ use super::{Abstract, State, choose_ids};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::markdown;
-use crate::questions::{self, Answer, Question, by_title, in_english};
+use crate::questions::{self, by_title, in_english};
 use crate::reviewing::{Comment, Review, SavedReview, Visibility, name_of};
 
 // The names of their fields depend on the track.
@@ -58,7 +59,7 @@ async fn load(client: &Client, event: EventId, id: AbstractId, slot: ReviewSlot)
     let markup = client.read(target.clone()).page().await?;
     let mut form = Form::with_fields(client, target, Fields::read(&markup));
     form.use_prefix(&format!("track-{}-", slot.track));
-    let questions = Question::in_form(&Html::parse_document(&markup), &form, "question_");
+    let questions = questions::in_form(&Html::parse_document(&markup), &form, "question_");
     Ok((form, questions))
 }
 
@@ -66,16 +67,17 @@ async fn load(client: &Client, event: EventId, id: AbstractId, slot: ReviewSlot)
 /// answers in `shown` mean.
 pub async fn review_questions(client: &Client, event: EventId, shown: &mut Abstract) -> Result<Vec<Question>> {
     let Some(slot) = shown.review_slots.first() else { return Ok(Vec::new()) };
-    let (_, questions) = load(client, event, shown.abstract_id, *slot).await?;
-    shown.reviews.iter_mut().for_each(|review| untranslate(review, &questions));
+    let (form, questions) = load(client, event, shown.abstract_id, *slot).await?;
+    shown.reviews.iter_mut().for_each(|review| untranslate(review, &form, &questions));
     Ok(questions)
 }
 
-fn untranslate(review: &mut Review, questions: &[Question]) {
+fn untranslate(review: &mut Review, form: &Fields, questions: &[Question]) {
     let titles = by_title(questions.iter().map(|question| (question.title.clone(), ().into())));
     for (title, question) in titles.keys().zip(questions) {
         if let Some(answer) = review.answers.get_mut(title)
-            && let Some(english) = answer.as_str().and_then(|shown| in_english(shown, &question.yes_and_no))
+            && let Some(english) =
+                answer.as_str().and_then(|shown| in_english(shown, &questions::yes_and_no(form, question)))
         {
             *answer = english.into();
         }
@@ -103,7 +105,7 @@ impl ReviewEdit {
         };
         let mut saved = confirm(sent, look).await?;
         let mut earlier = before.reviews.into_iter().find(|review| Some(review.id) == slot.review);
-        earlier.iter_mut().chain([&mut saved]).for_each(|review| untranslate(review, &questions));
+        earlier.iter_mut().chain([&mut saved]).for_each(|review| untranslate(review, &form, &questions));
         Ok((SavedReview::new(earlier.as_ref(), saved), zone))
     }
 

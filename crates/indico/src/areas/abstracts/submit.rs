@@ -2,6 +2,7 @@
 
 use indico_model::ids::{EventId, TrackId, UserId};
 use indico_model::people::{AuthorType, PeopleEdit, Person};
+use indico_model::questions::{Answer, Question};
 use indico_model::{Code, Error, Result, Title, if_allowed};
 use schemars::JsonSchema;
 use scraper::Html;
@@ -11,10 +12,8 @@ use super::list::{FILTER, without_list};
 use super::{VISIBLE, Visible, choose_ids, choose_type, visible};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Upload, confirm, only_new};
-use crate::markdown;
 use crate::people::{self, Directory, ListKind};
-use crate::questions::{self, Answer, Question};
-use crate::{export, users};
+use crate::{export, markdown, questions, users};
 
 const FIELDS: &[&str] = &["title", "person_links"];
 pub(super) const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
@@ -117,7 +116,7 @@ async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> 
     };
     let mut form = Form::with_fields(client, target, Fields::read(&markup));
     form.use_session(session);
-    let questions = Question::in_form(&Html::parse_document(&markup), &form, "custom_");
+    let questions = questions::in_form(&Html::parse_document(&markup), &form, "custom_");
     Ok((form, questions))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use indico_model::ids::{ContributionId, EventId, PublicId};
+use indico_model::questions::{Question, QuestionType};
 use indico_model::text::Format;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Error, Result};
@@ -12,7 +13,7 @@ use serde_json::Value;
 use super::State;
 use crate::events::{self, Event, clocks};
 use crate::http::{Client, Route};
-use crate::questions::{Kind, Question, by_title};
+use crate::questions::by_title;
 use crate::reviewing::{Comment, Proposed, Review, Visibility};
 
 pub(super) const PAPER: Route = Route::get("event/{event}/papers/api/{contribution}");
@@ -145,7 +146,7 @@ pub(super) struct WireQuestion {
     id: u32,
     title: String,
     description: String,
-    field_type: Kind,
+    field_type: QuestionType,
     is_required: bool,
 }
 
@@ -236,7 +237,7 @@ impl WireCall {
         let asked =
             if review_type == "layout" { &self.layout_review_questions } else { &self.content_review_questions };
         let question = |(wire, number): (&WireQuestion, usize)| {
-            let (min, max) = (wire.field_type == Kind::Number).then_some(self.rating_range).unzip();
+            let (min, max) = (wire.field_type == QuestionType::Number).then_some(self.rating_range).unzip();
             let (title, description) = (wire.title.clone(), wire.description.clone());
             let (kind, required, field) = (wire.field_type, wire.is_required, wire.field());
             Question { number, title, description, kind, required, min, max, field, ..Question::default() }

@@ -1,6 +1,7 @@
 //! Reviewing a paper, commenting on it and judging it. All three concern its latest revision.
 
 use indico_model::ids::{ContributionId, EventId};
+use indico_model::questions::Answer;
 use indico_model::text::{Format, comma_list};
 use indico_model::time::Zone;
 use indico_model::{Error, Result};
@@ -11,9 +12,8 @@ use serde_json::{Map, Value, json};
 use super::read::{Duty, PAPER};
 use super::{Paper, READ, State};
 use crate::http::{Client, Route, Verb, confirm};
-use crate::markdown;
-use crate::questions::{self, Answer};
 use crate::reviewing::{Comment, SavedReview, Visibility, name_of};
+use crate::{markdown, questions};
 
 const NEW_REVIEW: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/review/{type}");
 const EDIT_REVIEW: Route =

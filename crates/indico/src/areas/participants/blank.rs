@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::try_join_all;
-use indico_model::text::pick;
+use indico_model::questions::{Answer, Question, number_repeats, pair_with_questions};
 use indico_model::{Error, Result};
 use scraper::Html;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::Visibility;
 use super::field::Field;
 use super::own::Own;
 use super::value::ONLY_FREE_TEXT;
-use super::{GivenAnswer, Visibility};
 use crate::html::{select, text_of};
 use crate::http::Route;
 use crate::registration::blocks::{BLOCKS, Blocks};
-use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribute, personal_name};
-use crate::registration::{Price, Roll, number_repeats};
+use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribute};
+use crate::registration::{Price, Roll};
 
 const AFFILIATIONS: Route = Route::get("api/affiliations/");
 pub(super) const ROUTES: Route = Route::group(&[FOR_OTHERS, FOR_ONESELF, BLOCKS, AFFILIATIONS]);
@@ -73,6 +73,7 @@ impl Blank {
         let mut fields: Vec<_> = items.into_values().filter(|field| !field.html_name.is_empty()).collect();
         fields.sort_by_key(|field| (sections.get(&field.section_id).map(|section| section.position), field.position));
         number_repeats(fields.iter_mut().map(|field| &mut field.title));
+        fields.iter_mut().zip(1..).for_each(|(field, number)| field.number = number);
         let mut initial: Map<_, _> = attribute(form, "data-initial-values")?;
         // The profile brings its predefined affiliation even to a field that refuses those.
         for field in fields.iter().filter(|field| field.affiliation_mode == ONLY_FREE_TEXT) {
@@ -97,16 +98,19 @@ impl Blank {
         })
     }
 
-    /// Loads the choices that are not on the page: session blocks, and the affiliations that resemble `answers`.
-    pub async fn load_choices(&mut self, roll: Roll<'_>, answers: &[GivenAnswer]) -> Result<()> {
+    /// Loads the choices that are not on the page: session blocks, and the affiliations that resemble anyone's `answers`.
+    pub async fn load_choices(&mut self, roll: Roll<'_>, answers: &[&[Answer]]) -> Result<()> {
         let takes_predefined =
             |field: &Field| field.input_type == "affiliation" && field.affiliation_mode != ONLY_FREE_TEXT;
-        let is_affiliation = |answer: &&GivenAnswer| {
+        let is_sought = |(question, answer): &(&Question, &Answer)| {
             self.has_predefined_affiliations
-                && !answer.value.trim().is_empty()
-                && self.field(&answer.field).is_ok_and(takes_predefined)
+                && !answer.is_blank()
+                && self.field_of(question).is_some_and(takes_predefined)
         };
-        let names: BTreeSet<_> = answers.iter().filter(is_affiliation).map(|answer| answer.value.trim()).collect();
+        // Answers that fit no question are refused when the form is filled.
+        let questions = self.questions();
+        let pairs = answers.iter().flat_map(|answers| pair_with_questions(&questions, answers).unwrap_or_default());
+        let names: BTreeSet<_> = pairs.filter(is_sought).filter_map(|(_, answer)| answer.text().ok()).collect();
         let searches: Vec<_> = names.into_iter().map(|name| affiliations_like(roll, name)).collect();
         let affiliations: BTreeMap<_, _> = try_join_all(searches).await?.into_iter().flatten().collect();
         let has_sessions = self.fields.iter().any(|field| field.input_type == "sessions");
@@ -129,19 +133,23 @@ impl Blank {
         self.fields.iter().map(describe).collect()
     }
 
-    pub(super) fn section_titled(&self, title: &str) -> Option<u32> {
-        self.sections.iter().find(|(_, section)| section.title == title).map(|(id, _)| *id)
+    pub(super) fn empty_section_titled(&self, title: &str) -> Option<u32> {
+        self.sections
+            .iter()
+            .find(|(id, section)| section.title == title && self.fields_in(**id) == 0)
+            .map(|(id, _)| *id)
     }
 
     pub(super) fn fields_in(&self, section: u32) -> usize {
         self.fields.iter().filter(|field| field.section_id == section).count()
     }
 
-    /// Fields go by their title, and the personal ones also by name (`first_name`).
-    pub(super) fn field(&self, called: &str) -> Result<&Field> {
-        let named = |name: &str| self.fields.iter().find(|field| field.html_name == name);
-        let titled = || pick(&self.fields, called, |field| vec![&field.title]);
-        named(called).map_or_else(titled, Ok).or_else(|error| personal_name(called).and_then(named).ok_or(error))
+    pub(super) fn questions(&self) -> Vec<Question> {
+        self.fields.iter().map(Field::question).collect()
+    }
+
+    pub(super) fn field_of(&self, question: &Question) -> Option<&Field> {
+        self.fields.iter().find(|field| field.number == question.number)
     }
 
     pub(super) fn condition_of(&self, field: &Field) -> Option<&Field> {

@@ -1,6 +1,6 @@
 //! One field of a registration form: what it offers, at what price, and when it is asked.
 
-use indico_model::text::{Format, comma_list};
+use indico_model::text::Format;
 use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -12,6 +12,9 @@ use crate::registration::{Answer, Price};
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Field {
     pub id: u32,
+    /// Its place in the form, from 1.
+    #[serde(skip)]
+    pub number: usize,
     pub title: String,
     description: Option<String>,
     /// A piece of text between the fields has none.
@@ -190,6 +193,7 @@ impl Field {
             json!({"field": other.title, "is": answers})
         });
         json!({
+            "number": self.number,
             "field": self.title,
             "description": self.description.as_deref().map(|text| Format::Markdown.read(text)),
             "type": self.input_type,
@@ -200,14 +204,5 @@ impl Field {
             "price": by_choice(price(self.price), &|choice| price(choice.price)),
             "places_left": by_choice(json!(self.places_left(None)), &|choice| json!(self.places_left(Some(choice)))),
         })
-    }
-}
-
-impl std::fmt::Display for Field {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.captions() {
-            captions if captions.is_empty() => write!(f, "{:?} ({})", self.title, self.input_type),
-            captions => write!(f, "{:?} ({}: {})", self.title, self.input_type, comma_list(captions, 20)),
-        }
     }
 }

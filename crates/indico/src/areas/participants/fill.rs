@@ -1,11 +1,11 @@
 //! Filling in a registration form, and what that costs and presumes.
 
-use indico_model::text::comma_list;
+use indico_model::questions::{Answer, pair_with_questions, unanswered};
 use indico_model::{Error, Result};
 use serde_json::{Map, Value};
 
+use super::Blank;
 use super::field::Field;
-use super::{Blank, GivenAnswer};
 use crate::registration::Price;
 
 /// A form that is ready to be sent, with all that the answers did not say themselves.
@@ -26,25 +26,17 @@ pub struct Filled {
 
 impl Blank {
     /// An empty answer clears the field's default.
-    fn values_of(&self, answers: &[GivenAnswer]) -> Result<Map<String, Value>> {
+    fn values_of(&self, answers: &[Answer]) -> Result<Map<String, Value>> {
         let mut given = Map::new();
-        for GivenAnswer { field, value } in answers {
-            let field = self.field(field).map_err(|error| error.about("field"))?;
-            let value = match value.trim() {
-                "" => field.blank_value(),
-                _ if field.is_locked() => {
-                    return Err(Error::invalid_input(format!("{:?} no longer takes answers.", field.title)));
-                }
-                text => Some(field.value_of(text, self.is_for_others).map_err(|error| error.about(&field.title))?),
-            };
-            if value.and_then(|value| given.insert(field.html_name.clone(), value)).is_some() {
-                return Err(Error::invalid_input(format!("{:?} is answered twice.", field.title)));
-            }
+        for (question, answer) in pair_with_questions(&self.questions(), answers)? {
+            let Some(field) = self.field_of(question) else { continue };
+            let value = field.value_of(question, answer, self.is_for_others).map_err(|e| e.about(&field.title))?;
+            given.extend(value.map(|value| (field.html_name.clone(), value)));
         }
         Ok(given)
     }
 
-    pub fn fill(&self, answers: &[GivenAnswer]) -> Result<Filled> {
+    pub fn fill(&self, answers: &[Answer]) -> Result<Filled> {
         let (given, mut filled, mut missing) = (self.values_of(answers)?, Filled::default(), Vec::new());
         filled.charges.extend(self.fee.clone().if_any().map(|fee| ("Registration fee".to_owned(), fee)));
         for field in &self.fields {
@@ -59,10 +51,11 @@ impl Blank {
                 }
                 (true, None) if field.needs_browser() => {
                     return Err(Error::unsupported(format!(
-                        "The form needs {field}, which only the browser can fill."
+                        "The form needs {:?} ({}), which only the browser can fill.",
+                        field.title, field.input_type
                     )));
                 }
-                (true, None) => missing.push(field),
+                (true, None) => missing.push(field.question()),
                 (false, Some(_)) if stated.is_some() => {
                     return Err(Error::invalid_input(format!(
                         "With the other answers, the form does not ask {:?}. Leave it out.",
@@ -72,9 +65,7 @@ impl Blank {
                 (false, _) => {}
             }
         }
-        if !missing.is_empty() {
-            return Err(Error::invalid_input(format!("The form needs answers to: {}.", comma_list(missing, 30))));
-        }
+        unanswered(&missing)?;
         let price = Price::new(filled.charges.iter().map(|(_, price)| price.amount).sum(), &self.fee.currency);
         Ok(Filled { price: price.if_any(), ..filled })
     }

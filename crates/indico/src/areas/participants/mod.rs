@@ -26,6 +26,5 @@ pub use letter::{EMAIL, Letter, Mailing};
 pub use opening::{OPEN, Schedule, read_form, schedule, set_open};
 pub use own::{Own, check_own_address, register_oneself};
 pub use reminders::{ADD_REMINDER, Audience, Due, Reminder};
-pub use setup::{CREATE_FORM, NewForm, NewQuestion, Visibility};
+pub use setup::{CREATE_FORM, NewForm, Visibility};
 pub use tags::{TAG, Tag, assign_tags, tags};
-pub use value::GivenAnswer;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use indico_model::ids::{EventId, RegistrationFormId};
+use indico_model::questions::{NewQuestion, Question, QuestionType};
 use indico_model::text::{Format, fold};
 use indico_model::{Error, Result, Title};
 use schemars::JsonSchema;
@@ -42,67 +43,33 @@ pub enum Visibility {
     Public,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum QuestionType {
-    #[default]
-    Text,
-    Textarea,
-    Number,
-    Date,
-    Bool,
-    Checkbox,
-    SingleChoice,
-    MultiChoice,
-}
-
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub struct NewQuestion {
-    title: Title,
-    /// text by default; bool is yes or no.
-    #[serde(default)]
-    r#type: Option<QuestionType>,
-    /// For single_choice and multi_choice.
-    #[serde(default)]
-    choices: Vec<Title>,
-    #[serde(default)]
-    required: bool,
-}
-
-impl NewQuestion {
-    fn as_sent(&self) -> Result<Value> {
-        let choice = |(n, caption)| json!({"id": format!("new:{n}"), "caption": caption, "isEnabled": true});
-        let choices: Vec<_> = self.choices.iter().enumerate().map(choice).collect();
-        let mut data = match self.r#type.unwrap_or_default() {
-            QuestionType::Text => json!({"inputType": "text"}),
-            QuestionType::Textarea => json!({"inputType": "textarea"}),
-            QuestionType::Number => json!({"inputType": "number"}),
-            QuestionType::Date => json!({"inputType": "date", "dateFormat": "%Y/%m/%d"}),
-            QuestionType::Bool => json!({"inputType": "bool"}),
-            QuestionType::Checkbox => json!({"inputType": "checkbox"}),
-            QuestionType::SingleChoice => {
-                json!({"inputType": "single_choice", "itemType": "dropdown", "choices": choices})
-            }
-            QuestionType::MultiChoice => json!({"inputType": "multi_choice", "choices": choices}),
-        };
-        if data.get("choices").is_some() == choices.is_empty() {
-            return Err(Error::invalid_input(
-                "single_choice and multi_choice need choices, and no other type takes any.",
-            ));
+fn as_sent(question: &Question) -> Result<Value> {
+    let Question { min, max, .. } = *question;
+    let choice = |(n, caption)| json!({"id": format!("new:{n}"), "caption": caption, "isEnabled": true});
+    let choices: Vec<_> = question.choices.iter().enumerate().map(choice).collect();
+    let refuse = |why: &str| Err(Error::invalid_input(format!("in a registration form, {why}.")));
+    let mut data = match question.kind {
+        _ if min.is_some_and(|min| min < 0) || max.is_some_and(|max| max < 1) => {
+            return refuse("min must be at least 0, and max at least 1");
         }
-        all_differ(&self.choices)?;
-        let common = [("title".to_owned(), json!(self.title)), ("isRequired".to_owned(), json!(self.required))];
-        data.as_object_mut().into_iter().for_each(|data| data.extend(common.clone()));
-        Ok(json!({"fieldData": data}))
+        QuestionType::Text => json!({"inputType": "text"}),
+        QuestionType::Textarea => json!({"inputType": "textarea"}),
+        QuestionType::Number => json!({"inputType": "number", "minValue": min, "maxValue": max}),
+        QuestionType::Date => json!({"inputType": "date", "dateFormat": "%Y/%m/%d"}),
+        QuestionType::YesNo => json!({"inputType": "bool"}),
+        QuestionType::Checkbox => json!({"inputType": "checkbox"}),
+        QuestionType::SingleChoice => json!({"inputType": "single_choice", "itemType": "dropdown", "choices": choices}),
+        QuestionType::MultipleChoice if min.is_some() => return refuse("only a number has a min"),
+        QuestionType::MultipleChoice => json!({"inputType": "multi_choice", "choices": choices, "maxChoices": max}),
+    };
+    let description = Some(Format::Markdown.write(&question.description)?).filter(|text| !text.trim().is_empty());
+    if let Some(data) = data.as_object_mut() {
+        data.insert("title".to_owned(), json!(question.title));
+        data.insert("isRequired".to_owned(), json!(question.required));
+        data.insert("description".to_owned(), json!(description));
+        data.retain(|_, value| !value.is_null());
     }
-}
-
-fn all_differ<'a>(titles: impl IntoIterator<Item = &'a Title>) -> Result<()> {
-    let mut seen = HashSet::new();
-    match titles.into_iter().find(|title| !seen.insert(fold(title))) {
-        Some(title) => Err(Error::invalid_input(format!("{:?} is there twice.", &**title))),
-        None => Ok(()),
-    }
+    Ok(json!({"fieldData": data}))
 }
 
 pub struct NewForm {
@@ -121,10 +88,15 @@ impl NewForm {
         if self.questions.len() > MOST_QUESTIONS {
             return Err(Error::too_large(format!("A form can be created with {MOST_QUESTIONS} questions at most.")));
         }
-        all_differ(self.questions.iter().map(|question| &question.title)).map_err(|error| error.about("questions"))?;
         self.stored_introduction()?;
-        let check = |question: &NewQuestion| question.as_sent().map(drop).map_err(|error| error.about(&question.title));
-        self.questions.iter().try_for_each(check)
+        let mut titles = HashSet::new();
+        for question in NewQuestion::check_all(&self.questions)? {
+            if !titles.insert(fold(&question.title)) {
+                return Err(Error::invalid_input(format!("questions: {:?} is there twice.", question.title)));
+            }
+            as_sent(&question).map_err(|error| error.about(&question.title))?;
+        }
+        Ok(())
     }
 
     fn stored_introduction(&self) -> Result<Option<String>> {
@@ -181,25 +153,29 @@ impl NewForm {
     }
 
     async fn add_questions(&self, roll: Roll<'_>) -> Result<()> {
-        if self.questions.is_empty() {
-            return Ok(());
-        }
-        let request = roll
-            .client
-            .old_writer()
-            .write(ADD_SECTION.at(&[&roll.event, &roll.form]), "adding a section for questions");
-        let sent = request.body(json!({"title": SECTION_TITLE, "description": ""})).done().await;
-        let section = confirm(sent, async { Ok(Blank::for_others(roll).await?.section_titled(SECTION_TITLE)) }).await?;
-        for (earlier, question) in self.questions.iter().enumerate() {
-            let target = ADD_FIELD.at(&[&roll.event, &roll.form, &section.to_string()]);
-            let request = roll.client.old_writer().write(target, format!("adding the question {:?}", &*question.title));
-            let sent = request.body(question.as_sent()?).json::<serde::de::IgnoredAny>().await;
-            // The answer to this write is the stored field, so only a lost one needs a look.
-            if sent.is_err() {
-                let look = async { Ok((Blank::for_others(roll).await?.fields_in(section) > earlier).then_some(())) };
-                confirm(sent, look).await?;
-            }
+        for neighbours in NewQuestion::check_all(&self.questions)?.chunk_by(|a, b| a.section == b.section) {
+            add_section(roll, neighbours).await?;
         }
         Ok(())
     }
+}
+
+async fn add_section(roll: Roll<'_>, questions: &[Question]) -> Result<()> {
+    let title = questions.first().map(|first| first.section.as_str()).filter(|title| !title.is_empty());
+    let title = title.unwrap_or(SECTION_TITLE);
+    let request =
+        roll.client.old_writer().write(ADD_SECTION.at(&[&roll.event, &roll.form]), "adding a section for questions");
+    let sent = request.body(json!({"title": title, "description": ""})).done().await;
+    let section = confirm(sent, async { Ok(Blank::for_others(roll).await?.empty_section_titled(title)) }).await?;
+    for (earlier, question) in questions.iter().enumerate() {
+        let target = ADD_FIELD.at(&[&roll.event, &roll.form, &section.to_string()]);
+        let request = roll.client.old_writer().write(target, format!("adding the question {:?}", question.title));
+        let sent = request.body(as_sent(question)?).json::<serde::de::IgnoredAny>().await;
+        // The answer to this write is the stored field, so only a lost one needs a look.
+        if sent.is_err() {
+            let look = async { Ok((Blank::for_others(roll).await?.fields_in(section) > earlier).then_some(())) };
+            confirm(sent, look).await?;
+        }
+    }
+    Ok(())
 }

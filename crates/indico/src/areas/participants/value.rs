@@ -1,26 +1,14 @@
 //! Answers in words, turned into a field's values and held to its limits.
 
-use std::fmt::Display;
-
-use indico_model::text::{comma_list, pick, yes_or_no};
-use indico_model::time::LocalTime;
+use indico_model::questions::{self, Answer, AnswerValue, Chosen, Question, QuestionType, within};
+use indico_model::text::{comma_list, pick};
 use indico_model::{Email, Error, Result};
 use jiff::civil::Date;
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::field::{Days, Field, Limits};
 use crate::registration::country_code;
-use crate::registration::layout::Choice;
-
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub struct GivenAnswer {
-    /// The field's title.
-    pub field: String,
-    /// Text, a number, yes or no, YYYY-MM-DD, or a choice's caption; several with ; between.
-    pub value: String,
-}
+use crate::registration::layout::{Choice, usual_names};
 
 const ONLY_PREDEFINED: u8 = 2;
 pub(super) const ONLY_FREE_TEXT: u8 = 3;
@@ -43,70 +31,85 @@ impl Field {
         })
     }
 
-    /// A manager may book lodging for any days.
-    pub fn value_of(&self, text: &str, is_manager: bool) -> Result<Value> {
-        let text = text.trim();
-        let Limits { min_length, max_length, min_value, max_value, .. } = self.limits;
-        let refuse = |wanted: &str| Error::invalid_input(format!("{text:?} is not {wanted}."));
-        Ok(match self.input_type.as_str() {
-            "text" => {
-                within(text.chars().count() as u64, set(min_length, max_length), "the length").map(|()| json!(text))?
-            }
-            "textarea" | "phone" => json!(text),
-            "affiliation" => self.affiliation(text)?,
-            "email" => json!(text.parse::<Email>()?),
-            "number" => {
-                let number = text.parse::<u32>().map_err(|_| refuse("a whole number of 0 or more"))?;
-                within(number.into(), set(min_value, max_value), "the number").map(|()| json!(number))?
-            }
-            "bool" | "checkbox" => json!(yes_or_no(text).ok_or_else(|| refuse("yes or no"))?),
-            "date" => {
-                let time = text.parse().or_else(|_| format!("{text}T00:00").parse::<LocalTime>());
-                let time = time.map_err(|_| refuse("a date like 2026-10-05"))?;
-                within(time.date(), (self.min_date, self.max_date), "the date").map(|()| json!(time.0))?
-            }
-            "country" => {
-                let country = self.choice(text).ok().or_else(|| self.choice(country_code(text)?).ok());
-                json!(country.ok_or_else(|| refuse("a country that Indico lists. Give its ISO code, like FR"))?.id)
-            }
-            "single_choice" => Map::from_iter([self.with_guests(text)?]).into(),
-            "multi_choice" => self.several(text)?.into(),
-            "sessions" => json!(self.several(text)?.keys().filter_map(|id| id.parse().ok()).collect::<Vec<u32>>()),
-            "accommodation" => self.accommodation(text, is_manager)?,
-            other => {
+    pub fn question(&self) -> Question {
+        let Limits { min_value, max_value, min_choices, max_choices, .. } = self.limits;
+        let (kind, (min, max)) = match self.input_type.as_str() {
+            "number" => (QuestionType::Number, set(min_value, if max_value > 0 { max_value } else { u32::MAX.into() })),
+            "date" => (QuestionType::Date, (None, None)),
+            "bool" => (QuestionType::YesNo, (None, None)),
+            "checkbox" => (QuestionType::Checkbox, (None, None)),
+            "single_choice" | "accommodation" => (QuestionType::SingleChoice, (None, None)),
+            "multi_choice" | "sessions" => (QuestionType::MultipleChoice, set(min_choices, max_choices)),
+            _ => (QuestionType::Text, (None, None)),
+        };
+        let choice = |choice: &Choice| questions::Choice {
+            id: choice.id.clone(),
+            caption: choice.caption.clone(),
+            most_guests: if self.with_extra_slots == Some(true) { choice.max_extra_slots } else { 0 },
+        };
+        Question {
+            number: self.number,
+            title: self.title.clone(),
+            kind,
+            required: self.is_required,
+            min: min.and_then(|min| min.try_into().ok()),
+            max: max.and_then(|max| max.try_into().ok()),
+            choices: self.offered().filter(|_| kind.has_choices()).map(choice).collect(),
+            field: self.html_name.clone(),
+            other_names: usual_names(&self.html_name),
+            ..Question::default()
+        }
+    }
+
+    /// What Indico stores for an answer to this field's `question`. A manager may book lodging for any days.
+    pub fn value_of(&self, question: &Question, answer: &Answer, is_manager: bool) -> Result<Option<Value>> {
+        match self.input_type.as_str() {
+            _ if answer.is_blank() => return Ok(self.blank_value()),
+            _ if self.is_locked() => return Err(Error::invalid_input("it no longer takes answers.")),
+            "accommodation" => return self.accommodation(answer.text()?, is_manager).map(Some),
+            other if self.needs_browser() => {
                 return Err(Error::unsupported(format!(
                     "a field of the type {other} can be filled only in the browser."
                 )));
             }
-        })
+            _ => {}
+        }
+        let places = |Chosen { id, guests }| (id, json!(guests + 1));
+        Ok(Some(match question.read(answer)? {
+            AnswerValue::Blank => return Ok(self.blank_value()),
+            AnswerValue::Text(text) => self.text_value(&text)?,
+            AnswerValue::Number(number) => json!(number),
+            AnswerValue::YesNo(is_yes) => json!(is_yes),
+            AnswerValue::Date(time) => {
+                within(time.date(), (self.min_date, self.max_date), "the date").map(|_| json!(time.0))?
+            }
+            AnswerValue::Choices(blocks) if self.input_type == "sessions" => {
+                blocks.iter().filter_map(|block| block.id.parse::<u32>().ok()).collect()
+            }
+            AnswerValue::Choices(chosen) => Value::Object(chosen.into_iter().map(places).collect()),
+        }))
+    }
+
+    fn text_value(&self, text: &str) -> Result<Value> {
+        match self.input_type.as_str() {
+            "text" => {
+                let limits = set(self.limits.min_length, self.limits.max_length);
+                within(text.chars().count() as u64, limits, "the length").map(|_| json!(text))
+            }
+            "affiliation" => self.affiliation(text),
+            "email" => Ok(json!(text.parse::<Email>()?)),
+            "country" => match self.choice(text).ok().or_else(|| self.choice(country_code(text)?).ok()) {
+                Some(country) => Ok(json!(country.id)),
+                None => Err(Error::invalid_input(format!(
+                    "{text:?} is neither the name nor the ISO code (FR) of a country that Indico lists."
+                ))),
+            },
+            _ => Ok(json!(text)),
+        }
     }
 
     fn choice(&self, caption: &str) -> Result<&Choice> {
         pick(self.offered(), caption, |choice| vec![&choice.caption, &choice.id])
-    }
-
-    /// A choice's id and the places that it takes, from `Dinner` or `Dinner (+1)`.
-    fn with_guests(&self, text: &str) -> Result<(String, Value)> {
-        let guests = text.trim().strip_suffix(')').and_then(|text| text.rsplit_once("(+"));
-        let guests = guests.and_then(|(caption, number)| Some((caption, u64::from(number.parse::<u16>().ok()?))));
-        let (caption, guests) = guests.filter(|_| self.choice(text).is_err()).unwrap_or((text, 0));
-        let choice = self.choice(caption)?;
-        let most = if self.with_extra_slots == Some(true) { choice.max_extra_slots } else { 0 };
-        within(guests, (None, Some(most)), "the number of guests")?;
-        Ok((choice.id.clone(), json!(guests + 1)))
-    }
-
-    fn several(&self, text: &str) -> Result<Map<String, Value>> {
-        // A caption may itself have a separator in it.
-        let chosen: Map<_, _> = match self.with_guests(text) {
-            Ok(only) => Map::from_iter([only]),
-            Err(_) => {
-                let captions = text.split(if text.contains(';') { ';' } else { ',' });
-                captions.map(|caption| self.with_guests(caption)).collect::<Result<_>>()?
-            }
-        };
-        within(chosen.len() as u64, set(self.limits.min_choices, self.limits.max_choices), "the number of choices")
-            .map(|()| chosen)
     }
 
     /// The choices are the predefined affiliations that resemble the answers.
@@ -150,12 +153,4 @@ impl Field {
 /// The limits that are set.
 fn set(least: u64, most: u64) -> (Option<u64>, Option<u64>) {
     (Some(least), (most > 0).then_some(most))
-}
-
-fn within<T: PartialOrd + Display>(value: T, limits: (Option<T>, Option<T>), what: &str) -> Result<()> {
-    match limits {
-        (Some(least), _) if value < least => Err(Error::invalid_input(format!("{what} must be at least {least}."))),
-        (_, Some(most)) if value > most => Err(Error::invalid_input(format!("{what} must be at most {most}."))),
-        _ => Ok(()),
-    }
 }

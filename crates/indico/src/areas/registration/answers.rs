@@ -100,17 +100,6 @@ pub(crate) fn country_code(name: &str) -> Option<&'static str> {
     letters.parse::<celes::Country>().ok().map(|country| country.alpha2)
 }
 
-/// Two fields of a form may share a title; the later ones become `Title (2)`.
-pub(crate) fn number_repeats<'a>(titles: impl IntoIterator<Item = &'a mut String>) {
-    let mut counts = std::collections::HashMap::new();
-    for title in titles {
-        let count = counts.entry(fold(title)).and_modify(|count| *count += 1).or_insert(1);
-        if *count > 1 {
-            *title = format!("{title} ({count})");
-        }
-    }
-}
-
 /// A field with its value, as the check-in API gives it.
 #[derive(Deserialize)]
 pub(super) struct FilledField {

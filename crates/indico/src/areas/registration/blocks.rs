@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use indico_model::questions::number_repeats;
 use indico_model::{Result, if_allowed};
 use serde::Deserialize;
 
+use super::Roll;
 use super::layout::Choice;
-use super::{Roll, number_repeats};
 use crate::http::Route;
 
 pub(crate) const BLOCKS: Route = Route::get("event/{event}/api/registration/session-blocks?force_event_tz=1");

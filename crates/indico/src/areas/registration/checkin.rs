@@ -2,12 +2,13 @@
 
 use futures::future::try_join_all;
 use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
+use indico_model::questions::number_repeats;
 use indico_model::time::Timestamp;
 use indico_model::{Code, Result, if_allowed};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answers::{FilledField, number_repeats};
+use super::answers::FilledField;
 use super::blocks::Blocks;
 use super::columns::Columns;
 use super::layout::Choice;

@@ -1,12 +1,13 @@
 //! The columns that the managers' table can show, and finding one by its title.
 
+use indico_model::questions::number_repeats;
 use indico_model::text::{fold, pick};
 use indico_model::{Result, if_allowed};
 use scraper::ElementRef;
 
+use super::Roll;
 use super::layout::{self, Choice, PERSONAL, personal_name};
 use super::table::Markup;
-use super::{Roll, number_repeats};
 use crate::html::{select, text_of};
 use crate::http::Route;
 

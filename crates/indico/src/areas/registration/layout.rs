@@ -37,6 +37,16 @@ pub(crate) fn personal_name(called: &str) -> Option<&'static str> {
     PERSONAL.iter().find(|(name, title)| *name == called || fold(title) == called).map(|(name, _)| *name)
 }
 
+/// What a personal field is called, whatever its title on a given form.
+pub(crate) fn usual_names(field: &str) -> Vec<String> {
+    PERSONAL
+        .iter()
+        .filter(|(name, _)| *name == field)
+        .flat_map(|(name, title)| [name, title])
+        .map(ToString::to_string)
+        .collect()
+}
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Choice {

@@ -21,7 +21,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use answers::Answer;
-pub(crate) use answers::{country_code, number_repeats};
+pub(crate) use answers::country_code;
 pub use checkin::{CHECK_IN, Details, FORMS, RegistrationForm, forms, set_checked_in};
 use columns::Columns;
 pub use moderation::{Decision, MODERATE, Pending};

@@ -1,6 +1,7 @@
 //! Surveys as the people who answer them see them.
 
 use indico_model::ids::{EventId, SurveyId};
+use indico_model::questions::Answer;
 use indico_model::text::Format;
 use indico_model::{Code, Error, Result};
 use scraper::{ElementRef, Html};
@@ -9,7 +10,7 @@ use super::{Listed, State, Survey, Text};
 use crate::form::{Fields, Form};
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Reply, Route, Target, WebSession, confirm};
-use crate::questions::{self, Answer, Question};
+use crate::questions;
 
 const FORM: Route = Route::form("event/{event}/surveys/{survey}", &[]);
 const OFFERED: Route = Route::get("event/{event}/surveys/");
@@ -142,7 +143,7 @@ async fn load(
         anonymity_notice: anonymous.is_none().then_some(notice),
         private: link_token.is_some(),
         texts: first("#survey-questionnaire").map(texts).unwrap_or_default(),
-        questions: Question::in_form(&page, &fields, "question_"),
+        questions: questions::in_form(&page, &fields, "question_"),
     };
     Ok((shown, fields, session))
 }

@@ -1,11 +1,12 @@
 //! Creating a survey with its questions.
 
 use indico_model::ids::{EventId, SurveyId};
+use indico_model::questions::NewQuestion;
 use indico_model::{Error, Result, Title};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::questionnaire::{self, IMPORT, NewQuestion};
+use super::questionnaire::{self, IMPORT};
 use super::{ENABLE, Listed, MANAGED, enable, managed};
 use crate::form::Form;
 use crate::http::{Client, Route, confirm};

@@ -16,8 +16,8 @@ use crate::events::features::{self, Feature};
 use crate::form::Form;
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb, confirm};
-use crate::questions::Question;
 use indico_model::ids::{EventId, SurveyId};
+use indico_model::questions::Question;
 use indico_model::text::{Format, comma_list};
 use indico_model::{Code, Error, Result, if_allowed};
 

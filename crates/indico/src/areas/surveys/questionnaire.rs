@@ -1,35 +1,19 @@
 //! A survey's questions in the file that Indico exports and imports.
 
 use indico_model::ids::{EventId, SurveyId};
-use indico_model::text::{Format, fold};
-use indico_model::{Error, Result, Title};
-use schemars::JsonSchema;
+use indico_model::questions::{Choice, NewQuestion, Question, QuestionType};
+use indico_model::text::Format;
+use indico_model::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Text;
 use crate::http::{Client, Route, Verb, confirm};
 use crate::markdown;
-use crate::questions::{Kind, Question};
 
 pub(super) const EXPORT: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/survey.json");
 pub(super) const IMPORT: Route =
     Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/questionnaire/import").also(&[EXPORT]);
-
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub(super) struct NewQuestion {
-    title: Title,
-    r#type: Kind,
-    /// For single_choice and multiple_choice.
-    choices: Option<Vec<Title>>,
-    required: Option<bool>,
-    description: Option<String>,
-    /// For a number, which is a whole one.
-    min: Option<i32>,
-    max: Option<i32>,
-    /// A heading that it shares with its neighbours.
-    section: Option<Title>,
-}
 
 #[derive(Deserialize)]
 struct File {
@@ -50,7 +34,7 @@ enum Item {
         title: String,
         description: String,
         is_required: bool,
-        field_type: Kind,
+        field_type: QuestionType,
         field_data: Details,
     },
     Text {
@@ -67,11 +51,11 @@ struct Details {
     min_value: Option<i64>,
     #[serde(alias = "max_choices")]
     max_value: Option<i64>,
-    options: Vec<Choice>,
+    options: Vec<ExportedChoice>,
 }
 
 #[derive(Deserialize)]
-struct Choice {
+struct ExportedChoice {
     option: String,
 }
 
@@ -94,7 +78,11 @@ pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> R
                         required: is_required,
                         min: field_data.min_value,
                         max: field_data.max_value,
-                        choices: field_data.options.into_iter().map(|choice| choice.option).collect(),
+                        choices: field_data
+                            .options
+                            .into_iter()
+                            .map(|it| Choice { caption: it.option, ..Choice::default() })
+                            .collect(),
                         ..Question::default()
                     })
                 }
@@ -114,10 +102,10 @@ pub(super) fn file_of(questions: &[NewQuestion]) -> Result<Value> {
         return Err(Error::invalid_input("questions is empty; a survey needs at least one."));
     }
     let mut sections = Vec::new();
-    for neighbours in questions.chunk_by(|a, b| a.section == b.section) {
-        let item = |new: &NewQuestion| new.item().map_err(|e| e.about(format_args!("Question {:?}", &*new.title)));
+    for neighbours in NewQuestion::check_all(questions)?.chunk_by(|a, b| a.section == b.section) {
+        let item = |question: &Question| item_of(question).map_err(|error| error.about(&question.title));
         let content = neighbours.iter().map(item).collect::<Result<Vec<_>>>()?;
-        sections.push(match neighbours.first().and_then(|first| first.section.as_ref()) {
+        sections.push(match neighbours.first().map(|first| &first.section).filter(|title| !title.is_empty()) {
             Some(title) => json!({"display_as_section": true, "title": title, "description": "", "content": content}),
             None => json!({"display_as_section": false, "content": content}),
         });
@@ -133,44 +121,33 @@ pub(super) async fn import(client: &Client, event: EventId, survey: SurveyId, fi
     confirm(sent, async { Ok((!read(client, event, survey).await?.0.is_empty()).then_some(())) }).await
 }
 
-impl NewQuestion {
-    fn item(&self) -> Result<Value> {
-        let choices = self.choices.as_deref().unwrap_or_default();
-        self.check(choices)?;
-        let options: Vec<_> = choices.iter().map(|choice| json!({"option": choice})).collect();
-        let (field_type, field_data) = match self.r#type {
-            Kind::Text => ("text", json!({"multiline": true})),
-            Kind::Number => ("number", json!({"min_value": self.min, "max_value": self.max})),
-            Kind::YesNo => ("bool", json!({})),
-            Kind::SingleChoice => (
-                "single_choice",
-                json!({"display_type": "radio", "radio_display_type": "vertical", "options": options}),
-            ),
-            Kind::MultipleChoice => ("multiselect", json!({"options": options})),
-        };
-        Ok(json!({
-            "type": "question",
-            "title": self.title,
-            "description": markdown::to_store("description", self.description.as_deref().unwrap_or_default())?,
-            "is_required": self.required.unwrap_or_default(),
-            "field_type": field_type,
-            "field_data": field_data,
-        }))
-    }
-
-    fn check(&self, choices: &[Title]) -> Result<()> {
-        let distinct: std::collections::HashSet<_> = choices.iter().map(|choice| fold(choice)).collect();
-        let complaint = if matches!(self.r#type, Kind::SingleChoice | Kind::MultipleChoice) == choices.is_empty() {
-            "choices go with single_choice and multiple_choice, and they need some."
-        } else if distinct.len() < choices.len() {
-            "one of its choices is there twice."
-        } else if self.r#type != Kind::Number && (self.min.is_some() || self.max.is_some()) {
-            "min and max go with a number only."
-        } else if self.min.zip(self.max).is_some_and(|(min, max)| min >= max) {
-            "min must be less than max."
-        } else {
-            return Ok(());
-        };
-        Err(Error::invalid_input(complaint))
-    }
+fn item_of(question: &Question) -> Result<Value> {
+    let Question { min, max, required, .. } = *question;
+    let options: Vec<_> = question.choices.iter().map(|choice| json!({"option": choice})).collect();
+    let refuse = |why: &str| Err(Error::invalid_input(format!("in a survey, {why}.")));
+    let (field_type, field_data) = match question.kind {
+        QuestionType::Text | QuestionType::Textarea => ("text", json!({"multiline": true})),
+        QuestionType::Number => ("number", json!({"min_value": min, "max_value": max})),
+        QuestionType::YesNo => ("bool", json!({})),
+        QuestionType::SingleChoice => {
+            ("single_choice", json!({"display_type": "radio", "radio_display_type": "vertical", "options": options}))
+        }
+        QuestionType::MultipleChoice if min.is_some_and(|min| !required || min >= options.len() as i64) => {
+            return refuse("only a required question has a min, which is less than the number of its choices");
+        }
+        QuestionType::MultipleChoice if max == Some(0) => return refuse("max must be at least 1"),
+        QuestionType::MultipleChoice => {
+            ("multiselect", json!({"options": options, "min_choices": min, "max_choices": max}))
+        }
+        QuestionType::Date => return refuse("there is no type date; the nearest is text"),
+        QuestionType::Checkbox => return refuse("there is no type checkbox; the nearest is yes_no"),
+    };
+    Ok(json!({
+        "type": "question",
+        "title": question.title,
+        "description": markdown::to_store("description", &question.description)?,
+        "is_required": required,
+        "field_type": field_type,
+        "field_data": field_data,
+    }))
 }

@@ -2,6 +2,7 @@
 
 use calamine::Data;
 use indico_model::ids::{EventId, SurveyId};
+use indico_model::questions::{Choice, Question, QuestionType};
 use indico_model::{Code, Error, Result};
 use scraper::Html;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use serde_json::{Map, Value};
 use super::{Listed, MANAGED, find, questionnaire};
 use crate::html::{select, text_of};
 use crate::http::{Client, Reply, Route, Verb};
-use crate::questions::{self, Kind, Question, in_english, mean};
+use crate::questions::{self, in_english, mean};
 
 const PATH: &str = "event/{event}/manage/surveys/{survey}/submissions.xlsx";
 const EXPORT: Route = Route::get(PATH);
@@ -87,7 +88,8 @@ async fn untranslate(
     questions: &[Question],
     submissions: &mut [Submission],
 ) -> Result<()> {
-    let keys: Vec<_> = questions.iter().filter(|it| it.kind == Kind::YesNo).map(|it| it.number.to_string()).collect();
+    let keys: Vec<_> =
+        questions.iter().filter(|it| it.kind == QuestionType::YesNo).map(|it| it.number.to_string()).collect();
     let answers = submissions.iter_mut().flat_map(|submission| &mut submission.answers);
     let answers: Vec<_> = answers.filter(|(key, _)| keys.contains(key)).map(|(_, answer)| answer).collect();
     if answers.iter().all(|answer| **answer == "Yes" || **answer == "No") {
@@ -136,14 +138,14 @@ fn time_in(cell: &Data) -> String {
 fn answer(question: &Question, cell: &Data) -> Value {
     let text = cell.to_string();
     match question.kind {
-        Kind::Number => text.parse::<i64>().map_or_else(|_| text.into(), Value::from),
-        Kind::MultipleChoice => split(&text, &question.choices).into(),
+        QuestionType::Number => text.parse::<i64>().map_or_else(|_| text.into(), Value::from),
+        QuestionType::MultipleChoice => split(&text, &question.choices).into(),
         _ => text.replace("\r\n", "\n").into(),
     }
 }
 
-fn split<'a>(joined: &'a str, choices: &[String]) -> Vec<&'a str> {
-    questions::split(joined, SEPARATOR, |part| choices.iter().any(|choice| choice == part))
+fn split<'a>(joined: &'a str, choices: &[Choice]) -> Vec<&'a str> {
+    questions::split(joined, SEPARATOR, |part| choices.iter().any(|choice| choice.caption == part))
 }
 
 impl Tally {
@@ -151,19 +153,20 @@ impl Tally {
         let key = question.number.to_string();
         let answers: Vec<_> = submissions.iter().filter_map(|submission| submission.answers.get(&key)).collect();
         let mut counts = Map::new();
-        if matches!(question.kind, Kind::YesNo | Kind::SingleChoice | Kind::MultipleChoice) {
-            counts.extend(question.choices.iter().map(|choice| (choice.clone(), 0.into())));
+        if matches!(question.kind, QuestionType::YesNo | QuestionType::SingleChoice | QuestionType::MultipleChoice) {
+            counts.extend(question.choices.iter().map(|choice| (choice.caption.clone(), 0.into())));
             let chosen = answers.iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(*it), Vec::as_slice));
             for choice in chosen.filter_map(Value::as_str) {
                 let count = counts.entry(choice).or_insert(0.into());
                 *count = (count.as_u64().unwrap_or_default() + 1).into();
             }
         }
-        let is_made_of_others = |choice: &String| {
+        let is_made_of_others = |choice: &Choice| {
             let others: Vec<_> = question.choices.iter().filter(|other| *other != choice).cloned().collect();
-            split(choice, &others).iter().all(|part| others.iter().any(|other| other == part))
+            split(&choice.caption, &others).iter().all(|part| others.iter().any(|other| other.caption == *part))
         };
-        let is_ambiguous = question.kind == Kind::MultipleChoice && question.choices.iter().any(is_made_of_others);
+        let is_ambiguous =
+            question.kind == QuestionType::MultipleChoice && question.choices.iter().any(is_made_of_others);
         let numbers = || answers.iter().filter_map(|answer| answer.as_i64());
         Self {
             number: question.number,
