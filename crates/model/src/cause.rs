@@ -17,6 +17,14 @@ pub enum Cause {
     // Texts
     /// Storing the text would lose something that Markdown cannot hold.
     LosesFormatting,
+    /// Replacing all of a description would lose formatting that an edit of some words keeps.
+    ReplacesFormattedDescription,
+    ReplacesFormattedMinutes,
+    WordsToEditAbsent,
+    WordsToEditRepeated,
+    EditHidesRaisedDigits,
+    EditChangesLayout,
+    PastedPicture,
 
     // Events and access
     /// An event exists, but not yet as it was asked for.
@@ -40,8 +48,28 @@ pub enum Cause {
     NowProtected,
     /// A contribution would be open to people who may not read its event.
     OpenToOutsiders,
-    // Material, minutes and search
 
+    // Material, minutes and search
+    MaterialIsLink,
+    MaterialIsFile,
+    NotAFileAddress,
+    /// An upload is stored, but under its file name.
+    UploadUntitled,
+    MinutesAbsent,
+    /// Minutes were to be replaced by someone who has not read them.
+    MinutesUnread,
+    MinutesChanged,
+    ScanGaveUp,
+    TooManyHits,
+    TooManyTitles,
+
+    // Local files
+    UploadsOff,
+    OutsideUploadFolder,
+    DownloadsOff,
+    DocumentTooLong,
+    DocumentUnreadable,
+    SheetTooLarge,
     // Registration and surveys
     /// A title fits several questions.
     AmbiguousQuestion,

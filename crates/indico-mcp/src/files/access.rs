@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use indico::http::Upload;
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 
 pub const LARGEST_FILE: u64 = 1 << 30;
 
@@ -31,9 +31,7 @@ impl FileAccess {
         let path = expand_home(file_path);
         let opened = match self {
             Self::Nowhere => {
-                return Err(Error::disabled(
-                    "Reading local files is off. Set INDICO_UPLOAD_DIR to the folder that holds them.",
-                ));
+                return Err(Error::disabled("Reading local files is off.").because(Cause::UploadsOff));
             }
             Self::Inside(folder) => open_inside(folder, &path),
             Self::Anywhere => {
@@ -42,9 +40,10 @@ impl FileAccess {
         };
         let sized = opened.and_then(|file| Ok((file.metadata()?.len(), file)));
         let (size, file) = sized.map_err(|error| match (error.kind(), self) {
-            (ErrorKind::PermissionDenied, Self::Inside(folder)) if error.raw_os_error().is_none() => Error::forbidden(
-                format!("{file_path:?} leads outside INDICO_UPLOAD_DIR. Put the file into {}.", folder.display()),
-            ),
+            (ErrorKind::PermissionDenied, Self::Inside(folder)) if error.raw_os_error().is_none() => {
+                Error::forbidden(format!("{file_path:?} leads outside {}.", folder.display()))
+                    .because(Cause::OutsideUploadFolder)
+            }
             (ErrorKind::NotFound, _) => Error::not_found(format!("There is no file {file_path:?}.")),
             _ => Error::invalid_input(format!("{file_path:?} cannot be read: {error}.")),
         })?;

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::process::{ExitCode, Stdio};
 use std::time::Duration;
 
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 
 const DEADLINE: Duration = Duration::from_secs(30);
 const MEMORY_BYTES: u64 = 1 << 30;
-const LARGEST_ANSWER: u64 = 32 << 20;
+const LARGEST_OUTPUT: u64 = 32 << 20;
 
 static CHILDREN: Semaphore = Semaphore::const_new(4);
 
@@ -22,8 +22,8 @@ pub(super) struct Parser {
     pub command: &'static str,
     /// Runs in the child, on the file and the further arguments, and gives JSON.
     pub parse: fn(Vec<u8>, &[String]) -> serde_json::Result<Vec<u8>>,
-    /// What to do about a file that is too much.
-    pub advice: &'static str,
+    /// The cause of the error for a file that takes too long or says too much.
+    pub excess: Cause,
 }
 
 impl Parser {
@@ -34,18 +34,18 @@ impl Parser {
             .spawn(arguments)
             .map_err(|error| Error::unavailable(format!("The file reader cannot start: {error}.")))?;
         let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or_else(crashed)?;
-        let mut answer = Vec::new();
+        let mut json = Vec::new();
         let exchange = async {
             tokio::io::copy(&mut file, &mut input).await?;
             drop(input);
-            output.take(LARGEST_ANSWER).read_to_end(&mut answer).await
+            output.take(LARGEST_OUTPUT).read_to_end(&mut json).await
         };
         let excess = match tokio::time::timeout(DEADLINE, exchange).await {
             Err(_) => format!("Reading the file took over {} s.", DEADLINE.as_secs()),
-            Ok(Ok(size)) if size as u64 == LARGEST_ANSWER => format!("The text is over {} MiB.", LARGEST_ANSWER >> 20),
-            Ok(_) => return serde_json::from_slice(&answer).map_err(|_| crashed()),
+            Ok(Ok(size)) if size as u64 == LARGEST_OUTPUT => format!("The text is over {} MiB.", LARGEST_OUTPUT >> 20),
+            Ok(_) => return serde_json::from_slice(&json).map_err(|_| crashed()),
         };
-        Err(Error::too_large(excess).and(self.advice))
+        Err(Error::too_large(excess).because(self.excess.clone()))
     }
 
     fn spawn(&self, arguments: &[&str]) -> std::io::Result<Child> {
@@ -61,7 +61,7 @@ impl Parser {
             .spawn()
     }
 
-    fn answer(&self, arguments: &[String]) -> std::io::Result<()> {
+    fn parse_input(&self, arguments: &[String]) -> std::io::Result<()> {
         // Not every system enforces these. The limit on time ends a child whose server has gone.
         #[cfg(unix)]
         for (resource, limit) in [
@@ -89,6 +89,6 @@ pub fn run_if_child() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1).filter_map(|argument| argument.into_string().ok());
     let command = arguments.next()?;
     let parser = [super::document::PARSER, super::sheet::PARSER].into_iter().find(|it| it.command == command)?;
-    let outcome = parser.answer(&arguments.collect::<Vec<_>>());
+    let outcome = parser.parse_input(&arguments.collect::<Vec<_>>());
     Some(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

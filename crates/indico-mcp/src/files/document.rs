@@ -5,13 +5,12 @@ use std::io::Cursor;
 use indico::http::Download;
 use indico_documents::{Document, Error as Refusal};
 use indico_model::text::Words;
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 use tokio::io::{AsyncRead, AsyncSeek, AsyncSeekExt, AsyncWrite, AsyncWriteExt};
 
 use super::child::Parser;
 
-pub(super) const PARSER: Parser =
-    Parser { command: "extract-document", parse, advice: "Narrow it with pages or query." };
+pub(super) const PARSER: Parser = Parser { command: "extract-document", parse, excess: Cause::DocumentTooLong };
 
 /// The wanted `pages` that have all the words of `query`.
 pub async fn extract(download: Download, pages: &str, query: &str) -> Result<Document> {
@@ -54,6 +53,6 @@ fn explain(refusal: Refusal) -> Error {
     match refusal {
         Refusal::NoSuchPage { .. } => Error::invalid_input(message),
         Refusal::TooLarge(_) => Error::too_large(message),
-        _ => Error::unsupported(message).and("Open it in another program, by its url or with save."),
+        _ => Error::unsupported(message).because(Cause::DocumentUnreadable),
     }
 }

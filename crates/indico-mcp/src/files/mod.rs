@@ -9,5 +9,5 @@ mod sheet;
 pub use access::{FileAccess, LARGEST_FILE, expand_home};
 pub use child::run_if_child;
 pub use document::extract;
-pub use saving::Destination;
+pub use saving::DownloadFolder;
 pub use sheet::read_sheet;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 use indico::http::Download;
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 use tokio::io::AsyncWriteExt;
 
 use crate::files::FileAccess;
@@ -15,20 +15,15 @@ use crate::files::FileAccess;
 const LONGEST_STEM: usize = 200;
 const LONGEST_EXTENSION: usize = 20;
 
-/// The folder that files are saved to.
-pub struct Destination {
+pub struct DownloadFolder {
     folder: PathBuf,
     dir: Dir,
 }
 
-impl Destination {
-    pub fn new(reach: &FileAccess) -> Result<Self> {
-        let folder = match reach {
-            FileAccess::Nowhere => {
-                return Err(Error::disabled(
-                    "Saving is off. Set INDICO_DOWNLOAD_DIR to a folder; over HTTP it is always off.",
-                ));
-            }
+impl DownloadFolder {
+    pub fn new(access: &FileAccess) -> Result<Self> {
+        let folder = match access {
+            FileAccess::Nowhere => return Err(Error::disabled("Saving is off.").because(Cause::DownloadsOff)),
             FileAccess::Inside(folder) => folder,
             FileAccess::Anywhere => Path::new("."),
         };

@@ -2,15 +2,15 @@
 
 use indico_agenda::sheet::Table;
 use indico_agenda::{Agenda, Programme};
-use indico_model::{Code, Error, Result};
+use indico_model::{Cause, Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::child::Parser;
 
-pub(super) const PARSER: Parser = Parser { command: "extract-sheet", parse, advice: "Keep only the agenda in it." };
+pub(super) const PARSER: Parser = Parser { command: "extract-sheet", parse, excess: Cause::SheetTooLarge };
 
 #[derive(Serialize, Deserialize)]
-enum Answer {
+enum ParsedSheet {
     Table(Table),
     TooLarge(String),
     Invalid(String),
@@ -18,16 +18,16 @@ enum Answer {
 
 pub async fn read_sheet(bytes: &[u8], event: &Programme) -> Result<Agenda> {
     match PARSER.run(&[], bytes).await? {
-        Answer::Table(table) => table.agenda(event),
-        Answer::TooLarge(message) => Err(Error::too_large(message)),
-        Answer::Invalid(message) => Err(Error::invalid_input(message)),
+        ParsedSheet::Table(table) => table.agenda(event),
+        ParsedSheet::TooLarge(message) => Err(Error::too_large(message)),
+        ParsedSheet::Invalid(message) => Err(Error::invalid_input(message)),
     }
 }
 
 fn parse(bytes: Vec<u8>, _: &[String]) -> serde_json::Result<Vec<u8>> {
     serde_json::to_vec(&match Table::find(&bytes) {
-        Ok(table) => Answer::Table(table),
-        Err(error) if error.code == Code::TooLarge => Answer::TooLarge(error.message),
-        Err(error) => Answer::Invalid(error.message),
+        Ok(table) => ParsedSheet::Table(table),
+        Err(error) if error.code == Code::TooLarge => ParsedSheet::TooLarge(error.message),
+        Err(error) => ParsedSheet::Invalid(error.message),
     })
 }

@@ -18,6 +18,17 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
 
         // Texts
         Cause::LosesFormatting => "Give drop_formatting: true to accept that.",
+        Cause::ReplacesFormattedDescription => {
+            "Use description_edit to change some words and keep the rest, or pass drop_formatting."
+        }
+        Cause::ReplacesFormattedMinutes => {
+            "Use mode \"edit\" with find and text to change some words and keep the rest, or pass drop_formatting."
+        }
+        Cause::WordsToEditAbsent => "Read it again, and copy the words from there.",
+        Cause::WordsToEditRepeated => "Add the words beside it, to both find and text.",
+        Cause::EditHidesRaisedDigits => "Give both as they are read, such as 10<sup>53</sup>.",
+        Cause::EditChangesLayout => "Edit fewer words at a time, without markup, or replace the whole text.",
+        Cause::PastedPicture => "Leave it out, or keep it by editing with find and text.",
 
         // Events and access
         Cause::EventUnfinished => "Correct it with update_event.",
@@ -37,8 +48,28 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::NowUnscheduled => "Place it with schedule_contribution.",
         Cause::NowProtected => "update_access changes that.",
         Cause::OpenToOutsiders => "With update_access, first let them read the event, or protect the talk.",
-        // Material, minutes and search
 
+        // Material, minutes and search
+        Cause::MaterialIsLink => "It takes url and not file_path.",
+        Cause::MaterialIsFile => "It takes file_path and not url.",
+        Cause::NotAFileAddress => {
+            "Take it from list_material; read an event with get_event, and minutes with read_minutes."
+        }
+        Cause::UploadUntitled => "Set its title with update_material.",
+        Cause::MinutesAbsent => "Append to start them.",
+        Cause::MinutesUnread => "To replace them, give the revision_id from read_minutes; or append.",
+        Cause::MinutesChanged => "Read them again.",
+        Cause::ScanGaveUp => "Go on from that date, or choose a narrower category.",
+        Cause::TooManyHits => "Add words, or give event_id, category_id or dates.",
+        Cause::TooManyTitles => "Add words, a category or dates.",
+
+        // Local files
+        Cause::UploadsOff => "Set INDICO_UPLOAD_DIR to the folder that holds them.",
+        Cause::OutsideUploadFolder => "Put the file into that folder, which INDICO_UPLOAD_DIR sets.",
+        Cause::DownloadsOff => "Set INDICO_DOWNLOAD_DIR to a folder; over HTTP it is always off.",
+        Cause::DocumentTooLong => "Narrow it with pages or query.",
+        Cause::DocumentUnreadable => "Open it in another program, by its url or with save.",
+        Cause::SheetTooLarge => "Keep only the agenda in it.",
         // Registration and surveys
         Cause::AmbiguousQuestion => "Give its number, as in #2.",
         Cause::AmbiguousChoices => "Give them one by one, in choices.",

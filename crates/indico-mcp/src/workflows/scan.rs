@@ -1,96 +1,99 @@
 //! Going through a category only as far as a page of results needs.
 
-use indico::contents::Contents;
-use indico::events::{Event, Scan};
-use indico_model::Result;
+use futures::future::try_join_all;
+use indico::contents::{self, Contents};
+use indico::events::{self, Event, Scan};
+use indico::{Client, Route};
 use indico_model::text::Words;
 use indico_model::time::{LocalTime, Timestamp};
+use indico_model::{Cause, Result, Warning};
 
-use crate::runtime::Call;
-use crate::tools::common::rows::EventRow;
+pub const IN_CONTENTS: Route = Route::group(&[events::SCAN_IDS, contents::READ]);
 
 /// A search gives up after this many events without a match: over ten years of a weekly meeting.
 const MOST_MISSES: usize = 600;
 
-pub struct Gathered<R> {
-    pub rows: Vec<R>,
+/// A list from its start, with more items than were wanted or else all that there are.
+pub struct ListStart<T> {
+    pub items: Vec<T>,
+    pub is_incomplete: bool,
+}
+
+impl<T> ListStart<T> {
+    pub fn whole(items: Vec<T>) -> Self {
+        Self { items, is_incomplete: false }
+    }
+}
+
+pub struct Scanned<T> {
+    pub list: ListStart<T>,
     /// The start of the last event looked at, if the search gave up.
     pub gave_up_at: Option<(Timestamp, LocalTime)>,
-}
-
-/// The rows so far, and the events that gave none.
-struct Harvest<R> {
-    gathered: Gathered<R>,
+    /// How many events gave no item.
     misses: usize,
-    wanted: usize,
 }
 
-impl<R> Harvest<R> {
-    fn new(wanted: usize) -> Self {
-        Self { gathered: Gathered { rows: Vec::new(), gave_up_at: None }, misses: 0, wanted }
+impl<T> Scanned<T> {
+    fn new() -> Self {
+        Self { list: ListStart::whole(Vec::new()), gave_up_at: None, misses: 0 }
     }
 
     /// How many events to take next; `None` to stop.
-    fn next_batch(&self, call: &Call, scan: &Scan) -> Option<usize> {
-        let Gathered { rows, gave_up_at } = &self.gathered;
-        if scan.is_done() || gave_up_at.is_some() {
+    fn next_batch(&mut self, scan: &Scan, wanted: usize) -> Option<usize> {
+        if scan.is_done() || self.gave_up_at.is_some() {
             return None;
         }
-        // One row more than the page takes shows that there is a next page.
-        if rows.len() > self.wanted {
-            call.mark_incomplete();
-            return None;
-        }
-        Some(self.wanted + 2 - rows.len() + self.misses)
+        // One item more than the page takes shows that there is a next page.
+        self.list.is_incomplete = self.list.items.len() > wanted;
+        (!self.list.is_incomplete).then(|| wanted + 2 - self.list.items.len() + self.misses)
     }
 
-    fn add(&mut self, event: &Event, rows: impl IntoIterator<Item = R>) {
-        if self.gathered.gave_up_at.is_some() {
-            return;
+    fn add(&mut self, event: &Event, items: Vec<T>) {
+        if self.gave_up_at.is_none() {
+            self.misses += usize::from(items.is_empty());
+            self.gave_up_at = (self.misses == MOST_MISSES).then(|| (event.start, event.zone.local(event.start)));
+            self.list.items.extend(items);
         }
-        let before = self.gathered.rows.len();
-        self.gathered.rows.extend(rows);
-        self.misses += usize::from(self.gathered.rows.len() == before);
-        self.gathered.gave_up_at = (self.misses == MOST_MISSES).then(|| (event.start, event.zone.local(event.start)));
     }
-}
 
-impl<R> Gathered<R> {
-    /// The rows, with a warning if there may be others.
-    pub fn reported(self, call: &Call) -> Vec<R> {
+    /// Warns if the search gave up.
+    pub fn finish(self, client: &Client) -> ListStart<T> {
         if let Some((_, time)) = self.gave_up_at {
-            call.warn(format!(
-                "Not complete: after {MOST_MISSES} events without a match, the search stopped at {}. Go on from that \
-                 date, or choose a narrower category.",
-                time.date()
-            ));
+            let day = time.date();
+            let message =
+                format!("Not complete: after {MOST_MISSES} events without a match, the search stopped at {day}.");
+            client.warn(Warning::because(Cause::ScanGaveUp, message));
         }
-        self.rows
+        self.list
     }
 }
 
-pub async fn events_titled(call: &Call, mut scan: Scan, words: &Words) -> Result<Gathered<EventRow>> {
-    let mut harvest = Harvest::new(call.items_wanted());
-    while let Some(size) = harvest.next_batch(call, &scan) {
+pub async fn events_titled(mut scan: Scan, words: &Words, wanted: usize) -> Result<Scanned<Event>> {
+    let mut scanned = Scanned::new();
+    while let Some(size) = scanned.next_batch(&scan, wanted) {
         for event in scan.next_events(size).await? {
-            harvest.add(&event, words.all_in([&event.title]).then(|| EventRow::new(&event)));
+            scanned.add(&event, Vec::from_iter(words.all_in([&event.title]).then(|| event.clone())));
         }
     }
-    Ok(harvest.gathered)
+    Ok(scanned)
 }
 
-/// The rows that `rows_of` makes of each event's contents, until there are more than `wanted`.
-pub async fn in_contents<R>(
-    call: &Call,
+/// The items that `items_of` finds in each event's contents, until there are more than `wanted`.
+pub async fn in_contents<T>(
+    client: &Client,
     mut scan: Scan,
+    with_hidden_material: bool,
     wanted: usize,
-    rows_of: impl Fn(Contents) -> Vec<R>,
-) -> Result<Gathered<R>> {
-    let mut harvest = Harvest::new(wanted);
-    while let Some(size) = harvest.next_batch(call, &scan) {
-        for contents in scan.next_contents(size).await? {
-            harvest.add(&contents.event.clone(), rows_of(contents));
+    items_of: impl Fn(&Contents) -> Vec<T>,
+) -> Result<Scanned<T>> {
+    let mut scanned = Scanned::new();
+    while let Some(size) = scanned.next_batch(&scan, wanted) {
+        let mut batch = Contents::read_many(client, &scan.next_ids(size).await?).await?;
+        batch.retain(|contents| scan.has_in_window(&contents.event));
+        if with_hidden_material {
+            try_join_all(batch.iter_mut().map(|contents| contents.add_hidden_material(client))).await?;
         }
+        batch.iter().for_each(|contents| scanned.add(&contents.event, items_of(contents)));
     }
-    Ok(harvest.gathered)
+    Ok(scanned)
 }

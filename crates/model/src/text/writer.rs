@@ -6,7 +6,7 @@ use super::html::{is_preformatted, legacy};
 use super::print::{self, Dialect};
 use super::reader::is_plain;
 use super::{Format, INDENT_GUARD, comma_list, commonmark, python, shorten};
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 
 impl Format {
     /// What to store so that Indico shows `markdown` as CommonMark with tables and strike-through would.
@@ -82,8 +82,9 @@ fn check(markdown: &str) -> Result<()> {
         None => Ok(()),
         Some(PASTED_PICTURE) => Err(Error::invalid_input(format!(
             "A picture's address must be on the web: Indico shows none from a data: address, and {PASTED_PICTURE} only \
-             stands for one. Leave it out, or keep it by editing with find and text."
-        ))),
+             stands for one."
+        ))
+        .because(Cause::PastedPicture)),
         Some(address) => Err(Error::invalid_input(format!(
             "Indico would drop the address {:?}: it links only to http, https, mailto and tel. Give it as plain text.",
             shorten(address, 80)

@@ -1,3 +1,4 @@
+use indico_model::Cause;
 use indico_model::text::{Format, TextChange};
 
 use crate::{assert_pairs, edit, replace};
@@ -92,10 +93,10 @@ fn an_edit_that_is_unclear_or_not_about_words_is_refused() {
 fn replacing_names_what_would_be_lost_and_the_way_out() {
     let stored = "<p><u style='color:red'>a</u>&nbsp;b <img src='data:,AA'></p>";
     assert_eq!(replace(stored, Format::Html, "a b ![](pasted-picture)\n"), Ok(None));
-    let refusal = replace(stored, Format::Html, "c").unwrap_err().message;
-    for words in ["colours, pasted pictures, underlining", "description_edit", "drop_formatting"] {
-        assert!(refusal.contains(words), "{refusal}");
-    }
+    let refusal = replace(stored, Format::Html, "c").unwrap_err();
+    assert!(refusal.message.contains("colours, pasted pictures, underlining"), "{refusal}");
+    assert_eq!(refusal.causes, [Cause::ReplacesFormattedDescription]);
+    assert_eq!(replace(stored, Format::MinutesHtml, "c").unwrap_err().causes, [Cause::ReplacesFormattedMinutes]);
     let dropped = TextChange::whole("c ![](pasted-picture)", true).apply(stored, Format::Html);
     assert_eq!(dropped, Ok(Some("<p>c</p>".to_owned())));
     assert!(edit(stored, Format::LegacyHtml, "b", "c").unwrap_err().message.contains("colours"));

@@ -1,3 +1,4 @@
+use indico_model::Cause;
 use indico_model::text::{Format, markdown_to_html, shows_the_same};
 
 use crate::cases::Generator;
@@ -65,7 +66,11 @@ fn one_word_changes_by_an_edit_and_by_a_replacement_unless_that_is_refused() {
                     // To Indico's Markdown `\<b>` is a tag, which makes later code blocks bold.
                     let is_formatted =
                         if format == Format::Markdown { stored.contains("\\<b>") } else { seed % 2 == 1 };
-                    assert!(is_formatted && refusal.message.contains("edit"), "{refusal} {about}");
+                    let can_be_edited = matches!(
+                        refusal.causes[..],
+                        [Cause::ReplacesFormattedDescription | Cause::ReplacesFormattedMinutes | Cause::PastedPicture]
+                    );
+                    assert!(is_formatted && can_be_edited, "{refusal} {about}");
                 }
             }
         }

@@ -3,6 +3,7 @@ use indico_model::text::TextEdit;
 use indico_model::{EntryKind, Place, Title};
 
 use super::entry_change::{EntryChange, entry_of_kind};
+use crate::tools::common::description::refuse_both;
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{self, LiveProgramme};
 
@@ -29,6 +30,7 @@ struct Parameters {
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    refuse_both(given.description.as_ref(), given.description_edit.as_ref())?;
     let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
     live.drop_formatting = given.drop_formatting;
     let (key, mut draft) = (entry_of_kind(&live, given.entry_id, EntryKind::Break)?, live.draft());

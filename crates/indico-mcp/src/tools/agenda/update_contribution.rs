@@ -1,9 +1,10 @@
 use indico::contributions::{self, ContributionEdit};
 use indico_model::people::PeopleEdit;
-use indico_model::text::{TextChange, TextEdit};
+use indico_model::text::TextEdit;
 use indico_model::{Minutes, Place, Title};
 
 use super::entry_change::{Shifted, shifted};
+use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
 use crate::workflows::contribution_edit::{self, ContributionUpdate};
 
@@ -54,7 +55,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Update> {
     let Parameters { event_id, contribution_id, title, drop_formatting, people, place, keywords, .. } = given;
     let edit = ContributionEdit {
         title,
-        description: TextChange::of_description(given.description, given.description_edit, drop_formatting)?,
+        description: description_change(given.description, given.description_edit, drop_formatting)?,
         drop_formatting,
         duration: given.duration_minutes,
         owns_place: false,

@@ -1,7 +1,8 @@
 use indico::sessions::{self, SessionEdit};
-use indico_model::text::{TextChange, TextEdit};
+use indico_model::text::TextEdit;
 use indico_model::{Minutes, Place, Title};
 
+use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -36,7 +37,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<impl Change> {
     let Parameters {
         event_id, session_id, title, code, default_contribution_minutes: contribution_length, place, ..
     } = given;
-    let description = TextChange::of_description(given.description, given.description_edit, given.drop_formatting)?;
+    let description = description_change(given.description, given.description_edit, given.drop_formatting)?;
     let edit = SessionEdit { title, description, code, contribution_length, place }
         .prepare(call.client(), event_id, session_id)
         .await?;

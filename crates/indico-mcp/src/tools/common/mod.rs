@@ -1,5 +1,6 @@
 //! Parts of parameters and results that look the same in every tool.
 
+pub mod description;
 pub mod drawing;
 pub mod guarded;
 pub mod owner;

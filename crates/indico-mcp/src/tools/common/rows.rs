@@ -1,7 +1,7 @@
 //! How things appear in lists, the same in every tool.
 
 use indico::Client;
-use indico::contributions::{self, Contribution, Slot, Subcontribution};
+use indico::contributions::{self, Contribution, Subcontribution};
 use indico::events::Event;
 use indico::material::Folder;
 use indico::timetable::Entry;
@@ -9,41 +9,52 @@ use indico_model::ids::{
     AttachmentId, CategoryId, ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId, SubcontributionId,
 };
 use indico_model::people::StoredPerson;
-use indico_model::time::{LocalTime, Timestamp, Zone};
+use indico_model::time::{LocalTime, Zone};
 use indico_model::{EntryKind, EventType};
 use serde::Serialize;
+
+use crate::runtime::Call;
+use crate::workflows::scan::ListStart;
+use crate::workflows::timing::Timing;
 
 /// A row names this many people; some talks have a whole collaboration.
 const NAMES_IN_A_ROW: usize = 10;
 
 pub fn names<'a>(people: impl IntoIterator<Item = &'a StoredPerson>) -> Vec<String> {
-    let mut people = people.into_iter().map(StoredPerson::name);
-    let mut names: Vec<_> = people.by_ref().take(NAMES_IN_A_ROW).collect();
-    names.extend(Some(people.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
+    abridged(people.into_iter().map(StoredPerson::name))
+}
+
+pub fn abridged(all: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut all = all.into_iter();
+    let mut names: Vec<_> = all.by_ref().take(NAMES_IN_A_ROW).collect();
+    names.extend(Some(all.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
     names
 }
 
+/// The rows of a list that was read only as far as the call's page needs.
+pub fn rows_of<T, R: From<T>>(call: &Call, list: ListStart<T>) -> Vec<R> {
+    if list.is_incomplete {
+        call.mark_incomplete();
+    }
+    list.items.into_iter().map(R::from).collect()
+}
+
 /// When something in an event takes place.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub struct When {
-    /// `None` for what is unscheduled.
-    pub start: Option<LocalTime>,
+    start: Option<LocalTime>,
     /// Only where there is no `start`.
     event_start: Option<LocalTime>,
     timezone: Option<Zone>,
 }
 
-impl When {
-    /// `event` is `None` where the caller may see the thing but not its event.
-    pub fn new(start: Option<Timestamp>, event: Option<&Event>) -> Self {
-        let zone = event.map(|event| event.zone.clone()).or(start.map(|_| Zone::UTC));
-        let local = |instant: Option<Timestamp>| Some(zone.as_ref()?.local(instant?));
-        let event_start = event.filter(|_| start.is_none()).map(|event| event.start);
-        Self { start: local(start), event_start: local(event_start), timezone: zone }
-    }
-
-    pub fn of(slot: &Slot) -> Self {
-        Self { start: Some(slot.start), event_start: None, timezone: Some(slot.timezone.clone()) }
+impl From<Timing> for When {
+    fn from(timing: Timing) -> Self {
+        match timing {
+            Timing::Starts(start, zone) => Self { start: Some(start), event_start: None, timezone: Some(zone) },
+            Timing::EventStarts(start, zone) => Self { start: None, event_start: Some(start), timezone: Some(zone) },
+            Timing::Unknown => Self::default(),
+        }
     }
 }
 
@@ -196,6 +207,12 @@ pub struct EventRow {
     cancelled: Option<bool>,
     label: Option<String>,
     url: String,
+}
+
+impl From<Event> for EventRow {
+    fn from(event: Event) -> Self {
+        Self::new(&event)
+    }
 }
 
 impl EventRow {

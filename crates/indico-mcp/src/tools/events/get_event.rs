@@ -1,5 +1,5 @@
 use indico::contributions::{self, Slots};
-use indico::events::{self, CalendarDetails, Label};
+use indico::events::{self, CalendarDetails};
 use indico_model::people::StoredPerson;
 use indico_model::text::html_to_markdown;
 use indico_model::time::{LocalTime, Zone};
@@ -67,6 +67,13 @@ struct EventDetails {
     sessions: Option<Vec<SessionRow>>,
 }
 
+#[derive(Serialize)]
+struct Label {
+    title: String,
+    message: Option<String>,
+    not_happening: bool,
+}
+
 async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<EventDetails> {
     let client = call.client();
     let id = event_id.ok_or_else(|| Error::invalid_input("Give event_id, or a link to the event as instance."))?;
@@ -110,7 +117,11 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
         category_id,
         category,
         protected: event.is_protected,
-        label: event.label,
+        label: event.label.map(|label| Label {
+            title: label.title,
+            message: label.message,
+            not_happening: label.not_happening,
+        }),
         chairs: event.chairs,
         keywords: event.keywords,
         description: html_to_markdown(&event.description_html),
@@ -122,7 +133,7 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
 fn or_warn<T: Default>(call: &Call, part: Result<T>, tolerated: Code, consequence: &str) -> Result<T> {
     match part {
         Err(error) if error.code == tolerated => {
-            call.warn(format!("{consequence} {error}"));
+            call.warn(format!("{consequence} {}", call.advised(error)));
             Ok(T::default())
         }
         other => other,

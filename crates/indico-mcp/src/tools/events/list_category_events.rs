@@ -2,7 +2,7 @@ use indico::events::{self, Scan};
 use indico_model::text::Words;
 use indico_model::time::{Day, Window};
 
-use crate::tools::common::rows::EventList;
+use crate::tools::common::rows::{EventList, rows_of};
 use crate::tools::prelude::*;
 use crate::workflows::scan::events_titled;
 
@@ -30,5 +30,6 @@ async fn run(
 ) -> Result<EventList> {
     let window = Window::new(from_date.or(Some(Day::TODAY)), to_date)?;
     let scan = Scan::new(call.client(), category_id, window, newest_first);
-    Ok(EventList { events: events_titled(&call, scan, &Words::new(query.as_deref())).await?.reported(&call) })
+    let scanned = events_titled(scan, &Words::new(query.as_deref()), call.items_wanted()).await?;
+    Ok(EventList { events: rows_of(&call, scanned.finish(call.client())) })
 }

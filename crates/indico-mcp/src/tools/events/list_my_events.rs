@@ -1,4 +1,4 @@
-use indico::events::{self, MOST_OF_MINE};
+use indico::events::{self, Dashboard, MOST_ON_DASHBOARD};
 use indico_model::text::comma_list;
 use indico_model::time::{Day, Window};
 
@@ -8,10 +8,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "List the events that the token's user manages, speaks at, attends or has as favourites, by \
         date. get_event gives an event's video-call link.";
-    Tool::read("list_my_events", description, run)
-        .lists(&["events"])
-        .default_limit(50)
-        .routes(&[events::MINE, events::READ])
+    Tool::read("list_my_events", description, run).lists(&["events"]).default_limit(50).routes(&[events::DASHBOARD])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,16 +20,16 @@ struct Parameters {
 
 async fn run(call: Call, Parameters { from_date, to_date }: Parameters) -> Result<EventList> {
     let window = Window::new(from_date.or(Some(Day::TODAY)), to_date)?;
-    let mine = events::mine(call.client(), window).await?;
-    if mine.is_cut_off {
-        call.warn(format!("May not be complete: Indico names only the {MOST_OF_MINE} events nearest to today."));
+    let dashboard = Dashboard::read(call.client(), window).await?;
+    if dashboard.is_cut_off {
+        call.warn(format!("May not be complete: Indico names only the {MOST_ON_DASHBOARD} events nearest to today."));
     }
-    if !mine.closed.is_empty() {
+    if !dashboard.closed.is_empty() {
         call.warn(format!(
             "The user also has a part in events that they may not open: event_id {}. get_timetable shows any talk of \
              theirs there.",
-            comma_list(&mine.closed, 30)
+            comma_list(&dashboard.closed, 30)
         ));
     }
-    Ok(EventList { events: mine.events.iter().map(EventRow::new).collect() })
+    Ok(EventList { events: dashboard.events.iter().map(EventRow::new).collect() })
 }

@@ -1,9 +1,10 @@
 use indico::events::{self, EventEdit};
 use indico_model::people::PeopleEdit;
-use indico_model::text::{TextChange, TextEdit};
+use indico_model::text::TextEdit;
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Changes, Email, Place, Title};
 
+use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
 use crate::workflows::event_dates::{self, Move};
 
@@ -54,7 +55,7 @@ struct Updated {
 async fn run(call: Call, given: Parameters) -> Result<Updated> {
     let Parameters { event_id, title, place, people, contact_title, contact_emails, contact_phones, keywords, .. } =
         given;
-    let description = TextChange::of_description(given.description, given.description_edit, given.drop_formatting)?;
+    let description = description_change(given.description, given.description_edit, given.drop_formatting)?;
     let client = call.client();
     let edit = EventEdit { title, description, place, people, contact_title, contact_emails, contact_phones, keywords };
     let was_published = async {

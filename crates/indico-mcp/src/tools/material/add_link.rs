@@ -1,13 +1,13 @@
-use indico::material::{self, LinkUrl};
-use indico_model::Title;
+use indico::material::{self, NewAttachment};
+use indico_model::{LinkUrl, Title};
 
-use super::{Attached, folder_title};
+use super::attached::{Addition, folder_title};
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Attach a link to an event, or to one of its sessions, talks or subcontributions.";
-    Tool::old_write("add_link", Effects::ADDS, description, run).routes(&[material::ADD_LINK])
+    Tool::write("add_link", Effects::ADDS, description, prepare).routes(&[material::ADD_LINK])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,7 +21,7 @@ struct Parameters {
     folder: Option<String>,
 }
 
-async fn run(call: Call, Parameters { event_id, url, title, within, folder }: Parameters) -> Result<Attached> {
+async fn prepare(call: Call, Parameters { event_id, url, title, within, folder }: Parameters) -> Result<Addition> {
     let (owner, folder) = (within.owner(event_id)?, folder_title(&folder.unwrap_or_default())?);
-    Ok(Attached::added(&call, owner, material::add_link(call.client(), owner, &url, &title, folder.as_ref()).await?))
+    Ok(Addition { owner, new: NewAttachment::link(call.client(), owner, &url, &title, folder.as_ref()).await? })
 }

@@ -1,11 +1,11 @@
-use indico::material;
+use indico::material::{self, AttachmentDeletion};
 
-use super::Attached;
+use super::attached::Attached;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Delete a file or link. This cannot be undone. attachment_id comes from list_material.";
-    Tool::old_write("delete_material", Effects::DELETES, description, run).routes(&[material::DELETE])
+    Tool::write("delete_material", Effects::DELETES, description, prepare).routes(&[material::DELETE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,7 +21,23 @@ struct Deleted {
     deleted: bool,
 }
 
-async fn run(call: Call, Parameters { event_id, attachment_id }: Parameters) -> Result<Deleted> {
-    let (owner, title) = material::delete(call.client(), event_id, attachment_id).await?;
-    Ok(Deleted { attached: Attached::new(owner, attachment_id, title), deleted: true })
+struct Deletion {
+    attached: Attached,
+    deletion: AttachmentDeletion,
+}
+
+async fn prepare(call: Call, Parameters { event_id, attachment_id }: Parameters) -> Result<Deletion> {
+    let deletion = AttachmentDeletion::prepare(call.client(), event_id, attachment_id).await?;
+    Ok(Deletion { attached: Attached::new(deletion.owner(), Some(attachment_id), deletion.title()), deletion })
+}
+
+impl Change for Deletion {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::new(&self.attached, self.deletion.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        self.deletion.delete(writer).await?;
+        Ok(Receipt::new(Deleted { attached: self.attached, deleted: true }))
+    }
 }

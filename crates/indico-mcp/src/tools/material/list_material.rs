@@ -4,14 +4,13 @@ use indico::{Owner, material};
 use crate::tools::common::owner::Within;
 use crate::tools::common::rows::MaterialRow;
 use crate::tools::prelude::*;
-use crate::workflows::search::warn_of_draft;
 
 pub fn tool() -> Tool {
     let description = "List the files and links of a session, talk or subcontribution; with event_id alone, all in \
         the event. Gives attachment_id for read_material.";
     Tool::read("list_material", description, run)
         .lists(&["material"])
-        .routes(&[indico::contents::CONTENTS, material::LIST_ALL])
+        .routes(&[indico::contents::READ, material::LIST_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,7 +47,7 @@ async fn run(call: Call, Parameters { event_id, within }: Parameters) -> Result<
         Owner::Event(_) => {
             let mut contents = Contents::read(call.client(), event_id).await?;
             contents.add_hidden_material(call.client()).await?;
-            warn_of_draft(&call, &contents);
+            contents.warn_if_draft(call.client());
             contents
                 .parts
                 .into_iter()

@@ -1,16 +1,17 @@
 use std::path::PathBuf;
 
-use indico::material::{self, Content, File, Material};
-use indico::{Client, Route};
+use indico::Route;
+use indico::material::{Content, DOWNLOAD, File, Material};
 use indico_documents::{Document, MAX_BYTES, PageSelection};
 use indico_model::text::comma_list;
 
-use crate::files::{Destination, LARGEST_FILE, extract};
+use crate::files::{DownloadFolder, LARGEST_FILE, extract};
 use crate::runtime::Image;
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
+use crate::workflows::material;
 
-const ROUTES: &[Route] = &[material::FIND, material::DOWNLOAD];
+const ROUTES: &[Route] = &[material::FIND, DOWNLOAD];
 
 pub fn tool() -> Tool {
     let description = "Read slides or a document as text by page (PDF, PPTX with notes, DOCX, ODP, text), or see an \
@@ -64,7 +65,7 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
     if given.save && (pages.is_some() || given.query.is_some()) {
         return Err(Error::invalid_input("save takes the whole file; leave out pages and query."));
     }
-    let destination = given.save.then(|| Destination::new(call.downloads())).transpose()?;
+    let destination = given.save.then(|| DownloadFolder::new(call.downloads())).transpose()?;
     let (client, Material { attachment, title, content }) = find(&call, &given).await?;
     let mut read = Read { title, ..Read::default() };
     if let Some((owner, id)) = attachment {
@@ -91,12 +92,12 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
 
 async fn find(call: &Call, given: &Parameters) -> Result<(Client, Material)> {
     match (&given.url, given.event_id, given.attachment_id) {
-        (None, Some(event), Some(id)) => Ok((call.client().clone(), Material::find(call.client(), event, id).await?)),
+        (None, Some(event), Some(id)) => Ok((call.client().clone(), material::by_id(call.client(), event, id).await?)),
         (Some(url), _, None) => {
             let (client, link) = call.client_for(url)?;
             let link = link.ok_or_else(|| Error::invalid_input("url must be a whole address."))?;
             let client = client.declaring(ROUTES);
-            let material = Material::at(&client, &link).await?;
+            let material = material::by_address(&client, &link).await?;
             Ok((client, material))
         }
         _ => Err(Error::invalid_input("Give either event_id and attachment_id, or url.")),

@@ -1,13 +1,15 @@
-use indico::material::{self, LinkUrl, MaterialEdit};
-use indico_model::{Changes, Title};
+use indico::material::{self, AttachmentEdit, EditedAttachment, PreparedEdit};
+use indico_model::{LinkUrl, Title};
 
-use super::{Attached, folder_title};
+use super::attached::{Attached, folder_title};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Rename or move a file or link, change a link's url, or upload a new version of a file. Its \
         protection is kept. attachment_id comes from list_material.";
-    Tool::old_write("update_material", Effects::EDITS, description, run).routes(&[material::EDIT])
+    // Each call with a file adds a version.
+    let effects = Effects { repeatable: false, ..Effects::EDITS };
+    Tool::write("update_material", effects, description, prepare).routes(&[material::EDIT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -22,22 +24,33 @@ struct Parameters {
     file_path: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Updated {
-    #[serde(flatten)]
-    attached: Attached,
-    changed: Changes,
+struct Update {
+    attachment_id: AttachmentId,
+    edit: PreparedEdit,
 }
 
-async fn run(
+async fn prepare(
     call: Call,
     Parameters { event_id, attachment_id, title, folder, url, file_path }: Parameters,
-) -> Result<Updated> {
+) -> Result<Update> {
     if title.is_none() && folder.is_none() && url.is_none() && file_path.is_none() {
         return Err(Error::invalid_input("Give title, folder, url or file_path."));
     }
     let folder = folder.as_deref().map(folder_title).transpose()?;
     let file = file_path.map(|path| call.uploads().open(&path)).transpose()?;
-    let edited = MaterialEdit { title, folder, url, file }.save(call.client(), event_id, attachment_id).await?;
-    Ok(Updated { attached: Attached::new(edited.owner, attachment_id, Some(edited.title)), changed: edited.changes })
+    let edit = AttachmentEdit { title, folder, url, file }.prepare(call.client(), event_id, attachment_id).await?;
+    Ok(Update { attachment_id, edit })
+}
+
+impl Change for Update {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let EditedAttachment { title, changes } = self.edit.preview(client).await?;
+        Ok(Preview::new(Attached::new(self.edit.owner(), Some(self.attachment_id), &title), changes))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let owner = self.edit.owner();
+        let EditedAttachment { title, changes } = self.edit.save(writer).await?;
+        Ok(Receipt::changed(Attached::new(owner, Some(self.attachment_id), &title), changes))
+    }
 }

@@ -1,106 +1,112 @@
 //! Indico's iCalendar files. They are its quickest lists of events, and the only place where a reader finds an event's
 //! contacts and the link that a video plugin adds.
 
+use icalendar::parser::{Component, read_calendar_simple, unfold};
 use indico_model::ids::{EventId, SessionId};
 use indico_model::time::Timestamp;
 use indico_model::{Error, Result};
 
-use super::Event;
-use super::scan::Listed;
 use crate::html::numbers_after;
-use crate::http::{Client, Reply, Route, Target};
+use crate::http::{Client, Route, Target};
 
 pub const CALENDAR: Route = Route::get("event/{event}/event.ics").also(&[OF_SESSION]);
 const OF_SESSION: Route = Route::get("event/{event}/sessions/{session}/session.ics");
-
-/// Found in the addresses of video calls that people paste into a description or location.
-const VIDEO_SERVICES: &[&str] = &[
-    "zoom.us/",
-    "zoomgov.com/",
-    "zoom-x.de/",
-    "teams.microsoft.com/",
-    "meet.google.com/",
-    "meet.jit.si/",
-    "webex.com/",
-];
 
 #[derive(Debug, Clone, Default)]
 pub struct CalendarDetails {
     pub contact_emails: Vec<String>,
     pub contact_phones: Vec<String>,
-    description: String,
+    pub(super) description: String,
 }
 
 impl CalendarDetails {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        client
-            .read(CALENDAR.at(&[&event]))
-            .parse(|reply| Self::parse(&reply.body).ok_or_else(|| reply.not_from_indico()))
-            .await
+        fetch(client, CALENDAR.at(&[&event]), Self::of).await?.into_iter().next().ok_or_else(unknown_layout)
     }
 
-    /// When a session's first block starts; `None` if it has none.
-    pub async fn session_start(client: &Client, event: EventId, session: SessionId) -> Result<Option<Timestamp>> {
-        let calendar = client.read(OF_SESSION.at(&[&event, &session]));
-        calendar.parse(|reply| Ok(time_in(whole(reply)?, "DTSTART"))).await
-    }
-
-    fn parse(file: &[u8]) -> Option<Self> {
-        let unfolded = String::from_utf8_lossy(file).replace("\r\n ", "");
-        let (_, event) = unfolded.split_once("BEGIN:VEVENT")?;
-        let text = |name: &str| {
-            let value = event.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
-            let parts = value.unwrap_or_default().split("\\\\");
-            parts
-                .map(|part| part.replace("\\n", "\n").replace("\\;", ";").replace("\\,", ","))
-                .collect::<Vec<_>>()
-                .join("\\")
-        };
-        let contacts = text("CONTACT");
-        let contacts = contacts.split(';').filter(|contact| !contact.is_empty()).map(str::to_owned);
+    fn of(event: &Component) -> Self {
+        let contacts = text(event, "CONTACT").split(';').filter(|contact| !contact.is_empty()).map(str::to_owned);
         let (contact_emails, contact_phones) = contacts.partition(|contact| contact.contains('@'));
-        Some(Self { contact_emails, contact_phones, description: text("DESCRIPTION") })
-    }
-
-    /// The link of the event's video call: a plugin's, which follows the event's own address in the file, or else
-    /// one of a known service that people typed in.
-    pub fn video_call_url(&self, event: &Event) -> Option<String> {
-        let from_plugins = self.description.rsplit_once(&event.url).map_or("", |(_, added)| added);
-        let description = event.description_html.replace("&amp;", "&");
-        let place = [&event.place.room_name, &event.place.venue_name, &event.place.address].into_iter().flatten();
-        let attached =
-            event.material.iter().flat_map(|folder| &folder.attachments).filter_map(|link| link.link_url.as_ref());
-        let mut typed = place.chain(attached).chain([&description]).flat_map(|text| links_in(text));
-        let is_video = |link: &&str| VIDEO_SERVICES.iter().any(|service| link.contains(service));
-        links_in(from_plugins).next().or_else(|| typed.find(is_video)).map(str::to_owned)
+        Self { contact_emails, contact_phones, description: text(event, "DESCRIPTION").to_owned() }
     }
 }
 
-/// The events of a calendar, which must be whole.
-pub(super) async fn listed(client: &Client, calendar: Target) -> Result<Vec<Listed>> {
-    let listed = |event: &str| {
-        let id = numbers_after(event, "\nUID:indico-event-").next()?;
-        Some(Listed { id, start: time_in(event, "DTSTART")?, end: time_in(event, "DTEND")?, header: None })
-    };
-    let events = client.read(calendar).parse(|reply| {
-        let events = whole(reply)?.split("\nBEGIN:VEVENT").skip(1).map(listed);
-        events
-            .collect::<Option<_>>()
-            .ok_or_else(|| Error::unsupported("This Indico's calendar has a layout that we do not know."))
-    });
-    events.await
+/// When a session's first block starts; `None` if it has none.
+pub async fn session_start(client: &Client, event: EventId, session: SessionId) -> Result<Option<Timestamp>> {
+    let starts = fetch(client, OF_SESSION.at(&[&event, &session]), |session| time(session, "DTSTART")).await?;
+    Ok(starts.into_iter().flatten().next())
 }
 
-fn whole(reply: &Reply) -> Result<&str> {
-    let file = str::from_utf8(&reply.body).ok().filter(|file| file.trim_end().ends_with("END:VCALENDAR"));
-    file.ok_or_else(|| reply.not_from_indico())
+pub(super) struct CalendarEntry {
+    pub id: EventId,
+    pub start: Timestamp,
+    pub end: Timestamp,
 }
 
-fn time_in(event: &str, name: &str) -> Option<Timestamp> {
-    event.lines().find(|line| line.starts_with(name))?.rsplit(':').next()?.parse().ok()
+impl CalendarEntry {
+    fn of(event: &Component) -> Option<Self> {
+        let id = numbers_after(text(event, "UID"), "indico-event-").next()?;
+        Some(Self { id, start: time(event, "DTSTART")?, end: time(event, "DTEND")? })
+    }
 }
 
-fn links_in(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || "\"<>()".contains(c));
-    words.filter(|word| word.starts_with("https://")).map(|link| link.trim_end_matches(['.', ',']))
+/// The events in a category's or a user's calendar.
+pub(super) async fn entries(client: &Client, calendar: Target) -> Result<Vec<CalendarEntry>> {
+    fetch(client, calendar, CalendarEntry::of).await?.into_iter().collect::<Option<_>>().ok_or_else(unknown_layout)
+}
+
+async fn fetch<T>(client: &Client, calendar: Target, read: fn(&Component) -> T) -> Result<Vec<T>> {
+    client.read(calendar).parse(|reply| each_event(&reply.body, read).ok_or_else(|| reply.not_from_indico())).await
+}
+
+/// `None` unless `file` is a whole calendar.
+fn each_event<T>(file: &[u8], read: fn(&Component) -> T) -> Option<Vec<T>> {
+    let unfolded = unfold(&String::from_utf8_lossy(file));
+    let calendar = read_calendar_simple(&unfolded).ok()?.pop()?;
+    Some(calendar.components.iter().filter(|component| component.name == "VEVENT").map(read).collect())
+}
+
+fn text<'a>(event: &'a Component, name: &str) -> &'a str {
+    event.find_prop(name).map_or("", |property| property.val.as_str())
+}
+
+/// Indico writes all times in UTC.
+fn time(event: &Component, name: &str) -> Option<Timestamp> {
+    text(event, name).parse().ok()
+}
+
+fn unknown_layout() -> Error {
+    Error::unsupported("This Indico's calendar has a layout that we do not know.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nBEGIN:VEVENT\r\nSUMMARY:END:VCALENDAR\r\n\
+        DTSTART;VALUE=DATE-TIME:20270503T070000Z\r\nDTEND:20270503T160000Z\r\nUID:indico-event-57@example.org\r\n\
+        CONTACT:ann@example.org\\;+41 22 76\r\n 7 11 11\r\nLOCATION:\r\nDESCRIPTION:One\\, two\\n\\nC:\\\\new\r\n\
+        BEGIN:VALARM\r\nDESCRIPTION:Soon\r\nEND:VALARM\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n";
+
+    #[test]
+    fn folded_and_escaped_text_is_restored() {
+        let details = each_event(FILE.as_bytes(), CalendarDetails::of).unwrap().remove(0);
+        assert_eq!(details.contact_emails, ["ann@example.org"]);
+        assert_eq!(details.contact_phones, ["+41 22 767 11 11"]);
+        assert_eq!(details.description, "One, two\n\nC:\\new");
+    }
+
+    #[test]
+    fn an_entry_has_the_events_id_and_times() {
+        let CalendarEntry { id, start, end } =
+            each_event(FILE.as_bytes(), CalendarEntry::of).unwrap().remove(0).unwrap();
+        assert_eq!(format!("{id} {start} {end}"), "57 2027-05-03T07:00:00Z 2027-05-03T16:00:00Z");
+    }
+
+    #[test]
+    fn a_calendar_that_is_cut_short_is_not_taken_for_a_shorter_one() {
+        for length in 0..FILE.trim_end().len() {
+            assert!(each_event(&FILE.as_bytes()[..length], CalendarEntry::of).is_none(), "{length}");
+        }
+    }
 }

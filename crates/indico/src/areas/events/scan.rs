@@ -3,22 +3,20 @@
 //! Indico applies `limit` before it checks access and gives no total, so a short or empty answer is not the end.
 //! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
 
-use futures::future::try_join_all;
 use indico_model::ids::{CategoryId, EventId};
 use indico_model::time::{SignedDuration, Timestamp, Window};
 use indico_model::{Code, Result, if_allowed};
 
-use super::{Event, calendar};
+use super::calendar::{self, CalendarEntry};
+use super::{Event, clocks};
 use crate::categories::{self, Family};
-use crate::contents::Contents;
-use crate::events::clocks;
 use crate::export;
 use crate::http::{Client, Route, Target};
 
 pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ, super::READ]);
 /// The same events in a third of the time, with little more than their ids and times, and only oldest first.
 const CALENDAR: Route = Route::get("export/categ/{category}.ics");
-pub const SCAN_CONTENTS: Route = Route::group(&[SCAN, CALENDAR, crate::contents::CONTENTS]);
+pub const SCAN_IDS: Route = Route::group(&[SCAN, CALENDAR]);
 
 const LARGEST_BATCH: usize = 100;
 /// Indico's own limit.
@@ -27,12 +25,24 @@ const LONGEST_STEP: usize = 1000;
 const CLOSED_BEFORE_ANOTHER: usize = 50_000;
 const CLOSED_BEFORE_NOTHING: usize = 400;
 
-pub(super) struct Listed {
-    pub id: EventId,
-    pub start: Timestamp,
-    pub end: Timestamp,
+struct ScannedEvent {
+    id: EventId,
+    start: Timestamp,
+    end: Timestamp,
     /// A calendar has none.
-    pub header: Option<Event>,
+    header: Option<Event>,
+}
+
+impl From<Event> for ScannedEvent {
+    fn from(event: Event) -> Self {
+        Self { id: event.id, start: event.start, end: event.end, header: Some(event) }
+    }
+}
+
+impl From<CalendarEntry> for ScannedEvent {
+    fn from(CalendarEntry { id, start, end }: CalendarEntry) -> Self {
+        Self { id, start, end, header: None }
+    }
 }
 
 pub struct Scan {
@@ -41,7 +51,6 @@ pub struct Scan {
     window: Window,
     newest_first: bool,
     uses_calendar: bool,
-    adds_hidden_material: bool,
     /// Of the category, closed ones too, once it has been asked for.
     event_count: Option<usize>,
     /// Events that start here or beyond have not been handed out.
@@ -59,17 +68,11 @@ impl Scan {
             window,
             newest_first,
             uses_calendar: false,
-            adds_hidden_material: false,
             event_count: None,
             frontier: None,
             ends: Vec::new(),
             is_done: false,
         }
-    }
-
-    /// See [`Contents::add_hidden_material`].
-    pub fn adding_hidden_material(self, adds_hidden_material: bool) -> Self {
-        Self { adds_hidden_material, ..self }
     }
 
     pub fn is_done(&self) -> bool {
@@ -79,29 +82,22 @@ impl Scan {
     /// About `size` further events, and perhaps none that are in the window.
     pub async fn next_events(&mut self, size: usize) -> Result<Vec<Event>> {
         self.uses_calendar = false;
-        let mut events: Vec<_> = self.next(size).await?.into_iter().filter_map(|listed| listed.header).collect();
+        let mut events: Vec<_> = self.next(size).await?.into_iter().filter_map(|event| event.header).collect();
         clocks::align_bounds(&self.client, &mut events).await?;
         Ok(events.into_iter().filter(|event| self.has_in_window(event)).collect())
     }
 
-    /// The same, with all that is in them.
-    pub async fn next_contents(&mut self, size: usize) -> Result<Vec<Contents>> {
+    /// Only the ids of the same events. Those at the window's edges still need [`Scan::has_in_window`].
+    pub async fn next_ids(&mut self, size: usize) -> Result<Vec<EventId>> {
         self.uses_calendar = !self.newest_first;
-        let ids: Vec<_> = self.next(size).await?.iter().map(|listed| listed.id).collect();
-        let mut contents = Contents::read_many(&self.client, &ids).await?;
-        let in_order = ids.iter().filter_map(|id| contents.remove(id));
-        let mut contents: Vec<_> = in_order.filter(|contents| self.has_in_window(&contents.event)).collect();
-        if self.adds_hidden_material {
-            try_join_all(contents.iter_mut().map(|contents| contents.add_hidden_material(&self.client))).await?;
-        }
-        Ok(contents)
+        Ok(self.next(size).await?.iter().map(|event| event.id).collect())
     }
 
-    fn has_in_window(&self, event: &Event) -> bool {
+    pub fn has_in_window(&self, event: &Event) -> bool {
         self.window.overlaps(event.start, event.end, &event.zone)
     }
 
-    async fn next(&mut self, size: usize) -> Result<Vec<Listed>> {
+    async fn next(&mut self, size: usize) -> Result<Vec<ScannedEvent>> {
         let mut events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
         events.sort_by_key(|event| (event.start, event.id));
         if self.newest_first {
@@ -110,7 +106,7 @@ impl Scan {
         Ok(events)
     }
 
-    async fn advance(&mut self, limit: usize) -> Result<Vec<Listed>> {
+    async fn advance(&mut self, limit: usize) -> Result<Vec<ScannedEvent>> {
         let mut offset = self.still_running();
         loop {
             let mut events = self.fetch(self.rest().query("offset", offset).query("limit", limit)).await?;
@@ -135,7 +131,7 @@ impl Scan {
 
     /// The limit may have cut between events that start together, so the `last` start is left for the next batch or,
     /// if there is no other, fetched whole.
-    async fn settle(&mut self, mut events: Vec<Listed>, last: Timestamp) -> Result<Vec<Listed>> {
+    async fn settle(&mut self, mut events: Vec<ScannedEvent>, last: Timestamp) -> Result<Vec<ScannedEvent>> {
         events.retain(|event| event.start != last);
         self.frontier = Some(last);
         if events.is_empty() {
@@ -198,7 +194,7 @@ impl Scan {
     }
 
     /// A missing or forbidden category exports like an empty one.
-    async fn finish(&mut self, events: Vec<Listed>) -> Result<Vec<Listed>> {
+    async fn finish(&mut self, events: Vec<ScannedEvent>) -> Result<Vec<ScannedEvent>> {
         self.is_done = true;
         if events.is_empty() && self.frontier.is_none() && self.event_count.is_none() {
             match Family::read(&self.client, self.category).await {
@@ -223,12 +219,11 @@ impl Scan {
         by_start(export::between(route.at(&[&self.category]), from, to), self.newest_first)
     }
 
-    async fn fetch(&self, target: Target) -> Result<Vec<Listed>> {
+    async fn fetch(&self, target: Target) -> Result<Vec<ScannedEvent>> {
         if self.uses_calendar {
-            return calendar::listed(&self.client, target).await;
+            return Ok(calendar::entries(&self.client, target).await?.into_iter().map(Into::into).collect());
         }
-        let listed = |event: Event| Listed { id: event.id, start: event.start, end: event.end, header: Some(event) };
-        Ok(export::fetch::<Vec<Event>>(&self.client, target).await?.into_iter().map(listed).collect())
+        Ok(export::fetch::<Vec<Event>>(&self.client, target).await?.into_iter().map(Into::into).collect())
     }
 }
 

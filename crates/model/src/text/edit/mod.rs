@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::document::Losses;
 use super::writer::guarding_indent;
 use super::{Format, as_markdown_source, comma_list, commonmark, stored_to_markdown};
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,19 +43,6 @@ impl TextChange {
         Self { wanted: Wanted::Part(edit), drop_formatting }
     }
 
-    /// From a tool's `description`, `description_edit` and `drop_formatting`.
-    pub fn of_description(
-        whole: Option<String>,
-        edit: Option<TextEdit>,
-        drop_formatting: bool,
-    ) -> Result<Option<Self>> {
-        match (whole, edit) {
-            (Some(_), Some(_)) => Err(Error::invalid_input("Give either description or description_edit.")),
-            (Some(whole), None) => Ok(Some(Self::whole(whole, drop_formatting))),
-            (None, edit) => Ok(edit.map(|edit| Self::part(edit, drop_formatting))),
-        }
-    }
-
     /// The text to store in place of `stored`, or `None` if it stays as it is.
     pub fn apply(&self, stored: &str, format: Format) -> Result<Option<String>> {
         self.apply_as(stored, format, format)
@@ -73,15 +60,15 @@ impl TextChange {
                 if losses.is_empty() {
                     return Ok(Some(new_format.write(markdown)?).filter(|new| new != stored || format != new_format));
                 }
-                let way_out = match format {
-                    Format::MinutesHtml | Format::MinutesMarkdown => "mode \"edit\" with find and text",
-                    _ => "description_edit",
+                let cause = match format {
+                    Format::MinutesHtml | Format::MinutesMarkdown => Cause::ReplacesFormattedMinutes,
+                    _ => Cause::ReplacesFormattedDescription,
                 };
                 Err(Error::invalid_input(format!(
-                    "Replacing the whole text would lose its {}, which Markdown cannot hold. Use {way_out} to change \
-                     some words and keep the rest, or pass drop_formatting.",
+                    "Replacing the whole text would lose its {}, which Markdown cannot hold.",
                     comma_list(losses, 20)
-                )))
+                ))
+                .because(cause))
             }
             Wanted::Part(edit) => {
                 plan::edited(stored, format, edit)?.map(|text| self.for_form(text, format)).transpose()
@@ -98,10 +85,10 @@ impl TextChange {
             return Ok(source.text);
         }
         Err(Error::invalid_input(format!(
-            "This is an old HTML text, which Indico stores as Markdown whenever it is changed. That would lose its {}. \
-             Pass drop_formatting to accept this.",
+            "This is an old HTML text, which Indico stores as Markdown whenever it is changed. That would lose its {}.",
             comma_list(source.losses, 20)
-        )))
+        ))
+        .because(Cause::LosesFormatting))
     }
 }
 

@@ -7,7 +7,7 @@ use super::{TextEdit, source};
 use crate::text::html::sanitiser::keeps_address;
 use crate::text::slices::{before, shared_ends};
 use crate::text::{Format, commonmark, shorten};
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 
 /// Past this many changed words, an edit replaces them as one stretch.
 const MOST_SPLICES: usize = 20;
@@ -39,10 +39,11 @@ fn only_place(text: &str, wanted: &str, edit: &TextEdit) -> Result<Option<usize>
     match (text.find(wanted), text.rfind(wanted)) {
         (first, last) if first == last => Ok(first.map(|first| before(text, first).chars().count())),
         _ => Err(Error::invalid_input(format!(
-            "find: {:?} occurs {} times. Add the words beside it, to both find and text.",
+            "find: {:?} occurs {} times.",
             shorten(&edit.find, 80),
             text.matches(wanted).count().max(2)
-        ))),
+        ))
+        .because(Cause::WordsToEditRepeated)),
     }
 }
 
@@ -66,9 +67,9 @@ fn as_words(stored: &str, format: Format, old: &[Letter], place: usize, edit: &T
     };
     if splices.iter().any(is_in_doubt) {
         return Err(Error::invalid_input(
-            "find has a raised or lowered digit, and text does not say which of its digits are. Give both as they \
-             are read, such as 10<sup>53</sup>.",
-        ));
+            "find has a raised or lowered digit, and text does not say which of its digits are.",
+        )
+        .because(Cause::EditHidesRaisedDigits));
     }
     let edited = make(stored, format, old, &splices)?;
     follow_link_text(edited, format, old, &splices)
@@ -79,10 +80,8 @@ fn as_markdown(stored: &str, format: Format, old: &[Letter], edit: &TextEdit) ->
     let tidy = |text: &str| text.replace("\r\n", "\n").replace('\u{a0}', " ");
     let (read, find) = (tidy(&format.read(stored)), tidy(&edit.find));
     if only_place(&read, &find, edit)?.is_none() {
-        return Err(Error::invalid_input(format!(
-            "find: {:?} is not in the text. Read it again, and copy the words from there.",
-            shorten(&edit.find, 80)
-        )));
+        return Err(Error::invalid_input(format!("find: {:?} is not in the text.", shorten(&edit.find, 80)))
+            .because(Cause::WordsToEditAbsent));
     }
     let wanted = letters::of_blocks(&commonmark::read(&read.replacen(&find, &edit.text, 1)).blocks);
     let splices = differences(old, &wanted, 0);
@@ -203,7 +202,7 @@ fn readdress(stored: &str, format: Format, letters: &[Letter], place: usize, add
 
 fn only_words() -> Error {
     Error::invalid_input(
-        "An edit changes words within a paragraph or cell, and this one would change formatting or layout too. Edit \
-         fewer words at a time, without markup, or replace the whole text.",
+        "An edit changes words within a paragraph or cell, and this one would change formatting or layout too.",
     )
+    .because(Cause::EditChangesLayout)
 }

@@ -74,9 +74,10 @@ impl PlanForms<'_> {
 pub(super) fn form_values(details: Details, people: &[StoredPerson], drop_formatting: bool) -> Result<EntryEdit> {
     let people =
         details.people.map(|wanted| speakers::replace(people, &wanted)).transpose()?.flatten().unwrap_or_default();
+    let whole = details.description.map(|text| TextChange::whole(text, drop_formatting));
     Ok(EntryEdit {
         title: details.title,
-        description: TextChange::of_description(details.description, details.description_edit, drop_formatting)?,
+        description: whole.or(details.description_edit.map(|edit| TextChange::part(edit, drop_formatting))),
         drop_formatting,
         people,
         place: details.place,

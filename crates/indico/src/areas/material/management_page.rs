@@ -1,22 +1,27 @@
 //! An owner's material as its managers see it. Unlike the export, this has hidden folders and own protection.
 
+use std::collections::HashSet;
+
+use indico_model::Result;
 use indico_model::ids::{AttachmentId, FolderId};
-use indico_model::text::{fold, pick};
-use indico_model::{Result, Title};
 use scraper::{ElementRef, Html};
 use serde::Deserialize;
 
-use super::fetch::{LINK_NAME, LOCATE, decoded};
+use super::location::{LINK_NAME, Location, decoded};
 use super::{Attachment, Folder};
 use crate::Owner;
 use crate::form::Form;
 use crate::html::{select, text_of};
-use crate::http::{Client, Route, Target, confirm, only_new};
+use crate::http::{Client, Route, Writer, confirm, only_new};
 
-pub(super) const SHELF: Route = Route::get("event/{event}/manage{/owner}/attachments/");
-pub(super) const CREATE_FOLDER: Route =
-    Route::form("event/{event}/manage{/owner}/attachments/create-folder", &["title"]);
+pub(super) const MANAGEMENT_PAGE: Route = Route::get("event/{event}/manage{/owner}/attachments/");
 
+pub(super) struct ManagementPage {
+    pub owner: Owner,
+    rows: Vec<Row>,
+}
+
+/// A folder or an attachment.
 #[derive(Clone)]
 pub(super) struct Row {
     /// A folder's own id, or that of an attachment's folder.
@@ -33,25 +38,17 @@ pub(super) struct Row {
     pub is_always_visible: bool,
 }
 
-pub(super) struct Shelf<'a> {
-    pub client: &'a Client,
-    pub owner: Owner,
-    pub rows: Vec<Row>,
-}
-
 /// The page, and the answer to every write.
 #[derive(Deserialize)]
-struct Listing {
+struct Markup {
     #[serde(alias = "attachment_list")]
     html: String,
 }
 
-impl Listing {
+impl Markup {
     fn rows(&self) -> Vec<Row> {
-        select(Html::parse_fragment(&self.html).root_element(), "tr > td.actions > a.icon-edit")
-            .into_iter()
-            .filter_map(row_of)
-            .collect()
+        let page = Html::parse_fragment(&self.html);
+        select(page.root_element(), "tr > td.actions > a.icon-edit").into_iter().filter_map(row_of).collect()
     }
 }
 
@@ -71,14 +68,10 @@ fn row_of(edit_link: ElementRef) -> Option<Row> {
     })
 }
 
-impl<'a> Shelf<'a> {
-    pub async fn read(client: &'a Client, owner: Owner) -> Result<Self> {
-        let listing: Listing = client.read(SHELF.at(&[&owner.event(), &owner.in_event()])).json().await?;
-        Ok(Self { client, owner, rows: listing.rows() })
-    }
-
-    pub fn target(&self, route: Route) -> Target {
-        route.at(&[&self.owner.event(), &self.owner.in_event()])
+impl ManagementPage {
+    pub async fn read(client: &Client, owner: Owner) -> Result<Self> {
+        let markup: Markup = client.read(MANAGEMENT_PAGE.at(&[&owner.event(), &owner.in_event()])).json().await?;
+        Ok(Self { owner, rows: markup.rows() })
     }
 
     pub fn attachment(&self, id: AttachmentId) -> Option<&Row> {
@@ -95,25 +88,25 @@ impl<'a> Shelf<'a> {
     }
 
     /// Adds the folders that an export left out: hidden ones, and protected ones that are not always visible.
-    pub fn complete(&self, exported: &mut Vec<Folder>) {
+    pub fn complete(&self, client: &Client, exported: &mut Vec<Folder>) {
         for Row { folder: id, title, is_hidden, .. } in self.folders() {
             if exported.iter().all(|folder| folder.id != *id) {
                 let inside = self.rows.iter().filter(|row| row.folder == *id);
-                let attachments = inside.filter_map(|row| self.as_exported(row)).collect();
+                let attachments = inside.filter_map(|row| self.as_exported(client, row)).collect();
                 exported.push(Folder { id: *id, title: Some(title.clone()), attachments, is_hidden: *is_hidden });
             }
         }
     }
 
-    fn as_exported(&self, row: &Row) -> Option<Attachment> {
+    pub fn as_exported(&self, client: &Client, row: &Row) -> Option<Attachment> {
         let (id, href) = (row.attachment?, row.href.as_ref()?);
         let filename = href.rsplit('/').next().map(decoded).filter(|_| !row.is_link);
-        let name = filename.as_deref().unwrap_or(LINK_NAME);
-        let target = LOCATE.at(&[&self.owner.event(), &self.owner.in_event(), &row.folder, &id, &name]);
+        let name = filename.as_deref().unwrap_or(LINK_NAME).to_owned();
+        let target = Location { owner: self.owner, folder: row.folder, id, name }.target();
         Some(Attachment {
             id,
             title: row.title.clone(),
-            download_url: self.client.link(format_args!("{}", target.path)),
+            download_url: client.link(format_args!("{}", target.path)),
             link_url: row.is_link.then(|| href.clone()),
             filename,
             size: None,
@@ -121,40 +114,23 @@ impl<'a> Shelf<'a> {
         })
     }
 
-    pub fn folder_named(&self, title: &str) -> Result<Option<&Row>> {
-        if self.folders().all(|folder| fold(&folder.title) != fold(title)) {
-            return Ok(None);
-        }
-        pick(self.folders(), title, |folder| vec![&folder.title]).map(Some).map_err(|error| error.about("folder"))
-    }
-
-    /// The folder with this title, which is created if there is none.
-    pub async fn ensure_folder(&mut self, title: &Title) -> Result<Row> {
-        if let Some(folder) = self.folder_named(title)? {
-            return Ok(folder.clone());
-        }
-        let mut form = Form::load(self.client, self.target(CREATE_FOLDER)).await?;
-        form.set("title", title)?;
-        self.add(form, format!("creating the folder {:?}", &**title), title, |row| row.attachment.is_none()).await
-    }
-
     /// Submits a form that adds one row. Indico does not mark the new one, so it is found by comparing.
-    pub async fn add(
+    pub async fn add_row(
         &mut self,
+        writer: &Writer,
         mut form: Form,
         action: String,
         title: &str,
         is_ours: impl Fn(&Row) -> bool,
     ) -> Result<Row> {
-        let sent = form.old_submit::<Listing>(action).await.map(|listing| listing.rows());
+        let before: HashSet<_> = self.rows.iter().map(|row| (row.folder, row.attachment)).collect();
+        let sent = form.submit::<Markup>(writer, action).await.map(|markup| markup.rows());
         let look = async {
-            let rows = match &sent {
+            self.rows = match &sent {
                 Ok(rows) => rows.clone(),
-                Err(_) => Self::read(self.client, self.owner).await?.rows,
+                Err(_) => Self::read(writer, self.owner).await?.rows,
             };
-            let before = std::mem::replace(&mut self.rows, rows);
-            let is_new =
-                |row: &&Row| before.iter().all(|old| (old.folder, old.attachment) != (row.folder, row.attachment));
+            let is_new = |row: &&Row| !before.contains(&(row.folder, row.attachment));
             let matches = |row: &&Row| is_ours(row) && row.title.split_whitespace().eq(title.split_whitespace());
             only_new(self.rows.iter().filter(is_new).filter(matches).cloned().collect())
         };

@@ -12,32 +12,37 @@ use crate::export::ExportTime;
 use crate::material::Folder;
 use crate::minutes::{Note, exported_note};
 
+/// The level of export that has every contribution but no session.
+pub(super) const WITH_CONTRIBUTIONS: &str = "subcontributions";
+/// This one has the sessions that have a block, and of their contributions those that are in one.
+pub(super) const WITH_SESSIONS: &str = "sessions";
+
 #[derive(Deserialize)]
 pub(super) struct Wire {
     #[serde(flatten)]
     event: Event,
     #[serde(deserialize_with = "exported_note")]
     note: Option<Note>,
-    material: Vec<OldFolder>,
-    contributions: Vec<Item>,
+    material: Vec<LegacyFolder>,
+    contributions: Vec<ExportedPart>,
     #[serde(default)]
     sessions: Vec<Block>,
 }
 
 #[derive(Deserialize)]
 struct Block {
-    session: Item,
+    session: ExportedPart,
     #[serde(rename = "startDate")]
     start: Option<ExportTime>,
     /// The session's.
     #[serde(deserialize_with = "exported_note")]
     note: Option<Note>,
-    contributions: Vec<Item>,
+    contributions: Vec<ExportedPart>,
 }
 
 /// A session, contribution or subcontribution.
 #[derive(Deserialize)]
-struct Item {
+struct ExportedPart {
     db_id: u32,
     title: String,
     #[serde(rename = "startDate")]
@@ -49,27 +54,27 @@ struct Item {
     #[serde(default, deserialize_with = "exported_note")]
     note: Option<Note>,
     folders: Vec<Folder>,
-    material: Vec<OldFolder>,
+    material: Vec<LegacyFolder>,
     #[serde(default, rename = "isPoster")]
     is_poster: bool,
     #[serde(default)]
     url: String,
     #[serde(default, rename = "subContributions")]
-    children: Vec<Item>,
+    children: Vec<ExportedPart>,
 }
 
 /// The export's older list of folders. It has the hidden ones too, but no ids for their links.
 #[derive(Deserialize)]
-struct OldFolder {
+struct LegacyFolder {
     /// A word for the minutes, which count as a folder here.
     id: String,
 }
 
-fn has_others(all: &[OldFolder], listed: &[Folder]) -> bool {
+fn has_unlisted(all: &[LegacyFolder], listed: &[Folder]) -> bool {
     all.iter().filter_map(|folder| folder.id.parse().ok()).any(|id| listed.iter().all(|folder| folder.id != id))
 }
 
-impl Item {
+impl ExportedPart {
     fn into_part(self, owner: Owner) -> Part {
         let Self { title, start, description, speakers, note, folders, material, url, .. } = self;
         Part {
@@ -79,7 +84,7 @@ impl Item {
             description,
             speakers,
             note,
-            has_unlisted_material: has_others(&material, &folders),
+            has_unlisted_material: has_unlisted(&material, &folders),
             material: folders,
             url,
         }
@@ -95,7 +100,7 @@ impl From<Wire> for Contents {
             description: event.description_html.clone(),
             speakers: if event.kind == EventType::Lecture { event.chairs.clone() } else { Vec::new() },
             note,
-            has_unlisted_material: has_others(&material, &event.material),
+            has_unlisted_material: has_unlisted(&material, &event.material),
             material: event.material.clone(),
             url: event.url.clone(),
         }];
@@ -112,10 +117,10 @@ impl From<Wire> for Contents {
             for child in std::mem::take(&mut contribution.children) {
                 let owner = Owner::Subcontribution(event.id, id, SubcontributionId(child.db_id));
                 let url = format!("{}subcontributions/{}", contribution.url, child.db_id);
-                parts.push(Item { start: contribution.start.clone(), url, ..child }.into_part(owner));
+                parts.push(ExportedPart { start: contribution.start.clone(), url, ..child }.into_part(owner));
             }
             parts.push(contribution.into_part(Owner::Contribution(event.id, id)));
         }
-        Self { event, parts }.tidied()
+        Self { event, parts }.in_order()
     }
 }

@@ -1,0 +1,46 @@
+//! The material of one owner.
+
+use indico_model::{Result, if_allowed};
+use serde::Deserialize;
+
+use super::location::Location;
+use super::management_page::{MANAGEMENT_PAGE, ManagementPage};
+use super::{Attachment, Folder};
+use crate::http::{Client, Route};
+use crate::{Owner, export};
+
+pub const LIST: Route = export::ATTACHMENTS;
+pub const LIST_ALL: Route = Route::group(&[LIST, MANAGEMENT_PAGE]);
+
+/// The folders of one owner, with what the caller may see in them.
+pub async fn folders_of(client: &Client, owner: Owner) -> Result<Vec<Folder>> {
+    #[derive(Deserialize)]
+    struct Listing {
+        folders: Vec<Folder>,
+    }
+
+    Ok(export::fetch::<Listing>(client, LIST.at(&[&owner.in_exports()])).await?.folders)
+}
+
+/// The same and, for those who manage the material, the folders that no export has.
+pub async fn all_folders_of(client: &Client, owner: Owner) -> Result<Vec<Folder>> {
+    let (mut folders, page) =
+        tokio::try_join!(folders_of(client, owner), client.if_entitled(ManagementPage::read(client, owner)))?;
+    page.inspect(|page| page.complete(client, &mut folders));
+    Ok(folders)
+}
+
+/// Adds those folders to what an export gave.
+pub(crate) async fn add_unlisted(client: &Client, owner: Owner, folders: &mut Vec<Folder>) -> Result<()> {
+    client.if_entitled(ManagementPage::read(client, owner)).await?.inspect(|page| page.complete(client, folders));
+    Ok(())
+}
+
+/// `None` if the caller may not list it. A hidden folder, as that of the pictures in minutes is, only its managers may.
+pub(super) async fn attachment_at(client: &Client, location: &Location) -> Result<Option<Attachment>> {
+    let Some(mut folders) = if_allowed(folders_of(client, location.owner).await)? else { return Ok(None) };
+    if folders.iter().all(|folder| folder.id != location.folder) {
+        add_unlisted(client, location.owner, &mut folders).await?;
+    }
+    Ok(folders.into_iter().flat_map(|folder| folder.attachments).find(|attachment| attachment.id == location.id))
+}
