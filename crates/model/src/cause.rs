@@ -29,6 +29,25 @@ pub enum Cause {
     // Events and access
     /// An event exists, but not yet as it was asked for.
     EventUnfinished,
+    MayNotCreateEvents,
+    NoUnlistedEvents,
+    OnlyLecturesRecur,
+    RemindersNotCopied,
+    CopyIsDraft,
+    CopyMayBePublished,
+    /// Entries were left off their local times.
+    TimetableDrifted,
+    /// Only managers may search for users.
+    UserSearchRestricted,
+    /// No account has this address, but the list would take the bare address.
+    NoAccount {
+        email: String,
+    },
+    /// The caller may owe their own rights to a group or role that is to lose them.
+    ManagesThroughOthers,
+    SubcontributionHasNoList,
+    AddressAsName,
+    AffiliationNotPredefined,
 
     // The programme
     /// An id is that of another kind of entry, namely this one.
@@ -78,6 +97,15 @@ pub enum Cause {
     // Abstracts and papers
 
     // Rooms
+    NeedsPeriod,
+    PastMidnight,
+    TooFarAhead,
+    BookingTooLong,
+    /// A series clashes, but not on this many of its days.
+    SomeDaysFree(usize),
+    RoomJustTaken,
+    /// Confirming a booking would reject other people's.
+    HasRivals,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,14 +1,17 @@
 //! The values that every layer shares. Nothing here reads or writes anything.
 
+pub mod access;
 mod cause;
 mod changes;
 mod error;
+pub mod events;
 pub mod ids;
 mod kinds;
 mod material;
 pub mod people;
 mod place;
 pub mod questions;
+pub mod rooms;
 pub mod text;
 pub mod time;
 mod value;

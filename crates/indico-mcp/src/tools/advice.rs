@@ -32,6 +32,19 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
 
         // Events and access
         Cause::EventUnfinished => "Correct it with update_event.",
+        Cause::MayNotCreateEvents => "list_categories shows where they may.",
+        Cause::NoUnlistedEvents => "Leave listed out, and use protection_mode: protected to keep the event private.",
+        Cause::OnlyLecturesRecur => "Repeat other events with clone_event.",
+        Cause::RemindersNotCopied => "Name reminders in include to copy them.",
+        Cause::CopyIsDraft => "update_event publishes it.",
+        Cause::CopyMayBePublished => "Set published: false with update_event.",
+        Cause::TimetableDrifted => "Check them with get_timetable, and correct them with move_timetable_entry.",
+        Cause::UserSearchRestricted => "Give the event_id or category_id of something that the token's user manages.",
+        Cause::NoAccount { email } => return format!("To mean whoever signs up with it, write Email:{email}."),
+        Cause::ManagesThroughOthers => "Grant them manage in the same call.",
+        Cause::SubcontributionHasNoList => "Leave out subcontribution_id.",
+        Cause::AddressAsName => "Give it as email.",
+        Cause::AffiliationNotPredefined => "Give that person one of them, or an empty affiliation.",
 
         // The programme
         Cause::OtherKindOfEntry(EntryKind::SessionBlock) => "Use update_session_block.",
@@ -76,6 +89,13 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         // Abstracts and papers
 
         // Rooms
+        Cause::NeedsPeriod => "Give start and end, or event_id.",
+        Cause::PastMidnight => "Give start and end for one part at a time.",
+        Cause::TooFarAhead => "Book nearer the time, or take another room from find_rooms.",
+        Cause::BookingTooLong => "Book it in parts.",
+        Cause::SomeDaysFree(days) => return format!("To book only the other {days} days, pass skip_clashes: true."),
+        Cause::RoomJustTaken => "Call again to see what is free.",
+        Cause::HasRivals => "To accept that, pass reject_rivals: true.",
     };
     advice.to_owned()
 }

@@ -3,16 +3,15 @@
 
 use std::collections::HashMap;
 
-use indico::Route;
 use indico::events::{self, Dates, DatesForm};
 use indico::timetable::{Entry, Timetable};
+use indico::{Route, Writer};
 use indico_model::ids::{EntryId, EventId};
 use indico_model::text::comma_list;
 use indico_model::time::{SignedDuration, Timestamp};
-use indico_model::{Code, Error, Result};
+use indico_model::{Cause, Code, Error, Result};
 
 use super::timetable;
-use crate::runtime::Call;
 
 pub const ROUTES: Route = Route::group(&[events::DATES, timetable::MOVE]);
 
@@ -77,33 +76,31 @@ impl Drift {
     }
 
     /// Puts the entries and the end of an event that Indico has shifted on their local times, and gives its dates.
-    pub async fn repair(&self, call: &Call, event: EventId) -> Result<DatesForm> {
+    pub async fn repair(&self, writer: &Writer, event: EventId) -> Result<DatesForm> {
         // Stopping now would leave wrong times behind.
-        let call = call.old_uncancellable().old_without_warnings();
+        let writer = writer.uncancellable().with_client(|client| client.without_warnings());
         let (mut wanted, mut attempts) = (None, 0);
         loop {
             attempts += 1;
-            match self.attempt(&call, event, &mut wanted).await {
-                Err(error) if attempts < ATTEMPTS && matches!(error.code, Code::Unavailable | Code::UnknownOutcome) => {
-                }
-                Err(error) => return Err(error.and(self.what_is_left(event, wanted))),
+            match self.attempt(&writer, event, &mut wanted).await {
+                Err(error) if attempts < ATTEMPTS && is_out_of_reach(&error) => {}
+                Err(error) => return Err(self.with_what_is_left(error, event, wanted)),
                 repaired => return repaired,
             }
         }
     }
 
     /// `wanted` is worked out once, from the timetable as Indico's shift left it.
-    async fn attempt(&self, call: &Call, event: EventId, wanted: &mut Option<Starts>) -> Result<DatesForm> {
-        let client = call.client();
+    async fn attempt(&self, writer: &Writer, event: EventId, wanted: &mut Option<Starts>) -> Result<DatesForm> {
         let starts = match wanted {
             Some(starts) => starts,
-            None => wanted.insert(self.corrections(Timetable::read_in(client, event, &self.to.timezone).await?)?),
+            None => wanted.insert(self.corrections(Timetable::read_in(writer, event, &self.to.timezone).await?)?),
         };
         if !starts.is_empty() {
-            timetable::retime(call.client().old_writer(), event, starts).await?;
+            timetable::retime(writer, event, starts).await?;
         }
-        let mut form = DatesForm::load(client, event).await?;
-        form.save(&self.to, false).await?;
+        let mut form = DatesForm::load(writer, event).await?;
+        form.save(writer, &self.to, false).await?;
         Ok(form)
     }
 
@@ -121,20 +118,27 @@ impl Drift {
         Ok(starts)
     }
 
-    fn what_is_left(&self, event: EventId, wanted: Option<Starts>) -> String {
-        let Some(starts) = wanted else { return unfinished(event) };
+    fn with_what_is_left(&self, error: Error, event: EventId, wanted: Option<Starts>) -> Error {
+        let Some(starts) = wanted else { return unrepaired(error, event) };
         let starts = starts.iter().map(|(entry, start)| format!("{entry} at {}", self.to.timezone.local(*start)));
-        format!(
-            "Repeating the call will not finish it: event {event} must end at {}, and these entries must start as given \
-             (move_timetable_entry): {}.",
+        let left = format!(
+            "Repeating the call will not finish it: event {event} must end at {}, and these entries must start as given: {}.",
             self.to.end,
             comma_list(starts, 100)
-        )
+        );
+        error.and(left).because(Cause::TimetableDrifted)
     }
 }
 
 type Starts = Vec<(EntryId, Timestamp)>;
 
-pub fn unfinished(event: EventId) -> String {
-    format!("Entries of event {event} after the clock change may be an hour off; check them with get_timetable.")
+/// Whether Indico was out of reach, so that the request may have arrived and another may succeed.
+pub fn is_out_of_reach(error: &Error) -> bool {
+    matches!(error.code, Code::Unavailable | Code::UnknownOutcome)
+}
+
+pub fn unrepaired(error: Error, event: EventId) -> Error {
+    error
+        .and(format_args!("Entries of event {event} after the clock change may be an hour off."))
+        .because(Cause::TimetableDrifted)
 }

@@ -1,19 +1,18 @@
 //! Whose token is in use, and what it may do.
 
-use indico::users::{self, Scopes, User};
+use indico::inspect::{self, Scopes};
+use indico::users::{self, User};
 use indico::{Client, Route};
 use indico_model::{Result, if_allowed};
-use serde::Serialize;
 
-pub const ROUTES: Route = Route::group(&[users::WHO, users::PROBE_SCOPES, users::VERSION]);
+pub const ROUTES: Route = Route::group(&[users::WHO, inspect::PROBE_SCOPES, inspect::VERSION]);
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Identity {
     pub user: Option<User>,
-    pub token_allows: Option<Scopes>,
-    pub missing_scopes: Vec<&'static str>,
+    /// `None` without a token.
+    pub scopes: Option<Scopes>,
     pub indico_version: Option<String>,
-    pub url: String,
 }
 
 impl Identity {
@@ -24,15 +23,16 @@ impl Identity {
                 None => Ok(None),
             }
         };
-        let (user, scopes, version) = tokio::join!(users::who(client), scopes, users::version(client));
-        let token_allows = scopes?;
+        let (user, scopes, version) = tokio::join!(users::who(client), scopes, inspect::version(client));
         Ok(Self {
+            scopes: scopes?,
             user: if_allowed(user)?.flatten(),
-            token_allows,
-            missing_scopes: token_allows.map(Scopes::missing).unwrap_or_default(),
             // A site may keep its pages behind a sign-in while its API is open.
             indico_version: version.ok().flatten(),
-            url: client.site().base().to_string(),
         })
+    }
+
+    pub fn missing_scopes(&self) -> Vec<&'static str> {
+        self.scopes.map(Scopes::missing).unwrap_or_default()
     }
 }

@@ -1,11 +1,13 @@
 //! Decisions over several facts of Indico, on a client and plain values.
 
+pub mod access;
 pub mod cloning;
 pub mod contribution_edit;
 pub mod contribution_lists;
 pub mod drift;
 pub mod event_dates;
 pub mod event_search;
+pub mod event_update;
 pub mod identity;
 pub mod material;
 pub mod minutes;

@@ -1,6 +1,6 @@
 //! No call lets more people see something unless it asked for that.
 
-use indico::access::{self, Access, Entry, Guarded};
+use indico::access::{self, Access, Entry};
 use indico::events::Event;
 use indico::sessions::{self, Session};
 use indico::{Client, Owner, Route, Writer};
@@ -46,7 +46,7 @@ impl Opening {
             (.., Some(target)) => target,
         };
         let list = async |owner: Option<Owner>| match owner {
-            Some(owner) => Ok(Access::load(client, Guarded::InEvent(owner)).await?.stored().entries.clone()),
+            Some(owner) => Ok(Access::load(client, owner).await?.stored().entries.clone()),
             None => Ok::<_, Error>(Vec::new()),
         };
         let newcomers = list(Some(Owner::Session(event.id, target))).await?;
@@ -85,8 +85,7 @@ impl Opening {
             // A protection of their own would take the contributions from all the event's readers.
             Self::ToReaders { outsiders, insiders: None } => {
                 for contribution in contributions {
-                    let access =
-                        Access::load(client, Guarded::InEvent(Owner::Contribution(event, contribution))).await?;
+                    let access = Access::load(client, Owner::Contribution(event, contribution)).await?;
                     if access.stored().mode == ProtectionMode::Inheriting {
                         return Err(Error::conflict(format!(
                             "In its new session, talk {contribution} would be open to {}, who are not on the event's \

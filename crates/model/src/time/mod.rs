@@ -5,6 +5,7 @@
 mod day;
 mod local;
 mod offsets;
+mod recurrence;
 mod window;
 mod zone;
 
@@ -13,6 +14,7 @@ pub use jiff::civil::Date;
 pub use jiff::{SignedDuration, Timestamp};
 pub use local::LocalTime;
 pub use offsets::{MINUTE, Offsets, SHORTEST_SEASON, Sample};
+pub use recurrence::{Frequency, Recurrence, SeriesEnd};
 pub use window::Window;
 pub use zone::Zone;
 

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
-use indico::access::{self, Access, Entry};
+use indico::access::{self, Access};
 use indico_model::ProtectionMode;
 
-use crate::tools::common::guarded::GuardedIds;
+use super::protectable::ProtectableIds;
+use super::rows::EntryRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -15,7 +16,7 @@ pub fn tool() -> Tool {
 #[derive(Serialize)]
 struct Shown {
     #[serde(flatten)]
-    ids: GuardedIds,
+    ids: ProtectableIds,
     url: String,
     protection_mode: ProtectionMode,
     /// By its own mode or a parent's.
@@ -23,7 +24,7 @@ struct Shown {
     has_access_key: Option<bool>,
     available_permissions: BTreeSet<String>,
     reviewers: Vec<Reviewer>,
-    entries: Vec<Entry>,
+    entries: Vec<EntryRow>,
 }
 
 #[derive(Serialize)]
@@ -32,15 +33,15 @@ struct Reviewer {
     permissions: Vec<String>,
 }
 
-async fn run(call: Call, ids: GuardedIds) -> Result<Shown> {
+async fn run(call: Call, ids: ProtectableIds) -> Result<Shown> {
     let access = Access::load(call.client(), ids.required()?).await?;
     Ok(Shown {
         ids,
-        url: access.url(),
+        url: access.protectable.url(call.client()),
         protection_mode: access.stored().mode,
         protected: access.is_protected(),
         has_access_key: access.has_access_key().then_some(true),
-        entries: access.stored().entries.clone(),
+        entries: access.stored().entries.iter().map(EntryRow::new).collect(),
         available_permissions: access.permissions,
         reviewers: access.reviewers.into_iter().map(|(name, permissions)| Reviewer { name, permissions }).collect(),
     })

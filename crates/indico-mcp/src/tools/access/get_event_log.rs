@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 
 use futures::future::try_join_all;
-use indico::events::log::{self, Log, Realm};
+use indico::events::log::{self, Log};
 use indico::events::{self, Event};
+use indico_model::events::LogRealm;
 use indico_model::time::{LocalTime, Zone};
 use serde_json::Value;
 
@@ -21,7 +22,7 @@ struct Parameters {
     event_id: EventId,
     /// Words of a user's name, a module (Protection), a description or a mail.
     query: Option<String>,
-    realm: Option<Realm>,
+    realm: Option<LogRealm>,
 }
 
 #[derive(Serialize)]

@@ -2,6 +2,8 @@
 
 mod get_access;
 mod get_event_log;
+mod protectable;
+mod rows;
 mod search_principals;
 mod update_access;
 

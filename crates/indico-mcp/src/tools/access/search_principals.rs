@@ -1,8 +1,9 @@
 use indico::access::{self, Access};
-use indico::users::principals::{self, Kind, Principal, UserSearch};
+use indico::users::principals::{self, UserSearch};
 use indico_model::text::Words;
 
-use crate::tools::common::guarded::GuardedIds;
+use super::protectable::ProtectableIds;
+use super::rows::PrincipalRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -21,25 +22,18 @@ struct Parameters {
     /// Part of a name or email. Without it, only roles, forms and networks are listed.
     query: Option<String>,
     #[serde(flatten)]
-    ids: GuardedIds,
+    ids: ProtectableIds,
 }
 
 #[derive(Serialize)]
 struct Principals {
-    principals: Vec<Row>,
-}
-
-#[derive(Serialize)]
-struct Row {
-    #[serde(flatten)]
-    principal: Principal,
-    kind: Kind,
+    principals: Vec<PrincipalRow>,
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Principals> {
     let (client, query) = (call.client(), given.query.as_deref().map(str::trim).filter(|query| !query.is_empty()));
     let (users, offered) = match given.ids.if_any()? {
-        Some(guarded) => Access::load(client, guarded).await.map(|access| (access.users, access.offered))?,
+        Some(protectable) => Access::load(client, protectable).await.map(|access| (access.users, access.offered))?,
         None if query.is_some() => (UserSearch::public(client).await?, Vec::new()),
         None => return Err(Error::invalid_input("Give a query, or the id of something whose roles to list.")),
     };
@@ -56,5 +50,5 @@ async fn run(call: Call, given: Parameters) -> Result<Principals> {
     }
     let words = Words::new(query);
     all.extend(offered.into_iter().filter(|principal| words.all_in([&principal.name])));
-    Ok(Principals { principals: all.into_iter().map(|principal| Row { kind: principal.kind(), principal }).collect() })
+    Ok(Principals { principals: all.iter().map(PrincipalRow::new).collect() })
 }

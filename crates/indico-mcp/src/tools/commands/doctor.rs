@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use futures::future::join_all;
 use indico::http::Verb;
-use indico::inspect::{Finding, Sample};
+use indico::inspect::{FormCheck, SampleEvent};
 use indico::{Client, Route};
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
@@ -79,8 +79,8 @@ async fn health(call: &Call, name: &str, client: &Client) -> Health {
         Ok(identity) => (identity, None),
         Err(error) => (Identity::default(), Some(call.advised(error))),
     };
-    let lacking = (!identity.missing_scopes.is_empty())
-        .then(|| format!("The token lacks {}.", identity.missing_scopes.join(" and ")));
+    let missing = identity.missing_scopes();
+    let lacking = (!missing.is_empty()).then(|| format!("The token lacks {}.", missing.join(" and ")));
     Health {
         name: name.to_owned(),
         url: client.site().base().to_string(),
@@ -98,25 +98,25 @@ async fn health(call: &Call, name: &str, client: &Client) -> Health {
 async fn check_forms(call: &Call, event: EventId, report: &mut Report) -> Result<()> {
     let client = &call.client_for(call.named_instance())?.0;
     client.require_token()?;
-    let sample = Sample::of(client, event).await?;
+    let sample = SampleEvent::of(client, event).await?;
     let mut forms: BTreeMap<_, (Route, Vec<_>)> = BTreeMap::new();
     for (_, tool) in CATALOGUE.tools().into_iter().filter(|(_, tool)| tool.writes()) {
         for route in Route::flatten(tool.routes).into_iter().filter(|route| route.verb == Verb::Form) {
             forms.entry(route.path).or_insert((route, Vec::new())).1.push(tool.name);
         }
     }
-    let findings = join_all(forms.values().map(|(route, _)| sample.check(client, *route))).await;
+    let checks = join_all(forms.values().map(|(route, _)| sample.check(client, *route))).await;
     let mut in_order = 0;
-    for ((form, (_, tools)), finding) in forms.into_iter().zip(findings) {
-        let (list, why) = match finding {
-            Ok(Finding::Lacks(fields)) if fields.is_empty() => {
+    for ((form, (_, tools)), check) in forms.into_iter().zip(checks) {
+        let (list, why) = match check {
+            Ok(FormCheck::Lacks(fields)) if fields.is_empty() => {
                 in_order += 1;
                 continue;
             }
-            Ok(Finding::Lacks(fields)) => {
+            Ok(FormCheck::Lacks(fields)) => {
                 (&mut report.forms_with_problems, format!("It lacks {}.", comma_list(fields, 20)))
             }
-            Ok(Finding::NeedsA(thing)) => {
+            Ok(FormCheck::NeedsA(thing)) => {
                 (&mut report.forms_not_checked, format!("No {thing} was at hand to open it for."))
             }
             Err(error) if error.is_denial() || error.code == Code::Disabled => {

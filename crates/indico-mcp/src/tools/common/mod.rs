@@ -2,7 +2,7 @@
 
 pub mod description;
 pub mod drawing;
-pub mod guarded;
 pub mod owner;
+pub mod recurrence;
 pub mod rows;
 pub mod session_rows;

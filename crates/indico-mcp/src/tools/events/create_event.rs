@@ -1,16 +1,19 @@
-use indico::events::{self, Dates, EventEdit, NewEvent};
-use indico_model::people::{PeopleEdit, Person};
-use indico_model::text::TextChange;
+use indico::events::{self, Dates, EventBasics, NewEvent};
+use indico_model::people::Person;
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{EventType, Place, ProtectionMode, Title};
 
 use crate::tools::common::rows::EventRow;
 use crate::tools::prelude::*;
 
+pub const MAILS_MANAGERS: &str =
+    "Indico mails the category's managers about a new event, if the category is set up to.";
+
 pub fn tool() -> Tool {
     let description = "Create a meeting, conference or lecture. A conference's programme stays a draft until \
         update_event publishes it. Indico may mail the category's managers.";
-    Tool::old_write("create_event", Effects::ADDS, description, run).routes(&[events::CREATE, events::EDIT])
+    let effects = Effects { mails: Mails::Sometimes, ..Effects::ADDS };
+    Tool::write("create_event", effects, description, prepare).routes(&[events::CREATE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -47,8 +50,8 @@ struct Created {
     events: Vec<EventRow>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Created> {
-    let new = NewEvent {
+async fn prepare(call: Call, given: Parameters) -> Result<NewEvent> {
+    let basics = EventBasics {
         kind: given.event_type,
         category: given.listed.then_some(given.category_id),
         title: given.title,
@@ -56,33 +59,29 @@ async fn run(call: Call, given: Parameters) -> Result<Created> {
         occurrences: given.occurrences.unwrap_or_default(),
         place: given.place,
         protection: given.protection_mode,
+        description: given.description,
+        chairs: given.persons,
     };
-    // The creation form of most events has neither.
-    let details = EventEdit {
-        description: given.description.map(|text| TextChange::whole(text, false)),
-        people: PeopleEdit::whole_list(given.persons),
-        ..EventEdit::default()
-    };
-    details.check_for_new_event(call.client()).await?;
+    basics.prepare(call.client()).await
+}
 
-    let events = new.create(call.client()).await?;
-    for event in &events {
-        let add_details = async {
-            let (_, notes) = details.prepare(call.client(), event.id).await?.save(call.client(), false).await?;
-            call.client().warn_of(notes);
-            Ok::<_, Error>(())
-        };
-        let ids = indico_model::text::comma_list(events.iter().map(|event| event.id), 101);
-        add_details.await.map_err(|error| {
-            error.and(format_args!("The event exists (event_id {ids}); finish it with update_event."))
-        })?;
+impl Change for NewEvent {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let EventBasics { title, category, .. } = self.basics();
+        // A real call tells more, as Indico looks people up only for an event that exists.
+        client.warn_of(self.directory.notes());
+        client.warn_of(category.map(|_| MAILS_MANAGERS));
+        Ok(Preview::new(json!({"title": title, "category_id": category}), self.changes()?))
     }
-    let first =
-        events.first().map(EventRow::new).ok_or_else(|| Error::unknown_outcome("Indico shows no new event."))?;
-    let series = if events.len() > 1 { events.as_slice() } else { &[] };
-    Ok(Created {
-        first,
-        event_ids: series.iter().map(|event| event.id).collect(),
-        events: series.iter().map(EventRow::new).collect(),
-    })
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let events = self.create(writer).await?;
+        let first = events.first().ok_or_else(|| Error::unknown_outcome("Indico shows no new event."))?;
+        let series = if events.len() > 1 { events.as_slice() } else { &[] };
+        Ok(Receipt::new(Created {
+            first: EventRow::new(first),
+            event_ids: series.iter().map(|event| event.id).collect(),
+            events: series.iter().map(EventRow::new).collect(),
+        }))
+    }
 }

@@ -1,4 +1,4 @@
-use indico::categories::{self, Family, Listed};
+use indico::categories::{self, Category, CategoryInfo};
 use indico_model::text::Words;
 
 use crate::tools::prelude::*;
@@ -36,16 +36,16 @@ struct Row {
 }
 
 async fn run(call: Call, Parameters { query, parent_id }: Parameters) -> Result<Categories> {
-    let row = |listed: Listed| Row {
-        path: listed.path().collect::<Vec<_>>().join(" > "),
-        url: listed.url(call.client()),
-        category_id: listed.category.id,
-        title: listed.category.title,
-        can_create_events: listed.category.can_create_events,
-        protected: listed.category.is_protected.then_some(true),
-        forbidden: (!listed.can_access).then_some(true),
-        event_count: listed.deep_event_count,
-        subcategory_count: listed.deep_category_count,
+    let row = |category: Category| Row {
+        path: category.path.iter().map(|step| step.title.as_str()).collect::<Vec<_>>().join(" > "),
+        url: categories::url(call.client(), category.id),
+        category_id: category.id,
+        title: category.title,
+        can_create_events: category.can_create_events,
+        protected: category.is_protected.then_some(true),
+        forbidden: (!category.can_access).then_some(true),
+        event_count: category.deep_event_count,
+        subcategory_count: category.deep_category_count,
     };
     let words = Words::new(query.as_deref());
     if let Some(query) = query.filter(|_| parent_id.is_none() && !words.is_empty()) {
@@ -58,7 +58,8 @@ async fn run(call: Call, Parameters { query, parent_id }: Parameters) -> Result<
         }
         return Ok(Categories { parent: None, categories: found.categories.into_iter().map(row).collect() });
     }
-    let Family { category, subcategories } = Family::read(call.client(), parent_id.unwrap_or(CategoryId(0))).await?;
-    let matching = subcategories.into_iter().filter(|child| words.all_in([&child.category.title]));
+    let CategoryInfo { category, subcategories } =
+        CategoryInfo::read(call.client(), parent_id.unwrap_or(CategoryId(0))).await?;
+    let matching = subcategories.into_iter().filter(|child| words.all_in([&child.title]));
     Ok(Categories { categories: matching.map(row).collect(), parent: Some(row(category)) })
 }

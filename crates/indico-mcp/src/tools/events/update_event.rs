@@ -2,20 +2,17 @@ use indico::events::{self, EventEdit};
 use indico_model::people::PeopleEdit;
 use indico_model::text::TextEdit;
 use indico_model::time::{LocalTime, Zone};
-use indico_model::{Changes, Email, Place, Title};
+use indico_model::{Email, Place, Title};
 
 use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
-use crate::workflows::event_dates::{self, Move};
+use crate::workflows::event_dates::NewDates;
+use crate::workflows::event_update::{self, EventUpdate};
 
 pub fn tool() -> Tool {
     let description = "Change an event; what is not given stays. A new start alone keeps the length. persons are its \
         chairs or lecturers.";
-    Tool::old_write("update_event", Effects::EDITS, description, run).routes(&[
-        events::EDIT,
-        events::PUBLISH,
-        event_dates::ROUTES,
-    ])
+    Tool::write("update_event", Effects::EDITS, description, prepare).routes(&[event_update::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,42 +46,34 @@ struct Parameters {
 struct Updated {
     event_id: EventId,
     url: String,
-    changed: Changes,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Updated> {
+struct Update {
+    result: Updated,
+    update: EventUpdate,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Update> {
     let Parameters { event_id, title, place, people, contact_title, contact_emails, contact_phones, keywords, .. } =
         given;
+    let Parameters { start, end, timezone, move_timetable, published, .. } = given;
     let description = description_change(given.description, given.description_edit, given.drop_formatting)?;
-    let client = call.client();
-    let edit = EventEdit { title, description, place, people, contact_title, contact_emails, contact_phones, keywords };
-    let was_published = async {
-        match given.published {
-            Some(_) => events::is_published(client, event_id).await.map(Some),
-            None => Ok(None),
-        }
-    };
-    let (new_dates, edits, was_published) = tokio::try_join!(
-        Move::prepare(&call, event_id, (given.start, given.end, given.timezone), given.move_timetable),
-        edit.prepare(client, event_id),
-        was_published,
-    )?;
-    if new_dates.is_none() && edits.is_empty() && was_published.is_none() {
+    let dates = NewDates { start, end, timezone, move_timetable };
+    let settings =
+        EventEdit { title, description, place, people, contact_title, contact_emails, contact_phones, keywords };
+    if !dates.is_given() && !settings.is_given() && published.is_none() {
         return Err(Error::invalid_input("Give at least one field to change."));
     }
+    let update = EventUpdate::prepare(call.client(), event_id, dates, settings, published).await?;
+    Ok(Update { result: Updated { event_id, url: events::url(call.client(), event_id) }, update })
+}
 
-    // The dates go first: only Indico can tell whether the timetable still fits.
-    let moves = new_dates.is_some();
-    let mut changed = match new_dates {
-        Some(new_dates) => new_dates.save(&call).await?,
-        None => Changes::default(),
-    };
-    let (details, notes) = edits.save(client, moves).await?;
-    changed.merge(details);
-    call.client().warn_of(notes);
-    if let Some(published) = given.published.filter(|_| given.published != was_published) {
-        events::set_published(client, event_id, published).await?;
-        changed.note("published", !published, published);
+impl Change for Update {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        Ok(Preview::new(&self.result, self.update.preview(client).await?))
     }
-    Ok(Updated { event_id, url: events::url(client, event_id), changed })
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        Ok(Receipt::changed(self.result, self.update.save(writer).await?))
+    }
 }

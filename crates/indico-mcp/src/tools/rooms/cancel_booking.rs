@@ -1,12 +1,13 @@
-use indico::rooms::{self, Booking, Verdict};
+use indico::rooms::{self, BookingAction, StateChange};
 use indico_model::time::Day;
 
+use super::state_change::EFFECTS;
 use crate::tools::prelude::*;
-use crate::workflows::rooms::{Decided, decide};
+use crate::workflows::rooms::state_change;
 
 pub fn tool() -> Tool {
     let description = "Cancel your room booking, or one day of it, for good. Indico mails you and the room's owner.";
-    Tool::old_write("cancel_booking", Effects::EDITS, description, run).routes(&[rooms::ACT, rooms::SITE_ZONE])
+    Tool::write("cancel_booking", EFFECTS, description, prepare).routes(&[rooms::CHANGE_STATE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,7 +18,6 @@ struct Parameters {
     day: Option<Day>,
 }
 
-async fn run(call: Call, Parameters { booking_id, day }: Parameters) -> Result<Decided> {
-    let booking = Booking::read(call.client(), booking_id).await?;
-    decide(call.client(), &booking, Verdict::Cancel, day).await
+async fn prepare(call: Call, Parameters { booking_id, day }: Parameters) -> Result<StateChange> {
+    state_change::prepare(call.client(), booking_id, BookingAction::Cancel, day).await
 }

@@ -2,13 +2,14 @@ use indico::rooms::{self, Rights, Room, Slot};
 use indico_model::text::Words;
 use indico_model::time::{LocalTime, Zone};
 
+use super::period::PeriodParameters;
 use crate::tools::prelude::*;
-use crate::workflows::rooms::{Offer, ROUTES, When, offers};
+use crate::workflows::rooms::{FIND, Offer, offers};
 
 pub fn tool() -> Tool {
     let description = "Find rooms and their room_id, smallest first. With start and end, or event_id, only those \
                        that are free then and that you may book.";
-    Tool::read("find_rooms", description, run).lists(&["rooms"]).default_limit(50).routes(&[ROUTES, rooms::EQUIPMENT])
+    Tool::read("find_rooms", description, run).lists(&["rooms"]).default_limit(50).routes(&[FIND, rooms::EQUIPMENT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -18,7 +19,7 @@ struct Parameters {
     /// Words of a room's name, location or equipment.
     query: Option<String>,
     #[serde(flatten)]
-    when: When,
+    period: PeriodParameters,
 }
 
 #[derive(Serialize)]
@@ -41,8 +42,8 @@ struct Row {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Rooms> {
-    let client = call.client();
-    let wanted = async { if given.when.is_given() { given.when.resolve(client).await.map(Some) } else { Ok(None) } };
+    let (client, period) = (call.client(), given.period.checked()?);
+    let wanted = async { if period.is_given() { period.on_site(client).await.map(Some) } else { Ok(None) } };
     let (wanted, mut found, kinds) = tokio::try_join!(wanted, Rights::in_all_rooms(client), rooms::equipment(client))?;
     let equipment =
         |room: &Room| room.available_equipment.iter().filter_map(|id| kinds.get(id).cloned()).collect::<Vec<_>>();

@@ -1,8 +1,9 @@
 use std::collections::{BTreeMap, HashMap};
 
-use indico::rooms::{self, BookingState, Frequency, Occurrence, Room};
+use indico::rooms::{self, Occurrence, Room};
+use indico_model::rooms::BookingState;
 use indico_model::text::Words;
-use indico_model::time::{Date, Day, LocalTime, SignedDuration, Zone};
+use indico_model::time::{Date, Day, Frequency, LocalTime, SignedDuration, Zone};
 
 use crate::tools::prelude::*;
 

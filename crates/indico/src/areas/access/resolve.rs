@@ -3,21 +3,22 @@
 
 use std::collections::HashMap;
 
+use indico_model::access::PrincipalKind;
 use indico_model::ids::UserId;
-use indico_model::{Code, Email, Error, Result};
+use indico_model::{Cause, Code, Email, Error, IdKind, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Access, Guarded};
-use crate::http::{Route, Verb};
-use crate::users::principals::{self, Kind, Principal};
+use super::{Access, Protectable};
+use crate::http::{Client, Route, Verb};
+use crate::users::principals::{self, Principal};
 
 const DESCRIBE: Route = Route::new(Verb::ReadByPost, "api/principals");
-pub(super) const ROUTES: Route = Route::group(&[DESCRIBE, principals::SEARCH_USERS]);
+pub const RESOLVE: Route = Route::group(&[DESCRIBE, principals::SEARCH_USERS]);
 
 impl Access {
     /// `named` is an email, or an identifier as the search gives them.
-    pub async fn resolve(&self, named: &str) -> Result<Principal> {
+    pub async fn resolve(&self, client: &Client, named: &str) -> Result<Principal> {
         let named = named.trim();
         let is_named = |known: &&Principal| {
             known.identifier == named || known.email.as_ref().is_some_and(|email| email.eq_ignore_ascii_case(named))
@@ -27,29 +28,30 @@ impl Access {
         {
             return Ok(known.clone());
         }
-        match Kind::of(named) {
-            Kind::User | Kind::Group => self.describe(named).await,
-            Kind::Email => self.by_email(named.trim_start_matches("Email:").parse()?, true).await,
-            Kind::Other if named.contains('@') => self.by_email(named.parse()?, false).await,
-            Kind::Other => Err(Error::invalid_input(format!(
-                "{named:?} is neither an email nor a principal from search_principals."
-            ))),
+        match principals::kind_of(named) {
+            PrincipalKind::User | PrincipalKind::Group => self.describe(client, named).await,
+            PrincipalKind::Email => self.by_email(named.trim_start_matches("Email:").parse()?, true).await,
+            PrincipalKind::Other if named.contains('@') => self.by_email(named.parse()?, false).await,
+            PrincipalKind::Other => {
+                Err(Error::invalid_input(format!("{named:?} is neither an email nor a principal."))
+                    .because(Cause::Unknown(IdKind::Principal)))
+            }
             _ => Err(self.unknown(named)),
         }
     }
 
     async fn by_email(&self, email: Email, even_without_account: bool) -> Result<Principal> {
-        let takes_addresses = !matches!(self.guarded, Guarded::Category(_));
+        let takes_addresses = !matches!(self.protectable, Protectable::Category(_));
         match self.users.require(&email).await {
             Err(error) if error.code == Code::NotFound && takes_addresses => match even_without_account {
                 true => Ok(Principal::without_account(&email)),
-                false => Err(error.and(format_args!("To mean whoever signs up with it, write Email:{email}."))),
+                false => Err(error.because(Cause::NoAccount { email: email.to_string() })),
             },
             other => other,
         }
     }
 
-    async fn describe(&self, identifier: &str) -> Result<Principal> {
+    async fn describe(&self, client: &Client, identifier: &str) -> Result<Principal> {
         #[derive(Deserialize)]
         struct Described {
             invalid: bool,
@@ -64,7 +66,7 @@ impl Access {
         if !digits.is_none_or(is_plain) {
             return Err(self.unknown(identifier));
         }
-        let request = self.client.read(DESCRIBE.at(&[])).body(json!({"values": [identifier]}));
+        let request = client.read(DESCRIBE.at(&[])).body(json!({"values": [identifier]}));
         let found = match request.json::<HashMap<String, Described>>().await {
             Err(error) if error.code == Code::Rejected => None,
             other => other?.into_values().find(|described| !described.invalid),
@@ -73,9 +75,7 @@ impl Access {
     }
 
     fn unknown(&self, identifier: &str) -> Error {
-        Error::not_found(format!(
-            "Indico knows no {identifier:?} that {} can take. Copy a principal from search_principals, unchanged.",
-            self.guarded
-        ))
+        Error::not_found(format!("Indico knows no {identifier:?} that {} can take.", self.protectable))
+            .because(Cause::Unknown(IdKind::Principal))
     }
 }

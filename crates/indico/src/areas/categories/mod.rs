@@ -1,16 +1,18 @@
 //! Categories: the folders that events are listed in.
+//!
+//! - `info`: one category, with its children
+//! - `title_search`: categories by words of their title
 
-mod browse;
+mod info;
+mod title_search;
 
+use indico_model::ids::CategoryId;
 use serde::Deserialize;
 
-pub use browse::{FIND, Family, Listed, find};
+pub use info::{CategoryInfo, READ, require_creation_right};
+pub use title_search::{FIND, find};
 
-use crate::http::{Client, Route};
-use indico_model::ids::CategoryId;
-use indico_model::{Code, Error, Result};
-
-pub const READ: Route = Route::get("category/{category}/info");
+use crate::http::Client;
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Category {
@@ -18,30 +20,28 @@ pub struct Category {
     pub title: String,
     /// By its own setting or a parent's.
     pub is_protected: bool,
+    pub can_access: bool,
     pub can_create_events: bool,
+    pub deep_event_count: u64,
+    pub deep_category_count: u64,
+    /// From the root down to this category.
+    pub path: Vec<PathStep>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct PathStep {
+    pub id: CategoryId,
+    pub title: String,
 }
 
 impl Category {
-    pub async fn read(client: &Client, category: CategoryId) -> Result<Self> {
-        Ok(Family::read(client, category).await?.category.category)
-    }
-
-    pub fn require_creation_right(&self) -> Result<()> {
-        if self.can_create_events {
-            return Ok(());
-        }
-        Err(Error::forbidden(format!(
-            "The token's user may not create events in category {} ({:?}). list_categories shows where they may.",
-            self.id, self.title
-        )))
+    /// `None` for the root.
+    pub fn parent(&self) -> Option<CategoryId> {
+        self.path.iter().nth_back(1).map(|step| step.id)
     }
 }
 
-fn explain(error: Error, category: CategoryId) -> Error {
-    match error.code {
-        Code::NotFound => {
-            Error::not_found(format!("There is no category {category}. Find its id with list_categories."))
-        }
-        _ => error.about(format_args!("Category {category}")),
-    }
+/// The address of a category's page.
+pub fn url(client: &Client, category: CategoryId) -> String {
+    client.link(format_args!("category/{category}/"))
 }

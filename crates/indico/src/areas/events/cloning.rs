@@ -1,49 +1,32 @@
-//! Copying an event, and moving one to another category.
+//! Copying an event.
 
+use indico_model::events::CloneExtra;
 use indico_model::ids::{CategoryId, EventId};
 use indico_model::time::Zone;
 use indico_model::{Code, Error, Result};
 use serde_json::json;
 
-use super::newcomers::Newcomers;
+use super::new_events::NewEventWatch;
 use super::{Dates, Event, READ};
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Verb, confirm};
+use crate::http::{Client, Route, Verb, Writer};
 
 const WIZARD: &str = "event/{event}/manage/clone";
 pub const CLONE: Route = Route::new(Verb::Post, WIZARD).also(&[CONTENTS, super::SCAN, READ]);
 /// The wizard's second step, which only shows what can be copied.
 const CONTENTS: Route = Route::new(Verb::ReadByPost, WIZARD);
-pub const MOVE: Route = Route::new(Verb::Post, "event/{event}/manage/move").also(&[READ]);
-
 pub const UNSCHEDULE_CALL: Route = Route::form("event/{event}/manage/abstracts/schedule", &["start_dt", "end_dt"]);
 
-/// What a copy gets only on request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Extra {
-    Minutes,
-    Files,
-    RegistrationForms,
-    Registrants,
-    Surveys,
-    AbstractSettings,
-    CallDates,
-    Reminders,
-}
-
-impl Extra {
-    /// Indico's names for it and for what it needs; leaving a needed one out is a 500.
-    fn items(self) -> &'static [&'static str] {
-        match self {
-            Self::Minutes => &["notes"],
-            Self::Files => &["attachments"],
-            Self::RegistrationForms => &["registration_forms"],
-            Self::Registrants => &["registration_forms", REGISTRANTS],
-            Self::Surveys => &["event_survey"],
-            Self::AbstractSettings | Self::CallDates => &[ABSTRACT_SETTINGS, "tracks"],
-            Self::Reminders => &[REMINDERS],
-        }
+/// Indico's names for an extra and for what it needs; leaving a needed one out is a 500.
+fn items_of(extra: CloneExtra) -> &'static [&'static str] {
+    match extra {
+        CloneExtra::Minutes => &["notes"],
+        CloneExtra::Files => &["attachments"],
+        CloneExtra::RegistrationForms => &["registration_forms"],
+        CloneExtra::Registrants => &["registration_forms", REGISTRANTS],
+        CloneExtra::Surveys => &["event_survey"],
+        CloneExtra::AbstractSettings | CloneExtra::CallDates => &[ABSTRACT_SETTINGS, "tracks"],
+        CloneExtra::Reminders => &[REMINDERS],
     }
 }
 
@@ -68,52 +51,53 @@ pub struct CloneItems {
 }
 
 impl CloneItems {
-    pub async fn choose(client: &Client, event: EventId, extras: &[Extra]) -> Result<Self> {
+    pub async fn choose(client: &Client, event: EventId, extras: &[CloneExtra]) -> Result<Self> {
         let wizard = client.read(CONTENTS.at(&[&event])).field("step", 2).field("repeatability", "once").page().await?;
         let wizard = Fields::read(&wizard);
         let offered = wizard.field("selected_items").ok_or_else(|| wizard.lacks("selected_items"))?;
         let is_ticked = |item: &str| offered.values.iter().any(|ticked| ticked == item);
         let is_wanted = |item: &str| {
-            let is_extra = extras.iter().any(|extra| extra.items().contains(&item));
+            let is_extra = extras.iter().any(|extra| items_of(*extra).contains(&item));
             is_extra || USUAL_ITEMS.contains(&item) || (is_ticked(item) && ![REGISTRANTS, REMINDERS].contains(&item))
         };
-        let chosen = offered.choices.iter().filter(|choice| is_wanted(&choice.value));
-        let (items, names): (Vec<_>, _) = chosen.map(|choice| (choice.value.clone(), choice.label.clone())).unzip();
+        let wanted = offered.choices.iter().filter(|choice| is_wanted(&choice.value));
+        let (items, names): (Vec<_>, _) = wanted.map(|choice| (choice.value.clone(), choice.label.clone())).unzip();
         if !items.iter().any(|item| item == PROTECTION) {
             return Err(Error::unsupported(
                 "This Indico does not offer to copy the event's protection, so nothing was copied.",
             ));
         }
-        let schedules_call = items.iter().any(|item| item == ABSTRACT_SETTINGS) && !extras.contains(&Extra::CallDates);
+        let schedules_call =
+            items.iter().any(|item| item == ABSTRACT_SETTINGS) && !extras.contains(&CloneExtra::CallDates);
         Ok(Self { items, names, schedules_call, drops_reminders: is_ticked(REMINDERS) && !is_wanted(REMINDERS) })
     }
 
     /// Makes one copy. Indico's own repetitions would not tell the new ids.
     pub async fn copy(
         &self,
-        client: &Client,
+        writer: &Writer,
         original: &Event,
         category: CategoryId,
         dates: &Dates,
     ) -> Result<EventId> {
         let (start, _) = dates.checked()?;
-        let newcomers = Newcomers::watch(client, Some(category), dates).await?;
-        let mut form = Form::unloaded(client, CLONE.at(&[&original.id]));
+        let watch = NewEventWatch::begin(writer, Some(category), dates).await?;
+        let mut form = Form::unloaded(writer, CLONE.at(&[&original.id]));
         form.add("step", "5");
         form.add("repeatability", "once");
         form.set_json("category", &json!({"id": category}))?;
         form.set_all("selected_items", self.items.clone())?;
         // Without an offset, Indico reads the time in the server's timezone rather than the event's.
         form.set_all("start_dt", Zone::UTC.local(start).for_forms_in_utc())?;
-        let sent = form.old_submit_for_redirect(format!("copying event {} to {}", original.id, dates.start)).await;
+        let sent = form.submit_for_redirect(writer, format!("copying event {} to {}", original.id, dates.start)).await;
         // A copy that is not found cannot be closed as its original is.
-        newcomers.identify(&client.old_uncancellable(), sent, &original.title).await
+        watch.identify(&writer.uncancellable(), sent, &original.title).await
     }
 }
 
 /// Takes the dates from a copy's call for abstracts, which would otherwise open by itself.
-pub async fn unschedule_call(client: &Client, event: EventId) -> Result<()> {
-    let mut form = match Form::load(client, UNSCHEDULE_CALL.at(&[&event])).await {
+pub async fn unschedule_call(writer: &Writer, event: EventId) -> Result<()> {
+    let mut form = match Form::load(writer, UNSCHEDULE_CALL.at(&[&event])).await {
         Err(error) if error.code == Code::Disabled => return Ok(()),
         loaded => loaded?,
     };
@@ -122,13 +106,5 @@ pub async fn unschedule_call(client: &Client, event: EventId) -> Result<()> {
             form.set_all(field, vec![String::new(); 2])?;
         }
     }
-    form.old_save(format!("taking the dates from the call for abstracts of event {event}")).await
-}
-
-/// Where the caller may only propose events, Indico files a request and answers the same, so the category is read back.
-pub async fn move_to(client: &Client, event: EventId, category: CategoryId) -> Result<Event> {
-    let request = client.old_writer().write(MOVE.at(&[&event]), format!("moving event {event} to category {category}"));
-    let sent = request.field("target_category_id", category).done().await;
-    let is_there = |event: &Event| event.category.as_ref().is_some_and(|(id, _)| *id == category);
-    confirm(sent, async { Ok(Some(Event::read(client, event).await?).filter(is_there)) }).await
+    form.save(writer, format!("taking the dates from the call for abstracts of event {event}")).await
 }

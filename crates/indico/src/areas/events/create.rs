@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use indico_model::ids::{CategoryId, EventId};
+use indico_model::ids::CategoryId;
+use indico_model::people::{PeopleEdit, Person};
+use indico_model::text::{Format, TextChange, comma_list};
 use indico_model::time::LocalTime;
-use indico_model::{Error, EventType, Place, ProtectionMode, Result, Title, if_allowed};
-use serde::Deserialize;
+use indico_model::{Cause, Changes, Error, EventType, Place, ProtectionMode, Result, Title, if_allowed};
 use serde_json::json;
 
-use super::lookup::Ids;
-use super::newcomers::{Newcomers, read_new};
-use super::{Dates, Event, READ, SCAN};
-use crate::categories::{self, Category};
-use crate::events::clocks;
-use crate::export;
-use crate::form::Form;
-use crate::http::{Client, Route};
+use super::new_events::{NewEventWatch, read_new};
+use super::series::{READ_SERIES, series_of};
+use super::{CREATION_PREFIX, Dates, EDIT, Event, EventEdit, READ, SCAN, clocks};
+use crate::categories;
+use crate::form::{Fields, Form};
+use crate::http::{Client, Route, Writer};
+use crate::people::{Directory, Rules};
 
 const FIELDS: &[&str] = &[
     "event-creation-category",
@@ -27,12 +27,11 @@ const FIELDS: &[&str] = &[
     "event-creation-protection_mode",
 ];
 pub const CREATE: Route =
-    Route::form("event/create/{type}", FIELDS).also(&[READ, categories::READ, SCAN, SERIES_OF, SERIES, clocks::ASK]);
-const SERIES_OF: Route = Route::get("event/{event}/api/info-for-series");
-const SERIES: Route = Route::get("event-series/{series}");
+    Route::form("event/create/{type}", FIELDS).also(&[READ, categories::READ, SCAN, READ_SERIES, clocks::ASK, EDIT]);
 
+/// What an event starts out with.
 #[derive(Debug, Clone)]
-pub struct NewEvent {
+pub struct EventBasics {
     pub kind: EventType,
     /// `None` keeps it unlisted.
     pub category: Option<CategoryId>,
@@ -42,52 +41,74 @@ pub struct NewEvent {
     pub occurrences: Vec<LocalTime>,
     pub place: Place,
     pub protection: ProtectionMode,
+    pub description: Option<String>,
+    pub chairs: Option<Vec<Person>>,
 }
 
-impl NewEvent {
-    /// The new events, in start order.
-    pub async fn create(&self, client: &Client) -> Result<Vec<Event>> {
+/// A filled creation form, and what is to follow it.
+pub struct NewEvent {
+    basics: EventBasics,
+    form: Form,
+    watch: NewEventWatch,
+    /// The description and chairs, which the creation form of most events lacks.
+    settings: EventEdit,
+    described_chairs: Vec<String>,
+    /// What is known of the chairs before the event exists.
+    pub directory: Directory,
+}
+
+impl EventBasics {
+    pub async fn prepare(self, client: &Client) -> Result<NewEvent> {
         if self.kind != EventType::Lecture && !self.occurrences.is_empty() {
-            return Err(Error::invalid_input("Only a lecture has occurrences. Repeat other events with clone_event."));
+            return Err(Error::invalid_input("Only a lecture has occurrences.").because(Cause::OnlyLecturesRecur));
         }
         if self.category.is_none() && self.protection != ProtectionMode::Inheriting {
             return Err(Error::invalid_input("An unlisted event is always private, so it takes no protection_mode."));
         }
-        let kind = json!(self.kind);
-        let target = CREATE.at(&[&kind.as_str().unwrap_or_default()]);
-        let (mut form, newcomers, ()) = tokio::try_join!(
+        let settings = EventEdit {
+            description: self.description.clone().map(|text| TextChange::whole(text, false)),
+            people: PeopleEdit::whole_list(self.chairs.clone()),
+            ..EventEdit::default()
+        };
+        Fields::unchecked().describe(settings.description.as_ref(), "", Format::Html)?;
+        let (directory, rules) = (Directory::default(), rules_for(client, &settings.people).await?);
+        let described_chairs = directory.check_chairs(client, &rules, &settings.people).await?;
+
+        let target = CREATE.at(&[&json!(self.kind).as_str().unwrap_or_default()]);
+        let may_create = async {
+            let Some(category) = self.category else { return Ok(()) };
+            categories::require_creation_right(client, category).await
+        };
+        let (mut form, watch, ()) = tokio::try_join!(
             Form::load(client, target),
-            Newcomers::watch(client, self.category, &self.dates),
-            require_creation_right(client, self.category),
+            NewEventWatch::begin(client, self.category, &self.dates),
+            may_create,
         )?;
-        form.use_prefix("event-creation-");
+        form.use_prefix(CREATION_PREFIX);
         form.set_zone(&self.dates.timezone)?;
-        let dates = self.dates_on_site(client).await?;
-        self.fill(&mut form, &dates)?;
-        let sent = form.old_submit_for_redirect(format!("creating the event {:?}", &*self.title)).await;
-        let first = newcomers.identify(client, sent, &self.title).await?;
-        let first = read_new(client, first, self.dates.start).await?;
-        let is_series = self.occurrences.iter().any(|start| *start != self.dates.start);
-        if is_series { series_of(client, first.id).await } else { Ok(vec![first]) }
+        self.fill(&mut form, &self.dates_on_site(client).await?)?;
+        Ok(NewEvent { basics: self, form, watch, settings, described_chairs, directory })
+    }
+
+    /// Each once, in order.
+    fn starts(&self) -> BTreeSet<LocalTime> {
+        self.occurrences.iter().copied().chain([self.dates.start]).collect()
     }
 
     /// The form takes the wall clock, so the site's offsets matter only where they may change.
     async fn dates_on_site(&self, client: &Client) -> Result<Dates> {
-        let all = [self.dates.start].into_iter().chain(self.occurrences.iter().copied());
-        let at_night = all.map(|start| self.dates.starting_at(start)).filter(Dates::touch_a_night);
-        let spans: Vec<_> = at_night.map(|dates| (dates.start, dates.end)).collect();
+        let all = self.starts().into_iter().map(|start| self.dates.starting_at(start));
+        let spans: Vec<_> = all.filter(Dates::touch_a_night).map(|dates| (dates.start, dates.end)).collect();
         Ok(Dates { timezone: clocks::around(client, &self.dates.timezone, &spans).await?, ..self.dates.clone() })
     }
 
-    fn fill(&self, form: &mut Form, dates: &Dates) -> Result<()> {
+    fn fill(&self, form: &mut Fields, dates: &Dates) -> Result<()> {
         let (start, end) = dates.checked()?;
         let minutes = end.duration_since(start).as_mins();
         // Where the field is missing, Indico ignores it and lists the event.
         if self.category.is_none() && !form.has("listing") {
-            return Err(Error::disabled(
-                "This Indico does not offer unlisted events to this user, so nothing was created. Leave listed out, \
-                 and use protection_mode: protected to keep the event private.",
-            ));
+            let message = "This Indico does not offer unlisted events to this user, so nothing was created.";
+            return Err(Error::disabled(message).because(Cause::NoUnlistedEvents));
         }
         form.add("listing", &self.category.is_some().to_string());
         form.add("create_booking", "false");
@@ -96,45 +117,68 @@ impl NewEvent {
         form.set("protection_mode", self.protection.name())?;
         form.set_place(&self.place)?;
         if self.kind != EventType::Lecture {
-            form.set_time("start_dt", self.dates.start)?;
-            return form.set_time("end_dt", self.dates.end);
+            form.set_time("start_dt", dates.start)?;
+            return form.set_time("end_dt", dates.end);
         }
-        let occurrence = |start: &LocalTime| {
-            dates.timezone.instant(*start).map_err(|error| error.about("occurrences"))?;
+        let occurrence = |start: LocalTime| {
+            dates.timezone.instant(start).map_err(|error| error.about("occurrences"))?;
             let [date, time] = start.for_forms();
             Ok(json!({"date": date, "time": time, "duration": minutes}))
         };
-        let starts: BTreeSet<_> = std::iter::once(&self.dates.start).chain(&self.occurrences).collect();
-        if starts.first() != Some(&&self.dates.start) {
+        if self.starts().first() != Some(&dates.start) {
             return Err(Error::invalid_input("occurrences must be later than start."));
         }
-        form.set_json("occurrences", &starts.into_iter().map(occurrence).collect::<Result<Vec<_>>>()?)
+        form.set_json("occurrences", &self.starts().into_iter().map(occurrence).collect::<Result<Vec<_>>>()?)
     }
 }
 
-async fn require_creation_right(client: &Client, category: Option<CategoryId>) -> Result<()> {
-    let Some(category) = category else { return Ok(()) };
-    // One may be allowed to create events in a category that one cannot read; then the form decides.
-    if_allowed(Category::read(client, category).await)?.map_or(Ok(()), |category| category.require_creation_right())
+/// Only affiliations depend on the site's rules. Of the forms that create events, a lecture's has a list of people.
+async fn rules_for(client: &Client, people: &PeopleEdit) -> Result<Rules> {
+    if people.named().all(|person| person.affiliation.is_none()) {
+        return Ok(Rules::default());
+    }
+    let form = if_allowed(Form::load(client, CREATE.at(&[&"lecture"])).await)?;
+    Ok(form.map(|form| Rules::of(&form, &format!("{CREATION_PREFIX}person_link_data")).site_wide()).unwrap_or_default())
 }
 
-async fn series_of(client: &Client, first: EventId) -> Result<Vec<Event>> {
-    #[derive(Deserialize)]
-    struct Member {
-        id: EventId,
-        series_id: Option<u32>,
-    }
-    #[derive(Deserialize)]
-    struct Series {
-        events: Vec<Member>,
+impl NewEvent {
+    pub fn basics(&self) -> &EventBasics {
+        &self.basics
     }
 
-    let series = client.read(SERIES_OF.at(&[&first])).json::<Member>().await?.series_id;
-    let series =
-        series.ok_or_else(|| Error::unsupported(format!("Indico created event {first}, but not as a series.")))?;
-    let members = client.read(SERIES.at(&[&series.to_string()])).json::<Series>().await?.events;
-    let ids: Vec<_> = members.iter().map(|member| member.id).collect();
-    let mut events: Vec<Event> = export::fetch(client, READ.at(&[&Ids(&ids)]).query("order", "start")).await?;
-    clocks::align_bounds(client, &mut events).await?;
-    Ok(events)
+    pub fn changes(&self) -> Result<Changes> {
+        let EventBasics { kind, category, title, dates, protection, description, .. } = &self.basics;
+        let values = json!({
+            "title": title,
+            "event_type": kind,
+            "category_id": category,
+            "listed": category.is_some(),
+            "start": dates.start,
+            "end": dates.end,
+            "timezone": dates.timezone,
+            "occurrences": Vec::from_iter(self.basics.starts().into_iter().skip(1)),
+            "protection_mode": protection,
+            "published": (*kind == EventType::Conference).then_some(false),
+            "description": description,
+            "persons": self.described_chairs,
+        });
+        self.form.with_place(values).map(Changes::creating)
+    }
+
+    /// Gives the new events, in start order.
+    pub async fn create(mut self, writer: &Writer) -> Result<Vec<Event>> {
+        let EventBasics { title, dates, .. } = &self.basics;
+        let sent = self.form.submit_for_redirect(writer, format!("creating the event {:?}", &**title)).await;
+        let first = read_new(writer, self.watch.identify(writer, sent, title).await?, dates.start).await?;
+        let events = if self.basics.starts().len() > 1 { series_of(writer, first.id).await? } else { vec![first] };
+        for event in &events {
+            let saving = async { self.settings.clone().prepare(writer, event.id).await?.save(writer, false).await };
+            saving.await.map_err(|error| {
+                let ids = comma_list(events.iter().map(|event| event.id), events.len());
+                let lack = format!("The event exists (event_id {ids}), but may lack its description or people.");
+                error.and(lack).because(Cause::EventUnfinished)
+            })?;
+        }
+        Ok(events)
+    }
 }

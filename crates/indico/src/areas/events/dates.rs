@@ -3,17 +3,17 @@
 use indico_model::ids::EventId;
 use indico_model::time::{LocalTime, SignedDuration, Timestamp, Zone};
 use indico_model::{Error, Result};
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::events::clocks;
+use super::clocks;
 use crate::form::Form;
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, Writer};
 
 pub const DATES: Route = Route::form("event/{event}/manage/settings/dates", &["start_dt", "end_dt", "timezone"]);
 /// What a conference's main page shows in place of its real start and end.
 const DISPLAYED: [&str; 2] = ["start_dt_override", "end_dt_override"];
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Dates {
     pub start: LocalTime,
     pub end: LocalTime,
@@ -67,7 +67,24 @@ impl DatesForm {
         })
     }
 
-    pub fn displayed_dates(&self) -> [Option<LocalTime>; 2] {
+    /// What the form shows, under the names that callers use.
+    pub fn values(&self) -> Result<Value> {
+        Ok(self.values_with(&self.dates()?))
+    }
+
+    /// The same once these dates are saved.
+    pub fn values_with(&self, Dates { start, end, timezone }: &Dates) -> Value {
+        let [displayed_start, displayed_end] = self.displayed_dates();
+        json!({
+            "start": start,
+            "end": end,
+            "timezone": timezone,
+            "displayed_start": displayed_start,
+            "displayed_end": displayed_end,
+        })
+    }
+
+    fn displayed_dates(&self) -> [Option<LocalTime>; 2] {
         DISPLAYED.map(|field| self.form.time(field))
     }
 
@@ -88,13 +105,16 @@ impl DatesForm {
     }
 
     /// With `move_timetable`, Indico moves every entry by as much time as the start moves.
-    pub async fn save(&mut self, dates: &Dates, move_timetable: bool) -> Result<()> {
+    pub async fn save(&mut self, writer: &Writer, dates: &Dates, move_timetable: bool) -> Result<()> {
         self.form.set_time("start_dt", dates.start)?;
         self.form.set_time("end_dt", dates.end)?;
         self.form.set_zone(&dates.timezone)?;
         self.form.restate("update_timetable", Vec::from_iter(move_timetable.then(|| "y".to_owned())));
         self.form
-            .old_save(format!("setting event {} to {} – {} ({})", self.event, dates.start, dates.end, dates.timezone))
+            .save(
+                writer,
+                format!("setting event {} to {} – {} ({})", self.event, dates.start, dates.end, dates.timezone),
+            )
             .await
     }
 }

@@ -4,23 +4,22 @@ use indico_model::ids::{CategoryId, EventId};
 use indico_model::people::StoredPerson;
 use indico_model::time::{Timestamp, Zone};
 use indico_model::{EventType, Place, Result};
+use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
 
-use super::Dates;
-use crate::events::clocks;
+use super::{Dates, clocks};
 use crate::export::{self, ExportTime};
 use crate::http::{Client, Route};
 use crate::material::Folder;
 
 pub const READ: Route = Route::get("export/event/{event}.json").also(&[export::ATTACHMENTS]);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Label {
     pub title: String,
     pub message: Option<String>,
     /// Cancelled or postponed.
-    #[serde(default, alias = "is_event_not_happening")]
+    #[serde(default, rename = "is_event_not_happening")]
     pub not_happening: bool,
 }
 

@@ -1,10 +1,10 @@
 //! An event's log: who changed what.
 
 use indico_model::Result;
+use indico_model::events::LogRealm;
 use indico_model::ids::{EventId, RegistrationId};
 use indico_model::text::shorten;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::html::plain_text;
@@ -16,25 +16,13 @@ pub const READ: Route = Route::get("event/{event}/manage/logs/api/logs");
 const SECRET_WORDS: &[&str] = &["access key", "passcode", "password", "secret", "token"];
 const LONGEST_TEXT: usize = 200;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Realm {
-    Event,
-    Management,
-    Participants,
-    Reviewing,
-    Emails,
-}
-
-impl Realm {
-    const ALL: [Self; 5] = [Self::Event, Self::Management, Self::Participants, Self::Reviewing, Self::Emails];
-}
-
-impl std::fmt::Display for Realm {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+const REALMS: [(LogRealm, &str); 5] = [
+    (LogRealm::Event, "event"),
+    (LogRealm::Management, "management"),
+    (LogRealm::Participants, "participants"),
+    (LogRealm::Reviewing, "reviewing"),
+    (LogRealm::Emails, "emails"),
+];
 
 #[derive(Deserialize)]
 pub struct LogEntry {
@@ -97,7 +85,7 @@ fn readable(value: &Value) -> Value {
 
 /// Fifteen entries, newest first.
 #[derive(Deserialize)]
-pub struct Page {
+pub struct LogPage {
     pub entries: Vec<LogEntry>,
     pub total_page_count: usize,
 }
@@ -108,10 +96,10 @@ pub struct Log<'a> {
 }
 
 impl<'a> Log<'a> {
-    pub fn of_event(client: &'a Client, event: EventId, realm: Option<Realm>, query: Option<&str>) -> Self {
+    pub fn of_event(client: &'a Client, event: EventId, realm: Option<LogRealm>, query: Option<&str>) -> Self {
         // Without filters Indico gives nothing.
-        let realms = Realm::ALL.into_iter().filter(|known| realm.is_none_or(|realm| realm == *known));
-        let target = realms.fold(READ.at(&[&event]), |target, realm| target.query("filters", realm));
+        let realms = REALMS.into_iter().filter(|(known, _)| realm.is_none_or(|realm| realm == *known));
+        let target = realms.fold(READ.at(&[&event]), |target, (_, name)| target.query("filters", name));
         // The words go into a PostgreSQL text query, where other signs are operators.
         let words = query.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && !"@.-_".contains(c));
         Self { client, target: target.query("q", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")) }
@@ -123,7 +111,7 @@ impl<'a> Log<'a> {
     }
 
     /// Pages count from 1.
-    pub async fn page(&self, number: usize) -> Result<Page> {
+    pub async fn page(&self, number: usize) -> Result<LogPage> {
         self.client.read(self.target.clone().query("page", number)).json().await
     }
 }

@@ -1,4 +1,10 @@
 //! Events: reading, creating, editing, cloning and deleting them.
+//!
+//! - `header`, `calendar`, `video_call`, `log`: reading one event
+//! - `link`, `lookup`, `scan`, `title_search`, `dashboard`: finding events
+//! - `create`, `series`, `cloning`, `new_events`: making events, and finding what was made
+//! - `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
+//! - `clocks`: the site's timezone tables
 
 mod calendar;
 pub mod clocks;
@@ -6,32 +12,40 @@ mod cloning;
 mod create;
 mod dashboard;
 mod dates;
+mod deletion;
 pub mod features;
 mod header;
-mod lifecycle;
 mod link;
 pub mod log;
 mod lookup;
-mod newcomers;
+mod moving;
+mod new_events;
+mod publication;
 mod scan;
+mod series;
 mod settings;
 mod title_search;
 mod video_call;
 
 pub use calendar::{CALENDAR, CalendarDetails, session_start};
-pub use cloning::{CLONE, CloneItems, Extra, MOVE, UNSCHEDULE_CALL, move_to, unschedule_call};
-pub use create::{CREATE, NewEvent};
+pub use cloning::{CLONE, CloneItems, UNSCHEDULE_CALL, unschedule_call};
+pub use create::{CREATE, EventBasics, NewEvent};
 pub use dashboard::{DASHBOARD, Dashboard, MOST_ON_DASHBOARD};
 pub use dates::{DATES, Dates, DatesForm};
+pub use deletion::{DELETE, delete};
 pub use header::{Event, Label, READ};
-pub use lifecycle::{DELETE, PUBLISH, delete, is_published, set_published};
 pub use link::{FOLLOW_LINK, in_link};
 pub use lookup::read_many;
 pub(crate) use lookup::{IDS_PER_REQUEST, Ids};
-pub use newcomers::read_new;
+pub use moving::{MOVE, move_to};
+pub use new_events::read_new;
+pub use publication::{PUBLISH, is_published, set_published};
 pub use scan::{SCAN, SCAN_IDS, Scan};
-pub use settings::{EDIT, EventEdit};
+pub use settings::{EDIT, EventEdit, SettingsEdit};
 pub use title_search::{FIND_BY_TITLE, MOST_TITLES, find_by_title};
+
+/// What the fields of the form for a new event start with.
+const CREATION_PREFIX: &str = "event-creation-";
 
 /// The address of an event's page.
 pub fn url(client: &crate::Client, event: indico_model::ids::EventId) -> String {

@@ -9,7 +9,7 @@ use indico_model::{Code, Result, if_allowed};
 
 use super::calendar::{self, CalendarEntry};
 use super::{Event, clocks};
-use crate::categories::{self, Family};
+use crate::categories::{self, CategoryInfo};
 use crate::export;
 use crate::http::{Client, Route, Target};
 
@@ -177,8 +177,8 @@ impl Scan {
 
     async fn count_events(&mut self) -> Result<Option<usize>> {
         if self.event_count.is_none() {
-            let family = if_allowed(Family::read(&self.client, self.category).await)?;
-            self.event_count = family.and_then(|family| family.category.deep_event_count.try_into().ok());
+            let info = if_allowed(CategoryInfo::read(&self.client, self.category).await)?;
+            self.event_count = info.and_then(|info| info.category.deep_event_count.try_into().ok());
         }
         Ok(self.event_count)
     }
@@ -197,7 +197,7 @@ impl Scan {
     async fn finish(&mut self, events: Vec<ScannedEvent>) -> Result<Vec<ScannedEvent>> {
         self.is_done = true;
         if events.is_empty() && self.frontier.is_none() && self.event_count.is_none() {
-            match Family::read(&self.client, self.category).await {
+            match CategoryInfo::read(&self.client, self.category).await {
                 Err(error) if error.code != Code::Auth => return Err(error),
                 _ => {}
             }

@@ -8,7 +8,7 @@ use indico_model::{Changes, Email, Place, Result, Title};
 use serde_json::{Value, json};
 
 use crate::form::{Edit, Fields, Form};
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, Writer};
 use crate::people::{Directory, LOOK_UP, ListKind, described};
 
 pub const EDIT: Route = Route::group(&[CONTACT, PERSONS, CLASSIFICATION, LOCATION, DATA, LOOK_UP]);
@@ -35,7 +35,7 @@ pub struct EventEdit {
 
 /// One dialog of the settings page.
 #[derive(Clone, Copy)]
-enum Part {
+enum Dialog {
     People,
     Contact,
     Keywords,
@@ -44,79 +44,95 @@ enum Part {
 }
 
 /// An edit of an event's settings that is checked but not yet sent.
-pub struct SettingsEdit<'a> {
-    wanted: &'a EventEdit,
+pub struct SettingsEdit {
+    wanted: EventEdit,
     event: EventId,
     directory: Directory,
-    parts: Vec<(Part, Edit)>,
+    /// Those that have changes.
+    dialogs: Vec<(Dialog, Edit)>,
 }
 
-impl SettingsEdit<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
+impl SettingsEdit {
+    pub fn changes(&self) -> Result<Changes> {
+        let mut changes = Changes::default();
+        for (_, edit) in &self.dialogs {
+            changes.merge(edit.changes()?);
+        }
+        Ok(changes)
     }
 
-    /// Gives what changed, and the notes on people. A dialog that other writes went before is loaded afresh, so that
-    /// it does not undo what someone saved meanwhile; `is_stale` says that this holds for the first one too.
-    pub async fn save(self, client: &Client, mut is_stale: bool) -> Result<(Changes, Vec<String>)> {
-        let mut changed = Changes::default();
-        for (part, mut edit) in self.parts.into_iter().filter(|(_, edit)| edit.has_changes()) {
+    /// A dialog that other writes went before is loaded afresh, so that it does not undo what someone saved meanwhile;
+    /// `is_stale` says that this holds for the first one too.
+    pub async fn save(self, writer: &Writer, mut is_stale: bool) -> Result<Changes> {
+        let mut changes = Changes::default();
+        for (dialog, mut edit) in self.dialogs {
             if std::mem::replace(&mut is_stale, true) {
-                edit = self.wanted.prepare_part(client, self.event, part, &self.directory).await?;
+                edit = self.wanted.prepare_dialog(writer, self.event, dialog, &self.directory).await?;
             }
-            changed.merge(edit.old_save().await?);
+            changes.merge(edit.save(writer).await?);
         }
-        Ok((changed, self.directory.notes()))
+        Ok(changes)
     }
 }
 
 impl EventEdit {
-    /// Loads and fills the dialogs that this edit needs. Those that Indico is likeliest to reject come first.
-    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<SettingsEdit<'_>> {
+    pub fn is_given(&self) -> bool {
+        !self.dialogs().is_empty()
+    }
+
+    /// Loads and fills the dialogs that this edit needs.
+    pub async fn prepare(self, client: &Client, event: EventId) -> Result<SettingsEdit> {
+        let (dialogs, directory) = (self.dialogs(), Directory::new(event));
+        let loads: Vec<_> =
+            dialogs.iter().map(|dialog| self.prepare_dialog(client, event, *dialog, &directory)).collect();
+        let edits = try_join_all(loads).await?;
+        client.warn_of(directory.notes());
+        let dialogs = dialogs.into_iter().zip(edits).filter(|(_, edit)| edit.has_changes()).collect();
+        Ok(SettingsEdit { wanted: self, event, directory, dialogs })
+    }
+
+    /// Those that Indico is likeliest to reject come first.
+    fn dialogs(&self) -> Vec<Dialog> {
         let has_contact =
             self.contact_title.is_some() || self.contact_emails.is_some() || self.contact_phones.is_some();
-        let parts = [
-            (Part::People, self.people.is_given()),
-            (Part::Contact, has_contact),
-            (Part::Keywords, self.keywords.is_some()),
-            (Part::Place, self.place.is_given()),
-            (Part::Data, self.title.is_some() || self.description.is_some()),
+        let dialogs = [
+            (Dialog::People, self.people.is_given()),
+            (Dialog::Contact, has_contact),
+            (Dialog::Keywords, self.keywords.is_some()),
+            (Dialog::Place, self.place.is_given()),
+            (Dialog::Data, self.title.is_some() || self.description.is_some()),
         ];
-        let parts: Vec<_> = parts.into_iter().filter_map(|(part, is_needed)| is_needed.then_some(part)).collect();
-        let directory = Directory::new(event);
-        let loads: Vec<_> = parts.iter().map(|part| self.prepare_part(client, event, *part, &directory)).collect();
-        let edits = try_join_all(loads).await?;
-        Ok(SettingsEdit { wanted: self, event, directory, parts: parts.into_iter().zip(edits).collect() })
+        dialogs.into_iter().filter_map(|(dialog, is_needed)| is_needed.then_some(dialog)).collect()
     }
 
-    /// Finds what is wrong with the description and people of an event that does not exist yet.
-    pub async fn check_for_new_event(&self, client: &Client) -> Result<()> {
-        Fields::unchecked().describe(self.description.as_ref(), "", Format::Html)?;
-        Directory::check_for_new_event(client, &self.people).await
-    }
-
-    async fn prepare_part(&self, client: &Client, event: EventId, part: Part, directory: &Directory) -> Result<Edit> {
+    async fn prepare_dialog(
+        &self,
+        client: &Client,
+        event: EventId,
+        dialog: Dialog,
+        directory: &Directory,
+    ) -> Result<Edit> {
         let load = |route: Route| Form::load(client, route.at(&[&event]));
-        let saving = |part: &str| format!("saving the {part} of event {event}");
-        match part {
-            Part::People => {
+        let saving = |what: &str| format!("saving the {what} of event {event}");
+        match dialog {
+            Dialog::People => {
                 let (form, people) = directory.load(client, PERSONS.at(&[&event]), CHAIRS, &self.people).await?;
                 form.edit(saving("people"), view_people, |form| people.put(form))
             }
-            Part::Contact => {
+            Dialog::Contact => {
                 load(CONTACT).await?.edit(saving("contact details"), view_contact, |form| self.set_contact(form))
             }
-            Part::Keywords => load(CLASSIFICATION).await?.edit(
+            Dialog::Keywords => load(CLASSIFICATION).await?.edit(
                 saving("keywords"),
                 |form| Ok(json!({"keywords": form.keywords()?})),
                 |form| form.set_keywords(self.keywords.as_deref().unwrap_or_default()),
             ),
-            Part::Place => load(LOCATION).await?.edit(
+            Dialog::Place => load(LOCATION).await?.edit(
                 saving("place"),
                 |form| form.with_place(json!({})),
                 |form| form.set_place(&self.place),
             ),
-            Part::Data => {
+            Dialog::Data => {
                 load(DATA).await?.edit(saving("title and description"), view_data, |form| self.set_data(form))
             }
         }

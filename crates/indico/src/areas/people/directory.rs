@@ -7,13 +7,13 @@ use futures::future::try_join_all;
 use indico_model::ids::EventId;
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::{comma_list, fold};
-use indico_model::{Email, Error, Result};
+use indico_model::{Cause, Email, Error, Result};
 use serde_json::{Value, json};
 
 use super::Rules;
-use super::link::{Link, ListKind};
-use super::list::List;
-use super::lookup::{Answers, Lookup};
+use super::list::ListEditor;
+use super::lookup::{Lookup, LookupCache};
+use super::person_link::{ListKind, PersonLink};
 use crate::form::{Fields, Form};
 use crate::http::{Client, REQUESTS_PER_TOKEN, Target};
 
@@ -23,14 +23,14 @@ use crate::http::{Client, REQUESTS_PER_TOKEN, Target};
 pub struct Directory {
     /// `None` while the event does not exist.
     event: Option<EventId>,
-    answers: Answers,
-    outcome: Mutex<Outcome>,
+    cache: LookupCache,
+    findings: Mutex<Findings>,
 }
 
 #[derive(Default)]
-struct Outcome {
+struct Findings {
     /// Those whom this call typed in, by email.
-    newcomers: HashMap<String, Link>,
+    typed_in: HashMap<String, PersonLink>,
     new_speakers: BTreeSet<String>,
     new_chairs: BTreeSet<String>,
     by_other_address: BTreeSet<String>,
@@ -42,12 +42,12 @@ struct Outcome {
 pub(crate) struct NewList {
     field: &'static str,
     kind: ListKind,
-    edited: Edited,
+    edited: EditedLinks,
 }
 
-struct Edited {
+struct EditedLinks {
     /// As Indico takes them, which may differ from the form's even where the edit changes nothing.
-    links: Vec<Link>,
+    links: Vec<PersonLink>,
     is_changed: bool,
 }
 
@@ -58,7 +58,7 @@ impl NewList {
 
     /// Comes after all other changes to the form.
     pub fn put(self, form: &mut Fields) -> Result<()> {
-        let Edited { links, is_changed } = self.edited;
+        let EditedLinks { links, is_changed } = self.edited;
         if is_changed {
             return form.set_json(self.field, &links);
         }
@@ -78,19 +78,19 @@ impl Directory {
 
     /// Who gains which right, and what was filled in otherwise than it was given. For the call's warnings.
     pub fn notes(&self) -> Vec<String> {
-        let outcome = self.outcome();
+        let findings = self.findings();
         let notes = [
             (
                 "As speakers, these can open their talk, even a protected one, and change its material and minutes",
-                &outcome.new_speakers,
+                &findings.new_speakers,
             ),
             (
                 "As chairs, these can open the event, even a protected one, and change its material and minutes",
-                &outcome.new_chairs,
+                &findings.new_chairs,
             ),
-            ("Listed under another address of the same account", &outcome.by_other_address),
-            ("Check these addresses, which Indico knows under another name", &outcome.by_other_name),
-            ("Listed without their affiliation, as the site takes only predefined ones", &outcome.without_affiliation),
+            ("Listed under another address of the same account", &findings.by_other_address),
+            ("Check these addresses, which Indico knows under another name", &findings.by_other_name),
+            ("Listed without their affiliation, as the site takes only predefined ones", &findings.without_affiliation),
         ];
         let notes = notes.into_iter().filter(|(_, people)| !people.is_empty());
         notes.map(|(note, people)| format!("{note}: {}.", comma_list(people, 30))).collect()
@@ -114,11 +114,12 @@ impl Directory {
         let (mut form, _) = (form?, begun?);
         let rules = Rules::of(&form, field);
         let lookup = self.lookup(client, &rules);
-        let old = form.json::<Vec<Link>>(field)?;
+        let old = form.json::<Vec<PersonLink>>(field)?;
         let mut edited = self.edited(&lookup, &old, kind, edit).await?;
         if lookup.waited.into_inner() {
             form = Form::load(client, target).await?;
-            edited = self.edited(&self.lookup(client, &rules), &form.json::<Vec<Link>>(field)?, kind, edit).await?;
+            edited =
+                self.edited(&self.lookup(client, &rules), &form.json::<Vec<PersonLink>>(field)?, kind, edit).await?;
         }
         Ok((form, self.settle(field, kind, edited)))
     }
@@ -131,7 +132,7 @@ impl Directory {
         (field, kind): (&'static str, ListKind),
         edit: &PeopleEdit,
     ) -> Result<()> {
-        let (rules, old) = (Rules::of(form, field), form.json::<Vec<Link>>(field)?);
+        let (rules, old) = (Rules::of(form, field), form.json::<Vec<PersonLink>>(field)?);
         let edited = self.edited(&self.lookup(client, &rules), &old, kind, edit).await?;
         self.settle(field, kind, edited).put(form)
     }
@@ -142,12 +143,10 @@ impl Directory {
         self.edited(&self.lookup(client, rules), &[], kind, edit).await.map(drop)
     }
 
-    /// The same before an event is created, as far as that can be known.
-    pub async fn check_for_new_event(client: &Client, edit: &PeopleEdit) -> Result<()> {
-        let has_affiliations = edit.named().any(|person| person.affiliation.is_some());
-        let site = if has_affiliations { Rules::of_site(client).await? } else { Rules::default() };
-        let rules = Rules { only_predefined_affiliations: site.only_predefined_affiliations, ..Rules::default() };
-        Self::default().check(client, &rules, edit, false).await
+    /// The same for the chairs of an event that does not exist yet, as far as that can be known. Gives a line for each.
+    pub(crate) async fn check_chairs(&self, client: &Client, rules: &Rules, edit: &PeopleEdit) -> Result<Vec<String>> {
+        let edited = self.edited(&self.lookup(client, rules), &[], ListKind::Chairs, edit).await?;
+        Ok(edited.links.iter().map(|link| link.as_stored(ListKind::Chairs).describe()).collect())
     }
 
     /// Gives a person the email and the spelling of their affiliation that Indico will show for them.
@@ -168,8 +167,14 @@ impl Directory {
         Ok(())
     }
 
-    async fn edited(&self, lookup: &Lookup<'_>, old: &[Link], kind: ListKind, edit: &PeopleEdit) -> Result<Edited> {
-        let people: Vec<_> = old.iter().map(|link| link.listed(kind)).collect();
+    async fn edited(
+        &self,
+        lookup: &Lookup<'_>,
+        old: &[PersonLink],
+        kind: ListKind,
+        edit: &PeopleEdit,
+    ) -> Result<EditedLinks> {
+        let people: Vec<_> = old.iter().map(|link| link.as_stored(kind)).collect();
         let on_list = |person: &Person| {
             let link = old.get(person.position_in(&people).ok()??)?;
             person.email.as_deref().is_none_or(|email| email == link.text("email")).then_some(link)
@@ -180,7 +185,7 @@ impl Directory {
         let known = edit.named().filter_map(|person| Some((person, on_list(person)?.clone()))).chain(found).collect();
 
         let mut links = match edit.is_given() {
-            true => List { links: old.to_vec(), kind, rules: lookup.rules, known }.edited(edit)?,
+            true => ListEditor { links: old.to_vec(), kind, rules: lookup.rules, known }.edited(edit)?,
             false => old.to_vec(),
         };
         let is_touched = links != old;
@@ -189,25 +194,31 @@ impl Directory {
             try_join_all(custom.map(|link| self.predefine(lookup, link, old, edit)).collect::<Vec<_>>()).await?;
         }
         self.note_rights(kind, old, &links);
-        Ok(Edited { is_changed: is_touched && links != old, links })
+        Ok(EditedLinks { is_changed: is_touched && links != old, links })
     }
 
-    async fn identify(&self, lookup: &Lookup<'_>, person: &Person) -> Result<Option<Link>> {
-        let (known, mut outcome) = (lookup.identify(person).await?, self.outcome());
+    async fn identify(&self, lookup: &Lookup<'_>, person: &Person) -> Result<Option<PersonLink>> {
+        let (known, mut findings) = (lookup.identify(person).await?, self.findings());
         let Some(email) = person.email.as_deref() else { return Ok(known) };
-        let Some(known) = known else { return Ok(outcome.newcomers.get(email).cloned()) };
+        let Some(known) = known else { return Ok(findings.typed_in.get(email).cloned()) };
         if known.text("email") != email {
-            outcome.by_other_address.insert(format!("{email} as {}", known.text("email")));
+            findings.by_other_address.insert(format!("{email} as {}", known.text("email")));
         }
         let (name, given) = (fold(&known.name()), fold(&person.last_name));
         if !given.split([' ', '-']).any(|word| name.split([' ', '-']).any(|other| other == word)) {
-            outcome.by_other_name.insert(format!("{email} is {}", known.name()));
+            findings.by_other_name.insert(format!("{email} is {}", known.name()));
         }
         Ok(Some(known))
     }
 
     /// Indico refuses a whole list for one affiliation that is not predefined, be it an old one.
-    async fn predefine(&self, lookup: &Lookup<'_>, link: &mut Link, old: &[Link], edit: &PeopleEdit) -> Result<()> {
+    async fn predefine(
+        &self,
+        lookup: &Lookup<'_>,
+        link: &mut PersonLink,
+        old: &[PersonLink],
+        edit: &PeopleEdit,
+    ) -> Result<()> {
         let name = link.text("affiliation").to_owned();
         // There Indico takes no details from the list, so the person keeps theirs.
         if lookup.rules.only_known_people {
@@ -226,44 +237,45 @@ impl Directory {
         if is_given || old.iter().any(|other| other.is_same_person(link)) {
             return Err(Error::invalid_input(format!(
                 "persons: this site saves a list of people only if all its affiliations are predefined, and {name:?} \
-                 of {} is not. Similar ones: {close}. Give that person one of them, or an empty affiliation.",
+                 of {} is not. Similar ones: {close}.",
                 link.name()
-            )));
+            ))
+            .because(Cause::AffiliationNotPredefined));
         }
-        self.outcome().without_affiliation.insert(format!("{} ({name})", link.name()));
+        self.findings().without_affiliation.insert(format!("{} ({name})", link.name()));
         link.put("affiliation", "");
         link.put("affiliation_id", Value::Null);
         Ok(())
     }
 
-    fn note_rights(&self, kind: ListKind, old: &[Link], new: &[Link]) {
-        let had_it = |link: &Link| old.iter().any(|other| other.may_submit() && other.is_same_person(link));
+    fn note_rights(&self, kind: ListKind, old: &[PersonLink], new: &[PersonLink]) {
+        let had_it = |link: &PersonLink| old.iter().any(|other| other.may_submit() && other.is_same_person(link));
         let gainers = new.iter().filter(|link| link.may_submit() && !had_it(link)).map(|link| {
             let condition = if link.number("user_id").is_some() { "" } else { " (with an account for this address)" };
             format!("{}{condition}", link.text("email"))
         });
         match kind {
-            ListKind::Chairs => self.outcome().new_chairs.extend(gainers),
-            _ => self.outcome().new_speakers.extend(gainers),
+            ListKind::Chairs => self.findings().new_chairs.extend(gainers),
+            _ => self.findings().new_speakers.extend(gainers),
         }
     }
 
     /// Those who are typed in now will be the event's people for the lists that follow.
-    fn settle(&self, field: &'static str, kind: ListKind, edited: Edited) -> NewList {
+    fn settle(&self, field: &'static str, kind: ListKind, edited: EditedLinks) -> NewList {
         for link in edited.links.iter().filter(|link| link.is_typed_in()) {
             match link.text("email") {
-                "" => self.answers.forget_name(link.text("first_name"), link.text("last_name")),
-                email => _ = self.outcome().newcomers.entry(email.to_owned()).or_insert_with(|| link.clone()),
+                "" => self.cache.forget_name(link.text("first_name"), link.text("last_name")),
+                email => _ = self.findings().typed_in.entry(email.to_owned()).or_insert_with(|| link.clone()),
             }
         }
         NewList { field, kind, edited }
     }
 
     fn lookup<'a>(&'a self, client: &'a Client, rules: &'a Rules) -> Lookup<'a> {
-        Lookup { client, event: self.event, rules, answers: &self.answers, waited: false.into() }
+        Lookup { client, event: self.event, rules, cache: &self.cache, waited: false.into() }
     }
 
-    fn outcome(&self) -> MutexGuard<'_, Outcome> {
-        self.outcome.lock().unwrap_or_else(PoisonError::into_inner)
+    fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,24 +5,24 @@ use indico_model::text::{comma_list, fold};
 use indico_model::{Error, Result};
 
 use super::Rules;
-use super::link::{Link, ListKind};
+use super::person_link::{ListKind, PersonLink};
 use crate::form::Fields;
 
 /// A form's people, a line each, for reporting changes.
 pub(crate) fn described(form: &Fields, field: &str, kind: ListKind) -> Result<Vec<String>> {
-    Ok(form.json::<Vec<Link>>(field)?.iter().map(|link| link.listed(kind).describe()).collect())
+    Ok(form.json::<Vec<PersonLink>>(field)?.iter().map(|link| link.as_stored(kind).describe()).collect())
 }
 
-pub(super) struct List<'a> {
-    pub links: Vec<Link>,
+pub(super) struct ListEditor<'a> {
+    pub links: Vec<PersonLink>,
     pub kind: ListKind,
     pub rules: &'a Rules,
     /// The accounts and people of the event that the given persons were found to be.
-    pub known: Vec<(&'a Person, Link)>,
+    pub known: Vec<(&'a Person, PersonLink)>,
 }
 
-impl List<'_> {
-    pub fn edited(mut self, edit: &PeopleEdit) -> Result<Vec<Link>> {
+impl ListEditor<'_> {
+    pub fn edited(mut self, edit: &PeopleEdit) -> Result<Vec<PersonLink>> {
         if let Some(persons) = &edit.persons {
             self.replace(persons, edit.keeps_authors).map_err(|error| error.about("persons"))?;
         }
@@ -41,10 +41,10 @@ impl List<'_> {
     }
 
     fn people(&self) -> Vec<StoredPerson> {
-        self.links.iter().map(|link| link.listed(self.kind)).collect()
+        self.links.iter().map(|link| link.as_stored(self.kind)).collect()
     }
 
-    fn known_as(&self, person: &Person) -> Option<&Link> {
+    fn known_as(&self, person: &Person) -> Option<&PersonLink> {
         self.known.iter().find(|(other, _)| *other == person).map(|(_, link)| link)
     }
 
@@ -57,14 +57,14 @@ impl List<'_> {
     }
 
     /// A person's entry, made from the one that they have, if any.
-    fn entry(&self, person: &Person, old: Option<&Link>) -> Result<Link> {
-        let mut link = old.cloned().unwrap_or_else(|| Link::new(person, self.kind));
+    fn entry(&self, person: &Person, old: Option<&PersonLink>) -> Result<PersonLink> {
+        let mut link = old.cloned().unwrap_or_else(|| PersonLink::new(person, self.kind));
         let email = person.email.as_deref();
         let known = self.known_as(person);
         match known {
             Some(known) if !link.is_same_person(known) => link.identify_as(known),
             None if email.is_some_and(|email| email != link.text("email")) => {
-                let mut stranger = Link::default();
+                let mut stranger = PersonLink::default();
                 stranger.put("email", email);
                 link.identify_as(&stranger);
             }
@@ -84,7 +84,7 @@ impl List<'_> {
 
     fn replace(&mut self, persons: &[Person], keeps_authors: bool) -> Result<()> {
         let before = self.people();
-        let (mut links, mut positions) = (Vec::<Link>::new(), Vec::new());
+        let (mut links, mut positions) = (Vec::<PersonLink>::new(), Vec::new());
         for person in persons {
             let position = self.position(person, &before)?;
             let link = self.entry(person, position.and_then(|position| self.links.get(position)))?;
@@ -140,7 +140,7 @@ impl List<'_> {
 }
 
 /// Where people cannot be typed in, Indico rejects strangers, and ignores other details without a word.
-fn require_unchanged(person: &Person, stored: &Link) -> Result<()> {
+fn require_unchanged(person: &Person, stored: &PersonLink) -> Result<()> {
     const RULE: &str = "this event takes people only as their accounts or the event have them";
     if stored.is_typed_in() {
         let unknown = match &person.email {

@@ -2,31 +2,29 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use indico_model::ids::EventId;
 use indico_model::people::Person;
 use indico_model::text::fold;
-use indico_model::{Email, Error, Result, if_allowed};
+use indico_model::{Cause, Email, Error, Result, if_allowed};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tokio::sync::OnceCell;
 
 use super::Rules;
-use super::link::Link;
+use super::person_link::PersonLink;
 use crate::http::{Client, Route, Target};
+use crate::users::affiliations::{self, Affiliation};
 use crate::users::principals::SEARCH_USERS;
 
 /// For the event's managers. The searches serve everyone else who has a form with a list of people.
 const CHECK_EMAIL: Route = Route::get("event/{event}/check-person-email");
 const SEARCH_PERSONS: Route = Route::get("event/{event}/manage/api/persons/search");
-const AFFILIATIONS: Route = Route::get("api/affiliations/");
-pub const LOOK_UP: Route = Route::group(&[CHECK_EMAIL, SEARCH_PERSONS, SEARCH_USERS, AFFILIATIONS]);
+pub const LOOK_UP: Route = Route::group(&[CHECK_EMAIL, SEARCH_PERSONS, SEARCH_USERS, affiliations::SEARCH]);
 
 /// An account, or one of an event's people.
-#[derive(Deserialize)]
-struct Record {
+#[derive(Clone, Deserialize)]
+struct WirePerson {
     id: u64,
     first_name: String,
     last_name: String,
@@ -38,25 +36,25 @@ struct Record {
     user_identifier: Option<String>,
 }
 
-impl Record {
+impl WirePerson {
     fn user_id(&self) -> Option<u64> {
         self.user_identifier.as_deref()?.split(':').nth(1)?.parse().ok()
     }
 
-    fn into_person(self) -> Link {
+    fn into_person(self) -> PersonLink {
         let (person_id, user_id) = (self.id, self.user_id());
         let mut link = self.into_link("event_person", user_id);
         link.put("person_id", person_id);
         link
     }
 
-    fn into_account(self) -> Link {
+    fn into_account(self) -> PersonLink {
         let user_id = self.id;
         self.into_link("user", Some(user_id))
     }
 
-    fn into_link(self, kind: &str, user_id: Option<u64>) -> Link {
-        let mut link = Link::default();
+    fn into_link(self, kind: &str, user_id: Option<u64>) -> PersonLink {
+        let mut link = PersonLink::default();
         link.put("type", kind);
         link.put("user_id", user_id);
         link.put("first_name", self.first_name);
@@ -69,33 +67,27 @@ impl Record {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Holders {
-    user: Option<Record>,
-    event_person: Option<Record>,
+    user: Option<WirePerson>,
+    event_person: Option<WirePerson>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Affiliation {
-    pub id: u64,
-    pub name: String,
-}
+/// Replies by their question. `None` is where the caller was denied.
+type Replies<T> = Mutex<HashMap<String, Arc<OnceCell<Option<T>>>>>;
 
-/// A reply, or `None` where the caller was denied.
-type Answer = Arc<OnceCell<Option<Value>>>;
-
-/// What one call has been told, by question.
+/// What one call has been told.
 #[derive(Default)]
-pub(super) struct Answers(Mutex<HashMap<String, Answer>>);
+pub(super) struct LookupCache {
+    holders: Replies<Holders>,
+    searches: Replies<Vec<WirePerson>>,
+    affiliations: Replies<Vec<Affiliation>>,
+}
 
-impl Answers {
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, Answer>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
+impl LookupCache {
     /// For a name that is about to join the event.
     pub fn forget_name(&self, first_name: &str, last_name: &str) {
-        self.lock().remove(&name_question(first_name, last_name));
+        self.searches.lock().unwrap_or_else(PoisonError::into_inner).remove(&name_question(first_name, last_name));
     }
 }
 
@@ -108,19 +100,17 @@ pub(super) struct Lookup<'a> {
     /// `None` while the event does not exist.
     pub event: Option<EventId>,
     pub rules: &'a Rules,
-    pub answers: &'a Answers,
-    /// Whether any answer had to be waited for.
+    pub cache: &'a LookupCache,
+    /// Whether any reply had to be waited for.
     pub waited: AtomicBool,
 }
 
 impl Lookup<'_> {
     /// The entry that a person gets if Indico knows them.
-    pub async fn identify(&self, person: &Person) -> Result<Option<Link>> {
+    pub async fn identify(&self, person: &Person) -> Result<Option<PersonLink>> {
         if person.email.is_none() && person.last_name.parse::<Email>().is_ok() {
-            return Err(Error::invalid_input(format!(
-                "last_name: {:?} is an address. Give it as email.",
-                &*person.last_name
-            )));
+            let refusal = Error::invalid_input(format!("last_name: {:?} is an address.", &*person.last_name));
+            return Err(refusal.because(Cause::AddressAsName));
         }
         let Some(event) = self.event else { return Ok(None) };
         if let Some(email) = &person.email {
@@ -138,7 +128,7 @@ impl Lookup<'_> {
     }
 
     /// The event may have an account's holder under any of the account's addresses.
-    async fn holder(&self, event: EventId, email: &str) -> Result<Option<Link>> {
+    async fn holder(&self, event: EventId, email: &str) -> Result<Option<PersonLink>> {
         let account = match self.holders(event, email).await? {
             Holders { event_person: Some(person), .. } => return Ok(Some(person.into_person())),
             Holders { user: Some(account), .. } => account,
@@ -149,7 +139,7 @@ impl Lookup<'_> {
             self.namesakes(event, &account.first_name, &account.last_name)
         )?;
         let person = main.event_person.or(namesakes.into_iter().find(|person| person.user_id() == Some(account.id)));
-        Ok(Some(person.map_or_else(|| account.into_account(), Record::into_person)))
+        Ok(Some(person.map_or_else(|| account.into_account(), WirePerson::into_person)))
     }
 
     /// Asks what needs no form, so that it can be asked while one loads.
@@ -159,7 +149,8 @@ impl Lookup<'_> {
     }
 
     async fn check(&self, event: EventId, email: &str) -> Result<Option<Holders>> {
-        self.ask(format!("holders {email}"), CHECK_EMAIL.at(&[&event]).query("email", email)).await
+        let read = self.client.read(CHECK_EMAIL.at(&[&event]).query("email", email)).json();
+        self.ask(&self.cache.holders, email.to_owned(), read).await
     }
 
     async fn holders(&self, event: EventId, email: &str) -> Result<Holders> {
@@ -176,7 +167,7 @@ impl Lookup<'_> {
         })
     }
 
-    async fn namesakes(&self, event: EventId, first_name: &str, last_name: &str) -> Result<Vec<Record>> {
+    async fn namesakes(&self, event: EventId, first_name: &str, last_name: &str) -> Result<Vec<WirePerson>> {
         let names = [("first_name", first_name.trim()), ("last_name", last_name.trim())];
         if names.iter().all(|(_, name)| name.is_empty()) {
             return Ok(Vec::new());
@@ -188,17 +179,18 @@ impl Lookup<'_> {
         Ok(found)
     }
 
-    async fn search(&self, question: String, target: Target) -> Result<Vec<Record>> {
+    async fn search(&self, question: String, target: Target) -> Result<Vec<WirePerson>> {
         #[derive(Deserialize)]
         struct Found {
-            users: Vec<Record>,
+            users: Vec<WirePerson>,
         }
         if !self.rules.may_search {
             return Ok(Vec::new());
         }
         let target = target.query("exact", true);
         let target = self.rules.search_token.iter().fold(target, |target, token| target.query("token", token));
-        Ok(self.ask::<Found>(question, target).await?.map(|found| found.users).unwrap_or_default())
+        let read = async { Ok(self.client.read(target).json::<Found>().await?.users) };
+        Ok(self.ask(&self.cache.searches, question, read).await?.unwrap_or_default())
     }
 
     /// The predefined affiliation with this name, or else those that come close.
@@ -207,8 +199,8 @@ impl Lookup<'_> {
         // Indico's search minds accents, so a name typed without them is found only by its other words.
         for query in [name].into_iter().chain(name.split_whitespace().rev().filter(|word| word.len() > 3).take(3)) {
             if found.is_empty() {
-                let target = AFFILIATIONS.at(&[]).query("q", query);
-                found = self.ask(format!("affiliation {query}"), target).await?.unwrap_or_default();
+                let read = affiliations::search(self.client, query);
+                found = self.ask(&self.cache.affiliations, query.to_owned(), read).await?.unwrap_or_default();
             }
         }
         let exact = found.iter().position(|it| it.name == name);
@@ -218,12 +210,15 @@ impl Lookup<'_> {
         })
     }
 
-    async fn ask<T: DeserializeOwned>(&self, question: String, target: Target) -> Result<Option<T>> {
-        let answer = self.answers.lock().entry(question).or_default().clone();
-        self.waited.fetch_or(!answer.initialized(), Ordering::Relaxed);
-        let reply = answer.get_or_try_init(async || if_allowed(self.client.read(target).json().await)).await?;
-        reply.as_ref().map(T::deserialize).transpose().map_err(|error| {
-            Error::unsupported(format!("Indico describes people in a way that we do not know: {error}."))
-        })
+    /// Runs `read` only if the question is new.
+    async fn ask<T: Clone>(
+        &self,
+        replies: &Replies<T>,
+        question: String,
+        read: impl Future<Output = Result<T>>,
+    ) -> Result<Option<T>> {
+        let reply = replies.lock().unwrap_or_else(PoisonError::into_inner).entry(question).or_default().clone();
+        self.waited.fetch_or(!reply.initialized(), Ordering::Relaxed);
+        reply.get_or_try_init(|| async { if_allowed(read.await) }).await.cloned()
     }
 }

@@ -1,11 +1,8 @@
 //! What a site and an event allow in their lists of people.
 
-use indico_model::{Result, if_allowed};
 use serde_json::Value;
 
-use crate::events;
-use crate::form::{Fields, Form};
-use crate::http::Client;
+use crate::form::Fields;
 
 /// As a form hands them to its person widget. By default everything is allowed.
 #[derive(Debug, Clone, Default)]
@@ -36,9 +33,8 @@ impl Rules {
         }
     }
 
-    /// Of the forms that create events, a lecture's has a list of people.
-    pub(super) async fn of_site(client: &Client) -> Result<Self> {
-        let form = if_allowed(Form::load(client, events::CREATE.at(&[&"lecture"])).await)?;
-        Ok(form.map(|form| Self::of(&form, "event-creation-person_link_data")).unwrap_or_default())
+    /// Without the rules that each event sets for itself.
+    pub(crate) fn site_wide(self) -> Self {
+        Self { only_predefined_affiliations: self.only_predefined_affiliations, ..Self::default() }
     }
 }

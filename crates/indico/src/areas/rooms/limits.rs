@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indico_model::ids::RoomId;
 use indico_model::time::{Day, Zone};
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -78,16 +78,17 @@ impl Limits {
         let (name, last_day) = (&room.full_name, self.slot.last_day());
         if let Some(horizon) = self.passed_horizon(room, rights) {
             return Err(Error::invalid_input(format!(
-                "{name} can so far be booked only up to {horizon}, not on {last_day}. Book nearer the time, or take \
-                 another room from find_rooms."
-            )));
+                "{name} can so far be booked only up to {horizon}, not on {last_day}."
+            ))
+            .because(Cause::TooFarAhead));
         }
         if self.is_too_long_for(room) {
             let (days, longest) = (self.slot.days_spanned(), self.longest(client, room.id).await?);
             return Err(Error::invalid_input(format!(
                 "A booking of {name} may not be longer than {longest} days, and this one ends {days} days after its \
-                 start. Book it in parts."
-            )));
+                 start."
+            ))
+            .because(Cause::BookingTooLong));
         }
         Ok(())
     }

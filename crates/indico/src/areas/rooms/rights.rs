@@ -7,7 +7,7 @@ use indico_model::Result;
 use indico_model::ids::RoomId;
 use serde::Deserialize;
 
-use super::{Room, explain_missing};
+use super::{Room, missing};
 use crate::http::{Client, Route};
 
 pub const RIGHTS: Route = Route::get("rooms/api/rooms/permissions").also(&[RIGHTS_IN_ROOM]);
@@ -45,7 +45,7 @@ impl Rights {
 
     pub async fn in_room(client: &Client, room: RoomId) -> Result<Self> {
         let rights = client.read(RIGHTS_IN_ROOM.at(&[&room])).json::<AsUser<Self>>().await;
-        rights.map(|rights| rights.user).map_err(|error| explain_missing(error, room))
+        rights.map(|rights| rights.user).map_err(|error| error.or_missing(missing(room)))
     }
 
     pub fn allow_any(self) -> bool {

@@ -1,34 +1,14 @@
 //! When a room is wanted: the same hours on one or more days.
 
-use indico_model::time::LocalTime;
+use indico_model::time::{Day, Frequency, LocalTime, Recurrence, SeriesEnd};
 use indico_model::{Error, Result};
+use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
-use jiff::{SignedDuration, Span};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::http::Target;
 
 const MOST_DAYS: i32 = 3 * 366;
 const LAST_MINUTE: Time = Time::constant(23, 59, 0, 0);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Frequency {
-    #[serde(alias = "DAY")]
-    Daily,
-    #[serde(alias = "WEEK")]
-    Weekly,
-    #[serde(alias = "MONTH")]
-    Monthly,
-}
-
-/// How far a series goes.
-#[derive(Debug, Clone, Copy)]
-pub enum Extent {
-    Times(u16),
-    Until(Date),
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Slot {
@@ -54,8 +34,9 @@ impl Slot {
         Self { first_day, last_day, from: Time::MIN, to: LAST_MINUTE, repeat: None }
     }
 
-    /// Monthly keeps the weekday's rank: the second Tuesday, or the last.
-    pub fn repeated(self, frequency: Frequency, every: u16, extent: Extent) -> Result<Self> {
+    /// Monthly keeps the weekday's rank: the second Tuesday, or the last. `on_site` gives a day on the site's calendar.
+    pub fn repeated(self, recurrence: Recurrence, on_site: impl FnOnce(Day) -> Date) -> Result<Self> {
+        let Recurrence { frequency, every, end } = recurrence;
         if self.repeat.is_some() {
             return Err(Error::invalid_input("repeat needs a start and end on one day: those of the first booking."));
         }
@@ -64,31 +45,26 @@ impl Slot {
                 "every must be 1 or more, and Indico repeats daily bookings only with 1.",
             ));
         }
-        let last_day = match extent {
-            Extent::Until(day) => day,
-            Extent::Times(count) => {
-                self.day_after(frequency, (i64::from(count) - 1) * i64::from(every)).unwrap_or(Date::MAX)
+        let last_day = match end {
+            SeriesEnd::Until(day) => on_site(day),
+            SeriesEnd::Count(count) => {
+                i64::try_from(count).ok().and_then(|count| self.nth_day(recurrence, count - 1)).unwrap_or(Date::MAX)
             }
         };
         if last_day < self.first_day {
-            return Err(Error::invalid_input("The series would end before its start. Check count or until."));
+            return Err(Error::invalid_input("The series would end before its start."));
         }
         // Indico holds the end that it is sent against its limits, whether or not the series has that day.
         Self { last_day, ..self }.within_limit()?;
-        let days = (0..).map_while(|nth| self.day_after(frequency, nth * i64::from(every)));
+        let days = (0..).map_while(|nth| self.nth_day(recurrence, nth));
         let last_day = days.take_while(|day| *day <= last_day).last().unwrap_or(self.first_day);
         Ok(Self { last_day, repeat: Some((frequency, every)), ..self })
     }
 
-    fn day_after(self, frequency: Frequency, steps: i64) -> Option<Date> {
-        let span = match frequency {
-            Frequency::Daily => Span::new().try_days(steps),
-            Frequency::Weekly => Span::new().try_weeks(steps),
-            Frequency::Monthly => Span::new().try_months(steps),
-        };
-        let day = self.first_day.checked_add(span.ok()?).ok()?;
+    fn nth_day(self, recurrence: Recurrence, nth: i64) -> Option<Date> {
+        let day = self.first_day.checked_add(recurrence.distance_to(nth)?).ok()?;
         let rank = Some((self.first_day.day() + 6) / 7).filter(|rank| *rank < 5).unwrap_or(-1);
-        match frequency {
+        match recurrence.frequency {
             Frequency::Monthly => day.nth_weekday_of_month(rank, self.first_day.weekday()).ok(),
             _ => Some(day),
         }

@@ -1,9 +1,10 @@
 //! Who can be given a right: users, groups, roles, a form's registrants, networks and bare addresses.
 
 use futures::future::try_join_all;
+use indico_model::access::PrincipalKind;
 use indico_model::ids::UserId;
-use indico_model::{Email, Error, Result};
-use serde::{Deserialize, Serialize};
+use indico_model::{Cause, Email, Error, Result};
+use serde::Deserialize;
 
 use crate::html::json_after;
 use crate::http::{Client, Route};
@@ -12,45 +13,26 @@ pub const SEARCH_USERS: Route = Route::get("user/search/");
 pub const PUBLIC_SEARCH: Route = Route::get("user/favorites/");
 pub const SEARCH_GROUPS: Route = Route::get("groups/api/search");
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    User,
-    Group,
-    EventRole,
-    CategoryRole,
-    Registrants,
-    Network,
-    /// An address without an account. The right passes to whoever signs up with it.
-    Email,
-    Other,
-}
-
-impl Kind {
-    pub(crate) fn of(identifier: &str) -> Self {
-        match identifier.split(':').next().unwrap_or_default() {
-            "User" => Self::User,
-            "Group" => Self::Group,
-            "EventRole" => Self::EventRole,
-            "CategoryRole" => Self::CategoryRole,
-            "RegistrationForm" => Self::Registrants,
-            "IPNetworkGroup" => Self::Network,
-            "Email" => Self::Email,
-            _ => Self::Other,
-        }
+pub(crate) fn kind_of(identifier: &str) -> PrincipalKind {
+    match identifier.split(':').next().unwrap_or_default() {
+        "User" => PrincipalKind::User,
+        "Group" => PrincipalKind::Group,
+        "EventRole" => PrincipalKind::EventRole,
+        "CategoryRole" => PrincipalKind::CategoryRole,
+        "RegistrationForm" => PrincipalKind::Registrants,
+        "IPNetworkGroup" => PrincipalKind::Network,
+        "Email" => PrincipalKind::Email,
+        _ => PrincipalKind::Other,
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(from = "WirePrincipal")]
 pub struct Principal {
     /// Opaque, and the same for every caller: `User:4:signature`, `Group::7`.
-    #[serde(rename(serialize = "principal"))]
     pub identifier: String,
     pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub affiliation: Option<String>,
 }
 
@@ -81,18 +63,18 @@ impl Principal {
         Self { identifier: format!("Email:{address}"), name: address.clone(), email: Some(address), affiliation: None }
     }
 
-    pub fn kind(&self) -> Kind {
-        Kind::of(&self.identifier)
+    pub fn kind(&self) -> PrincipalKind {
+        kind_of(&self.identifier)
     }
 
-    pub(crate) fn user_id(&self) -> Option<UserId> {
+    pub fn user_id(&self) -> Option<UserId> {
         self.identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
     }
 }
 
 /// The first ten matches, which is all that Indico gives.
 #[derive(Debug, Clone, Default, Deserialize)]
-pub struct Found {
+pub struct Matches {
     #[serde(alias = "users", alias = "groups")]
     pub principals: Vec<Principal>,
     pub total: usize,
@@ -117,10 +99,10 @@ impl UserSearch {
         client.require_token()?;
         let page = client.read(PUBLIC_SEARCH.at(&[])).page().await?;
         match json_after::<String>(&page, "data-search-token=") {
-            Some(token) if token.is_empty() => Err(Error::forbidden(
-                "On this site only managers may search for users. Give the event_id or category_id of something that \
-                 the token's user manages.",
-            )),
+            Some(token) if token.is_empty() => {
+                Err(Error::forbidden("On this site only managers may search for users.")
+                    .because(Cause::UserSearchRestricted))
+            }
             token => Ok(Self { client: client.clone(), token }),
         }
     }
@@ -137,7 +119,7 @@ impl UserSearch {
     }
 
     /// Users by a part of their address, or of their first and last name in either order.
-    pub async fn matching(&self, query: &str) -> Result<Vec<Found>> {
+    pub async fn matching(&self, query: &str) -> Result<Vec<Matches>> {
         let query = query.replace(',', " ");
         let words: Vec<_> = query.split_whitespace().collect();
         let whole = words.join(" ");
@@ -154,7 +136,7 @@ impl UserSearch {
         try_join_all(searches).await
     }
 
-    async fn search(&self, criteria: &[(&str, &str)]) -> Result<Found> {
+    async fn search(&self, criteria: &[(&str, &str)]) -> Result<Matches> {
         let token = self.token.as_deref().map(|token| ("token", token));
         let target = SEARCH_USERS.at(&[]);
         let target = criteria.iter().copied().chain(token).fold(target, |target, (key, text)| target.query(key, text));
@@ -163,6 +145,6 @@ impl UserSearch {
 }
 
 /// Groups by a part of their name. Open to every user.
-pub async fn groups(client: &Client, name: &str) -> Result<Found> {
+pub async fn groups(client: &Client, name: &str) -> Result<Matches> {
     client.read(SEARCH_GROUPS.at(&[]).query("name", name)).json().await
 }

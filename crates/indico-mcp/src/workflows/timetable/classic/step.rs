@@ -69,7 +69,7 @@ impl<'a> StepRunner<'a> {
             Step::SetEventPeriod(Period { start, end }) => {
                 let zone = &programme.zone;
                 let dates = Dates { start: zone.local(start), end: zone.local(end), timezone: zone.clone() };
-                DatesForm::load(writer, event).await?.save(&dates, false).await.map(nothing)
+                DatesForm::load(writer, event).await?.save(writer, &dates, false).await.map(nothing)
             }
             Step::CreateSession(session) => {
                 let new = SessionEdit { title: Some(programme[session].title.parse()?), ..SessionEdit::default() };

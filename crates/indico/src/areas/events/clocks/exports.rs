@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use futures::future::try_join_all;
 use indico_model::ids::EventId;
-use indico_model::time::{LocalTime, SHORTEST_SEASON, Sample, SignedDuration, Timestamp, Zone};
+use indico_model::time::{LocalTime, Sample, SignedDuration, Timestamp, Zone};
 use indico_model::{Error, Result};
 use serde::Deserialize;
 
+use super::thinning::thinned;
 use crate::events::{Event, IDS_PER_REQUEST, Ids, READ};
 use crate::export::{self, ExportTime};
-use crate::http::KnownOffsets;
-use crate::http::{Client, Target};
+use crate::http::{Client, KnownOffsets, Target};
 
 /// Indico finds an event's first and last entry with a query for each day. Beyond this, its contributions cost less.
 const LONGEST_BY_DAY: SignedDuration = SignedDuration::from_hours(92 * 24);
@@ -53,7 +53,7 @@ async fn align_zone(client: &Client, mut events: Vec<&mut Event>, with_contents:
     for is_first_round in [true, false] {
         let mut open: Vec<_> = spans.iter().copied().filter(|span| !span.is_settled(&known)).collect();
         if is_first_round {
-            open = thinned(&open, &zone);
+            open = thinned(&open, |span| (span.start, span.end), |from, to| !zone.changes_between(from, to));
         }
         let samples = try_join_all(open.chunks(IDS_PER_REQUEST).map(|spans| bounds(client, spans, &zone))).await?;
         memory.note(&zone, &mut known, &samples.concat(), None);
@@ -91,26 +91,11 @@ impl Span {
     }
 }
 
-/// Leaves out the events that lie between two close ones with no clock change of ours in between.
-fn thinned(spans: &[Span], zone: &Zone) -> Vec<Span> {
-    let mut kept: Vec<Span> = Vec::new();
-    for (span, next) in spans.iter().zip(spans.iter().skip(1).map(Some).chain([None])) {
-        let is_enclosed = kept.last().zip(next).is_some_and(|(last, next)| {
-            let end = span.end.max(next.start);
-            end == next.start
-                && end.duration_since(last.start) <= SHORTEST_SEASON
-                && !zone.changes_between(last.start, end)
-        });
-        kept.extend((!is_enclosed).then_some(span));
-    }
-    kept
-}
-
 async fn bounds(client: &Client, spans: &[Span], zone: &Zone) -> Result<Vec<Sample>> {
     let ids: Vec<_> = spans.iter().map(|span| span.id).collect();
     let target = READ.at(&[&Ids(&ids)]);
     let utc = spans.iter().flat_map(|span| {
-        [((span.id, Which::Start), Zone::UTC.local(span.start)), ((span.id, Which::End), Zone::UTC.local(span.end))]
+        [((span.id, Moment::Start), Zone::UTC.local(span.start)), ((span.id, Moment::End), Zone::UTC.local(span.end))]
     });
     let utc = utc.collect();
     confirmed(client, &target, zone, utc, &times(client, &target, zone).await?).await
@@ -130,7 +115,7 @@ async fn confirmed(client: &Client, target: &Target, zone: &Zone, utc: Times, lo
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Which {
+enum Moment {
     Start,
     End,
     FirstOfDay(usize),
@@ -138,7 +123,7 @@ enum Which {
     Contribution(u32),
 }
 
-type Times = BTreeMap<(EventId, Which), LocalTime>;
+type Times = BTreeMap<(EventId, Moment), LocalTime>;
 
 /// The times in an export, as the site shows them in a zone.
 async fn times(client: &Client, target: &Target, zone: &Zone) -> Result<Times> {
@@ -149,12 +134,12 @@ async fn times(client: &Client, target: &Target, zone: &Zone) -> Result<Times> {
         start_date: ExportTime,
         end_date: ExportTime,
         #[serde(default)]
-        occurrences: Vec<Day>,
+        occurrences: Vec<Occurrence>,
         #[serde(default)]
         contributions: Vec<Contribution>,
     }
     #[derive(Deserialize)]
-    struct Day {
+    struct Occurrence {
         #[serde(rename = "startDT")]
         start: ExportTime,
         #[serde(rename = "endDT")]
@@ -170,16 +155,16 @@ async fn times(client: &Client, target: &Target, zone: &Zone) -> Result<Times> {
     let mut times = Times::new();
     for event in export::fetch_in::<Vec<Exported>>(client, target.clone(), zone).await? {
         let days = event.occurrences.into_iter().enumerate();
-        let days = days.flat_map(|(n, day)| [(Which::FirstOfDay(n), day.start), (Which::LastOfDay(n), day.end)]);
+        let days = days.flat_map(|(n, day)| [(Moment::FirstOfDay(n), day.start), (Moment::LastOfDay(n), day.end)]);
         let contributions = event
             .contributions
             .into_iter()
-            .filter_map(|contribution| Some((Which::Contribution(contribution.db_id), contribution.start?)));
-        let all = [(Which::Start, event.start_date), (Which::End, event.end_date)]
+            .filter_map(|contribution| Some((Moment::Contribution(contribution.db_id), contribution.start?)));
+        let all = [(Moment::Start, event.start_date), (Moment::End, event.end_date)]
             .into_iter()
             .chain(days)
             .chain(contributions);
-        times.extend(all.map(|(which, time)| ((event.id, which), time.local())));
+        times.extend(all.map(|(moment, time)| ((event.id, moment), time.local())));
     }
     Ok(times)
 }

@@ -7,15 +7,14 @@ use futures::future::try_join_all;
 use indico_model::Result;
 use indico_model::time::{LocalTime, MINUTE, SHORTEST_SEASON, Sample, SignedDuration, Timestamp, Zone};
 
-use crate::events::Event;
+use super::thinning::thinned;
+use crate::events::{CREATION_PREFIX, Event};
 use crate::form::Fields;
-use crate::http::KnownOffsets;
-use crate::http::{Client, Route, Verb};
+use crate::http::{Client, KnownOffsets, Route, Verb};
 
 const FORM: &str = "event/create/meeting";
 const LOAD: Route = Route::get(FORM);
 pub const ASK: Route = Route::new(Verb::ReadByPost, FORM).also(&[LOAD]);
-const PREFIX: &str = "event-creation-";
 
 /// Our tables and the site's differ by less than this.
 const MARGIN: SignedDuration = SignedDuration::from_hours(26);
@@ -53,19 +52,19 @@ pub async fn at_instants(client: &Client, zone: &Zone, instants: impl IntoIterat
 async fn settle(client: &Client, zone: &Zone, spans: Vec<(Timestamp, Timestamp)>) -> Result<Zone> {
     let memory = &client.site().clocks;
     let (mut known, mut form) = (memory.recall(zone), None);
-    let mut questions = outline(&known, &spans);
+    let mut instants = outline(&known, &spans);
     for round in 0.. {
-        if questions.is_empty() {
-            questions = refinements(&known, zone, &spans, round <= 1);
+        if instants.is_empty() {
+            instants = refinements(&known, zone, &spans, round <= 1);
         }
-        if questions.is_empty() || *zone == Zone::UTC {
+        if instants.is_empty() || *zone == Zone::UTC {
             break;
         }
         let form = match &mut form {
             Some(loaded) => loaded,
             None => form.insert(Fields::read(&client.read(LOAD.at(&[])).page().await?)),
         };
-        let samples = try_join_all(std::mem::take(&mut questions).into_iter().map(|at| ask(client, form, zone, at)));
+        let samples = try_join_all(std::mem::take(&mut instants).into_iter().map(|at| ask(client, form, zone, at)));
         memory.note(zone, &mut known, &samples.await?, None);
     }
     Ok(known.applied_to(zone))
@@ -79,13 +78,7 @@ fn outline(known: &KnownOffsets, spans: &[(Timestamp, Timestamp)]) -> BTreeSet<T
         steps.take_while(move |step| *step < end).chain([end])
     };
     let open: BTreeSet<_> = spans.iter().flat_map(steps).filter(|at| !known.offsets.settle(*at)).collect();
-    let mut kept = BTreeSet::new();
-    for (at, next) in open.iter().zip(open.iter().skip(1).map(Some).chain([None])) {
-        if kept.last().zip(next).is_none_or(|(last, next)| next.duration_since(*last) > SHORTEST_SEASON) {
-            kept.insert(*at);
-        }
-    }
-    kept
+    thinned(&Vec::from_iter(open), |at| (at, at), |_, _| true).into_iter().collect()
 }
 
 /// Narrows down what the samples leave in doubt within the spans: first by trying the likeliest minute of a clock
@@ -96,7 +89,7 @@ fn refinements(
     spans: &[(Timestamp, Timestamp)],
     is_first: bool,
 ) -> BTreeSet<Timestamp> {
-    let questions = |(before, later): (Sample, Sample)| {
+    let instants = |(before, later): (Sample, Sample)| {
         let (change, quarter) = (before.likely_change(later, zone.tables()), later.at.duration_since(before.at) / 4);
         let likely = [after(change, -MINUTE), change].into_iter().filter(|_| is_first && before.offset != later.offset);
         let is_inside = |at: &Timestamp| before.at < *at && *at < later.at;
@@ -104,19 +97,19 @@ fn refinements(
         let quarters = (1..4).map(|nth| whole_minute(after(before.at, quarter * nth))).filter(is_inside);
         if likely.is_empty() { quarters.collect() } else { likely }
     };
-    spans.iter().flat_map(|(start, end)| known.offsets.doubts(*start, *end)).flat_map(questions).collect()
+    spans.iter().flat_map(|(start, end)| known.offsets.doubts(*start, *end)).flat_map(instants).collect()
 }
 
 async fn ask(client: &Client, form: &Fields, zone: &Zone, at: Timestamp) -> Result<Sample> {
     let mut form = form.clone();
-    form.use_prefix(PREFIX);
+    form.use_prefix(CREATION_PREFIX);
     form.add("title", "");
     form.add("timezone", zone.name());
     form.add_all("start_dt", Zone::UTC.local(at).for_forms_in_utc());
     // With an end to compare it to, a start that has an offset is a 500.
     form.add_all("end_dt", vec![String::new(); 2]);
     let mut shown = Fields::read(&client.read(ASK.at(&[])).fields(form.submission()).page().await?);
-    shown.use_prefix(PREFIX);
+    shown.use_prefix(CREATION_PREFIX);
     shown.time("start_dt").and_then(|local| Sample::of(at, local)).ok_or_else(|| shown.lacks("start_dt"))
 }
 

@@ -31,9 +31,9 @@ const IDENTITY: [&str; 4] = ["type", "person_id", "user_id", "email"];
 const DETAILS: [&str; 4] = ["first_name", "last_name", "title", "affiliation"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Link(Map<String, Value>);
+pub(super) struct PersonLink(Map<String, Value>);
 
-impl Link {
+impl PersonLink {
     pub fn text(&self, key: &str) -> &str {
         self.0.get(key).and_then(Value::as_str).unwrap_or_default()
     }
@@ -47,7 +47,7 @@ impl Link {
     }
 
     pub fn name(&self) -> String {
-        self.listed(ListKind::Conveners).name()
+        self.as_stored(ListKind::Conveners).name()
     }
 
     pub fn is_typed_in(&self) -> bool {
@@ -91,7 +91,7 @@ impl Link {
         self.set_role(SPEAKER, false);
     }
 
-    pub fn listed(&self, kind: ListKind) -> StoredPerson {
+    pub fn as_stored(&self, kind: ListKind) -> StoredPerson {
         let author_type = match (self.has_role("primary"), self.has_role("secondary")) {
             (true, _) => AuthorType::Primary,
             (_, true) => AuthorType::Secondary,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indico_model::ids::{CategoryId, EventId};
 use indico_model::time::{LocalTime, SignedDuration, Timestamp};
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 
 use super::{Dates, Event, SCAN};
 use crate::export;
@@ -16,14 +16,14 @@ const MARGIN: SignedDuration = SignedDuration::from_hours(2);
 
 /// The newest events of a category around one start, noted before a write so that its event can be found even if
 /// the reply is lost.
-pub(super) struct Newcomers {
+pub(super) struct NewEventWatch {
     category: Option<CategoryId>,
     start: Timestamp,
     known: HashSet<EventId>,
 }
 
-impl Newcomers {
-    pub async fn watch(client: &Client, category: Option<CategoryId>, dates: &Dates) -> Result<Self> {
+impl NewEventWatch {
+    pub async fn begin(client: &Client, category: Option<CategoryId>, dates: &Dates) -> Result<Self> {
         let mut watch = Self { category, start: dates.timezone.stored(dates.start), known: HashSet::new() };
         watch.known = watch.appeared(client).await?.iter().map(|event| event.id).collect();
         Ok(watch)
@@ -63,8 +63,7 @@ pub async fn read_new(client: &Client, id: EventId, start: LocalTime) -> Result<
     })?;
     match event.dates().start {
         stored if stored == start => Ok(event),
-        stored => Err(Error::unsupported(format!(
-            "Indico created event {id}, but starting at {stored}. Correct it with update_event."
-        ))),
+        stored => Err(Error::unsupported(format!("Indico created event {id}, but starting at {stored}."))
+            .because(Cause::EventUnfinished)),
     }
 }

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use indico_model::ids::CategoryId;
-use indico_model::{Error, Result};
-use serde::Deserialize;
+use indico_model::{Cause, Error, Result};
 
+use crate::categories::{self, Category};
 use crate::contributions::{self, Contribution};
 use crate::events::{self, Event};
 use crate::http::{Client, Route, Segment, Target};
-use crate::{Owner, categories, sessions};
+use crate::{Owner, sessions};
 
 const FIELDS: &[&str] = &["protection_mode", "permissions"];
 const CATEGORY: Route = Route::form("category/{category}/manage/protection", FIELDS);
@@ -22,16 +22,22 @@ pub(super) const CONTRIBUTION: Route = Route::form(
     "event/{event}/manage/contributions/{contribution}/protection",
     &["contribution-protection-protection_mode", "contribution-protection-permissions"],
 );
-pub(super) const FORMS: Route = Route::group(&[CATEGORY, EVENT, SESSION, CONTRIBUTION]);
-pub(super) const PARENT: Route = Route::group(&[categories::READ, events::READ, contributions::READ]);
+pub const FORMS: Route = Route::group(&[CATEGORY, EVENT, SESSION, CONTRIBUTION]);
+pub const PARENT: Route = Route::group(&[categories::READ, events::READ, contributions::READ]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Guarded {
+pub enum Protectable {
     Category(CategoryId),
     InEvent(Owner),
 }
 
-impl Guarded {
+impl From<Owner> for Protectable {
+    fn from(owner: Owner) -> Self {
+        Self::InEvent(owner)
+    }
+}
+
+impl Protectable {
     /// The protection form, and the prefix of its fields.
     pub(super) fn form(self) -> Result<(Target, &'static str)> {
         match self {
@@ -41,40 +47,25 @@ impl Guarded {
             Self::InEvent(Owner::Contribution(event, id)) => {
                 Ok((CONTRIBUTION.at(&[&event, &id]), "contribution-protection-"))
             }
-            Self::InEvent(Owner::Subcontribution(..)) => Err(Error::invalid_input(
-                "A subcontribution has no access list of its own; it follows its talk. Leave out subcontribution_id.",
-            )),
+            Self::InEvent(Owner::Subcontribution(..)) => {
+                Err(Error::invalid_input("A subcontribution has no access list of its own; it follows its talk.")
+                    .because(Cause::SubcontributionHasNoList))
+            }
         }
     }
 
-    pub(super) fn url(self, client: &Client) -> String {
+    pub fn url(self, client: &Client) -> String {
         match self {
-            Self::Category(category) => client.link(format_args!("category/{category}/")),
+            Self::Category(category) => categories::url(client, category),
             Self::InEvent(Owner::Session(event, session)) => sessions::url(client, event, session),
             Self::InEvent(owner) => client.link(format_args!("event/{}{}/", owner.event(), owner.in_event().in_url())),
         }
     }
 
     /// The thing whose managers also manage this one.
-    pub(super) async fn parent(self, client: &Client) -> Result<Option<Self>> {
-        #[derive(Deserialize)]
-        struct Info {
-            category: Placed,
-        }
-        #[derive(Deserialize)]
-        struct Placed {
-            parent_path: Vec<Ancestor>,
-        }
-        #[derive(Deserialize)]
-        struct Ancestor {
-            id: CategoryId,
-        }
-
+    pub async fn parent(self, client: &Client) -> Result<Option<Self>> {
         Ok(match self {
-            Self::Category(category) => {
-                let info: Info = client.read(categories::READ.at(&[&category])).json().await?;
-                info.category.parent_path.last().map(|parent| Self::Category(parent.id))
-            }
+            Self::Category(category) => Category::read(client, category).await?.parent().map(Self::Category),
             Self::InEvent(Owner::Event(event)) => {
                 Event::read(client, event).await?.category.map(|(category, _)| Self::Category(category))
             }
@@ -87,7 +78,7 @@ impl Guarded {
     }
 }
 
-impl fmt::Display for Guarded {
+impl fmt::Display for Protectable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Category(category) => write!(f, "category {category}"),

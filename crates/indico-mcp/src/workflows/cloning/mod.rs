@@ -1,0 +1,161 @@
+//! Copying an event so that each copy keeps its local times, and is never more open than the original.
+
+mod destination;
+
+use indico::events::{self, CloneItems, Dates, Event, clocks};
+use indico::timetable::Timetable;
+use indico::{Client, Route, Writer, access, categories};
+use indico_model::events::CloneExtra;
+use indico_model::ids::{CategoryId, EventId};
+use indico_model::text::comma_list;
+use indico_model::time::{LocalTime, Recurrence, SeriesEnd, Zone};
+use indico_model::{Cause, Error, EventType, Result, Warning};
+
+use super::drift::{self, Drift};
+use destination::Destination;
+
+pub const ROUTES: Route = Route::group(&[
+    events::CLONE,
+    events::MOVE,
+    categories::READ,
+    access::SAVE,
+    events::PUBLISH,
+    events::UNSCHEDULE_CALL,
+    clocks::ASK,
+    drift::ROUTES,
+]);
+
+const MOST_COPIES: usize = 100;
+
+pub struct CloneRequest {
+    pub start: LocalTime,
+    pub recurrence: Option<Recurrence>,
+    /// `None` for the original's.
+    pub category: Option<CategoryId>,
+    pub extras: Vec<CloneExtra>,
+}
+
+/// Copies that are checked but not yet made.
+pub struct Cloning {
+    pub original: Event,
+    pub items: CloneItems,
+    pub destination: Destination,
+    pub copies: Vec<PlannedCopy>,
+    /// Indico starts a conference as a draft, but publishes the copy of any other event.
+    needs_unpublishing: bool,
+}
+
+pub struct PlannedCopy {
+    pub dates: Dates,
+    drift: Option<Drift>,
+}
+
+impl CloneRequest {
+    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<Cloning> {
+        let (original, items) =
+            tokio::try_join!(Event::read(client, event), CloneItems::choose(client, event, &self.extras))?;
+        let starts = self.starts(&original.zone)?;
+        let is_draft =
+            async { Ok(original.kind != EventType::Conference && !events::is_published(client, event).await?) };
+        let (destination, copies, needs_unpublishing) = tokio::try_join!(
+            Destination::choose(client, &original, self.category),
+            plan_copies(client, &original, &starts),
+            is_draft
+        )?;
+        let cloning = Cloning { original, items, destination, copies, needs_unpublishing };
+        cloning.warn_of_differences(client);
+        Ok(cloning)
+    }
+
+    /// Counted on the calendar, so that the time of day stays whatever the clocks do.
+    fn starts(&self, zone: &Zone) -> Result<Vec<LocalTime>> {
+        let Some(recurrence) = self.recurrence else { return Ok(vec![self.start]) };
+        let all = (0..).map_while(|nth| self.start.0.checked_add(recurrence.distance_to(nth)?).ok());
+        let all = all.map(LocalTime).take(MOST_COPIES + 1);
+        let starts: Vec<_> = match recurrence.end {
+            SeriesEnd::Count(count) => all.take(count).collect(),
+            SeriesEnd::Until(day) => all.take_while(|start| start.date() <= day.date_in(zone)).collect(),
+        };
+        match starts.len() {
+            0 => Err(Error::invalid_input("until is before start.")),
+            1..=MOST_COPIES => Ok(starts),
+            _ => Err(Error::too_large(format!("One call makes at most {MOST_COPIES} copies."))),
+        }
+    }
+}
+
+async fn plan_copies(client: &Client, original: &Event, starts: &[LocalTime]) -> Result<Vec<PlannedCopy>> {
+    let mut from = original.dates();
+    let all = starts.iter().chain([&from.start]).map(|start| from.starting_at(*start));
+    let spans: Vec<_> = all.map(|dates| (dates.start, dates.end)).collect();
+    from.timezone = clocks::around(client, &original.zone, &spans).await?;
+    let plan = |dates| Ok(PlannedCopy { drift: Drift::between(&from, &dates)?, dates });
+    let copies = starts.iter().map(|start| plan(from.starting_at(*start))).collect::<Result<Vec<_>>>()?;
+    if copies.iter().any(|copy| copy.drift.is_some()) {
+        let timetable = Timetable::read_in(client, original.id, &from.timezone).await?;
+        copies.iter().flat_map(|copy| &copy.drift).try_for_each(|drift| drift.check(&timetable))?;
+    }
+    Ok(copies)
+}
+
+impl Cloning {
+    pub fn makes_drafts(&self) -> bool {
+        self.needs_unpublishing || self.original.kind == EventType::Conference
+    }
+
+    fn warn_of_differences(&self, client: &Client) {
+        if self.items.drops_reminders {
+            let message = "The original's reminders are not copied, as they would send mail.";
+            client.warn(Warning::because(Cause::RemindersNotCopied, message));
+        }
+        if self.destination.needs_own_protection {
+            client.warn(
+                "The original is protected by its category, so the copy gets a protection of its own. That category's \
+                 readers cannot open it.",
+            );
+        }
+        if self.original.kind == EventType::Conference {
+            client.warn(Warning::because(Cause::CopyIsDraft, "A copied conference's programme is a draft."));
+        }
+    }
+
+    pub async fn make_copies(&self, writer: &Writer) -> Result<Vec<Event>> {
+        let mut made = Vec::<Event>::new();
+        for copy in &self.copies {
+            let event = self.make(writer, copy).await.map_err(|error| match made.is_empty() {
+                true => error,
+                false => {
+                    let ids = comma_list(made.iter().map(|event| event.id), MOST_COPIES);
+                    error.and(format_args!("Finished copies: events {ids}."))
+                }
+            })?;
+            made.push(event);
+            writer.progress(made.len() as u64, self.copies.len() as u64, format!("Copied to {}", copy.dates.start));
+        }
+        Ok(made)
+    }
+
+    async fn make(&self, writer: &Writer, copy: &PlannedCopy) -> Result<Event> {
+        let id = self.items.copy(writer, &self.original, self.destination.made_in, &copy.dates).await?;
+        // Stopping now would leave a copy that is too open, or has wrong times.
+        let writer = &writer.uncancellable();
+        let finished = self.finish(writer, id, copy).await;
+        finished.map_err(|error| error.and(format_args!("The unfinished copy is event {id}.")))?;
+        events::read_new(writer, id, copy.dates.start).await
+    }
+
+    async fn finish(&self, writer: &Writer, id: EventId, copy: &PlannedCopy) -> Result<()> {
+        if self.needs_unpublishing {
+            let hidden = events::set_published(writer, id, false).await;
+            hidden.map_err(|error| error.and("Its programme may be public.").because(Cause::CopyMayBePublished))?;
+        }
+        if self.items.schedules_call {
+            let closed = events::unschedule_call(writer, id).await;
+            closed.map_err(|error| error.and("Its call for abstracts may open by itself."))?;
+        }
+        if let Some(drift) = &copy.drift {
+            drift.repair(writer, id).await?;
+        }
+        self.destination.receive(writer, id).await
+    }
+}

@@ -1,0 +1,24 @@
+//! Whose token is in use.
+
+use indico_model::Result;
+use indico_model::ids::UserId;
+use serde::Deserialize;
+
+use crate::http::{Client, Route};
+
+pub const WHO: Route = Route::get("api/user/");
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct User {
+    #[serde(rename = "id")]
+    pub user_id: UserId,
+    pub first_name: String,
+    pub last_name: String,
+    pub email: String,
+    pub admin: bool,
+}
+
+/// `None` when anonymous.
+pub async fn who(client: &Client) -> Result<Option<User>> {
+    client.read(WHO.at(&[])).json().await
+}
