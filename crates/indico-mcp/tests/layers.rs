@@ -117,3 +117,12 @@ fn nothing_below_the_tools_names_a_tool_a_setting_or_a_preview() {
     }
     assert!(found.is_empty(), "give the error or warning a Cause, and its advice in tools/advice.rs: {found:#?}");
 }
+
+#[test]
+fn only_one_folder_knows_the_routes_of_the_classic_timetable() {
+    let all = sources(&under_crates("indico-mcp/src")).into_iter();
+    let knowing =
+        all.filter(|(_, text)| words(text).any(|word| word == "timetable_dialogs") || text.contains("Step::"));
+    let folders: BTreeSet<_> = knowing.map(|(path, _)| path.parent().unwrap().to_owned()).collect();
+    assert_eq!(folders, [under_crates("indico-mcp/src/workflows/timetable/classic")].into());
+}

@@ -5,6 +5,7 @@ mod cases;
 mod checks;
 mod moving;
 mod properties;
+mod removing;
 mod sheets;
 mod simulator;
 

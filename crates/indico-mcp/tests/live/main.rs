@@ -29,6 +29,7 @@ mod paging;
 mod papers;
 mod participants;
 mod people;
+mod previews;
 mod programme;
 mod reading_files;
 mod registrations;

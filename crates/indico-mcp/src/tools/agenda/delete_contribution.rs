@@ -29,7 +29,8 @@ async fn prepare(call: Call, Parameters { event_id, contribution_id }: Parameter
 }
 
 impl Change for Deletion {
-    async fn preview(&self, _: &Client) -> Result<Preview> {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        contributions::require_right_to_delete(client, self.event_id, self.contribution_id).await?;
         Ok(Preview::new(self, Changes::removing(json!({"contribution_id": self.contribution_id, "title": self.title}))))
     }
 

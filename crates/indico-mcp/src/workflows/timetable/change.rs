@@ -76,6 +76,7 @@ impl LiveProgramme {
 impl TimetableChange {
     /// Warns of the same as [`Self::apply`].
     pub async fn preview(&self) -> Result<Outcome> {
+        classic::require_rights(&self.live, &self.plan).await?;
         let details = match &self.rehearsed {
             Some(details) => details.clone(),
             None => classic::rehearse(&self.live, &self.plan).await?,

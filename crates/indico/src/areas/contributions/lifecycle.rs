@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::edit::{FIELDS, PEOPLE, view};
 use super::read::explain_missing;
+use super::subcontribution_forms::EMPTY_FORM;
 use super::{Contribution, ContributionEdit, LIST_FOR_MANAGERS, READ};
 use crate::form::Form;
 use crate::http::{Client, Route, Verb, WebSession, Writer, confirm, is_gone, list_filter, only_new};
@@ -22,8 +23,11 @@ pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create
     READ,
     LOOK_UP,
 ]);
-pub const DELETE: Route =
-    Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[FILTER_LIST, READ]);
+pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[
+    FILTER_LIST,
+    READ,
+    EMPTY_FORM,
+]);
 pub(crate) const FILTER_LIST: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/customize");
 const UNSCHEDULED: Route = Route::get("event/{event}/manage/timetable/not-scheduled");
 
@@ -105,6 +109,11 @@ async fn loose_contributions(client: &Client, event: EventId, title: &str) -> Re
         .filter(|contribution| contribution.title == title)
         .map(|contribution| contribution.id)
         .collect())
+}
+
+/// Opens the lightest dialog that takes the same right.
+pub async fn require_right_to_delete(client: &Client, event: EventId, contribution: ContributionId) -> Result<()> {
+    client.read(EMPTY_FORM.at(&[&event, &contribution])).page().await.map(drop)
 }
 
 pub async fn delete(writer: &Writer, event: EventId, contribution: ContributionId) -> Result<()> {

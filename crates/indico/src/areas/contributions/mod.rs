@@ -15,7 +15,7 @@ use serde::Deserialize;
 pub use creation_forms::CreationForms;
 pub use edit::{ContributionEdit, EDIT, resize};
 pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
-pub use lifecycle::{CREATE, DELETE, NewContribution, delete};
+pub use lifecycle::{CREATE, DELETE, NewContribution, delete, require_right_to_delete};
 pub(crate) use lifecycle::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;

@@ -15,7 +15,8 @@ use crate::people::{Directory, LOOK_UP, ListKind};
 
 const CREATE: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/subcontributions/");
 /// The same form as [`CREATE`], which unlike this dialog answers with the new id.
-const EMPTY_FORM: Route = Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
+pub(super) const EMPTY_FORM: Route =
+    Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
 const EDIT: Route = Route::form(
     "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}/edit?standalone=1",
     &["title", "description", "duration", "speakers"],

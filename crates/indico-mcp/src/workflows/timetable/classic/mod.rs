@@ -14,7 +14,7 @@ use indico::{Route, contributions, events, timetable_dialogs};
 pub(super) use timetable_dialogs::{EDIT_ENTRY, REMOVE, contribution_length};
 
 pub(super) use execute::carry_out;
-pub(super) use rehearse::{needs_rehearsal, rehearse};
+pub(super) use rehearse::{needs_rehearsal, rehearse, require_rights};
 
 pub(super) const MOVE: Route = Route::group(&[
     events::DATES,

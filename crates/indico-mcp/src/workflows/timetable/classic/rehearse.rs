@@ -1,12 +1,13 @@
 //! Finds, before the first write, what Indico's forms would refuse of a plan, and looks up its people.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::try_join_all;
 use indico::people::Rules;
+use indico::sessions::SessionTraits;
 use indico_agenda::{Details, Key, Plan, Programme, Step};
 use indico_model::people::StoredPerson;
-use indico_model::{Changes, Result};
+use indico_model::{Changes, Error, Result};
 use serde_json::{Value, json};
 
 use super::forms::{PlanForms, form_values};
@@ -15,6 +16,26 @@ use crate::workflows::timetable::LiveProgramme;
 /// A single step checks all that it sends, and leaves nothing half done.
 pub fn needs_rehearsal(plan: &Plan) -> bool {
     plan.steps.len() > 1
+}
+
+/// A real call finds this out with its first write. Anyone but the event's managers has only the timetables of the
+/// sessions that they run.
+pub async fn require_rights(live: &LiveProgramme, plan: &Plan) -> Result<()> {
+    if plan.before.manages_event {
+        return Ok(());
+    }
+    let needs_timetable =
+        |step: &&Step| step.changes_slot() || step.key().is_some_and(|key| !plan.after[key].is_contribution());
+    let keys = plan.steps.iter().filter(needs_timetable).filter_map(Step::key);
+    // A placeholder has no session, but the block that it is in has a step too.
+    let keys = keys.filter(|key| plan.before.known(*key).is_some() || plan.after[*key].start.is_some());
+    let sessions: BTreeSet<_> = keys.map(|key| plan.after[plan.after[key].session?].id).collect();
+    for session in sessions {
+        let session = session
+            .ok_or_else(|| Error::forbidden("Only the event's managers can change its timetable outside a session."))?;
+        SessionTraits::read(&live.client, live.event.id, session).await?;
+    }
+    Ok(())
 }
 
 /// Gives the details that each created or edited activity would get.
@@ -46,7 +67,9 @@ async fn check(forms: &PlanForms<'_>, step: &Step, rules: Option<&Rules>) -> Res
     match *step {
         Step::Create { key, .. } => {
             check_new(plan.details(key), plan.after[key].is_contribution()).await?;
-            Ok(Some((key, Changes::creating(planned_details(&plan.after, key)))))
+            let mut changes = Changes::creating(planned_details(&plan.after, key));
+            changes.merge(Changes::creating(json!(plan.details(key).place)));
+            Ok(Some((key, changes)))
         }
         Step::Edit(key) if needs_its_form(live, key, &plan.details(key)) => {
             Ok(Some((key, forms.edit(key, plan.describe(step)).await?.changes()?)))
