@@ -1,17 +1,18 @@
 //! `INDICO_LOG`.
 
+use lab::Proxy;
+
 use crate::support::*;
 
 #[test]
 fn the_log_has_each_request_with_its_status_and_time_and_no_secret() {
-    let (user, event) = (account(""), &lab().seed()["full"]["event_id"]);
-    let token = user["token"].as_str().unwrap();
+    let (proxy, event, token) = (Proxy::start(lab().url()), &lab().seed()["full"]["event_id"], lab().token("manager"));
     // The most detailed level, at which libraries would show headers.
-    let person = Person::manager().with("INDICO_TOKEN", token).with("INDICO_LOG", "trace");
+    let person = Person::manager().with("INDICO_URL", proxy.url()).with("INDICO_LOG", "trace");
     let ran = person.runs(&format!("get-event {event}"));
     assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["event_id"], *event);
-    assert_eq!(ran.err.lines().count(), lab().requests_by(token).len(), "{}", ran.err);
-    assert_mentions(&ran.err, &format!("GET {}/export/event/{event}.json status=200 ms=", lab().url()));
+    assert_eq!(ran.err.lines().count(), proxy.seen().len(), "{}", ran.err);
+    assert_mentions(&ran.err, &format!("GET {}/export/event/{event}.json status=200 ms=", proxy.url()));
     assert!(!ran.err.contains(token) && !ran.err.contains('?'), "{}", ran.err);
 }
 
