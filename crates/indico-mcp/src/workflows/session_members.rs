@@ -91,12 +91,14 @@ impl UnscheduledContribution {
     }
 
     pub async fn create(self, writer: &Writer) -> Result<Contribution> {
-        let created = self.new.create(writer).await?;
         if self.session.is_none() {
-            return Ok(created);
+            return self.new.create(writer).await;
         }
-        // Outside its session, it lacks that session's protection, so this step is not given up.
-        let moved = contributions::set_session(&writer.uncancellable(), self.event, created.id, self.session).await;
+        // Outside its session, it lacks that session's protection, so the steps are not parted.
+        writer.require_uncancelled()?;
+        let writer = &writer.uncancellable();
+        let created = self.new.create(writer).await?;
+        let moved = contributions::set_session(writer, self.event, created.id, self.session).await;
         moved.map_err(|error| error.and(format_args!("The talk exists (contribution_id {}).", created.id)))
     }
 }
