@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Audience {
     things: Vec<Sight>,
     armed: Vec<String>,
@@ -29,8 +29,16 @@ impl Sight {
 impl Audience {
     /// What was closed and is open `later`, and what was armed meanwhile. New things are not counted.
     pub fn opened(&self, later: &Self) -> Vec<String> {
-        let was_closed = |sight: &&Sight| self.things.iter().any(|earlier| !earlier.is_seen && sight.is_of(earlier));
-        let opened = later.things.iter().filter(|sight| sight.is_seen).filter(was_closed);
+        self.gained(later, |sight| self.things.iter().any(|earlier| !earlier.is_seen && sight.is_of(earlier)))
+    }
+
+    /// The same, and also the new things that are open.
+    pub fn widened(&self, later: &Self) -> Vec<String> {
+        self.gained(later, |sight| !self.things.iter().any(|earlier| earlier.is_seen && sight.is_of(earlier)))
+    }
+
+    fn gained(&self, later: &Self, counts: impl Fn(&Sight) -> bool) -> Vec<String> {
+        let opened = later.things.iter().filter(|sight| sight.is_seen && counts(sight));
         let opened = opened.map(|sight| format!("{} sees {} {:?}", sight.viewer, sight.kind, sight.title));
         let armed = later.armed.iter().filter(|what| !self.armed.contains(what));
         opened.chain(armed.map(|what| format!("armed {what}"))).collect()

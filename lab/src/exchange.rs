@@ -113,8 +113,13 @@ impl Asked {
         let is_passed = |name: &str| !["host", "accept-encoding", "content-length"].contains(&name);
         let headers = self.headers.iter().filter(|(name, _)| is_passed(name));
         let request = headers.fold(request, |request, (name, value)| request.header(name, value));
-        let mut response = web::agent().run(request.body(self.body.clone()).unwrap()).unwrap();
-        let body = response.body_mut().with_config().read_to_vec().unwrap();
+        let received = web::agent().run(request.body(self.body.clone()).unwrap());
+        let received = received.and_then(|mut head| Ok((head.body_mut().with_config().read_to_vec()?, head)));
+        // A panic on this thread would fail no test, and leave it waiting for this reply.
+        let (body, response) = match received {
+            Ok(received) => received,
+            Err(error) => return Reply::refusal(500, &format!("The lab's Indico does not answer: {error}")),
+        };
         let headers = response.headers().iter();
         let headers = headers.filter(|(name, _)| PASSED_BACK.contains(&name.as_str()));
         let headers = headers.map(|(name, value)| format!("{name}: {}\r\n", value.to_str().unwrap())).collect();

@@ -121,6 +121,10 @@ impl Proxy {
         state.seen.iter().filter(|(_, is_write)| *is_write).map(|(request, _)| request.clone()).collect()
     }
 
+    pub fn stalled(&self) -> usize {
+        self.shared.state.lock().unwrap().stalled
+    }
+
     pub fn wait_until_stalled(&self, requests: usize) {
         let (state, patience) = (self.shared.state.lock().unwrap(), std::time::Duration::from_secs(120));
         // The lock is given up first: failing with it held would poison it, and abort every test when the proxy drops.
@@ -199,31 +203,14 @@ impl Shared {
             let body = body.replace(&format!("{name}="), &format!("{name}_ignored="));
             request.body = body.replace(&format!("{name}_renamed="), &format!("{name}=")).into_bytes();
         }
-        let reply = {
-            let _working = Forwarding::begin(self);
-            (self.upstream)(&request).replacing(SOME_HOST, &self.own)
-        };
+        self.state.lock().unwrap().forwarded += 1;
+        let reply = (self.upstream)(&request).replacing(SOME_HOST, &self.own);
+        self.state.lock().unwrap().forwarded -= 1;
+        self.changed.notify_all();
         match renamed {
             Some(name) => reply.replacing(&format!("{name}\\\" "), &format!("{name}_renamed\\\" ")),
             None => reply,
         }
-    }
-}
-
-/// Counts a request as being with Indico, until its reply or a panic.
-struct Forwarding<'a>(&'a Shared);
-
-impl<'a> Forwarding<'a> {
-    fn begin(shared: &'a Shared) -> Self {
-        shared.state.lock().unwrap().forwarded += 1;
-        Self(shared)
-    }
-}
-
-impl Drop for Forwarding<'_> {
-    fn drop(&mut self) {
-        self.0.state.lock().unwrap().forwarded -= 1;
-        self.0.changed.notify_all();
     }
 }
 

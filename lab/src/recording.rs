@@ -1,7 +1,7 @@
 //! Indico's replies to a call, kept so that they can be given again.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
@@ -64,12 +64,14 @@ pub struct Traffic {
 pub struct Player {
     indico_url: Option<String>,
     state: Arc<Mutex<State>>,
+    answered: Arc<Condvar>,
 }
 
 #[derive(Default)]
 struct State {
     recording: Recording,
     call: Call,
+    calls_ended: usize,
     reads_under_way: usize,
     writes_under_way: usize,
 }
@@ -83,7 +85,8 @@ struct Call {
 
 impl Player {
     pub fn of(recording: Recording) -> Self {
-        Self { indico_url: None, state: Arc::new(Mutex::new(State { recording, ..State::default() })) }
+        let state = Arc::new(Mutex::new(State { recording, ..State::default() }));
+        Self { indico_url: None, state, answered: Arc::default() }
     }
 
     pub fn recording_from(lab: &Lab) -> Self {
@@ -91,15 +94,23 @@ impl Player {
         Self { indico_url: Some(lab.url().to_owned()), ..Self::of(recording) }
     }
 
-    /// A new address for the program to call.
+    /// An address for the next call.
     pub fn serve(&self) -> Proxy {
-        let (player, prefix) = (self.clone(), self.lock().recording.prefix.clone());
-        Proxy::answering(prefix, move |asked| player.answer(asked))
+        let (player, state) = (self.clone(), self.lock());
+        let call = state.calls_ended;
+        Proxy::answering(state.recording.prefix.clone(), move |asked| player.answer(asked, call))
     }
 
-    /// Ends a call. The next one starts from the beginning.
+    pub fn has_left_unanswered(&self) -> bool {
+        !self.lock().call.traffic.unanswered.is_empty()
+    }
+
+    /// Ends a call, once Indico has answered what it got of it. The next one starts from the beginning.
     pub fn rewind(&self) -> Traffic {
         let mut state = self.lock();
+        state.calls_ended += 1;
+        let is_busy = |state: &mut State| state.reads_under_way + state.writes_under_way > 0;
+        let mut state = self.answered.wait_while(state, is_busy).unwrap();
         let Call { mut traffic, writes, .. } = std::mem::take(&mut state.call);
         traffic.is_complete = writes.len() == state.recording.writes.len();
         if state.recording.is_concurrent {
@@ -116,9 +127,12 @@ impl Player {
         self.state.lock().unwrap()
     }
 
-    fn answer(&self, asked: &Asked) -> Reply {
+    fn answer(&self, asked: &Asked, call: usize) -> Reply {
         let (request, is_write, is_offline) = (asked.describe(), asked.is_write(), self.indico_url.is_none());
         let mut state = self.lock();
+        if call != state.calls_ended {
+            return Reply::refusal(400, "This call has ended");
+        }
         let known =
             if is_write { state.replay_write(&request, is_offline) } else { state.replay_read(&request, is_offline) };
         if let Some(reply) = known {
@@ -136,6 +150,7 @@ impl Player {
         let reply = asked.forward(url);
         let state = &mut *self.lock();
         *state.under_way(is_write) -= 1;
+        self.answered.notify_all();
         if is_write {
             state.call.writes.insert(state.recording.writes.len());
             state.recording.writes.push(Write { request, reply: reply.clone() });

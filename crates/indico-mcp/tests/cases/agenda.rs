@@ -75,6 +75,7 @@ cases! {
             .given(json!({"type": "meeting"}))
             .stores("events.contributions where event_id = $event and title = 'News'")
             .together_with("events.timetable_entries where event_id = $event")
+            .previews_in("steps")
             .needs_field("title"),
         apply_agenda__with_a_session: Case::on("bare_scene", json!({"event_id": "$event", "items": [
                 {"title": "Kelp", "session": "Algae", "start": "2036-05-05T10:00", "duration_minutes": 30},
@@ -82,7 +83,8 @@ cases! {
             .stores("events.sessions where event_id = $event")
             .stores("events.timetable_entries where event_id = $event and session_block_id is not null")
             .stores("events.contributions where event_id = $event")
-            .together_with("events.timetable_entries where event_id = $event and parent_id is not null"),
+            .together_with("events.timetable_entries where event_id = $event and parent_id is not null")
+            .previews_in("steps"),
         delete_contribution: Case::on("material_scene", json!({"event_id": "$event", "contribution_id": "$talk"}))
             .stores("events.contributions where id = $talk and is_deleted"),
         delete_session: Case::on("programme_scene", json!({"event_id": "$event", "session_id": "$secret_session"}))

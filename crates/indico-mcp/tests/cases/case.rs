@@ -1,6 +1,10 @@
 //! One call of a tool, and what is known of its outcome.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
+
+use super::scene::start_program;
 
 /// In arguments and queries, `$key` stands for that key of the fixture's reply.
 #[derive(Default)]
@@ -13,6 +17,7 @@ pub struct Case {
     /// The queries for each step of a write. Those of one step belong together.
     pub steps: Vec<Vec<&'static str>>,
     pub opens: Vec<&'static str>,
+    pub previewed_list: Option<&'static str>,
     pub needed_field: Option<&'static str>,
     pub unverifiable_route: Option<&'static str>,
     pub unsupported_on: Option<&'static str>,
@@ -56,12 +61,17 @@ impl Case {
         self
     }
 
+    /// The list in which the preview says what would change, in place of `changed`.
+    pub fn previews_in(self, list: &'static str) -> Self {
+        Self { previewed_list: Some(list), ..self }
+    }
+
     /// A field of Indico's form, without which the call must fail.
     pub fn needs_field(self, name: &'static str) -> Self {
         Self { needed_field: Some(name), ..self }
     }
 
-    /// The end of a route whose outcome shows nowhere but in its reply, so that the call fails if that is lost.
+    /// The end of a route that changes nothing anyone can see, so that the call cannot go on if its reply is lost.
     pub fn cannot_verify(self, route: &'static str) -> Self {
         Self { unverifiable_route: Some(route), ..self }
     }
@@ -77,6 +87,20 @@ impl Case {
     /// The tool's name over MCP.
     pub fn full_name(&self) -> String {
         format!("indico_{}", self.tool())
+    }
+
+    /// The same call without `send` or with `dry_run`, whichever the tool has.
+    pub fn preview_arguments(&self, arguments: &Value) -> Option<Value> {
+        static TOOLS: LazyLock<Vec<Value>> =
+            LazyLock::new(|| start_program("http://127.0.0.1:9", "", &[]).list_tools());
+        let parameters = &TOOLS.iter().find(|tool| tool["name"] == self.full_name())?["inputSchema"]["properties"];
+        let mut arguments = arguments.as_object()?.clone();
+        match (parameters.get("send"), parameters.get("dry_run")) {
+            (Some(_), _) => arguments.shift_remove("send"),
+            (_, Some(_)) => arguments.insert("dry_run".to_owned(), true.into()),
+            _ => return None,
+        };
+        Some(arguments.into())
     }
 
     /// The call must succeed, or be refused by a release that lacks the feature. Says whether it succeeded.

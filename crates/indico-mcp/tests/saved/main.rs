@@ -17,6 +17,7 @@ macro_rules! tests_of_cases {
 #[path = "../cases/mod.rs"]
 mod cases;
 mod pages;
+mod replaying;
 mod transcript;
 
 use std::collections::BTreeSet;

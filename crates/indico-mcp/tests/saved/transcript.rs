@@ -76,7 +76,7 @@ impl Transcript {
             let result = if has_succeeded { format!("{:#}", result.structured) } else { result.text };
             [result, traffic.writes.join("\n")].map(|text| occasion.mask(&text, proxy.url()))
         };
-        let preview = preview_arguments(case, &occasion.arguments).map(|arguments| {
+        let preview = case.preview_arguments(&occasion.arguments).map(|arguments| {
             let [result, writes] = run(arguments);
             assert!(writes.is_empty(), "the preview of {} sent {writes}", case.name);
             ("Result", result)
@@ -104,17 +104,4 @@ fn changes(from: &str, to: &str) -> String {
     let lines = similar::TextDiff::from_lines(from, to);
     let lines = lines.iter_all_changes().filter(|line| line.tag() != similar::ChangeTag::Equal);
     lines.map(|line| format!("{}{}", line.tag(), line.value().trim_end())).collect::<Vec<_>>().join("\n")
-}
-
-/// The same call without `send` or with `dry_run`, whichever the tool has.
-fn preview_arguments(case: &Case, arguments: &Value) -> Option<Value> {
-    static TOOLS: LazyLock<Vec<Value>> = LazyLock::new(|| start_program("http://127.0.0.1:9", "", &[]).list_tools());
-    let parameters = &TOOLS.iter().find(|tool| tool["name"] == case.full_name())?["inputSchema"]["properties"];
-    let mut arguments = arguments.as_object()?.clone();
-    match (parameters.get("send"), parameters.get("dry_run")) {
-        (Some(_), _) => arguments.shift_remove("send"),
-        (_, Some(_)) => arguments.insert("dry_run".to_owned(), true.into()),
-        _ => return None,
-    };
-    Some(arguments.into())
 }
