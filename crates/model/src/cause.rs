@@ -95,7 +95,20 @@ pub enum Cause {
     /// Joined captions can be taken apart in several ways.
     AmbiguousChoices,
     // Abstracts and papers
-
+    /// Turning a feature on would reopen a call.
+    EarlierCall,
+    CallEndsBeforeStart,
+    /// The event has no call for abstracts yet.
+    NeedsCall,
+    NotATrackReviewer,
+    /// The track to accept an abstract into cannot be told.
+    NeedsTrack,
+    /// Accepted abstracts would be open to people who may not read their event.
+    SessionOpenToOutsiders,
+    ReviewTypeOff,
+    NotAssignedToPaper,
+    NeedsReviewType,
+    AwaitsCorrections,
     // Rooms
     NeedsPeriod,
     PastMidnight,

@@ -11,6 +11,7 @@ mod material;
 pub mod people;
 mod place;
 pub mod questions;
+pub mod reviewing;
 pub mod rooms;
 pub mod text;
 pub mod time;

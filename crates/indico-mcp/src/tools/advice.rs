@@ -87,7 +87,18 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::AmbiguousQuestion => "Give its number, as in #2.",
         Cause::AmbiguousChoices => "Give them one by one, in choices.",
         // Abstracts and papers
-
+        Cause::EarlierCall => "Give open: true, or a start.",
+        Cause::CallEndsBeforeStart => "Give both start and end.",
+        Cause::NeedsCall => "Set it up first with set_call_for_abstracts, which does not open it unless told to.",
+        Cause::NotATrackReviewer => "Even a manager must be made a reviewer, with set_call_for_abstracts.",
+        Cause::NeedsTrack => "Give track_id.",
+        Cause::SessionOpenToOutsiders => {
+            "Accept without session_id; assign_contribution_session then keeps them closed."
+        }
+        Cause::ReviewTypeOff => "set_call_for_papers turns layout_reviewing on.",
+        Cause::NotAssignedToPaper => "A manager can use assign_paper_reviewers.",
+        Cause::NeedsReviewType => "Give review_type.",
+        Cause::AwaitsCorrections => "Add to that with comment_paper.",
         // Rooms
         Cause::NeedsPeriod => "Give start and end, or event_id.",
         Cause::PastMidnight => "Give start and end for one part at a time.",

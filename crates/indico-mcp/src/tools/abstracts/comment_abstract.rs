@@ -1,12 +1,15 @@
-use indico::abstracts;
-use indico::reviewing::{Comment, Visibility};
+use indico::abstracts::{self, PreparedComment};
+use indico::reviewing::NewComment;
+use indico_model::reviewing::CommentVisibility;
 
-use super::About;
+use super::result::AboutAbstract;
+use crate::tools::common::reviews::{CommentResult, WITH_ZONE, just_now, with_zone};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on an abstract under review. Indico mails its readers if the event is set up to.";
-    Tool::old_write("comment_abstract", Effects::ADDS, description, run).routes(&[abstracts::COMMENT])
+    let effects = Effects { mails: Mails::Sometimes, ..Effects::ADDS };
+    Tool::write("comment_abstract", effects, description, prepare).routes(&[abstracts::COMMENT, WITH_ZONE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,10 +19,29 @@ struct Parameters {
     /// Markdown.
     text: String,
     /// The widest circle to read it; contributors are the authors. By default the narrowest open to you.
-    visibility: Option<Visibility>,
+    visibility: Option<CommentVisibility>,
 }
 
-async fn run(call: Call, Parameters { event_id, abstract_id, text, visibility }: Parameters) -> Result<About<Comment>> {
-    let added = abstracts::comment(call.client(), event_id, abstract_id, &text, visibility).await?;
-    Ok(About::new(&call, event_id, abstract_id, added))
+struct Commenting {
+    about: AboutAbstract,
+    comment: PreparedComment,
+}
+
+async fn prepare(call: Call, Parameters { event_id, abstract_id, text, visibility }: Parameters) -> Result<Commenting> {
+    let (client, new) = (call.client(), NewComment { text, visibility });
+    let comment = PreparedComment::new(client, event_id, abstract_id, &new);
+    let (comment, zone) = with_zone(client, event_id, comment, just_now).await?;
+    Ok(Commenting { about: AboutAbstract::new(client, event_id, abstract_id, zone), comment })
+}
+
+impl Change for Commenting {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        client.warn("Indico mails the comment to its readers if the event is set up to.");
+        Ok(Preview::new(&self.about, self.comment.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let added = self.comment.add(writer).await?;
+        Ok(Receipt::new(self.about.with(CommentResult::new(added, &self.about.timezone))))
+    }
 }

@@ -1,18 +1,17 @@
-use indico::abstracts::teams::{self, Member, Role, TeamsEdit};
-use indico::events;
-use indico::reviewing::access_gained;
-use indico::tracks::{self, NewTrack};
+use indico::abstracts::teams::{self, TeamsChange, TeamsEdit};
+use indico::tracks::{self, NewTrack, TrackCreation};
+use indico_model::reviewing::{TrackMember, TrackRole};
 use indico_model::{Email, Title};
 
 use crate::tools::prelude::*;
+use crate::workflows::reviewing_teams;
 
 pub fn tool() -> Tool {
     let description = "Create a track, with its reviewers. set_call_for_abstracts changes those later.";
-    Tool::old_write("create_track", Effects::ADDS, description, run).routes(&[
-        tracks::CREATE,
-        teams::EDIT,
-        events::READ,
-    ])
+    // A second track of the same title is refused.
+    let effects = Effects { repeatable: true, ..Effects::ADDS };
+    let routes = &[tracks::CREATE, teams::EDIT, reviewing_teams::ROUTES];
+    Tool::write("create_track", effects, description, prepare).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,29 +31,44 @@ struct Created {
     event_id: EventId,
     track_id: TrackId,
     title: Title,
-    reviewers: Option<Vec<Email>>,
-    conveners: Option<Vec<Email>>,
+    reviewers: Vec<Email>,
+    conveners: Vec<Email>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Created> {
+struct Creation {
+    event_id: EventId,
+    title: Title,
+    reviewers: Vec<Email>,
+    conveners: Vec<Email>,
+    track: TrackCreation,
+    team: TeamsChange,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     let Parameters { event_id, title, code, description, reviewers, conveners } = given;
-    let client = call.client();
-    let members =
-        [(&reviewers, Role::Reviewer), (&conveners, Role::Convener)].into_iter().flat_map(|(emails, role)| {
-            emails.iter().flatten().map(move |email| Member { email: email.clone(), track_id: None, role: Some(role) })
-        });
-    let members: Vec<_> = members.collect();
-    let team = TeamsEdit::prepare(client, event_id, &members, &[]).await?;
-    let track_id = NewTrack { title: title.clone(), code, description }
-        .prepare(client, event_id)
-        .await?
-        .create(client.old_writer())
-        .await?;
-    let joining = team.joining();
-    let staffed = team.for_track(track_id).save(client, event_id).await;
-    staffed.map_err(|error| error.and(format_args!("The track exists (track_id {track_id}).")))?;
-    if let Some(gain) = access_gained(client, event_id, &joining).await {
-        call.warn(gain);
+    let (client, reviewers, conveners) = (call.client(), reviewers.unwrap_or_default(), conveners.unwrap_or_default());
+    let mut team = TeamsEdit::default();
+    for (emails, role) in [(&reviewers, TrackRole::Reviewer), (&conveners, TrackRole::Convener)] {
+        team.add.extend(emails.iter().map(|email| TrackMember::of_every_track(email.clone(), role)));
     }
-    Ok(Created { event_id, track_id, title, reviewers, conveners })
+    let team = team.prepare(client, event_id).await?;
+    reviewing_teams::warn_of_access(client, event_id, &team.joining()).await;
+    let track = NewTrack { title: title.clone(), code, description }.prepare(client, event_id).await?;
+    Ok(Creation { event_id, title, reviewers, conveners, track, team })
+}
+
+impl Change for Creation {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        let mut changes = self.track.changes();
+        changes.merge(Changes::creating(json!({"reviewers": self.reviewers, "conveners": self.conveners})));
+        Ok(Preview::new(json!({"event_id": self.event_id, "title": self.title}), changes))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let Self { event_id, title, reviewers, conveners, track, team } = self;
+        let track_id = track.create(writer).await?;
+        let staffed = team.for_track(track_id).save(writer).await;
+        staffed.map_err(|error| error.and(format_args!("The track exists (track_id {track_id}).")))?;
+        Ok(Receipt::new(Created { event_id, track_id, title, reviewers, conveners }))
+    }
 }

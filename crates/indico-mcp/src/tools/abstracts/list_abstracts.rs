@@ -1,9 +1,11 @@
-use indico::abstracts::{self, Exported, State, Visible};
+use indico::abstracts::{self, ExportedAbstract, Heading};
 use indico::tracks;
 use indico_model::if_allowed;
 use indico_model::people::StoredPerson;
+use indico_model::reviewing::AbstractState;
 use indico_model::text::Words;
 
+use crate::tools::common::reviews::rank;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -17,7 +19,7 @@ pub fn tool() -> Tool {
 struct Parameters {
     event_id: EventId,
     /// submitted: not yet judged.
-    state: Option<State>,
+    state: Option<AbstractState>,
     /// From list_tracks.
     track_id: Option<TrackId>,
     /// Words of a title, text, author or affiliation.
@@ -46,7 +48,7 @@ struct Row {
 
 #[derive(Serialize)]
 struct Standing {
-    state: State,
+    state: AbstractState,
     score: Option<f64>,
     reviews: usize,
     tracks: Vec<String>,
@@ -60,8 +62,8 @@ async fn run(call: Call, given: Parameters) -> Result<Abstracts> {
     let Some(mut all) = if_allowed(abstracts::export(client, event_id).await)? else {
         given.require_no_standing()?;
         let mut visible = abstracts::visible(client, event_id).await?;
-        visible.retain(|name| words.all_in([&name.title]));
-        return Ok(Abstracts { event_id, abstracts: visible.into_iter().map(|name| row(name, None)).collect() });
+        visible.retain(|heading| words.all_in([&heading.title]));
+        return Ok(Abstracts { event_id, abstracts: visible.into_iter().map(|heading| row(heading, None)).collect() });
     };
     all.retain(|found| given.admits(found) && words.all_in(searchable(found)));
     if let Some(track) = given.track_id.filter(|_| all.is_empty())
@@ -70,14 +72,14 @@ async fn run(call: Call, given: Parameters) -> Result<Abstracts> {
         return Err(tracks::missing(event_id, track));
     }
     if given.by_score == Some(true) {
-        indico::reviewing::rank(&mut all, Exported::score);
+        rank(&mut all, ExportedAbstract::score);
     }
-    let abstracts = all.iter().map(|found| row(found.name.clone(), Some(standing(found)))).collect();
+    let abstracts = all.iter().map(|found| row(found.heading.clone(), Some(standing(found)))).collect();
     Ok(Abstracts { event_id, abstracts })
 }
 
 impl Parameters {
-    fn admits(&self, found: &Exported) -> bool {
+    fn admits(&self, found: &ExportedAbstract) -> bool {
         self.state.is_none_or(|state| state == found.state)
             && self.track_id.is_none_or(|wanted| found.tracks().iter().any(|track| track.id == wanted))
             && self.min_score.is_none_or(|least| found.score().is_some_and(|score| score >= least))
@@ -95,16 +97,16 @@ impl Parameters {
     }
 }
 
-fn searchable(found: &Exported) -> impl Iterator<Item = &String> {
+fn searchable(found: &ExportedAbstract) -> impl Iterator<Item = &String> {
     let people = found.persons.iter().flat_map(|person| [&person.first_name, &person.last_name, &person.affiliation]);
-    [&found.name.title, &found.content].into_iter().chain(people)
+    [&found.heading.title, &found.content].into_iter().chain(people)
 }
 
-fn row(Visible { id, public_id, title }: Visible, standing: Option<Standing>) -> Row {
+fn row(Heading { id, public_id, title }: Heading, standing: Option<Standing>) -> Row {
     Row { abstract_id: id, public_id, title, standing }
 }
 
-fn standing(found: &Exported) -> Standing {
+fn standing(found: &ExportedAbstract) -> Standing {
     Standing {
         state: found.state,
         score: found.score(),

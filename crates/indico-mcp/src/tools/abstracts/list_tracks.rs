@@ -17,7 +17,7 @@ struct Parameters {
 #[derive(Serialize)]
 struct Tracks {
     event_id: EventId,
-    every_track: Option<Team>,
+    every_track: Option<TeamResult>,
     tracks: Vec<Row>,
 }
 
@@ -28,7 +28,13 @@ struct Row {
     code: String,
     description: String,
     #[serde(flatten)]
-    team: Option<Team>,
+    team: Option<TeamResult>,
+}
+
+#[derive(Serialize)]
+struct TeamResult {
+    reviewers: Vec<String>,
+    conveners: Vec<String>,
 }
 
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Tracks> {
@@ -38,15 +44,15 @@ async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Tracks> 
         Err(error) if error.is_denial() || error.code == Code::Disabled => (tracks?, Default::default()),
         teams => (tracks?, teams?),
     };
-    let tracks = tracks
-        .into_iter()
-        .map(|Track { id, title, code, description }| Row {
-            track_id: id,
-            title,
-            code,
-            description,
-            team: teams.remove(&Some(id)),
-        })
-        .collect();
-    Ok(Tracks { event_id, every_track: teams.remove(&None), tracks })
+    let mut team_of =
+        |track| teams.remove(&track).map(|Team { reviewers, conveners }| TeamResult { reviewers, conveners });
+    let row = |Track { id, title, code, description }| Row {
+        track_id: id,
+        title,
+        code,
+        description,
+        team: team_of(Some(id)),
+    };
+    let tracks = tracks.into_iter().map(row).collect();
+    Ok(Tracks { event_id, every_track: team_of(None), tracks })
 }

@@ -1,51 +1,101 @@
-use indico::abstracts;
-use indico::abstracts::teams::{self, Member, TeamsEdit};
-use indico::reviewing::{CallEdit, CallFor, CallState, access_gained};
-use indico_model::Changes;
+use indico::abstracts::notifications::{self, Templates};
+use indico::abstracts::teams::{self, TeamsChange, TeamsEdit};
+use indico::reviewing::{CallFor, PreparedCall};
+use indico_model::reviewing::TrackMember;
 
+use crate::tools::common::calls::{self, CallParameters, CallResult};
 use crate::tools::prelude::*;
+use crate::workflows::reviewing_teams::{self, warn_of_access};
 
 pub fn tool() -> Tool {
     let description = "Open, schedule or close a conference's call for abstracts, and set up its reviewing. Turns the \
                        feature on. What is not given stays.";
-    let routes = &[CallFor::FOR_ANY, CallFor::FOR_ABSTRACTS, teams::EDIT, abstracts::SET_UP_MAIL];
-    Tool::old_write("set_call_for_abstracts", Effects::EDITS, description, run).routes(routes)
+    Tool::write("set_call_for_abstracts", Effects::EDITS, description, prepare).routes(&[
+        CallFor::ABSTRACTS.edit,
+        teams::EDIT,
+        reviewing_teams::ROUTES,
+        notifications::READ_RULES,
+        notifications::ADD_STANDARD,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Parameters {
     event_id: EventId,
     #[serde(flatten)]
-    edit: CallEdit,
-    add_reviewers: Option<Vec<Member>>,
-    remove_reviewers: Option<Vec<Member>>,
+    call: CallParameters,
+    add_reviewers: Option<Vec<TrackMember>>,
+    remove_reviewers: Option<Vec<TrackMember>>,
     /// Add Indico's standard mails to authors on submission and judgment. A new event has none.
     set_up_mail: Option<bool>,
 }
 
-#[derive(Serialize)]
-struct Set {
+struct Setup {
     event_id: EventId,
-    #[serde(flatten)]
-    state: CallState,
-    changed: Changes,
+    call: PreparedCall,
+    teams: Teams,
+    set_up_mail: bool,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Set> {
+enum Teams {
+    /// Their form exists only once the feature is on.
+    Unchecked(TeamsEdit),
+    Prepared(TeamsChange),
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Setup> {
     let (client, event_id) = (call.client(), given.event_id);
-    let prepared = CallFor::ABSTRACTS.prepare(client, event_id, &given.edit).await?;
-    let (add, remove) = (given.add_reviewers.unwrap_or_default(), given.remove_reviewers.unwrap_or_default());
-    let teams = TeamsEdit::prepare(client, event_id, &add, &remove).await?;
-    let (state, mut changed) = CallFor::ABSTRACTS.apply(client, event_id, prepared, &given.edit).await?;
-    let joining = teams.joining();
-    changed.merge(teams.save(client, event_id).await?);
-    if changed.has("reviewers")
-        && let Some(gain) = access_gained(client, event_id, &joining).await
-    {
-        call.warn(gain);
+    let call = given.call.prepare(client, &CallFor::ABSTRACTS, event_id).await?;
+    let edit =
+        TeamsEdit { add: given.add_reviewers.unwrap_or_default(), remove: given.remove_reviewers.unwrap_or_default() };
+    let teams = match call.is_feature_off() {
+        true => Teams::Unchecked(edit),
+        false => Teams::Prepared(prepare_teams(client, event_id, &edit).await?),
+    };
+    Ok(Setup { event_id, call, teams, set_up_mail: given.set_up_mail == Some(true) })
+}
+
+async fn prepare_teams(client: &Client, event: EventId, edit: &TeamsEdit) -> Result<TeamsChange> {
+    let teams = edit.prepare(client, event).await?;
+    warn_of_access(client, event, &teams.joining()).await;
+    Ok(teams)
+}
+
+impl Change for Setup {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let event = self.event_id;
+        let mut changes = match &self.teams {
+            Teams::Prepared(teams) => teams.changes()?,
+            Teams::Unchecked(TeamsEdit { add, remove }) => {
+                warn_of_access(client, event, &add.iter().map(|member| &member.email).collect::<Vec<_>>()).await;
+                let [remove, add] = [remove, add].map(|all| all.iter().map(ToString::to_string).collect::<Vec<_>>());
+                let mut changes = Changes::default();
+                changes.note("reviewers", remove, add);
+                changes
+            }
+        };
+        if self.set_up_mail && (self.call.is_feature_off() || lacks_a_mail(client, event).await?) {
+            changes.note("set_up_mail", false, true);
+        }
+        Ok(calls::preview(client, event, &self.call, changes))
     }
-    if given.set_up_mail == Some(true) && abstracts::set_up_mail(client, event_id).await? {
-        changed.note("set_up_mail", false, true);
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let (event, zone) = (self.event_id, self.call.zone().clone());
+        let call = self.call.enable_feature(writer).await?;
+        let teams = match self.teams {
+            Teams::Prepared(teams) => teams,
+            Teams::Unchecked(edit) => prepare_teams(writer, event, &edit).await?,
+        };
+        let (call, mut changed) = call.save(writer).await?;
+        changed.merge(teams.save(writer).await?);
+        if self.set_up_mail && notifications::add_standard(writer, event).await? {
+            changed.note("set_up_mail", false, true);
+        }
+        Ok(Receipt::changed(CallResult::new(event, call, zone), changed))
     }
-    Ok(Set { event_id, state, changed })
+}
+
+async fn lacks_a_mail(client: &Client, event: EventId) -> Result<bool> {
+    Ok(Templates::read(client, event).await?.rules(client, event).await?.lack_a_standard_mail())
 }

@@ -1,8 +1,10 @@
 //! Parts of parameters and results that look the same in every tool.
 
+pub mod calls;
 pub mod description;
 pub mod drawing;
 pub mod owner;
 pub mod recurrence;
+pub mod reviews;
 pub mod rows;
 pub mod session_rows;

@@ -1,12 +1,16 @@
-use indico::papers;
-use indico::reviewing::{Comment, Visibility};
+use indico::papers::{self, PreparedComment};
+use indico::reviewing::NewComment;
+use indico_model::reviewing::CommentVisibility;
 
-use super::About;
+use super::result::AboutPaper;
+use crate::tools::common::reviews::{CommentResult, WITH_ZONE, just_now, with_zone};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on a paper under review. Indico mails those who may read the comment.";
-    Tool::old_write("comment_paper", Effects::ADDS, description, run).routes(&[papers::COMMENT])
+    // No setting turns the mail off, but the caller may be its only reader.
+    let effects = Effects { mails: Mails::Sometimes, ..Effects::ADDS };
+    Tool::write("comment_paper", effects, description, prepare).routes(&[papers::COMMENT, WITH_ZONE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,11 +21,30 @@ struct Parameters {
     /// Markdown.
     text: String,
     /// judges, reviewers (too) or contributors (the authors too). By default the narrowest open to you.
-    visibility: Option<Visibility>,
+    visibility: Option<CommentVisibility>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<About<Comment>> {
+struct Commenting {
+    about: AboutPaper,
+    comment: PreparedComment,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Commenting> {
     let Parameters { event_id, contribution_id, text, visibility } = given;
-    let added = papers::comment(call.client(), event_id, contribution_id, &text, visibility).await?;
-    Ok(About::new(&call, event_id, contribution_id, added))
+    let (client, new) = (call.client(), NewComment { text, visibility });
+    let comment = PreparedComment::new(client, event_id, contribution_id, &new);
+    let (comment, zone) = with_zone(client, event_id, comment, just_now).await?;
+    Ok(Commenting { about: AboutPaper::new(client, event_id, contribution_id, zone), comment })
+}
+
+impl Change for Commenting {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        client.warn("Indico mails the comment to those of the paper's judges, reviewers and authors who may read it.");
+        Ok(Preview::new(&self.about, self.comment.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let added = self.comment.add(writer).await?;
+        Ok(Receipt::new(self.about.with(CommentResult::new(added, &self.about.timezone))))
+    }
 }

@@ -1,12 +1,13 @@
-use indico::papers::{self, Verdict};
-use indico_model::Changes;
+use indico::papers::{self, PreparedJudgment};
+use indico_model::reviewing::PaperAction;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description =
         "Accept or reject a paper, or ask for corrections, as its judge or a manager. Indico mails the author.";
-    Tool::old_write("judge_paper", Effects::EDITS, description, run).routes(&[papers::JUDGE])
+    let effects = Effects { mails: Mails::Sometimes, ..Effects::EDITS };
+    Tool::write("judge_paper", effects, description, prepare).routes(&[papers::JUDGE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -14,7 +15,7 @@ struct Parameters {
     event_id: EventId,
     /// From list_papers.
     contribution_id: ContributionId,
-    action: Verdict,
+    action: PaperAction,
     /// For the author.
     comment: Option<String>,
 }
@@ -25,19 +26,30 @@ struct Judged {
     contribution_id: ContributionId,
     title: String,
     url: String,
-    changed: Changes,
 }
 
-async fn run(call: Call, Parameters { event_id, contribution_id, action, comment }: Parameters) -> Result<Judged> {
-    let (client, mut changed) = (call.client(), Changes::default());
-    let (before, state) =
-        papers::judge(client, event_id, contribution_id, action, &comment.unwrap_or_default()).await?;
-    changed.note("state", before.state, state);
-    Ok(Judged {
-        event_id,
-        contribution_id,
-        title: before.title,
-        url: papers::url(client, event_id, contribution_id),
-        changed,
-    })
+struct Decision {
+    result: Judged,
+    judgment: PreparedJudgment,
+}
+
+async fn prepare(
+    call: Call,
+    Parameters { event_id, contribution_id, action, comment }: Parameters,
+) -> Result<Decision> {
+    let (client, comment) = (call.client(), comment.unwrap_or_default());
+    let judgment = PreparedJudgment::new(client, event_id, contribution_id, action, &comment).await?;
+    let (title, url) = (judgment.title.clone(), papers::url(client, event_id, contribution_id));
+    Ok(Decision { result: Judged { event_id, contribution_id, title, url }, judgment })
+}
+
+impl Change for Decision {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        client.warn("Indico mails the author, unless the event is set up not to.");
+        Ok(Preview::new(&self.result, self.judgment.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        Ok(Receipt::changed(self.result, self.judgment.send(writer).await?))
+    }
 }

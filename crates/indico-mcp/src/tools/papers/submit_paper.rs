@@ -1,12 +1,15 @@
-use indico::papers::{self, Revision};
+use indico::papers::{self, NewRevision, Submission};
 
-use super::About;
+use super::result::{AboutPaper, RevisionResult};
+use crate::tools::common::reviews::{WITH_ZONE, just_now, with_zone};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Submit the paper for your talk, or a new revision once corrections were asked for. Indico \
                        mails its reviewers.";
-    Tool::old_write("submit_paper", Effects::ADDS, description, run).routes(&[papers::SUBMIT]).needs_local_files()
+    // A second revision is refused until a judge asks for it.
+    let effects = Effects { mails: Mails::Sometimes, repeatable: true, ..Effects::ADDS };
+    Tool::write("submit_paper", effects, description, prepare).routes(&[papers::SUBMIT, WITH_ZONE]).needs_local_files()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -19,10 +22,31 @@ struct Parameters {
     file_types: Option<Vec<String>>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<About<Revision>> {
-    let Parameters { event_id, contribution_id, file_paths, file_types } = given;
+struct Submitting {
+    about: AboutPaper,
+    submission: Submission,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Submitting> {
+    let (client, Parameters { event_id, contribution_id, file_paths, file_types }) = (call.client(), given);
     let files = file_paths.iter().map(|path| call.uploads().open(path)).collect::<Result<_>>()?;
-    let types = file_types.unwrap_or_default();
-    let revision = papers::submit(call.client(), event_id, contribution_id, files, &types).await?;
-    Ok(About::new(&call, event_id, contribution_id, revision))
+    let new = NewRevision { files, file_types: file_types.unwrap_or_default() };
+    let (submission, zone) =
+        with_zone(client, event_id, new.prepare(client, event_id, contribution_id), just_now).await?;
+    Ok(Submitting { about: AboutPaper::new(client, event_id, contribution_id, zone), submission })
+}
+
+impl Change for Submitting {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        self.submission.check_admission(client).await?;
+        if self.submission.is_correction() {
+            client.warn("Indico mails the paper's reviewers, unless the event is set up not to.");
+        }
+        Ok(Preview::new(&self.about, self.submission.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let revision = self.submission.submit(writer).await?;
+        Ok(Receipt::new(self.about.with(RevisionResult::new(revision, &self.about.timezone))))
+    }
 }

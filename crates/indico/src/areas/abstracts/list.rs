@@ -5,24 +5,25 @@ use std::collections::HashMap;
 use indico_model::Result;
 use indico_model::ids::{AbstractId, EventId, PublicId};
 use indico_model::people::StoredPerson;
+use indico_model::reviewing::AbstractState;
 use indico_model::time::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::State;
 use crate::http::{Client, Reply, Route, Verb, WebSession, list_filter};
 use crate::questions::{by_title, mean};
 use crate::tracks::Track;
 
 const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
 pub const EXPORT: Route = Route::get(EXPORT_PATH);
-pub(super) const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
+pub const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
 pub const VISIBLE: Route = Route::new(Verb::ReadByPost, "event/{event}/abstracts/other-list");
 pub(super) const FILTER: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/abstracts/list/customize");
 
+/// What names an abstract.
 #[derive(Debug, Clone, Deserialize)]
-pub struct Visible {
+pub struct Heading {
     pub id: AbstractId,
     #[serde(rename = "friendly_id")]
     pub public_id: PublicId,
@@ -30,12 +31,12 @@ pub struct Visible {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub struct Exported {
+pub struct ExportedAbstract {
     #[serde(flatten)]
-    pub name: Visible,
+    pub heading: Heading,
     /// Markdown.
     pub content: String,
-    pub state: State,
+    pub state: AbstractState,
     pub persons: Vec<StoredPerson>,
     pub reviews: Vec<IgnoredAny>,
     score: Option<f64>,
@@ -43,17 +44,24 @@ pub struct Exported {
     reviewed_for_tracks: Vec<Track>,
     pub(super) submitted_for_tracks: Vec<Track>,
     pub(super) submitted_contrib_type: Option<ContributionType>,
-    pub(super) judgment_dt: Option<Timestamp>,
+    #[serde(rename = "judgment_dt")]
+    pub judged: Option<Timestamp>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 pub(super) struct ContributionType {
     pub id: u32,
+    name: String,
 }
 
-impl Exported {
+impl ExportedAbstract {
     pub fn score(&self) -> Option<f64> {
         mean(self.score)
+    }
+
+    /// The name of the type that it was submitted as; empty if it has none.
+    pub fn submitted_type(&self) -> &str {
+        self.submitted_contrib_type.as_ref().map_or("", |submitted| &submitted.name)
     }
 
     /// The track that it was accepted into, or else those that review it.
@@ -69,25 +77,29 @@ impl Exported {
 
 #[derive(Deserialize)]
 struct Export {
-    abstracts: Vec<Exported>,
+    abstracts: Vec<ExportedAbstract>,
 }
 
 /// For those who manage abstracts.
-pub async fn export(client: &Client, event: EventId) -> Result<Vec<Exported>> {
+pub async fn export(client: &Client, event: EventId) -> Result<Vec<ExportedAbstract>> {
     Ok(client.read(EXPORT.at(&[&event])).json::<Export>().await?.abstracts)
 }
 
 /// Unknown ids are left out.
-pub(super) async fn export_some(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<Exported>> {
+pub async fn export_some(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<ExportedAbstract>> {
     let ids = ids.iter().map(|id| ("abstract_id".to_owned(), id.to_string()));
     Ok(client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>().await?.abstracts)
 }
 
 /// By the id of each review, its answers by question.
-type Answers = HashMap<u32, Map<String, Value>>;
+type AnswersByReview = HashMap<u32, Map<String, Value>>;
 
 /// One abstract with its reviews' answers, which its page has only in that page's language.
-pub(super) async fn export_one(client: &Client, event: EventId, id: AbstractId) -> Result<Option<(Exported, Answers)>> {
+pub(super) async fn export_one(
+    client: &Client,
+    event: EventId,
+    id: AbstractId,
+) -> Result<Option<(ExportedAbstract, AnswersByReview)>> {
     let read = |reply: &Reply| Ok((reply.json::<Export>()?.abstracts.pop(), reply.json::<Ratings>()?.answers()));
     let (exported, answers) = client.read(EXPORT_SOME.at(&[&event])).field("abstract_id", id).parse(read).await?;
     Ok(exported.map(|exported| (exported, answers)))
@@ -95,18 +107,18 @@ pub(super) async fn export_one(client: &Client, event: EventId, id: AbstractId) 
 
 #[derive(Deserialize)]
 struct Ratings {
-    abstracts: Vec<Rated>,
-    questions: Vec<Asked>,
+    abstracts: Vec<RatedAbstract>,
+    questions: Vec<ReviewQuestion>,
 }
 
 #[derive(Deserialize)]
-struct Asked {
+struct ReviewQuestion {
     id: u32,
     title: String,
 }
 
 #[derive(Deserialize)]
-struct Rated {
+struct RatedAbstract {
     reviews: Vec<RatedReview>,
 }
 
@@ -123,15 +135,15 @@ struct Rating {
 }
 
 impl Ratings {
-    fn answers(&self) -> Answers {
+    fn answers(&self) -> AnswersByReview {
         let of_review = |review: &RatedReview| {
-            by_title(self.questions.iter().filter_map(|asked| {
-                let answer = match &review.ratings.iter().find(|rating| rating.question == asked.id)?.value {
+            by_title(self.questions.iter().filter_map(|question| {
+                let answer = match &review.ratings.iter().find(|rating| rating.question == question.id)?.value {
                     Value::Bool(yes) => if *yes { "Yes" } else { "No" }.into(),
                     Value::String(text) => text.replace("\r\n", "\n").into(),
                     other => other.clone(),
                 };
-                Some((asked.title.clone(), answer))
+                Some((question.title.clone(), answer))
             }))
         };
         self.abstracts.iter().flat_map(|it| &it.reviews).map(|review| (review.id, of_review(review))).collect()
@@ -139,7 +151,7 @@ impl Ratings {
 }
 
 /// Those that the caller wrote, reviews or manages, except merged ones and duplicates.
-pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Visible>> {
+pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Heading>> {
     client.read(VISIBLE.at(&[&event])).json().await
 }
 

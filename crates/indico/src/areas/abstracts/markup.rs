@@ -16,7 +16,7 @@ pub(super) fn text(root: ElementRef, css: &str) -> String {
 }
 
 /// Plain text that someone typed, with its line breaks.
-pub(super) fn typed(root: ElementRef, css: &str) -> String {
+pub(super) fn typed_text(root: ElementRef, css: &str) -> String {
     first(root, css).map(|element| element.text().collect::<String>().trim().to_owned()).unwrap_or_default()
 }
 

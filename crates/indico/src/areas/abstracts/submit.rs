@@ -3,64 +3,68 @@
 use indico_model::ids::{EventId, TrackId, UserId};
 use indico_model::people::{AuthorType, PeopleEdit, Person};
 use indico_model::questions::{Answer, Question};
-use indico_model::{Code, Error, Result, Title, if_allowed};
-use schemars::JsonSchema;
+use indico_model::text::Format;
+use indico_model::{Changes, Code, Error, Result, Title, if_allowed};
 use scraper::Html;
 use serde::Deserialize;
+use serde_json::json;
 
+use super::choices::{choose_ids, choose_type, selected_labels};
 use super::list::{FILTER, without_list};
-use super::{VISIBLE, Visible, choose_ids, choose_type, visible};
+use super::{Heading, VISIBLE, visible};
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Upload, confirm, only_new};
+use crate::html::select;
+use crate::http::{Client, Route, Upload, Writer, confirm, only_new};
 use crate::people::{self, Directory, ListKind};
 use crate::{export, markdown, questions, users};
 
 const FIELDS: &[&str] = &["title", "person_links"];
-pub(super) const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
-pub(super) const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
+const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
+const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
 const PROFILE: Route = Route::get("export/user/{user}.json");
 pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE, users::WHO, PROFILE, people::LOOK_UP]);
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+/// The fields that a call may require, with their names in a refusal.
+const MAY_BE_REQUIRED: [(&str, &str); 3] =
+    [("description", "description"), ("submitted_for_tracks", "track_ids"), ("submitted_contrib_type", "type")];
+
 pub struct NewAbstract {
-    title: Title,
-    description: Option<String>,
-    /// By default you. author_type defaults to primary.
-    persons: Option<Vec<Person>>,
-    /// From list_tracks. Reviewers see only the abstracts of their tracks.
-    track_ids: Option<Vec<TrackId>>,
-    /// One of the event's types of talk.
-    r#type: Option<String>,
-    /// For the organisers.
-    comment: Option<String>,
-    /// For further fields that the event asks for.
-    answers: Option<Vec<Answer>>,
+    pub title: Title,
+    pub description: Option<String>,
+    /// None means the caller.
+    pub persons: Vec<Person>,
+    pub tracks: Vec<TrackId>,
+    pub contribution_type: Option<String>,
+    pub comment: Option<String>,
+    pub answers: Vec<Answer>,
+    pub files: Vec<Upload>,
+}
+
+/// A filled form for a new abstract.
+pub struct Submission {
+    event: EventId,
+    form: Form,
+    questions: Vec<Question>,
+    files: Vec<Upload>,
+    before: Vec<Heading>,
 }
 
 impl NewAbstract {
-    /// Also gives notes on authors who were listed otherwise than they were given.
-    pub async fn submit(&self, client: &Client, event: EventId, files: Vec<Upload>) -> Result<(Visible, Vec<String>)> {
+    pub async fn prepare(self, client: &Client, event: EventId) -> Result<Submission> {
         let (loaded, persons, before) = tokio::join!(load(client, event), self.persons(client), visible(client, event));
-        let (before, (mut form, questions)) = (before?, loaded?);
+        let (before, (mut form, markup)) = (before?, loaded?);
+        let questions = questions::in_form(&Html::parse_document(&markup), &form, "custom_");
         self.fill(&mut form)?;
-        questions::fill(&mut form, &questions, self.answers.as_deref().unwrap_or_default())?;
-        if !files.is_empty() && !form.has("attachments") {
-            return Err(Error::disabled("This call for abstracts takes no files. Leave out file_paths."));
-        }
+        questions::fill(&mut form, &questions, &self.answers)?;
+        require_complete(&form, &markup)?;
         let (directory, persons) = (Directory::new(event), PeopleEdit::whole_list(Some(persons?)));
         directory.fill(client, &mut form, ("person_links", ListKind::Speakers), &persons).await?;
-        files.into_iter().for_each(|file| form.attach("attachments", file));
-        let sent = form.old_submit_for_redirect(format!("submitting the abstract {:?}", &*self.title)).await;
-        let look = async {
-            let mut after = visible(client, event).await?;
-            after.retain(|new| new.title == *self.title && before.iter().all(|old| old.id != new.id));
-            Ok(only_new(after.iter().map(|new| new.id).collect())?.and(after.pop()))
-        };
-        Ok((confirm(sent, look).await?, directory.notes()))
+        client.warn_of(directory.notes());
+        Ok(Submission { event, form, questions, files: self.files, before })
     }
 
     async fn persons(&self, client: &Client) -> Result<Vec<Person>> {
-        let mut persons = self.persons.clone().unwrap_or_default();
+        let mut persons = self.persons.clone();
         if persons.is_empty()
             && let Some(caller) = users::who(client).await?
         {
@@ -79,30 +83,56 @@ impl NewAbstract {
 
     fn fill(&self, form: &mut Fields) -> Result<()> {
         form.set("title", &self.title)?;
-        match &self.description {
-            Some(text) if form.has("description") => {
-                form.set("description", &markdown::to_store("description", text)?)?
+        if let Some(text) = &self.description {
+            if !form.has("description") {
+                return Err(Error::disabled("description: this call for abstracts takes no text."));
             }
-            Some(_) => return Err(Error::disabled("This call for abstracts takes no text. Leave out description.")),
-            None => {}
+            form.set("description", &markdown::to_store("description", text)?)?;
+        }
+        if !self.files.is_empty() && !form.has("attachments") {
+            return Err(Error::disabled("file_paths: this call for abstracts takes no files."));
         }
         form.set_given("submission_comment", self.comment.as_deref())?;
-        choose_type(form, "submitted_contrib_type", self.r#type.as_deref())?;
-        let tracks = self.track_ids.as_deref().unwrap_or_default();
+        choose_type(form, "submitted_contrib_type", self.contribution_type.as_deref())?;
         // Where only one is allowed, the field is a select, which always has a value.
-        if tracks.len() > 1 && !form.values("submitted_for_tracks").is_empty() {
+        if self.tracks.len() > 1 && !form.values("submitted_for_tracks").is_empty() {
             return Err(Error::invalid_input("track_ids: this call takes one track only."));
         }
-        choose_ids(form, "submitted_for_tracks", "track_ids", tracks)
+        choose_ids(form, "submitted_for_tracks", "track_ids", &self.tracks)
     }
 }
 
-fn closed() -> Error {
-    Error::forbidden("The call for abstracts is closed. A manager can open it, or submit the abstract for you.")
+impl Submission {
+    pub fn changes(&self) -> Result<Changes> {
+        let form = &self.form;
+        Ok(Changes::creating(json!({
+            "title": form.text("title"),
+            "description": Format::Markdown.read(form.text("description")),
+            "persons": people::described(form, "person_links", ListKind::Speakers)?,
+            "submitted_for": selected_labels(form, "submitted_for_tracks"),
+            "type": form.selected_label("submitted_contrib_type"),
+            "comment": form.text("submission_comment"),
+            "answers": Some(questions::answers_in(form, &self.questions)).filter(|answers| !answers.is_empty()),
+            "files": self.files.iter().map(|file| &file.name).collect::<Vec<_>>(),
+        })))
+    }
+
+    pub async fn submit(self, writer: &Writer) -> Result<Heading> {
+        let Self { event, mut form, files, before, .. } = self;
+        files.into_iter().for_each(|file| form.attach("attachments", file));
+        let title = form.text("title").to_owned();
+        let sent = form.submit_for_redirect(writer, format!("submitting the abstract {title:?}")).await;
+        let look = async {
+            let mut after = visible(writer, event).await?;
+            after.retain(|new| new.title == title && before.iter().all(|old| old.id != new.id));
+            Ok(only_new(after.iter().map(|new| new.id).collect())?.and(after.pop()))
+        };
+        confirm(sent, look).await
+    }
 }
 
-/// Once the call is closed, managers still have a form of their own.
-async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> {
+/// The form and its markup. Once the call is closed, managers still have a form of their own.
+async fn load(client: &Client, event: EventId) -> Result<(Form, String)> {
     let (mut target, mut session) = (AS_AUTHOR.at(&[&event]), None);
     let markup = match client.read(target.clone()).page().await {
         Err(denial) if denial.code == Code::Forbidden => {
@@ -116,8 +146,24 @@ async fn load(client: &Client, event: EventId) -> Result<(Form, Vec<Question>)> 
     };
     let mut form = Form::with_fields(client, target, Fields::read(&markup));
     form.use_session(session);
-    let questions = questions::in_form(&Html::parse_document(&markup), &form, "custom_");
-    Ok((form, questions))
+    Ok((form, markup))
+}
+
+fn closed() -> Error {
+    Error::forbidden("The call for abstracts is closed. A manager can open it, or submit the abstract for you.")
+}
+
+fn require_complete(form: &Fields, markup: &str) -> Result<()> {
+    let page = Html::parse_document(markup);
+    let is_required = |field| !select(page.root_element(), &format!("#form-group-{field} i.required")).is_empty();
+    let is_blank = |field| match form.field(field) {
+        Some(list) if !list.choices.is_empty() => selected_labels(form, field).is_empty(),
+        _ => form.text(field).is_empty(),
+    };
+    match MAY_BE_REQUIRED.into_iter().find(|(field, _)| is_required(*field) && is_blank(field)) {
+        Some((_, name)) => Err(Error::rejected(format!("{name}: this call for abstracts requires it."))),
+        None => Ok(()),
+    }
 }
 
 /// Where a site hides its user search from authors, the caller cannot be looked up like other people.

@@ -1,228 +1,151 @@
 //! Giving papers their reviewers and judges, who must first be on the event's team for that role.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, UserId};
 use indico_model::text::pick;
-use indico_model::{Error, Result, if_allowed};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use indico_model::{Cause, Changes, Error, Result, if_allowed};
 
-use super::desk::{Desk, JUDGES, MANAGERS};
-use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Verb, confirm};
-use crate::users::principals::{SEARCH_USERS, UserSearch};
+use super::PaperRole;
+use super::assignment_list::{AssignmentList, JUDGES, ListRoutes, MANAGERS, People, without_list};
+use super::teams::{self, TeamsForm};
+use crate::http::{Client, Route, WebSession, Writer};
 
-const TEAMS: Route = Route::form("event/{event}/manage/papers/teams/", &["managers", "judges"]);
 pub const ASSIGN: Route = Route::group(&[
-    TEAMS,
-    SEARCH_USERS,
+    teams::EDIT,
     Route::group(&[MANAGERS.table, MANAGERS.dialog, MANAGERS.write, MANAGERS.filter]),
     Route::group(&[JUDGES.table, JUDGES.dialog, JUDGES.write, JUDGES.filter]),
 ]);
-const LAYOUT_PATH: &str = "event/{event}/manage/papers/enable/layout";
-const LAYOUT_OFF: Route = Route::new(Verb::Delete, LAYOUT_PATH);
-pub const LAYOUT_REVIEWING: Route = Route::new(Verb::Put, LAYOUT_PATH).also(&[LAYOUT_OFF, TEAMS]);
 
-/// Says whether it was on before.
-pub async fn set_layout_reviewing(client: &Client, event: EventId, on: bool) -> Result<bool> {
-    let is_on = || async { Ok(Form::load(client, TEAMS.at(&[&event])).await?.has("layout_reviewers")) };
-    if is_on().await? == on {
-        return Ok(on);
-    }
-    let route = if on { LAYOUT_REVIEWING } else { LAYOUT_OFF };
-    let sent = client.old_writer().write(route.at(&[&event]), "switching layout reviewing").done().await;
-    confirm(sent, async { Ok((is_on().await? == on).then_some(!on)) }).await
-}
-
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Assignment {
-    /// From list_papers.
-    #[schemars(length(max = 2000))]
-    contribution_ids: Vec<ContributionId>,
-    /// Emails of Indico accounts, or full names of people already on the team.
-    content_reviewers: Option<Vec<String>>,
-    layout_reviewers: Option<Vec<String>>,
-    judges: Option<Vec<String>>,
-    /// Take these papers away from them instead. They stay on the team.
-    unassign: Option<bool>,
-    dry_run: Option<bool>,
+    pub papers: Vec<ContributionId>,
+    /// For each role, emails of accounts or the full names of people on its team.
+    pub people: Vec<(PaperRole, Vec<String>)>,
+    /// Whether they are to have the papers, or to lose them.
+    pub assigned: bool,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Assigned {
-    contribution_ids: Vec<ContributionId>,
-    dry_run: Option<bool>,
-    assigned: Vec<Assignee>,
-    unassigned: Vec<Assignee>,
-    /// Those for whom there was nothing to do.
-    unchanged: Vec<Assignee>,
+pub struct PreparedAssignment {
+    event: EventId,
+    routes: &'static ListRoutes,
+    /// With the newcomers added. A judge has no such form.
+    teams: Option<TeamsForm>,
+    session: Option<WebSession>,
+    assigned: bool,
+    /// Each once.
+    pub papers: Vec<ContributionId>,
+    /// Each once for a role.
+    pub people: Vec<Assignee>,
 }
 
-impl Assigned {
-    /// The names of those who have joined a team of the event.
-    pub fn new_on_team(&self) -> Vec<&str> {
-        let joined = self.assigned.iter().filter(|person| person.new_on_team.is_some() && self.dry_run.is_none());
-        joined.map(|person| person.name.as_str()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
-    }
-}
-
-#[derive(Debug, Serialize)]
-struct Assignee {
-    #[serde(skip)]
+pub struct Assignee {
     user: UserId,
-    /// Known for those who were named by email.
-    #[serde(skip)]
-    identifier: String,
-    name: String,
-    role: &'static str,
-    new_on_team: Option<bool>,
-    /// The papers for which the call changes something. In the result, left out if that is all of them.
-    contribution_ids: Vec<ContributionId>,
+    pub name: String,
+    pub role: PaperRole,
+    /// What the teams' form calls them, if they are not on the team yet.
+    newcomer: Option<String>,
+    /// The papers for which something changes.
+    pub papers: Vec<ContributionId>,
 }
 
-/// The event's teams, which only managers can change.
-struct Teams {
-    form: Form,
-    search: UserSearch,
+impl Assignee {
+    pub fn is_new_on_team(&self) -> bool {
+        self.newcomer.is_some()
+    }
 }
 
 impl Assignment {
-    pub async fn save(&self, client: &Client, event: EventId) -> Result<Assigned> {
-        let roles = [
-            ("content_reviewer", &self.content_reviewers),
-            ("layout_reviewer", &self.layout_reviewers),
-            ("judge", &self.judges),
-        ];
-        let roles = roles.map(|(role, people)| (role, people.as_deref().unwrap_or_default()));
-        let roles: Vec<_> = roles.into_iter().filter(|(_, people)| !people.is_empty()).collect();
-        if roles.is_empty() || self.contribution_ids.is_empty() {
-            return Err(Error::invalid_input("Give contribution_ids, and at least one reviewer or judge."));
+    pub async fn prepare(mut self, client: &Client, event: EventId) -> Result<PreparedAssignment> {
+        let mut seen = HashSet::new();
+        self.papers.retain(|paper| seen.insert(*paper));
+        let mut teams = if_allowed(TeamsForm::load(client, event).await)?;
+        let routes = if teams.is_some() { &MANAGERS } else { &JUDGES };
+        let mut lookups = Vec::new();
+        for (role, names) in self.people.iter().filter(|(_, names)| !names.is_empty()) {
+            lookups.push(self.find_all(client, AssignmentList { routes, event, role: *role }, names, teams.as_ref()));
         }
-        let markup = if_allowed(client.read(TEAMS.at(&[&event])).page().await)?;
-        let area = if markup.is_some() { MANAGERS } else { JUDGES };
-        let desk = Desk { client, event, area };
-        let teams = markup.map(|markup| Teams {
-            form: Form::with_fields(client, TEAMS.at(&[&event]), Fields::read(&markup)),
-            search: UserSearch::offered_by(client, &markup),
-        });
-        let lookups: Vec<_> =
-            roles.iter().map(|(role, names)| self.find_all(&desk, role, names, teams.as_ref())).collect();
-        let (people, session) = tokio::try_join!(
-            try_join_all(lookups),
-            crate::http::list_filter::matching_nothing(client, desk.area.filter.at(&[&event]), "session")
-        )?;
-        let (mut people, unchanged): (Vec<_>, Vec<_>) =
-            people.into_iter().flatten().partition(|person| !person.contribution_ids.is_empty());
-        let (dry_run, joins) = (self.dry_run.filter(|dry_run| *dry_run), self.unassign != Some(true));
-        if dry_run.is_none() {
-            if let Some(teams) = teams {
-                teams.admit(&people).await?;
-            }
-            // Indico mails everyone in a request about all its papers, whether or not anything changes.
-            let mut requests: BTreeMap<_, Vec<UserId>> = BTreeMap::new();
-            for person in &people {
-                requests.entry((person.role, &person.contribution_ids)).or_default().push(person.user);
-            }
-            for ((role, contributions), users) in requests {
-                desk.assign(role, &users, contributions, joins, session.as_ref()).await?;
+        let (people, session) = tokio::try_join!(try_join_all(lookups), without_list(client, routes, event))?;
+        let people: Vec<_> = people.into_iter().flatten().collect();
+        for person in people.iter().filter(|person| !person.papers.is_empty()) {
+            if let (Some(teams), Some(identifier)) = (&mut teams, &person.newcomer) {
+                teams.add(person.role, identifier)?;
             }
         }
-        let contribution_ids = self.contributions();
-        for person in people.iter_mut().filter(|person| person.contribution_ids == contribution_ids) {
-            person.contribution_ids.clear();
-        }
-        let (assigned, unassigned) = if joins { (people, Vec::new()) } else { (Vec::new(), people) };
-        Ok(Assigned { contribution_ids, dry_run, assigned, unassigned, unchanged })
+        Ok(PreparedAssignment { event, routes, teams, session, assigned: self.assigned, papers: self.papers, people })
     }
 
-    fn contributions(&self) -> Vec<ContributionId> {
-        let mut seen = std::collections::HashSet::new();
-        self.contribution_ids.iter().copied().filter(|contribution| seen.insert(*contribution)).collect()
-    }
-
-    /// The people for one role, each once, with the papers that are to change for them.
     async fn find_all(
         &self,
-        desk: &Desk<'_>,
-        role: &'static str,
+        client: &Client,
+        list: AssignmentList,
         names: &[String],
-        teams: Option<&Teams>,
+        teams: Option<&TeamsForm>,
     ) -> Result<Vec<Assignee>> {
-        if teams.is_some_and(|teams| !teams.form.has(&field_of(role))) {
-            return Err(Error::disabled(format!(
-                "{role}s: that kind of reviewing is off in this event. set_call_for_papers turns layout_reviewing on."
-            )));
+        if teams.is_some_and(|teams| !teams.has(list.role)) {
+            let refusal = Error::disabled("that kind of reviewing is off in this event.").about(list.role.team());
+            return Err(refusal.because(Cause::ReviewTypeOff));
         }
-        let contributions = self.contributions();
-        let (team, holders) = tokio::try_join!(desk.team(role, &contributions), desk.holders(role, &contributions))?;
-        let lookups: Vec<_> = names.iter().map(|name| self.find(name, role, &team, teams)).collect();
-        let (mut people, mut users) = (Vec::new(), Vec::new());
-        for person in try_join_all(lookups).await? {
-            if !users.contains(&person.user) {
-                users.push(person.user);
-                people.push(person);
-            }
-        }
-        let holdings = desk.holdings(role, &contributions, &holders, &users).await?;
+        let (team, holders) = tokio::try_join!(list.team(client, &self.papers), list.holders(client, &self.papers))?;
+        let lookups: Vec<_> = names.iter().map(|name| self.find(name, list.role, &team, teams)).collect();
+        let (mut people, mut seen) = (try_join_all(lookups).await?, HashSet::new());
+        people.retain(|person| seen.insert(person.user));
+        let held = list.papers_of(client, &Vec::from_iter(seen), &self.papers, &holders).await?;
         for person in &mut people {
-            let has = |contribution: &ContributionId| {
-                holdings.get(&person.user).is_some_and(|held| held.contains(contribution))
-            };
-            let is_due = |contribution: &ContributionId| has(contribution) == (self.unassign == Some(true));
-            person.contribution_ids = contributions.iter().copied().filter(is_due).collect();
+            let has = |paper: &ContributionId| held.get(&person.user).is_some_and(|held| held.contains(paper));
+            person.papers = self.papers.iter().copied().filter(|paper| has(paper) != self.assigned).collect();
         }
         Ok(people)
     }
 
-    async fn find(
-        &self,
-        name: &str,
-        role: &'static str,
-        team: &[(UserId, String)],
-        teams: Option<&Teams>,
-    ) -> Result<Assignee> {
-        let field = field_of(role);
-        let assignee = |user, identifier, name, new_on_team| Assignee {
-            user,
-            identifier,
-            name,
-            role,
-            new_on_team,
-            contribution_ids: Vec::new(),
-        };
-        let Some(Teams { search, .. }) = teams.filter(|_| name.contains('@')) else {
-            let (user, name) = pick(team, name, |(_, name)| vec![name])
-                .map_err(|error| error.about(&field).and("A manager can add someone to the team by their email."))?;
-            return Ok(assignee(*user, String::new(), name.clone(), None));
+    async fn find(&self, name: &str, role: PaperRole, team: &People, teams: Option<&TeamsForm>) -> Result<Assignee> {
+        let Some(TeamsForm { search, .. }) = teams.filter(|_| name.contains('@')) else {
+            let (user, name) = pick(team, name, |(_, name)| vec![name]).map_err(|error| {
+                error.about(role.team()).and("A manager can add someone to the team by their email.")
+            })?;
+            return Ok(Assignee { user: *user, name: name.clone(), role, newcomer: None, papers: Vec::new() });
         };
         let found = search.require(&name.parse()?).await?;
         let user = found.user_id().ok_or_else(|| Error::not_found(format!("{name} has never signed in to Indico.")))?;
         let is_new = team.iter().all(|(member, _)| *member != user);
-        if is_new && self.unassign == Some(true) {
-            return Err(Error::invalid_input(format!("{name} is not among the event's {field}.")));
+        if is_new && !self.assigned {
+            return Err(Error::invalid_input(format!("{name} is not among the event's {}.", role.team())));
         }
-        Ok(assignee(user, found.identifier, found.name, is_new.then_some(true)))
+        Ok(Assignee { user, name: found.name, role, newcomer: is_new.then_some(found.identifier), papers: Vec::new() })
     }
 }
 
-/// Both a field of the teams' form and a parameter of ours.
-fn field_of(role: &str) -> String {
-    format!("{role}s")
-}
-
-impl Teams {
-    /// Adds those who are new. Indico drops the assignments of anyone left out of the form.
-    async fn admit(mut self, people: &[Assignee]) -> Result<()> {
-        for person in people.iter().filter(|person| person.new_on_team.is_some()) {
-            let field = field_of(person.role);
-            let mut members: Vec<String> = self.form.json(&field)?;
-            if !members.contains(&person.identifier) {
-                members.push(person.identifier.clone());
-                self.form.set_json(&field, &members)?;
+impl PreparedAssignment {
+    /// For each role, how many of the papers its people have.
+    pub fn changes(&self) -> Changes {
+        let (mut changes, all) = (Changes::default(), self.papers.len());
+        for role in [PaperRole::ContentReviewer, PaperRole::LayoutReviewer, PaperRole::Judge] {
+            let (mut before, mut after) = (Vec::new(), Vec::new());
+            for person in self.people.iter().filter(|person| person.role == role && !person.papers.is_empty()) {
+                let holding = |count: usize| (count > 0).then(|| format!("{} ({count} of {all})", person.name));
+                let (from, to) =
+                    if self.assigned { (all - person.papers.len(), all) } else { (person.papers.len(), 0) };
+                before.extend(holding(from));
+                after.extend(holding(to));
             }
+            changes.note(&role.team(), before, after);
         }
-        self.form.old_save("adding people to the reviewing teams").await
+        changes
+    }
+
+    pub async fn save(self, writer: &Writer) -> Result<()> {
+        let Self { event, routes, teams, session, assigned, people, .. } = self;
+        if let Some(teams) = teams {
+            teams.save(writer).await?;
+        }
+        // Indico mails everyone in a request about all its papers, whether or not anything changes.
+        let mut requests: BTreeMap<_, Vec<UserId>> = BTreeMap::new();
+        for person in people.iter().filter(|person| !person.papers.is_empty()) {
+            requests.entry((person.role, &person.papers)).or_default().push(person.user);
+        }
+        for ((role, papers), users) in requests {
+            AssignmentList { routes, event, role }.set(writer, &users, papers, assigned, session.as_ref()).await?;
+        }
+        Ok(())
     }
 }

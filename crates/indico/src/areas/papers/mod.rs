@@ -1,35 +1,31 @@
-//! Peer review of papers. A paper belongs to a talk, and goes by that talk's id.
+//! Peer review of papers. A paper belongs to a contribution, and goes by that contribution's id.
 
 mod assign;
-mod desk;
+mod assignment_list;
+mod comment;
+mod file_types;
+mod judge;
 mod list;
 mod read;
 mod review;
 mod submit;
 mod table;
+mod teams;
+mod wire;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-pub use assign::{ASSIGN, Assigned, Assignment, LAYOUT_REVIEWING, set_layout_reviewing};
-pub use list::{LIST, Listed, list};
-pub use read::{Paper, READ, Revision};
-pub use review::{COMMENT, JUDGE, REVIEW, ReviewEdit, Verdict, comment, judge};
-pub use submit::{SUBMIT, submit};
-
-use crate::Client;
 use indico_model::ids::{ContributionId, EventId};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
-    Submitted,
-    ToBeCorrected,
-    Accepted,
-    Rejected,
-    // A talk without a paper.
-    Missing,
-}
+pub use assign::{ASSIGN, Assignee, Assignment, PreparedAssignment};
+pub use comment::{COMMENT, PreparedComment};
+pub use judge::{JUDGE, PreparedJudgment};
+pub use list::{LIST, list};
+pub use read::{AssignedReview, Paper, PaperFile, READ, Revision};
+pub use review::{PreparedReview, REVIEW, ReviewEdit};
+pub use submit::{NewRevision, SUBMIT, Submission};
+pub use table::PaperSummary;
+pub use teams::{PaperRole, SET_LAYOUT_REVIEWING, has_layout_reviewing, set_layout_reviewing};
+
+use crate::Client;
 
 /// The address of a paper's page.
 pub fn url(client: &Client, event: EventId, contribution: ContributionId) -> String {

@@ -16,10 +16,10 @@ pub(super) fn read(content: Option<ElementRef>, submission: ElementRef) -> Vec<S
         lines.filter(|(line, _)| !text(*line, ".abstract-authorship-list").is_empty()).map(|(_, role)| role);
     let mut persons: Vec<StoredPerson> = Vec::new();
     for list in select(submission, ".author-list") {
-        let listed = select(list, ".event-user > span").into_iter().map(person);
+        let entries = select(list, ".event-user > span").into_iter().map(person);
         match roles.next() {
-            Some(author_type) => persons.extend(listed.map(|author| StoredPerson { author_type, ..author })),
-            None => listed.for_each(|speaker| add_speaker(&mut persons, speaker)),
+            Some(author_type) => persons.extend(entries.map(|author| StoredPerson { author_type, ..author })),
+            None => entries.for_each(|speaker| add_speaker(&mut persons, speaker)),
         }
     }
     persons

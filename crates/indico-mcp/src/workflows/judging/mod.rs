@@ -1,0 +1,128 @@
+//! Judging abstracts: which of them can be judged, in which of Indico's two ways, and whose authors are mailed.
+
+mod audience;
+mod manager;
+
+use indico::abstracts::{self, Abstract, Heading, Judgment, SingleJudgment, notifications};
+use indico::{Client, Route, Writer};
+use indico_model::ids::{AbstractId, ContributionId, EventId};
+use indico_model::reviewing::AbstractState;
+use indico_model::{Result, if_allowed};
+
+use manager::AsManager;
+
+pub const ROUTES: Route =
+    Route::group(&[audience::ROUTES, manager::ROUTES, abstracts::JUDGE_ONE, notifications::READ_LOG]);
+
+pub struct Judging {
+    event: EventId,
+    pub judgment: Judgment,
+    /// Those that get judged.
+    pub due: Vec<Candidate>,
+    pub skipped: Vec<(Candidate, Obstacle)>,
+    way: Way,
+}
+
+enum Way {
+    Manager(Box<AsManager>),
+    /// A form for each abstract that is due.
+    Convener(Vec<SingleJudgment>),
+}
+
+/// An abstract that is named for judging.
+pub struct Candidate {
+    pub heading: Heading,
+    /// The track and the type that it keeps when it is accepted, unless the judgment has others. They may be empty.
+    pub track: String,
+    pub contribution_type: String,
+}
+
+/// Why an abstract is left alone.
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    /// Only a submitted abstract can be judged.
+    State(AbstractState),
+    /// Which of them it is to be accepted into cannot be told.
+    SeveralTracks,
+}
+
+/// What came of an abstract that was due.
+pub struct Outcome {
+    pub contribution: Option<ContributionId>,
+    /// Whether its authors were mailed.
+    pub mailed: bool,
+}
+
+impl Judging {
+    pub async fn prepare(client: &Client, event: EventId, ids: &[AbstractId], judgment: Judgment) -> Result<Self> {
+        if let Some(session) = judgment.session {
+            audience::require_no_wider(client, event, session).await?;
+        }
+        let other = Abstract::require_other(client, event, judgment.other_abstract);
+        let as_manager = async { if_allowed(AsManager::load(client, event, ids, &judgment).await) };
+        let ((), as_manager) = tokio::try_join!(other, as_manager)?;
+        let (mut due, mut skipped) = (Vec::new(), Vec::new());
+        let mut admit = |candidate, state, tracks| {
+            let obstacle = obstacle(&judgment, state, tracks);
+            match obstacle {
+                Some(obstacle) => skipped.push((candidate, obstacle)),
+                None => due.push(candidate),
+            }
+            obstacle.is_none()
+        };
+        let way = match as_manager {
+            Some(mut manager) => {
+                manager.abstracts.retain(|known| admit(manager::candidate(known), known.state, known.tracks().len()));
+                Way::Manager(Box::new(manager))
+            }
+            None => {
+                let mut pages = Abstract::read_each(client, event, ids).await?;
+                pages.retain(|shown| admit(candidate(shown), shown.state, shown.count_reviewing_tracks()));
+                let forms = pages.iter().map(|shown| SingleJudgment::new(client, event, shown, &judgment));
+                Way::Convener(forms.collect::<Result<_>>()?)
+            }
+        };
+        Ok(Self { event, judgment, due, skipped, way })
+    }
+
+    /// Whether the authors of each that is due would be mailed. `None` for a convener, who cannot see the rules.
+    pub async fn expected_mails(&self, client: &Client) -> Result<Option<Vec<bool>>> {
+        match &self.way {
+            _ if self.due.is_empty() || !self.judgment.notify => Ok(Some(vec![false; self.due.len()])),
+            Way::Manager(manager) => manager.expected_mails(client, self.event, &self.judgment).await.map(Some),
+            Way::Convener(_) => Ok(None),
+        }
+    }
+
+    /// Gives an outcome for each that is due, in that order.
+    pub async fn judge(self, writer: &Writer) -> Result<Vec<Outcome>> {
+        let Self { event, judgment, .. } = self;
+        match self.way {
+            _ if self.due.is_empty() => Ok(Vec::new()),
+            Way::Manager(manager) => manager.judge(writer, event, &judgment).await,
+            Way::Convener(forms) => {
+                let mut outcomes = Vec::new();
+                for form in forms {
+                    let Abstract { heading, contribution, judged, .. } = form.send(writer).await?;
+                    let mailed =
+                        judgment.notify && notifications::was_mailed(writer, event, heading.id, judged).await?;
+                    outcomes.push(Outcome { contribution, mailed });
+                }
+                Ok(outcomes)
+            }
+        }
+    }
+}
+
+/// For an abstract in this state, and in so many tracks.
+fn obstacle(judgment: &Judgment, state: AbstractState, tracks: usize) -> Option<Obstacle> {
+    if state != AbstractState::Submitted {
+        return Some(Obstacle::State(state));
+    }
+    (judgment.accepts() && judgment.track.is_none() && tracks > 1).then_some(Obstacle::SeveralTracks)
+}
+
+fn candidate(shown: &Abstract) -> Candidate {
+    let track = shown.reviewed_for.first().cloned().unwrap_or_default();
+    Candidate { heading: shown.heading.clone(), track, contribution_type: shown.contribution_type.clone() }
+}

@@ -1,0 +1,236 @@
+//! Opening, scheduling and closing a call, which turns its feature on. It takes the routes of [`CallFor::edit`].
+
+use indico_model::ids::EventId;
+use indico_model::time::{LocalTime, Timestamp, Zone};
+use indico_model::{Cause, Changes, Error, Result, Title};
+use serde_json::{Value, json};
+
+use super::call::{Call, CallFor, CallState, is_among};
+use crate::events::features::DisabledFeature;
+use crate::events::{Event, clocks};
+use crate::form::{Fields, Form};
+use crate::http::{Client, Writer};
+
+/// `None` leaves a value as it is.
+#[derive(Debug, Clone)]
+pub struct CallEdit {
+    /// Whether to open or close it now.
+    pub open: Option<bool>,
+    pub start: Option<LocalTime>,
+    pub end: Option<LocalTime>,
+    /// To be added unless they exist.
+    pub rating_questions: Vec<Title>,
+}
+
+/// A checked edit. While the feature is off, nothing of the call can be read.
+pub struct PreparedCall {
+    edit: CheckedEdit,
+    stage: Stage,
+}
+
+enum Stage {
+    FeatureOff(DisabledFeature),
+    Loaded(Box<LoadedCall>),
+}
+
+struct CheckedEdit {
+    call: Call,
+    zone: Zone,
+    wanted: CallEdit,
+}
+
+struct LoadedCall {
+    stored: CallState,
+    /// With the edit's dates.
+    schedule: Form,
+}
+
+/// A checked edit of a call whose feature is on.
+pub struct CallChange {
+    edit: CheckedEdit,
+    loaded: LoadedCall,
+    before: CallState,
+    changed: Changes,
+}
+
+impl CallEdit {
+    pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<PreparedCall> {
+        let zone = Event::read(client, event).await?.zone;
+        let times = [self.start, self.end, Some(zone.local(Timestamp::now()))];
+        let spans: Vec<_> = times.into_iter().flatten().map(|time| (time, time)).collect();
+        let zone = clocks::around(client, &zone, &spans).await?;
+        self.check(&zone)?;
+        let disabled = if self.open == Some(false) { None } else { kind.feature.if_disabled(client, event).await? };
+        let edit = CheckedEdit { call: Call { kind, event }, zone, wanted: self };
+        let stage = match disabled {
+            Some(feature) => Stage::FeatureOff(feature),
+            None => Stage::Loaded(Box::new(edit.load(client).await?)),
+        };
+        Ok(PreparedCall { edit, stage })
+    }
+
+    fn check(&self, zone: &Zone) -> Result<()> {
+        let instant = |time: Option<LocalTime>, name| time.map(|it| zone.instant(it).map_err(|e| e.about(name)));
+        let (start, end) = (instant(self.start, "start").transpose()?, instant(self.end, "end").transpose()?);
+        let complaint = match (self.open, start, end) {
+            (Some(true), _, Some(end)) if end <= Timestamp::now() => "end is in the past, so the call cannot be open.",
+            (_, Some(start), Some(end)) if end <= start => "end must be after start.",
+            _ => return Ok(()),
+        };
+        Err(Error::invalid_input(complaint))
+    }
+}
+
+impl PreparedCall {
+    pub fn zone(&self) -> &Zone {
+        &self.edit.zone
+    }
+
+    pub fn is_feature_off(&self) -> bool {
+        matches!(self.stage, Stage::FeatureOff(_))
+    }
+
+    /// Whether [`Self::enable_feature`] will refuse if the event holds an earlier call.
+    pub fn must_not_revive_a_call(&self) -> bool {
+        self.is_feature_off() && self.edit.wanted.open.is_none() && self.edit.wanted.start.is_none()
+    }
+
+    /// While the feature is off, these have no old values.
+    pub fn changes(&self) -> Changes {
+        match &self.stage {
+            Stage::Loaded(loaded) => Changes::between(&view(&loaded.stored), &self.edit.expected(loaded)),
+            Stage::FeatureOff(feature) => {
+                let CallEdit { open, start, end, rating_questions } = &self.edit.wanted;
+                let start = if *open == Some(true) { json!(NOW) } else { json!(start) };
+                let mut changes = feature.changes();
+                let given = json!({"open": open, "start": start, "end": end, "review_questions": rating_questions});
+                changes.merge(Changes::creating(given));
+                changes
+            }
+        }
+    }
+
+    /// Sends nothing if the feature is on.
+    pub async fn enable_feature(self, writer: &Writer) -> Result<CallChange> {
+        let edit = self.edit;
+        let (loaded, before, changed) = match self.stage {
+            Stage::Loaded(loaded) => (*loaded, None, Changes::default()),
+            Stage::FeatureOff(feature) => {
+                let before = if edit.wanted.open == Some(true) {
+                    feature.enable(writer).await.map(|()| None)?
+                } else {
+                    Some(feature.enable_checked(writer, |writer| edit.keep_from_reviving(writer)).await?)
+                };
+                (edit.load(writer).await?, before, feature.changes())
+            }
+        };
+        Ok(CallChange { edit, before: before.unwrap_or_else(|| loaded.stored.clone()), loaded, changed })
+    }
+}
+
+impl CallChange {
+    /// Gives the call as it is then.
+    pub async fn save(mut self, writer: &Writer) -> Result<(CallState, Changes)> {
+        let (CheckedEdit { call, wanted, .. }, LoadedCall { stored: mut now, mut schedule }) = (self.edit, self.loaded);
+        if schedule.has_changes() {
+            call.save_schedule(writer, &mut schedule).await?;
+            (now, _) = call.read(writer).await?;
+        }
+        for title in &wanted.rating_questions {
+            if !is_among(title, &now.review_questions) {
+                now.review_questions = call.add_rating_question(writer, title).await?;
+            }
+        }
+        if let Some(open) = wanted.open.filter(|open| *open != now.open) {
+            now = call.set_open(writer, open).await?;
+        }
+        self.changed.merge(Changes::between(&view(&self.before), &view(&now)));
+        Ok((now, self.changed))
+    }
+}
+
+/// Stands for the time at which Indico opens or closes a call.
+const NOW: &str = "now";
+
+impl CheckedEdit {
+    fn now(&self) -> LocalTime {
+        self.zone.local(Timestamp::now())
+    }
+
+    async fn load(&self, client: &Client) -> Result<LoadedCall> {
+        let (stored, mut schedule) = self.call.read(client).await?;
+        self.reschedule(&mut schedule)?;
+        Ok(LoadedCall { stored, schedule })
+    }
+
+    /// A call that has just come back with its feature must not open on its old dates. Gives it as it was.
+    async fn keep_from_reviving(&self, writer: Writer) -> Result<CallState> {
+        let (before, mut schedule) = self.call.read(&writer).await?;
+        let has_ended = self.wanted.end.or(before.end).is_some_and(|end| end <= self.now());
+        if let Some(start) = before.start.filter(|_| self.wanted.start.is_none() && !has_ended) {
+            let refusal = format!(
+                "The {} feature is off, and turning it on would bring back an earlier call that is open from {start}.",
+                self.call.subject()
+            );
+            return Err(Error::conflict(refusal).because(Cause::EarlierCall));
+        }
+        if before.start.is_some() {
+            self.reschedule(&mut schedule)?;
+            self.call.save_schedule(&writer, &mut schedule).await?;
+        }
+        Ok(CallState { open: false, ..before })
+    }
+
+    fn reschedule(&self, form: &mut Fields) -> Result<()> {
+        let CallEdit { open, start, end, .. } = self.wanted;
+        if let Some(start) = start {
+            form.set_time("start_dt", start)?;
+        } else if open.is_some() && form.time("start_dt").is_some_and(|start| start > self.now()) {
+            // Otherwise a call that is closed now would open by itself on that day.
+            form.set_all("start_dt", vec![String::new(); 2])?;
+        }
+        if let Some(end) = end {
+            form.set_time("end_dt", end)?;
+            // Indico refuses a deadline for edits that comes before the one for submitting.
+            if form.time("modification_end_dt").is_some_and(|last_edit| last_edit < end) {
+                form.set_time("modification_end_dt", end)?;
+            }
+        }
+        match (form.time("start_dt"), form.time("end_dt")) {
+            (Some(from), Some(until)) if until <= from && start.or(end).is_some() => {
+                let refusal = format!("The call would end ({until}) before it starts ({from}).");
+                Err(Error::invalid_input(refusal).because(Cause::CallEndsBeforeStart))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The [`view`] of what [`CallChange::save`] will make of a call.
+    fn expected(&self, LoadedCall { stored, schedule }: &LoadedCall) -> Value {
+        let mut call = CallState::new(stored.open, schedule, stored.review_questions.clone());
+        let has_ended = call.end.is_some_and(|end| end <= self.now());
+        if schedule.has_changes() {
+            call.open = call.start.is_some_and(|start| start <= self.now()) && !has_ended;
+        }
+        for title in &self.wanted.rating_questions {
+            if !is_among(title, &call.review_questions) {
+                call.review_questions.push(title.to_string());
+            }
+        }
+        let switched = match self.wanted.open.filter(|open| *open != call.open) {
+            None => json!({}),
+            Some(true) if has_ended => json!({"open": true, "end": null, "modification_end": null}),
+            Some(true) => json!({"open": true, "start": NOW}),
+            Some(false) => json!({"open": false, "end": NOW}),
+        };
+        [view(&call), switched].iter().filter_map(Value::as_object).flat_map(Clone::clone).collect()
+    }
+}
+
+fn view(call: &CallState) -> Value {
+    let CallState { open, start, end, modification_end, review_questions } = call;
+    json!({
+        "open": open, "start": start, "end": end, "modification_end": modification_end,
+        "review_questions": review_questions,
+    })
+}
