@@ -1,6 +1,9 @@
-//! Who can see what, before and after a call.
+//! Who can see what, before and after a call, in situations that the table of cases does not have.
 
 use crate::support::*;
+
+/// A call's arguments, from the reply of the fixture that made its event.
+type Arguments = fn(&Value) -> Value;
 
 fn category(protected: bool) -> Value {
     lab().fixture("category", json!({"protected": protected}))["category_id"].clone()
@@ -95,31 +98,49 @@ fn sees(user: &Value, talk: &Value) -> bool {
     lab().fixture("sees_talk", json!({"user_id": user, "contribution_id": talk["contribution_id"]})) == true
 }
 
+/// The two tools that move the talk into the session, with their arguments.
+const WAYS_IN: [(&str, Arguments); 2] = [
+    ("assign_contribution_session", |event| {
+        let talk = &event["talks"]["Budget"]["contribution_id"];
+        with(&event["sessions"]["Guests"], json!({"event_id": event["event_id"], "contribution_id": talk}))
+    }),
+    ("move_timetable_entry", |event| {
+        json!({
+            "event_id": event["event_id"],
+            "entry_id": event["talks"]["Budget"]["entry_id"],
+            "start": "2027-05-03T11:00",
+            "session_block_id": event["blocks"]["Guests"]["session_block_id"],
+        })
+    }),
+];
+
 #[test]
-fn a_talk_stays_closed_to_the_outside_readers_of_its_new_session() {
+fn a_talk_stays_closed_to_the_outside_readers_of_its_new_protected_session() {
     let [insider, outsider] = [(); 2].map(|()| account("")["user_id"].clone());
-    let mut agent = Agent::manager();
-    for tool in ["assign_contribution_session", "move_timetable_entry"] {
-        let moving = |event: &Value, talk: &Value| match tool {
-            "assign_contribution_session" => with(talk, event["sessions"]["Guests"].clone()),
-            _ => json!({
-                "event_id": event["event_id"],
-                "entry_id": event["talks"]["Budget"]["entry_id"],
-                "start": "2027-05-03T11:00",
-                "session_block_id": event["blocks"]["Guests"]["session_block_id"],
-            }),
-        };
+    for (tool, moving) in WAYS_IN {
         let (event, talk) = event_with_session(true, &insider, json!([insider, outsider]));
-        agent.opens_nothing_to(&outsider, tool, moving(&event, &talk));
+        Agent::manager().opens_nothing_to(&outsider, tool, moving(&event));
         assert!(sees(&insider, &talk) && !sees(&outsider, &talk));
+    }
+}
 
-        let (event, talk) = event_with_session(false, &insider, json!([outsider]));
-        agent.refuses(tool, moving(&event, &talk), "conflict", "would be open to");
+#[test]
+fn a_talk_is_not_moved_into_an_inheriting_session_that_has_outside_readers() {
+    let [insider, outsider] = [(); 2].map(|()| account("")["user_id"].clone());
+    for (tool, moving) in WAYS_IN {
+        let (event, _) = event_with_session(false, &insider, json!([outsider]));
+        Agent::manager().refuses(tool, moving(&event), "conflict", "would be open to");
+    }
+}
 
+#[test]
+fn a_talk_still_inherits_in_a_session_whose_readers_saw_it_before() {
+    let insider = account("")["user_id"].clone();
+    for (tool, moving) in WAYS_IN {
         let (event, talk) = event_with_session(false, &insider, json!([insider]));
-        agent.ok(tool, moving(&event, &talk));
+        Agent::manager().ok(tool, moving(&event));
         let mode = format!("select protection_mode from events.contributions where id = {}", talk["contribution_id"]);
-        assert_eq!(stored(&mode), 1, "it still inherits");
+        assert_eq!(stored(&mode), 1);
     }
 }
 
@@ -138,7 +159,6 @@ fn a_coordinator_who_gets_to_see_a_talk_is_named() {
 #[test]
 fn what_leaves_a_protected_session_stays_closed() {
     let mut agent = Agent::deleter();
-    type Arguments = fn(&Value) -> Value;
     let calls: [(&str, Arguments); 4] = [
         ("assign_contribution_session", |event| {
             with(&event["sessions"]["Open"], json!({"contribution_id": event["talks"]["Secret"]["contribution_id"]}))

@@ -69,8 +69,16 @@ fn require_true_effects(effects: Effects, before: &Trace, after: &Trace) {
     assert!(has_mailed || effects.mails != Mails::Always, "it mailed nobody, though it declares {effects:?}");
     if !effects.overwrites && effects.deletes == Deletes::Never {
         let mut lost = before.rows.diff(&after.rows);
-        lost.retain(|change| !change.from.is_null() && !is_bookkeeping(change));
+        lost.retain(|change| !is_addition(change) && !is_bookkeeping(change));
         assert!(lost.is_empty(), "it declares {effects:?}, but replaced {lost:#?}");
+    }
+}
+
+/// A new row or value, or more items in a list.
+fn is_addition(change: &Change) -> bool {
+    match (&change.from, &change.to) {
+        (Value::Array(old), Value::Array(new)) => old.iter().all(|item| new.contains(item)),
+        (old, _) => old.is_null(),
     }
 }
 
@@ -83,10 +91,18 @@ fn require_true_preview(promised: &Value, done: &Value) {
     let promised = promised.as_object().filter(|fields| !fields.is_empty()).expect("the preview has `changed`");
     for (field, change) in promised {
         assert!(
-            done.get(field).is_none_or(|done| done == change),
+            done.get(field).is_none_or(|done| keeps(done, change)),
             "{field}: promised {change}, but did {}",
             done[field]
         );
+    }
+}
+
+/// A result may know more than its preview did, such as a stored file's checksum.
+fn keeps(done: &Value, promised: &Value) -> bool {
+    match promised {
+        Value::Object(parts) if done.is_object() => parts.iter().all(|(key, part)| keeps(&done[key], part)),
+        _ => done == promised,
     }
 }
 
