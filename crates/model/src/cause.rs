@@ -8,7 +8,7 @@ pub enum Cause {
     Unknown(IdKind),
 
     // Reaching Indico
-    /// There is no token, or none that this site accepts.
+    /// There is no token, or none that the site of this name accepts.
     NeedsToken {
         site: String,
     },

@@ -129,12 +129,12 @@ pub(super) fn tokens_in(headers: &HeaderMap, settings: &Settings) -> Result<Hash
         let is_general = header == AUTHORIZATION || header == TOKEN_HEADER;
         let owner = instances
             .iter()
-            .find(|instance| (is_general && instances.len() == 1) || header_of(&instance.name) == header.as_str());
+            .find(|instance| (is_general && instances.len() == 1) || header_of(&instance.site.name) == header.as_str());
         let Some(instance) = owner else {
-            let valid = comma_list(instances.iter().map(|instance| header_of(&instance.name)), 20);
+            let valid = comma_list(instances.iter().map(|instance| header_of(&instance.site.name)), 20);
             return Err(Error::auth(format!("The header {header} belongs to no instance. Send tokens in: {valid}.")));
         };
-        tokens.insert(instance.name.clone(), token.map_err(|error| error.about(header))?);
+        tokens.insert(instance.site.name.clone(), token.map_err(|error| error.about(header))?);
     }
     Ok(tokens)
 }

@@ -11,7 +11,6 @@ use url::Url;
 use super::Caller;
 
 pub struct Instance {
-    pub name: String,
     pub site: Arc<Site>,
     pub token: Option<Token>,
     /// The variable that holds, or would hold, its token.
@@ -22,7 +21,7 @@ pub struct Instance {
 impl Instance {
     /// With the caller's own token, or else the configured one.
     pub(super) fn connect(&self, caller: &Caller) -> Result<Writer> {
-        let token = caller.tokens.get(&self.name).or(self.token.as_ref());
+        let token = caller.tokens.get(&self.site.name).or(self.token.as_ref());
         if token.is_some() && self.site.base().scheme() == "http" && !self.site.is_loopback() && !self.allow_http {
             return Err(Error::disabled(format!(
                 "The token would travel unencrypted to {}. Use https, or set INDICO_ALLOW_HTTP.",
@@ -72,7 +71,7 @@ impl Instances {
                 _ => Err(self.refuse("Several instances are configured, and the call names none.")),
             };
         };
-        match self.all.iter().find(|instance| instance.name.eq_ignore_ascii_case(wanted)) {
+        match self.all.iter().find(|instance| instance.site.name.eq_ignore_ascii_case(wanted)) {
             Some(instance) => Ok((instance, None)),
             None => self.by_link(wanted).map(|(instance, link)| (instance, Some(link))),
         }
@@ -107,7 +106,7 @@ impl Instances {
     }
 
     fn refuse(&self, why: &str) -> Error {
-        let names = self.all.iter().map(|instance| format!("{} ({})", instance.name, instance.site.base()));
+        let names = self.all.iter().map(|instance| format!("{} ({})", instance.site.name, instance.site.base()));
         Error::invalid_input(format!("{why} Set instance to one of: {}.", comma_list(names, 30)))
     }
 }
@@ -117,12 +116,10 @@ mod tests {
     use super::*;
 
     fn instances(addresses: &[(&str, &str)]) -> Instances {
-        let instance = |(name, address): &(&str, &str)| Instance {
-            name: (*name).to_owned(),
-            site: Arc::new(Site::new(address, std::time::Duration::ZERO).unwrap()),
-            token: None,
-            token_setting: String::new(),
-            allow_http: false,
+        let instance = |(name, address): &(&str, &str)| {
+            let mut site = Site::new(address, std::time::Duration::ZERO).unwrap();
+            site.name = (*name).to_owned();
+            Instance { site: Arc::new(site), token: None, token_setting: String::new(), allow_http: false }
         };
         Instances { all: addresses.iter().map(instance).collect(), default: None }
     }
@@ -135,7 +132,7 @@ mod tests {
             ("old", "https://lab.example.org/archive"),
             ("other", "https://other.example.org:8443/indico"),
         ]);
-        let found = |wanted| all.find(Some(wanted)).ok().map(|(instance, _)| instance.name.as_str());
+        let found = |wanted| all.find(Some(wanted)).ok().map(|(instance, _)| instance.site.name.as_str());
         for (wanted, name) in [
             ("OLD", Some("old")),
             ("LAB.example.org", Some("root")),

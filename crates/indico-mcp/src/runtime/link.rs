@@ -25,15 +25,19 @@ impl<'a> Destination<'a> {
         let named = coerce::take_text(arguments, "instance")?;
         let event = arguments.get("event_id").and_then(Value::as_str).filter(|text| text.contains('/'));
         let Some(event) = event.filter(|_| tool.takes("event_id")).map(str::to_owned) else {
-            let any = instances.all.first().filter(|_| !tool.needs_instance).map(|instance| instance.name.as_str());
+            let any =
+                instances.all.first().filter(|_| !tool.needs_instance).map(|instance| instance.site.name.as_str());
             let (instance, link) = instances.find(named.as_deref().or(any))?;
             return Ok(Self { instance, as_named: named.unwrap_or_default(), link, is_event_id: false });
         };
         lengths::check("event_id", &event)?;
         arguments.shift_remove("event_id");
         let (instance, link) = instances.find(Some(&event))?;
-        if named.is_some() && instances.find(named.as_deref())?.0.name != instance.name {
-            return Err(Error::invalid_input(format!("The link is on {}, but instance names another.", instance.name)));
+        if named.is_some() && instances.find(named.as_deref())?.0.site.name != instance.site.name {
+            return Err(Error::invalid_input(format!(
+                "The link is on {}, but instance names another.",
+                instance.site.name
+            )));
         }
         Ok(Self { instance, as_named: event, link, is_event_id: true })
     }

@@ -79,26 +79,25 @@ impl Variables {
         let timeout = self.take("INDICO_TIMEOUT", seconds)?.unwrap_or(DEFAULT_TIMEOUT);
         let allow_http = self.switch("INDICO_ALLOW_HTTP")?;
         let sites = match self.take("INDICO_INSTANCES", |list| named_sites(list, timeout))? {
-            Some(sites) => sites
-                .into_iter()
-                .map(|(name, site)| (format!("INDICO_TOKEN_{}", name.to_uppercase()), name, site))
-                .collect(),
+            Some(sites) => {
+                sites.into_iter().map(|site| (format!("INDICO_TOKEN_{}", site.name.to_uppercase()), site)).collect()
+            }
             None => {
                 let site = self.take("INDICO_URL", |address| Site::new(address, timeout))?.ok_or_else(how_to_begin)?;
-                vec![("INDICO_TOKEN".to_owned(), site.base().host_str().unwrap_or_default().to_owned(), site)]
+                vec![("INDICO_TOKEN".to_owned(), site)]
             }
         };
         let mut all = Vec::new();
-        for (token_setting, name, site) in sites {
+        for (token_setting, site) in sites {
             let token = self.take(&token_setting, Token::new)?;
-            let instance = Instance { name, site: Arc::new(site), token, token_setting, allow_http };
+            let instance = Instance { site: Arc::new(site), token, token_setting, allow_http };
             // Refuses a token that would travel in the clear.
             instance.connect(&Caller::default())?;
             all.push(instance);
         }
         let mut instances = Instances { all, default: None };
         instances.default =
-            self.take("INDICO_DEFAULT_INSTANCE", |name| Ok(instances.find(Some(name))?.0.name.clone()))?;
+            self.take("INDICO_DEFAULT_INSTANCE", |name| Ok(instances.find(Some(name))?.0.site.name.clone()))?;
         Ok(instances)
     }
 }
@@ -111,8 +110,8 @@ fn how_to_begin() -> Error {
     )
 }
 
-fn named_sites(list: &str, timeout: Duration) -> Result<Vec<(String, Site)>> {
-    let mut sites: Vec<(String, Site)> = Vec::new();
+fn named_sites(list: &str, timeout: Duration) -> Result<Vec<Site>> {
+    let mut sites: Vec<Site> = Vec::new();
     for entry in list.split(',').filter(|entry| !entry.trim().is_empty()) {
         let (name, address) =
             entry.split_once('=').ok_or_else(|| Error::invalid_input("each entry must be name=url."))?;
@@ -124,11 +123,12 @@ fn named_sites(list: &str, timeout: Duration) -> Result<Vec<(String, Site)>> {
                 "the name {name:?} must be a letter, then letters, digits or _."
             )));
         }
-        if sites.iter().any(|(other, _)| *other == name) {
+        if sites.iter().any(|other| other.name == name) {
             return Err(Error::invalid_input(format!("the name {name:?} is used twice.")));
         }
-        let site = Site::new(address, timeout).map_err(|error| error.about(&name))?;
-        sites.push((name, site));
+        let mut site = Site::new(address, timeout).map_err(|error| error.about(&name))?;
+        site.name = name;
+        sites.push(site);
     }
     if sites.is_empty() { Err(Error::invalid_input("it has no name=url entry.")) } else { Ok(sites) }
 }

@@ -10,9 +10,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
 
         // Reaching Indico
         Cause::NeedsToken { site } => {
-            let instance = settings.instances.all.iter().find(|instance| instance.site.base().as_str() == site);
-            let setting = instance.map_or("INDICO_TOKEN", |instance| &instance.token_setting);
-            return format!("Create one at {site}user/tokens/ and set {setting}.");
+            let instance = settings.instances.all.iter().find(|instance| instance.site.name == *site);
+            let Some(instance) = instance else { return String::new() };
+            return format!("Create one at {}user/tokens/ and set {}.", instance.site.base(), instance.token_setting);
         }
         Cause::TimedOut => "INDICO_TIMEOUT sets how long to wait.",
 

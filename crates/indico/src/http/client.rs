@@ -162,7 +162,7 @@ impl Client {
     }
 
     pub fn needs_token(&self) -> Cause {
-        Cause::NeedsToken { site: self.site.base().to_string() }
+        Cause::NeedsToken { site: self.site.name.clone() }
     }
 
     /// Sends any request, and logs it. Queries and other hosts' paths stay out of the log, as they can hold signatures.

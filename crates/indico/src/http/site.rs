@@ -16,6 +16,8 @@ pub const REQUESTS_PER_TOKEN: usize = 4;
 
 /// One Indico server: its address, its connections, and what its callers share.
 pub struct Site {
+    /// Tells two sites on one address apart. By default its host.
+    pub name: String,
     /// Always ends with a slash.
     base: Url,
     pub(super) timeout: Duration,
@@ -44,7 +46,17 @@ impl Site {
             },
         )?;
         let (clocks, plain, secure, quotas, event_locks, category_locks) = Default::default();
-        Ok(Self { base, timeout, clocks, plain, secure, quotas, event_locks, category_locks })
+        Ok(Self {
+            name: base.host_str().unwrap_or_default().to_owned(),
+            base,
+            timeout,
+            clocks,
+            plain,
+            secure,
+            quotas,
+            event_locks,
+            category_locks,
+        })
     }
 
     pub fn base(&self) -> &Url {

@@ -57,12 +57,11 @@ struct FormReport {
 
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Report> {
     let instances = &call.settings().instances.all;
-    let instances = join_all(
-        instances
-            .iter()
-            .map(async |instance| Ok(health(&call, &instance.name, &call.client_for(&instance.name)?.0).await)),
-    )
-    .await;
+    let instances =
+        join_all(instances.iter().map(async |instance| {
+            Ok(health(&call, &instance.site.name, &call.client_for(&instance.site.name)?.0).await)
+        }))
+        .await;
     let instances = instances.into_iter().collect::<Result<Vec<_>>>()?;
     let (forms_in_order, forms_with_problems, forms_not_checked) = Default::default();
     let mut report = Report { ok: true, instances, forms_in_order, forms_with_problems, forms_not_checked };

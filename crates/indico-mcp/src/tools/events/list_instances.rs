@@ -24,9 +24,9 @@ struct Instance {
 async fn run(call: Call, _: Parameters) -> Result<Instances> {
     let configured = &call.settings().instances;
     let instances = configured.all.iter().map(|instance| Instance {
-        name: instance.name.clone(),
+        name: instance.site.name.clone(),
         url: instance.site.base().as_str().trim_end_matches('/').to_owned(),
-        token: instance.token.is_some() || call.brought_token_for(&instance.name),
+        token: instance.token.is_some() || call.brought_token_for(&instance.site.name),
     });
     Ok(Instances { instances: instances.collect(), default: configured.default.clone() })
 }
