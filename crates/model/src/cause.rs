@@ -94,6 +94,19 @@ pub enum Cause {
     AmbiguousQuestion,
     /// Joined captions can be taken apart in several ways.
     AmbiguousChoices,
+    /// The token has to read each person singly, and they are too many.
+    TooManyToReadSingly,
+    NamesMayBeShortened,
+    /// Those who were rejected or withdrew were not selected.
+    InactiveLeftOut,
+    ClosesBeforeOpening,
+    /// A placeholder would be garbled in a mail's subject.
+    GarbledInSubject,
+    /// A placeholder that becomes a whole link stands as a link's address.
+    LinkAsAddress,
+    /// A link in a mail opens one person's registration or invitation.
+    PersonalLink,
+    SurveyMayBePrivate,
     // Abstracts and papers
     /// Turning a feature on would reopen a call.
     EarlierCall,

@@ -86,6 +86,14 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         // Registration and surveys
         Cause::AmbiguousQuestion => "Give its number, as in #2.",
         Cause::AmbiguousChoices => "Give them one by one, in choices.",
+        Cause::TooManyToReadSingly => "Narrow by state or query.",
+        Cause::NamesMayBeShortened => "Narrow by state.",
+        Cause::InactiveLeftOut => "To reach them, give state.",
+        Cause::ClosesBeforeOpening => "Give both start and end.",
+        Cause::GarbledInSubject => "Move it to the text.",
+        Cause::LinkAsAddress => "Write it on its own.",
+        Cause::PersonalLink => "Use the placeholder.",
+        Cause::SurveyMayBePrivate => "A private one needs its link_token.",
         // Abstracts and papers
         Cause::EarlierCall => "Give open: true, or a start.",
         Cause::CallEndsBeforeStart => "Give both start and end.",

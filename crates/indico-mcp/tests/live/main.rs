@@ -32,6 +32,7 @@ mod participants;
 mod people;
 mod previews;
 mod programme;
+mod questions;
 mod reading_files;
 mod registrations;
 mod rich_text;

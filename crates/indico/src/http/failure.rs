@@ -1,5 +1,6 @@
 //! What went wrong with a request, and what that means for the caller.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use indico_model::text::shorten;
@@ -49,7 +50,7 @@ impl Failure {
     }
 
     pub fn lacks_scope(&self) -> bool {
-        matches!(self, Self::Status { body, .. } if message_in(body).is_some_and(|said| said.contains(LACKS_SCOPE)))
+        matches!(self, Self::Status { body, .. } if message_in(body, &BTreeMap::new()).is_some_and(|said| said.contains(LACKS_SCOPE)))
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
@@ -126,7 +127,7 @@ impl Request<'_> {
     }
 
     fn explain_status(&self, status: StatusCode, retry_after: Option<Duration>, body: &Value) -> Error {
-        let said = message_in(body);
+        let said = message_in(body, &self.field_titles);
         match (status.as_u16(), said) {
             (429, _) => {
                 let wait = retry_after.map_or("later".to_owned(), |wait| format!("in {} s", wait.as_secs()));
@@ -207,22 +208,22 @@ impl Request<'_> {
 }
 
 /// The text of any of Indico's JSON errors.
-fn message_in(body: &Value) -> Option<String> {
+fn message_in(body: &Value, titles: &BTreeMap<String, String>) -> Option<String> {
     let known = ["/error/message", "/error", "/message"].iter().find_map(|place| body.pointer(place)?.as_str());
-    let by_field = || ["webargs_errors", "errors"].iter().find_map(|key| body.get(key)).map(spell_out);
+    let by_field = || ["webargs_errors", "errors"].iter().find_map(|key| body.get(key)).map(|it| spell_out(it, titles));
     let said =
         known.map(plain_text).or_else(by_field).or_else(|| body.is_object().then(|| "no reason given".to_owned()));
     said.map(|said| shorten(&said, 600))
 }
 
-fn spell_out(errors: &Value) -> String {
+fn spell_out(errors: &Value, titles: &BTreeMap<String, String>) -> String {
     match errors {
         Value::Object(fields) => fields
             .iter()
-            .map(|(field, errors)| format!("{field}: {}", spell_out(errors)))
+            .map(|(field, errors)| format!("{}: {}", titles.get(field).unwrap_or(field), spell_out(errors, titles)))
             .collect::<Vec<_>>()
             .join("; "),
-        Value::Array(errors) => errors.iter().map(spell_out).collect::<Vec<_>>().join(" "),
+        Value::Array(errors) => errors.iter().map(|error| spell_out(error, titles)).collect::<Vec<_>>().join(" "),
         Value::String(message) => message.clone(),
         other => other.to_string(),
     }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
@@ -31,6 +32,7 @@ pub(crate) struct Request<'a> {
     /// What a write does. Reads have none.
     pub(super) action: Option<String>,
     pub(super) expects_redirect: bool,
+    pub(super) field_titles: BTreeMap<String, String>,
     session: Option<WebSession>,
     fields: Vec<(String, String)>,
     json: Option<Value>,
@@ -40,8 +42,8 @@ pub(crate) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub(super) fn new(client: &'a Client, target: Target, action: Option<String>) -> Self {
-        let (session, fields, json, files, json_file) = Default::default();
-        Self { client, target, action, expects_redirect: false, session, fields, json, files, json_file }
+        let (field_titles, session, fields, json, files, json_file) = Default::default();
+        Self { client, target, action, expects_redirect: false, field_titles, session, fields, json, files, json_file }
     }
 
     pub fn field(self, name: &str, value: impl ToString) -> Self {
@@ -65,6 +67,11 @@ impl<'a> Request<'a> {
 
     pub fn body(self, json: Value) -> Self {
         Self { json: Some(json), ..self }
+    }
+
+    /// What to call these fields if Indico complains of them.
+    pub fn field_titles(self, field_titles: BTreeMap<String, String>) -> Self {
+        Self { field_titles, ..self }
     }
 
     pub fn session(self, session: Option<&WebSession>) -> Self {

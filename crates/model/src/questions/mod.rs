@@ -58,14 +58,19 @@ pub struct Question {
     /// Its place, from 1, which tells questions of one title apart.
     pub number: usize,
     pub title: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub description: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub section: String,
     #[serde(rename = "type")]
     pub kind: QuestionType,
     pub required: bool,
     /// Of a number, or of how many are chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<i64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
     /// Indico's name for the answer, without any prefix of the form.
     #[serde(skip)]

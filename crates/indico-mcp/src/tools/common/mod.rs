@@ -5,6 +5,7 @@ pub mod description;
 pub mod drawing;
 pub mod owner;
 pub mod recurrence;
+pub mod registration_row;
 pub mod reviews;
 pub mod rows;
 pub mod session_rows;

@@ -1,21 +1,21 @@
-use indico::events::features::{self, Feature};
 use indico::events::{self, Event, clocks};
-use indico::participants::{self, NewForm, Visibility};
+use indico::registration::forms::{self, FormStateUpdate, FormValues, NewForm};
 use indico_model::Title;
 use indico_model::questions::NewQuestion;
+use indico_model::registration::ListVisibility;
+use indico_model::time::Zone;
 
+use super::form_state::{FEATURE_TURNED_ON, FormState};
 use crate::tools::prelude::*;
-use crate::workflows::participants::FormState;
 
 pub fn tool() -> Tool {
     let description = "Create a registration form and get its form_id. It asks for name, email and affiliation, then \
                        your questions. It stays closed unless open is true.";
-    Tool::old_write("create_registration_form", Effects::ADDS, description, run).routes(&[
+    Tool::write("create_registration_form", Effects::ADDS, description, prepare).routes(&[
         events::READ,
         clocks::ASK,
-        features::ENABLE,
-        participants::CREATE_FORM,
-        participants::OPEN,
+        forms::CREATE,
+        forms::OPEN,
     ])
 }
 
@@ -35,7 +35,7 @@ struct Parameters {
     capacity: Option<u32>,
     /// Who sees who has registered.
     #[serde(default)]
-    participant_list: Visibility,
+    participant_list: ListVisibility,
     /// Indico deletes the registrations this long after the event. Some sites require it.
     #[schemars(range(min = 1, max = 521))]
     retention_weeks: Option<u16>,
@@ -43,27 +43,35 @@ struct Parameters {
     open: bool,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<FormState> {
-    let Parameters {
-        event_id,
-        title,
-        introduction,
-        questions,
-        moderated,
-        capacity,
-        participant_list,
-        retention_weeks,
-        open,
-    } = given;
-    let new = NewForm { title, introduction, moderated, capacity, participant_list, retention_weeks, questions };
-    new.check()?;
-    let client = call.client();
-    let Event { zone, .. } = Event::read(client, event_id).await?;
-    if let Some(feature) = Feature::Registration.if_disabled(client, event_id).await? {
-        feature.enable(client.old_writer()).await?;
-        call.warn("The event's registration feature was off, and is now on.");
+struct Creation {
+    event_id: EventId,
+    zone: Zone,
+    form: NewForm,
+    open: bool,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
+    let Parameters { event_id, title, introduction, moderated, capacity, participant_list, retention_weeks, .. } =
+        given;
+    let settings = FormValues { title, introduction, moderated, capacity, participant_list, retention_weeks };
+    let (event, form) = tokio::join!(
+        Event::read(call.client(), event_id),
+        settings.prepare_new(call.client(), event_id, &given.questions)
+    );
+    Ok(Creation { event_id, zone: event?.zone, form: form?, open: given.open })
+}
+
+impl Change for Creation {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        let mut changed = self.form.changes();
+        changed.note("open", None, Some(self.open));
+        Ok(Preview::new(json!({"event_id": self.event_id}), changed))
     }
-    let roll = new.create(client, event_id).await?;
-    let form = participants::set_open(roll, participants::read_form(roll).await?, open).await?;
-    FormState::of(client, event_id, &form, &zone).await
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        writer.warn_of(self.form.disabled_feature.map(|_| FEATURE_TURNED_ON));
+        let regform = self.form.create(writer).await?;
+        let form = FormStateUpdate { before: regform.summary().await?, open: self.open }.save(writer, &regform).await?;
+        Ok(Receipt::new(FormState::of(writer, self.event_id, &form, &self.zone).await?))
+    }
 }

@@ -1,16 +1,16 @@
-use indico::participants::{self, Letter, Mailing};
-use indico::registration::Roll;
+use indico::registration::email::{self, RegistrantMail};
+use indico::registration::{self, Registration, RegistrationForm};
 use indico_model::{Email, Title};
 
+use super::mail::ShownMail;
+use super::selection::Selection;
 use crate::tools::prelude::*;
-use crate::workflows::participants::{Recipients, Selection, warn_of_preview};
-use crate::workflows::registrations;
 
 pub fn tool() -> Tool {
     let description = "Email the selected registrants, one mail each. Shows the recipients and text, and sends only \
                        with send: true.";
-    Tool::old_write("email_registrants", Effects { repeatable: false, ..Effects::EDITS }, description, run)
-        .routes(&[registrations::ROUTES, participants::EMAIL])
+    Tool::write("email_registrants", Effects { mails: Mails::OnSend, ..Effects::ADDS }, description, prepare)
+        .routes(&[registration::LIST, email::SEND])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -25,31 +25,43 @@ struct Parameters {
     sender: Option<Email>,
     #[serde(flatten)]
     selection: Selection,
-    #[serde(default)]
-    send: bool,
 }
 
 #[derive(Serialize)]
 struct Emailed {
     sent: bool,
     #[serde(flatten)]
-    letter: Letter,
-    #[serde(flatten)]
-    recipients: Recipients,
+    mail: ShownMail,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Emailed> {
-    let roll = Roll::new(call.client(), given.event_id, given.form_id)?;
-    let (people, mailing) = tokio::try_join!(
-        given.selection.people(&call, roll),
-        Mailing::prepare(roll, &given.subject, &given.text, given.sender.as_ref())
+struct Mailing {
+    draft: RegistrantMail,
+    people: Vec<Registration>,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
+    let regform = RegistrationForm::new(call.client(), given.event_id, given.form_id)?;
+    let (people, draft) = tokio::try_join!(
+        given.selection.people(call.client(), &regform),
+        RegistrantMail::prepare(&regform, &given.subject, &given.text, given.sender.as_ref())
     )?;
-    mailing.check_for(&people).await?;
-    let letter = mailing.letter.clone();
-    match given.send {
-        true => mailing.send(&people.iter().map(|person| person.id).collect::<Vec<_>>()).await?,
-        false => warn_of_preview(&call),
+    draft.check_for(&people).await?;
+    Ok(Mailing { draft, people })
+}
+
+impl Mailing {
+    fn shown(&self) -> ShownMail {
+        ShownMail::new(&self.draft.mail, self.people.iter().map(|person| format!("{} <{}>", person.name, person.email)))
     }
-    let recipients = people.iter().map(|person| format!("{} <{}>", person.name, person.email)).collect();
-    Ok(Emailed { sent: given.send && !people.is_empty(), letter, recipients })
+}
+
+impl Change for Mailing {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::of_mail(self.shown()))
+    }
+
+    async fn apply(mut self, writer: &Writer) -> Result<Receipt> {
+        self.draft.send(writer, &self.people.iter().map(|person| person.id).collect::<Vec<_>>()).await?;
+        Ok(Receipt::new(Emailed { sent: !self.people.is_empty(), mail: self.shown() }))
+    }
 }

@@ -3,8 +3,12 @@
 mod add_reminder;
 mod create_registration_form;
 mod email_registrants;
+mod form_state;
 mod invite;
+mod mail;
+mod people;
 mod register;
+mod selection;
 mod set_registration_open;
 mod tag_registrations;
 

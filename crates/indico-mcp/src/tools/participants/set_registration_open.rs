@@ -1,21 +1,19 @@
-use indico::events::features::{self, Feature};
+use indico::events::features::{self, DisabledFeature, Feature};
 use indico::events::{self, Event, clocks};
-use indico::participants::{self, Schedule};
-use indico::registration::Roll;
-use indico_model::Changes;
+use indico::registration::{RegistrationForm, forms};
 use indico_model::time::{LocalTime, Timestamp};
-use serde_json::json;
 
+use super::form_state::{FEATURE_TURNED_ON, FormState};
 use crate::tools::prelude::*;
-use crate::workflows::participants::FormState;
+use crate::workflows::registration::period::{Period, PeriodUpdate};
 
 pub fn tool() -> Tool {
     let description = "Open or close a registration form now, or set when it opens and closes. Sends no mail.";
-    Tool::old_write("set_registration_open", Effects::EDITS, description, run).routes(&[
+    Tool::write("set_registration_open", Effects::EDITS, description, prepare).routes(&[
         events::READ,
         clocks::ASK,
         features::ENABLE,
-        participants::OPEN,
+        forms::OPEN,
     ])
 }
 
@@ -32,58 +30,79 @@ struct Parameters {
     end: Option<LocalTime>,
 }
 
-#[derive(Serialize)]
-struct Updated {
-    #[serde(flatten)]
-    form: FormState,
-    changed: Changes,
+struct Update {
+    regform: RegistrationForm,
+    period: Period,
+    readiness: Readiness,
 }
 
-async fn run(call: Call, Parameters { event_id, form_id, open, start, end }: Parameters) -> Result<Updated> {
-    let (is_scheduled, closes_now) = (start.or(end).is_some(), open == Some(false));
-    if is_scheduled && closes_now {
+enum Readiness {
+    Prepared(Box<PeriodUpdate>),
+    /// The form can be read only once this is on.
+    NeedsFeature(DisabledFeature),
+}
+
+async fn prepare(call: Call, Parameters { event_id, form_id, open, start, end }: Parameters) -> Result<Update> {
+    let (client, closes_now) = (call.client(), open == Some(false));
+    if closes_now && start.or(end).is_some() {
         return Err(Error::invalid_input("open: false closes the form now. To close it later, give only end."));
     }
-    let (client, now) = (call.client(), Timestamp::now());
-    let (roll, Event { zone, .. }) = (Roll::new(client, event_id, form_id)?, Event::read(client, event_id).await?);
-    let given: Vec<_> = start.into_iter().chain(end).map(|time| (time, time)).collect();
-    let zone = clocks::around(client, &zone, &given).await?;
-    let [opens, closes] = [start, end].map(|time| time.map(|time| zone.instant(time)).transpose());
-    let (opens, closes) = (opens?, closes?);
-    if closes.is_some_and(|closes| closes <= opens.unwrap_or(now).max(now)) {
-        return Err(Error::invalid_input("end must be after start, and in the future."));
-    }
-    if !closes_now && let Some(feature) = Feature::Registration.if_disabled(client, event_id).await? {
-        feature.enable(client.old_writer()).await?;
-        call.warn("The event's registration feature was off, and is now on.");
-    }
-    let before = participants::read_form(roll).await?;
-    let zone = clocks::at_instants(client, &zone, [before.dates(), vec![now]].concat()).await?;
-    let was = FormState::of(client, event_id, &before, &zone).await?;
-    let (after, old_deadline) = if is_scheduled {
-        let opens_now = before.start_dt.is_none_or(|planned| planned > now && open == Some(true));
-        let has_ended = before.end_dt.is_some_and(|ended| ended <= now);
-        let opens = opens.or(opens_now.then_some(now)).or(before.start_dt);
-        if let Some((opens, closes)) = opens.zip(closes.or(before.end_dt.filter(|_| !has_ended)))
-            && closes <= opens
-        {
-            return Err(Error::invalid_input(format!(
-                "The form would close at {}, and not open until {}. Give both start and end.",
-                zone.local(closes),
-                zone.local(opens)
-            )));
-        }
-        let schedule = Schedule {
-            start: start.or(opens_now.then(|| zone.local(now))),
-            end: (end.is_some() || has_ended).then_some(end),
-        };
-        let old_deadline = participants::schedule(roll, schedule).await?;
-        (participants::read_form(roll).await?, old_deadline)
-    } else {
-        (participants::set_open(roll, before, !closes_now).await?, None)
+    let regform = RegistrationForm::new(client, event_id, form_id)?;
+    let period = Period::new(client, &Event::read(client, event_id).await?.zone, open, start, end).await?;
+    let disabled = if closes_now { None } else { Feature::Registration.if_disabled(client, event_id).await? };
+    let readiness = match disabled {
+        Some(feature) => Readiness::NeedsFeature(feature),
+        None => Readiness::Prepared(Box::new(period.prepare(client, &regform).await?)),
     };
-    let form = FormState::of(client, event_id, &after, &zone).await?;
-    let mut changed = Changes::between(&json!(was), &json!(form));
-    changed.note("modification_deadline", old_deadline, old_deadline.and(end));
-    Ok(Updated { changed, form })
+    Ok(Update { regform, period, readiness })
+}
+
+impl Change for Update {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let (RegistrationForm { event, id, .. }, Period { start, end, zone, .. }) = (&self.regform, &self.period);
+        let result = |title: &str| json!({"event_id": event, "form_id": id, "title": title, "timezone": zone});
+        let change = match &self.readiness {
+            Readiness::Prepared(change) => change,
+            Readiness::NeedsFeature(feature) => {
+                client
+                    .warn("The form cannot be read while the feature is off. Forms that were open come back with it.");
+                let mut changed = feature.changes();
+                let open = start.or(*end).is_none().then_some(true);
+                changed.merge(Changes::creating(json!({"open": open, "start": start, "end": end})));
+                return Ok(Preview::new(result(""), changed));
+            }
+        };
+        let shown = |time: Timestamp| if time == change.now { json!("now") } else { json!(change.zone.local(time)) };
+        let [before, expected] = [&change.before, &change.expected].map(
+            |form| json!({"open": form.is_open, "start": form.start_dt.map(shown), "end": form.end_dt.map(shown)}),
+        );
+        let mut changed = Changes::between(&before, &expected);
+        changed.merge(deadline_changes(change));
+        Ok(Preview::new(result(&change.before.title), changed))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let Self { regform, period, readiness } = self;
+        let (change, mut side_effects) = match readiness {
+            Readiness::Prepared(change) => (*change, Changes::default()),
+            Readiness::NeedsFeature(feature) => {
+                feature.enable(writer).await?;
+                writer.warn(FEATURE_TURNED_ON);
+                (period.prepare(writer, &regform).await?, feature.changes())
+            }
+        };
+        side_effects.merge(deadline_changes(&change));
+        let zone = change.zone.clone();
+        let before = FormState::of(writer, regform.event, &change.before, &zone).await?;
+        let after = FormState::of(writer, regform.event, &change.save(writer, &regform).await?, &zone).await?;
+        let mut changed = Changes::between(&json!(before), &json!(after));
+        changed.merge(side_effects);
+        Ok(Receipt::changed(after, changed))
+    }
+}
+
+fn deadline_changes(change: &PeriodUpdate) -> Changes {
+    let (mut changes, (from, to)) = (Changes::default(), change.moved_deadline().unzip());
+    changes.note("modification_deadline", from, to);
+    changes
 }

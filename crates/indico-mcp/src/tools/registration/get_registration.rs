@@ -1,9 +1,11 @@
 use indico::events::{self, clocks};
-use indico::registration::{self, Price, Roll};
+use indico::registration::{self, RegistrationForm};
+use indico_model::Price;
 use indico_model::time::{LocalTime, Zone};
 
+use super::timezone::zone_of;
+use crate::tools::common::registration_row::RegistrationRow;
 use crate::tools::prelude::*;
-use crate::workflows::registrations::{RegistrationRow, zone_of};
 
 pub fn tool() -> Tool {
     let description = "Read one registration with all its answers. registration_id comes from list_registrations.";
@@ -33,9 +35,9 @@ struct Registration {
 }
 
 async fn run(call: Call, Parameters { event_id, form_id, registration_id }: Parameters) -> Result<Registration> {
-    let roll = Roll::new(call.client(), event_id, form_id)?;
+    let regform = RegistrationForm::new(call.client(), event_id, form_id)?;
     let ((registration, details), timezone) =
-        tokio::try_join!(roll.read(registration_id), zone_of(call.client(), event_id))?;
+        tokio::try_join!(regform.read(registration_id), zone_of(call.client(), event_id))?;
     let times = details.registration_date.into_iter().chain(details.checked_in_dt);
     let timezone = clocks::at_instants(call.client(), &timezone, times).await?;
     Ok(Registration {
@@ -47,6 +49,6 @@ async fn run(call: Call, Parameters { event_id, form_id, registration_id }: Para
         timezone,
         price: details.price(),
         paid: details.price().and(details.is_paid),
-        url: roll.url(registration_id),
+        url: regform.url_of(registration_id),
     })
 }

@@ -1,16 +1,16 @@
 use indico::events::{self, clocks};
-use indico::registration;
+use indico::registration::forms::{self, FormSummary};
 use indico_model::if_allowed;
 use indico_model::time::{LocalTime, Zone};
 
+use super::timezone::zone_of;
 use crate::tools::prelude::*;
-use crate::workflows::registrations::zone_of;
 
 pub fn tool() -> Tool {
     let description = "List an event's registration forms with their counts. Gives form_id.";
     Tool::read("list_registration_forms", description, run).lists(&["forms"]).routes(&[
-        registration::FORMS,
-        registration::OCCUPANCY,
+        forms::LIST,
+        forms::OCCUPANCY,
         events::READ,
         clocks::ASK,
     ])
@@ -46,20 +46,17 @@ struct Row {
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Forms> {
     let client = call.client();
     client.require_token()?;
-    let (zone, forms, occupancy) = tokio::join!(
-        zone_of(client, event_id),
-        registration::forms(client, event_id),
-        registration::occupancy(client, event_id)
-    );
+    let (zone, forms, occupancy) =
+        tokio::join!(zone_of(client, event_id), forms::list(client, event_id), forms::occupancy(client, event_id));
     let (timezone, forms, occupancy) = (zone?, forms?, if_allowed(occupancy)?.unwrap_or_default());
-    let dates: Vec<_> = forms.iter().flat_map(registration::RegistrationForm::dates).collect();
+    let dates: Vec<_> = forms.iter().flat_map(FormSummary::dates).collect();
     let timezone = clocks::at_instants(client, &timezone, dates).await?;
     if forms.iter().any(|form| form.registration_count.is_none()) {
         call.warn(
             "Counts and dates are left out: Indico shows them only to those who manage registration or check-in.",
         );
     }
-    let row = |form: registration::RegistrationForm| Row {
+    let row = |form: FormSummary| Row {
         url: form.url(client, event_id),
         form_id: form.id,
         title: form.title,

@@ -1,14 +1,16 @@
 use std::collections::BTreeMap;
 
-use indico::registration::{Roll, State};
+use indico::registration::{self, RegistrationForm};
+use indico_model::registration::{RegistrationFilter, RegistrationState};
 
+use crate::tools::common::registration_row::RegistrationRow;
 use crate::tools::prelude::*;
-use crate::workflows::registrations::{self, Filter, RegistrationRow};
+use crate::workflows::registration::selection;
 
 pub fn tool() -> Tool {
     let description = "List a form's registrations, filtered by state, name or any answer. active_count omits \
         the withdrawn and rejected. form_id comes from list_registration_forms.";
-    Tool::read("list_registrations", description, run).lists(&["registrations"]).routes(&[registrations::ROUTES])
+    Tool::read("list_registrations", description, run).lists(&["registrations"]).routes(&[registration::LIST])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,7 +18,7 @@ struct Parameters {
     event_id: EventId,
     form_id: RegistrationFormId,
     #[serde(flatten)]
-    filter: Filter,
+    filter: RegistrationFilter,
     /// Titles of fields whose answers to include.
     #[serde(default)]
     answers: Vec<String>,
@@ -28,12 +30,13 @@ struct Registrations {
     form_id: RegistrationFormId,
     /// Of all who match: those who were not rejected and did not withdraw.
     active_count: usize,
-    by_state: BTreeMap<State, usize>,
+    by_state: BTreeMap<RegistrationState, usize>,
     registrations: Vec<RegistrationRow>,
 }
 
 async fn run(call: Call, Parameters { event_id, form_id, filter, answers }: Parameters) -> Result<Registrations> {
-    let people = filter.apply(&call, Roll::new(call.client(), event_id, form_id)?, &answers).await?;
+    let regform = RegistrationForm::new(call.client(), event_id, form_id)?;
+    let people = selection::matching(call.client(), &regform, &filter, &answers).await?;
     let mut by_state = BTreeMap::new();
     for person in &people {
         *by_state.entry(person.state).or_default() += 1;

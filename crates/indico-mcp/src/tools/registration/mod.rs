@@ -5,5 +5,6 @@ mod list_registration_forms;
 mod list_registrations;
 mod moderate_registration;
 mod set_checkin;
+mod timezone;
 
 super::toolset![list_registration_forms, list_registrations, get_registration, set_checkin, moderate_registration];

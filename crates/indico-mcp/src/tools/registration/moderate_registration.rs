@@ -1,17 +1,17 @@
-use std::collections::BTreeSet;
-
-use indico::registration::{self, Decision, Pending, Roll};
+use indico::registration::moderation::{self, Decision};
+use indico::registration::{self, RegistrationForm};
+use indico_model::registration::RegistrationState;
 
 use crate::tools::prelude::*;
+use crate::workflows::registration::moderation::Moderation;
 
-/// Indico writes a mail for each while the request waits.
-const PER_REQUEST: usize = 50;
+const NOBODY: &str = "Nobody is moderated; skipped says why.";
 
 pub fn tool() -> Tool {
     let description = "Approve or reject pending registrations: one registration_id or many registration_ids, from \
         list_registrations. Indico emails each person. Those not pending are listed under skipped.";
-    Tool::old_write("moderate_registration", Effects { repeatable: false, ..Effects::EDITS }, description, run)
-        .routes(&[registration::MODERATE, registration::LIST])
+    Tool::write("moderate_registration", Effects { mails: Mails::Always, ..Effects::EDITS }, description, prepare)
+        .routes(&[moderation::MODERATE, registration::LIST])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,8 +26,6 @@ struct Parameters {
     /// Put the reason into the email.
     #[serde(default)]
     send_reason: bool,
-    #[serde(default)]
-    dry_run: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -39,7 +37,6 @@ enum Action {
 
 #[derive(Default, Serialize)]
 struct Moderated {
-    dry_run: Option<bool>,
     approved: Vec<Row>,
     rejected: Vec<Row>,
     skipped: Vec<Row>,
@@ -52,9 +49,9 @@ struct Row {
     reason: Option<String>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Moderated> {
-    let roll = Roll::new(call.client(), given.event_id, given.form_id)?;
-    let ids: BTreeSet<_> = match (given.registration_id, given.registration_ids) {
+async fn prepare(call: Call, given: Parameters) -> Result<Moderation> {
+    let regform = RegistrationForm::new(call.client(), given.event_id, given.form_id)?;
+    let ids = match (given.registration_id, given.registration_ids) {
         (Some(id), None) => [id].into(),
         (None, Some(ids)) if !ids.is_empty() => ids.into_iter().collect(),
         _ => return Err(Error::invalid_input("Give either registration_id or registration_ids.")),
@@ -68,47 +65,53 @@ async fn run(call: Call, given: Parameters) -> Result<Moderated> {
             Decision::Approve
         }
     };
-    let mut pending = Pending::read(roll).await?;
-    let names = pending.names.clone();
-    let (due, others): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| names.contains_key(id));
-    let mut skipped = why_skipped(roll, &others, given.registration_id.is_some()).await?;
-    let mut done = Vec::new();
-    for batch in due.chunks(PER_REQUEST) {
-        if !given.dry_run {
-            call.client().progress(done.len() as u64, due.len() as u64, "Moderating");
-            pending.decide(batch, &decision).await?;
-        }
-        for id in batch {
-            let is_left = !given.dry_run && pending.names.contains_key(id);
-            let row = Row {
-                registration_id: *id,
-                name: names.get(id).cloned(),
-                reason: is_left.then(|| "Indico left it pending.".to_owned()),
-            };
-            if is_left { &mut skipped } else { &mut done }.push(row);
-        }
+    let moderation = Moderation::prepare(&regform, ids, decision).await?;
+    match moderation.skipped.first() {
+        Some((id, None)) if given.registration_id.is_some() => Err(regform.missing(*id)),
+        _ => Ok(moderation),
     }
-    if done.is_empty() {
-        call.warn("Nobody was moderated; skipped says why.");
-    }
-    let report = Moderated { dry_run: given.dry_run.then_some(true), skipped, ..Moderated::default() };
-    Ok(match given.action {
-        Action::Approve => Moderated { approved: done, ..report },
-        Action::Reject => Moderated { rejected: done, ..report },
-    })
 }
 
-async fn why_skipped(roll: Roll<'_>, ids: &[RegistrationId], must_exist: bool) -> Result<Vec<Row>> {
-    let mut everyone = if ids.is_empty() { Vec::new() } else { roll.list().await? };
-    everyone.retain(|person| ids.contains(&person.id));
-    roll.spell_out_names(&mut everyone, None).await?;
-    let row = |id: &RegistrationId| {
-        let (name, reason) = match everyone.iter().find(|person| person.id == *id) {
-            Some(person) => (Some(person.name.clone()), format!("It is {}, not pending.", person.state)),
-            None if must_exist => return Err(roll.missing(*id)),
-            None => (None, "This form has no such registration.".to_owned()),
+impl Change for Moderation {
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        client.warn(if self.due.is_empty() { NOBODY } else { "Indico mails each of them." });
+        Ok(Preview::new(result(self), changes(self)))
+    }
+
+    async fn apply(mut self, writer: &Writer) -> Result<Receipt> {
+        self.decide(writer).await?;
+        writer.warn_of(self.due.is_empty().then_some(NOBODY));
+        Ok(Receipt::changed(result(&self), changes(&self)))
+    }
+}
+
+fn result(Moderation { decision, due, skipped, .. }: &Moderation) -> Moderated {
+    let decided = due.iter().map(|(id, name)| Row { registration_id: *id, name: Some(name.clone()), reason: None });
+    let skipped = skipped.iter().cloned().map(|(registration_id, found)| {
+        let (name, state) = found.unzip();
+        let reason = match state {
+            Some(RegistrationState::Pending) => "Indico left it pending.".to_owned(),
+            Some(state) => format!("It is {state}, not pending."),
+            None => "This form has no such registration.".to_owned(),
         };
-        Ok(Row { registration_id: *id, name, reason: Some(reason) })
-    };
-    ids.iter().map(row).collect()
+        Row { registration_id, name, reason: Some(reason) }
+    });
+    let result = Moderated { skipped: skipped.collect(), ..Moderated::default() };
+    match decision {
+        Decision::Approve => Moderated { approved: decided.collect(), ..result },
+        Decision::Reject { .. } => Moderated { rejected: decided.collect(), ..result },
+    }
+}
+
+fn changes(Moderation { decision, due, .. }: &Moderation) -> Changes {
+    let mut changes = Changes::default();
+    match decision {
+        _ if due.is_empty() => {}
+        Decision::Approve => changes.note("state", "pending", "complete, or unpaid if there is something to pay"),
+        Decision::Reject { reason, .. } => {
+            changes.note("state", "pending", "rejected");
+            changes.merge(Changes::creating(json!({"reason": reason.trim()})));
+        }
+    }
+    changes
 }

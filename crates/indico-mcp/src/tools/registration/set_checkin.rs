@@ -1,11 +1,12 @@
-use indico::registration::{self, Roll, State};
-use indico_model::Changes;
+use indico::registration::RegistrationForm;
+use indico::registration::checkin::{self, CheckinUpdate};
+use indico_model::registration::RegistrationState;
 
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Check a registrant in, or undo that. registration_id comes from list_registrations.";
-    Tool::old_write("set_checkin", Effects::EDITS, description, run).routes(&[registration::CHECK_IN])
+    Tool::write("set_checkin", Effects::EDITS, description, prepare).routes(&[checkin::SET])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -17,24 +18,34 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct CheckedIn {
+struct CheckedIn<'a> {
     registration_id: RegistrationId,
-    name: String,
-    state: State,
-    checked_in: bool,
-    changed: Changes,
+    name: &'a str,
+    state: RegistrationState,
+    /// Not in a preview.
+    checked_in: Option<bool>,
 }
 
-async fn run(
-    call: Call,
-    Parameters { event_id, form_id, registration_id, checked_in }: Parameters,
-) -> Result<CheckedIn> {
-    let before =
-        registration::set_checked_in(Roll::new(call.client(), event_id, form_id)?, registration_id, checked_in).await?;
-    if checked_in && before.state != State::Complete {
-        call.warn(format!("This registration is {}, not complete.", before.state));
+async fn prepare(call: Call, given: Parameters) -> Result<CheckinUpdate> {
+    let regform = RegistrationForm::new(call.client(), given.event_id, given.form_id)?;
+    let edit = CheckinUpdate::prepare(regform, given.registration_id, given.checked_in).await?;
+    if given.checked_in && edit.before.state != RegistrationState::Complete {
+        call.warn(format!("This registration is {}, not complete.", edit.before.state));
     }
-    let mut changed = Changes::default();
-    changed.note("checked_in", before.checked_in, checked_in);
-    Ok(CheckedIn { registration_id, name: before.name, state: before.state, checked_in, changed })
+    Ok(edit)
+}
+
+impl Change for CheckinUpdate {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::new(result(self, None), self.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        self.save(writer).await?;
+        Ok(Receipt::changed(result(&self, Some(self.checked_in)), self.changes()))
+    }
+}
+
+fn result(CheckinUpdate { before, .. }: &CheckinUpdate, checked_in: Option<bool>) -> CheckedIn<'_> {
+    CheckedIn { registration_id: before.id, name: &before.name, state: before.state, checked_in }
 }

@@ -1,4 +1,4 @@
-use indico::surveys;
+use indico::surveys::{self, NewSubmission};
 use indico_model::questions::Answer;
 
 use crate::tools::prelude::*;
@@ -6,7 +6,8 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Answer a survey as yourself, once and for good. Its questions come from get_survey. Indico mails \
                        its managers if they asked for that.";
-    Tool::old_write("answer_survey", Effects::ADDS, description, run).routes(&[surveys::ANSWER])
+    let effects = Effects { mails: Mails::Sometimes, repeatable: true, ..Effects::ADDS };
+    Tool::write("answer_survey", effects, description, prepare).routes(&[surveys::SUBMIT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,7 +27,26 @@ struct Answered {
     submitted: bool,
 }
 
-async fn run(call: Call, Parameters { event_id, survey_id, answers, link_token }: Parameters) -> Result<Answered> {
-    let title = surveys::answer(call.client(), event_id, survey_id, link_token.as_deref(), &answers).await?;
-    Ok(Answered { event_id, survey_id, title, submitted: true })
+async fn prepare(call: Call, given: Parameters) -> Result<NewSubmission> {
+    let Parameters { event_id, survey_id, answers, link_token } = given;
+    NewSubmission::prepare(call.client(), event_id, survey_id, link_token.as_deref(), &answers).await
+}
+
+impl Change for NewSubmission {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        let result = json!({
+            "event_id": self.event,
+            "survey_id": self.id,
+            "title": self.survey.summary.title,
+            "anonymous": self.survey.anonymous,
+            "anonymity_notice": self.survey.anonymity_notice,
+        });
+        Ok(Preview::new(result, self.changes()))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        let title = self.survey.summary.title.clone();
+        let result = Answered { event_id: self.event, survey_id: self.id, title, submitted: true };
+        self.submit(writer).await.map(|()| Receipt::new(result))
+    }
 }

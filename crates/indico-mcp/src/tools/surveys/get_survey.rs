@@ -1,5 +1,7 @@
-use indico::surveys::{self, Survey};
+use indico::surveys::{self, Survey, TextBlock};
+use indico_model::questions::Question;
 
+use super::survey_row::SurveyRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -20,10 +22,35 @@ struct Shown {
     event_id: EventId,
     url: String,
     #[serde(flatten)]
-    survey: Survey,
+    survey: SurveyRow,
+    introduction: String,
+    anonymous: Option<bool>,
+    anonymity_notice: Option<String>,
+    private: bool,
+    texts: Vec<Text>,
+    questions: Vec<Question>,
+}
+
+#[derive(Serialize)]
+struct Text {
+    section: String,
+    after_question: Option<usize>,
+    text: String,
 }
 
 async fn run(call: Call, Parameters { event_id, survey_id, link_token }: Parameters) -> Result<Shown> {
-    let survey = Survey::read(call.client(), event_id, survey_id, link_token.as_deref()).await?;
-    Ok(Shown { event_id, url: surveys::url(call.client(), event_id, survey_id), survey })
+    let Survey { summary, introduction, anonymous, anonymity_notice, private, texts, questions } =
+        Survey::read(call.client(), event_id, survey_id, link_token.as_deref()).await?;
+    let text = |TextBlock { section, after_question, text }| Text { section, after_question, text };
+    Ok(Shown {
+        event_id,
+        url: surveys::url(call.client(), event_id, survey_id),
+        survey: summary.into(),
+        introduction,
+        anonymous,
+        anonymity_notice,
+        private,
+        texts: texts.into_iter().map(text).collect(),
+        questions,
+    })
 }

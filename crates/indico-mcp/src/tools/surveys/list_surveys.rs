@@ -1,5 +1,6 @@
-use indico::surveys::{self, Listed};
+use indico::surveys;
 
+use super::survey_row::SurveyRow;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -15,9 +16,12 @@ struct Parameters {
 #[derive(Serialize)]
 struct Surveys {
     event_id: EventId,
-    surveys: Vec<Listed>,
+    surveys: Vec<SurveyRow>,
 }
 
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Surveys> {
-    Ok(Surveys { event_id, surveys: surveys::list(call.client(), event_id).await? })
+    Ok(Surveys {
+        event_id,
+        surveys: surveys::list(call.client(), event_id).await?.into_iter().map(Into::into).collect(),
+    })
 }

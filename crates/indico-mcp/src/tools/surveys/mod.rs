@@ -6,5 +6,6 @@ mod get_survey;
 mod get_survey_results;
 mod list_surveys;
 mod set_survey_open;
+mod survey_row;
 
 super::toolset![list_surveys, get_survey, create_survey, set_survey_open, get_survey_results, answer_survey];

@@ -4,4 +4,5 @@ mod fields;
 mod shown;
 
 pub(crate) use fields::{answers_in, check, fill, in_form, yes_and_no};
-pub(crate) use shown::{by_title, in_english, mean, split};
+pub use shown::mean;
+pub(crate) use shown::{by_title, in_english, split};

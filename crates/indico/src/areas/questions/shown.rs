@@ -30,7 +30,7 @@ pub(crate) fn split<'a>(mut joined: &'a str, separator: &str, is_known: impl Fn(
 }
 
 /// The mean of ratings or other numeric answers, to two decimals, if there are any.
-pub(crate) fn mean(numbers: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub fn mean(numbers: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) = numbers.into_iter().fold((0.0, 0.0), |(sum, count), number| (sum + number, count + 1.0));
     (count > 0.0).then(|| (sum / count * 100.0_f64).round() / 100.0)
 }

@@ -5,14 +5,14 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::blocks::Blocks;
 use super::layout::Choice;
+use super::session_blocks::SessionBlocks;
 
 /// Between several choices. Captions often have commas.
 const SEPARATOR: &str = "; ";
 
 #[derive(Debug, Clone, Default)]
-pub struct Answer {
+pub struct FieldAnswer {
     pub field: String,
     pub text: String,
     /// The field's number, which the managers' table does not give for the personal ones.
@@ -23,7 +23,7 @@ pub struct Answer {
     pub(super) country: Option<String>,
 }
 
-impl Answer {
+impl FieldAnswer {
     pub(super) fn plain(text: &str) -> Self {
         // Indico stores a date as its midnight.
         Self { text: text.trim().trim_end_matches("T00:00:00").to_owned(), ..Self::default() }
@@ -51,14 +51,14 @@ impl Answer {
         Self { chosen: vec![lodging.to_owned()], ..Self::plain(&format!("{lodging}, {arrival} to {departure}")) }
     }
 
-    pub(super) fn sessions(ids: &[String], blocks: &Blocks) -> Self {
+    pub(super) fn sessions(ids: &[String], blocks: &SessionBlocks) -> Self {
         let text = blocks.among(ids).map(|block| block.name.as_str()).collect::<Vec<_>>().join(SEPARATOR);
         let chosen = blocks.among(ids).flat_map(|block| [block.name.clone(), block.title.clone()]).collect();
         Self { chosen, ..Self::plain(&text) }
     }
 
     /// From a value as Indico stores it, for any field but sessions.
-    pub(crate) fn of(input_type: &str, data: &Value, choices: &[Choice]) -> Self {
+    pub(super) fn of(input_type: &str, data: &Value, choices: &[Choice]) -> Self {
         let places = |choice: &Choice| match data.get(&choice.id) {
             Some(places) => places.as_u64().filter(|places| *places > 0),
             None => (data.get("choice").unwrap_or(data).as_str() == Some(&choice.id)).then_some(1),
@@ -95,14 +95,14 @@ impl Answer {
 }
 
 /// The two-letter code of a country that is given by an ISO code or its English name.
-pub(crate) fn country_code(name: &str) -> Option<&'static str> {
+pub(super) fn country_code(name: &str) -> Option<&'static str> {
     let letters: String = fold(name).chars().filter(char::is_ascii_alphabetic).collect();
     letters.parse::<celes::Country>().ok().map(|country| country.alpha2)
 }
 
 /// A field with its value, as the check-in API gives it.
 #[derive(Deserialize)]
-pub(super) struct FilledField {
+pub(super) struct RecordField {
     pub id: u32,
     title: String,
     input_type: String,
@@ -111,7 +111,7 @@ pub(super) struct FilledField {
     choices: Vec<Choice>,
 }
 
-impl FilledField {
+impl RecordField {
     pub fn line_of_text(&self) -> Option<&str> {
         self.data.as_str().filter(|_| self.input_type == "text")
     }
@@ -122,19 +122,19 @@ impl FilledField {
         ids.into_iter().flatten().map(Value::to_string).collect()
     }
 
-    pub fn into_answer(self, blocks: &Blocks) -> Answer {
+    pub fn into_answer(self, blocks: &SessionBlocks) -> FieldAnswer {
         let answer = match self.input_type.as_str() {
-            "sessions" => Answer::sessions(&self.blocks(), blocks),
-            other => Answer::of(other, &self.data, &self.choices),
+            "sessions" => FieldAnswer::sessions(&self.blocks(), blocks),
+            other => FieldAnswer::of(other, &self.data, &self.choices),
         };
-        Answer { field: self.title, id: Some(self.id), ..answer }
+        FieldAnswer { field: self.title, id: Some(self.id), ..answer }
     }
 }
 
 fn in_words(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::Bool(is_yes) => Answer::yes_or_no(*is_yes).text,
+        Value::Bool(is_yes) => FieldAnswer::yes_or_no(*is_yes).text,
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(in_words).collect::<Vec<_>>().join(SEPARATOR),
         Value::Object(fields) if fields.is_empty() => String::new(),

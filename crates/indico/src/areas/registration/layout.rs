@@ -9,12 +9,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::Roll;
+use super::RegistrationForm;
 use crate::html::select;
 use crate::http::Route;
 
-pub(crate) const FOR_OTHERS: Route = Route::get("event/{event}/manage/registration/{form}/registrations/create");
-pub(crate) const FOR_ONESELF: Route = Route::get("event/{event}/registrations/{form}/");
+pub(super) const FOR_OTHERS: Route = Route::get("event/{event}/manage/registration/{form}/registrations/create");
+pub(super) const FOR_ONESELF: Route = Route::get("event/{event}/registrations/{form}/");
 
 /// The fields that every form has, in the order of the managers' table: Indico's name, and the title that a new form
 /// gives them. Organisers rename and translate the titles.
@@ -32,13 +32,13 @@ pub(super) const PERSONAL: [(&str, &str); 10] = [
 ];
 
 /// Indico's name for the personal field that is called this, whatever its title on a given form.
-pub(crate) fn personal_name(called: &str) -> Option<&'static str> {
+pub(super) fn personal_name(called: &str) -> Option<&'static str> {
     let called = fold(called);
     PERSONAL.iter().find(|(name, title)| *name == called || fold(title) == called).map(|(name, _)| *name)
 }
 
 /// What a personal field is called, whatever its title on a given form.
-pub(crate) fn usual_names(field: &str) -> Vec<String> {
+pub(super) fn usual_names(field: &str) -> Vec<String> {
     PERSONAL
         .iter()
         .filter(|(name, _)| *name == field)
@@ -49,7 +49,7 @@ pub(crate) fn usual_names(field: &str) -> Vec<String> {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Choice {
+pub(super) struct Choice {
     #[serde(alias = "countryKey")]
     pub id: String,
     pub caption: String,
@@ -71,21 +71,21 @@ impl Choice {
 }
 
 /// A number that old forms also store as text, or as nothing.
-pub(crate) fn or_zero<'de, D: Deserializer<'de>, T: std::str::FromStr + Default>(number: D) -> Result<T, D::Error> {
+pub(super) fn or_zero<'de, D: Deserializer<'de>, T: std::str::FromStr + Default>(number: D) -> Result<T, D::Error> {
     let number = Value::deserialize(number)?;
     Ok(number.as_str().map_or_else(|| number.to_string().parse(), str::parse).unwrap_or_default())
 }
 
-pub(crate) async fn page(roll: Roll<'_>, route: Route) -> Result<String> {
-    roll.client.read(route.at(&[&roll.event, &roll.form])).page().await.map_err(|error| roll.explain(error))
+pub(super) async fn page(regform: &RegistrationForm, route: Route) -> Result<String> {
+    regform.client.read(regform.at(route)).page().await.map_err(|error| regform.explain(error))
 }
 
 /// The element whose attributes describe the form. A form that takes no registrations has none.
-pub(crate) fn container(page: &Html) -> Option<ElementRef<'_>> {
+pub(super) fn container(page: &Html) -> Option<ElementRef<'_>> {
     select(page.root_element(), "#registration-form-submission-container").pop()
 }
 
-pub(crate) fn attribute<T: DeserializeOwned>(container: ElementRef, name: &str) -> Result<T> {
+pub(super) fn attribute<T: DeserializeOwned>(container: ElementRef, name: &str) -> Result<T> {
     serde_json::from_str(container.attr(name).unwrap_or_default())
         .map_err(|error| Error::unsupported(format!("The registration form has a shape that we do not know: {error}.")))
 }
@@ -102,14 +102,14 @@ pub(super) struct Item {
 
 /// The enabled fields, by name or number. Those who may not register others learn them only while they
 /// could register themselves.
-pub(super) async fn items(roll: Roll<'_>) -> Result<HashMap<String, Item>> {
+pub(super) async fn items(regform: &RegistrationForm) -> Result<HashMap<String, Item>> {
     #[derive(Deserialize)]
     struct Layout {
         items: BTreeMap<u32, Item>,
     }
 
-    let page = match page(roll, FOR_OTHERS).await {
-        Err(error) if error.is_denial() => page(roll, FOR_ONESELF).await?,
+    let page = match page(regform, FOR_OTHERS).await {
+        Err(error) if error.is_denial() => page(regform, FOR_ONESELF).await?,
         other => other?,
     };
     let page = Html::parse_document(&page);

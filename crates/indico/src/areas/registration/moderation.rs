@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 
 use indico_model::Result;
 use indico_model::ids::RegistrationId;
+use indico_model::registration::RegistrationState;
 use indico_model::text::comma_list;
 
-use super::table::{self, Markup};
-use super::{Roll, State, names};
+use super::RegistrationForm;
+use super::listing::names;
+use super::listing::table::{self, HtmlReply};
 use crate::form::Form;
-use crate::http::{Route, Verb, WebSession, confirm};
+use crate::http::{Route, Verb, WebSession, Writer, confirm};
 
 pub const MODERATE: Route = Route::group(&[APPROVE, REJECT, table::SHOW]);
 const APPROVE: Route = Route::new(Verb::Post, "event/{event}/manage/registration/{form}/registrations/approve");
@@ -22,26 +24,25 @@ pub enum Decision {
 }
 
 /// Those who await a decision.
-pub struct Pending<'a> {
-    roll: Roll<'a>,
+pub struct PendingRegistrations {
+    regform: RegistrationForm,
     session: Option<WebSession>,
     pub names: BTreeMap<RegistrationId, String>,
 }
 
-impl<'a> Pending<'a> {
-    pub async fn read(roll: Roll<'a>) -> Result<Self> {
-        let (table, session) = table::show(roll, table::in_state(Some(State::Pending)), names::COLUMNS)
+impl PendingRegistrations {
+    pub async fn read(regform: &RegistrationForm) -> Result<Self> {
+        let (table, session) = table::show(regform, table::in_state(Some(RegistrationState::Pending)), names::COLUMNS)
             .await
-            .map_err(|error| roll.explain(error))?;
-        Ok(Self { roll, session, names: names_in(&table)? })
+            .map_err(|error| regform.explain(error))?;
+        Ok(Self { regform: regform.clone(), session, names: names_in(&table)? })
     }
 
     /// Decides on all of `ids` in one transaction. Indico mails each of them.
-    pub async fn decide(&mut self, ids: &[RegistrationId], decision: &Decision) -> Result<()> {
-        let Roll { client, event, form } = self.roll;
+    pub async fn decide(&mut self, writer: &Writer, ids: &[RegistrationId], decision: &Decision) -> Result<()> {
         let (route, verb) =
             if let Decision::Approve = decision { (APPROVE, "approving") } else { (REJECT, "rejecting") };
-        let mut request = Form::unloaded(client, route.at(&[&event, &form]));
+        let mut request = Form::unloaded(writer, self.regform.at(route));
         request.use_session(self.session.clone());
         request.set_all("registration_id", ids.iter().map(ToString::to_string).collect())?;
         if let Decision::Reject { reason, send_reason } = decision {
@@ -49,13 +50,14 @@ impl<'a> Pending<'a> {
             request.set("rejection_reason", reason)?;
             request.tick("attach_rejection_reason", *send_reason)?;
         }
-        let sent =
-            request.old_submit::<Markup>(format!("{verb} the registrations {}", comma_list(ids, ids.len()))).await;
+        let sent = request
+            .submit::<HtmlReply>(writer, format!("{verb} the registrations {}", comma_list(ids, ids.len())))
+            .await;
         let answered = sent.as_ref().ok().filter(|_| self.session.is_some()).map(names_in);
         let look = async {
             let names = match answered {
                 Some(names) => names?,
-                None => Self::read(self.roll).await?.names,
+                None => Self::read(&self.regform).await?.names,
             };
             Ok(ids.iter().any(|id| !names.contains_key(id)).then_some(names))
         };
@@ -64,6 +66,6 @@ impl<'a> Pending<'a> {
     }
 }
 
-fn names_in(table: &Markup) -> Result<BTreeMap<RegistrationId, String>> {
+fn names_in(table: &HtmlReply) -> Result<BTreeMap<RegistrationId, String>> {
     Ok(names::in_table(table)?.into_iter().map(|(id, name)| (id, name.to_string())).collect())
 }

@@ -1,59 +1,108 @@
 //! Creating a survey with its questions.
 
 use indico_model::ids::{EventId, SurveyId};
-use indico_model::questions::NewQuestion;
-use indico_model::{Error, Result, Title};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use indico_model::questions::{NewQuestion, Question};
+use indico_model::{Changes, Error, Result, Title};
+use serde_json::{Value, json};
 
-use super::questionnaire::{self, IMPORT};
-use super::{ENABLE, Listed, MANAGED, enable, managed};
+use super::list::{MANAGED, managed};
+use super::{SurveySummary, feature, questionnaire};
+use crate::events::features::{DisabledFeature, Feature};
 use crate::form::Form;
-use crate::http::{Client, Route, confirm};
+use crate::http::{Client, Route, Writer, confirm};
 use crate::markdown;
 
 const FORM: Route =
     Route::form("event/{event}/manage/surveys/create", &["title", "introduction", "anonymous", "private"]);
-pub const CREATE: Route = Route::group(&[FORM, IMPORT, MANAGED, ENABLE]);
+pub const CREATE: Route = Route::group(&[FORM, questionnaire::IMPORT, MANAGED, feature::ENABLE]);
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-pub struct NewSurvey {
-    title: Title,
-    #[schemars(length(max = 500))]
-    questions: Vec<NewQuestion>,
+pub struct SurveyValues {
+    pub title: Title,
     /// Markdown.
-    introduction: Option<String>,
-    /// Do not record who gave which answers.
-    anonymous: Option<bool>,
-    /// Only for those who have its secret link, which is on its management page.
-    private: Option<bool>,
+    pub introduction: String,
+    pub anonymous: bool,
+    pub private: bool,
+}
+
+/// A survey that is checked but not yet created.
+pub struct NewSurvey {
+    event: EventId,
+    settings: SurveyValues,
+    stored_introduction: String,
+    questions: Vec<Question>,
+    questionnaire: Value,
+    pub disabled_feature: Option<DisabledFeature>,
+    /// `None` while the feature is off.
+    form: Option<Form>,
+}
+
+impl SurveyValues {
+    pub async fn prepare_new(self, client: &Client, event: EventId, questions: &[NewQuestion]) -> Result<NewSurvey> {
+        let questions = NewQuestion::check_all(questions)?;
+        let mut new = NewSurvey {
+            event,
+            questionnaire: questionnaire::file_of(&questions)?,
+            questions,
+            stored_introduction: markdown::to_store("introduction", &self.introduction)?,
+            settings: self,
+            disabled_feature: Feature::Surveys.if_disabled(client, event).await?,
+            form: None,
+        };
+        if new.disabled_feature.is_none() {
+            new.form = Some(new.fill_form(client).await?);
+        }
+        Ok(new)
+    }
 }
 
 impl NewSurvey {
-    pub async fn create(&self, client: &Client, event: EventId) -> Result<SurveyId> {
-        let file = questionnaire::file_of(&self.questions)?;
-        let introduction = markdown::to_store("introduction", self.introduction.as_deref().unwrap_or_default())?;
-        enable(client, event, None).await?;
-        let (mut form, twin) = tokio::try_join!(Form::load(client, FORM.at(&[&event])), self.find(client, event))?;
-        if let Some(twin) = twin {
-            return Err(Error::conflict(format!("A survey with this title exists already, as survey_id {twin}.")));
+    pub fn changes(&self) -> Changes {
+        let SurveyValues { title, introduction, anonymous, private } = &self.settings;
+        let mut changes = Changes::creating(json!({
+            "title": title,
+            "introduction": introduction,
+            "questions": self.questions,
+            "anonymous": anonymous,
+            "private": private,
+        }));
+        changes.merge(self.disabled_feature.map(DisabledFeature::changes).unwrap_or_default());
+        changes
+    }
+
+    pub async fn create(mut self, writer: &Writer) -> Result<SurveyId> {
+        if let Some(disabled) = self.disabled_feature {
+            feature::enable(writer, disabled, self.event, None).await?;
         }
-        form.set("title", &self.title)?;
-        form.set("introduction", &introduction)?;
-        form.tick("anonymous", self.anonymous.unwrap_or_default())?;
-        form.tick("private", self.private.unwrap_or_default())?;
-        let sent = form.old_submit_for_redirect(format!("creating the survey {:?}", &*self.title)).await;
-        let survey = confirm(sent, self.find(client, event)).await?;
+        let mut form = match self.form.take() {
+            Some(form) => form,
+            None => self.fill_form(writer).await?,
+        };
+        let sent = form.submit_for_redirect(writer, format!("creating the survey {:?}", &*self.settings.title)).await;
         // Its title is taken now, so a survey left without questions could not be made again.
-        let imported = questionnaire::import(&client.old_uncancellable(), event, survey, file).await;
+        let writer = &writer.uncancellable();
+        let survey = confirm(sent, self.find_by_title(writer)).await?;
+        let imported = questionnaire::import(writer, self.event, survey, self.questionnaire).await;
         imported.map_err(|error| error.and(format_args!("The survey exists (survey_id {survey}).")))?;
         Ok(survey)
     }
 
+    async fn fill_form(&self, client: &Client) -> Result<Form> {
+        let (mut form, twin) =
+            tokio::try_join!(Form::load(client, FORM.at(&[&self.event])), self.find_by_title(client))?;
+        if let Some(twin) = twin {
+            return Err(Error::conflict(format!("A survey with this title exists already, as survey_id {twin}.")));
+        }
+        form.set("title", &self.settings.title)?;
+        form.set("introduction", &self.stored_introduction)?;
+        form.tick("anonymous", self.settings.anonymous)?;
+        form.tick("private", self.settings.private)?;
+        Ok(form)
+    }
+
     /// Indico allows each title once in an event, in whatever case.
-    async fn find(&self, client: &Client, event: EventId) -> Result<Option<SurveyId>> {
-        let title = self.title.to_lowercase();
-        let is_ours = |listed: &Listed| listed.title.to_lowercase().split_whitespace().eq(title.split_whitespace());
-        Ok(managed(client, event).await?.into_iter().find(is_ours).and_then(|listed| listed.survey_id))
+    async fn find_by_title(&self, client: &Client) -> Result<Option<SurveyId>> {
+        let title = self.settings.title.to_lowercase();
+        let is_ours = |it: &SurveySummary| it.title.to_lowercase().split_whitespace().eq(title.split_whitespace());
+        Ok(managed(client, self.event).await?.into_iter().find(is_ours).and_then(|found| found.survey_id))
     }
 }

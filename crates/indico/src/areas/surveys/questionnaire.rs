@@ -1,14 +1,14 @@
 //! A survey's questions in the file that Indico exports and imports.
 
 use indico_model::ids::{EventId, SurveyId};
-use indico_model::questions::{Choice, NewQuestion, Question, QuestionType};
+use indico_model::questions::{Choice, Question, QuestionType};
 use indico_model::text::Format;
 use indico_model::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Text;
-use crate::http::{Client, Route, Verb, confirm};
+use super::TextBlock;
+use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::markdown;
 
 pub(super) const EXPORT: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/survey.json");
@@ -60,7 +60,7 @@ struct ExportedChoice {
 }
 
 /// The questions, and the texts around them.
-pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> Result<(Vec<Question>, Vec<Text>)> {
+pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> Result<(Vec<Question>, Vec<TextBlock>)> {
     let (mut questions, mut texts) = (Vec::new(), Vec::new());
     let sections = client.read(EXPORT.at(&[&event, &survey])).json::<File>().await?.sections;
     // The survey's page leaves out a section that has nothing in it.
@@ -87,7 +87,7 @@ pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> R
                     })
                 }
                 Item::Text { description } => {
-                    texts.extend(Text::new(section.clone(), questions.len(), Format::Markdown.read(&description)));
+                    texts.extend(TextBlock::new(section.clone(), questions.len(), Format::Markdown.read(&description)));
                 }
                 Item::Other => {}
             }
@@ -96,13 +96,13 @@ pub(super) async fn read(client: &Client, event: EventId, survey: SurveyId) -> R
     Ok((questions, texts))
 }
 
-/// Checks questions and writes them as a file to import.
-pub(super) fn file_of(questions: &[NewQuestion]) -> Result<Value> {
+/// The file to import, if a survey can hold these questions.
+pub(super) fn file_of(questions: &[Question]) -> Result<Value> {
     if questions.is_empty() {
         return Err(Error::invalid_input("questions is empty; a survey needs at least one."));
     }
     let mut sections = Vec::new();
-    for neighbours in NewQuestion::check_all(questions)?.chunk_by(|a, b| a.section == b.section) {
+    for neighbours in questions.chunk_by(|a, b| a.section == b.section) {
         let item = |question: &Question| item_of(question).map_err(|error| error.about(&question.title));
         let content = neighbours.iter().map(item).collect::<Result<Vec<_>>>()?;
         sections.push(match neighbours.first().map(|first| &first.section).filter(|title| !title.is_empty()) {
@@ -114,11 +114,10 @@ pub(super) fn file_of(questions: &[NewQuestion]) -> Result<Value> {
 }
 
 /// For a survey that has no questions yet. Indico reports success even for a file that it refuses.
-pub(super) async fn import(client: &Client, event: EventId, survey: SurveyId, file: Value) -> Result<()> {
-    let request =
-        client.old_writer().write(IMPORT.at(&[&event, &survey]), "adding its questions").json_file("json_file", file);
+pub(super) async fn import(writer: &Writer, event: EventId, survey: SurveyId, file: Value) -> Result<()> {
+    let request = writer.write(IMPORT.at(&[&event, &survey]), "adding its questions").json_file("json_file", file);
     let sent = request.done().await;
-    confirm(sent, async { Ok((!read(client, event, survey).await?.0.is_empty()).then_some(())) }).await
+    confirm(sent, async { Ok((!read(writer, event, survey).await?.0.is_empty()).then_some(())) }).await
 }
 
 fn item_of(question: &Question) -> Result<Value> {

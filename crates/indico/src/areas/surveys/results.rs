@@ -5,13 +5,13 @@ use indico_model::ids::{EventId, SurveyId};
 use indico_model::questions::{Choice, Question, QuestionType};
 use indico_model::{Code, Error, Result};
 use scraper::Html;
-use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Listed, MANAGED, find, questionnaire};
+use super::list::{MANAGED, find};
+use super::{SurveySummary, questionnaire};
 use crate::html::{select, text_of};
 use crate::http::{Client, Reply, Route, Verb};
-use crate::questions::{self, in_english, mean};
+use crate::questions::{self, in_english};
 
 const PATH: &str = "event/{event}/manage/surveys/{survey}/submissions.xlsx";
 const EXPORT: Route = Route::get(PATH);
@@ -22,51 +22,45 @@ pub const RESULTS: Route = Route::group(&[EXPORT, OLD_EXPORT, PREVIEW, MANAGED, 
 /// Between the choices of one answer. A choice may contain it too.
 const SEPARATOR: &str = "; ";
 
-#[derive(Debug, Serialize)]
 pub struct Results {
-    #[serde(flatten)]
-    listed: Listed,
-    tallies: Vec<Tally>,
-    submissions: Vec<Submission>,
+    pub summary: SurveySummary,
+    pub questions: Vec<Question>,
+    /// Oldest first.
+    pub submissions: Vec<Submission>,
 }
 
-#[derive(Debug, Serialize)]
-struct Tally {
-    number: usize,
-    title: String,
-    answered: usize,
-    counts: Map<String, Value>,
-    mean: Option<f64>,
-    min: Option<i64>,
-    max: Option<i64>,
-    note: Option<&'static str>,
-}
-
-#[derive(Debug, Serialize)]
-struct Submission {
+pub struct Submission {
     /// Local to the event.
-    time: String,
-    name: String,
-    email: String,
-    /// By the question's number.
-    answers: Map<String, Value>,
+    pub time: String,
+    pub name: String,
+    pub email: String,
+    /// By the question's number: a number, a text, or a list of captions.
+    pub answers: Map<String, Value>,
 }
 
 impl Results {
     pub async fn read(client: &Client, event: EventId, survey: SurveyId) -> Result<Self> {
-        let (listed, questions, rows) = tokio::join!(
+        let (summary, questions, rows) = tokio::join!(
             find(client, event, survey),
             questionnaire::read(client, event, survey),
             rows(client, event, survey)
         );
-        let (listed, (questions, _), rows) = (listed?, questions?, rows?);
+        let (summary, (questions, _), rows) = (summary?, questions?, rows?);
         let submissions = rows.iter().skip(1).map(|row| Submission::new(row, &questions)).collect::<Option<Vec<_>>>();
         let mut submissions = submissions
             .ok_or_else(|| Error::conflict("The survey's questions changed while it was read. Try again."))?;
         untranslate(client, event, survey, &questions, &mut submissions).await?;
         submissions.sort_by(|a, b| a.time.cmp(&b.time));
-        let tallies = questions.into_iter().map(|question| Tally::new(question, &submissions)).collect();
-        Ok(Self { listed, tallies, submissions })
+        Ok(Self { summary, questions, submissions })
+    }
+
+    /// Whether the export cannot tell one of this question's choices from several others together.
+    pub fn is_ambiguous(question: &Question) -> bool {
+        let is_made_of_others = |choice: &Choice| {
+            let others: Vec<_> = question.choices.iter().filter(|it| it.caption != choice.caption).cloned().collect();
+            split(&choice.caption, &others).iter().all(|part| others.iter().any(|other| other.caption == *part))
+        };
+        question.kind == QuestionType::MultipleChoice && question.choices.iter().any(is_made_of_others)
     }
 }
 
@@ -146,38 +140,4 @@ fn answer(question: &Question, cell: &Data) -> Value {
 
 fn split<'a>(joined: &'a str, choices: &[Choice]) -> Vec<&'a str> {
     questions::split(joined, SEPARATOR, |part| choices.iter().any(|choice| choice.caption == part))
-}
-
-impl Tally {
-    fn new(question: Question, submissions: &[Submission]) -> Self {
-        let key = question.number.to_string();
-        let answers: Vec<_> = submissions.iter().filter_map(|submission| submission.answers.get(&key)).collect();
-        let mut counts = Map::new();
-        if matches!(question.kind, QuestionType::YesNo | QuestionType::SingleChoice | QuestionType::MultipleChoice) {
-            counts.extend(question.choices.iter().map(|choice| (choice.caption.clone(), 0.into())));
-            let chosen = answers.iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(*it), Vec::as_slice));
-            for choice in chosen.filter_map(Value::as_str) {
-                let count = counts.entry(choice).or_insert(0.into());
-                *count = (count.as_u64().unwrap_or_default() + 1).into();
-            }
-        }
-        let is_made_of_others = |choice: &Choice| {
-            let others: Vec<_> = question.choices.iter().filter(|other| *other != choice).cloned().collect();
-            split(&choice.caption, &others).iter().all(|part| others.iter().any(|other| other.caption == *part))
-        };
-        let is_ambiguous =
-            question.kind == QuestionType::MultipleChoice && question.choices.iter().any(is_made_of_others);
-        let numbers = || answers.iter().filter_map(|answer| answer.as_i64());
-        Self {
-            number: question.number,
-            answered: answers.len(),
-            counts,
-            mean: mean(answers.iter().filter_map(|answer| answer.as_f64())),
-            min: numbers().min(),
-            max: numbers().max(),
-            note: is_ambiguous
-                .then_some("One choice reads like several others together, and was counted in their place."),
-            title: question.title,
-        }
-    }
 }

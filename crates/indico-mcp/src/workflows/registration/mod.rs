@@ -1,0 +1,5 @@
+//! Jobs on a registration form.
+
+pub mod moderation;
+pub mod period;
+pub mod selection;

@@ -1,0 +1,92 @@
+//! Choosing registrants by state, name or any answer.
+
+use std::collections::BTreeSet;
+
+use indico::Client;
+use indico::registration::{Registration, RegistrationForm, tags};
+use indico_model::ids::RegistrationId;
+use indico_model::registration::{AnswerCondition, RegistrationFilter};
+use indico_model::text::{Words, comma_list, shorten};
+use indico_model::{Cause, Result, Warning};
+
+/// Those for whom all that is given holds. The rejected and withdrawn count only if chosen by id or by that state.
+pub async fn select(
+    client: &Client,
+    regform: &RegistrationForm,
+    ids: Option<&[RegistrationId]>,
+    filter: &RegistrationFilter,
+    tag: Option<&str>,
+) -> Result<Vec<Registration>> {
+    let mut people = match ids {
+        Some(ids) if filter.is_empty() => regform.list_by_id(ids).await?,
+        _ => matching(client, regform, filter, &[]).await?,
+    };
+    people.retain(|person| {
+        ids.is_none_or(|ids| ids.contains(&person.id)) && tag.is_none_or(|tag| tags::has(person, tag))
+    });
+    if ids.is_none() && filter.state.is_none() {
+        let inactive = people.extract_if(.., |person| !person.is_active()).count();
+        if inactive > 0 {
+            let message = format!("{inactive} who were rejected or withdrew are left out.");
+            client.warn(Warning::because(Cause::InactiveLeftOut, message));
+        }
+    }
+    if people.is_empty() {
+        client.warn("Nobody matches the selection.");
+    }
+    Ok(people)
+}
+
+/// Those who pass, by id, with their answers to the fields titled `shown`.
+pub async fn matching(
+    client: &Client,
+    regform: &RegistrationForm,
+    filter: &RegistrationFilter,
+    shown: &[String],
+) -> Result<Vec<Registration>> {
+    let RegistrationFilter { state, checked_in, query, r#where: conditions } = filter;
+    let words = Words::new(query.as_deref());
+    let titles: Vec<_> = conditions.iter().map(|condition| &condition.field).chain(shown).map(String::as_str).collect();
+    let has_state = |person: &Registration| {
+        state.is_none_or(|state| state == person.state) && checked_in.is_none_or(|wanted| wanted == person.checked_in)
+    };
+    let is_wanted = |person: &Registration| has_state(person) && words.all_in([&person.name, &person.email]);
+    let mut people = if titles.is_empty() {
+        let mut people = regform.list().await?;
+        people.retain(has_state);
+        if !regform.spell_out_names(&mut people, *state).await? {
+            let message = "With this token, so many names come only as Indico shows them, maybe without first names.";
+            client.warn(Warning::because(Cause::NamesMayBeShortened, message));
+        }
+        people.retain(is_wanted);
+        people
+    } else {
+        regform.list_with_answers(*state, &titles, &is_wanted).await?
+    };
+    for (index, condition) in conditions.iter().enumerate() {
+        keep_those_who_meet(client, &mut people, index, condition);
+    }
+    for person in &mut people {
+        person.answers.drain(..conditions.len().min(person.answers.len()));
+    }
+    people.sort_by_key(|person| person.id);
+    Ok(people)
+}
+
+/// An institute is easily spelt another way, so a condition that nobody meets names the answers that there are.
+fn keep_those_who_meet(
+    client: &Client,
+    people: &mut Vec<Registration>,
+    index: usize,
+    AnswerCondition { field, equals }: &AnswerCondition,
+) {
+    let meets = |person: &Registration| person.answers.get(index).is_some_and(|answer| answer.is(equals));
+    if !people.is_empty() && !people.iter().any(meets) {
+        let given: BTreeSet<_> = people.iter().filter_map(|person| Some(&person.answers.get(index)?.text)).collect();
+        let words = Words::new(Some(equals));
+        let (close, others): (Vec<_>, Vec<_>) = given.into_iter().partition(|text| words.all_in([text]));
+        let quoted = close.into_iter().chain(others).map(|text| format!("{:?}", shorten(text, 100)));
+        client.warn(format!("Nobody's {field} is {equals:?}. The answers are: {}.", comma_list(quoted, 15)));
+    }
+    people.retain(meets);
+}

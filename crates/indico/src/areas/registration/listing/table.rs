@@ -1,0 +1,159 @@
+//! The managers' table of registrations. Its CSV export would be less to parse, but has no ids and strips a leading
+//! `+` or `-` from every answer.
+
+use indico_model::ids::RegistrationId;
+use indico_model::registration::RegistrationState;
+use indico_model::{Error, Result};
+use scraper::{ElementRef, Html};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::cells::Cell;
+use super::columns::{COLUMNS, Column, Columns};
+use super::names::Name;
+use crate::html::{select, text_of};
+use crate::http::{Route, Verb, WebSession};
+use crate::registration::layout::PERSONAL;
+use crate::registration::{Registration, RegistrationForm};
+
+pub(crate) const SHOW: Route = Route::new(Verb::ReadByPost, COLUMNS.path);
+
+const STATES: [(RegistrationState, &str); 5] = [
+    (RegistrationState::Complete, "1"),
+    (RegistrationState::Pending, "2"),
+    (RegistrationState::Rejected, "3"),
+    (RegistrationState::Withdrawn, "4"),
+    (RegistrationState::Unpaid, "5"),
+];
+
+#[derive(Deserialize)]
+pub(crate) struct HtmlReply {
+    html: String,
+}
+
+impl HtmlReply {
+    pub fn parse(&self) -> Html {
+        Html::parse_fragment(&self.html)
+    }
+}
+
+/// A request parameter and its value.
+type Filter = Option<(String, String)>;
+
+pub(crate) fn in_state(state: Option<RegistrationState>) -> Filter {
+    let value = STATES.iter().find(|(known, _)| Some(*known) == state)?.1;
+    Some(("field_state".to_owned(), value.to_owned()))
+}
+
+/// The table with these columns, and the web session that remembers them and the filter.
+pub(crate) async fn show(
+    regform: &RegistrationForm,
+    filter: Filter,
+    columns: &[&str],
+) -> Result<(HtmlReply, Option<WebSession>)> {
+    let columns: Value = columns.iter().map(|id| id.parse::<u32>().map_or_else(|_| json!(id), Value::from)).collect();
+    let request = regform.client.read(regform.at(SHOW)).field("visible_items", columns).fields(filter);
+    request.parse(|reply| Ok((reply.json()?, reply.session.clone()))).await
+}
+
+pub(super) struct Row<'a> {
+    pub id: RegistrationId,
+    number: String,
+    shown_name: String,
+    /// Those of the chosen columns. Plugins put theirs before.
+    cells: Vec<ElementRef<'a>>,
+}
+
+impl<'a> Row<'a> {
+    fn cell(&self, place: usize) -> Result<ElementRef<'a>> {
+        self.cells.get(place).copied().ok_or_else(unknown_layout)
+    }
+
+    pub fn value(&self, place: usize) -> Result<String> {
+        Ok(Cell::new(self.cell(place)?).value)
+    }
+}
+
+fn headings(table: &Html) -> Vec<ElementRef<'_>> {
+    select(table.root_element(), "thead th[data-sorter]")
+}
+
+pub(super) fn rows<'a>(table: &'a Html) -> Result<Vec<Row<'a>>> {
+    let chosen = headings(table).len();
+    let read = |row: ElementRef<'a>| {
+        let mut cells: Vec<_> = row.child_elements().collect();
+        let chosen = cells.split_off(cells.len().checked_sub(chosen)?);
+        let [.., number, name] = cells[..] else { return None };
+        Some(Row {
+            id: row.attr("id")?.strip_prefix("registration-")?.parse().ok()?,
+            number: text_of(number).replace('#', ""),
+            shown_name: text_of(name),
+            cells: chosen,
+        })
+    };
+    select(table.root_element(), "tbody > tr").into_iter().map(read).collect::<Option<_>>().ok_or_else(unknown_layout)
+}
+
+fn unknown_layout() -> Error {
+    Error::unsupported("This Indico's table of registrations has a layout that we do not know.")
+}
+
+/// A registration whose answers are still as the table has them.
+pub(super) struct TableEntry {
+    pub person: Registration,
+    /// The short number within the event, by which exports go.
+    pub number: String,
+    /// Whether Indico shows names in another format than "First Last".
+    pub has_other_name_format: bool,
+    pub cells: Vec<Cell>,
+}
+
+/// With a cell for each of the `asked` columns.
+pub(super) async fn read(
+    regform: &RegistrationForm,
+    state: Option<RegistrationState>,
+    columns: &Columns,
+    asked: &[&Column],
+) -> Result<(Vec<TableEntry>, Option<WebSession>)> {
+    // In the order in which Indico shows them.
+    let is_asked = |id: &str| asked.iter().any(|column| column.id == id);
+    let personal = PERSONAL.iter().map(|(name, _)| *name);
+    let personal = personal.filter(|name| ["first_name", "last_name", "email"].contains(name) || is_asked(name));
+    let mut ids: Vec<_> = personal.chain(["state", "checked_in", "tags_present"]).collect();
+    let added: Vec<_> = columns.fields().filter(|field| field.number().is_some() && is_asked(&field.id)).collect();
+    let shown: Vec<_> = ids.iter().copied().chain(added.iter().map(|field| field.id.as_str())).collect();
+    let (table, session) = show(regform, in_state(state), &shown).await?;
+    let table = table.parse();
+
+    // Added fields are known by their headings. Those that share one keep their order.
+    let mut unplaced = added;
+    for heading in headings(&table).into_iter().skip(ids.len()).map(text_of) {
+        let next = unplaced.iter().position(|field| field.heading == heading).ok_or_else(unknown_layout)?;
+        ids.push(&unplaced.remove(next).id);
+    }
+    let entry = |row: Row| {
+        let element = |id: &str| row.cell(ids.iter().position(|known| *known == id).ok_or_else(unknown_layout)?);
+        let cell = |id: &str| element(id).map(Cell::new);
+        let chosen = |id| {
+            let caption = cell(id)?.value;
+            Ok(&columns.with_id(id).and_then(|column| column.captioned(&caption)).ok_or_else(unknown_layout)?.id)
+        };
+        let (state, checked_in) = (chosen("state")?, chosen("checked_in")?);
+        let person = Registration {
+            id: row.id,
+            name: Name { first: cell("first_name")?.value, last: cell("last_name")?.value }.to_string(),
+            email: cell("email")?.value,
+            state: STATES.iter().find(|(_, value)| value == state).ok_or_else(unknown_layout)?.0,
+            checked_in: checked_in == "1",
+            tags: select(element("tags_present")?, ".label").into_iter().map(text_of).collect(),
+            answers: Vec::new(),
+        };
+        Ok(TableEntry {
+            number: row.number.clone(),
+            has_other_name_format: row.shown_name != person.name,
+            cells: asked.iter().map(|column| cell(&column.id)).collect::<Result<_>>()?,
+            person,
+        })
+    };
+    Ok((rows(&table)?.into_iter().map(entry).collect::<Result<_>>()?, session))
+}
