@@ -13,6 +13,13 @@ cases! {
                 "event_id": "$event", "contribution_id": "$talk", "file_path": "slides.txt",
             }))
             .stores("attachments.attachments where user_id = $organiser and title = 'slides.txt'"),
+        upload_file__titled_and_in_a_new_folder: Case::on("material_scene", json!({
+                "event_id": "$event", "file_path": "slides.txt", "title": "Slides", "folder": "Talks",
+            }))
+            .stores("attachments.folders where event_id = $event and title = 'Talks'")
+            .stores("attachments.attachments where user_id = $organiser and title = 'Slides'")
+            .opens("the guest sees Download \"Slides\"")
+            .opens("the guest sees Listed material \"Slides\""),
         update_material: Case::on("material_scene", json!({
                 "event_id": "$event", "attachment_id": "$secret_file", "title": "Costs",
             }))
@@ -22,6 +29,11 @@ cases! {
                 "event_id": "$event", "attachment_id": "$file", "file_path": "slides.txt",
             }))
             .stores("attachments.files where attachment_id = $file and user_id = $organiser"),
+        update_material__into_a_new_folder: Case::on("material_scene", json!({
+                "event_id": "$event", "attachment_id": "$file", "folder": "Old",
+            }))
+            .stores("attachments.folders where event_id = $event and title = 'Old'")
+            .stores("attachments.folders f join attachments.attachments a on a.folder_id = f.id where a.id = $file and f.title = 'Old'"),
         write_minutes: Case::on("material_scene", json!({"event_id": "$event", "text": "We **agree**."}))
             .stores("events.notes, regexp_matches(html, 'agree', 'g') where event_id = $event"),
         delete_material: Case::on("material_scene", json!({"event_id": "$event", "attachment_id": "$file"}))
