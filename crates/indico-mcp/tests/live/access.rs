@@ -1,5 +1,7 @@
 //! Access lists, and the log of who changed them.
 
+mod log;
+
 use crate::support::*;
 
 fn user() -> Value {
@@ -19,58 +21,78 @@ fn row(read_access: bool, full_access: bool, permissions: &[&str]) -> Value {
     json!({"read_access": read_access, "full_access": full_access, "permissions": permissions})
 }
 
-#[test]
-fn an_event_is_protected_shared_and_taken_away_again() {
-    let (owner, reader, clerk, member) = (user(), user(), user(), user());
-    let group = lab().fixture("group", json!({"user_ids": [member["user_id"]]}));
-    let id = lab().fixture("event", json!({"manager_id": owner["user_id"]}))["event_id"].clone();
-    let (event, holder) = (json!({"event_id": id}), format!("event_id = {id}"));
-    let (mut agent, mut as_reader) = (Agent::of(&owner), Agent::of(&reader));
+/// A new account, and an event that it manages.
+fn owned_event(header: Value) -> (Value, Value) {
+    let owner = user();
+    let event = lab().fixture("event", with(&header, json!({"manager_id": owner["user_id"]})));
+    (owner, json!({"event_id": event["event_id"]}))
+}
 
+#[test]
+fn protecting_an_event_shuts_others_out_and_is_logged() {
+    let (owner, event) = owned_event(json!({}));
+    let mut agent = Agent::of(&owner);
     let protected = agent.ok("update_access", with(&event, json!({"protection_mode": "protected"})));
     assert_eq!(protected["changed"], json!({"protection_mode": {"from": "inheriting", "to": "protected"}}));
-    as_reader.fails("get_event", event.clone(), "forbidden");
+    Agent::seeded("reader").fails("get_event", event.clone(), "forbidden");
+    let shown = agent.ok("get_access", event.clone());
+    assert_eq!((&shown["protection_mode"], &shown["protected"]), (&json!("protected"), &json!(true)));
+    let log = agent.ok("get_event_log", with(&event, json!({"query": "protection"})));
+    assert_mentions(log, r#""Protection mode":{"from":"Inheriting","to":"Protected"}"#);
+    assert!(mails(&owner).is_empty());
+}
 
+#[test]
+fn people_and_groups_are_found_and_let_in_once_and_unmailed() {
+    let ((owner, event), reader, clerk, member) = (owned_event(json!({"protected": true})), user(), user(), user());
+    let (group, mut agent) = (lab().fixture("group", json!({"user_ids": [member["user_id"]]})), Agent::of(&owner));
     let full_name = format!("{}, {}", reader["last_name"].as_str().unwrap(), reader["first_name"].as_str().unwrap());
-    let found = agent.ok("search_principals", with(&event, json!({"query": full_name})))["principals"].clone();
+    let found = agent.ok("search_principals", with(&event, json!({"query": full_name})))["principals"].take();
     assert_eq!(each(&found, "email"), json!([reader["email"]]));
-    let groups = agent.ok("search_principals", json!({"query": group["name"]}))["principals"].clone();
+    let groups = agent.ok("search_principals", json!({"query": group["name"]}))["principals"].take();
     assert_eq!(groups, json!([with(&group, json!({"kind": "group"}))]));
 
-    let grant = json!({"grant": [
+    let grant = json!([
         {"principal": found[0]["principal"]},
         {"principal": groups[0]["principal"]},
         {"principal": clerk["email"].as_str().unwrap().to_uppercase(), "permissions": ["registration"]},
-    ]});
-    let preview =
-        agent.changes_only("update_access", with(&with(&event, grant.clone()), json!({"dry_run": true})), &[]);
-    let granted = agent.changes_only("update_access", with(&event, grant.clone()), &["+principals"]);
-    for result in [preview, granted] {
+    ]);
+    let grant = with(&event, json!({"grant": grant}));
+    // Indico stores the form's other settings at its first save.
+    for (dry_run, rows) in [(true, &[][..]), (false, &["+principals", "+settings"])] {
+        let result = agent.changes_only("update_access", with(&grant, json!({"dry_run": dry_run})), rows);
         assert_eq!(result["changed"]["entries"]["to"].as_array().unwrap().len(), 3, "{result}");
     }
-    assert_eq!(agent.changes_only("update_access", with(&event, grant), &[])["changed"], json!({}));
+    assert_eq!(agent.changes_only("update_access", grant, &[])["changed"], json!({}));
+    let holder = format!("event_id = {}", event["event_id"]);
     assert_eq!(rights("events.principals", &holder, &reader), row(true, false, &[]));
     assert_eq!(rights("events.principals", &holder, &clerk), row(false, false, &["registration"]));
-    as_reader.ok("get_event", event.clone());
-    Agent::of(&member).ok("get_event", event.clone());
-    Agent::of(&clerk).fails("get_access", event.clone(), "forbidden");
-
-    agent.changes_only("update_access", with(&event, json!({"revoke": [reader["email"]]})), &["-principals"]);
-    assert_eq!(rights("events.principals", &holder, &reader), Value::Null);
-    as_reader.fails("get_event", event.clone(), "forbidden");
     let shown = agent.ok("get_access", event.clone());
-    assert_eq!((&shown["protection_mode"], &shown["protected"]), (&json!("protected"), &json!(true)));
     let entry = shown["entries"].as_array().unwrap().iter().find(|entry| entry["email"] == clerk["email"]).unwrap();
     assert_eq!(entry["permissions"], json!(["registration"]));
 
-    let log = agent.ok("get_event_log", with(&event, json!({"query": "protection"})))["entries"].clone();
+    Agent::of(&reader).ok("get_event", event.clone());
+    Agent::of(&member).ok("get_event", event.clone());
+    Agent::of(&clerk).fails("get_access", event, "forbidden");
+    assert!([owner, reader, clerk].iter().all(|person| mails(person).is_empty()));
+}
+
+#[test]
+fn revoking_shuts_a_reader_out_and_is_logged() {
+    let reader = user();
+    let (owner, event) = owned_event(json!({"protected": true, "reader_ids": [reader["user_id"]]}));
+    let (mut agent, mut as_reader) = (Agent::of(&owner), Agent::of(&reader));
+    as_reader.ok("get_event", event.clone());
+    let revoke = with(&event, json!({"revoke": [reader["email"]]}));
+    agent.changes_only("update_access", revoke, &["-principals", "+settings"]);
+    assert_eq!(rights("events.principals", &format!("event_id = {}", event["event_id"]), &reader), Value::Null);
+    as_reader.fails("get_event", event.clone(), "forbidden");
+
+    let log = agent.ok("get_event_log", with(&event, json!({"query": "removed"})))["entries"].take();
     assert_eq!(log[0]["description"], "ACL entry removed");
     assert_mentions(&log[0]["user"], owner["last_name"].as_str().unwrap());
     assert_mentions(&log[0]["details"]["User"], reader["last_name"].as_str().unwrap());
-    assert_mentions(log, r#""Protection mode":{"from":"Inheriting","to":"Protected"}"#);
-    for person in [owner, reader, clerk] {
-        assert!(lab().mails_to(person["email"].as_str().unwrap()).is_empty());
-    }
+    assert!(mails(&reader).is_empty());
 }
 
 #[test]
@@ -135,16 +157,15 @@ fn a_category_keeps_its_other_entries_and_settings() {
 
 #[test]
 fn the_caller_cannot_lock_themselves_out() {
-    let owner = user();
+    let (owner, event) = owned_event(json!({}));
     let group = lab().fixture("group", json!({"user_ids": [owner["user_id"]]}));
-    let id = lab().fixture("event", json!({"manager_id": owner["user_id"]}))["event_id"].clone();
-    let (event, mut agent) = (json!({"event_id": id}), Agent::of(&owner));
+    let (id, mut agent) = (&event["event_id"], Agent::of(&owner));
     let manage = |principal: &Value| json!({"grant": [{"principal": principal, "permissions": ["manage"]}]});
     let (leave, drop_group) = (json!({"revoke": [owner["email"]]}), json!({"revoke": [group["principal"]]}));
 
-    agent.refuses("update_access", with(&event, leave.clone()), "invalid_input", "could lock");
+    agent.refuses("update_access", with(&event, leave.clone()), "invalid_input", owner["last_name"].as_str().unwrap());
     Agent::manager().ok("update_access", with(&with(&event, leave), manage(&group["principal"])));
-    agent.refuses("update_access", with(&event, drop_group.clone()), "invalid_input", "Grant them manage");
+    agent.refuses("update_access", with(&event, drop_group.clone()), "invalid_input", group["name"].as_str().unwrap());
     agent.ok("update_access", with(&with(&event, drop_group), manage(&owner["email"])));
     assert_eq!(rights("events.principals", &format!("event_id = {id}"), &owner), row(false, true, &[]));
 }
@@ -158,28 +179,38 @@ fn bad_principals_and_permissions_are_refused_before_anything_is_written() {
     let session = with(&event, json!({"session_id": created["sessions"]["Main"]["session_id"]}));
     let registrants = format!("RegistrationForm:{}", form["form_id"]);
     for (principal, permission, code, words) in [
-        ("nobody@example.org", "read", "not_found", "No Indico account has the address nobody@example.org"),
-        ("Ann Ames", "read", "invalid_input", "neither an email nor"),
-        ("Email:not an address", "read", "invalid_input", "not an email"),
-        ("User:1:forged", "read", "not_found", "Indico knows no"),
-        ("Group::999999", "read", "not_found", "Indico knows no"),
-        ("Group::99999999999999999999", "read", "not_found", "Indico knows no"),
-        ("Group:nowhere:staff", "read", "not_found", "Indico knows no"),
-        ("EventRole:999999", "read", "not_found", "Indico knows no"),
+        ("nobody@example.org", "read", "not_found", "nobody@example.org"),
+        ("Ann Ames", "read", "invalid_input", "\"Ann Ames\""),
+        ("Email:not an address", "read", "invalid_input", "not an address\""),
+        ("User:1:forged", "read", "not_found", "User:1:forged"),
+        ("Group::999999", "read", "not_found", "Group::999999"),
+        ("Group::99999999999999999999", "read", "not_found", "Group::99999999999999999999"),
+        ("Group:nowhere:staff", "read", "not_found", "Group:nowhere:staff"),
+        ("EventRole:999999", "read", "not_found", "EventRole:999999"),
         (guest["email"].as_str().unwrap(), "registration", "invalid_input", "\"coordinate\", \"manage\", \"read\""),
-        (&registrants, "manage", "invalid_input", "can only be given read"),
+        (&registrants, "manage", "invalid_input", "permissions"),
     ] {
         let grant = json!([{"principal": guest["email"]}, {"principal": principal, "permissions": [permission]}]);
         agent.refuses("update_access", with(&session, json!({"grant": grant})), code, words);
     }
-    agent.refuses("update_access", with(&event, json!({"revoke": ["nobody@example.org"]})), "not_found", "No Indico");
-    agent.refuses("update_access", with(&event, json!({"category_id": 1})), "invalid_input", "not both");
-    Agent::seeded("reader").refuses("update_access", with(&event, json!({"revoke": []})), "forbidden", "denies");
+    agent.refuses(
+        "update_access",
+        with(&event, json!({"revoke": ["nobody@example.org"]})),
+        "not_found",
+        "nobody@example.org",
+    );
+    agent.refuses("update_access", with(&event, json!({"category_id": 1})), "invalid_input", "category_id");
+    Agent::seeded("reader").refusal("update_access", with(&event, json!({"revoke": []})), "forbidden");
+}
+
+#[test]
+fn the_root_category_cannot_inherit_and_an_unlisted_event_is_only_shared() {
+    let (guest, mut agent) = (user(), Agent::manager());
     let root = json!({"category_id": 0, "protection_mode": "inheriting", "dry_run": true});
-    assert_mentions(Agent::seeded("admin").fails("update_access", root, "invalid_input"), "can only be");
+    assert_mentions(Agent::seeded("admin").fails("update_access", root, "invalid_input"), "protection_mode");
     let unlisted = lab().fixture("event", json!({"listed": false}));
     let open = json!({"event_id": unlisted["event_id"], "protection_mode": "public"});
-    agent.refuses("update_access", open, "invalid_input", "unlisted");
+    agent.refuses("update_access", open, "invalid_input", "protection_mode");
     let share = json!({"event_id": unlisted["event_id"], "grant": [{"principal": guest["email"]}]});
     assert_eq!(agent.changes_only("update_access", share, &["+principals", "+settings"])["protected"], true);
 }
@@ -210,38 +241,8 @@ fn what_indico_drops_or_keeps_by_itself_is_reported() {
     give(&chair, json!({"full_access": true, "permissions": ["submit"]}));
     give(&judge, json!({"read_access": true, "permissions": ["paper_judge"]}));
     let result = agent.ok("update_access", with(&event, json!({"revoke": [judge["email"]]})));
-    assert_mentions(&result["warnings"], "keeps manage, but no longer has submit");
-    assert_mentions(&result["warnings"], "keeps paper_judge");
+    assert_mentions_all(&result["warnings"], &["manage", "submit", "paper_judge"]);
     let holder = format!("event_id = {}", event["event_id"]);
     assert_eq!(rights("events.principals", &holder, &judge), row(false, false, &["paper_judge"]));
     assert_eq!(rights("events.principals", &holder, &chair), row(false, true, &[]));
-}
-
-#[test]
-fn the_access_key_appears_nowhere() {
-    let (event, mut agent) = (json!({"event_id": lab().fixture("event", json!({}))["event_id"]}), Agent::manager());
-    lab().fixture("protection_settings", with(&event, json!({"access_key": "open-sesame"})));
-    let results = [
-        agent.ok("update_access", with(&event, json!({"protection_mode": "protected"}))),
-        agent.ok("get_access", event.clone()),
-        agent.ok("get_event_log", event.clone()),
-    ];
-    assert_eq!(results[1]["has_access_key"], true);
-    assert_mentions(&results[2], r#""Access key":"(not shown)""#);
-    assert!(!json!(results).to_string().contains("sesame"));
-    assert_eq!(
-        stored(&format!("select access_key from events.events where id = {}", event["event_id"])),
-        "open-sesame"
-    );
-}
-
-#[test]
-fn the_log_pages_through_every_entry_and_takes_any_query() {
-    let event = lab().fixture("crowded_event", json!({"readers": 0, "log_entries": 40}));
-    let mut agent = Agent::manager();
-    let steps = agent.all("get_event_log", with(&event, json!({"query": "step", "limit": 15})), "entries");
-    assert_eq!(each(&steps, "description"), (0..40).rev().map(|step| format!("Step {step}")).collect::<Value>());
-    let odd = agent.ok("get_event_log", with(&event, json!({"query": "o'brien & (x:*|\\ - ."})));
-    assert_eq!(odd["entries"], json!([]));
-    Agent::seeded("reader").fails("get_event_log", event, "forbidden");
 }

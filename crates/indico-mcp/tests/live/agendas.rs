@@ -45,7 +45,7 @@ fn a_workshop_is_built_in_one_call_and_a_second_only_reads() {
     assert_eq!(preview["steps"].as_array().unwrap().len(), 1 + 2 + 2 + 13);
     let first = agent.ok("apply_agenda", arguments.clone());
     assert_eq!(counts(&first), [13, 0, 0]);
-    assert_mentions(&first["warnings"], "The event is extended");
+    assert_mentions_all(&first["warnings"], &["2027-05-03T09:00", "11:30"]);
     assert_eq!(
         outline(&event)[6..10],
         ["03 09:50-10:00 >Talk 5", "03 10:00-10:30 Coffee", "03 10:30-11:30 [Part 1]", "03 10:30-10:40 >Talk 6"]
@@ -140,8 +140,9 @@ fn a_sheet_schedules_accepted_abstracts_without_copies_and_keeps_their_authors()
     let result = agent.ok("apply_agenda", arguments.clone());
     assert_eq!(counts(&result), [1, 2, 0]);
     let warnings = result["warnings"].as_array().unwrap();
-    assert_eq!((warnings.len(), &warnings[0]), (2, &json!("Ignored columns: \"Paid\".")));
-    assert_mentions(&warnings[1], "material and minutes: bo.best@");
+    assert_eq!(warnings.len(), 2);
+    assert_mentions(warnings[0].as_str().unwrap(), "\"Paid\"");
+    assert_mentions(&warnings[1], "bo.best@");
     assert_eq!(
         outline(&event),
         ["03 09:00-10:15 [Optics]", "03 09:00-09:20 >Lenses", "03 09:20-09:50 >Mirrors", "03 09:50-10:15 >Prisms"]

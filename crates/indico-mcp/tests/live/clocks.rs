@@ -117,7 +117,8 @@ fn a_time_is_refused_only_if_the_sites_clocks_skip_it() {
     let at = |zone: &str, start: &str| json!({"category_id": category, "title": "Night", "timezone": zone, "start": start, "end": format!("{}T06:00", &start[..10])});
     let (mexico, egypt) = (at("America/Mexico_City", "2027-04-04T02:30"), at("Africa/Cairo", "2027-04-30T00:30"));
     let (skipped, kept) = if lab().is_real_site() { (mexico, egypt) } else { (egypt, mexico) };
-    assert_mentions(Agent::manager().fails("create_event", skipped, "invalid_input"), "clocks skip");
+    let refusal = Agent::manager().fails("create_event", skipped.clone(), "invalid_input");
+    assert_mentions(refusal, skipped["start"].as_str().unwrap());
     let created = Agent::manager().ok("create_event", kept.clone());
     assert_eq!(shown(&created["event_id"])["event"][0], kept["start"]);
 }

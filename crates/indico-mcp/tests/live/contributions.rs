@@ -117,18 +117,14 @@ fn bad_edits_name_their_cause_and_change_nothing() {
     let talk = with(&talk_of(&lab().fixture("full_event", json!({})), "Full talk"), json!({"title": "Never"}));
     let mut agent = Agent::manager();
     for (field, code, words) in [
-        (json!({"duration_minutes": 0}), "invalid_input", "duration_minutes must be at least 1"),
-        (json!({"duration_minutes": 2.5}), "invalid_input", "whole number"),
+        (json!({"duration_minutes": 0}), "invalid_input", "duration_minutes"),
+        (json!({"duration_minutes": 2.5}), "invalid_input", "duration_minutes"),
         (json!({"track": "Theory"}), "invalid_input", "\"Hardware\", \"Software\""),
         (json!({"type": "Demo"}), "invalid_input", "\"Oral\", \"Poster\""),
         (json!({"description": "a\u{0}b"}), "invalid_input", "NUL"),
         (json!({"persons": [{"first_name": "Only"}]}), "invalid_input", "persons[0].last_name"),
-        (
-            json!({"persons": [{"last_name": "Idle", "speaker": false}]}),
-            "invalid_input",
-            "must be a speaker or have an author_type",
-        ),
-        (json!({"contribution_id": 99_999_999}), "not_found", "no talk"),
+        (json!({"persons": [{"last_name": "Idle", "speaker": false}]}), "invalid_input", "author_type"),
+        (json!({"contribution_id": 99_999_999}), "not_found", "99999999"),
         (json!({"contribution_id": 99_999_999_999_u64}), "invalid_input", "contribution_id"),
         (json!({"abstract": "text"}), "invalid_input", "description"),
     ] {
@@ -159,7 +155,7 @@ fn a_new_talk_in_a_session_takes_its_default_length() {
     let event = lab().fixture("event", json!({"sessions": [{"title": "Short ones", "default_minutes": 7}]}));
     let new = json!({"event_id": event["event_id"], "title": "Quick", "session_id": event["sessions"]["Short ones"]["session_id"]});
     let mut agent = Agent::manager();
-    agent.refuses("create_contribution", with(&new, json!({"session_id": 99_999_999})), "not_found", "no session");
+    agent.refuses("create_contribution", with(&new, json!({"session_id": 99_999_999})), "not_found", "99999999");
     let id = agent.ok("create_contribution", new.clone())["contribution_id"].clone();
     let row = &lab().sql(&format!("select duration::text, session_id from events.contributions where id = {id}"))[0];
     assert_eq!(*row, json!({"duration": "00:07:00", "session_id": new["session_id"]}));

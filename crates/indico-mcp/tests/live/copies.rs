@@ -46,12 +46,7 @@ fn talks_keep_their_local_times_when_an_event_moves_onto_or_off_a_clock_change()
         );
         assert_eq!(local_bounds(&event), format!("{first} 09:00 {last} 17:00"));
     }
-    agent.refuses(
-        "update_event",
-        json!({"event_id": event, "start": "2027-03-26T01:30"}),
-        "invalid_input",
-        "The new start of \"Main\"",
-    );
+    agent.refuses("update_event", json!({"event_id": event, "start": "2027-03-26T01:30"}), "invalid_input", "\"Main\"");
 }
 
 #[test]
@@ -78,11 +73,11 @@ fn a_weekly_meeting_in_another_timezone_stays_at_nine_across_a_clock_change() {
 
     let planned = agent.ok("clone_event", with(&series, json!({"dry_run": true})))["events"].clone();
     for (change, code, words) in [
-        (json!({"count": 2}), "invalid_input", "either count or until"),
-        (json!({"until": "2031-01-01"}), "too_large", "at most 100"),
-        (json!({"until": "2027-03-01"}), "invalid_input", "before start"),
-        (json!({"start": "2027-03-07T02:30"}), "invalid_input", "2027-03-14T02:30 does not exist"),
-        (json!({"category_id": 99_999_999}), "not_found", "no category"),
+        (json!({"count": 2}), "invalid_input", "count"),
+        (json!({"until": "2031-01-01"}), "too_large", "100"),
+        (json!({"until": "2027-03-01"}), "invalid_input", "until"),
+        (json!({"start": "2027-03-07T02:30"}), "invalid_input", "2027-03-14T02:30"),
+        (json!({"category_id": 99_999_999}), "not_found", "99999999"),
     ] {
         assert_mentions(agent.fails("clone_event", with(&series, change), code), words);
     }
@@ -138,6 +133,6 @@ fn a_copy_that_could_not_be_kept_closed_is_not_made() {
     let owner = lab().fixture("user", json!({}));
     let original = lab().fixture("event", json!({"category_id": closed, "manager_id": owner["user_id"]}));
     let copying = json!({"event_id": original["event_id"], "start": "2027-06-07T09:00", "category_id": open});
-    assert_mentions(Agent::of(&owner).fails("clone_event", copying, "forbidden"), "would be more open");
+    assert_mentions(Agent::of(&owner).fails("clone_event", copying, "forbidden"), &format!("category {open}"));
     assert_eq!(stored(&format!("select count(*) from events.events where category_id in ({closed}, {open})")), 1);
 }

@@ -134,12 +134,12 @@ fn a_shortened_text_is_never_stored() {
             "apply_agenda",
             on(&event, json!({"items": [with(&talk, cut.clone())]})),
             "invalid_input",
-            "shortened",
+            "\"…\"",
         );
-        agent.refuses("update_contribution", on(&event, with(&talk, cut)), "invalid_input", "shortened");
+        agent.refuses("update_contribution", on(&event, with(&talk, cut)), "invalid_input", "\"…\"");
     }
     let cut = json!({"description": format!("{}…", &text[..300])});
-    agent.refuses("update_event", on(&event, cut), "invalid_input", "shortened");
+    agent.refuses("update_event", on(&event, cut), "invalid_input", "\"…\"");
 }
 
 #[test]

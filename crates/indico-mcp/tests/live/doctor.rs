@@ -28,10 +28,10 @@ fn each_instance_is_reported_with_its_user_version_and_missing_scopes() {
     );
     assert_eq!((&good["version"], good.get("problem")), (&json!(lab().version()), None));
     assert_mentions(&good["user"], lab().seed()["users"]["manager"]["email"].as_str().unwrap());
-    assert_mentions(&narrow["problem"], "Classic API (read only)");
-    assert_mentions(&narrow["advice"], "/user/tokens/ and set INDICO_TOKEN_NARROW");
+    assert_mentions(&narrow["problem"], "read:legacy_api");
+    assert_mentions_all(&narrow["advice"], &["/user/tokens/", "INDICO_TOKEN_NARROW"]);
     assert_eq!((&open["user"], open.get("problem")), (&json!("anonymous"), None));
-    assert_mentions(&down["problem"], "Could not connect");
+    assert_mentions(&down["problem"], &closed.to_string());
 }
 
 #[test]
@@ -57,6 +57,7 @@ fn forms_are_loaded_but_never_submitted_and_a_renamed_field_is_found() {
 
     proxy.rename_field("default_contribution_duration");
     let problems = check()["forms_with_problems"].clone();
-    assert_eq!(each(&problems, "why"), json!(vec!["It lacks default_contribution_duration."; 2]));
+    let names_it = |problem: &Value| problem["why"].as_str().unwrap().contains("default_contribution_duration");
+    assert_eq!(problems.as_array().unwrap().iter().map(names_it).collect::<Vec<_>>(), [true; 2], "{problems}");
     assert_mentions(each(&problems, "tools"), "update_session");
 }

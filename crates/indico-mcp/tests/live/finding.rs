@@ -163,7 +163,7 @@ fn categories_come_with_paths_and_creation_rights() {
         (&found["categories"][0]["category_id"], &found["categories"][0]["can_create_events"]),
         (&parent, &json!(true))
     );
-    assert_mentions(&agent.ok("list_categories", json!({"query": "numbat"}))["warnings"], "Not complete");
+    assert_mentions(&agent.ok("list_categories", json!({"query": "numbat"}))["warnings"], "parent_id");
     assert_mentions(each(&agent.ok("list_categories", json!({}))["categories"], "title"), "Tracker meetings");
     agent.fails("list_categories", json!({"parent_id": 999_999}), "not_found");
 }

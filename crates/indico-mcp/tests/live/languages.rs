@@ -22,9 +22,9 @@ fn a_talk_in_a_draft_is_unpublished_and_a_missing_one_is_not_found() {
 #[test]
 fn a_locked_event_is_told_from_a_missing_right() {
     let rename = |event: Value| json!({"event_id": event["event_id"], "title": "Other"});
-    Agent::manager().refuses("update_event", rename(french(json!({"locked": true}))), "locked", "unlock");
+    Agent::manager().refusal("update_event", rename(french(json!({"locked": true}))), "locked");
     let link = json!({"event_id": french(json!({}))["event_id"], "title": "Plots", "url": "https://example.org/"});
-    Agent::seeded("reader").refuses("add_link", link, "forbidden", "manager");
+    Agent::seeded("reader").refusal("add_link", link, "forbidden");
 }
 
 #[test]

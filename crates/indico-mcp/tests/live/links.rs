@@ -44,8 +44,11 @@ fn a_link_gives_the_instance_and_the_ids() {
     person.gets(&format!("update-contribution {link} --title Second"));
     assert_eq!(stored(&format!("select title from events.contributions where id = {talk}")), "Second");
 
-    assert_mentions(person.fails(&format!("get-contribution {link} --contribution-id 1"), 2), "a flag gives another");
-    assert_mentions(person.fails(&format!("get-event {link} --instance other"), 2), "--instance names another");
-    assert_mentions(person.fails(&format!("get-event {url}/category/1/"), 2), "not the link of an event");
+    assert_mentions(
+        person.fails(&format!("get-contribution {link} --contribution-id 1"), 2),
+        &format!("contribution_id {talk}"),
+    );
+    assert_mentions(person.fails(&format!("get-event {link} --instance other"), 2), "instance");
+    assert_mentions(person.fails(&format!("get-event {url}/category/1/"), 2), "/category/1/");
     assert_eq!(other.seen(), []);
 }

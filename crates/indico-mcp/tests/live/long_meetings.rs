@@ -60,7 +60,7 @@ fn a_talk_that_was_created_but_not_scheduled_is_scheduled_by_the_next_run() {
     let (event, proxy) = (long_meeting(), Proxy::start(lab().url()));
     proxy.arm(vec![(Sighting { route: "POST /event/#/manage/timetable/".into(), nth: 0 }, Fault::status(429))]);
     let agenda = json!({"event_id": event["event_id"], "items": [{"title": "Sensors", "start": "2027-05-03T16:00"}]});
-    assert_mentions(through(&proxy).fails("apply_agenda", agenda.clone(), "unavailable"), "creating the talk");
+    assert_mentions(through(&proxy).fails("apply_agenda", agenda.clone(), "unavailable"), "\"Sensors\"");
     assert_eq!(talks_from(&event, "16:00"), json!(["20 Sensors"]));
     Agent::manager().ok("apply_agenda", agenda);
     assert_eq!(talks_from(&event, "16:00"), json!(["16:00 20 Sensors"]));
@@ -85,7 +85,7 @@ fn a_move_that_indico_accepts_and_does_not_make_is_noticed_without_a_second_expo
     proxy.arm(vec![(Sighting { route: "PATCH /event/#/manage/timetable/#".into(), nth: 0 }, ignored)]);
     let entry_id = &event["talks"]["Talk 3"]["entry_id"];
     let change = json!({"event_id": event["event_id"], "entry_id": entry_id, "start": "2027-05-03T17:00"});
-    through(&proxy).refuses("move_timetable_entry", change, "conflict", "does not show talk \"Talk 3\"");
+    through(&proxy).refuses("move_timetable_entry", change, "conflict", "\"Talk 3\"");
     assert_eq!(count_of(&proxy, "/export/timetable/#.json"), 1);
 }
 

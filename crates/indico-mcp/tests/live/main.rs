@@ -42,3 +42,4 @@ mod sessions;
 mod site_rules;
 mod surveys;
 mod timetable;
+mod tokens;

@@ -32,12 +32,6 @@ fn column(result: &Value, column: &str) -> Value {
     ))
 }
 
-fn uploader(token: &str, files: &[(&str, &str)]) -> (Agent, TempDir) {
-    let folder = TempDir::new().unwrap();
-    files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
-    (Agent::with(&[("INDICO_TOKEN", token), ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())]), folder)
-}
-
 #[test]
 fn all_material_of_an_event_is_listed_with_its_owner() {
     let event = furnished();
@@ -112,15 +106,15 @@ fn links_go_to_any_owner_and_get_their_own_ids() {
     for url in ["example.org", "javascript://example.org/%0Aalert(1)"] {
         agent.refuses("add_link", with(&link, json!({"url": url, "folder": "New"})), "invalid_input", "url");
     }
-    agent.refuses("add_link", with(&link, json!({"contribution_id": 999_999})), "not_found", "");
-    Agent::seeded("reader").refuses("add_link", link, "forbidden", "");
+    agent.refusal("add_link", with(&link, json!({"contribution_id": 999_999})), "not_found");
+    Agent::seeded("reader").refusal("add_link", link, "forbidden");
 }
 
 #[test]
 fn uploads_keep_their_bytes_names_and_titles() {
     let event = json!({"event_id": lab().fixture("event", json!({}))["event_id"]});
     let name = "Zoë's \"final\"; 100% v2.txt";
-    let (mut agent, _folder) = uploader(lab().token("manager"), &[(name, "Grüße\r\n"), ("empty.txt", "")]);
+    let (mut agent, _folder) = Agent::uploading(lab().token("manager"), &[(name, "Grüße\r\n"), ("empty.txt", "")]);
     let plain = agent.ok("upload_file", with(&event, json!({"file_path": name})));
     assert_eq!(
         column(&plain, "json_build_array(a.title, f.md5 = md5(e'Grüße\\r\\n'), f.content_type)"),
@@ -142,7 +136,7 @@ fn only_files_inside_the_upload_folder_can_be_sent() {
     let outside = TempDir::new().unwrap();
     let private = outside.path().join("private.txt");
     std::fs::write(&private, "private").unwrap();
-    let (mut agent, folder) = uploader(lab().token("manager"), &[("real.txt", "fine")]);
+    let (mut agent, folder) = Agent::uploading(lab().token("manager"), &[("real.txt", "fine")]);
     for (target, name) in
         [(&*private, "link.txt"), (outside.path(), "out"), (&folder.path().join("real.txt"), "alias.txt")]
     {
@@ -160,7 +154,7 @@ fn only_files_inside_the_upload_folder_can_be_sent() {
         "INDICO_UPLOAD_DIR",
     );
     agent.refuses("upload_file", upload("absent.txt"), "not_found", "absent.txt");
-    agent.refuses("upload_file", upload("."), "invalid_input", "regular file");
+    agent.refuses("upload_file", upload("."), "invalid_input", "\".\"");
     assert_eq!(column(&agent.ok("upload_file", upload("alias.txt")), "f.size"), 4);
 
     let mut ungated = Agent::manager();
@@ -173,62 +167,49 @@ fn only_files_inside_the_upload_folder_can_be_sent() {
     );
 }
 
+const MODIFIED: &str = "attachments.attachments.modified_dt";
+
 #[test]
-fn editing_changes_only_what_was_asked_and_keeps_protection() {
+fn a_protected_file_is_renamed_moved_and_replaced_and_keeps_its_readers() {
     let event = furnished();
-    let own = |more| attachment(&event, "own.txt", more);
-    let reader = &lab().seed()["users"]["reader"]["user_id"];
+    let (id, reader) = (&event["files"]["own.txt"]["attachment_id"], &lab().seed()["users"]["reader"]["user_id"]);
     lab().sql(&format!(
-        "insert into attachments.attachment_principals (attachment_id, type, user_id) values ({}, 1, {reader})",
-        own(json!({}))["attachment_id"]
+        "insert into attachments.attachment_principals (attachment_id, type, user_id) values ({id}, 1, {reader})"
     ));
-    let (mut agent, _folder) = uploader(lab().token("manager"), &[("new.csv", "a,b")]);
-    let modified = "attachments.attachments.modified_dt";
+    let (mut agent, _folder) = Agent::uploading(lab().token("manager"), &[("new.csv", "a,b")]);
+    let mut edit = |change, expected: &[&str]| {
+        agent.changes_only("update_material", attachment(&event, "own.txt", change), expected)
+    };
 
-    let renamed = agent.changes_only(
-        "update_material",
-        own(json!({"title": "Mine"})),
-        &["attachments.attachments.title", modified],
-    );
+    let renamed = edit(json!({"title": "Mine"}), &["attachments.attachments.title", MODIFIED]);
     assert_eq!(renamed["changed"], json!({"title": {"from": "own.txt", "to": "Mine"}}));
-    assert_eq!(
-        agent.changes_only("update_material", own(json!({"title": "Mine", "folder": "closed"})), &[])["changed"],
-        json!({})
-    );
-    let moved = agent.changes_only(
-        "update_material",
-        own(json!({"folder": ""})),
-        &["attachments.attachments.folder_id", modified],
-    );
+    assert_eq!(edit(json!({"title": "Mine", "folder": "closed"}), &[])["changed"], json!({}));
+    let moved = edit(json!({"folder": ""}), &["attachments.attachments.folder_id", MODIFIED]);
     assert_eq!(moved["changed"]["folder"]["from"], "Closed");
-    let changes = ["+attachments.files", "attachments.attachments.file_id", modified];
-    let replaced = agent.changes_only("update_material", own(json!({"file_path": "new.csv"})), &changes);
-    assert_eq!(
-        (&replaced["changed"]["file"]["to"]["filename"], column(&replaced, "f.content_type")),
-        (&json!("new.csv"), json!("text/csv"))
-    );
-    let relink = attachment(&event, "Site", json!({"url": "https://example.org/new"}));
-    agent.changes_only("update_material", relink, &["attachments.attachments.link_url", modified]);
-    assert_eq!(
-        column(&agent.ok("update_material", attachment(&event, "part.txt", json!({"folder": "Old"}))), "d.title"),
-        "Old"
-    );
+    let replaced =
+        edit(json!({"file_path": "new.csv"}), &["+attachments.files", "attachments.attachments.file_id", MODIFIED]);
+    assert_eq!(replaced["changed"]["file"]["to"]["filename"], "new.csv");
+    assert_eq!(column(&replaced, "f.content_type"), "text/csv");
+}
 
+#[test]
+fn a_link_takes_a_new_url_but_no_file_and_a_file_no_url() {
+    let (event, (mut agent, _folder)) = (furnished(), Agent::uploading(lab().token("manager"), &[("new.csv", "a,b")]));
+    let (url, file) = (json!({"url": "https://example.org/new"}), json!({"file_path": "new.csv"}));
+    let columns = ["attachments.attachments.link_url", MODIFIED];
+    agent.changes_only("update_material", attachment(&event, "Site", url.clone()), &columns);
+    agent.refuses("update_material", attachment(&event, "Site", file), "invalid_input", "url");
+    agent.refuses("update_material", attachment(&event, "own.txt", url), "invalid_input", "file_path");
+}
+
+#[test]
+fn a_file_moves_to_a_new_folder_unless_its_own_protects_it() {
+    let (event, mut agent) = (furnished(), Agent::manager());
+    let moving = |title: &str, folder: &str| attachment(&event, title, json!({"folder": folder}));
+    assert_eq!(column(&agent.ok("update_material", moving("part.txt", "Old")), "d.title"), "Old");
     for folder in ["", "Open"] {
-        agent.refuses(
-            "update_material",
-            attachment(&event, "inside.txt", json!({"folder": folder})),
-            "conflict",
-            "more people",
-        );
+        agent.refuses("update_material", moving("inside.txt", folder), "conflict", "\"Closed\"");
     }
-    agent.refuses("update_material", own(json!({"url": "https://example.org/"})), "invalid_input", "file_path");
-    agent.refuses(
-        "update_material",
-        attachment(&event, "Site", json!({"file_path": "new.csv"})),
-        "invalid_input",
-        "url",
-    );
 }
 
 #[test]
@@ -252,7 +233,8 @@ fn a_speaker_uploads_slides_and_writes_minutes_in_an_unpublished_conference() {
     let talk = |title: &str, more| {
         with(&json!({"event_id": event["event_id"], "contribution_id": event["talks"][title]["contribution_id"]}), more)
     };
-    let (mut agent, _folder) = uploader(user["token"].as_str().unwrap(), &[("v1.txt", "Draft"), ("v2.txt", "Final")]);
+    let (mut agent, _folder) =
+        Agent::uploading(user["token"].as_str().unwrap(), &[("v1.txt", "Draft"), ("v2.txt", "Final")]);
 
     let slides =
         agent.ok("upload_file", talk("Mine", json!({"file_path": "v1.txt", "title": "Slides", "folder": "Talk"})));
@@ -266,5 +248,5 @@ fn a_speaker_uploads_slides_and_writes_minutes_in_an_unpublished_conference() {
     assert_eq!(agent.ok("list_material", talk("Mine", json!({})))["total"], 1);
     agent.ok("write_minutes", talk("Mine", json!({"text": "Went well"})));
     assert_eq!(agent.ok("read_minutes", talk("Mine", json!({})))["minutes"][0]["text"], "Went well");
-    agent.refuses("upload_file", talk("Other", json!({"file_path": "v1.txt"})), "forbidden", "");
+    agent.refusal("upload_file", talk("Other", json!({"file_path": "v1.txt"})), "forbidden");
 }

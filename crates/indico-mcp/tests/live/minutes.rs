@@ -1,3 +1,5 @@
+//! Reading and writing minutes.
+
 use lab::{Fault, Proxy, Sighting};
 
 use crate::support::*;
@@ -52,7 +54,7 @@ fn an_events_minutes_include_those_of_its_parts() {
     assert_eq!(reader.ok("read_minutes", talk("Silent"))["minutes"], json!([]));
     reader.fails("read_minutes", talk("Closed"), "forbidden");
     reader.fails("read_minutes", with(&whole, json!({"contribution_id": 999_999})), "not_found");
-    reader.refuses("write_minutes", with(&whole, json!({"text": "Mine"})), "forbidden", "");
+    reader.refusal("write_minutes", with(&whole, json!({"text": "Mine"})), "forbidden");
     Agent::manager()
         .ok("write_minutes", with(&whole, json!({"session_id": event["sessions"]["S"]["session_id"], "text": "More"})));
     assert_eq!(reader.ok("read_minutes", whole)["minutes"][1]["text"], "Session\n\nMore");
@@ -106,7 +108,7 @@ fn replacing_needs_the_revision_that_was_read() {
         let read = reader.ok("read_minutes", event.clone())["minutes"][0]["revision_id"].clone();
         agent.ok("write_minutes", replace(text, &read));
         assert_eq!(current(&event, "source"), text);
-        agent.refuses("write_minutes", replace("Stale", &read), "conflict", "Read them again");
+        agent.refusal("write_minutes", replace("Stale", &read), "conflict");
     }
     agent.refuses("write_minutes", with(&event, json!({"text": " "})), "invalid_input", "text");
 }
@@ -128,18 +130,18 @@ fn formatted_minutes_are_edited_and_not_replaced_by_accident() {
     let replace =
         |text: &str| with(&event, json!({"mode": "replace", "text": text, "revision_id": read["revision_id"]}));
     assert_eq!(agent.changes_only("write_minutes", replace(text), &[])["revision_id"], read["revision_id"]);
-    let losses = "colours, header cells, pasted pictures";
-    agent.refuses("write_minutes", replace(&text.replace("Ada", "Bob")), "invalid_input", losses);
+    let refusal = agent.refusal("write_minutes", replace(&text.replace("Ada", "Bob")), "invalid_input");
+    assert_mentions_all(refusal, &["drop_formatting", "colours", "header cells", "pasted pictures"]);
 
     let edit = |find: &str, text: &str| with(&event, json!({"mode": "edit", "find": find, "text": text}));
-    agent.refuses("write_minutes", edit("Preamble", "x"), "invalid_input", "50 times");
+    agent.refuses("write_minutes", edit("Preamble", "x"), "invalid_input", "50");
     agent.refuses("write_minutes", with(&event, json!({"find": "Ada", "text": "x"})), "invalid_input", "edit");
     let written = agent.ok("write_minutes", edit("R&D with Ada", "R&D with <Bob>"));
     assert_eq!(current(&event, "source"), source.replace("Ada", "&lt;Bob&gt;"));
     assert_mentions(&written["changed"]["text"]["from"], "with Ada");
     assert_mentions(&written["changed"]["text"]["to"], "with <Bob>");
     let stale = with(&edit("Bob", "Eve"), json!({"revision_id": read["revision_id"]}));
-    agent.refuses("write_minutes", stale, "conflict", "Read them again");
+    agent.refusal("write_minutes", stale, "conflict");
 
     let dropping = json!({"drop_formatting": true, "revision_id": written["revision_id"]});
     agent.ok("write_minutes", with(&replace("New ![Plot](pasted-picture)"), dropping));

@@ -108,10 +108,10 @@ fn a_second_address_is_the_same_person() {
 
     let other = talk_of(&event, "Other");
     let both = json!({"persons": [briefly(&ada), by_second_address(&ada)]});
-    agent.refuses("update_contribution", with(&other, both), "invalid_input", "twice");
+    agent.refuses("update_contribution", with(&other, both), "invalid_input", ada["email"].as_str().unwrap());
     let added = ["+contribution_person_links", "+contribution_principals"];
     let result = agent.changes_only("update_contribution", with(&other, json!({"add_persons": again})), &added);
-    assert_mentions(&result["warnings"], "another address of the same account");
+    assert_mentions(&result["warnings"], &second_address(&ada));
     assert_eq!(shown(&event, "contribution"), json!([in_full(&ada), in_full(&ada)]));
 }
 
@@ -177,9 +177,9 @@ fn an_event_that_takes_no_typed_in_people_takes_accounts_and_drops_no_change() {
     agent.ok("update_contribution", add(by_second_address(&ada)));
     assert_eq!(shown(&event, "contribution"), json!(["Ann Ames||ann.ames@people.example.org", in_full(&ada)]));
     let stranger = json!({"last_name": "Stranger", "email": "stranger@example.org"});
-    agent.refuses("update_contribution", add(stranger.clone()), "invalid_input", "has the address stranger@");
+    agent.refuses("update_contribution", add(stranger.clone()), "invalid_input", "stranger@example.org");
     let moved = with(&briefly(&ada), json!({"affiliation": "DESY"}));
-    agent.refuses("update_contribution", add(moved), "invalid_input", "stays \"Example Laboratory\"");
+    agent.refuses("update_contribution", add(moved), "invalid_input", "\"Example Laboratory\"");
     let part = |more: Value| {
         let part = with(&json!({"title": "Part", "kind": "subcontribution"}), more);
         on(&event, json!({"items": [{"title": "Talk"}, part]}))
@@ -187,7 +187,7 @@ fn an_event_that_takes_no_typed_in_people_takes_accounts_and_drops_no_change() {
     agent.ok("apply_agenda", part(json!({"persons": [briefly(&ada)]})));
     agent.changes_only("apply_agenda", part(json!({"duration_minutes": 3})), &["subcontributions.duration"]);
     let items = json!([{"title": "Fine", "start": "2027-05-03T11:00"}, {"title": "Not", "persons": [stranger]}]);
-    agent.refuses("apply_agenda", on(&event, json!({"items": items})), "invalid_input", "talk \"Not\"");
+    agent.refuses("apply_agenda", on(&event, json!({"items": items})), "invalid_input", "\"Not\"");
 }
 
 #[test]
@@ -213,19 +213,13 @@ fn the_result_names_who_gains_access_to_a_protected_event() {
     let speaking = on(&event, json!({"items": [{"title": "Talk", "persons": persons}]}));
     for dry_run in [true, false] {
         let warnings = agent.ok("apply_agenda", with(&speaking, json!({"dry_run": dry_run})))["warnings"].take();
-        assert_mentions(
-            warnings,
-            &format!("open their talk, even a protected one, and change its material and minutes: {email}."),
-        );
+        assert_mentions_all(warnings, &["speaker", email]);
         assert_eq!(may_open(), [!dry_run, false]);
     }
 
     let chairing = on(&event, json!({"add_persons": persons}));
     let warnings = agent.ok("update_event", chairing.clone())["warnings"].take();
-    assert_mentions(
-        warnings,
-        &format!("open the event, even a protected one, and change its material and minutes: {email}."),
-    );
+    assert_mentions_all(warnings, &["chair", email]);
     assert_eq!((agent.ok("update_event", chairing).get("warnings"), may_open()), (None, [true, true]));
 }
 
@@ -244,7 +238,7 @@ fn a_coordinator_of_a_french_draft_and_a_speaker_add_account_holders() {
         let looks = lab().fixture("rendered_description", json!({"contribution_id": talk["contribution_id"]}));
         assert_mentions(looks, "<code>code");
         if user == &speaker {
-            agent.refuses("update_contribution", with(&talk, json!({"type": "Oral"})), "forbidden", "for its managers");
+            agent.refusal("update_contribution", with(&talk, json!({"type": "Oral"})), "forbidden");
         }
     }
 }

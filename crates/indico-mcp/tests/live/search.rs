@@ -76,7 +76,7 @@ fn the_whole_site_is_searched_in_the_index_with_local_times() {
     assert!(found[2]["url"].as_str().unwrap().starts_with(&format!("{}/event/", lab().url())));
     assert_eq!(titles(&mut agent, json!({"query": "bilby \"C++\""})), json!(["Bilby in C++"]));
     assert_eq!(titles(&mut agent, json!({"query": "bilby/x it's (!) a:b \\"})), json!([]));
-    assert_mentions(&agent.ok("search", json!({"query": "a", "kind": "contribution"}))["warnings"], "Not complete");
+    assert_mentions(&agent.ok("search", json!({"query": "a", "kind": "contribution"}))["warnings"], "category_id");
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_search_plugins_hits_are_kept_with_their_highlights() {
     let found = agent.all("search", json!({"query": "fulltext C++"}), "results");
     assert_eq!(each(&found, "attachment_id"), json!([null, event["files"]["slides.txt"]["attachment_id"]]));
     assert_eq!(found[0]["snippet"], "We chose C++ today");
-    assert_mentions(&agent.ok("search", json!({"query": "fulltext common"}))["warnings"], "the 100 most relevant");
+    assert_mentions(&agent.ok("search", json!({"query": "fulltext common"}))["warnings"], "100");
 }
 
 #[test]

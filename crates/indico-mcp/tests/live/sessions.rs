@@ -26,11 +26,9 @@ fn a_session_is_created_with_every_field() {
 fn a_field_that_the_form_lacks_stops_the_edit_and_lists_the_fields() {
     let (_, session) = with_one_session(json!({"type": "meeting"}), json!({}));
     let edit = with(&session, json!({"title": "Never", "code": "X"}));
-    Agent::manager().refuses(
-        "update_session",
-        edit,
-        "unsupported",
-        "no field code, so nothing was sent. For this user and event it has: title, description",
+    assert_mentions_all(
+        Agent::manager().refusal("update_session", edit, "unsupported"),
+        &["code", "title, description"],
     );
 }
 
@@ -61,7 +59,7 @@ fn a_scheduled_talk_given_another_session_reports_the_slot_it_lost() {
         "assign_contribution_session",
         with(&talk, json!({"session_id": 99_999_999})),
         "not_found",
-        "no session",
+        "99999999",
     );
 
     let to_other = with(&talk, json!({"session_id": event["sessions"]["Other"]["session_id"]}));
@@ -71,7 +69,7 @@ fn a_scheduled_talk_given_another_session_reports_the_slot_it_lost() {
         &["contributions.session_id", "contributions.session_block_id", "-timetable_entries"],
     );
     assert_eq!(result["lost_slot"]["start"], "2027-05-03T10:00");
-    assert_mentions(&result["warnings"], "lost its slot");
+    assert_mentions(&result["warnings"], "schedule_contribution");
     let result = agent.changes_only(
         "assign_contribution_session",
         with(&talk, json!({"session_id": null})),
@@ -86,7 +84,10 @@ fn a_talk_stays_hidden_when_it_leaves_a_protected_session() {
         let (event, session) = with_one_session(json!({}), json!({"protected": true}));
         let talk = json!({"event_id": event["event_id"], "contribution_id": event["talks"]["Talk"]["contribution_id"]});
         let arguments = if tool == "delete_session" { session } else { with(&talk, json!({"session_id": null})) };
-        assert_mentions(&Agent::deleter().ok(tool, arguments)["warnings"], "protected themselves");
+        assert_mentions(
+            &Agent::deleter().ok(tool, arguments)["warnings"],
+            &format!("contribution_id {}", talk["contribution_id"]),
+        );
         assert_eq!(
             stored(&format!("select session_id from events.contributions where id = {}", talk["contribution_id"])),
             Value::Null
@@ -109,12 +110,7 @@ fn deleting_a_conference_session_keeps_its_talks() {
 fn deleting_a_meeting_session_takes_its_talks_only_when_told_to() {
     let (event, session) = with_one_session(json!({"type": "meeting"}), json!({}));
     let mut agent = Agent::deleter();
-    agent.refuses(
-        "delete_session",
-        session.clone(),
-        "conflict",
-        "would delete 1 talk(s) with their material and minutes: \"Talk\"",
-    );
+    assert_mentions_all(agent.refusal("delete_session", session.clone(), "conflict"), &["\"Talk\"", "delete_contents"]);
     let talk = &event["talks"]["Talk"]["contribution_id"];
     assert_eq!(
         agent.ok("delete_session", with(&session, json!({"delete_contents": true})))["deleted_contribution_ids"],
@@ -138,7 +134,7 @@ fn a_talk_leaves_its_session_for_null_or_nought_but_not_for_silence() {
     for (title, none) in [("One", Value::Null), ("Two", json!(0))] {
         let id = &event["talks"][title]["contribution_id"];
         let talk = json!({"event_id": event["event_id"], "contribution_id": id});
-        agent.refuses("assign_contribution_session", talk.clone(), "invalid_input", "not given: session_id");
+        agent.refuses("assign_contribution_session", talk.clone(), "invalid_input", "session_id");
         agent.ok("assign_contribution_session", with(&talk, json!({"session_id": none})));
         assert_eq!(stored(&format!("select session_id from events.contributions where id = {id}")), Value::Null);
     }

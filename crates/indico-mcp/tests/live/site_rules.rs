@@ -71,7 +71,7 @@ fn an_affiliation_must_be_predefined_if_the_site_says_so() {
 fn an_address_is_not_taken_for_a_name() {
     let event = lab().fixture("event", json!({}));
     let chair = on(&event, json!({"persons": [{"last_name": "reader@example.org"}]}));
-    Agent::manager().refuses("update_event", chair, "invalid_input", "Give it as email");
+    Agent::manager().refuses("update_event", chair, "invalid_input", "last_name");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn an_affiliation_from_before_the_sites_rule_stops_no_other_edit() {
     agent.changes_only("update_contribution", with(&talk, json!({"title": "New"})), &["contributions.title"]);
     let more = with(&talk, json!({"add_persons": [{"last_name": "Best"}]}));
     if lab().is_real_site() {
-        agent.refuses("update_contribution", more, "invalid_input", "\"Closed Institute\" of Ann Ames");
+        agent.refuses("update_contribution", more, "invalid_input", "\"Closed Institute\"");
     } else {
         agent.changes_only("update_contribution", more, &["+persons", "+contribution_person_links"]);
     }
@@ -91,7 +91,7 @@ fn an_affiliation_from_before_the_sites_rule_stops_no_other_edit() {
 fn a_type_in_an_event_without_types_names_that() {
     let (_, talk) = with_one_talk(json!({}));
     let typed = with(&talk, json!({"type": "Oral"}));
-    Agent::manager().refuses("update_contribution", typed, "invalid_input", "has no contribution types");
+    Agent::manager().refuses("update_contribution", typed, "invalid_input", "type:");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_break_of_no_length_is_created_edited_moved_and_handed_back() {
     let (bell, talk) = (json!({"title": "Bell", "kind": "break", "start": "2027-05-03T12:00"}), json!({"title": "B"}));
     let instant = |item: &Value| on(&event, json!({"items": [with(item, json!({"duration_minutes": 0}))]}));
     agent.ok("apply_agenda", instant(&bell));
-    agent.refuses("apply_agenda", instant(&talk), "invalid_input", "only a break");
+    agent.refuses("apply_agenda", instant(&talk), "invalid_input", "duration_minutes");
     assert_eq!(
         outline(&event),
         [

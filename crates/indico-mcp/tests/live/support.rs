@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use lab::{Change, Lab};
+use lab::{Change, Lab, Mail};
+use tempfile::TempDir;
 
 pub use crate::common::*;
 
@@ -20,6 +21,11 @@ pub fn stored(query: &str) -> Value {
 /// A new account with its own token and mailbox.
 pub fn account(name: &str) -> Value {
     lab().fixture("user", json!({"name": name}))
+}
+
+/// What an account or a registrant has been sent so far.
+pub fn mails(person: &Value) -> Vec<Mail> {
+    lab().mails_to(person["email"].as_str().unwrap())
 }
 
 impl Agent {
@@ -42,6 +48,13 @@ impl Agent {
         Self::with(&[("INDICO_TOKEN", user["token"].as_str().unwrap())])
     }
 
+    /// With an upload folder that holds these files, by name and content, for as long as it is kept.
+    pub fn uploading(token: &str, files: &[(&str, &str)]) -> (Self, TempDir) {
+        let folder = TempDir::new().unwrap();
+        files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
+        (Self::with(&[("INDICO_TOKEN", token), ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())]), folder)
+    }
+
     pub fn anonymous() -> Self {
         Self::with(&[])
     }
@@ -51,12 +64,19 @@ impl Agent {
         Self::at(lab().url(), settings)
     }
 
-    /// A call that must fail with `code`, say `words`, and leave every row of its event as it was.
+    /// A call that must fail with `code` and leave every row of its event as it was. Gives the message.
     #[track_caller]
-    pub fn refuses(&mut self, tool: &str, arguments: Value, code: &str, words: &str) {
+    pub fn refusal(&mut self, tool: &str, arguments: Value, code: &str) -> String {
         let before = lab().snapshot(arguments["event_id"].clone());
-        assert_mentions(self.fails(tool, arguments.clone(), code), words);
+        let message = self.fails(tool, arguments.clone(), code);
         assert_eq!(before.diff(&lab().snapshot(arguments["event_id"].clone())), []);
+        message
+    }
+
+    /// A [refusal](Self::refusal) whose message must name a value, an id, a parameter or a setting.
+    #[track_caller]
+    pub fn refuses(&mut self, tool: &str, arguments: Value, code: &str, named: &str) {
+        assert_mentions(self.refusal(tool, arguments, code), named);
     }
 
     /// A call after which exactly these columns (`contributions.title`) and rows (`+persons`, `-persons`) of its

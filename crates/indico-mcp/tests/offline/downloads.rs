@@ -55,10 +55,10 @@ fn a_sign_in_page_or_half_a_file_is_neither_read_nor_kept() {
     for (indico, code, words) in [
         (redirecting(&gateway), "unavailable", "sign-in"),
         (gateway, "unavailable", "sign-in"),
-        (server("200 OK\r\nContent-Type: application/json", "{}").0, "unavailable", "in place of the file"),
-        (redirecting("/login"), "auth", "sign in"),
-        (redirecting(&storage), "unavailable", "storage"),
-        (file("999", "The start"), "unavailable", "broke off"),
+        (server("200 OK\r\nContent-Type: application/json", "{}").0, "unavailable", "sign-in"),
+        (redirecting("/login"), "auth", "token"),
+        (redirecting(&storage), "unavailable", "403"),
+        (file("999", "The start"), "unavailable", "9 bytes"),
         (file("2000000000", ""), "too_large", "limit"),
     ] {
         let folder = TempDir::new().unwrap();

@@ -18,7 +18,7 @@ fn a_prompt_is_offered_only_with_all_its_tools() {
     let mut agent = Agent::at(NO_INDICO, &[("INDICO_TOOLSETS", "agenda")]);
     assert_eq!(offered(&mut agent), json!(["chase_slides"]));
     let refusal = agent.mcp.request("prompts/get", json!({"name": "meeting_digest", "arguments": {"category": "4"}}));
-    assert_mentions(&refusal["error"]["message"], "There is no prompt");
+    assert_mentions(&refusal["error"]["message"], "meeting_digest");
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn a_prompt_carries_its_arguments_and_defaults() {
 
     let refusal = mcp.request("prompts/get", json!({"name": "build_agenda", "arguments": {"event": 7, "agenda": " "}}));
     assert_eq!(refusal["error"]["code"], -32602);
-    assert_mentions(&refusal["error"]["message"], "agenda is required");
+    assert_mentions(&refusal["error"]["message"], "agenda");
 
     let typed =
         json!({"ref": {"type": "ref/prompt", "name": "meeting_digest"}, "argument": {"name": "since", "value": "-3"}});

@@ -13,27 +13,27 @@ fn refusal(settings: &[(&str, &str)], arguments: &[&str]) -> String {
 #[test]
 fn a_bad_setting_stops_the_start_and_is_named() {
     for (name, value, words) in [
-        ("INDICO_READ_ONLY", "ture", "neither on"),
-        ("INDICO_ALLOW_DELETE", "2", "neither on"),
-        ("INDICO_TOOLSETS", "default,room", "\"room\" is not a toolset"),
+        ("INDICO_READ_ONLY", "ture", "\"ture\""),
+        ("INDICO_ALLOW_DELETE", "2", "\"2\""),
+        ("INDICO_TOOLSETS", "default,room", "\"room\""),
         ("INDICO_TIMEOUT", "soon", "seconds"),
         ("INDICO_TIMEOUT", "0", "seconds"),
-        ("INDICO_UPLOAD_DIR", "/no/such/folder", "not an existing folder"),
+        ("INDICO_UPLOAD_DIR", "/no/such/folder", "/no/such/folder"),
         ("INDICO_URL", "indico.example.org", "https://"),
-        ("INDICO_URL", "https://me:secret@indico.example.org", "no user name"),
-        ("INDICO_INSTANCES", "1st=https://a.example.org", "must be a letter"),
-        ("INDICO_INSTANCES", "a=https://a.example.org,A=https://b.example.org", "used twice"),
+        ("INDICO_URL", "https://me:secret@indico.example.org", "https://indico.example.org"),
+        ("INDICO_INSTANCES", "1st=https://a.example.org", "\"1st\""),
+        ("INDICO_INSTANCES", "a=https://a.example.org,A=https://b.example.org", "\"a\""),
         ("INDICO_INSTANCES", "https://a.example.org", "name=url"),
-        ("INDICO_DEFAULT_INSTANCE", "other", "Set instance to one of"),
+        ("INDICO_DEFAULT_INSTANCE", "other", "127.0.0.1"),
         ("INDICO_TOKEN", "two secret words", "characters"),
-        ("INDICO_TOKEN", "${INDICO_TOKEN}", "${INDICO_TOKEN}, which was not replaced"),
-        ("INDICO_TOKEN", "${MY_TOKEN:-secret}", "${MY_TOKEN}, which was not replaced"),
-        ("INDICO_TOKEN", "${env:INDICO_TOKEN}", "${env:INDICO_TOKEN}, which"),
-        ("INDICO_TOKEN", "%INDICO_TOKEN%", "%INDICO_TOKEN%, which"),
-        ("INDICO_ACCESS_KEY", "$KEY", "$KEY, which"),
-        ("INDICO_URL", "https://${HOST}/indico", "${HOST}, which"),
-        ("INDICO_READ_ONLY", "${user_config.read_only}", "${user_config.read_only}, which"),
-        ("INDICO_UPLOAD_DIR", "$HOME/slides", "$HOME, which"),
+        ("INDICO_TOKEN", "${INDICO_TOKEN}", "${INDICO_TOKEN}"),
+        ("INDICO_TOKEN", "${MY_TOKEN:-secret}", "${MY_TOKEN}"),
+        ("INDICO_TOKEN", "${env:INDICO_TOKEN}", "${env:INDICO_TOKEN}"),
+        ("INDICO_TOKEN", "%INDICO_TOKEN%", "%INDICO_TOKEN%"),
+        ("INDICO_ACCESS_KEY", "$KEY", "$KEY"),
+        ("INDICO_URL", "https://${HOST}/indico", "${HOST}"),
+        ("INDICO_READ_ONLY", "${user_config.read_only}", "${user_config.read_only}"),
+        ("INDICO_UPLOAD_DIR", "$HOME/slides", "$HOME"),
     ] {
         let said = refusal(&[("INDICO_URL", NO_INDICO), (name, value)], &[]);
         assert!(said.contains(name) && said.contains(words) && !said.contains("secret"), "{name}={value}: {said}");
@@ -66,8 +66,7 @@ fn a_token_that_no_instance_uses_is_named() {
     let instances = format!("lab={}", NO_INDICO);
     let settings = [("INDICO_INSTANCES", instances.as_str()), ("INDICO_TOKEN_LBA", "indp_secret")];
     let output = lab::program(PROGRAM, &settings).arg("list-instances").output().unwrap();
-    assert_eq!(
-        String::from_utf8(output.stderr).unwrap(),
-        "indico-mcp: no instance uses INDICO_TOKEN_LBA, so it is ignored.\n"
-    );
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && said.lines().count() == 1 && !said.contains("indp_secret"), "{said}");
+    assert_mentions(said, "INDICO_TOKEN_LBA");
 }

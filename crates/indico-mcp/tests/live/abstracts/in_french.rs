@@ -36,7 +36,7 @@ impl Call {
     }
 
     fn mails(&self) -> usize {
-        lab().mails_to(self.ada["email"].as_str().unwrap()).len()
+        mails(&self.ada).len()
     }
 }
 

@@ -15,7 +15,7 @@ fn a_call_that_was_turned_off_comes_back_only_when_asked() {
         manager.ok(&tool, with(&event, json!({"open": true})));
         lab().fixture("feature_off", with(&event, json!({"feature": feature})));
         let refusal = manager.fails(&tool, with(&event, json!({"rating_questions": ["Novelty"]})), "conflict");
-        assert_mentions(refusal, "earlier call");
+        assert_mentions(refusal, "open: true");
         assert!(!is_on());
 
         let later = manager.ok(&tool, with(&event, json!({"start": "2036-01-10T09:00"})));
@@ -51,7 +51,7 @@ fn an_accepted_abstract_is_not_shown_to_a_sessions_outside_readers() {
     manager.opens_nothing("set_call_for_abstracts", with(&event, json!({"rating_questions": ["Novelty"]})));
     let id = &submit(&mut manager, &event, json!({"title": "Secret"}))["abstract_id"];
     let accepting = with(&event, json!({"abstract_ids": [id], "action": "accept"}));
-    manager.refuses("judge_abstracts", with(&accepting, shared), "conflict", "Accept without session_id");
+    manager.refuses("judge_abstracts", with(&accepting, shared), "conflict", "session_id");
     let accepted = manager.opens_nothing_to(&guest["user_id"], "judge_abstracts", with(&accepting, own.clone()));
     let talk = &accepted["judged"][0]["contribution_id"];
     assert_eq!(stored(&format!("select session_id from events.contributions where id = {talk}")), own["session_id"]);
@@ -71,14 +71,35 @@ fn times_far_from_the_event_are_those_of_indicos_clock() {
 fn what_the_event_lacks_is_named_with_the_next_step() {
     let ((event, _), mut manager) = (conference(), Agent::manager());
     let staffed = json!({"title": "Sensors", "reviewers": [account("Rex Reviewer")["email"]]});
-    manager.refuses("create_track", with(&event, staffed), "disabled", "first with set_call_for_abstracts");
+    manager.refuses("create_track", with(&event, staffed), "disabled", "set_call_for_abstracts");
     let track = manager.ok("create_track", with(&event, json!({"title": "Sensors"})))["track_id"].clone();
     assert_eq!(each(&manager.ok("list_tracks", event.clone())["tracks"], "track_id"), json!([track]));
 
     manager.ok("set_call_for_abstracts", with(&event, json!({"open": true})));
     let typed = json!({"title": "T", "description": "Text", "type": "Poster"});
-    manager.refuses("submit_abstract", with(&event, typed), "invalid_input", "offers no types");
+    manager.refuses("submit_abstract", with(&event, typed), "invalid_input", "type:");
     let id = &submit(&mut manager, &event, json!({"title": "T"}))["abstract_id"];
     let typed = json!({"abstract_ids": [id], "action": "accept", "type": "Poster"});
-    manager.refuses("judge_abstracts", with(&event, typed), "invalid_input", "offers no types");
+    manager.refuses("judge_abstracts", with(&event, typed), "invalid_input", "type:");
+}
+
+#[test]
+fn a_call_opens_with_its_end_and_questions() {
+    let opening = json!({"open": true, "end": "2036-04-03T23:59", "rating_questions": ["Novelty", "Clarity"]});
+    let call = Agent::manager().ok("set_call_for_abstracts", with(&conference().0, opening));
+    assert_eq!(
+        json!([call["open"], call["end"], call["review_questions"]]),
+        json!([true, "2036-04-03T23:59", ["Novelty", "Clarity"]])
+    );
+}
+
+#[test]
+fn a_closed_call_takes_abstracts_only_from_managers() {
+    let ((event, _), mut manager) = (conference(), Agent::manager());
+    manager.ok("set_call_for_abstracts", with(&event, json!({"open": true, "end": "2036-04-03T23:59"})));
+    let closed = manager.ok("set_call_for_abstracts", with(&event, json!({"open": false})));
+    assert_eq!(closed["changed"]["open"]["to"], false);
+    let late = with(&event, json!({"title": "Late", "description": "Text"}));
+    Agent::of(&account("Ada Author")).refuses("submit_abstract", late.clone(), "forbidden", "closed");
+    manager.ok("submit_abstract", late);
 }

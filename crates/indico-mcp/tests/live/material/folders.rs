@@ -1,6 +1,6 @@
 //! Material in folders that are hidden, protected or have readers of their own.
 
-use super::{attachment, column, uploader};
+use super::{attachment, column};
 use crate::support::*;
 
 fn file_in(folder: &str, title: &str, more: Value) -> Value {
@@ -27,10 +27,10 @@ fn material_does_not_move_to_where_more_people_see_it() {
     set_folder_of(&event, "other.txt", json!({"hidden": true}));
     set_folder_of(&event, "unseen.txt", json!({"always_visible": false}));
     let mut agent = Agent::manager();
-    for title in ["hidden.txt", "own.txt", "unseen.txt"] {
+    for (title, home) in [("hidden.txt", "\"Hidden\""), ("own.txt", "\"Hidden\""), ("unseen.txt", "\"Unseen\"")] {
         for folder in ["", "Open", "New", "Committee"] {
             let edit = attachment(&event, title, json!({"folder": folder, "title": "Renamed"}));
-            agent.refuses("update_material", edit, "conflict", "hides this material");
+            agent.refuses("update_material", edit, "conflict", home);
         }
     }
     for title in ["hidden.txt", "open.txt"] {
@@ -53,13 +53,13 @@ fn protected_material_does_not_move_to_a_folder_with_its_own_readers() {
         set_folder_of(&event, "guests.txt", json!({"reader_id": lab().seed()["users"]["reader"]["user_id"]}));
         let to = |folder: &str| attachment(&event, "plan.txt", json!({"folder": folder}));
         if protected {
-            agent.refuses("update_material", to("Guests"), "conflict", "readers of its own");
+            agent.refuses("update_material", to("Guests"), "conflict", "\"Guests\"");
         }
         let allowed = if protected { "Managers" } else { "Guests" };
         assert_eq!(column(&agent.opens_nothing("update_material", to(allowed)), "d.title"), allowed);
         let link =
             json!({"event_id": event["event_id"], "url": "https://example.org/", "title": "Site", "folder": "Guests"});
-        assert_mentions(&agent.ok("add_link", link)["warnings"], "its own readers");
+        assert_mentions(&agent.ok("add_link", link)["warnings"], "readers");
     }
 }
 
@@ -75,7 +75,7 @@ fn hidden_material_is_listed_found_and_read_by_its_managers_alone() {
     set_folder_of(&event, "unseen.txt", json!({"always_visible": false}));
     let whole = json!({"event_id": event["event_id"]});
     let talk = with(&whole, json!({"contribution_id": event["talks"]["T"]["contribution_id"]}));
-    let (mut agent, _folder) = uploader(lab().token("manager"), &[("draft 1.txt", "Newer")]);
+    let (mut agent, _folder) = Agent::uploading(lab().token("manager"), &[("draft 1.txt", "Newer")]);
 
     let url = "https://example.org/wiki?a=1&b=2";
     let link = agent.opens_nothing("add_link", with(&talk, json!({"url": url, "title": "Wiki", "folder": "drafts"})));

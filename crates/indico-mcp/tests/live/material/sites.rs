@@ -2,14 +2,14 @@
 
 use tempfile::TempDir;
 
-use super::{attachment, column, uploader};
+use super::{attachment, column};
 use crate::support::*;
 
 #[test]
 fn a_box_that_a_plugin_ticks_stays_ticked() {
     let event = json!({"event_id": lab().fixture("event", json!({}))["event_id"]});
     lab().fixture("conversion_box", event.clone());
-    let (mut agent, _folder) = uploader(lab().token("manager"), &[("talk.pptx", "Slides")]);
+    let (mut agent, _folder) = Agent::uploading(lab().token("manager"), &[("talk.pptx", "Slides")]);
     agent.ok("upload_file", with(&event, json!({"file_path": "talk.pptx", "folder": "Slides"})));
     agent.ok("add_link", with(&event, json!({"url": "https://example.org/talk.pptx", "title": "Copy"})));
     assert_eq!(lab().fixture("conversion_box", event), json!([true, true]));
@@ -47,7 +47,7 @@ fn a_speaker_who_may_see_only_their_own_talk_works_with_it() {
         let event = lab().fixture("event", with(&header, json!({"entries": entries})));
         let whole = json!({"event_id": event["event_id"]});
         let talk = |title: &str| with(&whole, json!({"contribution_id": event["talks"][title]["contribution_id"]}));
-        let (mut agent, _folder) = uploader(user["token"].as_str().unwrap(), &[("slides.txt", "Slides")]);
+        let (mut agent, _folder) = Agent::uploading(user["token"].as_str().unwrap(), &[("slides.txt", "Slides")]);
 
         let slides = agent.ok("upload_file", with(&talk(&word), json!({"file_path": "slides.txt"})));
         assert_eq!(column(&slides, "d.contribution_id"), talk(&word)["contribution_id"]);

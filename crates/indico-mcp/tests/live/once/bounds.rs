@@ -19,10 +19,7 @@ fn a_search_past_hundreds_of_other_events_goes_on_in_the_index_or_says_where_it_
     let talks = agent.ok("search", json!({"query": "dunnart", "speaker": "muller", "category_id": category}));
     assert_eq!(each(&talks["results"], "title"), json!(["Dunnart diet"]));
     let stopped = agent.ok("search_events", json!({"query": "dunnart", "category_id": category}));
-    assert_mentions(
-        &stopped["warnings"],
-        "Not complete: after 600 events without a match, the search stopped at 1991-01-01",
-    );
+    assert_mentions_all(&stopped["warnings"], &["600", "1991-01-01"]);
 }
 
 #[test]

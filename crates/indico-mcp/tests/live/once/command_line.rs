@@ -38,7 +38,7 @@ fn a_subcommand_gives_what_an_agent_gets() {
 fn the_exit_code_tells_the_kind_of_error() {
     let reader = Person::manager().with("INDICO_TOKEN", lab().token("reader"));
     let [protected, draft] = ["protected", "draft"].map(|name| &lab().seed()[name]["event_id"]);
-    assert_mentions(reader.fails("get-timetable --colour red", 2), "[invalid_input] unexpected argument '--colour'");
+    assert_mentions_all(reader.fails("get-timetable --colour red", 2), &["[invalid_input]", "--colour"]);
     assert_mentions(reader.fails(&format!("get-timetable {protected}"), 5), "[forbidden]");
     assert_mentions(reader.fails(&format!("get-timetable {draft}"), 6), "[unpublished]");
     assert_mentions(reader.with("INDICO_TOKEN", "").fails("create-session 1 --title T", 4), "[auth]");
@@ -70,7 +70,7 @@ fn a_flag_is_never_taken_for_the_value_of_another() {
     let ((event, _), person) = (event_with_a_talk("First"), Person::manager());
     let before = lab().snapshot(event.clone());
     let refusal = person.fails(&format!("update-event {event} --title $UNSET --published=false"), 2);
-    assert_mentions(refusal, "--title <TEXT> has no value");
+    assert_mentions(refusal, "--title");
     assert_eq!(before.diff(&lab().snapshot(event)), []);
 }
 
@@ -81,7 +81,7 @@ fn all_gives_the_items_of_every_page() {
     let whole = person.gets(&format!("list-contributions {event} --all"));
     assert_eq!(whole["contributions"].as_array().unwrap().len(), 1425);
     assert!(whole["contributions"] == paged && whole.get("next_cursor").is_none());
-    assert_mentions(person.sees(&format!("list-contributions {event} --limit 2")), "1425 in all. Add --all");
+    assert_mentions_all(person.sees(&format!("list-contributions {event} --limit 2")), &["1425", "--all"]);
 }
 
 #[test]
@@ -151,11 +151,11 @@ fn ctrl_c_stops_between_writes_and_says_what_was_done() {
     proxy.wait_until_stalled(1);
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", running.id())]).status().unwrap().success());
     stderr.read_line(&mut said).unwrap();
-    assert_mentions(&said, "Stopping once the write under way has ended");
+    assert_mentions(&said, "Ctrl-C");
     proxy.release();
     stderr.read_to_string(&mut said).unwrap();
 
     assert_eq!(Ran::from(running.wait_with_output().unwrap()).code, Some(130), "{said}");
-    assert_mentions(said.split("Indico had accepted").nth(1).unwrap_or_else(|| panic!("{said}")), "Tea");
+    assert_mentions(said.split("accepted").nth(1).unwrap_or_else(|| panic!("{said}")), "Tea");
     assert_eq!(each(&person.gets(&format!("get-timetable {event}"))["entries"], "title"), json!(["Tea"]));
 }

@@ -40,7 +40,7 @@ fn a_read_is_repeated_through_passing_faults_but_not_for_ever() {
 fn a_long_retry_after_is_passed_on_instead_of_ignored() {
     let (proxy, mut agent, event, request) = reading();
     proxy.arm(times(1, &request, &Fault::Status(429, "Retry-After: 600\r\n".to_owned())));
-    assert_mentions(agent.fails("get_timetable", event, "unavailable"), "in 600 s");
+    assert_mentions(agent.fails("get_timetable", event, "unavailable"), "600 s");
     assert_eq!(proxy.seen().len(), 1);
 }
 
@@ -48,10 +48,8 @@ fn a_long_retry_after_is_passed_on_instead_of_ignored() {
 fn a_timeout_and_an_unreachable_server_are_explained() {
     let (proxy, _, event, request) = reading();
     proxy.arm(times(1, &request, &Fault::Stall));
-    assert_mentions(
-        behind(&proxy, "0.3").fails("get_timetable", event.clone(), "unavailable"),
-        "did not answer within 0.3 s (INDICO_TIMEOUT)",
-    );
+    let said = behind(&proxy, "0.3").fails("get_timetable", event.clone(), "unavailable");
+    assert_mentions_all(said, &["0.3 s", "INDICO_TIMEOUT"]);
     let closed = format!("http://{}/", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
     let said = Agent::at(&closed, &[]).fails("get_timetable", event, "unavailable");
     assert_mentions_all(said, &[&closed, "Connection refused"]);
@@ -63,7 +61,7 @@ fn a_bot_check_page_is_named_and_the_token_is_not_blamed() {
     for status in [200, 401, 403] {
         proxy.arm(times(1, &request, &Fault::status(status)));
         let said = agent.fails("get_timetable", event.clone(), "unavailable");
-        assert!(said.contains("sign-in or bot-check") && !said.contains("token"), "{said}");
+        assert!(said.contains("bot-check") && !said.contains("token"), "{said}");
     }
 }
 

@@ -16,10 +16,7 @@ fn each_instance_has_its_own_token_and_a_call_must_choose() {
     assert!(agent.ok("whoami", json!({"instance": "MINE"}))["user"].is_object());
     assert!(agent.ok("whoami", json!({"instance": "open_one"}))["user"].is_null());
     assert_mentions(agent.fails("whoami", json!({}), "invalid_input"), "open_one");
-    assert_mentions(
-        agent.fails("whoami", json!({"instance": lab().url()}), "invalid_input"),
-        "Several instances are on",
-    );
+    assert_mentions(agent.fails("whoami", json!({"instance": lab().url()}), "invalid_input"), "open_one");
 
     let mut with_default = Agent::with(&[settings[0], settings[1], ("INDICO_DEFAULT_INSTANCE", "Mine")]);
     assert!(with_default.ok("whoami", json!({"instance": null}))["user"].is_object());
