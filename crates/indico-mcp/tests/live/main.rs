@@ -35,6 +35,7 @@ mod programme;
 mod questions;
 mod reading_files;
 mod registrations;
+mod reviewing_previews;
 mod rich_text;
 mod rooms;
 mod search;
