@@ -42,10 +42,8 @@ fn closing_a_call_sets_its_end_and_reopening_takes_that_away() {
     for kind in ["abstracts", "papers"] {
         let ((_, event, mut organiser), tool) = (scene(&format!("{kind}_scene")), format!("set_call_for_{kind}"));
         let (preview, _) = preview_and_result(&mut organiser, &tool, with(&event, json!({"open": false})));
-        assert_eq!(
-            preview["changed"],
-            json!({"open": {"from": true, "to": false}, "end": {"from": null, "to": "now"}})
-        );
+        assert_eq!(preview["changed"], json!({"open": {"from": true, "to": false}}));
+        assert_mentions(&preview["warnings"], "Its end becomes");
         let changed = foreseen(&mut organiser, &tool, with(&event, json!({"open": true})));
         assert_eq!((&changed["open"]["to"], changed["end"].get("to")), (&json!(true), Some(&Value::Null)));
     }

@@ -1,5 +1,5 @@
-use indico::abstracts::{self, PreparedComment};
-use indico::reviewing::NewComment;
+use indico::abstracts::{self, NewComment};
+use indico::reviewing::CommentValues;
 use indico_model::reviewing::CommentVisibility;
 
 use super::result::AboutAbstract;
@@ -24,12 +24,12 @@ struct Parameters {
 
 struct Commenting {
     about: AboutAbstract,
-    comment: PreparedComment,
+    comment: NewComment,
 }
 
 async fn prepare(call: Call, Parameters { event_id, abstract_id, text, visibility }: Parameters) -> Result<Commenting> {
-    let (client, new) = (call.client(), NewComment { text, visibility });
-    let comment = PreparedComment::new(client, event_id, abstract_id, &new);
+    let (client, values) = (call.client(), CommentValues { text, visibility });
+    let comment = NewComment::prepare(client, event_id, abstract_id, &values);
     let (comment, zone) = with_zone(client, event_id, comment, just_now).await?;
     Ok(Commenting { about: AboutAbstract::new(client, event_id, abstract_id, zone), comment })
 }
@@ -41,7 +41,7 @@ impl Change for Commenting {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let added = self.comment.add(writer).await?;
+        let added = self.comment.create(writer).await?;
         Ok(Receipt::new(self.about.with(CommentResult::new(added, &self.about.timezone))))
     }
 }

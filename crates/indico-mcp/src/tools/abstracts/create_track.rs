@@ -1,5 +1,5 @@
-use indico::abstracts::teams::{self, TeamsChange, TeamsEdit};
-use indico::tracks::{self, NewTrack, TrackCreation};
+use indico::abstracts::teams::{self, TeamsEdit, TeamsUpdate};
+use indico::tracks::{self, NewTrack, TrackValues};
 use indico_model::reviewing::{TrackMember, TrackRole};
 use indico_model::{Email, Title};
 
@@ -40,8 +40,8 @@ struct Creation {
     title: Title,
     reviewers: Vec<Email>,
     conveners: Vec<Email>,
-    track: TrackCreation,
-    team: TeamsChange,
+    track: NewTrack,
+    team: TeamsUpdate,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
@@ -53,7 +53,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     }
     let team = team.prepare(client, event_id).await?;
     reviewing_teams::warn_of_access(client, event_id, &team.joining()).await;
-    let track = NewTrack { title: title.clone(), code, description }.prepare(client, event_id).await?;
+    let track = TrackValues { title: title.clone(), code, description }.prepare(client, event_id).await?;
     Ok(Creation { event_id, title, reviewers, conveners, track, team })
 }
 

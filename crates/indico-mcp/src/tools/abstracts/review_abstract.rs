@@ -1,4 +1,4 @@
-use indico::abstracts::{self, PreparedReview, ReviewEdit};
+use indico::abstracts::{self, ReviewEdit, ReviewUpdate};
 use indico_model::questions::Answer;
 use indico_model::reviewing::AbstractProposal;
 
@@ -32,7 +32,7 @@ struct Parameters {
 
 struct Reviewing {
     about: AboutAbstract,
-    review: PreparedReview,
+    review: ReviewUpdate,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Reviewing> {

@@ -1,6 +1,6 @@
 use indico::abstracts::notifications::{self, Templates};
-use indico::abstracts::teams::{self, TeamsChange, TeamsEdit};
-use indico::reviewing::{CallFor, PreparedCall};
+use indico::abstracts::teams::{self, TeamsEdit, TeamsUpdate};
+use indico::reviewing::{CallFor, CallUpdate};
 use indico_model::reviewing::TrackMember;
 
 use crate::tools::common::calls::{self, CallParameters, CallResult};
@@ -32,7 +32,7 @@ struct Parameters {
 
 struct Setup {
     event_id: EventId,
-    call: PreparedCall,
+    call: CallUpdate,
     teams: Teams,
     set_up_mail: bool,
 }
@@ -40,7 +40,7 @@ struct Setup {
 enum Teams {
     /// Their form exists only once the feature is on.
     Unchecked(TeamsEdit),
-    Prepared(TeamsChange),
+    Prepared(TeamsUpdate),
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Setup> {
@@ -55,7 +55,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Setup> {
     Ok(Setup { event_id, call, teams, set_up_mail: given.set_up_mail == Some(true) })
 }
 
-async fn prepare_teams(client: &Client, event: EventId, edit: &TeamsEdit) -> Result<TeamsChange> {
+async fn prepare_teams(client: &Client, event: EventId, edit: &TeamsEdit) -> Result<TeamsUpdate> {
     let teams = edit.prepare(client, event).await?;
     warn_of_access(client, event, &teams.joining()).await;
     Ok(teams)

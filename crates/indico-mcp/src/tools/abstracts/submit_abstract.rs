@@ -1,4 +1,4 @@
-use indico::abstracts::{self, Heading, NewAbstract, Submission};
+use indico::abstracts::{self, AbstractValues, Heading, NewAbstract};
 use indico_model::Title;
 use indico_model::people::Person;
 use indico_model::questions::Answer;
@@ -42,11 +42,11 @@ struct Submitted {
 
 struct Submitting {
     event_id: EventId,
-    submission: Submission,
+    submission: NewAbstract,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Submitting> {
-    let new = NewAbstract {
+    let values = AbstractValues {
         title: given.title,
         description: given.description,
         persons: given.persons.unwrap_or_default(),
@@ -56,7 +56,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Submitting> {
         answers: given.answers.unwrap_or_default(),
         files: given.file_paths.iter().flatten().map(|path| call.uploads().open(path)).collect::<Result<_>>()?,
     };
-    Ok(Submitting { event_id: given.event_id, submission: new.prepare(call.client(), given.event_id).await? })
+    Ok(Submitting { event_id: given.event_id, submission: values.prepare(call.client(), given.event_id).await? })
 }
 
 impl Change for Submitting {
@@ -66,7 +66,7 @@ impl Change for Submitting {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let (event_id, Heading { id, public_id, title }) = (self.event_id, self.submission.submit(writer).await?);
+        let (event_id, Heading { id, public_id, title }) = (self.event_id, self.submission.create(writer).await?);
         Ok(Receipt::new(Submitted {
             event_id,
             abstract_id: id,

@@ -1,6 +1,6 @@
 //! A call for abstracts or papers.
 
-use indico::reviewing::{CallEdit, CallFor, CallState, PreparedCall};
+use indico::reviewing::{CallEdit, CallFor, CallState, CallUpdate};
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Cause, Title, Warning};
 
@@ -19,7 +19,7 @@ pub struct CallParameters {
 }
 
 impl CallParameters {
-    pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<PreparedCall> {
+    pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<CallUpdate> {
         let Self { open, start, end, rating_questions } = self;
         if open == Some(true) && start.is_some() {
             return Err(Error::invalid_input("Give open to open the call now, or start to schedule it, but not both."));
@@ -33,13 +33,16 @@ impl CallParameters {
 }
 
 /// `more` are the changes besides those to the call itself.
-pub fn preview(client: &Client, event_id: EventId, call: &PreparedCall, more: Changes) -> Preview {
+pub fn preview(client: &Client, event_id: EventId, call: &CallUpdate, more: Changes) -> Preview {
     if call.is_feature_off() {
         client.warn("While the feature is off, Indico shows no old values, and some of the input cannot be checked.");
     }
     if call.must_not_revive_a_call() {
         let refusal = "If the event still holds an open or scheduled call, this will be refused.";
         client.warn(Warning::because(Cause::EarlierCall, refusal));
+    }
+    if let Some(time) = call.set_to_now() {
+        client.warn(format!("Its {time} becomes the present moment."));
     }
     let mut changes = call.changes();
     changes.merge(more);

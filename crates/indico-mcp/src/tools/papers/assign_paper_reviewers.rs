@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use indico::papers::{self, Assignee, Assignment, PaperRole, PreparedAssignment};
+use indico::papers::{self, Assignee, AssignmentEdit, AssignmentUpdate, PaperRole};
 
 use crate::tools::prelude::*;
 use crate::workflows::reviewing_teams;
@@ -47,7 +47,7 @@ struct Row {
 
 struct Assigning {
     report: Report,
-    assignment: PreparedAssignment,
+    assignment: AssignmentUpdate,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Assigning> {
@@ -60,7 +60,8 @@ async fn prepare(call: Call, given: Parameters) -> Result<Assigning> {
     if given.contribution_ids.is_empty() || people.iter().all(|(_, names)| names.is_empty()) {
         return Err(Error::invalid_input("Give contribution_ids, and at least one reviewer or judge."));
     }
-    let assignment = Assignment { papers: given.contribution_ids, people, assigned }.prepare(client, event_id).await?;
+    let assignment =
+        AssignmentEdit { papers: given.contribution_ids, people, assigned }.prepare(client, event_id).await?;
     let (unchanged, changing): (Vec<_>, Vec<_>) = assignment.people.iter().partition(|person| person.papers.is_empty());
     let joining: BTreeSet<_> = changing.iter().filter(|person| person.is_new_on_team()).map(|it| &it.name).collect();
     reviewing_teams::warn_of_access(client, event_id, &Vec::from_iter(joining)).await;

@@ -1,5 +1,5 @@
-use indico::papers::{self, PreparedComment};
-use indico::reviewing::NewComment;
+use indico::papers::{self, NewComment};
+use indico::reviewing::CommentValues;
 use indico_model::reviewing::CommentVisibility;
 
 use super::result::AboutPaper;
@@ -26,13 +26,13 @@ struct Parameters {
 
 struct Commenting {
     about: AboutPaper,
-    comment: PreparedComment,
+    comment: NewComment,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Commenting> {
     let Parameters { event_id, contribution_id, text, visibility } = given;
-    let (client, new) = (call.client(), NewComment { text, visibility });
-    let comment = PreparedComment::new(client, event_id, contribution_id, &new);
+    let (client, values) = (call.client(), CommentValues { text, visibility });
+    let comment = NewComment::prepare(client, event_id, contribution_id, &values);
     let (comment, zone) = with_zone(client, event_id, comment, just_now).await?;
     Ok(Commenting { about: AboutPaper::new(client, event_id, contribution_id, zone), comment })
 }
@@ -44,7 +44,7 @@ impl Change for Commenting {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let added = self.comment.add(writer).await?;
+        let added = self.comment.create(writer).await?;
         Ok(Receipt::new(self.about.with(CommentResult::new(added, &self.about.timezone))))
     }
 }

@@ -1,4 +1,4 @@
-use indico::papers::{self, PreparedJudgment};
+use indico::papers::{self, NewJudgment};
 use indico_model::reviewing::PaperAction;
 
 use crate::tools::prelude::*;
@@ -30,7 +30,7 @@ struct Judged {
 
 struct Decision {
     result: Judged,
-    judgment: PreparedJudgment,
+    judgment: NewJudgment,
 }
 
 async fn prepare(
@@ -38,7 +38,7 @@ async fn prepare(
     Parameters { event_id, contribution_id, action, comment }: Parameters,
 ) -> Result<Decision> {
     let (client, comment) = (call.client(), comment.unwrap_or_default());
-    let judgment = PreparedJudgment::new(client, event_id, contribution_id, action, &comment).await?;
+    let judgment = NewJudgment::prepare(client, event_id, contribution_id, action, &comment).await?;
     let (title, url) = (judgment.title.clone(), papers::url(client, event_id, contribution_id));
     Ok(Decision { result: Judged { event_id, contribution_id, title, url }, judgment })
 }
@@ -50,6 +50,6 @@ impl Change for Decision {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        Ok(Receipt::changed(self.result, self.judgment.send(writer).await?))
+        Ok(Receipt::changed(self.result, self.judgment.create(writer).await?))
     }
 }

@@ -1,4 +1,4 @@
-use indico::papers::{self, PreparedReview, ReviewEdit};
+use indico::papers::{self, ReviewEdit, ReviewUpdate};
 use indico_model::questions::Answer;
 use indico_model::reviewing::{PaperAction, ReviewType};
 
@@ -30,7 +30,7 @@ struct Parameters {
 
 struct Reviewing {
     about: AboutPaper,
-    review: PreparedReview,
+    review: ReviewUpdate,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Reviewing> {

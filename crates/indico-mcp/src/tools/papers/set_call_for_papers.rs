@@ -1,5 +1,5 @@
 use indico::papers;
-use indico::reviewing::{CallFor, PreparedCall};
+use indico::reviewing::{CallFor, CallUpdate};
 
 use crate::tools::common::calls::{self, CallParameters, CallResult};
 use crate::tools::prelude::*;
@@ -22,7 +22,7 @@ struct Parameters {
 
 struct Setup {
     event_id: EventId,
-    call: PreparedCall,
+    call: CallUpdate,
     layout_reviewing: Option<bool>,
 }
 

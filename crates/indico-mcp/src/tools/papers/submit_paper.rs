@@ -1,4 +1,4 @@
-use indico::papers::{self, NewRevision, Submission};
+use indico::papers::{self, NewRevision, RevisionValues};
 
 use super::result::{AboutPaper, RevisionResult};
 use crate::tools::common::reviews::{WITH_ZONE, just_now, with_zone};
@@ -24,15 +24,15 @@ struct Parameters {
 
 struct Submitting {
     about: AboutPaper,
-    submission: Submission,
+    submission: NewRevision,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Submitting> {
     let (client, Parameters { event_id, contribution_id, file_paths, file_types }) = (call.client(), given);
     let files = file_paths.iter().map(|path| call.uploads().open(path)).collect::<Result<_>>()?;
-    let new = NewRevision { files, file_types: file_types.unwrap_or_default() };
+    let values = RevisionValues { files, file_types: file_types.unwrap_or_default() };
     let (submission, zone) =
-        with_zone(client, event_id, new.prepare(client, event_id, contribution_id), just_now).await?;
+        with_zone(client, event_id, values.prepare(client, event_id, contribution_id), just_now).await?;
     Ok(Submitting { about: AboutPaper::new(client, event_id, contribution_id, zone), submission })
 }
 
@@ -46,7 +46,7 @@ impl Change for Submitting {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let revision = self.submission.submit(writer).await?;
+        let revision = self.submission.create(writer).await?;
         Ok(Receipt::new(self.about.with(RevisionResult::new(revision, &self.about.timezone))))
     }
 }

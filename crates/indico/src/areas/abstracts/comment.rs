@@ -7,11 +7,11 @@ use indico_model::{Changes, Error, Result};
 use super::{Abstract, READ};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::reviewing::{CheckedComment, Comment, NewComment};
+use crate::reviewing::{CheckedComment, Comment, CommentValues};
 
 pub const COMMENT: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/comment").also(&[READ]);
 
-pub struct PreparedComment {
+pub struct NewComment {
     event: EventId,
     id: AbstractId,
     comment: CheckedComment,
@@ -19,15 +19,15 @@ pub struct PreparedComment {
     before: Vec<Comment>,
 }
 
-impl PreparedComment {
-    pub async fn new(client: &Client, event: EventId, id: AbstractId, new: &NewComment) -> Result<Self> {
+impl NewComment {
+    pub async fn prepare(client: &Client, event: EventId, id: AbstractId, values: &CommentValues) -> Result<Self> {
         let shown = Abstract::read(client, event, id).await?;
         let Some(fields) = shown.comment_form else {
             return Err(shown.why_not(Error::forbidden(
                 "This event takes no comments from the token's user, or is locked. By default authors cannot comment.",
             )));
         };
-        let comment = new.check(&offered_visibilities(&fields))?;
+        let comment = values.check(&offered_visibilities(&fields))?;
         let mut form = Form::with_fields(client, COMMENT.at(&[&event, &id]), fields);
         form.set("text", &comment.text)?;
         form.restate("visibility", vec![comment.visibility.to_string()]);
@@ -38,7 +38,7 @@ impl PreparedComment {
         self.comment.changes()
     }
 
-    pub async fn add(self, writer: &Writer) -> Result<Comment> {
+    pub async fn create(self, writer: &Writer) -> Result<Comment> {
         let Self { event, id, mut form, before, .. } = self;
         let sent = form.submit_for_redirect(writer, format!("commenting on abstract {id}")).await;
         confirm(sent, async { Ok(Comment::added(&before, Abstract::read(writer, event, id).await?.comments)) }).await

@@ -23,14 +23,14 @@ use indico_model::ids::{AbstractId, EventId};
 use indico_model::{Cause, Error, IdKind};
 
 pub use accepted::{FIND_CONTRIBUTIONS, find_contributions};
-pub use comment::{COMMENT, PreparedComment};
+pub use comment::{COMMENT, NewComment};
 pub use judge_many::{BulkJudgment, JUDGE_MANY};
 pub use judge_one::{JUDGE_ONE, SingleJudgment};
 pub use judgment::Judgment;
 pub use list::{EXPORT, EXPORT_SOME, ExportedAbstract, Heading, VISIBLE, export, export_some, visible};
 pub use read::{Abstract, READ, READ_WITH_EXPORT};
-pub use review::{PreparedReview, REVIEW, REVIEW_QUESTIONS, ReviewEdit, review_questions};
-pub use submit::{NewAbstract, SUBMIT, Submission};
+pub use review::{REVIEW, REVIEW_QUESTIONS, ReviewEdit, ReviewUpdate, review_questions};
+pub use submit::{AbstractValues, NewAbstract, SUBMIT};
 
 use crate::Client;
 

@@ -33,7 +33,7 @@ pub struct ReviewEdit {
     pub other_abstract: Option<AbstractId>,
 }
 
-pub struct PreparedReview {
+pub struct ReviewUpdate {
     event: EventId,
     id: AbstractId,
     slot: ReviewSlot,
@@ -46,6 +46,8 @@ pub struct PreparedReview {
 struct ReviewForm {
     form: Form,
     questions: Vec<Question>,
+    /// For each question, the form's words for yes and no.
+    yes_and_no: Vec<Vec<String>>,
 }
 
 /// What the caller would be asked in a review; nothing if they cannot write one. The form also tells what the
@@ -58,7 +60,7 @@ pub async fn review_questions(client: &Client, event: EventId, shown: &mut Abstr
 }
 
 impl ReviewEdit {
-    pub async fn prepare(&self, client: &Client, event: EventId, id: AbstractId) -> Result<PreparedReview> {
+    pub async fn prepare(&self, client: &Client, event: EventId, id: AbstractId) -> Result<ReviewUpdate> {
         let shown = Abstract::read(client, event, id).await?;
         let slot = self.slot(&shown)?;
         let other = Abstract::require_other(client, event, self.other_abstract);
@@ -72,7 +74,7 @@ impl ReviewEdit {
             Some(_) => Changes::between(&before, &form.view()),
             None => Changes::creating(form.view()),
         };
-        Ok(PreparedReview { event, id, slot, form, changes, earlier })
+        Ok(ReviewUpdate { event, id, slot, form, changes, earlier })
     }
 
     fn slot(&self, shown: &Abstract) -> Result<ReviewSlot> {
@@ -118,7 +120,7 @@ impl ReviewEdit {
     }
 }
 
-impl PreparedReview {
+impl ReviewUpdate {
     pub fn changes(&self) -> Changes {
         self.changes.clone()
     }
@@ -152,16 +154,16 @@ impl ReviewForm {
         let mut form = Form::with_fields(client, target, Fields::read(&markup));
         form.use_prefix(&format!("track-{}-", slot.track));
         let questions = questions::in_form(&Html::parse_document(&markup), &form, "question_");
-        Ok(Self { form, questions })
+        let yes_and_no = questions.iter().map(|question| questions::yes_and_no(&form, question)).collect();
+        Ok(Self { form, questions, yes_and_no })
     }
 
     /// An abstract's page has yes and no in its own language, and so has this form.
     fn put_in_english(&self, review: &mut Review) {
         let titles = questions::by_title(self.questions.iter().map(|question| (question.title.clone(), ().into())));
-        for (title, question) in titles.keys().zip(&self.questions) {
-            let words = questions::yes_and_no(&self.form, question);
+        for (title, words) in titles.keys().zip(&self.yes_and_no) {
             if let Some(answer) = review.answers.get_mut(title)
-                && let Some(english) = answer.as_str().and_then(|shown| questions::in_english(shown, &words))
+                && let Some(english) = answer.as_str().and_then(|shown| questions::in_english(shown, words))
             {
                 *answer = english.into();
             }

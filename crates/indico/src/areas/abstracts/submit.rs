@@ -28,7 +28,7 @@ pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE,
 const MAY_BE_REQUIRED: [(&str, &str); 3] =
     [("description", "description"), ("submitted_for_tracks", "track_ids"), ("submitted_contrib_type", "type")];
 
-pub struct NewAbstract {
+pub struct AbstractValues {
     pub title: Title,
     pub description: Option<String>,
     /// None means the caller.
@@ -41,7 +41,7 @@ pub struct NewAbstract {
 }
 
 /// A filled form for a new abstract.
-pub struct Submission {
+pub struct NewAbstract {
     event: EventId,
     form: Form,
     questions: Vec<Question>,
@@ -49,8 +49,8 @@ pub struct Submission {
     before: Vec<Heading>,
 }
 
-impl NewAbstract {
-    pub async fn prepare(self, client: &Client, event: EventId) -> Result<Submission> {
+impl AbstractValues {
+    pub async fn prepare(self, client: &Client, event: EventId) -> Result<NewAbstract> {
         let (loaded, persons, before) = tokio::join!(load(client, event), self.persons(client), visible(client, event));
         let (before, (mut form, markup)) = (before?, loaded?);
         let questions = questions::in_form(&Html::parse_document(&markup), &form, "custom_");
@@ -60,7 +60,7 @@ impl NewAbstract {
         let (directory, persons) = (Directory::new(event), PeopleEdit::whole_list(Some(persons?)));
         directory.fill(client, &mut form, ("person_links", ListKind::Speakers), &persons).await?;
         client.warn_of(directory.notes());
-        Ok(Submission { event, form, questions, files: self.files, before })
+        Ok(NewAbstract { event, form, questions, files: self.files, before })
     }
 
     async fn persons(&self, client: &Client) -> Result<Vec<Person>> {
@@ -102,7 +102,7 @@ impl NewAbstract {
     }
 }
 
-impl Submission {
+impl NewAbstract {
     pub fn changes(&self) -> Result<Changes> {
         let form = &self.form;
         Ok(Changes::creating(json!({
@@ -117,7 +117,7 @@ impl Submission {
         })))
     }
 
-    pub async fn submit(self, writer: &Writer) -> Result<Heading> {
+    pub async fn create(self, writer: &Writer) -> Result<Heading> {
         let Self { event, mut form, files, before, .. } = self;
         files.into_iter().for_each(|file| form.attach("attachments", file));
         let title = form.text("title").to_owned();
@@ -155,7 +155,11 @@ fn closed() -> Error {
 
 fn require_complete(form: &Fields, markup: &str) -> Result<()> {
     let page = Html::parse_document(markup);
-    let is_required = |field| !select(page.root_element(), &format!("#form-group-{field} i.required")).is_empty();
+    let groups = select(page.root_element(), ".form-group");
+    let is_required = |field| {
+        let has = |group, css: &str| !select(group, css).is_empty();
+        groups.iter().any(|group| has(*group, &format!("[name={field}]")) && has(*group, ".form-label > i.required"))
+    };
     let is_blank = |field| match form.field(field) {
         Some(list) if !list.choices.is_empty() => selected_labels(form, field).is_empty(),
         _ => form.text(field).is_empty(),

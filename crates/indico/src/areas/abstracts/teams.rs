@@ -66,7 +66,7 @@ pub struct TeamsEdit {
 }
 
 /// An edit whose people have been found.
-pub struct TeamsChange {
+pub struct TeamsUpdate {
     event: EventId,
     steps: Vec<Step>,
     /// As they were when it was checked. Saving loads them afresh.
@@ -81,11 +81,11 @@ struct Step {
 }
 
 impl TeamsEdit {
-    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<TeamsChange> {
+    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<TeamsUpdate> {
         let members: Vec<_> =
             self.remove.iter().map(|it| (it, false)).chain(self.add.iter().map(|it| (it, true))).collect();
         if members.is_empty() {
-            return Ok(TeamsChange { event, steps: Vec::new(), roles: Roles::new() });
+            return Ok(TeamsUpdate { event, steps: Vec::new(), roles: Roles::new() });
         }
         let markup = client.read(FORM.at(&[&event])).page().await.map_err(|error| match error.code {
             Code::Disabled => {
@@ -98,13 +98,13 @@ impl TeamsEdit {
         let found = members.into_iter().zip(try_join_all(lookups).await?);
         let steps =
             found.map(|((member, joins), it)| Step { member: member.clone(), identifier: it.identifier, joins });
-        let change = TeamsChange { event, steps: steps.collect(), roles: Fields::read(&markup).json("roles")? };
+        let change = TeamsUpdate { event, steps: steps.collect(), roles: Fields::read(&markup).json("roles")? };
         change.applied_to(&change.roles)?;
         Ok(change)
     }
 }
 
-impl TeamsChange {
+impl TeamsUpdate {
     pub fn changes(&self) -> Result<Changes> {
         Ok(self.changes_between(&self.roles, &self.applied_to(&self.roles)?))
     }

@@ -18,7 +18,7 @@ pub const ASSIGN: Route = Route::group(&[
     Route::group(&[JUDGES.table, JUDGES.dialog, JUDGES.write, JUDGES.filter]),
 ]);
 
-pub struct Assignment {
+pub struct AssignmentEdit {
     pub papers: Vec<ContributionId>,
     /// For each role, emails of accounts or the full names of people on its team.
     pub people: Vec<(PaperRole, Vec<String>)>,
@@ -26,7 +26,7 @@ pub struct Assignment {
     pub assigned: bool,
 }
 
-pub struct PreparedAssignment {
+pub struct AssignmentUpdate {
     event: EventId,
     routes: &'static ListRoutes,
     /// With the newcomers added. A judge has no such form.
@@ -55,8 +55,8 @@ impl Assignee {
     }
 }
 
-impl Assignment {
-    pub async fn prepare(mut self, client: &Client, event: EventId) -> Result<PreparedAssignment> {
+impl AssignmentEdit {
+    pub async fn prepare(mut self, client: &Client, event: EventId) -> Result<AssignmentUpdate> {
         let mut seen = HashSet::new();
         self.papers.retain(|paper| seen.insert(*paper));
         let mut teams = if_allowed(TeamsForm::load(client, event).await)?;
@@ -72,7 +72,7 @@ impl Assignment {
                 teams.add(person.role, identifier)?;
             }
         }
-        Ok(PreparedAssignment { event, routes, teams, session, assigned: self.assigned, papers: self.papers, people })
+        Ok(AssignmentUpdate { event, routes, teams, session, assigned: self.assigned, papers: self.papers, people })
     }
 
     async fn find_all(
@@ -115,14 +115,14 @@ impl Assignment {
     }
 }
 
-impl PreparedAssignment {
+impl AssignmentUpdate {
     /// For each role, how many of the papers its people have.
     pub fn changes(&self) -> Changes {
         let (mut changes, all) = (Changes::default(), self.papers.len());
         for role in [PaperRole::ContentReviewer, PaperRole::LayoutReviewer, PaperRole::Judge] {
             let (mut before, mut after) = (Vec::new(), Vec::new());
             for person in self.people.iter().filter(|person| person.role == role && !person.papers.is_empty()) {
-                let holding = |count: usize| (count > 0).then(|| format!("{} ({count} of {all})", person.name));
+                let holding = |count: usize| (count > 0).then(|| format!("{} ({count} of {all} papers)", person.name));
                 let (from, to) =
                     if self.assigned { (all - person.papers.len(), all) } else { (person.papers.len(), 0) };
                 before.extend(holding(from));

@@ -8,19 +8,24 @@ use serde_json::json;
 
 use super::{Paper, READ};
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::reviewing::{CheckedComment, Comment, NewComment};
+use crate::reviewing::{CheckedComment, Comment, CommentValues};
 
 pub const COMMENT: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/comment").also(&[READ]);
 
-pub struct PreparedComment {
+pub struct NewComment {
     event: EventId,
     contribution: ContributionId,
     comment: CheckedComment,
     before: Vec<Comment>,
 }
 
-impl PreparedComment {
-    pub async fn new(client: &Client, event: EventId, contribution: ContributionId, new: &NewComment) -> Result<Self> {
+impl NewComment {
+    pub async fn prepare(
+        client: &Client,
+        event: EventId,
+        contribution: ContributionId,
+        values: &CommentValues,
+    ) -> Result<Self> {
         let paper = Paper::read_under_review(client, event, contribution).await?;
         if !paper.rights.can_comment {
             return Err(Error::forbidden(
@@ -28,7 +33,7 @@ impl PreparedComment {
             ));
         }
         let is_staff = paper.rights.can_judge || paper.rights.can_review;
-        let comment = new.check(if is_staff { &[Judges, Reviewers, Contributors] } else { &[Contributors] })?;
+        let comment = values.check(if is_staff { &[Judges, Reviewers, Contributors] } else { &[Contributors] })?;
         Ok(Self { event, contribution, comment, before: paper.into_latest()?.comments })
     }
 
@@ -36,7 +41,7 @@ impl PreparedComment {
         self.comment.changes()
     }
 
-    pub async fn add(self, writer: &Writer) -> Result<Comment> {
+    pub async fn create(self, writer: &Writer) -> Result<Comment> {
         let Self { event, contribution, comment: CheckedComment { text, visibility }, before } = self;
         let request = writer.write(COMMENT.at(&[&event, &contribution]), format!("commenting on paper {contribution}"));
         let sent = request.body(json!({"comment": text, "visibility": visibility})).done().await;

@@ -12,7 +12,7 @@ use crate::markdown;
 
 pub const JUDGE: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/judge").also(&[READ]);
 
-pub struct PreparedJudgment {
+pub struct NewJudgment {
     event: EventId,
     contribution: ContributionId,
     action: PaperAction,
@@ -22,8 +22,8 @@ pub struct PreparedJudgment {
     pub title: String,
 }
 
-impl PreparedJudgment {
-    pub async fn new(
+impl NewJudgment {
+    pub async fn prepare(
         client: &Client,
         event: EventId,
         contribution: ContributionId,
@@ -53,7 +53,7 @@ impl PreparedJudgment {
         changes
     }
 
-    pub async fn send(self, writer: &Writer) -> Result<Changes> {
+    pub async fn create(self, writer: &Writer) -> Result<Changes> {
         let (event, contribution, action, state) = (self.event, self.contribution, self.action, self.action.state());
         let request =
             writer.write(JUDGE.at(&[&event, &contribution]), format!("judging paper {contribution} as {state}"));

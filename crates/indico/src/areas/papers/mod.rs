@@ -15,13 +15,13 @@ mod wire;
 
 use indico_model::ids::{ContributionId, EventId};
 
-pub use assign::{ASSIGN, Assignee, Assignment, PreparedAssignment};
-pub use comment::{COMMENT, PreparedComment};
-pub use judge::{JUDGE, PreparedJudgment};
+pub use assign::{ASSIGN, Assignee, AssignmentEdit, AssignmentUpdate};
+pub use comment::{COMMENT, NewComment};
+pub use judge::{JUDGE, NewJudgment};
 pub use list::{LIST, list};
 pub use read::{AssignedReview, Paper, PaperFile, READ, Revision};
-pub use review::{PreparedReview, REVIEW, ReviewEdit};
-pub use submit::{NewRevision, SUBMIT, Submission};
+pub use review::{REVIEW, ReviewEdit, ReviewUpdate};
+pub use submit::{NewRevision, RevisionValues, SUBMIT};
 pub use table::PaperSummary;
 pub use teams::{PaperRole, SET_LAYOUT_REVIEWING, has_layout_reviewing, set_layout_reviewing};
 

@@ -30,7 +30,7 @@ pub struct ReviewEdit {
     pub review_type: Option<ReviewType>,
 }
 
-pub struct PreparedReview {
+pub struct ReviewUpdate {
     event: EventId,
     contribution: ContributionId,
     target: Target,
@@ -41,12 +41,7 @@ pub struct PreparedReview {
 }
 
 impl ReviewEdit {
-    pub async fn prepare(
-        &self,
-        client: &Client,
-        event: EventId,
-        contribution: ContributionId,
-    ) -> Result<PreparedReview> {
+    pub async fn prepare(&self, client: &Client, event: EventId, contribution: ContributionId) -> Result<ReviewUpdate> {
         let mut paper = Paper::read_under_review(client, event, contribution).await?;
         let assigned = self.choose(std::mem::take(&mut paper.assigned_reviews))?;
         let (body, earlier) = (self.body(&assigned)?, assigned.stored.as_ref().map(WireReview::to_review));
@@ -56,7 +51,7 @@ impl ReviewEdit {
             }
             None => NEW_REVIEW.at(&[&event, &contribution, &assigned.review_type.to_string()]),
         };
-        Ok(PreparedReview { event, contribution, target, assigned, body, earlier })
+        Ok(ReviewUpdate { event, contribution, target, assigned, body, earlier })
     }
 
     fn choose(&self, mut assigned: Vec<AssignedReview>) -> Result<AssignedReview> {
@@ -94,7 +89,7 @@ impl ReviewEdit {
     }
 }
 
-impl PreparedReview {
+impl ReviewUpdate {
     pub fn changes(&self) -> Changes {
         Changes::between(&self.view(&stored_body(&self.assigned)), &self.view(&self.body))
     }

@@ -24,13 +24,13 @@ pub const SUBMIT: Route =
 
 const WHO_SUBMITS: &str = "A paper comes from its talk's own speakers and submitters, while the call is open.";
 
-pub struct NewRevision {
+pub struct RevisionValues {
     pub files: Vec<Upload>,
     /// The name of each file's type. Without them, extensions decide.
     pub file_types: Vec<String>,
 }
 
-pub struct Submission {
+pub struct NewRevision {
     event: EventId,
     contribution: ContributionId,
     files: Vec<Upload>,
@@ -49,8 +49,8 @@ enum Delivery {
     Typed(Vec<FileType>),
 }
 
-impl NewRevision {
-    pub async fn prepare(self, client: &Client, event: EventId, contribution: ContributionId) -> Result<Submission> {
+impl RevisionValues {
+    pub async fn prepare(self, client: &Client, event: EventId, contribution: ContributionId) -> Result<NewRevision> {
         self.check()?;
         let (paper, stored, known_types) = tokio::join!(
             Paper::read(client, event, contribution),
@@ -78,7 +78,7 @@ impl NewRevision {
             Some(known) if known.is_empty() && self.file_types.is_empty() => Delivery::Untyped,
             Some(known) => Delivery::Typed(file_types::of_each(&known, &self.files, &self.file_types)?),
         };
-        Ok(Submission { event, contribution, files: self.files, delivery, revisions })
+        Ok(NewRevision { event, contribution, files: self.files, delivery, revisions })
     }
 
     fn check(&self) -> Result<()> {
@@ -93,7 +93,7 @@ impl NewRevision {
     }
 }
 
-impl Submission {
+impl NewRevision {
     pub fn is_correction(&self) -> bool {
         self.revisions > 0
     }
@@ -127,7 +127,7 @@ impl Submission {
         Ok(())
     }
 
-    pub async fn submit(self, writer: &Writer) -> Result<Revision> {
+    pub async fn create(self, writer: &Writer) -> Result<Revision> {
         let route = if self.is_correction() { REVISED } else { FIRST };
         let Self { event, contribution, files, delivery, revisions } = self;
         let request = |way: &str| {

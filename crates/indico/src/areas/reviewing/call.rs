@@ -8,7 +8,7 @@ use scraper::Html;
 
 use crate::events::features::{self, Feature};
 use crate::events::{self, clocks};
-use crate::form::{Fields, Form};
+use crate::form::Form;
 use crate::html::{select, text_of};
 use crate::http::{Client, Route, Verb, Writer, confirm};
 
@@ -64,13 +64,6 @@ pub struct CallState {
     pub review_questions: Vec<String>,
 }
 
-impl CallState {
-    pub(super) fn new(open: bool, schedule: &Fields, review_questions: Vec<String>) -> Self {
-        let [start, end, modification_end] = ["start_dt", "end_dt", "modification_end_dt"].map(|it| schedule.time(it));
-        Self { open, start, end, modification_end, review_questions }
-    }
-}
-
 /// One event's call.
 #[derive(Clone, Copy)]
 pub(super) struct Call {
@@ -87,8 +80,10 @@ impl Call {
     /// Also gives the form with its dates.
     pub async fn read(self, client: &Client) -> Result<(CallState, Form)> {
         let schedule = Form::load(client, self.kind.schedule.at(&[&self.event]));
-        let (schedule, open, questions) = tokio::try_join!(schedule, self.is_open(client), self.questions(client))?;
-        Ok((CallState::new(open, &schedule, questions), schedule))
+        let (schedule, open, review_questions) =
+            tokio::try_join!(schedule, self.is_open(client), self.questions(client))?;
+        let [start, end, modification_end] = ["start_dt", "end_dt", "modification_end_dt"].map(|it| schedule.time(it));
+        Ok((CallState { open, start, end, modification_end, review_questions }, schedule))
     }
 
     /// By Indico's clock, not ours.

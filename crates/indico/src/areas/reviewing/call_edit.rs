@@ -3,7 +3,7 @@
 use indico_model::ids::EventId;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Cause, Changes, Error, Result, Title};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::call::{Call, CallFor, CallState, is_among};
 use crate::events::features::DisabledFeature;
@@ -23,7 +23,7 @@ pub struct CallEdit {
 }
 
 /// A checked edit. While the feature is off, nothing of the call can be read.
-pub struct PreparedCall {
+pub struct CallUpdate {
     edit: CheckedEdit,
     stage: Stage,
 }
@@ -41,12 +41,13 @@ struct CheckedEdit {
 
 struct LoadedCall {
     stored: CallState,
-    /// With the edit's dates.
+    /// With the edit's dates, like `schedule`.
+    rescheduled: CallState,
     schedule: Form,
 }
 
 /// A checked edit of a call whose feature is on.
-pub struct CallChange {
+pub struct EnabledCallUpdate {
     edit: CheckedEdit,
     loaded: LoadedCall,
     before: CallState,
@@ -54,7 +55,7 @@ pub struct CallChange {
 }
 
 impl CallEdit {
-    pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<PreparedCall> {
+    pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<CallUpdate> {
         let zone = Event::read(client, event).await?.zone;
         let times = [self.start, self.end, Some(zone.local(Timestamp::now()))];
         let spans: Vec<_> = times.into_iter().flatten().map(|time| (time, time)).collect();
@@ -66,7 +67,7 @@ impl CallEdit {
             Some(feature) => Stage::FeatureOff(feature),
             None => Stage::Loaded(Box::new(edit.load(client).await?)),
         };
-        Ok(PreparedCall { edit, stage })
+        Ok(CallUpdate { edit, stage })
     }
 
     fn check(&self, zone: &Zone) -> Result<()> {
@@ -81,7 +82,7 @@ impl CallEdit {
     }
 }
 
-impl PreparedCall {
+impl CallUpdate {
     pub fn zone(&self) -> &Zone {
         &self.edit.zone
     }
@@ -95,23 +96,36 @@ impl PreparedCall {
         self.is_feature_off() && self.edit.wanted.open.is_none() && self.edit.wanted.start.is_none()
     }
 
-    /// While the feature is off, these have no old values.
+    /// Without the time that is [`Self::set_to_now`]. While the feature is off, they are the values that were given.
     pub fn changes(&self) -> Changes {
         match &self.stage {
-            Stage::Loaded(loaded) => Changes::between(&view(&loaded.stored), &self.edit.expected(loaded)),
+            Stage::Loaded(loaded) => {
+                let mut expected = view(&self.edit.expected(loaded).0);
+                expected.retain(|field, _| Some(field.as_str()) != self.set_to_now());
+                Changes::between(&view(&loaded.stored).into(), &expected.into())
+            }
             Stage::FeatureOff(feature) => {
                 let CallEdit { open, start, end, rating_questions } = &self.edit.wanted;
-                let start = if *open == Some(true) { json!(NOW) } else { json!(start) };
                 let mut changes = feature.changes();
-                let given = json!({"open": open, "start": start, "end": end, "review_questions": rating_questions});
-                changes.merge(Changes::creating(given));
+                changes.note("open", false, *open == Some(true));
+                changes.merge(Changes::creating(
+                    json!({"start": start, "end": end, "rating_questions": rating_questions}),
+                ));
                 changes
             }
         }
     }
 
+    /// `start` or `end`, if Indico is known to make that the moment at which it opens or closes the call.
+    pub fn set_to_now(&self) -> Option<&'static str> {
+        match &self.stage {
+            Stage::Loaded(loaded) => self.edit.expected(loaded).1,
+            Stage::FeatureOff(_) => None,
+        }
+    }
+
     /// Sends nothing if the feature is on.
-    pub async fn enable_feature(self, writer: &Writer) -> Result<CallChange> {
+    pub async fn enable_feature(self, writer: &Writer) -> Result<EnabledCallUpdate> {
         let edit = self.edit;
         let (loaded, before, changed) = match self.stage {
             Stage::Loaded(loaded) => (*loaded, None, Changes::default()),
@@ -124,14 +138,15 @@ impl PreparedCall {
                 (edit.load(writer).await?, before, feature.changes())
             }
         };
-        Ok(CallChange { edit, before: before.unwrap_or_else(|| loaded.stored.clone()), loaded, changed })
+        Ok(EnabledCallUpdate { edit, before: before.unwrap_or_else(|| loaded.stored.clone()), loaded, changed })
     }
 }
 
-impl CallChange {
+impl EnabledCallUpdate {
     /// Gives the call as it is then.
     pub async fn save(mut self, writer: &Writer) -> Result<(CallState, Changes)> {
-        let (CheckedEdit { call, wanted, .. }, LoadedCall { stored: mut now, mut schedule }) = (self.edit, self.loaded);
+        let (CheckedEdit { call, wanted, .. }, LoadedCall { stored: mut now, mut schedule, .. }) =
+            (self.edit, self.loaded);
         if schedule.has_changes() {
             call.save_schedule(writer, &mut schedule).await?;
             (now, _) = call.read(writer).await?;
@@ -144,13 +159,10 @@ impl CallChange {
         if let Some(open) = wanted.open.filter(|open| *open != now.open) {
             now = call.set_open(writer, open).await?;
         }
-        self.changed.merge(Changes::between(&view(&self.before), &view(&now)));
+        self.changed.merge(Changes::between(&view(&self.before).into(), &view(&now).into()));
         Ok((now, self.changed))
     }
 }
-
-/// Stands for the time at which Indico opens or closes a call.
-const NOW: &str = "now";
 
 impl CheckedEdit {
     fn now(&self) -> LocalTime {
@@ -159,8 +171,7 @@ impl CheckedEdit {
 
     async fn load(&self, client: &Client) -> Result<LoadedCall> {
         let (stored, mut schedule) = self.call.read(client).await?;
-        self.reschedule(&mut schedule)?;
-        Ok(LoadedCall { stored, schedule })
+        Ok(LoadedCall { rescheduled: self.reschedule(stored.clone(), &mut schedule)?, stored, schedule })
     }
 
     /// A call that has just come back with its feature must not open on its old dates. Gives it as it was.
@@ -175,39 +186,42 @@ impl CheckedEdit {
             return Err(Error::conflict(refusal).because(Cause::EarlierCall));
         }
         if before.start.is_some() {
-            self.reschedule(&mut schedule)?;
+            self.reschedule(before.clone(), &mut schedule)?;
             self.call.save_schedule(&writer, &mut schedule).await?;
         }
         Ok(CallState { open: false, ..before })
     }
 
-    fn reschedule(&self, form: &mut Fields) -> Result<()> {
+    /// Puts the new dates into `call` and into its `form`.
+    fn reschedule(&self, mut call: CallState, form: &mut Fields) -> Result<CallState> {
         let CallEdit { open, start, end, .. } = self.wanted;
-        if let Some(start) = start {
-            form.set_time("start_dt", start)?;
-        } else if open.is_some() && form.time("start_dt").is_some_and(|start| start > self.now()) {
-            // Otherwise a call that is closed now would open by itself on that day.
+        // Otherwise a call that is closed now would open by itself on that day.
+        if open.is_some() && call.start.take_if(|start| *start > self.now()).is_some() {
             form.set_all("start_dt", vec![String::new(); 2])?;
         }
-        if let Some(end) = end {
-            form.set_time("end_dt", end)?;
-            // Indico refuses a deadline for edits that comes before the one for submitting.
-            if form.time("modification_end_dt").is_some_and(|last_edit| last_edit < end) {
-                form.set_time("modification_end_dt", end)?;
+        // Indico refuses a deadline for edits that comes before the one for submitting.
+        let modification_end = end.filter(|end| call.modification_end.is_some_and(|last_edit| last_edit < *end));
+        for (field, wanted, time) in [
+            ("start_dt", start, &mut call.start),
+            ("end_dt", end, &mut call.end),
+            ("modification_end_dt", modification_end, &mut call.modification_end),
+        ] {
+            if let Some(wanted) = wanted {
+                form.set_time(field, *time.insert(wanted))?;
             }
         }
-        match (form.time("start_dt"), form.time("end_dt")) {
+        match (call.start, call.end) {
             (Some(from), Some(until)) if until <= from && start.or(end).is_some() => {
                 let refusal = format!("The call would end ({until}) before it starts ({from}).");
                 Err(Error::invalid_input(refusal).because(Cause::CallEndsBeforeStart))
             }
-            _ => Ok(()),
+            _ => Ok(call),
         }
     }
 
-    /// The [`view`] of what [`CallChange::save`] will make of a call.
-    fn expected(&self, LoadedCall { stored, schedule }: &LoadedCall) -> Value {
-        let mut call = CallState::new(stored.open, schedule, stored.review_questions.clone());
+    /// What saving will make of a call, and which of its times Indico will set by its own clock.
+    fn expected(&self, LoadedCall { rescheduled, schedule, .. }: &LoadedCall) -> (CallState, Option<&'static str>) {
+        let mut call = rescheduled.clone();
         let has_ended = call.end.is_some_and(|end| end <= self.now());
         if schedule.has_changes() {
             call.open = call.start.is_some_and(|start| start <= self.now()) && !has_ended;
@@ -217,20 +231,23 @@ impl CheckedEdit {
                 call.review_questions.push(title.to_string());
             }
         }
-        let switched = match self.wanted.open.filter(|open| *open != call.open) {
-            None => json!({}),
-            Some(true) if has_ended => json!({"open": true, "end": null, "modification_end": null}),
-            Some(true) => json!({"open": true, "start": NOW}),
-            Some(false) => json!({"open": false, "end": NOW}),
-        };
-        [view(&call), switched].iter().filter_map(Value::as_object).flat_map(Clone::clone).collect()
+        let mut set_to_now = None;
+        match self.wanted.open.filter(|open| *open != call.open) {
+            Some(true) if has_ended => (call.end, call.modification_end) = (None, None),
+            Some(open) => set_to_now = Some(if open { "start" } else { "end" }),
+            None => {}
+        }
+        (CallState { open: self.wanted.open.unwrap_or(call.open), ..call }, set_to_now)
     }
 }
 
-fn view(call: &CallState) -> Value {
-    let CallState { open, start, end, modification_end, review_questions } = call;
-    json!({
-        "open": open, "start": start, "end": end, "modification_end": modification_end,
-        "review_questions": review_questions,
-    })
+fn view(call: &CallState) -> Map<String, Value> {
+    let fields = [
+        ("open", json!(call.open)),
+        ("start", json!(call.start)),
+        ("end", json!(call.end)),
+        ("modification_end", json!(call.modification_end)),
+        ("review_questions", json!(call.review_questions)),
+    ];
+    fields.into_iter().map(|(field, value)| (field.to_owned(), value)).collect()
 }

@@ -25,7 +25,7 @@ impl Comment {
     }
 }
 
-pub struct NewComment {
+pub struct CommentValues {
     /// Markdown.
     pub text: String,
     /// By default the narrowest circle that the caller may choose.
@@ -38,7 +38,7 @@ pub(crate) struct CheckedComment {
     pub visibility: CommentVisibility,
 }
 
-impl NewComment {
+impl CommentValues {
     /// `offered` begins with the narrowest circle.
     pub(crate) fn check(&self, offered: &[CommentVisibility]) -> Result<CheckedComment> {
         let text = markdown::to_store("text", &self.text)?;

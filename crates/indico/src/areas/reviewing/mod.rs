@@ -9,9 +9,9 @@ use indico_model::time::Timestamp;
 use serde_json::{Map, Value};
 
 pub use call::{CallFor, CallState};
-pub use call_edit::{CallChange, CallEdit, PreparedCall};
+pub use call_edit::{CallEdit, CallUpdate, EnabledCallUpdate};
 pub(crate) use comment::CheckedComment;
-pub use comment::{Comment, NewComment};
+pub use comment::{Comment, CommentValues};
 
 #[derive(Debug, Clone)]
 pub struct Review {

@@ -13,7 +13,7 @@ use crate::markdown;
 pub const CREATE: Route =
     Route::form("event/{event}/manage/tracks/create", &["title", "code", "description"]).also(&[LIST]);
 
-pub struct NewTrack {
+pub struct TrackValues {
     pub title: Title,
     pub code: Option<String>,
     /// Markdown.
@@ -21,14 +21,14 @@ pub struct NewTrack {
 }
 
 /// A filled creation form.
-pub struct TrackCreation {
+pub struct NewTrack {
     event: EventId,
     form: Form,
 }
 
-impl NewTrack {
+impl TrackValues {
     /// Indico would take a title twice, but then nothing would tell the two apart.
-    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<TrackCreation> {
+    pub async fn prepare(&self, client: &Client, event: EventId) -> Result<NewTrack> {
         let (mut form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
         if let Some(Track { title, id, .. }) = titled(before, &self.title).next() {
             return Err(Error::conflict(format!("The track {title:?} exists already, as track_id {id}.")));
@@ -36,11 +36,11 @@ impl NewTrack {
         form.set("title", &self.title)?;
         form.set_given("code", self.code.as_deref())?;
         form.set("description", &markdown::to_store("description", self.description.as_deref().unwrap_or_default())?)?;
-        Ok(TrackCreation { event, form })
+        Ok(NewTrack { event, form })
     }
 }
 
-impl TrackCreation {
+impl NewTrack {
     pub fn changes(&self) -> Changes {
         Changes::creating(json!({
             "title": self.form.text("title"),

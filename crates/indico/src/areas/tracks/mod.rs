@@ -7,7 +7,7 @@ use indico_model::ids::{EventId, TrackId};
 use indico_model::{Cause, Error, IdKind};
 use serde::Deserialize;
 
-pub use create::{CREATE, NewTrack, TrackCreation};
+pub use create::{CREATE, NewTrack, TrackValues};
 pub use list::{LIST, LIST_TITLES, list, list_titles};
 
 #[derive(Debug, Clone, Deserialize)]
