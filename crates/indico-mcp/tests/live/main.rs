@@ -16,6 +16,7 @@ mod contributions;
 mod copies;
 mod descriptions;
 mod doctor;
+mod event_previews;
 mod events;
 mod every_write;
 mod finding;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use futures::future::BoxFuture;
 use indico_model::ids::EventId;
 use indico_model::people::Person;
 use indico_model::text::fold;
@@ -150,7 +151,7 @@ impl Lookup<'_> {
 
     async fn check(&self, event: EventId, email: &str) -> Result<Option<Holders>> {
         let read = self.client.read(CHECK_EMAIL.at(&[&event]).query("email", email)).json();
-        self.ask(&self.cache.holders, email.to_owned(), read).await
+        self.ask(&self.cache.holders, email.to_owned(), Box::pin(read)).await
     }
 
     async fn holders(&self, event: EventId, email: &str) -> Result<Holders> {
@@ -190,7 +191,7 @@ impl Lookup<'_> {
         let target = target.query("exact", true);
         let target = self.rules.search_token.iter().fold(target, |target, token| target.query("token", token));
         let read = async { Ok(self.client.read(target).json::<Found>().await?.users) };
-        Ok(self.ask(&self.cache.searches, question, read).await?.unwrap_or_default())
+        Ok(self.ask(&self.cache.searches, question, Box::pin(read)).await?.unwrap_or_default())
     }
 
     /// The predefined affiliation with this name, or else those that come close.
@@ -200,7 +201,7 @@ impl Lookup<'_> {
         for query in [name].into_iter().chain(name.split_whitespace().rev().filter(|word| word.len() > 3).take(3)) {
             if found.is_empty() {
                 let read = affiliations::search(self.client, query);
-                found = self.ask(&self.cache.affiliations, query.to_owned(), read).await?.unwrap_or_default();
+                found = self.ask(&self.cache.affiliations, query.to_owned(), Box::pin(read)).await?.unwrap_or_default();
             }
         }
         let exact = found.iter().position(|it| it.name == name);
@@ -210,12 +211,12 @@ impl Lookup<'_> {
         })
     }
 
-    /// Runs `read` only if the question is new.
+    /// Runs `read` only if the question is new. It is boxed, as lookups nest deeply and would outgrow the stack.
     async fn ask<T: Clone>(
         &self,
         replies: &Replies<T>,
         question: String,
-        read: impl Future<Output = Result<T>>,
+        read: BoxFuture<'_, Result<T>>,
     ) -> Result<Option<T>> {
         let reply = replies.lock().unwrap_or_else(PoisonError::into_inner).entry(question).or_default().clone();
         self.waited.fetch_or(!reply.initialized(), Ordering::Relaxed);
