@@ -27,6 +27,8 @@ use terminal::HEADING;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
+/// Unoptimised, the nested futures of a long call outgrow tokio's 2 MiB. Only what is used takes memory.
+const STACK_SIZE: usize = 8 << 20;
 /// Where the help lists the commands of no toolset.
 const OWN_GROUP: &str = "other";
 
@@ -87,8 +89,11 @@ fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings
         let only_ours = Targets::new().with_target("indico", level);
         tracing_subscriber::registry().with(fmt::layer().with_writer(std::io::stderr)).with(only_ours).init();
     }
-    let runtime =
-        tokio::runtime::Runtime::new().map_err(|error| Error::unavailable(format!("Cannot start: {error}.")))?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(STACK_SIZE)
+        .build()
+        .map_err(|error| Error::unavailable(format!("Cannot start: {error}.")))?;
     let outcome = runtime.block_on(job(settings));
     // A blocked read of stdin would otherwise keep the process alive.
     runtime.shutdown_background();

@@ -59,14 +59,6 @@ impl Call {
         &self.client
     }
 
-    pub fn old_uncancellable(&self) -> Self {
-        Self { client: self.client.old_uncancellable(), ..self.clone() }
-    }
-
-    pub fn old_without_warnings(&self) -> Self {
-        Self { client: self.client.without_warnings(), ..self.clone() }
-    }
-
     /// For a tool that needs no instance, and so is not refused for naming none. Empty if it named none.
     pub fn named_instance(&self) -> &str {
         &self.named_instance

@@ -79,7 +79,6 @@ pub(super) fn with_common_parameters(mut schema: Object, tool: &Tool) -> Object 
     }
     if tool.needs_send() {
         properties.insert("send".to_owned(), switch);
-    } else if tool.old {
     } else if tool.writes() {
         properties.insert("dry_run".to_owned(), json!({"type": "boolean", "description": "Only preview."}));
     } else {

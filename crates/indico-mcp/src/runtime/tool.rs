@@ -20,25 +20,12 @@ pub(super) enum Handler {
     Write(Prepare),
 }
 
-pub struct OldChange(Value);
-
-impl Change for OldChange {
-    async fn preview(&self, _: &indico::Client) -> Result<super::Preview> {
-        Ok(super::Preview::of_mail(&self.0))
-    }
-
-    async fn apply(self, _: &indico::Writer) -> Result<super::Receipt> {
-        Ok(super::Receipt::new(self.0))
-    }
-}
-
 /// The one declaration of a tool, from which its MCP listing, its subcommand and its reference entry are derived.
 pub struct Tool {
     /// Without the `indico_` that MCP clients see.
     pub name: &'static str,
     /// `None` if it only reads.
     pub effects: Option<Effects>,
-    pub(super) old: bool,
     pub description: &'static str,
     pub routes: &'static [Route],
     /// The keys under which its result may have the list that is paged.
@@ -89,27 +76,6 @@ impl Tool {
         Self::new(name, Some(effects), description, schema::of::<P>, Handler::Write(prepare))
     }
 
-    pub fn old_write<P, R, F>(
-        name: &'static str,
-        effects: Effects,
-        description: &'static str,
-        run: fn(Call, P) -> F,
-    ) -> Self
-    where
-        P: DeserializeOwned + JsonSchema + 'static,
-        R: Serialize,
-        F: Future<Output = Result<R>> + Send + 'static,
-    {
-        let prepare: Prepare = Box::new(move |call, arguments| {
-            let running = parameters(arguments).map(|parameters| run(call, parameters));
-            Box::pin(async move {
-                Ok(Box::new(OldChange(serde_json::to_value(running?.await?).map_err(unwritable)?))
-                    as Box<dyn AnyChange>)
-            })
-        });
-        Self { old: true, ..Self::new(name, Some(effects), description, schema::of::<P>, Handler::Write(prepare)) }
-    }
-
     fn new(
         name: &'static str,
         effects: Option<Effects>,
@@ -118,7 +84,6 @@ impl Tool {
         handler: Handler,
     ) -> Self {
         Self {
-            old: false,
             takes_delete_contents: false,
             name,
             effects,

@@ -20,7 +20,7 @@ impl Runtime {
         writer: &Writer,
     ) -> Result<Object> {
         writer.require_token()?;
-        let mut take_switch = |name| !tool.old && arguments.shift_remove(name).is_some_and(|given| given == true);
+        let mut take_switch = |name| arguments.shift_remove(name).is_some_and(|given| given == true);
         let is_preview = if tool.needs_send() { !take_switch("send") } else { take_switch("dry_run") };
         let delete_contents = take_switch("delete_contents");
         let event = arguments.get("event_id").and_then(|id| serde_json::from_value::<EventId>(id.clone()).ok());
@@ -29,7 +29,7 @@ impl Runtime {
             None => None,
         };
 
-        let change = prepare(call.clone(), arguments).await.map_err(|error| with_what_was_done(error, writer))?;
+        let change = prepare(call.clone(), arguments).await?;
         let permitted = self.permit_losses(&change.losses(), delete_contents);
         let result = if is_preview {
             if let Err(refusal) = permitted {

@@ -42,7 +42,6 @@ macro_rules! toolset {
 use toolset;
 
 /// What nearly every tool's file needs.
-#[allow(unused_imports)] // old_
 mod prelude {
     pub use indico::{Client, Writer};
     pub use indico_model::ids::*;

@@ -42,11 +42,6 @@ impl Edit {
         Ok(Changes::between(&self.before, &(self.view)(&self.form)?))
     }
 
-    pub async fn old_save(self) -> Result<Changes> {
-        let writer = self.form.client.old_writer();
-        self.save(writer).await
-    }
-
     /// Saves, confirms, and gives what differs in a fresh copy of the form.
     pub async fn save(mut self, writer: &Writer) -> Result<Changes> {
         self.form.save(writer, &self.action).await?;

@@ -23,7 +23,6 @@ use indico_model::{Error, Result};
 
 /// A form with its values. It dereferences to its [`Fields`], which have the getters and setters.
 pub(crate) struct Form {
-    client: Client,
     target: Target,
     fields: Fields,
     session: Option<WebSession>,
@@ -55,18 +54,18 @@ struct Dialog {
 impl Form {
     pub async fn load(client: &Client, target: Target) -> Result<Self> {
         let fields = Fields::read(&client.read(target.clone()).page().await?);
-        Ok(Self::with_fields(client, target, fields))
+        Ok(Self::with_fields(target, fields))
     }
 
     /// A creation form that is filled without loading it, where the extra request would count. It takes any field,
     /// so the caller must check what Indico made of them.
-    pub fn unloaded(client: &Client, target: Target) -> Self {
-        Self::with_fields(client, target, Fields::unchecked())
+    pub fn unloaded(target: Target) -> Self {
+        Self::with_fields(target, Fields::unchecked())
     }
 
     /// For a form that arrived some other way, such as inside a page or as the answer to a POST.
-    pub fn with_fields(client: &Client, target: Target, fields: Fields) -> Self {
-        Self { client: client.clone(), target, fields, session: None, files: Vec::new() }
+    pub fn with_fields(target: Target, fields: Fields) -> Self {
+        Self { target, fields, session: None, files: Vec::new() }
     }
 
     pub fn use_session(&mut self, session: Option<WebSession>) {
@@ -75,18 +74,6 @@ impl Form {
 
     pub fn attach(&mut self, name: &str, upload: Upload) {
         self.files.push((self.fields.full_name(name), upload));
-    }
-
-    pub async fn old_submit<T: DeserializeOwned>(&mut self, action: impl Into<String>) -> Result<T> {
-        self.submit(self.client.old_writer(), action).await
-    }
-
-    pub async fn old_submit_for_redirect(&mut self, action: impl Into<String>) -> Result<Option<String>> {
-        self.submit_for_redirect(self.client.old_writer(), action).await
-    }
-
-    pub async fn old_save(&mut self, action: impl Into<String>) -> Result<()> {
-        self.save(self.client.old_writer(), action).await
     }
 
     /// Sends a dialog and gives its JSON answer. `action` names the write: `creating the session "Plenary"`.

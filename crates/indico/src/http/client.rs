@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::request::Request;
-use super::{Route, Site, Target, Token, Writer};
+use super::{Route, Site, Target, Token};
 
 pub struct Progress {
     pub done: u64,
@@ -19,7 +19,7 @@ pub struct Progress {
 
 pub type ProgressListener = Arc<dyn Fn(Progress) + Send + Sync>;
 
-/// One caller on one site, for the length of one call. It only reads; see [`Writer`].
+/// One caller on one site, for the length of one call. It only reads; see [`Writer`](super::Writer).
 #[derive(Clone)]
 pub struct Client {
     pub(super) site: Arc<Site>,
@@ -40,14 +40,6 @@ impl Client {
         let quota = site.quota(token.as_ref());
         let (cancelled, routes, on_progress, warnings, written) = Default::default();
         Self { site, token, quota, cancelled, routes, on_progress, is_script: true, warnings, written }
-    }
-
-    pub fn old_writer(&self) -> &'static Writer {
-        Box::leak(Box::new(Writer(self.clone())))
-    }
-
-    pub fn old_uncancellable(&self) -> Self {
-        self.clone().cancelled_by(CancellationToken::new())
     }
 
     /// Once `cancelled` fires, reads stop at once and no further write starts. A write under way is never cut.

@@ -7,7 +7,7 @@ use super::{Client, Site, Target, Token};
 
 /// A client that may also change things. Nothing makes one of a [`Client`], so code that is handed only that cannot.
 #[derive(Clone)]
-pub struct Writer(pub(super) Client);
+pub struct Writer(Client);
 
 impl std::ops::Deref for Writer {
     type Target = Client;

@@ -78,7 +78,7 @@ impl Judging {
             None => {
                 let mut pages = Abstract::read_each(client, event, ids).await?;
                 pages.retain(|shown| admit(candidate(shown), shown.state, shown.count_reviewing_tracks()));
-                let forms = pages.iter().map(|shown| SingleJudgment::new(client, event, shown, &judgment));
+                let forms = pages.iter().map(|shown| SingleJudgment::new(event, shown, &judgment));
                 Way::Convener(forms.collect::<Result<_>>()?)
             }
         };

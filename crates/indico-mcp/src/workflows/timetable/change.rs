@@ -30,7 +30,7 @@ impl LiveProgramme {
         let plan = draft.plan()?;
         let rehearsal = async {
             match classic::needs_rehearsal(&plan) {
-                true => classic::rehearse(&self, &plan).await.map(Some),
+                true => Box::pin(classic::rehearse(&self, &plan)).await.map(Some),
                 false => Ok(None),
             }
         };

@@ -28,7 +28,7 @@ impl NewComment {
             )));
         };
         let comment = values.check(&offered_visibilities(&fields))?;
-        let mut form = Form::with_fields(client, COMMENT.at(&[&event, &id]), fields);
+        let mut form = Form::with_fields(COMMENT.at(&[&event, &id]), fields);
         form.set("text", &comment.text)?;
         form.restate("visibility", vec![comment.visibility.to_string()]);
         Ok(Self { event, id, comment, form, before: shown.comments })

@@ -24,7 +24,7 @@ impl BulkJudgment {
     pub async fn load(client: &Client, event: EventId, judgment: &Judgment) -> Result<Self> {
         let markup = client.read(LOAD_FORM.at(&[&event])).field("judgment", judgment.action).page();
         let (markup, session) = tokio::try_join!(markup, without_list(client, event))?;
-        let mut form = Form::with_fields(client, JUDGE_MANY.at(&[&event]), Fields::read(&markup));
+        let mut form = Form::with_fields(JUDGE_MANY.at(&[&event]), Fields::read(&markup));
         form.use_session(session);
         judgment.fill(&mut form)?;
         let (keeps_track, sets_type) = (judgment.track.is_none(), judgment.contribution_type.is_some());

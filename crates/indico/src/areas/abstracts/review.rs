@@ -151,7 +151,7 @@ impl ReviewForm {
             None => NEW_REVIEW.at(&[&event, &id, &slot.track]),
         };
         let markup = client.read(target.clone()).page().await?;
-        let mut form = Form::with_fields(client, target, Fields::read(&markup));
+        let mut form = Form::with_fields(target, Fields::read(&markup));
         form.use_prefix(&format!("track-{}-", slot.track));
         let questions = questions::in_form(&Html::parse_document(&markup), &form, "question_");
         let yes_and_no = questions.iter().map(|question| questions::yes_and_no(&form, question)).collect();

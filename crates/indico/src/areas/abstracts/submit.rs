@@ -144,7 +144,7 @@ async fn load(client: &Client, event: EventId) -> Result<(Form, String)> {
         }
         other => other?,
     };
-    let mut form = Form::with_fields(client, target, Fields::read(&markup));
+    let mut form = Form::with_fields(target, Fields::read(&markup));
     form.use_session(session);
     Ok((form, markup))
 }

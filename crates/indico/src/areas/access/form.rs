@@ -37,7 +37,7 @@ impl Access {
         let (target, prefix) = protectable.form()?;
         let page = client.read(target.clone()).page().await.map_err(|error| error.about(protectable))?;
         let (fields, parsed) = Fields::read_with_page(&page);
-        let mut form = Form::with_fields(client, target, fields);
+        let mut form = Form::with_fields(target, fields);
         form.use_prefix(prefix);
         let stored = Protection { mode: mode_in(&form)?, entries: entries_in(&form)? };
         let permissions: BTreeMap<String, IgnoredAny> = json_after(&page, "permissionsInfo:").unwrap_or_default();

@@ -175,7 +175,7 @@ pub(crate) async fn set_length(
     length: SignedDuration,
     action: &str,
 ) -> Result<()> {
-    let mut form = Form::unloaded(writer, SET_LENGTH.at(&[&event, &contribution]));
+    let mut form = Form::unloaded(SET_LENGTH.at(&[&event, &contribution]));
     form.set_duration("duration", length)?;
     form.submit::<IgnoredAny>(writer, action).await.map(drop)
 }

@@ -1,9 +1,11 @@
 //! Contributions, which users call talks.
 
+mod create;
 mod creation_forms;
+mod delete;
 mod description;
 mod edit;
-mod lifecycle;
+mod filter;
 mod placement;
 mod read;
 mod subcontribution_forms;
@@ -12,11 +14,12 @@ mod wire;
 
 use serde::Deserialize;
 
+pub use create::{CREATE, NewContribution};
 pub use creation_forms::CreationForms;
+pub use delete::{DELETE, delete, require_right_to_delete};
 pub use edit::{ContributionEdit, EDIT, resize};
 pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
-pub use lifecycle::{CREATE, DELETE, NewContribution, delete, require_right_to_delete};
-pub(crate) use lifecycle::{FILTER_LIST, without_list};
+pub(crate) use filter::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
 pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};

@@ -82,7 +82,7 @@ impl CloneItems {
     ) -> Result<EventId> {
         let (start, _) = dates.checked()?;
         let watch = NewEventWatch::begin(writer, Some(category), dates).await?;
-        let mut form = Form::unloaded(writer, CLONE.at(&[&original.id]));
+        let mut form = Form::unloaded(CLONE.at(&[&original.id]));
         form.add("step", "5");
         form.add("repeatability", "once");
         form.set_json("category", &json!({"id": category}))?;

@@ -47,7 +47,7 @@ pub(super) struct TeamsForm {
 impl TeamsForm {
     pub async fn load(client: &Client, event: EventId) -> Result<Self> {
         let markup = client.read(FORM.at(&[&event])).page().await?;
-        let form = Form::with_fields(client, FORM.at(&[&event]), Fields::read(&markup));
+        let form = Form::with_fields(FORM.at(&[&event]), Fields::read(&markup));
         Ok(Self { form, search: UserSearch::offered_by(client, &markup) })
     }
 

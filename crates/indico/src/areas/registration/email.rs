@@ -66,7 +66,7 @@ impl RegistrantMail {
             true => subject.replace(EVENT_TITLE, &Event::read(&regform.client, regform.event).await?.title),
             false => subject.to_owned(),
         };
-        let mut form = Form::with_fields(&regform.client, regform.at(SEND), Fields::read(&page));
+        let mut form = Form::with_fields(regform.at(SEND), Fields::read(&page));
         let more = placeholders_on(&page);
         let known: Vec<_> = PLACEHOLDERS.iter().copied().chain(more.iter().map(String::as_str)).collect();
         let mail = Mail::new((&subject, text), &known, sender, offered_in(&form, "sender_address"));

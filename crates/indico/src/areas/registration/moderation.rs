@@ -42,7 +42,7 @@ impl PendingRegistrations {
     pub async fn decide(&mut self, writer: &Writer, ids: &[RegistrationId], decision: &Decision) -> Result<()> {
         let (route, verb) =
             if let Decision::Approve = decision { (APPROVE, "approving") } else { (REJECT, "rejecting") };
-        let mut request = Form::unloaded(writer, self.regform.at(route));
+        let mut request = Form::unloaded(self.regform.at(route));
         request.use_session(self.session.clone());
         request.set_all("registration_id", ids.iter().map(ToString::to_string).collect())?;
         if let Decision::Reject { reason, send_reason } = decision {

@@ -54,7 +54,7 @@ impl NewReminder {
         }
         let target = if subject.is_some() { CREATE_CUSTOM } else { CREATE }.at(&[&event]);
         let page = client.read(target.clone()).page().await?;
-        let mut form = Form::with_fields(client, target, Fields::read(&page));
+        let mut form = Form::with_fields(target, Fields::read(&page));
         if subject.is_some() && !form.has("subject") {
             return Err(Error::unsupported("A reminder with its own subject needs Indico 3.3.8 or later."));
         }

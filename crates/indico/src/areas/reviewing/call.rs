@@ -111,7 +111,7 @@ impl Call {
 
     /// Gives all the questions as they are then.
     pub async fn add_rating_question(self, writer: &Writer, title: &str) -> Result<Vec<String>> {
-        let mut form = Form::unloaded(writer, self.kind.add_question.at(&[&self.event]).query("field_type", "rating"));
+        let mut form = Form::unloaded(self.kind.add_question.at(&[&self.event]).query("field_type", "rating"));
         form.add("title", title);
         form.add("description", "");
         let sent = form.submit_for_redirect(writer, format!("adding the review question {title:?}")).await;

@@ -1,15 +1,17 @@
 //! Sessions: the themes that blocks and contributions belong to.
 
+mod create;
+mod delete;
 mod edit;
-mod lifecycle;
 mod list;
 mod timetable_page;
 
 use indico_model::ids::{EventId, SessionId};
 use indico_model::{Cause, Error, IdKind, ProtectionMode};
 
+pub use create::{CREATE, NewSession};
+pub use delete::{DELETE, delete};
 pub use edit::{EDIT, SessionEdit, contribution_length};
-pub use lifecycle::{CREATE, DELETE, NewSession, delete};
 pub use list::{LIST, list};
 pub use timetable_page::{SessionTraits, UNSCHEDULED, unscheduled};
 

@@ -39,7 +39,7 @@ impl NewSubmission {
         let (survey, mut fields, session) = public::load(client, event, id, link_token).await?;
         questions::fill(&mut fields, &survey.questions, answers)?;
         let target = public::target(event, id, link_token);
-        let mut form = Form::with_fields(client, target.clone(), fields);
+        let mut form = Form::with_fields(target.clone(), fields);
         form.use_session(session.clone());
         Ok(Self { event, id, survey, target, form, session })
     }

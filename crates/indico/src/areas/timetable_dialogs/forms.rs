@@ -125,7 +125,7 @@ impl Editor<'_> {
             Some(shared_form) => {
                 let mut fields = shared_form.fields(self.writer, target.clone()).await?.clone();
                 fields.inherit_place();
-                Form::with_fields(self.writer, target, fields)
+                Form::with_fields(target, fields)
             }
             None => Form::load(self.writer, target).await?,
         };

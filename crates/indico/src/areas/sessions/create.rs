@@ -1,18 +1,17 @@
-//! Creating and deleting a session.
+//! Creating a session.
 
 use indico_model::ids::{EventId, SessionId};
 use indico_model::{Changes, Result};
 use serde::Deserialize;
 
-use super::edit::{FIELDS, load_form, view};
+use super::edit::{FIELDS, view};
 use super::list::{in_list, list_page};
-use super::{EDIT, LIST, Session, SessionEdit, list};
+use super::{LIST, Session, SessionEdit, list};
 use crate::form::Form;
-use crate::http::{Client, Route, Verb, Writer, confirm, is_gone, only_new};
+use crate::http::{Client, Route, Writer, confirm, only_new};
 
 /// The timetable's dialog answers with the one session; the session list's renders them all.
 pub const CREATE: Route = Route::form("event/{event}/manage/timetable/add-session", FIELDS).also(&[LIST]);
-pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/sessions/{session}").also(&[EDIT]);
 
 impl SessionEdit {
     pub async fn prepare_new(&self, client: &Client, event: EventId) -> Result<NewSession> {
@@ -66,11 +65,4 @@ impl NewSession {
         })
         .await
     }
-}
-
-/// Deletes a session with its blocks and breaks. A conference keeps their contributions, unscheduled; a meeting deletes
-/// them.
-pub async fn delete(writer: &Writer, event: EventId, session: SessionId) -> Result<()> {
-    let sent = writer.write(DELETE.at(&[&event, &session]), format!("deleting session {session}")).done().await;
-    confirm(sent, is_gone(load_form(writer, event, session))).await
 }

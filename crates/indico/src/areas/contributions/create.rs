@@ -1,19 +1,17 @@
-//! Creating an unscheduled contribution, and deleting a contribution.
+//! Creating an unscheduled contribution.
 
 use std::collections::HashSet;
 
 use indico_model::ids::{ContributionId, EventId};
 use indico_model::text::fold;
-use indico_model::{Changes, Code, Result, if_allowed};
+use indico_model::{Changes, Code, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::edit::{FIELDS, PEOPLE, view};
-use super::read::explain_missing;
-use super::subcontribution_forms::EMPTY_FORM;
-use super::{Contribution, ContributionEdit, LIST_FOR_MANAGERS, READ};
+use super::{Contribution, ContributionEdit, FILTER_LIST, LIST_FOR_MANAGERS, READ, without_list};
 use crate::form::Form;
-use crate::http::{Client, Route, Verb, WebSession, Writer, confirm, is_gone, list_filter, only_new};
+use crate::http::{Client, Route, Writer, confirm, only_new};
 use crate::people::{Directory, LOOK_UP};
 
 pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create", FIELDS).also(&[
@@ -23,18 +21,7 @@ pub const CREATE: Route = Route::form("event/{event}/manage/contributions/create
     READ,
     LOOK_UP,
 ]);
-pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[
-    FILTER_LIST,
-    READ,
-    EMPTY_FORM,
-]);
-pub(crate) const FILTER_LIST: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/customize");
 const UNSCHEDULED: Route = Route::get("event/{event}/manage/timetable/not-scheduled");
-
-/// Those who manage only one contribution or session may not set a filter, and so get the list.
-pub(crate) async fn without_list(client: &Client, event: EventId) -> Result<Option<WebSession>> {
-    Ok(if_allowed(list_filter::matching_nothing(client, FILTER_LIST.at(&[&event]), "session").await)?.flatten())
-}
 
 /// The filled form of a contribution with no slot and no session.
 pub struct NewContribution {
@@ -109,18 +96,4 @@ async fn loose_contributions(client: &Client, event: EventId, title: &str) -> Re
         .filter(|contribution| contribution.title == title)
         .map(|contribution| contribution.id)
         .collect())
-}
-
-/// Opens the lightest dialog that takes the same right.
-pub async fn require_right_to_delete(client: &Client, event: EventId, contribution: ContributionId) -> Result<()> {
-    client.read(EMPTY_FORM.at(&[&event, &contribution])).page().await.map(drop)
-}
-
-pub async fn delete(writer: &Writer, event: EventId, contribution: ContributionId) -> Result<()> {
-    let session = without_list(writer, event).await?;
-    let request = writer
-        .write(DELETE.at(&[&event, &contribution]), format!("deleting talk {contribution}"))
-        .session(session.as_ref());
-    let sent = request.done().await.map_err(|error| explain_missing(error, event, contribution));
-    confirm(sent, is_gone(Contribution::read(writer, event, contribution))).await
 }
