@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use indico_mcp::CATALOGUE;
 
 const BELOW_THE_TOOLS: &[&str] =
-    &["model/src", "indico/src", "agenda/src", "documents/src", "indico-mcp/src/workflows"];
+    &["model/src", "indico/src", "agenda/src", "documents/src", "indico-mcp/src/files", "indico-mcp/src/workflows"];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
 

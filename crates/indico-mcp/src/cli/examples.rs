@@ -92,7 +92,12 @@ fn sample(name: &str, schema: &Value) -> Value {
     }
     if let Some(properties) = schema.get("properties") {
         let required = schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
-        return Value::from_iter(required.filter_map(|key| Some((key, sample(key, properties.get(key)?)))));
+        let mut keys: Vec<_> = required.collect();
+        // Where a key has two spellings, neither is required.
+        if keys.is_empty() {
+            keys.extend(properties.as_object().into_iter().flatten().take(2).map(|(key, _)| key.as_str()));
+        }
+        return Value::from_iter(keys.into_iter().filter_map(|key| Some((key, sample(key, properties.get(key)?)))));
     }
     match (schema.get("type").and_then(Value::as_str), name) {
         (_, "event_id") => json!(7),
