@@ -16,7 +16,7 @@ cases! {
         upload_file__titled_and_in_a_new_folder: Case::on("material_scene", json!({
                 "event_id": "$event", "file_path": "slides.txt", "title": "Slides", "folder": "Talks",
             }))
-            .stores("attachments.folders where event_id = $event and title = 'Talks'")
+            .stores("attachments.folders where event_id = $event and title = 'Talks' and is_always_visible")
             .stores("attachments.attachments where user_id = $organiser and title = 'Slides'")
             .opens("the guest sees Download \"Slides\"")
             .opens("the guest sees Listed material \"Slides\""),

@@ -155,8 +155,9 @@ impl Fields {
                 other => other.to_string().eq(value),
             }),
         };
+        // A box that is disabled is unticked too. Two that exclude each other would otherwise disable both.
         let is_rightly_unticked = other.values.is_empty() && wanted.contains(&Value::Bool(false));
-        (is_rightly_unticked || other.values.iter().any(matches)) && depth > 0 && self.is_enabled(other, depth - 1)
+        is_rightly_unticked || (other.values.iter().any(matches) && depth > 0 && self.is_enabled(other, depth - 1))
     }
 
     fn field_to_change(&mut self, name: &str) -> Result<&mut Field> {

@@ -156,6 +156,15 @@ fn a_field_is_sent_only_while_its_condition_holds() {
 }
 
 #[test]
+fn of_two_boxes_that_exclude_each_other_the_ticked_one_is_sent() {
+    let fields = Fields::read(
+        r#"<input type=checkbox name=shown value=y checked data-hidden-unless='{"field": "hidden", "values": [false]}'>
+        <input type=checkbox name=hidden value=y data-hidden-unless='{"field": "shown", "values": [false]}'>"#,
+    );
+    assert_eq!(fields.submission(), [("shown".to_owned(), "y".to_owned())]);
+}
+
+#[test]
 fn dates_are_read_in_both_of_indicos_formats_and_written_so_that_none_can_swap_them() {
     let may_third: LocalTime = "2027-05-03T08:00".parse().unwrap();
     for (date, time) in [("2027-05-03", "08:00:00"), ("03/05/2027", "08:00")] {
