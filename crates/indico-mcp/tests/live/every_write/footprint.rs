@@ -98,10 +98,11 @@ fn require_true_preview(promised: &Value, done: &Value) {
     }
 }
 
-/// A result may know more than its preview did, such as a stored file's checksum.
+/// A result may know more than its preview did, such as a stored file's checksum, or the time that was `now`.
 fn keeps(done: &Value, promised: &Value) -> bool {
     match promised {
         Value::Object(parts) if done.is_object() => parts.iter().all(|(key, part)| keeps(&done[key], part)),
+        Value::String(time) if time == "now" => done.as_str().is_some_and(|done| done.starts_with(char::is_numeric)),
         _ => done == promised,
     }
 }
