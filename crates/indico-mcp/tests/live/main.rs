@@ -35,6 +35,7 @@ mod previews;
 mod programme;
 mod questions;
 mod reading_files;
+mod registration_previews;
 mod registrations;
 mod reviewing_previews;
 mod rich_text;
