@@ -44,6 +44,7 @@ const WRITTEN: &[&str] = &[
     "get-access --category-id 4",
     r#"update-access 7 --protection-mode protected --grant '{"principal":"ann@example.org"}' --dry-run"#,
     "assign-paper-reviewers 7 --contribution-ids 12 --content-reviewers ann@example.org",
+    r#"answer-survey 7 --survey-id 3 --answers '{"question":"Again?","answer":"yes"}'"#,
     "tag-registrations 7 --form-id 2 --add Volunteer --query ames",
     "email-registrants 7 --form-id 2 --state pending --subject 'Your fee' --text 'Please pay by Friday.'",
     "add-reminder 7 --hours-before 24 --participants",

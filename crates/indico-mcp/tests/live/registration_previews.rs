@@ -28,12 +28,11 @@ fn the_preview_of_a_forms_dates_is_what_then_happens() {
         json!({"open": false}),
     ] {
         let arguments = with(&form, change);
-        let mut foreseen = preview("set_registration_open", &arguments)["changed"].clone();
-        let result = manager.ok("set_registration_open", arguments.clone());
-        for (date, values) in foreseen.as_object_mut().unwrap().iter_mut().filter(|(_, values)| values["to"] == "now") {
-            values["to"] = result[date].clone();
-        }
-        assert_eq!(foreseen, result["changed"], "{arguments}");
+        let foreseen = preview("set_registration_open", &arguments);
+        let mut done = manager.ok("set_registration_open", arguments.clone())["changed"].clone();
+        let becomes_now = |date: &str| foreseen["warnings"].to_string().contains(&format!("Its {date} becomes"));
+        done.as_object_mut().unwrap().retain(|date, _| !becomes_now(date));
+        assert_eq!(foreseen["changed"], done, "{arguments}");
     }
 }
 
@@ -41,7 +40,9 @@ fn the_preview_of_a_forms_dates_is_what_then_happens() {
 fn a_preview_names_the_feature_that_it_leaves_off() {
     let form = form();
     let event = json!({"event_id": form["event_id"]});
-    lab().fixture("feature_off", with(&event, json!({"feature": "registration"})));
+    for feature in ["registration", "surveys"] {
+        lab().fixture("feature_off", with(&event, json!({"feature": feature})));
+    }
     let new = with(&event, json!({"title": "New", "questions": [{"title": "Why"}]}));
     for (tool, arguments, feature) in [
         ("set_registration_open", &form, "registration_feature"),

@@ -1,7 +1,7 @@
 use indico::events::features::{self, DisabledFeature, Feature};
 use indico::events::{self, Event, clocks};
 use indico::registration::{RegistrationForm, forms};
-use indico_model::time::{LocalTime, Timestamp};
+use indico_model::time::LocalTime;
 
 use super::form_state::{FEATURE_TURNED_ON, FormState};
 use crate::tools::prelude::*;
@@ -72,11 +72,18 @@ impl Change for Update {
                 return Ok(Preview::new(result(""), changed));
             }
         };
-        let shown = |time: Timestamp| if time == change.now { json!("now") } else { json!(change.zone.local(time)) };
-        let [before, expected] = [&change.before, &change.expected].map(
-            |form| json!({"open": form.is_open, "start": form.start_dt.map(shown), "end": form.end_dt.map(shown)}),
-        );
-        let mut changed = Changes::between(&before, &expected);
+        let (PeriodUpdate { before, expected, now, zone, .. }, mut changed) = (&**change, Changes::default());
+        changed.note("open", before.is_open, expected.is_open);
+        for (name, from, to) in [("start", before.start_dt, expected.start_dt), ("end", before.end_dt, expected.end_dt)]
+        {
+            let from = from.map(|time| zone.local(time));
+            if to == Some(*now) {
+                let old = from.map(|from| format!(", in place of {from}")).unwrap_or_default();
+                client.warn(format!("Its {name} becomes the time of the call{old}."));
+            } else {
+                changed.note(name, from, to.map(|time| zone.local(time)));
+            }
+        }
         changed.merge(deadline_changes(change));
         Ok(Preview::new(result(&change.before.title), changed))
     }

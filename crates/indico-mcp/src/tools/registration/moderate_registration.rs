@@ -66,6 +66,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Moderation> {
         }
     };
     let moderation = Moderation::prepare(&regform, ids, decision).await?;
+    call.warn(if moderation.due.is_empty() { NOBODY } else { "Indico mails everyone who is approved or rejected." });
     match moderation.skipped.first() {
         Some((id, None)) if given.registration_id.is_some() => Err(regform.missing(*id)),
         _ => Ok(moderation),
@@ -73,8 +74,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Moderation> {
 }
 
 impl Change for Moderation {
-    async fn preview(&self, client: &Client) -> Result<Preview> {
-        client.warn(if self.due.is_empty() { NOBODY } else { "Indico mails each of them." });
+    async fn preview(&self, _: &Client) -> Result<Preview> {
         Ok(Preview::new(result(self), changes(self)))
     }
 
