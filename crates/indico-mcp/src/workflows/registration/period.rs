@@ -23,10 +23,10 @@ pub struct PeriodUpdate {
     pub expected: FormSummary,
     pub now: Timestamp,
     pub zone: Zone,
-    step: Step,
+    update: Update,
 }
 
-enum Step {
+enum Update {
     Switch(FormStateUpdate),
     Schedule(Box<ScheduleUpdate>),
 }
@@ -52,17 +52,17 @@ impl Period {
     pub async fn prepare(&self, client: &Client, regform: &RegistrationForm) -> Result<PeriodUpdate> {
         let (before, now) = (regform.summary().await?, Timestamp::now());
         let zone = clocks::at_instants(client, &self.zone, [before.dates(), vec![now]].concat()).await?;
-        let (step, [start_dt, end_dt]) = if self.start.or(self.end).is_some() {
+        let (update, [start_dt, end_dt]) = if self.start.or(self.end).is_some() {
             let (schedule, dates) = self.schedule(&before, &zone, now)?;
-            (Step::Schedule(Box::new(schedule.prepare(regform).await?)), dates)
+            (Update::Schedule(Box::new(schedule.prepare(regform).await?)), dates)
         } else {
             let switch = FormStateUpdate { before: before.clone(), open: self.open != Some(false) };
             let dates = switch.dates_after(now);
-            (Step::Switch(switch), dates)
+            (Update::Switch(switch), dates)
         };
         let is_open = start_dt.is_some_and(|start| start <= now) && end_dt.is_none_or(|end| end > now);
         let expected = FormSummary { is_open: Some(is_open), start_dt, end_dt, ..before.clone() };
-        Ok(PeriodUpdate { before, expected, now, zone, step })
+        Ok(PeriodUpdate { before, expected, now, zone, update })
     }
 
     /// Also gives the start and end that the form then has.
@@ -92,16 +92,16 @@ impl Period {
 impl PeriodUpdate {
     /// The old and new deadline for changing a registration, if that moves too.
     pub fn moved_deadline(&self) -> Option<(LocalTime, LocalTime)> {
-        match &self.step {
-            Step::Switch(_) => None,
-            Step::Schedule(edit) => edit.moved_deadline,
+        match &self.update {
+            Update::Switch(_) => None,
+            Update::Schedule(edit) => edit.moved_deadline,
         }
     }
 
     pub async fn save(self, writer: &Writer, regform: &RegistrationForm) -> Result<FormSummary> {
-        match self.step {
-            Step::Switch(switch) => switch.save(writer, regform).await,
-            Step::Schedule(edit) => edit.save(writer, regform).await,
+        match self.update {
+            Update::Switch(switch) => switch.save(writer, regform).await,
+            Update::Schedule(edit) => edit.save(writer, regform).await,
         }
     }
 }
