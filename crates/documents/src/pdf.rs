@@ -1,14 +1,13 @@
 //! PDF. The library says which glyph is drawn where; words and lines are put together here, in
 //! drawing order, which is the order in which TeX and office programs write their text.
 
+use hayro_interpret::font::{Glyph, GlyphRun};
+use hayro_interpret::hayro_cmap::BfString;
+use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, object};
+use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect};
 use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
-    InterpreterSettings, RectExt, SoftMask,
-    font::{Glyph, GlyphRun},
-    hayro_cmap::BfString,
-    hayro_syntax::{DecryptionError, LoadPdfError, Pdf, object},
-    interpret_page,
-    kurbo::{Affine, BezPath, Point, Rect},
+    InterpreterSettings, RectExt, SoftMask, interpret_page,
 };
 
 use crate::{Error, PageSelection, Text};

@@ -121,8 +121,8 @@ fn nothing_below_the_tools_names_a_tool_a_setting_or_a_preview() {
 #[test]
 fn only_one_folder_knows_the_routes_of_the_classic_timetable() {
     let all = sources(&under_crates("indico-mcp/src")).into_iter();
-    let knowing =
-        all.filter(|(_, text)| words(text).any(|word| word == "timetable_dialogs") || text.contains("Step::"));
+    let takes_steps = |text: &str| text.contains("indico_agenda") && words(text).any(|word| word == "Step");
+    let knowing = all.filter(|(_, text)| text.contains("timetable_dialogs") || takes_steps(text));
     let folders: BTreeSet<_> = knowing.map(|(path, _)| path.parent().unwrap().to_owned()).collect();
     assert_eq!(folders, [under_crates("indico-mcp/src/workflows/timetable/classic")].into());
 }

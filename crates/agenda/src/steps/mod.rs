@@ -170,7 +170,7 @@ impl Plan {
 
 impl Details {
     /// The parameters that these details change.
-    fn fields(&self) -> Vec<&'static str> {
+    pub fn fields(&self) -> Vec<&'static str> {
         let given = [
             ("title", self.title.is_some()),
             ("venue_name", self.place.venue_name.is_some()),

@@ -46,7 +46,7 @@ fn a_moved_block_is_not_warned_of_the_overlaps_inside_it() {
     let before = parallel();
     let block = before[titled(&before, "A")].entry_id.unwrap();
     let after = applied(&before, &format!("start,entry id\n27 March 15:00,{block}"));
-    assert_eq!(new_overlaps(&before, &after), [""; 0]);
+    assert_eq!(new_overlaps(&before, &after), []);
 }
 
 #[test]

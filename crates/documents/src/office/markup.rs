@@ -1,12 +1,11 @@
 //! The text in an office file's XML.
 
-use quick_xml::{
-    Reader, XmlVersion,
-    escape::unescape,
-    events::{BytesStart, Event},
-};
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 
-use crate::{Error, pages::RawPage};
+use crate::Error;
+use crate::pages::RawPage;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {

@@ -3,10 +3,10 @@
 mod markup;
 mod package;
 
+use crate::pages::RawPage;
+use crate::{Error, PageSelection, Text};
 use markup::{Dialect, pages_of};
 use package::Package;
-
-use crate::{Error, PageSelection, Text, pages::RawPage};
 
 const ZIP: &[u8] = b"PK\x03\x04";
 /// The container of Office 97 files, and of newer ones that have a password.

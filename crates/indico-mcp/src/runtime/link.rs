@@ -73,7 +73,7 @@ impl<'a> Destination<'a> {
         };
         for (name, id) in ids.into_iter().filter(|(name, _)| tool.takes(name)) {
             let given = arguments.insert(name.to_owned(), id.into()).unwrap_or_default();
-            if !(given.is_null() || given == id || given == id.to_string()) {
+            if !(given.is_null() || given == id || given.as_str() == Some(&id.to_string())) {
                 return Err(Error::invalid_input(format!("The link has {name} {id}, but the call gives another.")));
             }
         }

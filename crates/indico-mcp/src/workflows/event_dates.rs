@@ -66,12 +66,12 @@ impl DatesEdit {
     pub async fn preview(&self, client: &Client) -> Result<Changes> {
         let changes = Changes::between(&self.before, &self.form.values_with(&self.to));
         if self.form.has_timetable() && !changes.is_empty() {
-            self.check_timetable(client).await?;
+            self.require_timetable_to_fit(client).await?;
         }
         Ok(changes)
     }
 
-    async fn check_timetable(&self, client: &Client) -> Result<()> {
+    async fn require_timetable_to_fit(&self, client: &Client) -> Result<()> {
         let (event, timetable) = Timetable::read_with_event(client, self.event).await?;
         let (from, to) = (event.dates(), &self.to);
         let keeps_zone = from.timezone == to.timezone;

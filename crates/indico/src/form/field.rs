@@ -55,6 +55,11 @@ impl Fields {
         prefix.clone_into(&mut self.prefix);
     }
 
+    /// Takes the fields of a fresh copy of the form, and keeps the prefix.
+    pub(super) fn replace_with(&mut self, fresh: Self) {
+        self.fields = fresh.fields;
+    }
+
     pub(super) fn full_name(&self, name: &str) -> String {
         format!("{}{name}", self.prefix)
     }

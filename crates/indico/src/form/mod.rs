@@ -104,7 +104,7 @@ impl Form {
             Ok(ignored.is_empty().then_some(stored))
         };
         match confirm(sent, look).await {
-            Ok(stored) => self.fields = stored,
+            Ok(stored) => self.fields.replace_with(stored),
             Err(error) if ignored.is_empty() => return Err(error),
             Err(error) => return Err(error.and(format_args!("Unchanged: {}.", ignored.join(", ")))),
         }

@@ -172,5 +172,6 @@ fn dates_are_read_in_both_of_indicos_formats_and_written_so_that_none_can_swap_t
         assert_eq!(fields.time("start"), Some(may_third));
         fields.set_time("start", "2027-03-05T09:30".parse().unwrap()).unwrap();
         assert_eq!(fields.values("start"), ["5 March 2027", "09:30"]);
+        assert_eq!(fields.time("start"), "2027-03-05T09:30".parse().ok());
     }
 }

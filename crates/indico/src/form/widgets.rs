@@ -38,8 +38,8 @@ impl Fields {
 
     pub fn time(&self, name: &str) -> Option<LocalTime> {
         let [date, time] = self.values(name) else { return None };
-        // Releases before 3.3.7 show the day first.
-        let date = date.parse().or_else(|_| Date::strptime("%d/%m/%Y", date)).ok()?;
+        // Releases before 3.3.7 show the day first, and we write the month's name.
+        let date = ["%Y-%m-%d", "%d/%m/%Y", "%-d %B %Y"].iter().find_map(|format| Date::strptime(format, date).ok())?;
         Some(LocalTime(date.to_datetime(time.parse::<Time>().ok()?)))
     }
 

@@ -37,7 +37,7 @@ impl KnownOffsets {
 impl OffsetMemory {
     pub(crate) fn recall(&self, zone: &Zone) -> KnownOffsets {
         let mut zones = self.lock();
-        zones.retain(|_, known| known.since.elapsed() < LIFETIME && known.offsets.len() < MOST_SAMPLES);
+        zones.retain(|_, known| known.since.elapsed() < LIFETIME && known.offsets.sample_count() < MOST_SAMPLES);
         let unknown = || KnownOffsets { offsets: Arc::default(), examined: Arc::default(), since: Instant::now() };
         zones.entry(zone.name().to_owned()).or_insert_with(unknown).clone()
     }

@@ -57,7 +57,7 @@ impl Sample {
 }
 
 impl Offsets {
-    pub fn len(&self) -> usize {
+    pub fn sample_count(&self) -> usize {
         self.0.len()
     }
 

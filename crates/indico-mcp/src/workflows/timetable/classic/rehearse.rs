@@ -52,7 +52,7 @@ pub async fn rehearse(live: &LiveProgramme, plan: &Plan) -> Result<BTreeMap<Key,
         let checked = check(&forms, step, rules.as_ref()).await;
         checked.map_err(|error| error.about(format_args!("Cannot {}", plan.describe(step))).and("Nothing was changed."))
     };
-    let checks: Vec<_> = plan.steps.iter().map(|step| check(step)).collect();
+    let checks: Vec<_> = plan.steps.iter().map(check).collect();
     Ok(try_join_all(checks).await?.into_iter().flatten().collect())
 }
 
