@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{Result, cargo, ensure, succeed, target_folder};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 3] = ["indico", "indico-agenda", "indico-documents"];
+const LIBRARIES: [&str; 4] = ["indico-model", "indico", "indico-agenda", "indico-documents"];
 
 struct Installs {
     lab: Lab,

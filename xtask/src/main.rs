@@ -116,7 +116,7 @@ fn target_folder() -> Result<PathBuf> {
 }
 
 fn catalogue_test() -> Command {
-    cargo(&["test", "--package", "indico-mcp", "--test", "catalogue"])
+    cargo(&["test", "--workspace", "--test", "catalogue"])
 }
 
 fn cargo(arguments: &[&str]) -> Command {

@@ -12,6 +12,6 @@ pub fn run(words: &[&str]) -> Result {
         succeed(saved_tests().env("SAVE_PAGES", "1").env("INDICO_LAB", server.description()))?;
     }
     succeed(saved_tests().env_remove("SAVE_PAGES").env("INSTA_UPDATE", "always"))?;
-    eprintln!("Review the changed snapshots with `git diff`.");
+    eprintln!("Read the new and changed snapshots, which `git status` lists.");
     Ok(())
 }

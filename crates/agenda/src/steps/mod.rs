@@ -142,7 +142,9 @@ impl Plan {
             Step::Create { key, period, parent } => {
                 format!("create {}, {}{}", name(key), programme.times(*period), inside(parent))
             }
-            Step::Edit(key) => format!("change the {} of {}", self.details(*key).fields().join(", "), name(key)),
+            Step::Edit(key) => {
+                format!("change the {} of {}", self.details(*key).fields().join(", "), self.before.name(*key))
+            }
             Step::SetLength { key, length } => format!("make {} last {} minutes", name(key), length.as_mins()),
             Step::Place { key, period } | Step::SetBlock { key, period } => {
                 format!("set {} to {}", name(key), programme.times(*period))

@@ -28,7 +28,7 @@ impl Runtime {
         let titles = |titles: &[String]| comma_list(titles.iter().map(|title| format!("{title:?}")), 20);
         let Losses { contributions, others } = losses;
         let lost_contributions = format!(
-            "Nothing was changed: Indico would delete {} talk(s) with their material and minutes: {}.",
+            "Indico would delete {} talk(s) with their material and minutes: {}.",
             contributions.len(),
             titles(contributions)
         );
@@ -38,7 +38,7 @@ impl Runtime {
             (false, false) => Err(Error::disabled(lost_contributions)
                 .and("Move them elsewhere first, or set INDICO_ALLOW_DELETE and give delete_contents: true.")),
             (false, true) if !others.is_empty() => Err(Error::disabled(format!(
-                "Nothing was changed: this would delete {}. Set INDICO_ALLOW_DELETE to allow it.",
+                "This would delete {}. Set INDICO_ALLOW_DELETE to allow it.",
                 titles(others)
             ))),
             _ => Ok(()),

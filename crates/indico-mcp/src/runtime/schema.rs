@@ -18,6 +18,7 @@ const USUAL_MEANINGS: &[(&str, &str)] = &[
     ("session_block_id", "From list_sessions or get_timetable."),
     ("entry_id", "From get_timetable."),
     ("abstract_id", "From list_abstracts."),
+    ("track_id", "From list_tracks."),
     ("survey_id", "From list_surveys."),
     ("start", "Local to the event: 2026-10-05T14:30."),
     ("day", "YYYY-MM-DD, today or tomorrow."),

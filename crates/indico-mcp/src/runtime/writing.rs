@@ -37,7 +37,7 @@ impl Runtime {
             }
             marked_as_preview(in_json(change.preview(writer).await?.0)?, tool, call)
         } else {
-            permitted?;
+            permitted.map_err(|refusal| refusal.and("Nothing was changed."))?;
             in_json(change.apply(writer).await.map_err(|error| with_what_was_done(error, writer))?.0)?
         };
         let result = result::finish(result.into(), tool, call);

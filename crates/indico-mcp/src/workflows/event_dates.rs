@@ -65,6 +65,9 @@ impl DatesEdit {
     /// What saving would change. It reads the timetable, which a save leaves to Indico.
     pub async fn preview(&self, client: &Client) -> Result<Changes> {
         let changes = Changes::between(&self.before, &self.form.values_with(&self.to));
+        if changes.has("start") || changes.has("timezone") {
+            client.warn("Room bookings stay where they are, as do the dates of calls, registration forms and surveys.");
+        }
         if self.form.has_timetable() && !changes.is_empty() {
             self.require_timetable_to_fit(client).await?;
         }

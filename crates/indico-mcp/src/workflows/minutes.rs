@@ -1,7 +1,7 @@
 //! Reading minutes with what they belong to: of one thing, of an event, or of a category's events.
 
 use futures::future::try_join_all;
-use indico::contents::{Contents, Part};
+use indico::contents::{ContentItem, Contents};
 use indico::contributions::{self, Contribution, ContributionPage, Slots};
 use indico::events::{self, Event, Scan};
 use indico::minutes::{self, Note};
@@ -43,7 +43,7 @@ impl OwnedNote {
     }
 
     fn all_in(Contents { event, parts }: &Contents, words: &Words) -> Vec<Self> {
-        let of_part = |part: &Part| {
+        let of_part = |part: &ContentItem| {
             Some(Self {
                 note: part.note.clone()?,
                 owner: part.owner,

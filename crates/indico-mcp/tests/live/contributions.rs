@@ -179,3 +179,16 @@ fn creating_and_deleting_a_talk_never_makes_indico_render_the_whole_list() {
     assert!(lab().requests_by(token).iter().all(|request| request.bytes < 50_000), "{:#?}", lab().requests_by(token));
     agent.fails("delete_contribution", json!({"event_id": event["event_id"], "contribution_id": id}), "not_found");
 }
+
+#[test]
+fn a_new_talk_goes_into_the_block_that_is_named_if_that_is_its_sessions() {
+    let optics = json!({"title": "Optics", "blocks": [{"start": "10:00", "minutes": 30}]});
+    let event = lab().fixture("event", json!({"sessions": [optics, {"title": "Acoustics"}]}));
+    let (block, mut agent) = (&event["blocks"]["Optics"]["session_block_id"], Agent::manager());
+    let new =
+        json!({"event_id": event["event_id"], "title": "Late", "start": "2027-05-03T11:00", "session_block_id": block});
+    let elsewhere = with(&new, json!({"session_id": event["sessions"]["Acoustics"]["session_id"]}));
+    agent.refuses("create_contribution", elsewhere, "invalid_input", "session_block_id");
+    let talk = &agent.ok("create_contribution", new)["contribution_id"];
+    assert_eq!(stored(&format!("select session_block_id from events.contributions where id = {talk}")), *block);
+}

@@ -56,3 +56,26 @@ fn a_new_blocks_preview_has_its_whole_place() {
     let changed = &Agent::manager().changes_only("create_session_block", arguments, &[])["changed"];
     assert_eq!([&changed["venue_name"]["to"], &changed["room_name"]["to"]], ["Annex", "B2"]);
 }
+
+#[test]
+fn a_preview_of_a_talks_title_leaves_its_speakers_alone() {
+    let event = lab().fixture("event", json!({"entries": [{"title": "Lenses", "speakers": ["Ann Ames"]}]}));
+    let talk = &event["talks"]["Lenses"]["contribution_id"];
+    let arguments = json!({"event_id": event["event_id"], "contribution_id": talk, "title": "Prisms", "dry_run": true});
+    let preview = Agent::manager().changes_only("update_contribution", arguments, &[]);
+    assert_eq!(preview["changed"], json!({"title": {"from": "Lenses", "to": "Prisms"}}));
+}
+
+#[test]
+fn a_deletions_preview_names_the_material_that_goes() {
+    let files = |title| json!([{"title": title, "content": "x"}]);
+    let session = json!({"title": "Optics", "files": files("Plan"), "unscheduled": [{"title": "Lenses", "files": files("Slides")}]});
+    let (event, mut agent) = (lab().fixture("event", json!({"sessions": [session]})), Agent::deleter());
+    let about = json!({"event_id": event["event_id"], "dry_run": true});
+    for (tool, id, title) in [
+        ("delete_session", json!({"session_id": event["sessions"]["Optics"]["session_id"]}), "Plan"),
+        ("delete_contribution", json!({"contribution_id": event["talks"]["Lenses"]["contribution_id"]}), "Slides"),
+    ] {
+        assert_eq!(agent.changes_only(tool, with(&about, id), &[])["changed"]["material"]["from"], json!([title]));
+    }
+}

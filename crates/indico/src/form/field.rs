@@ -19,6 +19,8 @@ pub(crate) struct Field {
     pub settings: Map<String, Value>,
     pub(super) is_tag_list: bool,
     pub(super) condition: Option<Condition>,
+    /// It is not sent, so that Indico keeps its values.
+    pub(super) is_left_out: bool,
     /// The values as loaded, once the caller has changed them.
     pub(super) original: Option<Vec<String>>,
 }
@@ -106,10 +108,17 @@ impl Fields {
     }
 
     /// Replaces what is sent without it counting as a change: for a value that must be worded differently to stay
-    /// the same, or one that only steers the submission. No values leave the field out.
+    /// the same, or one that only steers the submission.
     pub fn restate(&mut self, name: &str, values: Vec<String>) {
         if let Ok(field) = self.field_to_change(name) {
             field.values = values;
+        }
+    }
+
+    /// For a field that Indico keeps as it is if it is not sent. Getters, and so previews, still see its values.
+    pub fn leave_out(&mut self, name: &str) {
+        if let Ok(field) = self.field_to_change(name) {
+            field.is_left_out = true;
         }
     }
 
@@ -143,7 +152,7 @@ impl Fields {
 
     /// The names and values to send.
     pub fn submission(&self) -> Vec<(String, String)> {
-        let sent = self.fields.iter().filter(|field| self.is_enabled(field, self.fields.len()));
+        let sent = self.fields.iter().filter(|field| !field.is_left_out && self.is_enabled(field, self.fields.len()));
         sent.flat_map(|field| field.values.iter().map(|value| (field.name.clone(), value.clone()))).collect()
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::Deserialize;
 
-use super::{Chosen, Question, QuestionType};
+use super::{ChosenOption, Question, QuestionType};
 use crate::text::{comma_list, yes_or_no};
 use crate::time::LocalTime;
 use crate::{Error, Result, schema_as};
@@ -35,7 +35,7 @@ pub enum AnswerValue {
     Date(LocalTime),
     YesNo(bool),
     /// In the question's order, and each once.
-    Choices(Vec<Chosen>),
+    Choices(Vec<ChosenOption>),
 }
 
 impl Answer {

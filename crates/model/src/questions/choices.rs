@@ -5,20 +5,20 @@ use crate::text::pick;
 use crate::{Cause, Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Chosen {
+pub struct ChosenOption {
     pub id: String,
     pub guests: u64,
 }
 
 impl Question {
     /// From `Dinner` or `Dinner (+1)`.
-    pub(super) fn choose(&self, text: &str) -> Result<Chosen> {
+    pub(super) fn choose(&self, text: &str) -> Result<ChosenOption> {
         let (choice, guests) = self.choice_and_guests(text)?;
         let guests = within(guests, (None, Some(choice.most_guests)), "the number of guests")?;
-        Ok(Chosen { id: choice.id.clone(), guests })
+        Ok(ChosenOption { id: choice.id.clone(), guests })
     }
 
-    pub(super) fn choose_several(&self, answer: &Answer) -> Result<Vec<Chosen>> {
+    pub(super) fn choose_several(&self, answer: &Answer) -> Result<Vec<ChosenOption>> {
         let joined = answer.words().map(|text| self.captions_in(text)).transpose()?.unwrap_or_default();
         let captions = joined.iter().map(String::as_str).chain(answer.captions());
         let given = captions.map(|caption| self.choose(caption)).collect::<Result<Vec<_>>>()?;

@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use answer::{Answer, AnswerValue, unanswered, within};
-pub use choices::Chosen;
+pub use choices::ChosenOption;
 pub use new::NewQuestion;
 pub use titles::{number_repeats, pair_with_questions};
 

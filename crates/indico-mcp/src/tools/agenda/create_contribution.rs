@@ -28,6 +28,7 @@ struct Parameters {
     persons: Option<Vec<Person>>,
     session_id: Option<SessionId>,
     start: Option<LocalTime>,
+    session_block_id: Option<SessionBlockId>,
     /// Push back what follows in the same block, or day and room.
     #[serde(default)]
     shift_later: bool,
@@ -52,17 +53,24 @@ struct Created {
 async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     match given.start {
         Some(start) => Ok(Creation::Scheduled(scheduled(call, given, start).await?.into())),
-        None if given.shift_later => Err(Error::invalid_input("shift_later needs a start.")),
+        None if given.shift_later || given.session_block_id.is_some() => {
+            Err(Error::invalid_input("shift_later and session_block_id need a start."))
+        }
         None => Ok(Creation::Unscheduled(given.event_id, unscheduled(call, given).await?.into())),
     }
 }
 
 async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<EntryChange> {
     let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
+    let to = destination(&live, start, given.session_block_id, given.shift_later)?;
+    let of_block = to.block.and_then(|block| live.programme[block].session);
     let session = match given.session_id {
         Some(id) => Some(live.session(id).await?),
-        None => None,
+        None => of_block,
     };
+    if of_block.is_some() && of_block != session {
+        return Err(Error::invalid_input("session_block_id is a block of another session than session_id."));
+    }
     if session.is_none() && given.duration_minutes.is_none() {
         live.learn_contribution_length().await?;
     }
@@ -71,7 +79,7 @@ async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<En
     let contribution = draft.add(Activity { session, ..Activity::new(EntryKind::Contribution, &given.title, length) });
     draft
         .edit(contribution, Details { description: given.description, people: given.persons, ..Details::default() })?;
-    draft.place(contribution, destination(&live, start, None, given.shift_later)?)?;
+    draft.place(contribution, to)?;
     EntryChange::prepare(live, draft, contribution).await
 }
 

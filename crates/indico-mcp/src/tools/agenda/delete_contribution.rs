@@ -1,11 +1,14 @@
 use indico::contributions::{self, Contribution};
+use indico::{Owner, material};
 use indico_model::if_allowed;
 
+use super::attachments::attachment_titles;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Delete a talk with its material and minutes. This cannot be undone.";
-    Tool::write("delete_contribution", Effects::DELETES, description, prepare).routes(&[contributions::DELETE])
+    Tool::write("delete_contribution", Effects::DELETES, description, prepare)
+        .routes(&[contributions::DELETE, material::LIST_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,7 +34,12 @@ async fn prepare(call: Call, Parameters { event_id, contribution_id }: Parameter
 impl Change for Deletion {
     async fn preview(&self, client: &Client) -> Result<Preview> {
         contributions::require_right_to_delete(client, self.event_id, self.contribution_id).await?;
-        Ok(Preview::new(self, Changes::removing(json!({"contribution_id": self.contribution_id, "title": self.title}))))
+        let material = attachment_titles(client, Owner::Contribution(self.event_id, self.contribution_id)).await?;
+        client.warn(
+            "Any slot, minutes, subcontributions and paper go with it. An accepted abstract stays, with no talk.",
+        );
+        let gone = json!({"contribution_id": self.contribution_id, "title": self.title, "material": material});
+        Ok(Preview::new(self, Changes::removing(gone)))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {

@@ -1,3 +1,6 @@
+use indico::{Owner, material};
+
+use super::attachments::attachment_titles;
 use crate::tools::prelude::*;
 use crate::workflows::session_members::{self, SessionDeletion};
 
@@ -6,7 +9,7 @@ pub fn tool() -> Tool {
         meeting Indico deletes them too, which needs delete_contents.";
     Tool::write("delete_session", Effects::DELETES, description, prepare)
         .may_delete_contents()
-        .routes(&[session_members::DELETE])
+        .routes(&[session_members::DELETE, material::LIST_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,7 +35,10 @@ async fn prepare(call: Call, Parameters { event_id, session_id }: Parameters) ->
 impl Change for SessionDeletion {
     async fn preview(&self, client: &Client) -> Result<Preview> {
         self.precaution.announce(client);
-        let gone = json!({"title": self.session.title, "contributions": self.losses().contributions});
+        client.warn("Its blocks, breaks and minutes go with it.");
+        let material = attachment_titles(client, Owner::Session(self.event, self.session.id)).await?;
+        let gone =
+            json!({"title": self.session.title, "material": material, "contributions": self.losses().contributions});
         Ok(Preview::new(report(self, false), Changes::removing(gone)))
     }
 

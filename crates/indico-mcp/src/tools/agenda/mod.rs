@@ -2,6 +2,7 @@
 
 mod apply_agenda;
 mod assign_contribution_session;
+mod attachments;
 mod check_timetable;
 mod create_break;
 mod create_contribution;

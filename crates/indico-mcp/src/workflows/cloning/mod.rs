@@ -63,6 +63,9 @@ impl CloneRequest {
             is_draft
         )?;
         let cloning = Cloning { original, items, destination, copies, needs_unpublishing };
+        if self.extras.contains(&CloneExtra::CallDates) {
+            client.warn("The dates of the call for abstracts move with each copy, so its call opens by itself.");
+        }
         cloning.warn_of_differences(client);
         Ok(cloning)
     }

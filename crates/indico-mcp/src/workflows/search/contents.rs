@@ -1,6 +1,6 @@
 //! Searching in events that are read whole.
 
-use indico::contents::{Contents, Part};
+use indico::contents::{ContentItem, Contents};
 use indico::events::{Event, Scan};
 use indico::{Client, Owner};
 use indico_model::ContentKind::{Contribution, Material, Minutes};
@@ -46,12 +46,13 @@ impl Search {
     }
 
     fn in_contents(&self, Contents { event, parts }: &Contents) -> Vec<Match> {
-        let is_in_window =
-            |part: &&Part| self.has_in_window(event, part.start.filter(|_| part.owner != Owner::Event(event.id)));
+        let is_in_window = |part: &&ContentItem| {
+            self.has_in_window(event, part.start.filter(|_| part.owner != Owner::Event(event.id)))
+        };
         parts.iter().filter(is_in_window).flat_map(|part| self.in_part(event, part)).collect()
     }
 
-    fn in_part(&self, event: &Event, part: &Part) -> Vec<Match> {
+    fn in_part(&self, event: &Event, part: &ContentItem) -> Vec<Match> {
         let speakers: Vec<_> = part.speakers.iter().map(StoredPerson::name).collect();
         let mut found = Vec::new();
         if !self.accepts_speakers(&speakers) {

@@ -103,3 +103,11 @@ fn a_closed_call_takes_abstracts_only_from_managers() {
     Agent::of(&account("Ada Author")).refuses("submit_abstract", late.clone(), "forbidden", "closed");
     manager.ok("submit_abstract", late);
 }
+
+#[test]
+fn the_tracks_of_an_unknown_event_say_where_events_are_found() {
+    assert_mentions(
+        Agent::manager().fails("list_tracks", json!({"event_id": 99_999_999}), "not_found"),
+        "search_events",
+    );
+}

@@ -89,12 +89,9 @@ fn is_bookkeeping(change: &Change) -> bool {
 
 fn require_true_preview(promised: &Value, done: &Value) {
     let promised = promised.as_object().filter(|fields| !fields.is_empty()).expect("the preview has `changed`");
-    for (field, change) in promised {
-        assert!(
-            done.get(field).is_none_or(|done| keeps(done, change)),
-            "{field}: promised {change}, but did {}",
-            done[field]
-        );
+    // The result of something new or gone has no `changed`.
+    for (field, change) in promised.iter().filter(|_| done.is_object()) {
+        assert!(keeps(&done[field], change), "{field}: promised {change}, but did {}", done[field]);
     }
 }
 
@@ -102,6 +99,8 @@ fn require_true_preview(promised: &Value, done: &Value) {
 fn keeps(done: &Value, promised: &Value) -> bool {
     match promised {
         Value::Object(parts) if done.is_object() => parts.iter().all(|(key, part)| keeps(&done[key], part)),
+        // What a feature that is off holds is not known beforehand.
+        Value::Null => done.is_null() || done.as_array().is_some_and(Vec::is_empty),
         Value::String(time) if time == "now" => done.as_str().is_some_and(|done| done.starts_with(char::is_numeric)),
         _ => done == promised,
     }

@@ -5,7 +5,7 @@ use indico_model::ids::{ContributionId, SessionId, SubcontributionId};
 use indico_model::people::StoredPerson;
 use serde::Deserialize;
 
-use super::{Contents, Part};
+use super::{ContentItem, Contents};
 use crate::Owner;
 use crate::events::Event;
 use crate::export::ExportTime;
@@ -75,9 +75,9 @@ fn has_unlisted(all: &[LegacyFolder], listed: &[Folder]) -> bool {
 }
 
 impl ExportedPart {
-    fn into_part(self, owner: Owner) -> Part {
+    fn into_part(self, owner: Owner) -> ContentItem {
         let Self { title, start, description, speakers, note, folders, material, url, .. } = self;
-        Part {
+        ContentItem {
             owner,
             title,
             start: start.map(|start| start.instant()),
@@ -93,7 +93,7 @@ impl ExportedPart {
 
 impl From<Wire> for Contents {
     fn from(Wire { event, note, material, mut contributions, sessions }: Wire) -> Self {
-        let mut parts = vec![Part {
+        let mut parts = vec![ContentItem {
             owner: Owner::Event(event.id),
             title: event.title.clone(),
             start: Some(event.start),
@@ -109,7 +109,7 @@ impl From<Wire> for Contents {
                 in_block.iter_mut().for_each(|poster| poster.start.clone_from(&start));
             }
             let owner = Owner::Session(event.id, SessionId(session.db_id));
-            parts.push(Part { note, ..session.into_part(owner) });
+            parts.push(ContentItem { note, ..session.into_part(owner) });
             contributions.extend(in_block);
         }
         for mut contribution in contributions {

@@ -26,10 +26,10 @@ use crate::minutes::Note;
 pub struct Contents {
     pub event: Event,
     /// The event itself, then the rest by start, with the unscheduled last.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ContentItem>,
 }
 
-pub struct Part {
+pub struct ContentItem {
     pub owner: Owner,
     pub title: String,
     /// A subcontribution has its contribution's, and a poster its block's.
@@ -46,7 +46,7 @@ pub struct Part {
 impl Contents {
     /// Indico exports a draft programme to readers as an empty one.
     pub fn warn_if_draft(&self, client: &Client) {
-        let is_exported = |part: &Part| part.owner.contribution().is_some() || part.start.is_some();
+        let is_exported = |part: &ContentItem| part.owner.contribution().is_some() || part.start.is_some();
         let Self { event, parts } = self;
         if event.kind == EventType::Conference && !event.can_manage && !parts.iter().skip(1).any(is_exported) {
             client.warn(format!("Event {} shows no talks; its programme may be an unpublished draft.", event.id));
@@ -70,7 +70,7 @@ impl Contents {
     }
 }
 
-impl Part {
+impl ContentItem {
     /// As Markdown.
     pub fn description(&self) -> String {
         match self.owner {

@@ -7,7 +7,7 @@ use indico_model::ids::{EventId, SessionId};
 use indico_model::{Code, EventType, Result, if_allowed};
 
 use super::export::WITH_CONTRIBUTIONS;
-use super::{Contents, Part};
+use super::{ContentItem, Contents};
 use crate::contributions::{self, Contribution};
 use crate::events::Event;
 use crate::form::Fields;
@@ -26,7 +26,7 @@ pub(super) const OMITTED: Route = Route::group(&[
 const CONTRIBUTION_FILTER: Route = Route::get("event/{event}/contributions/customize");
 
 pub(super) struct Omitted {
-    contributions: Vec<Part>,
+    contributions: Vec<ContentItem>,
     /// All sessions, with their titles. Only managers get them.
     sessions: Option<Vec<(SessionId, String)>>,
 }
@@ -76,10 +76,10 @@ async fn sessions_in_filter(client: &Client, event: EventId) -> Result<Vec<(Sess
     Ok(choices.filter_map(|choice| Some((choice.value.parse().ok()?, choice.label.clone()))).collect())
 }
 
-async fn blockless_session(client: &Client, event: EventId, id: SessionId, title: String) -> Result<Part> {
+async fn blockless_session(client: &Client, event: EventId, id: SessionId, title: String) -> Result<ContentItem> {
     let (owner, url) = (Owner::Session(event, id), sessions::url(client, event, id));
     let (note, material) =
         tokio::try_join!(minutes::read_of_existing(client, owner), material::folders_of(client, owner))?;
     let (start, description, speakers) = Default::default();
-    Ok(Part { owner, title, start, description, speakers, note, material, has_unlisted_material: true, url })
+    Ok(ContentItem { owner, title, start, description, speakers, note, material, has_unlisted_material: true, url })
 }

@@ -2,14 +2,14 @@
 
 use indico_model::Result;
 
-use super::{Contents, Part};
+use super::{ContentItem, Contents};
 use crate::Owner;
 use crate::contributions::protected_among;
 use crate::http::Client;
 
 pub(super) async fn drop_protected(client: &Client, events: &mut [Contents]) -> Result<()> {
     // Every release filters folders, so whatever has one may be seen. A session gives away nothing but its minutes.
-    let is_doubtful = |part: &&Part| match part.owner {
+    let is_doubtful = |part: &&ContentItem| match part.owner {
         Owner::Contribution(..) => part.material.is_empty(),
         Owner::Session(..) => part.material.is_empty() && part.note.is_some(),
         Owner::Event(_) | Owner::Subcontribution(..) => false,

@@ -52,7 +52,7 @@ impl Description {
             Self::Html(None) => {
                 // Left out, Indico keeps the source that it has, which is closer than its conversion.
                 if stays {
-                    form.restate("description", Vec::new());
+                    form.leave_out("description");
                 }
                 "may lose colours, fonts or table layout, which Indico does not let us check".to_owned()
             }

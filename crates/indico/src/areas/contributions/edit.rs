@@ -91,7 +91,7 @@ impl ContributionEdit {
             }
         };
         // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
-        form.restate("start_dt", Vec::new());
+        form.leave_out("start_dt");
         // A site that restricts keywords fails without them, even on a submitter's form, where it then ignores them.
         if is_for_submitters(&form) {
             form.add("keywords", "[]");

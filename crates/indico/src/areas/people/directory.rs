@@ -64,8 +64,10 @@ impl NewList {
         }
         if form.has_changes() && !links.is_empty() {
             // Sent back, the list would have to obey rules that the site may have made since. Left out, it stays.
-            let sent = self.kind.must_be_sent().then(|| json!(links).to_string());
-            form.restate(self.field, sent.into_iter().collect());
+            match self.kind.must_be_sent() {
+                true => form.restate(self.field, vec![json!(links).to_string()]),
+                false => form.leave_out(self.field),
+            }
         }
         Ok(())
     }
@@ -251,7 +253,7 @@ impl Directory {
     fn note_rights(&self, kind: ListKind, old: &[PersonLink], new: &[PersonLink]) {
         let had_it = |link: &PersonLink| old.iter().any(|other| other.may_submit() && other.is_same_person(link));
         let gainers = new.iter().filter(|link| link.may_submit() && !had_it(link)).map(|link| {
-            let condition = if link.number("user_id").is_some() { "" } else { " (with an account for this address)" };
+            let condition = if link.number("user_id").is_some() { "" } else { " (if an account has this address)" };
             format!("{}{condition}", link.text("email"))
         });
         match kind {

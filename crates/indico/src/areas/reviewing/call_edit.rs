@@ -25,10 +25,10 @@ pub struct CallEdit {
 /// A checked edit. While the feature is off, nothing of the call can be read.
 pub struct CallUpdate {
     edit: CheckedEdit,
-    stage: Stage,
+    reading: CallReading,
 }
 
-enum Stage {
+enum CallReading {
     FeatureOff(DisabledFeature),
     Loaded(Box<LoadedCall>),
 }
@@ -63,11 +63,11 @@ impl CallEdit {
         self.check(&zone)?;
         let disabled = if self.open == Some(false) { None } else { kind.feature.if_disabled(client, event).await? };
         let edit = CheckedEdit { call: Call { kind, event }, zone, wanted: self };
-        let stage = match disabled {
-            Some(feature) => Stage::FeatureOff(feature),
-            None => Stage::Loaded(Box::new(edit.load(client).await?)),
+        let reading = match disabled {
+            Some(feature) => CallReading::FeatureOff(feature),
+            None => CallReading::Loaded(Box::new(edit.load(client).await?)),
         };
-        Ok(CallUpdate { edit, stage })
+        Ok(CallUpdate { edit, reading })
     }
 
     fn check(&self, zone: &Zone) -> Result<()> {
@@ -88,7 +88,7 @@ impl CallUpdate {
     }
 
     pub fn is_feature_off(&self) -> bool {
-        matches!(self.stage, Stage::FeatureOff(_))
+        matches!(self.reading, CallReading::FeatureOff(_))
     }
 
     /// Whether [`Self::enable_feature`] will refuse if the event holds an earlier call.
@@ -98,18 +98,18 @@ impl CallUpdate {
 
     /// Without the time that is [`Self::set_to_now`]. While the feature is off, they are the values that were given.
     pub fn changes(&self) -> Changes {
-        match &self.stage {
-            Stage::Loaded(loaded) => {
+        match &self.reading {
+            CallReading::Loaded(loaded) => {
                 let mut expected = view(&self.edit.expected(loaded).0);
                 expected.retain(|field, _| Some(field.as_str()) != self.set_to_now());
                 Changes::between(&view(&loaded.stored).into(), &expected.into())
             }
-            Stage::FeatureOff(feature) => {
+            CallReading::FeatureOff(feature) => {
                 let CallEdit { open, start, end, rating_questions } = &self.edit.wanted;
                 let mut changes = feature.changes();
                 changes.note("open", false, *open == Some(true));
                 changes.merge(Changes::creating(
-                    json!({"start": start, "end": end, "rating_questions": rating_questions}),
+                    json!({"start": start, "end": end, "review_questions": rating_questions}),
                 ));
                 changes
             }
@@ -118,18 +118,18 @@ impl CallUpdate {
 
     /// `start` or `end`, if Indico is known to make that the moment at which it opens or closes the call.
     pub fn set_to_now(&self) -> Option<&'static str> {
-        match &self.stage {
-            Stage::Loaded(loaded) => self.edit.expected(loaded).1,
-            Stage::FeatureOff(_) => None,
+        match &self.reading {
+            CallReading::Loaded(loaded) => self.edit.expected(loaded).1,
+            CallReading::FeatureOff(_) => None,
         }
     }
 
     /// Sends nothing if the feature is on.
     pub async fn enable_feature(self, writer: &Writer) -> Result<EnabledCallUpdate> {
         let edit = self.edit;
-        let (loaded, before, changed) = match self.stage {
-            Stage::Loaded(loaded) => (*loaded, None, Changes::default()),
-            Stage::FeatureOff(feature) => {
+        let (loaded, before, changed) = match self.reading {
+            CallReading::Loaded(loaded) => (*loaded, None, Changes::default()),
+            CallReading::FeatureOff(feature) => {
                 let before = if edit.wanted.open == Some(true) {
                     feature.enable(writer).await.map(|()| None)?
                 } else {

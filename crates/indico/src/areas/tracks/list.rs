@@ -39,8 +39,12 @@ pub async fn list_titles(client: &Client, event: EventId) -> Result<Vec<Track>> 
 
 /// Releases before 3.3.9 show tracks with their ids only in forms, such as those for a new abstract.
 async fn in_any_form(client: &Client, event: EventId) -> Result<Vec<Track>> {
-    if let Some(tracks) = if_allowed(list_titles(client, event).await)? {
-        return Ok(tracks);
+    match if_allowed(list_titles(client, event).await) {
+        Ok(Some(tracks)) => return Ok(tracks),
+        Ok(None) => {}
+        // The event's own error says best that there is none.
+        Err(error) if error.code == Code::NotFound => return Event::read(client, event).await.and(Err(error)),
+        Err(error) => return Err(error),
     }
     for form in [AUTHORS_FORM, MANAGERS_FORM] {
         match offered_by(client, form, event, "submitted_for_tracks").await {

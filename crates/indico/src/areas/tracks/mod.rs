@@ -15,7 +15,7 @@ pub struct Track {
     pub id: TrackId,
     pub title: String,
     pub code: String,
-    /// Markdown.
+    /// Markdown. Before release 3.3.9 no list has it or the code, and both are empty.
     #[serde(default)]
     pub description: String,
 }

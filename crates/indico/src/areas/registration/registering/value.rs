@@ -1,6 +1,6 @@
 //! Answers in words, turned into a field's values and held to its limits.
 
-use indico_model::questions::{self, Answer, AnswerValue, Chosen, Question, QuestionType, within};
+use indico_model::questions::{self, Answer, AnswerValue, ChosenOption, Question, QuestionType, within};
 use indico_model::text::{comma_list, pick};
 use indico_model::{Email, Error, Result};
 use jiff::civil::Date;
@@ -74,7 +74,7 @@ impl Field {
             }
             _ => {}
         }
-        let places = |Chosen { id, guests }| (id, json!(guests + 1));
+        let places = |ChosenOption { id, guests }| (id, json!(guests + 1));
         Ok(Some(match question.read(answer)? {
             AnswerValue::Blank => return Ok(self.blank_value()),
             AnswerValue::Text(text) => self.text_value(&text)?,
