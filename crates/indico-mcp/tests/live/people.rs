@@ -108,7 +108,7 @@ fn a_second_address_is_the_same_person() {
 
     let other = talk_of(&event, "Other");
     let both = json!({"persons": [briefly(&ada), by_second_address(&ada)]});
-    agent.refuses("update_contribution", with(&other, both), "invalid_input", ada["email"].as_str().unwrap());
+    agent.refuses("update_contribution", with(&other, both), "invalid_input", ada["last_name"].as_str().unwrap());
     let added = ["+contribution_person_links", "+contribution_principals"];
     let result = agent.changes_only("update_contribution", with(&other, json!({"add_persons": again})), &added);
     assert_mentions(&result["warnings"], &second_address(&ada));
