@@ -117,14 +117,14 @@ fn a_review_takes_the_keys_of_a_registration() {
 fn the_questions_that_a_survey_shows_make_another_survey_or_a_form() {
     let first = survey(json!([
         {"title": "Mark", "type": "number", "min": 1, "max": 5, "required": true, "description": "Be *fair*", "section": "Venue"},
-        {"title": "Meals", "type": "multiple_choice", "choices": MEALS, "max": 2, "section": "Stay"},
+        {"title": "Meals", "type": "multiple_choice", "choices": MEALS, "max": 2, "required": true, "section": "Stay"},
     ]));
     let shown = Agent::manager().ok("get_survey", first)["questions"].clone();
     let in_survey = "jsonb_build_array(i.description, i.is_required, i.field_data->'min_value',
         coalesce(i.field_data->'max_value', i.field_data->'max_choices'), (select title from event_surveys.items where id = i.parent_id))";
     let in_form = "jsonb_build_array(i.description, i.is_required, i.data->'min_value',
         coalesce(i.data->'max_value', i.data->'max_choices'), (select title from event_registration.form_items where id = i.parent_id))";
-    let expected = json!([["Be *fair*", true, 1, 5, "Venue"], ["", false, null, 2, "Stay"]]);
+    let expected = json!([["Be *fair*", true, 1, 5, "Venue"], ["", true, null, 2, "Stay"]]);
     assert_eq!(of_survey_questions(&survey(shown.clone()), in_survey), expected);
     assert_eq!(of_form_questions(&form(shown), in_form), expected);
 }
@@ -198,4 +198,11 @@ fn indicos_complaint_names_a_field_by_its_title() {
     // Only Indico knows that this domain is reserved.
     let answers = json!([{"question": "Deputy", "answer": "bo@host.invalid"}]);
     agent.refuses("register", answering(&form, answers), "rejected", "Deputy: ");
+}
+
+#[test]
+fn a_limit_on_an_optional_multiple_choice_is_refused_before_the_survey_exists() {
+    let questions = json!([{"title": "Meals", "type": "multiple_choice", "choices": MEALS, "max": 2}]);
+    let new = with(&event(), json!({"title": "Poll", "questions": questions}));
+    Agent::manager().refuses("create_survey", new, "invalid_input", "required");
 }

@@ -131,8 +131,12 @@ fn item_of(question: &Question) -> Result<Value> {
         QuestionType::SingleChoice => {
             ("single_choice", json!({"display_type": "radio", "radio_display_type": "vertical", "options": options}))
         }
-        QuestionType::MultipleChoice if min.is_some_and(|min| !required || min >= options.len() as i64) => {
-            return refuse("only a required question has a min, which is less than the number of its choices");
+        // Later releases take a max alone, but 3.3.6 shows that it does not only once the survey exists.
+        QuestionType::MultipleChoice if !required && min.or(max).is_some() => {
+            return refuse("a multiple choice has a min or a max only if it is required");
+        }
+        QuestionType::MultipleChoice if min.is_some_and(|min| min >= options.len() as i64) => {
+            return refuse("min must be less than the number of choices");
         }
         QuestionType::MultipleChoice if max == Some(0) => return refuse("max must be at least 1"),
         QuestionType::MultipleChoice => {
