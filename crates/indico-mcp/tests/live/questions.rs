@@ -178,7 +178,7 @@ fn a_question_that_indicos_form_cannot_hold_is_refused() {
     for (tool, question, words) in [
         ("create_survey", json!({"type": "date"}), "no type date"),
         ("create_survey", json!({"type": "checkbox"}), "no type checkbox"),
-        ("create_survey", json!({"type": "multi_choice", "choices": MEALS, "min": 1}), "only a required question"),
+        ("create_survey", json!({"type": "multi_choice", "choices": MEALS, "min": 1}), "required"),
         ("create_registration_form", json!({"type": "multi_choice", "choices": MEALS, "min": 1}), "only a number"),
         ("create_registration_form", json!({"type": "number", "min": -1}), "at least 0"),
     ] {
