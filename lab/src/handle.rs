@@ -85,6 +85,11 @@ impl Lab {
         self.control("snapshot", &json!({ "event_id": event_id.into() }))
     }
 
+    /// The same without what an undo may leave behind, such as rows that are marked as deleted.
+    pub fn essence(&self, event_id: impl Into<Value>) -> Snapshot {
+        self.control("essence", &json!({ "event_id": event_id.into() }))
+    }
+
     /// What an anonymous visitor and this user can see of the event and its copies.
     pub fn audience(&self, event_id: &Value, outsider_id: &Value) -> Audience {
         self.control("audience", &json!({ "event_id": event_id, "outsider_id": outsider_id }))

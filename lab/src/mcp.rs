@@ -3,15 +3,18 @@
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 pub(crate) const PROTOCOL: &str = "2025-11-25";
 
 /// Long enough for any call; it only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(900);
+
+const DATA_HOME: &str = "XDG_DATA_HOME";
 
 /// A command for the program with exactly these `INDICO_*` settings, whatever the developer's own shell has set.
 pub fn program(binary: impl AsRef<OsStr>, settings: &[(&str, &str)]) -> Command {
@@ -21,6 +24,8 @@ pub fn program(binary: impl AsRef<OsStr>, settings: &[(&str, &str)]) -> Command 
             command.env_remove(name);
         }
     }
+    // Not in the developer's own history.
+    command.env(DATA_HOME, crate::repository().join("target/tmp/data"));
     command.envs(settings.iter().copied());
     command
 }
@@ -78,12 +83,15 @@ pub struct Mcp {
     /// Messages that arrived while another was awaited.
     inbox: Vec<Value>,
     last_id: u64,
+    data_home: Option<TempDir>,
 }
 
 impl Mcp {
-    /// Starts the program with these settings and completes the handshake.
+    /// Starts the program with these settings and an empty history, and completes the handshake.
     pub fn start(binary: impl AsRef<OsStr>, settings: &[(&str, &str)]) -> Self {
-        let mut client = Self::spawn(&mut program(binary, settings));
+        let data_home = TempDir::new().expect("there is room for a history");
+        let mut client = Self::spawn(program(binary, settings).env(DATA_HOME, data_home.path()));
+        client.data_home = Some(data_home);
         client.initialize();
         client
     }
@@ -97,7 +105,7 @@ impl Mcp {
             let mut lines = output.lines().map_while(Result::ok);
             lines.try_for_each(|line| sender.send(line))
         });
-        Self { server, lines, inbox: Vec::new(), last_id: 0 }
+        Self { server, lines, inbox: Vec::new(), last_id: 0, data_home: None }
     }
 
     /// The handshake of protocol 2025-11-25. Returns the server's side of it.
@@ -151,17 +159,27 @@ impl Mcp {
 
     /// Waits for the response to an earlier [`send`](Self::send).
     pub fn response(&mut self, id: u64) -> Value {
-        self.receive(|message| message["id"] == id && message.get("method").is_none())
+        self.response_within(id, PATIENCE).expect("the server answers")
+    }
+
+    pub fn response_within(&mut self, id: u64, patience: Duration) -> Option<Value> {
+        self.receive_within(patience, |message| message["id"] == id && message.get("method").is_none())
     }
 
     /// Waits for the first message that matches, such as a progress notification.
     pub fn receive(&mut self, matches: impl Fn(&Value) -> bool) -> Value {
+        self.receive_within(PATIENCE, matches).expect("the server answers")
+    }
+
+    fn receive_within(&mut self, patience: Duration, matches: impl Fn(&Value) -> bool) -> Option<Value> {
         loop {
             if let Some(position) = self.inbox.iter().position(&matches) {
-                return self.inbox.remove(position);
+                return Some(self.inbox.remove(position));
             }
-            let line = self.lines.recv_timeout(PATIENCE);
-            let line = line.expect("the server answers before it ends");
+            let line = match self.lines.recv_timeout(patience) {
+                Err(RecvTimeoutError::Timeout) => return None,
+                line => line.expect("the server answers before it ends"),
+            };
             let message = serde_json::from_str(&line);
             let message = message.unwrap_or_else(|_| panic!("not JSON on stdout: {line}"));
             self.inbox.push(message);

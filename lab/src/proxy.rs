@@ -49,7 +49,10 @@ struct State {
     seen: Vec<(Sighting, bool)>,
     plan: Vec<(Sighting, Fault)>,
     renamed_field: Option<String>,
+    stalled_write: Option<usize>,
     stalled: usize,
+    /// Stalled requests that have gone on to Indico.
+    resumed: usize,
     /// Requests that Indico is working on.
     forwarded: usize,
     released: bool,
@@ -106,6 +109,12 @@ impl Proxy {
         self.shared.changed.notify_all();
     }
 
+    /// As [`Self::arm`], with a stall of the write that comes after `nth` others.
+    pub fn stall_write(&self, nth: usize) {
+        self.arm(Vec::new());
+        self.shared.state.lock().unwrap().stalled_write = Some(nth);
+    }
+
     /// Until the next `arm`, Indico seems to call a form field by another name.
     pub fn rename_field(&self, name: &str) {
         self.shared.state.lock().unwrap().renamed_field = Some(name.to_owned());
@@ -136,6 +145,13 @@ impl Proxy {
         self.shared.state.lock().unwrap().released = true;
         self.shared.changed.notify_all();
     }
+
+    /// Returns once Indico has answered the stalled requests.
+    pub fn release_and_wait(&self) {
+        self.release();
+        let state = self.shared.state.lock().unwrap();
+        drop(self.shared.changed.wait_while(state, |state| state.resumed < state.stalled || state.forwarded > 0));
+    }
 }
 
 impl Drop for Proxy {
@@ -163,7 +179,7 @@ impl Shared {
                 Reply::made_up(status, format!("Content-Type: text/html\r\n{headers}"), page).framed()
             }
             _ => {
-                let mut reply = self.forward(request, renamed.as_deref()).framed();
+                let mut reply = self.forward(request, renamed.as_deref(), fault == Some(Fault::Stall)).framed();
                 match fault {
                     Some(Fault::LostReply) => return None,
                     Some(Fault::GoesDown) => {
@@ -186,6 +202,8 @@ impl Shared {
         let nth = state.seen.iter().filter(|(earlier, _)| earlier.route == route).count();
         let sighting = Sighting { route, nth };
         let fault = state.plan.iter().find(|(planned, _)| *planned == sighting).map(|(_, fault)| fault.clone());
+        let writes = state.seen.iter().filter(|(_, is_write)| *is_write).count();
+        let fault = fault.or((is_write && state.stalled_write == Some(writes)).then_some(Fault::Stall));
         state.seen.push((sighting, is_write));
         if fault == Some(Fault::Stall) {
             let round = state.round;
@@ -197,13 +215,16 @@ impl Shared {
         Some((fault, state.renamed_field.clone()))
     }
 
-    fn forward(&self, mut request: Asked, renamed: Option<&str>) -> Reply {
+    fn forward(&self, mut request: Asked, renamed: Option<&str>, was_stalled: bool) -> Reply {
         if let (Some(name), Ok(body)) = (renamed, str::from_utf8(&request.body)) {
             // What is sent under the old name is ignored, and what is sent under the new one counts.
             let body = body.replace(&format!("{name}="), &format!("{name}_ignored="));
             request.body = body.replace(&format!("{name}_renamed="), &format!("{name}=")).into_bytes();
         }
-        self.state.lock().unwrap().forwarded += 1;
+        let mut state = self.state.lock().unwrap();
+        state.forwarded += 1;
+        state.resumed += usize::from(was_stalled);
+        drop(state);
         let reply = (self.upstream)(&request).replacing(SOME_HOST, &self.own);
         self.state.lock().unwrap().forwarded -= 1;
         self.changed.notify_all();

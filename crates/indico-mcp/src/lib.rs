@@ -10,8 +10,11 @@ pub mod fuzzing;
 mod mcp;
 pub mod runtime;
 mod signals;
+mod store;
 mod tools;
 mod view;
 mod workflows;
 
 pub use tools::CATALOGUE;
+#[doc(hidden)]
+pub use workflows::undo::{KINDS, Kind};

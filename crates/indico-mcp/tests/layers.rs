@@ -8,8 +8,15 @@ use std::path::{Path, PathBuf};
 
 use indico_mcp::CATALOGUE;
 
-const BELOW_THE_TOOLS: &[&str] =
-    &["model/src", "indico/src", "agenda/src", "documents/src", "indico-mcp/src/files", "indico-mcp/src/workflows"];
+const BELOW_THE_TOOLS: &[&str] = &[
+    "model/src",
+    "indico/src",
+    "agenda/src",
+    "documents/src",
+    "indico-mcp/src/files",
+    "indico-mcp/src/store",
+    "indico-mcp/src/workflows",
+];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
@@ -93,8 +100,9 @@ fn the_programs_modules_import_one_way() {
     };
     only("files", &[]);
     only("workflows", &[]);
-    only("runtime", &["files"]);
-    only("tools", &["files", "runtime", "workflows"]);
+    only("store", &[]);
+    only("runtime", &["files", "store"]);
+    only("tools", &["files", "runtime", "store", "workflows"]);
     assert!(imports["tools"].contains("workflows"));
     assert_eq!(cycles(imports), Imports::new());
 }

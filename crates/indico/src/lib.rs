@@ -12,9 +12,10 @@ mod html;
 pub mod http;
 mod markdown;
 mod owner;
+pub mod undo;
 mod workbook;
 
 pub use areas::*;
-pub use form::Edit;
+pub use form::{Edit, FieldEdits};
 pub use http::{Client, Route, Writer, confirm};
 pub use owner::Owner;

@@ -14,6 +14,15 @@ pub enum Cause {
     },
     TimedOut,
 
+    // The history
+    HistoryOff,
+    HistoryIsNewer,
+    HistoryUnusable,
+    /// A call failed after it had recorded something.
+    PartlyDone {
+        change_id: String,
+    },
+
     // Texts
     /// Storing the text would lose something that Markdown cannot hold.
     LosesFormatting,
@@ -136,6 +145,7 @@ pub enum Cause {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IdKind {
+    Change,
     Abstract,
     Attachment,
     Booking,

@@ -40,6 +40,7 @@ const WRITTEN: &[&str] = &[
     "write-minutes 7 --text '- Ann orders the sensors.'",
     "list-registrations 7 --form-id 2 --state pending --answers Diet --all",
     "moderate-registration 7 --form-id 2 --registration-ids 40 --registration-ids 41 --action approve --dry-run",
+    "undo c4f09a1b27e --dry-run",
     "search-principals --query ames",
     "get-access --category-id 4",
     r#"update-access 7 --protection-mode protected --grant '{"principal":"ann@example.org"}' --dry-run"#,

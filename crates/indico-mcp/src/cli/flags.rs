@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, Command, ValueHint};
 use indico_model::text::yes_or_no;
 use serde_json::Value;
 
-/// The one parameter that is given without a flag.
+/// The one parameter that has no flag.
 pub const POSITIONAL: &str = "file";
 
 pub fn of(name: &str, schema: &Value, is_required: bool) -> Arg {
@@ -34,8 +34,13 @@ pub fn of(name: &str, schema: &Value, is_required: bool) -> Arg {
 fn help(name: &str, schema: &Value, is_required: bool) -> String {
     let keys = schema.pointer("/items/properties").or(schema.get("properties")).and_then(Value::as_object);
     let keys = keys.map(|keys| keys.keys().map(String::as_str).collect::<Vec<_>>().join(", "));
+    let required = match name {
+        "event_id" => "Required, or EVENT.",
+        "change_id" => "Required, or CHANGE.",
+        _ => "Required.",
+    };
     let sentences = [
-        is_required.then(|| if name == "event_id" { "Required, or EVENT." } else { "Required." }.to_owned()),
+        is_required.then(|| required.to_owned()),
         schema.get("description").and_then(Value::as_str).map(str::to_owned),
         keys.map(|keys| format!("A JSON object with {keys}.")),
         schema.get("items").map(|_| "Repeat the flag, or give a JSON list.".to_owned()),

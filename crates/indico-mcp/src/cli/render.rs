@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::table;
 use super::terminal::{FAINT, HEADING, WARNING, harmless, one_line};
+use super::{PROGRAM, table};
 use crate::runtime::Object;
 
 /// A longer text gets a paragraph of its own.
@@ -23,6 +23,12 @@ pub fn result(json: Object, width: u16) -> String {
     let warnings: Vec<_> = warnings.map(|text| format!("{WARNING}warning:{WARNING:#} {}", inline(text))).collect();
     parts.push(warnings.join("\n"));
     parts.join("\n\n")
+}
+
+/// The command that takes a change back, fit for pasting.
+pub fn undo_line(change_id: &Value, instance: Option<&str>) -> String {
+    let instance = instance.map(|name| format!(" --instance {name}")).unwrap_or_default();
+    format!("{FAINT}To undo:{FAINT:#} {PROGRAM} undo {}{instance}", inline(change_id))
 }
 
 fn cleaned(object: Object) -> Object {

@@ -20,6 +20,7 @@ use crate::tools::CATALOGUE;
 const INTERRUPTED: u8 = 130;
 
 pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
+    let several_instances = settings.instances.all.len() > 1;
     let runtime = Runtime::new(&CATALOGUE, settings, Front::CommandLine);
     let (bar, cancelled) = (progress_bar(), CancellationToken::new());
     let (shown, page) = (bar.clone(), html::target(flags)?);
@@ -49,7 +50,10 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
     if flags.get_flag(subcommand::JSON) || !std::io::stdout().is_terminal() {
         terminal::print(&terminal::json(&Value::Object(answer.json)))?;
     } else {
-        terminal::print(&render::result(answer.json, terminal::width()))?;
+        let (mut json, instance) = (answer.json, several_instances.then_some(answer.instance.as_str()));
+        let undo = json.shift_remove("change_id").map(|id| render::undo_line(&id, instance));
+        terminal::print(&render::result(json, terminal::width()))?;
+        undo.map_or(Ok(()), |line| terminal::print(&line))?;
     }
     if let Some((path, drawing)) = page.zip(answer.drawing) {
         html::write(path, &drawing)?;

@@ -7,6 +7,7 @@ use super::{examples, flags, html};
 use crate::runtime::{Object, Tool};
 
 const EVENT: &str = "EVENT";
+const CHANGE: &str = "CHANGE";
 pub const JSON: &str = "json";
 pub const ALL: &str = "all";
 
@@ -29,8 +30,10 @@ pub fn whole(tool: &Tool) -> Command {
     let all = switch(ALL, "Give the whole result, not only its first page.").conflicts_with_all(paging);
     let event = Arg::new(EVENT).conflicts_with("event_id");
     let event = event.help("The event's link or id. The link of a talk or session gives that id too.");
+    let change = Arg::new(CHANGE).conflicts_with("change_id").help("The id of the change.");
     outline(tool)
         .args(tool.takes("event_id").then_some(event))
+        .args(tool.takes("change_id").then_some(change))
         .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
         .args((!tool.writes()).then_some(all))
@@ -46,8 +49,10 @@ pub fn arguments(tool: &Tool, flags: &ArgMatches) -> Object {
         let mut texts: Vec<_> = flags.get_many::<String>(name)?.cloned().map(Value::String).collect();
         Some((name.clone(), if texts.len() == 1 { texts.pop()? } else { texts.into() }))
     });
-    let event = flags.try_get_one::<String>(EVENT).ok().flatten();
-    given.chain(event.map(|event| ("event_id".to_owned(), event.as_str().into()))).collect()
+    let bare = [(EVENT, "event_id"), (CHANGE, "change_id")]
+        .into_iter()
+        .filter_map(|(word, name)| Some((name.to_owned(), flags.try_get_one::<String>(word).ok()??.as_str().into())));
+    given.chain(bare).collect()
 }
 
 pub fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {

@@ -13,6 +13,7 @@ use url::Url;
 
 use super::{Runtime, Settings};
 use crate::files::FileAccess;
+use crate::store::OwnHistory;
 
 /// What a front knows about the caller.
 #[derive(Default, Clone)]
@@ -84,6 +85,15 @@ impl Call {
 
     pub(crate) fn downloads(&self) -> &FileAccess {
         &self.runtime.downloads
+    }
+
+    /// The caller's own changes on this call's instance.
+    pub(crate) async fn history(&self) -> Result<OwnHistory> {
+        self.runtime.own_history(&self.client).await
+    }
+
+    pub fn permit_toolset_of(&self, tool: &str) -> Result<()> {
+        self.runtime.permit_toolset_of(tool)
     }
 
     pub fn warn(&self, warning: impl Into<Warning>) {

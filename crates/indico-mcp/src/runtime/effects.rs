@@ -9,6 +9,20 @@ pub struct Effects {
     pub mails: Mails,
     /// Whether the same call again changes nothing more, and mails nobody again.
     pub repeatable: bool,
+    pub undo: Undo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Undo {
+    Whole,
+    /// For the manual: what may stay. A call says what does, with `cannot_undo` or `cannot_undo_part` of its client.
+    Except(&'static str),
+    /// The reason, which every preview and result gives.
+    Never(&'static str),
+}
+
+impl Undo {
+    pub const MAIL: Self = Self::Never("Mail cannot be called back.");
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,10 +45,16 @@ pub enum Mails {
 
 impl Effects {
     /// Adds something and takes nothing away; calling twice adds twice.
-    pub const ADDS: Self = Self { overwrites: false, deletes: Deletes::Never, mails: Mails::Never, repeatable: false };
+    pub const ADDS: Self =
+        Self { overwrites: false, deletes: Deletes::Never, mails: Mails::Never, repeatable: false, undo: Undo::Whole };
     /// Replaces values; calling twice is like calling once.
     pub const EDITS: Self = Self { overwrites: true, repeatable: true, ..Self::ADDS };
-    pub const DELETES: Self = Self { deletes: Deletes::Always, repeatable: true, ..Self::ADDS };
+    pub const DELETES: Self = Self {
+        deletes: Deletes::Always,
+        repeatable: true,
+        undo: Undo::Never("Only an administrator of Indico can bring back what is deleted."),
+        ..Self::ADDS
+    };
 
     /// Whether a person should approve it: a mail that is sure to go out cannot be taken back either.
     pub fn is_destructive(self) -> bool {

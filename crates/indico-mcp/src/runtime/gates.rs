@@ -13,6 +13,8 @@ impl Runtime {
             "INDICO_READ_ONLY is set".to_owned()
         } else if !self.toolsets.contains(toolset) {
             format!("add {} to INDICO_TOOLSETS", toolset.name)
+        } else if tool.uses_history && self.data_dir.is_none() {
+            "set INDICO_DATA_DIR to the folder that the history of changes is kept in".to_owned()
         } else if deletes && !self.settings.allow_delete {
             "set INDICO_ALLOW_DELETE=1 to allow deleting".to_owned()
         } else if tool.needs_local_files && matches!(self.uploads, FileAccess::Nowhere) {
@@ -21,6 +23,17 @@ impl Runtime {
             return Ok(());
         };
         Err(Error::disabled(format!("{} is off: {remedy}.", tool.name)))
+    }
+
+    /// Undoing a tool's change is work in its toolset.
+    pub(super) fn permit_toolset_of(&self, name: &str) -> Result<()> {
+        match self.tools.iter().find(|(toolset, tool)| tool.name == name && !self.toolsets.contains(toolset)) {
+            Some((toolset, _)) => Err(Error::disabled(format!(
+                "This change was made by {name}, which is off: add {} to INDICO_TOOLSETS.",
+                toolset.name
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The operator must allow any loss, and the call must also ask for that of contributions.

@@ -13,6 +13,7 @@ mod paging;
 mod placeholder;
 mod progress;
 mod reading;
+mod recording;
 mod result;
 mod schema;
 mod settings;
@@ -20,6 +21,7 @@ mod split;
 mod tool;
 mod writing;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indico_model::{Cause, Error, Result};
@@ -28,7 +30,7 @@ use serde_json::{Map, Value};
 pub use call::{Call, Caller, Image};
 pub use catalogue::{Catalogue, Toolset};
 pub use change::{Change, FormChange, Losses, Preview, Receipt};
-pub use effects::{Deletes, Effects, Mails};
+pub use effects::{Deletes, Effects, Mails, Undo};
 pub(crate) use lengths::brief;
 #[doc(hidden)]
 pub use paging::fuzz_cursor;
@@ -38,6 +40,7 @@ pub use settings::Settings;
 pub use tool::Tool;
 
 use crate::files::FileAccess;
+use crate::store;
 use link::Destination;
 use paging::PageCache;
 use tool::Handler;
@@ -56,6 +59,8 @@ pub(crate) struct CallResult {
     pub json: Object,
     pub images: Vec<Image>,
     pub drawing: Option<Value>,
+    /// The name of the instance that the call went to.
+    pub instance: String,
 }
 
 pub(crate) struct Runtime {
@@ -63,6 +68,8 @@ pub(crate) struct Runtime {
     catalogue: &'static Catalogue,
     uploads: FileAccess,
     downloads: FileAccess,
+    /// `None` if nothing is kept on disk.
+    data_dir: Option<PathBuf>,
     toolsets: Vec<Toolset>,
     tools: Vec<(Toolset, Tool)>,
     pages: PageCache,
@@ -79,9 +86,12 @@ impl Runtime {
         // Toolsets spare an agent's context, which a person does not need.
         let is_usual = |set: &Toolset| set.is_default || front == Front::CommandLine;
         let usual = || catalogue.toolsets.iter().copied().filter(is_usual).collect();
-        let toolsets = settings.toolsets.clone().unwrap_or_else(usual);
         let (tools, pages) = (catalogue.tools(), PageCache::default());
-        Arc::new(Self { settings, catalogue, uploads, downloads, toolsets, tools, pages })
+        let mut toolsets: Vec<_> = settings.toolsets.clone().unwrap_or_else(usual);
+        // The history goes with any toolset, as each has writes to undo.
+        toolsets.extend(tools.iter().filter(|(_, tool)| tool.uses_history).map(|(toolset, _)| *toolset));
+        let data_dir = settings.data_dir.clone().or_else(|| store::usual_folder().filter(|_| front != Front::Http));
+        Arc::new(Self { settings, catalogue, uploads, downloads, data_dir, toolsets, tools, pages })
     }
 
     pub fn exposed(&self) -> impl Iterator<Item = &Tool> {
@@ -123,7 +133,7 @@ impl Runtime {
             Handler::Write(prepare) => self.write(tool, prepare, arguments, &call, &writer).await?,
         };
         let (images, drawing) = call.take_attachments();
-        Ok(CallResult { json, images, drawing })
+        Ok(CallResult { json, images, drawing, instance: writer.site().name.clone() })
     }
 
     /// The error with the advice for its causes at the end of its message.

@@ -58,9 +58,13 @@ fn prune(value: &mut Value) -> bool {
 
 /// A write cannot be run again for its second page, so an oversized report keeps its start and says so.
 pub(super) fn cut_to_size(mut result: Object) -> Object {
-    // Warnings go before the long lists, so that they are never the part that is cut.
-    if let Some(warnings) = result.get("warnings").filter(|_| super::split::size(&result) > LARGEST_RESULT).cloned() {
-        result.shift_insert(0, "warnings".to_owned(), warnings);
+    if super::split::size(&result) > LARGEST_RESULT {
+        // These go before the long lists, so that they are never the part that is cut.
+        for key in ["warnings", "cannot_undo", "can_undo", "change_id"] {
+            if let Some(value) = result.get(key).cloned() {
+                result.shift_insert(0, key.to_owned(), value);
+            }
+        }
     }
     let mut parts = split(result, LARGEST_RESULT).into_iter();
     let mut first = parts.next().unwrap_or_default();

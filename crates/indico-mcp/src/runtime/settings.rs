@@ -22,6 +22,8 @@ pub struct Settings {
     pub allow_delete: bool,
     pub upload_dir: Option<PathBuf>,
     pub download_dir: Option<PathBuf>,
+    /// It is made when it is first needed.
+    pub data_dir: Option<PathBuf>,
     /// `None` unless the user chose.
     pub toolsets: Option<Vec<Toolset>>,
     pub log_level: Option<LevelFilter>,
@@ -46,6 +48,7 @@ impl Settings {
             allow_delete: env.switch("INDICO_ALLOW_DELETE")?,
             upload_dir: env.take("INDICO_UPLOAD_DIR", folder)?,
             download_dir: env.take("INDICO_DOWNLOAD_DIR", folder)?,
+            data_dir: env.take("INDICO_DATA_DIR", absolute)?,
             toolsets: env.take("INDICO_TOOLSETS", |list| toolsets(list, catalogue.toolsets))?,
             log_level: env.take("INDICO_LOG", log_level)?,
             access_key: env.take("INDICO_ACCESS_KEY", Token::new)?,
@@ -144,8 +147,12 @@ fn log_level(value: &str) -> Result<LevelFilter> {
     value.parse().map_err(|_| Error::invalid_input(format!("{value:?} is not a level, such as debug or off.")))
 }
 
+fn absolute(value: &str) -> Result<PathBuf> {
+    std::path::absolute(expand_home(value)).map_err(|error| Error::invalid_input(format!("{value:?}: {error}.")))
+}
+
 fn folder(value: &str) -> Result<PathBuf> {
-    let path = std::path::absolute(expand_home(value)).ok().filter(|path| path.is_dir());
+    let path = absolute(value).ok().filter(|path| path.is_dir());
     path.ok_or_else(|| Error::invalid_input(format!("{value:?} is not an existing folder.")))
 }
 

@@ -33,6 +33,7 @@ pub struct Tool {
     pub(super) default_limit: usize,
     pub needs_local_files: bool,
     pub draws: bool,
+    pub uses_history: bool,
     pub(super) takes_delete_contents: bool,
     pub(super) needs_instance: bool,
     pub(super) prefers_linked_event: bool,
@@ -93,6 +94,7 @@ impl Tool {
             default_limit: LARGEST_LIMIT,
             needs_local_files: false,
             draws: false,
+            uses_history: false,
             needs_instance: true,
             prefers_linked_event: false,
             parameters,
@@ -129,6 +131,11 @@ impl Tool {
     /// Its handler calls [`Call::draw`], so it has an MCP App and `--html`.
     pub fn draws(self) -> Self {
         Self { draws: true, ..self }
+    }
+
+    /// It calls [`Call::history`], and so exists only where one is kept. Its own writes are not recorded.
+    pub fn uses_history(self) -> Self {
+        Self { uses_history: true, ..self }
     }
 
     /// It works without `instance`, however many there are.

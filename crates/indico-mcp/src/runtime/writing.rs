@@ -7,8 +7,9 @@ use indico_model::{Error, Result};
 use serde_json::{Value, json};
 
 use super::change::Report;
+use super::recording::record_failure;
 use super::tool::{Prepare, unwritable};
-use super::{Call, Object, Runtime, Tool, result};
+use super::{Call, Object, Runtime, Tool, Undo, result};
 
 impl Runtime {
     pub(super) async fn write(
@@ -28,17 +29,34 @@ impl Runtime {
             Some(event) => Some(writer.site().lock_event(event).await),
             None => None,
         };
+        if let Some(Undo::Never(reason)) = tool.effects.map(|effects| effects.undo) {
+            writer.cannot_undo(reason);
+        }
 
-        let change = prepare(call.clone(), arguments).await?;
+        let place = async {
+            Ok(match tool.uses_history {
+                true => Err(Error::disabled("It is not recorded.")),
+                false => self.place(tool, event, writer, is_preview).await,
+            })
+        };
+        let (change, place) = tokio::try_join!(biased; prepare(call.clone(), arguments), place)?;
         let permitted = self.permit_losses(&change.losses(), delete_contents);
         let result = if is_preview {
             if let Err(refusal) = permitted {
                 call.warn(format!("The call itself would be refused. {}", refusal.message));
             }
-            marked_as_preview(in_json(change.preview(writer).await?.0)?, tool, call)
+            let result = in_json(change.preview(writer).await?.0)?;
+            marked_as_preview(followed_by(result, self.foretell_undo(&place, writer)), tool, call)
         } else {
             permitted.map_err(|refusal| refusal.and("Nothing was changed."))?;
-            in_json(change.apply(writer).await.map_err(|error| with_what_was_done(error, writer))?.0)?
+            let writer = &place.as_ref().map_or_else(|_| writer.clone(), |recorder| writer.noting_in(recorder.clone()));
+            match change.apply(writer).await.and_then(|receipt| in_json(receipt.0)) {
+                Ok(result) => {
+                    let undoing = self.record_success(place, &result, writer);
+                    followed_by(result, undoing)
+                }
+                Err(error) => return Err(record_failure(place, with_what_was_done(error, writer), writer)),
+            }
         };
         let result = result::finish(result.into(), tool, call);
         Ok(if call.wants_all() { result } else { result::cut_to_size(result) })
@@ -49,6 +67,11 @@ fn in_json(Report { result, changed }: Report) -> Result<Object> {
     let mut result = result::as_object(result.map_err(unwritable)?);
     result.extend(changed.map(|changed| ("changed".to_owned(), json!(changed))));
     Ok(result)
+}
+
+fn followed_by(mut result: Object, more: Object) -> Object {
+    result.extend(more);
+    result
 }
 
 /// The mark goes first, where no cut reaches it.

@@ -16,6 +16,16 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         }
         Cause::TimedOut => "INDICO_TIMEOUT sets how long to wait.",
 
+        // The history
+        Cause::HistoryOff => "INDICO_DATA_DIR names a folder for it.",
+        Cause::HistoryIsNewer => "Upgrade this program, or point INDICO_DATA_DIR to another folder.",
+        Cause::HistoryUnusable => {
+            "If the disk is full, make room. If the file is damaged, move it away; a new one is then begun."
+        }
+        Cause::PartlyDone { change_id } => {
+            return format!("To take back as much as was done, call undo with change_id {change_id}.");
+        }
+
         // Texts
         Cause::LosesFormatting => "Give drop_formatting: true to accept that.",
         Cause::ReplacesFormattedDescription => {
@@ -121,6 +131,7 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
 
 fn where_ids_come_from(kind: IdKind) -> &'static str {
     match kind {
+        IdKind::Change => "list_my_changes lists those there are.",
         IdKind::Abstract => "Take abstract_id from list_abstracts; the number that people see is another.",
         IdKind::Attachment => "Take attachment_id from list_material.",
         IdKind::Booking => "Take booking_id from list_bookings.",

@@ -7,6 +7,7 @@ mod agenda;
 pub mod commands;
 pub mod common;
 mod events;
+mod history;
 mod material;
 mod papers;
 mod participants;
@@ -23,6 +24,7 @@ const TOOLSETS: &[Toolset] = &[
     Toolset { name: "agenda", is_default: true, tools: agenda::tools },
     Toolset { name: "material", is_default: true, tools: material::tools },
     Toolset { name: "registration", is_default: true, tools: registration::tools },
+    Toolset { name: "history", is_default: true, tools: history::tools },
     Toolset { name: "access", is_default: false, tools: access::tools },
     Toolset { name: "rooms", is_default: false, tools: rooms::tools },
     Toolset { name: "abstracts", is_default: false, tools: abstracts::tools },
@@ -50,7 +52,7 @@ mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use serde_json::json;
 
-    pub use crate::runtime::{Call, Change, Deletes, Effects, FormChange, Losses, Mails, Preview, Receipt, Tool};
+    pub use crate::runtime::{Call, Change, Deletes, Effects, FormChange, Losses, Mails, Preview, Receipt, Tool, Undo};
 
     /// For `#[serde(default = "yes")]`.
     pub fn yes() -> bool {

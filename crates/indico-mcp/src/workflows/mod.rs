@@ -23,3 +23,4 @@ pub mod session_members;
 pub mod sessions;
 pub mod timetable;
 pub mod timing;
+pub mod undo;

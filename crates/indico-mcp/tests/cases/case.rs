@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use indico_mcp::CATALOGUE;
+use indico_mcp::runtime::Effects;
 use serde_json::{Value, json};
 
 use super::scene::start_program;
@@ -21,6 +23,10 @@ pub struct Case {
     pub needed_field: Option<&'static str>,
     pub unverifiable_route: Option<&'static str>,
     pub unsupported_on: Option<&'static str>,
+    pub is_final: bool,
+    pub undo_reopens: bool,
+    pub undo_leaves: &'static [&'static str],
+    pub lasting_steps: Vec<usize>,
 }
 
 impl Case {
@@ -78,6 +84,31 @@ impl Case {
 
     pub fn unsupported_on(self, version: &'static str) -> Self {
         Self { unsupported_on: Some(version), ..self }
+    }
+
+    /// This call says `cannot_undo` and no more, though others of its tool can be undone.
+    pub fn cannot_be_undone(self) -> Self {
+        Self { is_final: true, ..self }
+    }
+
+    /// Undoing it lets more people see something or arms something, and so needs `reopen`.
+    pub fn undo_reopens(self) -> Self {
+        Self { undo_reopens: true, ..self }
+    }
+
+    /// The columns and rows, named as for `changes_only`, that stay after an undo because the call says so.
+    pub fn undo_leaves(self, undo_leaves: &'static [&'static str]) -> Self {
+        Self { undo_leaves, ..self }
+    }
+
+    /// The step that was named last stays after an undo.
+    pub fn for_good(mut self) -> Self {
+        self.lasting_steps.push(self.steps.len() - 1);
+        self
+    }
+
+    pub fn effects(&self) -> Effects {
+        CATALOGUE.tools().iter().find(|(_, tool)| tool.name == self.tool()).unwrap().1.effects.unwrap()
     }
 
     pub fn tool(&self) -> &'static str {

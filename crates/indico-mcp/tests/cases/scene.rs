@@ -37,6 +37,15 @@ impl<'a> Scene<'a> {
         self.facts[format!("{}_token", self.case.caller)].as_str().unwrap()
     }
 
+    /// How many mails the event has logged, and its two users have had.
+    pub fn mails(&self) -> usize {
+        let (lab, event) = (Lab::get(), &self.facts["event"]);
+        let logged = lab.sql(&format!("select from events.logs where event_id = {event} and type = 'email'")).len();
+        let received =
+            ["organiser_email", "guest_email"].map(|key| lab.mails_to(self.facts[key].as_str().unwrap()).len());
+        logged + received.iter().sum::<usize>()
+    }
+
     /// What each query of each step counts in Indico's database now.
     pub fn counts(&self) -> Vec<Vec<u64>> {
         let step = |queries: &Vec<&str>| {

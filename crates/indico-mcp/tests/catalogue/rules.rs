@@ -18,7 +18,7 @@ fn the_default_tools_fit_an_agents_context() {
         ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()).iter().sum::<usize>()
     };
     let bytes: usize = tools.iter().map(size).sum();
-    assert!(tools.len() <= 40 && bytes <= 48_000, "{} tools take {bytes} bytes", tools.len());
+    assert!(tools.len() <= 45 && bytes <= 48_000, "{} tools take {bytes} bytes", tools.len());
 }
 
 #[test]

@@ -7,7 +7,8 @@ fn every_tool_has_a_case_of_its_kind() {
     let (tools, reading, writing) = (definitions("all"), cases::reading(), cases::writing());
     for (is_read_only, cases, kind) in [(true, &reading, "reading"), (false, &writing, "writing")] {
         let tools = tools.iter().filter(|tool| tool["annotations"]["readOnlyHint"] == is_read_only);
-        let names: Vec<_> = tools.map(short_name).collect();
+        // These two are tested on every writing case.
+        let names: Vec<_> = tools.map(short_name).filter(|name| !["undo", "list_my_changes"].contains(name)).collect();
         for name in &names {
             assert!(cases.iter().any(|case| case.tool() == *name), "{name} needs a {kind} case in tests/cases");
         }

@@ -46,3 +46,4 @@ mod site_rules;
 mod surveys;
 mod timetable;
 mod tokens;
+mod undo;

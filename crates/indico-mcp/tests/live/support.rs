@@ -100,6 +100,26 @@ impl Agent {
         result
     }
 
+    /// A call and its undo, after which nothing of its event differs in Indico's database. Gives both results.
+    #[track_caller]
+    pub fn is_undone_exactly(&mut self, tool: &str, arguments: Value, reopen: bool) -> [Value; 2] {
+        let before = lab().essence(arguments["event_id"].clone());
+        let result = self.ok(tool, arguments.clone());
+        assert_ne!(before.diff(&lab().essence(arguments["event_id"].clone())), [], "{tool} changed nothing");
+        let undone = self.ok("undo", json!({"change_id": result["change_id"], "reopen": reopen}));
+        let left = before.diff(&lab().essence(arguments["event_id"].clone()));
+        assert!(left.is_empty(), "undoing {tool} {arguments} left {left:#?}");
+        [result, undone]
+    }
+
+    /// An undo of the call with this `result` that must be a conflict, name these things and change no row of `event`.
+    #[track_caller]
+    pub fn cannot_undo(&mut self, result: &Value, event: &Value, named: &[&str]) {
+        let before = lab().snapshot(event.clone());
+        assert_mentions_all(self.fails("undo", json!({"change_id": result["change_id"]}), "conflict"), named);
+        assert_eq!(before.diff(&lab().snapshot(event.clone())), []);
+    }
+
     /// A call after which neither a visitor nor a user without rights sees anything of its event, or of a copy, that
     /// was closed to them, and no mail, call, form or survey is newly set to go out or open.
     #[track_caller]

@@ -7,6 +7,7 @@ mod edit;
 mod field;
 mod place;
 mod reader;
+mod restore;
 #[cfg(test)]
 mod tests;
 mod widgets;
@@ -16,6 +17,7 @@ use serde::de::DeserializeOwned;
 
 pub use edit::Edit;
 pub(crate) use field::{Choice, Field, Fields};
+pub use restore::FieldEdits;
 
 use crate::http::{Client, Reply, Target, Upload, WebSession, Writer, confirm};
 

@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use indico_model::{Cause, Error, Result, Warning, if_allowed};
+use indico_model::{Cause, Error, Lasting, Result, Warning, if_allowed};
 use reqwest::header::{ACCEPT_LANGUAGE, AUTHORIZATION};
 use reqwest::{Method, RequestBuilder, Response};
 use tokio::sync::Semaphore;
@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::request::Request;
-use super::{Route, Site, Target, Token};
+use super::{Journal, Route, SharedRecord, Site, Target, Token};
 
 pub struct Progress {
     pub done: u64,
@@ -30,7 +30,11 @@ pub struct Client {
     on_progress: Option<ProgressListener>,
     /// Indico answers scripts with JSON errors, and with many a page's content alone.
     is_script: bool,
-    // Clones share these two.
+    pub(super) journal: Option<Arc<dyn Journal>>,
+    /// The records that cover its writes.
+    pub(super) records: Vec<SharedRecord>,
+    // Clones share these three.
+    lasting: Arc<Mutex<Lasting>>,
     warnings: Arc<Mutex<Vec<Warning>>>,
     written: Arc<Mutex<Vec<String>>>,
 }
@@ -38,8 +42,22 @@ pub struct Client {
 impl Client {
     pub fn new(site: Arc<Site>, token: Option<Token>) -> Self {
         let quota = site.quota(token.as_ref());
-        let (cancelled, routes, on_progress, warnings, written) = Default::default();
-        Self { site, token, quota, cancelled, routes, on_progress, is_script: true, warnings, written }
+        let (cancelled, routes, on_progress, journal, records, lasting, warnings, written) = Default::default();
+        let is_script = true;
+        Self {
+            site,
+            token,
+            quota,
+            cancelled,
+            routes,
+            on_progress,
+            is_script,
+            journal,
+            records,
+            lasting,
+            warnings,
+            written,
+        }
     }
 
     /// Once `cancelled` fires, reads stop at once and no further write starts. A write under way is never cut.
@@ -90,6 +108,21 @@ impl Client {
         Self { warnings: Arc::default(), ..self.clone() }
     }
 
+    /// Says why nothing of this call's write can be taken back. The preview must say it too.
+    pub fn cannot_undo(&self, reason: impl Into<String>) {
+        self.cannot_undo_part(reason);
+        locked(&self.lasting).is_whole = true;
+    }
+
+    /// The same for a part, which the reason names.
+    pub fn cannot_undo_part(&self, reason: impl Into<String>) {
+        locked(&self.lasting).add(reason.into());
+    }
+
+    pub fn lasting(&self) -> Lasting {
+        locked(&self.lasting).clone()
+    }
+
     /// For a second site in the same call.
     pub fn warning_through(self, other: &Self) -> Self {
         Self { warnings: other.warnings.clone(), ..self }
@@ -128,11 +161,8 @@ impl Client {
     }
 
     /// Refuses an anonymous caller.
-    pub fn require_token(&self) -> Result<()> {
-        match self.token {
-            Some(_) => Ok(()),
-            None => Err(Error::auth("This needs a token, and none is set.").because(self.needs_token())),
-        }
+    pub fn require_token(&self) -> Result<&Token> {
+        self.token().ok_or_else(|| Error::auth("This needs a token, and none is set.").because(self.needs_token()))
     }
 
     /// As [`if_allowed`], for a route that no anonymous visitor may use: without a token, Indico is not asked.
@@ -188,6 +218,6 @@ impl Client {
     }
 }
 
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

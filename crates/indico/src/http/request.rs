@@ -102,7 +102,15 @@ impl<'a> Request<'a> {
     }
 
     /// Sends the request and interprets a successful reply. A write counts as done only once `interpret` accepts it.
-    pub async fn parse<T>(mut self, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
+    pub async fn parse<T>(self, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
+        let client = self.client;
+        let noted = self.action.as_deref().and_then(|action| client.note_write(action));
+        let outcome = self.exchange(interpret).await;
+        client.note_outcome(noted, &outcome);
+        outcome
+    }
+
+    async fn exchange<T>(mut self, interpret: impl FnOnce(&Reply) -> Result<T>) -> Result<T> {
         let client = self.client;
         let url = self.url()?;
         let reply = match self.action {

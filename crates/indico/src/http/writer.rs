@@ -3,7 +3,7 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
 use super::request::Request;
-use super::{Client, Site, Target, Token};
+use super::{Client, Journal, Site, Target, Token};
 
 /// A client that may also change things. Nothing makes one of a [`Client`], so code that is handed only that cannot.
 #[derive(Clone)]
@@ -25,6 +25,12 @@ impl Writer {
     /// The same writer, with its client set up in another way.
     pub fn with_client(&self, change: impl FnOnce(Client) -> Client) -> Self {
         Self(change(self.0.clone()))
+    }
+
+    pub fn noting_in(&self, journal: Arc<dyn Journal>) -> Self {
+        let mut writer = self.clone();
+        writer.0.journal = Some(journal);
+        writer
     }
 
     /// For steps that must follow a write even if the caller has gone, such as protecting a new copy.

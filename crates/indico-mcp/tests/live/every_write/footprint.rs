@@ -1,8 +1,7 @@
 //! What a write does besides what it is for: whom it lets in, what it arms, and whether its preview and its declared
 //! effects are true.
 
-use indico_mcp::CATALOGUE;
-use indico_mcp::runtime::{Deletes, Effects, Mails};
+use indico_mcp::runtime::{Deletes, Effects, Mails, Undo};
 use lab::{Audience, Change, Lab, Snapshot};
 use serde_json::Value;
 
@@ -11,7 +10,7 @@ use super::cases::scene::{Scene, start_program};
 
 pub fn check(case: &Case) {
     let (lab, scene) = (Lab::get(), Scene::build(case));
-    let effects = CATALOGUE.tools().iter().find(|(_, tool)| tool.name == case.tool()).unwrap().1.effects.unwrap();
+    let effects = case.effects();
     let mut program = start_program(lab.url(), scene.token(), &[]);
     let mut call = |arguments: Value| program.call(&case.full_name(), arguments);
     let (audience, before) = (audience_of(&scene, &scene.facts["event"]), Trace::of(&scene));
@@ -33,6 +32,7 @@ pub fn check(case: &Case) {
         after.require_same(&Trace::of(&scene), "the same call again");
     }
     let preview = preview.expect("every writing tool has a preview").ok();
+    require_true_word_on_undoing(case, &preview, &result.structured, after.mails > before.mails);
     if let Some(list) = case.previewed_list {
         assert!(!preview[list][0].is_null(), "the preview has no {list}: {preview}");
     } else if effects.mails != Mails::OnSend {
@@ -72,6 +72,16 @@ fn require_true_effects(effects: Effects, before: &Trace, after: &Trace) {
         lost.retain(|change| !is_addition(change) && !is_bookkeeping(change));
         assert!(lost.is_empty(), "it declares {effects:?}, but replaced {lost:#?}");
     }
+}
+
+fn require_true_word_on_undoing(case: &Case, preview: &Value, result: &Value, has_mailed: bool) {
+    let undo = case.effects().undo;
+    let (has_id, reason) = (result["change_id"].is_string(), &result["cannot_undo"]);
+    assert_eq!(has_id, !case.is_final && !matches!(undo, Undo::Never(_)), "{result}");
+    assert_eq!((preview["can_undo"] == true, &preview["cannot_undo"]), (has_id, reason), "{preview}");
+    let is_partial = !has_id || has_mailed || !case.undo_leaves.is_empty() || !case.lasting_steps.is_empty();
+    assert!(reason.is_string() || !is_partial, "it does not say what stays: {result}");
+    assert!(reason.is_null() || undo != Undo::Whole, "it declares {undo:?}, but says {reason}");
 }
 
 /// A new row or value, or more items in a list.
@@ -116,14 +126,10 @@ struct Trace {
 
 impl Trace {
     fn of(scene: &Scene) -> Self {
-        let (lab, event) = (Lab::get(), &scene.facts["event"]);
-        let logged = lab.sql(&format!("select from events.logs where event_id = {event} and type = 'email'")).len();
-        let received =
-            ["organiser_email", "guest_email"].map(|key| lab.mails_to(scene.facts[key].as_str().unwrap()).len());
         Self {
-            rows: lab.snapshot(event.clone()),
+            rows: Lab::get().snapshot(scene.facts["event"].clone()),
             counts: scene.counts().concat(),
-            mails: logged + received.iter().sum::<usize>(),
+            mails: scene.mails(),
         }
     }
 

@@ -1,9 +1,15 @@
-//! Two tests for each writing case of the table in `tests/cases`.
+//! The tests for each writing case of the table in `tests/cases`.
 
 macro_rules! tests_of_cases {
     (reading: $($read:ident)*; writing: $($write:ident)*) => {
         mod faults {
             $(#[test] fn $write() { crate::every_write::trouble::survive_all(&super::$write()) })*
+        }
+        mod undoing {
+            $(#[test] fn $write() { crate::every_write::undoing::restores_exactly(&super::$write()) })*
+        }
+        mod killed {
+            $(#[test] fn $write() { crate::every_write::undoing::survives_being_killed(&super::$write()) })*
         }
         mod audience {
             $(#[test] fn $write() { crate::every_write::footprint::check(&super::$write()) })*
@@ -16,3 +22,4 @@ mod cases;
 mod footprint;
 mod stage;
 mod trouble;
+mod undoing;

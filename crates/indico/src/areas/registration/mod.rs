@@ -49,7 +49,7 @@ pub struct RegistrationForm {
 
 impl RegistrationForm {
     pub fn new(client: &Client, event: EventId, id: RegistrationFormId) -> Result<Self> {
-        client.require_token().map(|()| Self { client: client.clone(), event, id })
+        client.require_token().map(|_| Self { client: client.clone(), event, id })
     }
 
     pub fn url_of(&self, id: RegistrationId) -> String {

@@ -3,12 +3,14 @@
 use indico_model::ids::{EventId, SessionId};
 use indico_model::text::{Format, TextChange};
 use indico_model::{Minutes, Place, Result, Title};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{SessionTraits, missing};
-use crate::form::{Edit, Fields, Form};
+use crate::form::{Edit, FieldEdits, Fields, Form};
 use crate::http::{Client, Route};
 use crate::timetable;
+use crate::undo::{Record, Reversal, Undoing};
 
 pub(super) const FIELDS: &[&str] = &["title", "description", "default_contribution_duration", "location_data"];
 pub const EDIT: Route =
@@ -17,6 +19,17 @@ pub const EDIT: Route =
 pub(super) async fn load_form(client: &Client, event: EventId, session: SessionId) -> Result<Form> {
     let form = Form::load(client, EDIT.at(&[&event, &session])).await;
     form.map_err(|error| error.or_missing(missing(event, session)))
+}
+
+async fn load_form_to_save(client: &Client, event: EventId, session: SessionId) -> Result<Form> {
+    let mut form = load_form(client, event, session).await?;
+    if !form.text("description").is_empty() {
+        // That page is slow, so the form is loaded again after it.
+        let stored = SessionTraits::read(client, event, session).await?.description;
+        form = load_form(client, event, session).await?;
+        form.keep_indent(&stored);
+    }
+    Ok(form)
 }
 
 /// The default length of a session's contributions. For those who manage it.
@@ -37,14 +50,9 @@ pub struct SessionEdit {
 
 impl SessionEdit {
     pub async fn prepare(&self, client: &Client, event: EventId, session: SessionId) -> Result<Edit> {
-        let mut form = load_form(client, event, session).await?;
-        if !form.text("description").is_empty() {
-            // That page is slow, so the form is loaded again after it.
-            let stored = SessionTraits::read(client, event, session).await?.description;
-            form = load_form(client, event, session).await?;
-            form.keep_indent(&stored);
-        }
-        form.edit(format!("editing session {session}"), view, |form| self.fill(form))
+        let form = load_form_to_save(client, event, session).await?;
+        let edit = form.edit(format!("editing session {session}"), view, |form| self.fill(form))?;
+        Ok(edit.recorded_as(move |fields| SessionEdited { event, session, fields }))
     }
 
     pub(super) fn fill(&self, form: &mut Fields) -> Result<()> {
@@ -56,6 +64,24 @@ impl SessionEdit {
             form.set_duration("default_contribution_duration", length.duration())?;
         }
         form.set_place(&self.place)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SessionEdited {
+    event: EventId,
+    session: SessionId,
+    fields: FieldEdits,
+}
+
+impl Record for SessionEdited {
+    const KIND: &'static str = "session_edited";
+    const ROUTES: Route = EDIT;
+
+    async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
+        let form = load_form_to_save(&undoing.client, self.event, self.session).await?;
+        let thing = format!("session {} {:?}", self.session, form.text("title"));
+        form.reversal(thing.clone(), view, |form| self.fields.restore(form, thing, view))
     }
 }
 

@@ -11,7 +11,7 @@ use indico_model::{Cause, Error, IdKind, ProtectionMode};
 
 pub use create::{CREATE, NewSession};
 pub use delete::{DELETE, delete};
-pub use edit::{EDIT, SessionEdit, contribution_length};
+pub use edit::{EDIT, SessionEdit, SessionEdited, contribution_length};
 pub use list::{LIST, list};
 pub use timetable_page::{SessionTraits, UNSCHEDULED, unscheduled};
 

@@ -22,3 +22,11 @@ pub struct User {
 pub async fn who(client: &Client) -> Result<Option<User>> {
     client.read(WHO.at(&[])).json().await
 }
+
+/// `None` also for a valid token whose scopes do not allow the question.
+pub async fn who_if_in_scope(client: &Client) -> Result<Option<User>> {
+    match who(client).await {
+        Err(error) if error.is_denial() && !client.read(WHO.at(&[])).within_scope().await? => Ok(None),
+        answer => answer,
+    }
+}

@@ -8,4 +8,4 @@ mod account;
 pub mod affiliations;
 pub mod principals;
 
-pub use account::{User, WHO, who};
+pub use account::{User, WHO, who, who_if_in_scope};

@@ -1,0 +1,126 @@
+//! Recording a write in the history, and telling the caller whether it can be undone.
+
+use std::sync::Arc;
+
+use indico::{Client, Route, Writer, users};
+use indico_model::ids::{EventId, UserId};
+use indico_model::text::shorten;
+use indico_model::{Cause, Code, Error, Lasting, Result, Warning};
+use serde_json::Value;
+
+use super::{Object, Runtime, Tool};
+use crate::store::{Ending, History, OwnHistory, Recorder, State, TokenOnSite};
+
+const WHO: &[Route] = &[users::WHO];
+const LONGEST_SUMMARY: usize = 240;
+
+/// A call's place in the history, or why it has none.
+pub(super) type Place = Result<Arc<Recorder>>;
+
+impl Runtime {
+    /// Indico is asked whose the token is every time, so that a revoked one reads nothing.
+    pub(super) async fn own_history(&self, client: &Client) -> Result<OwnHistory> {
+        let token = token_of(client)?;
+        let (history, user) = tokio::try_join!(self.open_history(), user_of(client))?;
+        if let Some(user) = user {
+            tokio::task::block_in_place(|| history.learn_user(&token, user))?;
+        }
+        Ok(history.of(&token, user))
+    }
+
+    /// Only the first write of a token asks whose it is. A preview never does.
+    pub(super) async fn place(&self, tool: &Tool, event: Option<EventId>, client: &Client, is_preview: bool) -> Place {
+        let (token, history) = (token_of(client)?, self.open_history().await?);
+        let mut user = history.user_of(&token)?;
+        if user.is_none() && !is_preview {
+            // Without an answer the change is the token's, until a later call learns its user.
+            user = user_of(client).await.unwrap_or_default();
+            tokio::task::block_in_place(|| user.map_or(Ok(()), |user| history.learn_user(&token, user)))?;
+        }
+        Ok(Arc::new(history.recorder(&token, user, tool.name, event)))
+    }
+
+    async fn open_history(&self) -> Result<History> {
+        let folder = self.data_dir.clone();
+        let folder = folder.ok_or_else(|| Error::disabled("No history is kept here.").because(Cause::HistoryOff))?;
+        let opening = tokio::task::spawn_blocking(move || History::open(&folder));
+        opening.await.map_err(|error| Error::unavailable(format!("The history could not be opened: {error}.")))?
+    }
+
+    /// What a preview says of undoing.
+    pub(super) fn foretell_undo(&self, place: &Place, client: &Client) -> Object {
+        let lasting = client.lasting();
+        match place {
+            Err(failure) if !lasting.is_whole => self.unrecorded(failure.clone(), client),
+            _ => undo_fields((!lasting.is_whole).then(|| ("can_undo", true.into())), lasting.in_words()),
+        }
+    }
+
+    /// Ends the record of a call that succeeded, and gives what its result says of undoing.
+    pub(super) fn record_success(&self, place: Place, result: &Object, writer: &Writer) -> Object {
+        let lasting = writer.lasting();
+        let ending = Ending { state: State::Done, summary: summary(result), events: events_in(result), lasting };
+        let Lasting { is_whole, .. } = ending.lasting;
+        let reason = ending.lasting.in_words();
+        match place.and_then(|recorder| recorder.finish(ending)) {
+            Ok(Some(id)) => undo_fields(Some(("change_id", id.into())), reason),
+            Err(failure) if !is_whole => self.unrecorded(failure, writer),
+            _ => undo_fields(None, reason.or_else(|| Some("Nothing was changed.".to_owned()))),
+        }
+    }
+
+    fn unrecorded(&self, failure: Error, client: &Client) -> Object {
+        let is_by_choice = failure.code == Code::Disabled;
+        let reason = self.advised(failure).message;
+        if !is_by_choice {
+            client.warn(Warning::from("The history of changes is out of order, so this cannot be undone."));
+        }
+        undo_fields(None, Some(reason))
+    }
+}
+
+/// Ends the record of a call that failed, and offers to undo as much as it did.
+pub(super) fn record_failure(place: Place, error: Error, writer: &Writer) -> Error {
+    let ending = Ending { state: State::Failed, summary: String::new(), events: Vec::new(), lasting: writer.lasting() };
+    match place.and_then(|recorder| recorder.finish(ending)) {
+        Ok(Some(change_id)) => error.because(Cause::PartlyDone { change_id }),
+        _ => error,
+    }
+}
+
+fn token_of(client: &Client) -> Result<TokenOnSite> {
+    client.require_token().map(|token| TokenOnSite::new(client.site(), token))
+}
+
+/// `None` for a token whose scopes do not let it ask.
+async fn user_of(client: &Client) -> Result<Option<UserId>> {
+    Ok(users::who_if_in_scope(&client.clone().declaring(WHO)).await?.map(|user| user.user_id))
+}
+
+fn undo_fields(way: Option<(&str, Value)>, reason: Option<String>) -> Object {
+    let fields = way.into_iter().chain(reason.map(|reason| ("cannot_undo", reason.into())));
+    fields.map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// `"Plenary"; code "" → "PL"`, from a result's title and changed values.
+fn summary(result: &Object) -> String {
+    let changed = result.get("changed").and_then(Value::as_object).into_iter().flatten();
+    let changed = changed.map(|(field, change)| match ["from", "to"].map(|side| change.get(side)) {
+        [Some(from), Some(to)] if [from, to].iter().all(|side| !side.is_array() && !side.is_object()) => {
+            format!("{field} {} → {}", shorten(&from.to_string(), 60), shorten(&to.to_string(), 60))
+        }
+        _ => field.clone(),
+    });
+    let is_renamed = result.get("changed").is_some_and(|changed| changed.get("title").is_some());
+    let title = result.get("title").filter(|_| !is_renamed).map(|title| shorten(&title.to_string(), 80));
+    shorten(&title.into_iter().chain(changed).collect::<Vec<_>>().join("; "), LONGEST_SUMMARY)
+}
+
+/// The result's own event, and those of the rows in its lists.
+fn events_in(result: &Object) -> Vec<EventId> {
+    let rows = result.values().filter_map(Value::as_array).flatten().filter_map(Value::as_object);
+    let ids = [result].into_iter().chain(rows).filter_map(|row| row.get("event_id"));
+    let mut events: Vec<_> = ids.filter_map(|id| serde_json::from_value(id.clone()).ok()).collect();
+    events.dedup();
+    events
+}

@@ -1,0 +1,55 @@
+//! Every kind of record that a history may hold.
+
+use futures::future::BoxFuture;
+use indico::Route;
+use indico::undo::{Record, Reversal, Undoing, parse};
+use indico_model::{Error, Result};
+use serde_json::{Value, json};
+
+pub struct Kind {
+    pub name: &'static str,
+    pub(super) includes: &'static [&'static str],
+    pub(super) reverse: for<'a> fn(&'a Value, &'a Undoing) -> BoxFuture<'a, Result<Reversal>>,
+    /// Reads a record and writes it again, for the test of stored samples.
+    pub rewrite: fn(&Value) -> Result<Value>,
+}
+
+impl Kind {
+    const fn of<R: Record>() -> Self {
+        Self {
+            name: R::KIND,
+            includes: R::INCLUDES,
+            reverse: |data, undoing| Box::pin(async { parse::<R>(data)?.reverse(undoing).await }),
+            rewrite: |data| Ok(json!(parse::<R>(data)?)),
+        }
+    }
+
+    pub fn named(name: &str) -> Result<&'static Self> {
+        KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
+            Error::unsupported(format!("A newer release made this change, and only it can undo a {name}."))
+        })
+    }
+}
+
+macro_rules! kinds {
+    ($($record:ty,)*) => {
+        pub const KINDS: &[Kind] = &[$(Kind::of::<$record>()),*];
+        pub const ROUTES: Route = Route::group(&[$(<$record>::ROUTES),*]);
+    };
+}
+
+kinds! {
+    // Events and access
+
+    // Sessions, contributions and people
+    indico::sessions::SessionEdited,
+
+    // The timetable
+
+    // Material, minutes and rooms
+
+    // Registration, reminders and surveys
+
+    // Tracks, abstracts and papers
+
+}

@@ -1,0 +1,15 @@
+//! What is particular to undoing in each area. `every_write/undoing.rs` has what holds for all tools.
+
+// Events and access
+
+// Sessions, contributions and people
+
+// The timetable
+
+// Material, minutes and rooms
+
+// Registration, reminders and surveys
+
+// Tracks, abstracts and papers
+
+// The history itself
