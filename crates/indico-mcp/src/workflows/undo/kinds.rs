@@ -40,6 +40,7 @@ macro_rules! kinds {
 
 kinds! {
     // Events and access
+    indico::events::features::FeatureEnabled,
 
     // Sessions, contributions and people
     indico::sessions::SessionEdited,

@@ -2,20 +2,29 @@
 //!
 //! Turning one on brings back whatever was open when it was turned off, which Indico does not show until then.
 
+mod holdings;
+mod undo;
+
 use indico_model::ids::EventId;
 use indico_model::{Changes, Error, Result, if_allowed};
 use scraper::Html;
+use serde::{Deserialize, Serialize};
+
+pub use undo::FeatureEnabled;
 
 use crate::html::select;
 use crate::http::{Client, Route, Verb, Writer, confirm};
+use holdings::Holdings;
 
 const FEATURES: Route = Route::get("event/{event}/manage/features/");
 const DISABLE: Route = Route::new(Verb::Delete, "event/{event}/manage/features/{feature}");
-pub const ENABLE: Route = Route::new(Verb::Put, "event/{event}/manage/features/{feature}").also(&[FEATURES]);
+pub const ENABLE: Route =
+    Route::new(Verb::Put, "event/{event}/manage/features/{feature}").also(&[FEATURES, holdings::READ]);
 /// For [`DisabledFeature::enable_checked`].
 pub const ENABLE_CHECKED: Route = Route::group(&[ENABLE, DISABLE]);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Feature {
     Abstracts,
     Papers,
@@ -48,13 +57,18 @@ impl Feature {
     }
 
     async fn is_on(self, client: &Client, event: EventId) -> Result<bool> {
-        let page = Html::parse_document(&client.read(FEATURES.at(&[&event])).page().await?);
         let name = self.name();
-        let switch = select(page.root_element(), &format!("#features-container input[name={name}]")).pop();
-        switch.map(|switch| switch.attr("checked").is_some()).ok_or_else(|| {
+        is_switched_on(client, event, name).await?.ok_or_else(|| {
             Error::disabled(format!("Indico does not offer the {name} feature for this event; it needs a conference."))
         })
     }
+}
+
+/// `None` if the event has no such switch.
+async fn is_switched_on(client: &Client, event: EventId, name: &str) -> Result<Option<bool>> {
+    let page = Html::parse_document(&client.read(FEATURES.at(&[&event])).page().await?);
+    let switch = select(page.root_element(), &format!("#features-container input[name={name}]")).pop();
+    Ok(switch.map(|switch| switch.attr("checked").is_some()))
 }
 
 impl DisabledFeature {
@@ -66,8 +80,22 @@ impl DisabledFeature {
 
     pub async fn enable(self, writer: &Writer) -> Result<()> {
         let (Self { feature, event }, name) = (self, self.feature.name());
-        let sent = writer.write(ENABLE.at(&[&event, &name]), format!("turning on the {name} feature")).done().await;
-        confirm(sent, async { Ok(feature.is_on(writer, event).await?.then_some(())) }).await
+        let recording = writer.recording(&FeatureEnabled { event, feature, held: None });
+        let sent = recording.write(ENABLE.at(&[&event, &name]), format!("turning on the {name} feature")).done().await;
+        confirm(sent, async { Ok(feature.is_on(writer, event).await?.then_some(())) }).await?;
+        if writer.keeps_records() {
+            recording.amend(&FeatureEnabled {
+                event,
+                feature,
+                held: Holdings::read(writer, event, feature).await.ok(),
+            });
+        }
+        Ok(())
+    }
+
+    async fn disable(self, writer: &Writer) -> Result<()> {
+        let name = self.feature.name();
+        writer.write(DISABLE.at(&[&self.event, &name]), format!("turning the {name} feature off again")).done().await
     }
 
     /// Turns it on and runs `check` on what came back with it. If that fails, it is turned off again. A cancellation
@@ -77,14 +105,13 @@ impl DisabledFeature {
         F: Future<Output = Result<T>>,
     {
         writer.require_uncancelled()?;
-        let (writer, name) = (writer.uncancellable(), self.feature.name());
+        let writer = writer.uncancellable();
         self.enable(&writer).await?;
         let refusal = match check(writer.clone()).await {
             Ok(found) => return Ok(found),
             Err(refusal) => refusal,
         };
-        let undoing = writer.write(DISABLE.at(&[&self.event, &name]), format!("turning the {name} feature off again"));
-        Err(match undoing.done().await {
+        Err(match self.disable(&writer).await {
             Ok(()) => refusal,
             Err(error) => refusal.and(format_args!("The feature may still be on: {}", error.message)),
         })

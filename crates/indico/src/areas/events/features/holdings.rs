@@ -1,0 +1,128 @@
+//! What turning a feature off would hide. It only counts, and so needs none of the features' own areas.
+
+use std::collections::BTreeSet;
+
+use futures::future::try_join_all;
+use indico_model::Result;
+use indico_model::ids::{EventId, SurveyId};
+use indico_model::time::LocalTime;
+use scraper::Html;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::{Feature, is_switched_on};
+use crate::form::Form;
+use crate::html::{numbers_after, select};
+use crate::http::{Client, Route};
+
+const FORMS: Route = Route::get("api/checkin/event/{event}/forms/");
+const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
+const SURVEY: Route = Route::get("event/{event}/manage/surveys/{survey}/");
+/// The submissions, the dates and the questions for reviewers.
+const ABSTRACTS: [Route; 3] = [
+    Route::get("event/{event}/manage/abstracts/abstracts.json"),
+    Route::form("event/{event}/manage/abstracts/schedule", &["start_dt", "end_dt"]),
+    Route::get("event/{event}/manage/abstracts/questions"),
+];
+const PAPERS: [Route; 3] = [
+    Route::get("event/{event}/manage/papers/assignment-list/export-json"),
+    Route::form("event/{event}/manage/papers/schedule", &["start_dt", "end_dt"]),
+    Route::get("event/{event}/manage/papers/questions/content"),
+];
+pub(super) const READ: Route = Route::group(&[FORMS, SURVEYS, SURVEY, Route::group(&ABSTRACTS), Route::group(&PAPERS)]);
+
+/// It is a part of stored records.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Holdings {
+    /// Of registration forms or surveys.
+    ids: BTreeSet<u64>,
+    open_count: usize,
+    /// Registrations, answers, abstracts or papers.
+    submission_count: usize,
+    call_dates: Vec<LocalTime>,
+    question_count: usize,
+}
+
+impl Holdings {
+    pub async fn read(client: &Client, event: EventId, feature: Feature) -> Result<Self> {
+        match feature {
+            Feature::Abstracts => Self::of_call(client, event, ABSTRACTS).await,
+            Feature::Papers => Self::of_call(client, event, PAPERS).await,
+            Feature::Registration => Self::of_registration(client, event).await,
+            Feature::Surveys => Self::of_surveys(client, event).await,
+        }
+    }
+
+    /// What the feature has now beyond these, in words.
+    pub async fn gained(&self, client: &Client, event: EventId, feature: Feature) -> Result<Option<&'static str>> {
+        // Indico turns payment off along with registration.
+        let has_payment = async {
+            Ok(feature == Feature::Registration && is_switched_on(client, event, "payment").await? == Some(true))
+        };
+        let (now, has_payment) = tokio::try_join!(Self::read(client, event, feature), has_payment)?;
+        let gains = [
+            (now.submission_count > self.submission_count, "what people have submitted"),
+            (!now.ids.is_subset(&self.ids), "a newer form"),
+            (now.open_count > self.open_count, "a form that has been opened"),
+            (now.call_dates.iter().any(|date| !self.call_dates.contains(date)), "a call with new dates"),
+            (now.question_count > self.question_count, "new questions for reviewers"),
+            (has_payment, "the payment feature"),
+        ];
+        Ok(gains.into_iter().find_map(|(is_gained, words)| is_gained.then_some(words)))
+    }
+
+    async fn of_registration(client: &Client, event: EventId) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Listed {
+            id: u64,
+            is_open: bool,
+            registration_count: usize,
+        }
+
+        let forms: Vec<Listed> = client.read(FORMS.at(&[&event])).json().await?;
+        Ok(Self {
+            ids: forms.iter().map(|form| form.id).collect(),
+            open_count: forms.iter().filter(|form| form.is_open).count(),
+            submission_count: forms.iter().map(|form| form.registration_count).sum(),
+            ..Self::default()
+        })
+    }
+
+    async fn of_surveys(client: &Client, event: EventId) -> Result<Self> {
+        let page = client.read(SURVEYS.at(&[&event])).page().await?;
+        let surveys: BTreeSet<SurveyId> = numbers_after(&page, "/manage/surveys/").collect();
+        let pages: Vec<_> = surveys.iter().map(|survey| client.read(SURVEY.at(&[&event, survey])).page()).collect();
+        let submissions = |page: &String| numbers_after(page, "/submission/").collect::<BTreeSet<u64>>().len();
+        Ok(Self {
+            submission_count: try_join_all(pages).await?.iter().map(submissions).sum(),
+            ids: numbers_after(&page, "/manage/surveys/").collect(),
+            open_count: count(&page, ".survey-active"),
+            ..Self::default()
+        })
+    }
+
+    async fn of_call(client: &Client, event: EventId, [export, schedule, questions]: [Route; 3]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Export {
+            #[serde(rename = "abstracts", alias = "papers")]
+            submissions: Vec<IgnoredAny>,
+        }
+
+        let (export, schedule, questions) = tokio::try_join!(
+            client.read(export.at(&[&event])).json::<Export>(),
+            Form::load(client, schedule.at(&[&event])),
+            client.read(questions.at(&[&event])).page(),
+        )?;
+        Ok(Self {
+            submission_count: export.submissions.len(),
+            call_dates: ["start_dt", "end_dt"].into_iter().filter_map(|field| schedule.time(field)).collect(),
+            question_count: count(&questions, ".sortable-item .title"),
+            ..Self::default()
+        })
+    }
+}
+
+fn count(page: &str, css: &str) -> usize {
+    select(Html::parse_document(page).root_element(), css).len()
+}
