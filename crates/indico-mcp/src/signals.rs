@@ -1,4 +1,4 @@
-//! Requests from outside that the process stop.
+//! Signals from outside.
 
 /// Ctrl-C, or a service manager's request to stop.
 pub async fn stop_requested() {
@@ -10,4 +10,10 @@ pub async fn stop_requested() {
         };
     }
     _ = tokio::signal::ctrl_c().await;
+}
+
+/// A file that reaches the system's limit on size then gives an error, like a full disk, and does not end a write.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(libc::SIGXFSZ.into()));
 }

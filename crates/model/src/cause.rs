@@ -18,6 +18,8 @@ pub enum Cause {
     HistoryOff,
     HistoryIsNewer,
     HistoryUnusable,
+    /// An undo would let more people see something, or arm something again.
+    UndoOpens,
     /// A call failed after it had recorded something.
     PartlyDone {
         change_id: String,

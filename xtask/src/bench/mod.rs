@@ -54,13 +54,16 @@ impl Job {
     }
 
     /// The requests that a straightforward client sends for this job, replayed with no client around them.
-    fn plain_route(mut self, attempt: Attempt) -> Self {
-        self.baselines.push(("plain route", attempt));
-        self
+    fn plain_route(self, attempt: Attempt) -> Self {
+        self.beside("plain route", attempt)
     }
 
-    fn indico_cli(mut self, attempt: Attempt) -> Self {
-        self.baselines.push(("indico-cli", attempt));
+    fn indico_cli(self, attempt: Attempt) -> Self {
+        self.beside("indico-cli", attempt)
+    }
+
+    fn beside(mut self, baseline: &'static str, attempt: Attempt) -> Self {
+        self.baselines.push((baseline, attempt));
         self
     }
 
@@ -113,7 +116,7 @@ pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> R
     let Method { via, delay, runs, list_requests } = *method;
     let (via, delay) = (via.unwrap_or(Via::Stdio), delay.unwrap_or(0));
     let server = Server::start(options)?;
-    let stage = Stage::new(server.lab(), binary);
+    let stage = Stage::new(server.lab(), binary)?;
     stage.set_delay(delay);
     println!(
         "Indico {}, {via}, {delay} ms added to each round trip, median of {runs}.\n\n{}",

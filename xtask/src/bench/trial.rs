@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use lab::{Lab, ToolResult, web};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use super::figures::Figures;
 use super::front::{Front, Via, command_line};
@@ -18,13 +19,21 @@ use crate::{Result, ensure};
 pub struct Stage {
     lab: Lab,
     binary: PathBuf,
+    /// One history for all attempts, as a user has.
+    data_dir: TempDir,
     attempts: Cell<usize>,
     shared: RefCell<HashMap<String, Value>>,
 }
 
 impl Stage {
-    pub fn new(lab: Lab, binary: &Path) -> Self {
-        Self { lab, binary: binary.into(), attempts: Cell::new(0), shared: RefCell::default() }
+    pub fn new(lab: Lab, binary: &Path) -> Result<Self> {
+        Ok(Self {
+            lab,
+            binary: binary.into(),
+            data_dir: TempDir::new()?,
+            attempts: Cell::new(0),
+            shared: RefCell::default(),
+        })
     }
 
     /// From now on, each round trip to Indico takes this much longer.
@@ -46,6 +55,7 @@ impl Stage {
             toolsets: "default",
             url: self.lab.url().into(),
             upload_dir: String::new(),
+            data_dir: self.data_dir.path().to_string_lossy().into(),
             memory_cap: None,
             earlier_requests: self.lab.requests().len(),
             stage: self,
@@ -68,6 +78,7 @@ pub struct Trial<'a> {
     pub toolsets: &'static str,
     pub url: String,
     pub upload_dir: String,
+    pub data_dir: String,
     /// The most that the program may allocate, in bytes.
     pub memory_cap: Option<usize>,
     earlier_requests: usize,
@@ -103,6 +114,12 @@ impl Trial<'_> {
         let outcome = prepare();
         self.earlier_requests = self.lab.requests().len();
         outcome
+    }
+
+    /// Forgets the calls so far, which only prepared the job, and ends their program.
+    pub fn start_over(&mut self) {
+        (self.front, self.figures) = Default::default();
+        self.off_the_record(|| ());
     }
 
     /// Repeats a step on the same running program, and keeps the figures of the one of median duration.
@@ -193,6 +210,7 @@ impl Trial<'_> {
             ("INDICO_TOOLSETS", self.toolsets),
             ("INDICO_ALLOW_DELETE", if self.toolsets == "all" { "1" } else { "" }),
             ("INDICO_UPLOAD_DIR", &self.upload_dir),
+            ("INDICO_DATA_DIR", &self.data_dir),
         ];
         let Some(cap) = self.memory_cap else { return lab::program(&self.stage.binary, &settings) };
         let mut capped = lab::program("sh", &settings);

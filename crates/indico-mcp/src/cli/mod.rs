@@ -94,7 +94,10 @@ fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings
         .thread_stack_size(STACK_SIZE)
         .build()
         .map_err(|error| Error::unavailable(format!("Cannot start: {error}.")))?;
-    let outcome = runtime.block_on(job(settings));
+    let outcome = runtime.block_on(async {
+        crate::signals::survive_file_size_limit();
+        job(settings).await
+    });
     // A blocked read of stdin would otherwise keep the process alive.
     runtime.shutdown_background();
     outcome

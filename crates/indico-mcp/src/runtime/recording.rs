@@ -23,7 +23,8 @@ impl Runtime {
         let token = token_of(client)?;
         let (history, user) = tokio::try_join!(self.open_history(), user_of(client))?;
         if let Some(user) = user {
-            tokio::task::block_in_place(|| history.learn_user(&token, user))?;
+            // On a full disk, what is there can still be undone.
+            _ = tokio::task::block_in_place(|| history.learn_user(&token, user));
         }
         Ok(history.of(&token, user))
     }

@@ -22,6 +22,7 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::HistoryUnusable => {
             "If the disk is full, make room. If the file is damaged, move it away; a new one is then begun."
         }
+        Cause::UndoOpens => "If that is wanted, repeat the call with reopen: true.",
         Cause::PartlyDone { change_id } => {
             return format!("To take back as much as was done, call undo with change_id {change_id}.");
         }

@@ -35,6 +35,8 @@ fn the_reference_pages_match_the_code() {
     let docs = lab::repository().join("docs");
     assert_current(&docs.join("tools.md"), &reference::tools());
     assert_current(&docs.join("endpoints.md"), &reference::endpoints());
+    let undo = docs.join("undo.md");
+    assert_current(&undo, &reference::with_undo_table(&std::fs::read_to_string(&undo).unwrap()));
     let safety = docs.join("safety.md");
     assert_current(&safety, &reference::with_mail_table(&std::fs::read_to_string(&safety).unwrap()));
 }

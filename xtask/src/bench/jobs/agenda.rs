@@ -1,5 +1,6 @@
 //! Building and repairing whole agendas.
 
+use std::cell::Cell;
 use std::io::Write;
 
 use serde_json::{Value, json};
@@ -27,6 +28,18 @@ pub fn jobs() -> Vec<Job> {
         Job::new("300-talk meeting with no sessions, one run", |trial| long_meeting().build(trial)).once(),
         Job::new("The same 60 talks again", |trial| workshop(6).apply_unchanged(trial)),
         Job::new("The same 600 talks again", |trial| workshop(60).apply_unchanged(trial)),
+        Job::new("Undo an agenda of 60 talks", |trial| workshop(6).undo(trial))
+            .beside("applying it", |trial| workshop(6).apply_to_new_event(trial).map(drop))
+            .targets(&[Calls(1), SpeedUp(1.0)]),
+        Job::new("Undo an agenda of 600 talks, one run", |trial| workshop(60).undo(trial))
+            .beside("applying it", |trial| workshop(60).apply_to_new_event(trial).map(drop))
+            .once(),
+        Job::new("Apply 60 talks, with a history", |trial| workshop(6).apply_to_new_event(trial).map(drop))
+            .beside("without", |trial| workshop(6).apply_to_new_event(without_history(trial)).map(drop))
+            .targets(&[SpeedUp(0.95)]),
+        Job::new("Rename a talk, with a history", rename)
+            .beside("without", |trial| rename(without_history(trial)))
+            .targets(&[SpeedUp(0.95)]),
         Job::new("Insert a talk and push 6 back", insert).targets(&[Calls(1)]),
     ]
 }
@@ -113,11 +126,35 @@ impl Agenda {
     }
 
     fn build(&self, trial: &mut Trial) -> Result {
+        let event_id = self.create_event(trial)?;
+        self.apply(trial, &event_id).map(drop)
+    }
+
+    fn create_event(&self, trial: &mut Trial) -> Result<Value> {
         let mut header = self.header(trial);
         header["event_type"] = json!(self.event_type);
-        let event_id = trial.call("create_event", header)?["event_id"].take();
-        trial.call("apply_agenda", json!({"event_id": event_id, "items": self.items()}))?;
-        self.check(trial)
+        Ok(trial.call("create_event", header)?["event_id"].take())
+    }
+
+    fn apply(&self, trial: &mut Trial, event_id: &Value) -> Result<Value> {
+        let result = trial.call("apply_agenda", json!({"event_id": event_id, "items": self.items()}))?;
+        self.check(trial).map(|()| result)
+    }
+
+    /// Only the agenda is on the clock.
+    fn apply_to_new_event(&self, trial: &mut Trial) -> Result<Value> {
+        let event_id = self.create_event(trial)?;
+        trial.start_over();
+        self.apply(trial, &event_id)
+    }
+
+    fn undo(&self, trial: &mut Trial) -> Result {
+        let event_id = self.create_event(trial)?;
+        let before = trial.lab.essence(event_id.clone());
+        let change_id = self.apply(trial, &event_id)?["change_id"].take();
+        trial.start_over();
+        trial.call("undo", json!({"change_id": change_id}))?;
+        same("what is left", before.changed(&trial.lab.essence(event_id)), Vec::new())
     }
 
     fn build_with_cli(&self, trial: &mut Trial) -> Result {
@@ -156,6 +193,28 @@ impl Agenda {
         trial.call("apply_agenda", json!({"event_id": event["event_id"], "items": self.items()}))?;
         same("changes", before.changed(&trial.lab.snapshot(event["event_id"].clone())), Vec::new())
     }
+}
+
+/// No folder can be made inside a file.
+fn without_history<'a, 'b>(trial: &'a mut Trial<'b>) -> &'a mut Trial<'b> {
+    trial.data_dir = lab::repository().join("Cargo.toml/data").to_string_lossy().into();
+    trial
+}
+
+/// The median of many, as one takes a tenth of a second.
+fn rename(trial: &mut Trial) -> Result {
+    let event = trial.lab.fixture("event", json!({"type": "meeting", "entries": [{"title": "Talk"}]}));
+    let (talk_id, edits) = (&event["talks"]["Talk"]["contribution_id"], Cell::new(0));
+    trial.median_of(21, |trial| {
+        trial.off_the_record(|| edits.update(|count| count + 1));
+        let title = format!("Talk {}", edits.get());
+        trial.call(
+            "update_contribution",
+            json!({"event_id": event["event_id"], "contribution_id": talk_id, "title": title}),
+        )?;
+        let renamed = format!("select count(*) from events.contributions where id = {talk_id} and title = '{title}'");
+        same("renamed talks", trial.count(&renamed)?, 1)
+    })
 }
 
 fn insert(trial: &mut Trial) -> Result {

@@ -26,7 +26,7 @@ pub fn run(options: &Options, binary: &Path, words: &[&str], method: &Method) ->
     let shapes: Vec<_> = SHAPES.iter().filter(|shape| is_named(shape.name)).collect();
     ensure(!shapes.is_empty(), format!("the shapes are: {}", SHAPES.map(|shape| shape.name).join("; ")))?;
     let server = Server::start(options)?;
-    let stage = Stage::new(server.lab(), binary);
+    let stage = Stage::new(server.lab(), binary)?;
     // Indico compiles each template and query on first use.
     Tour::take(stage.trial(Via::Stdio), &SHAPES[0])?;
     for shape in shapes {

@@ -79,7 +79,9 @@ fn session(tour: &mut Tour) -> Result {
         let talk = tour.unique(&format!("Flash talk at {time},"));
         json!({"title": talk, "start": tour.at(time), "duration_minutes": 10, "session": title})
     };
-    tour.call("apply_agenda", json!({"items": (["19:10", "19:20", "19:30"].map(item))}))?;
+    let agenda = tour.call("apply_agenda", json!({"items": (["19:10", "19:20", "19:30"].map(item))}))?;
+    tour.first("list_my_changes", "changes", json!({}))?;
+    tour.on_site("undo, that agenda", json!({"change_id": agenda["change_id"]}))?;
     tour.call("delete_session", json!({"session_id": session_id, "delete_contents": true})).map(drop)
 }
 

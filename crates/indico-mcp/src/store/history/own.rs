@@ -57,13 +57,13 @@ pub struct SavedChange {
 
 pub struct OwnHistory {
     history: Mutex<History>,
-    site: String,
+    token: TokenOnSite,
     owner: String,
 }
 
 impl History {
     pub fn of(self, token: &TokenOnSite, user: Option<UserId>) -> OwnHistory {
-        OwnHistory { history: Mutex::new(self), site: token.site.clone(), owner: owner(token, user) }
+        OwnHistory { history: Mutex::new(self), token: token.clone(), owner: owner(token, user) }
     }
 }
 
@@ -118,11 +118,12 @@ impl OwnHistory {
                 NOT is_final AND EXISTS (SELECT 1 FROM lines WHERE change = number AND kind NOT NULL),
                 (SELECT json_group_array(data ORDER BY lines.id) FROM lines WHERE change = number AND kind IS NULL)
             FROM changes
-            WHERE site = ?1 AND owner = ?2 AND (?3 IS NULL OR id = ?3)
+            WHERE site = ?1 AND owner IN (?2, ?6) AND (?3 IS NULL OR id = ?3)
                 AND (?4 IS NULL OR ?4 IN (SELECT value FROM json_each(event_ids)))
             ORDER BY number DESC LIMIT ?5";
         self.attempt(|History { database, .. }| {
-            let wanted = (&self.site, &self.owner, id, event.map(|event| event.0), i64::try_from(count)?);
+            let TokenOnSite { site, key } = &self.token;
+            let wanted = (site, &self.owner, id, event.map(|event| event.0), i64::try_from(count)?, key);
             database.prepare(QUERY)?.query_and_then(wanted, change_in)?.collect()
         })
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use indico::undo::Undoing;
 use indico::users;
-use indico_model::Code;
+use indico_model::{Cause, Code, Warning};
 use tokio::sync::OwnedMutexGuard;
 
 use super::line::{cannot_undo, did};
@@ -109,19 +109,15 @@ impl Prepared {
     }
 
     fn permit_openings(&self) -> Result<()> {
-        let openings: Vec<_> = self.undo.openings().map(String::as_str).collect();
-        if openings.is_empty() || self.reopen {
-            return Ok(());
-        }
-        Err(Error::conflict(format!("Undoing this would open something again. {}", openings.join(" ")))
-            .and("If that is wanted, repeat the call with reopen: true."))
+        if self.reopen { Ok(()) } else { undo::refuse_openings(self.undo.openings()) }
     }
 }
 
 impl Change for Prepared {
     async fn preview(&self, client: &Client) -> Result<Preview> {
         if let Err(refusal) = self.permit_openings() {
-            client.warn(format!("The call itself would be refused. {}", refusal.message));
+            let message = format!("The call itself would be refused. {}", refusal.message);
+            client.warn(Warning { message, cause: Some(Cause::UndoOpens) });
         }
         Ok(Preview::itemised(self.report()))
     }
@@ -129,7 +125,7 @@ impl Change for Prepared {
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         self.permit_openings().map_err(|refusal| refusal.and("Nothing was undone."))?;
         let report = Report { undone: Some(self.change.row.id.clone()), ..self.report() };
-        self.undo.apply(writer).await.map_err(|error| match error.code {
+        self.undo.apply(writer, self.reopen).await.map_err(|error| match error.code {
             Code::UnknownOutcome => error.and(CAN_GO_ON),
             _ if !writer.written().is_empty() => error.and(CAN_GO_ON),
             _ => error,

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use futures::future::join_all;
 use indico::Writer;
 use indico::undo::{Reversal, Stored, Undoing};
-use indico_model::{Changes, Code, Error, Result};
+use indico_model::{Cause, Changes, Code, Error, Result};
 
 pub use kinds::{KINDS, Kind, ROUTES};
 
@@ -42,14 +42,26 @@ impl Undo {
     }
 
     /// One that is stopped halfway can be prepared again, and then does the rest.
-    pub async fn apply(self, writer: &Writer) -> Result<()> {
+    pub async fn apply(self, writer: &Writer, may_open: bool) -> Result<()> {
         for (position, (stored, checked)) in self.reversals.into_iter().enumerate() {
             // A form that was loaded before an earlier reversal would put back what that one changed.
             let reversal = if position == 0 { checked } else { reverse(&stored, &self.undoing).await? };
+            if !may_open {
+                refuse_openings(&reversal.openings)?;
+            }
             reversal.apply(writer).await?;
         }
         Ok(())
     }
+}
+
+pub fn refuse_openings<'a>(openings: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    let openings: Vec<_> = openings.into_iter().map(String::as_str).collect();
+    if openings.is_empty() {
+        return Ok(());
+    }
+    Err(Error::conflict(format!("Undoing this opens something again. {}", openings.join(" ")))
+        .because(Cause::UndoOpens))
 }
 
 /// That the thing of a record is gone is later work too.

@@ -6,6 +6,8 @@ mod clients;
 mod command_line;
 mod command_line_help;
 mod conformance;
+mod history;
+mod history_file;
 mod ids_in_links;
 mod logging;
 mod manual;

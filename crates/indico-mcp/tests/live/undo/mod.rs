@@ -11,5 +11,3 @@
 // Registration, reminders and surveys
 
 // Tracks, abstracts and papers
-
-// The history itself
