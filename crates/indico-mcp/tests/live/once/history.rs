@@ -238,9 +238,9 @@ fn an_error_names_the_change_if_part_of_the_call_is_stored() {
     assert!(!refusal.contains("undo"), "{refusal}");
     assert_eq!(agent.ok("list_my_changes", json!({}))["changes"], json!([]));
 
-    proxy.arm(vec![(saving("location"), Fault::Refusal(403, "No."))]);
+    proxy.arm(vec![(saving("data"), Fault::Refusal(403, "No."))]);
     let error = agent.fails("update_event", edit, "forbidden");
-    assert_eq!(before.changed(&lab().essence(event.clone())), ["events.title"]);
+    assert_eq!(before.changed(&lab().essence(event.clone())), ["events.room_name"]);
     let listed = agent.ok("list_my_changes", json!({}))["changes"][0].take();
     assert_eq!(listed["state"], "failed");
     assert_mentions(error, &format!("undo with change_id {}", listed["change_id"].as_str().unwrap()));
