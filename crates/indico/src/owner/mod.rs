@@ -4,11 +4,14 @@ pub(crate) mod old_links;
 
 use indico_model::Result;
 use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::http::{Client, Segment};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// Its JSON is a part of stored records: `{"event": 7}`, `{"contribution": [7, 12]}`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Owner {
     Event(EventId),
     Session(EventId, SessionId),
