@@ -5,8 +5,8 @@ cases! {
                 "event_id": "$event", "title": "Dinner", "questions": [{"title": "Diet"}],
             }))
             .given(json!({"timezone": "UTC"}))
-            .stores("event_registration.forms where event_id = $event and title = 'Dinner'")
-            .stores("event_registration.forms f join event_registration.form_items i on registration_form_id = f.id where event_id = $event and i.title = 'Diet'")
+            .stores("event_registration.forms where event_id = $event and title = 'Dinner' and not is_deleted")
+            .stores("event_registration.forms f join event_registration.form_items i on registration_form_id = f.id where event_id = $event and i.title = 'Diet' and not f.is_deleted")
             .needs_field("title"),
         set_registration_open: Case::on("registration_scene", json!({"event_id": "$event", "form_id": "$form", "open": true}))
             .stores("event_registration.forms where id = $form and start_dt is not null")
@@ -15,13 +15,14 @@ cases! {
                 "event_id": "$event", "form_id": "$form",
                 "people": [{"first_name": "Bo", "last_name": "Berg", "email": "bo.berg@people.example.org"}],
             }))
-            .stores("event_registration.registrations where event_id = $event and last_name = 'Berg'"),
+            .stores("event_registration.registrations where event_id = $event and last_name = 'Berg' and not is_deleted"),
         register__oneself: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "answers": [{"field": "Diet", "value": "Vegan"}],
             }))
             .given(json!({"has_opened": true}))
             .by_the_guest()
-            .stores("event_registration.registrations where event_id = $event and user_id = $guest"),
+            .stores("event_registration.registrations where event_id = $event and user_id = $guest")
+            .cannot_be_undone(),
         tag_registrations: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"], "add": ["Guide"],
             }))
@@ -33,6 +34,7 @@ cases! {
             }))
             .stores("event_registration.invitations where registration_form_id = $form")
             .together_with("events.logs where event_id = $event and type = 'email'")
+            .for_good()
             .unsupported_on("3.3.6"),
         email_registrants: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"],

@@ -18,6 +18,7 @@ cases! {
                 "event_id": "$event", "form_id": "$form", "registration_id": "$pending", "action": "approve",
             }))
             .stores("event_registration.registrations where id = $pending and state = 1")
-            .together_with("events.logs where event_id = $event and type = 'email'"),
+            .together_with("events.logs where event_id = $event and type = 'email'")
+            .for_good(),
     }
 }

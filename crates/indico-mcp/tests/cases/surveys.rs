@@ -12,8 +12,8 @@ cases! {
         create_survey: Case::on("bare_scene", json!({
                 "event_id": "$event", "title": "Poll", "questions": [{"title": "Fine?", "type": "yes_no"}],
             }))
-            .stores("event_surveys.surveys where event_id = $event")
-            .together_with("event_surveys.surveys s join event_surveys.items i on survey_id = s.id where event_id = $event and i.title = 'Fine?'")
+            .stores("event_surveys.surveys where event_id = $event and not is_deleted")
+            .together_with("event_surveys.surveys s join event_surveys.items i on survey_id = s.id where event_id = $event and i.title = 'Fine?' and not s.is_deleted")
             .needs_field("title"),
         set_survey_open: Case::on("survey_scene", json!({"event_id": "$event", "survey_id": "$survey", "open": true}))
             .stores("event_surveys.surveys where id = $survey and start_dt is not null")

@@ -70,6 +70,10 @@ impl Fields {
         self.fields.iter().find(|field| field.name.strip_prefix(&self.prefix) == Some(name))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter_map(|field| field.name.strip_prefix(&self.prefix))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.field(name).is_some()
     }

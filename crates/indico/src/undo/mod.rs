@@ -1,6 +1,7 @@
 //! Taking a write back: what is recorded before it is sent, and the reversal that is made of that record later.
 
 mod conflicts;
+mod dates;
 mod recording;
 mod reversal;
 
@@ -8,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use conflicts::{added_under, as_conflict, changed_since, must_restore};
+pub(crate) use dates::{Dates, DatesEdit, ScheduleDialog, is_about};
 pub use recording::{LARGEST_KEPT_FILE, Recording};
 pub use reversal::{KeptFiles, Reversal, Stored, Undoing, parse};
 

@@ -9,8 +9,8 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Email the selected registrants, one mail each. Shows the recipients and text, and sends only \
                        with send: true.";
-    Tool::write("email_registrants", Effects { mails: Mails::OnSend, ..Effects::ADDS }, description, prepare)
-        .routes(&[registration::LIST, email::SEND])
+    let effects = Effects { mails: Mails::OnSend, undo: Undo::MAIL, ..Effects::ADDS };
+    Tool::write("email_registrants", effects, description, prepare).routes(&[registration::LIST, email::SEND])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -13,7 +13,8 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Invite people to register, even on a closed form, by a mail with a personal link. Shows the \
                        recipients and text, and sends only with send: true. Skips those already invited or registered.";
-    let effects = Effects { mails: Mails::OnSend, repeatable: true, ..Effects::ADDS };
+    let undo = Undo::Except("the mail, whose link stops working");
+    let effects = Effects { mails: Mails::OnSend, repeatable: true, undo, ..Effects::ADDS };
     Tool::write("invite", effects, description, prepare).routes(&[events::READ, invitations::INVITE])
 }
 
@@ -84,6 +85,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<Inviting> {
     }
     let mail =
         invitations.compose((given.subject.as_deref(), given.text.as_deref()), given.sender.as_ref(), &people)?;
+    if !people.is_empty() {
+        call.client().cannot_undo_part("The mail cannot be called back; an undo only ends its link.");
+    }
     let Parameters { skip_moderation, skip_access_check, .. } = given;
     Ok(Inviting { invitations, mail, people, skipped, skip_moderation, skip_access_check })
 }

@@ -10,7 +10,8 @@ const NOBODY: &str = "Nobody is moderated; skipped says why.";
 pub fn tool() -> Tool {
     let description = "Approve or reject pending registrations: one registration_id or many registration_ids, from \
         list_registrations. Indico emails each person. Those not pending are listed under skipped.";
-    Tool::write("moderate_registration", Effects { mails: Mails::Always, ..Effects::EDITS }, description, prepare)
+    let effects = Effects { mails: Mails::Always, undo: Undo::Except("the mail to each person"), ..Effects::EDITS };
+    Tool::write("moderate_registration", effects, description, prepare)
         .routes(&[moderation::MODERATE, registration::LIST])
 }
 
@@ -67,6 +68,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<Moderation> {
     };
     let moderation = Moderation::prepare(&regform, ids, decision).await?;
     call.warn(if moderation.due.is_empty() { NOBODY } else { "Indico mails everyone who is approved or rejected." });
+    if !moderation.due.is_empty() {
+        call.client().cannot_undo_part("The mail with the decision cannot be called back.");
+    }
     match moderation.skipped.first() {
         Some((id, None)) if given.registration_id.is_some() => Err(regform.missing(*id)),
         _ => Ok(moderation),

@@ -6,7 +6,8 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Check a registrant in, or undo that. registration_id comes from list_registrations.";
-    Tool::write("set_checkin", Effects::EDITS, description, prepare).routes(&[checkin::SET])
+    let effects = Effects { undo: Undo::Except("the time of a check-in that was reset"), ..Effects::EDITS };
+    Tool::write("set_checkin", effects, description, prepare).routes(&[checkin::SET])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,6 +32,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<CheckinUpdate> {
     let edit = CheckinUpdate::prepare(regform, given.registration_id, given.checked_in).await?;
     if given.checked_in && edit.before.state != RegistrationState::Complete {
         call.warn(format!("This registration is {}, not complete.", edit.before.state));
+    }
+    if edit.before.checked_in && !given.checked_in {
+        call.client().cannot_undo_part("The time of arrival is lost: an undo checks them in anew.");
     }
     Ok(edit)
 }

@@ -6,7 +6,8 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Answer a survey as yourself, once and for good. Its questions come from get_survey. Indico mails \
                        its managers if they asked for that.";
-    let effects = Effects { mails: Mails::Sometimes, repeatable: true, ..Effects::ADDS };
+    let undo = Undo::Never("An answer to a survey is final.");
+    let effects = Effects { mails: Mails::Sometimes, repeatable: true, undo, ..Effects::ADDS };
     Tool::write("answer_survey", effects, description, prepare).routes(&[surveys::SUBMIT])
 }
 

@@ -65,9 +65,8 @@ impl Change for Creation {
         let Self { event_id, survey, open } = self;
         let survey_id = survey.create(writer).await?;
         if open {
-            let opening =
-                async { SurveyStateUpdate::prepare(writer, event_id, survey_id, true).await?.save(writer).await };
-            opening.await.map_err(|error| error.and(format_args!("The survey exists (survey_id {survey_id}).")))?;
+            let opened = SurveyStateUpdate::open_new(writer, event_id, survey_id).await;
+            opened.map_err(|error| error.and(format_args!("The survey exists (survey_id {survey_id}).")))?;
         }
         Ok(Receipt::new(Created { event_id, survey_id, open, url: surveys::url(writer, event_id, survey_id) }))
     }

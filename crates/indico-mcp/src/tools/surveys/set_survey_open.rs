@@ -6,8 +6,9 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Open, reopen or close a survey now. If its notifications are on, Indico mails each opening.";
-    Tool::write("set_survey_open", Effects { mails: Mails::Sometimes, ..Effects::EDITS }, description, prepare)
-        .routes(&[surveys::SET_OPEN])
+    let effects =
+        Effects { mails: Mails::Sometimes, undo: Undo::Except("the mail that announces it"), ..Effects::EDITS };
+    Tool::write("set_survey_open", effects, description, prepare).routes(&[surveys::SET_OPEN])
 }
 
 #[derive(Deserialize, JsonSchema)]

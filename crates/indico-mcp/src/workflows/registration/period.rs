@@ -101,7 +101,7 @@ impl PeriodUpdate {
     pub async fn save(self, writer: &Writer, regform: &RegistrationForm) -> Result<FormSummary> {
         match self.update {
             Update::Switch(switch) => switch.save(writer, regform).await,
-            Update::Schedule(edit) => edit.save(writer, regform).await,
+            Update::Schedule(edit) => edit.save(writer, regform, [&self.before, &self.expected]).await,
         }
     }
 }

@@ -50,6 +50,18 @@ kinds! {
     // Material, minutes and rooms
 
     // Registration, reminders and surveys
+    indico::registration::checkin::CheckinSet,
+    indico::registration::Moderated,
+    indico::registration::RegistrationsMade,
+    indico::registration::RegistrationSent,
+    indico::registration::Invited,
+    indico::registration::tags::Tagged,
+    indico::registration::tags::TagCreated,
+    indico::registration::forms::FormCreated,
+    indico::registration::forms::FormScheduled,
+    indico::reminders::ReminderAdded,
+    indico::surveys::SurveyCreated,
+    indico::surveys::SurveySwitched,
 
     // Tracks, abstracts and papers
 

@@ -2,7 +2,7 @@
 
 use indico_model::Result;
 use indico_model::events::LogRealm;
-use indico_model::ids::{EventId, RegistrationId};
+use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::text::shorten;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -31,6 +31,7 @@ pub struct LogEntry {
     pub time: jiff::civil::DateTime,
     pub module: String,
     pub description: String,
+    realm: String,
     user: Actor,
     r#type: String,
     payload: Value,
@@ -50,6 +51,14 @@ impl LogEntry {
 
     pub(crate) fn is_mail(&self) -> bool {
         self.r#type == "email"
+    }
+
+    pub(crate) fn is_in(&self, realm: LogRealm) -> bool {
+        REALMS.contains(&(realm, &self.realm))
+    }
+
+    pub(crate) fn detail(&self, name: &str) -> Option<&str> {
+        self.payload.get(name)?.as_str()
     }
 
     /// What was recorded, shortened and without secrets. A mail's body is left out, as its links open registrations.
@@ -108,6 +117,24 @@ impl<'a> Log<'a> {
     /// The part that is open to those who manage only registration.
     pub(crate) fn of_registration(client: &'a Client, event: EventId, registration: RegistrationId) -> Self {
         Self { client, target: READ.at(&[&event]).query("meta.registration_id", registration) }
+    }
+
+    pub(crate) fn of_registration_form(client: &'a Client, event: EventId, form: RegistrationFormId) -> Self {
+        Self { client, target: READ.at(&[&event]).query("meta.registration_form_id", form) }
+    }
+
+    /// All entries since the one with this id, newest first.
+    pub(crate) async fn after(&self, id: u64) -> Result<Vec<LogEntry>> {
+        let mut all = Vec::new();
+        for number in 1.. {
+            let LogPage { entries, total_page_count } = self.page(number).await?;
+            let is_last = number >= total_page_count || entries.iter().any(|entry| entry.id <= id);
+            all.extend(entries.into_iter().filter(|entry| entry.id > id));
+            if is_last {
+                break;
+            }
+        }
+        Ok(all)
     }
 
     /// Pages count from 1.

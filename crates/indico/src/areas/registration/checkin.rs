@@ -1,12 +1,14 @@
 //! Checking a registrant in.
 
-use indico_model::ids::RegistrationId;
+use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::{Changes, Result};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::listing::records::{self, Record};
 use super::{Registration, RegistrationForm};
 use crate::http::{Route, Verb, Writer, confirm};
+use crate::undo::{self, Reversal, Undoing};
 
 pub const SET: Route = Route::new(Verb::Patch, records::READ.path).also(&[records::READ]);
 
@@ -33,6 +35,8 @@ impl CheckinUpdate {
         if self.before.checked_in == checked_in {
             return Ok(());
         }
+        let writer =
+            &writer.recording(&CheckinSet { event: regform.event, form: regform.id, registration: id, checked_in });
         let target = SET.at(&[&regform.event, &regform.id, &id]);
         let request = writer.write(target, format!("changing the check-in of registration {id}"));
         match request.body(json!({"checked_in": checked_in})).json::<Record>().await {
@@ -42,5 +46,27 @@ impl CheckinUpdate {
                 confirm(sent, look).await
             }
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CheckinSet {
+    event: EventId,
+    form: RegistrationFormId,
+    registration: RegistrationId,
+    checked_in: bool,
+}
+
+impl undo::Record for CheckinSet {
+    const KIND: &'static str = "checkin_set";
+    const ROUTES: Route = SET;
+
+    async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
+        let regform = RegistrationForm::new(&undoing.client, self.event, self.form)?;
+        let back = CheckinUpdate::prepare(regform, self.registration, !self.checked_in).await?;
+        if back.changes().is_empty() {
+            return Ok(Reversal::default());
+        }
+        Ok(Reversal::new(vec![(back.before.in_words(), back.changes())], async move |writer| back.save(&writer).await))
     }
 }

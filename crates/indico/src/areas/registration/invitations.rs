@@ -8,13 +8,13 @@ use indico_model::{Email, Error, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::RegistrationForm;
 use super::registering::addresses;
+use super::{Invited, RegistrationForm};
 use crate::html::json_after;
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::mail::{Mail, NAMES, check_subject};
 
-const LIST: Route = Route::get("event/{event}/manage/registration/{form}/invitations/");
+pub(super) const LIST: Route = Route::get("event/{event}/manage/registration/{form}/invitations/");
 const DEFAULTS: Route = Route::get("event/{event}/api/registration/{form}/invitations/invite/metadata");
 pub const INVITE: Route = Route::new(Verb::Post, "event/{event}/api/registration/{form}/invitations/invite/import")
     .also(&[LIST, DEFAULTS, addresses::ROUTES]);
@@ -34,15 +34,18 @@ pub struct Invitations {
     defaults: Defaults,
     /// The addresses that have an invitation, whatever became of it.
     pub invited: HashSet<String>,
+    highest_id: u32,
 }
 
 impl Invitations {
     /// A missing form looks like an old Indico here, so the caller must rule that out.
     pub async fn load(regform: &RegistrationForm) -> Result<Self> {
-        let (defaults, invited) = tokio::join!(regform.client.read(regform.at(DEFAULTS)).json(), invited(regform));
+        let (defaults, invited) = tokio::join!(regform.client.read(regform.at(DEFAULTS)).json(), list(regform));
         let defaults =
             defaults.map_err(|error| error.or_missing(Error::unsupported("Inviting needs Indico 3.3.9 or later.")))?;
-        Ok(Self { regform: regform.clone(), defaults, invited: invited? })
+        let invited = invited?;
+        let highest_id = invited.iter().map(|invitation| invitation.id).max().unwrap_or_default();
+        Ok(Self { regform: regform.clone(), defaults, invited: addresses_in(&invited), highest_id })
     }
 
     /// The mail to `people`. Indico's own wording fills what is not given, and the link is added if the text lacks it.
@@ -88,36 +91,48 @@ impl Invitations {
             "skip_access_check": skip_access_check,
         });
         let regform = &self.regform;
+        let record = Invited {
+            event: regform.event,
+            form: regform.id,
+            emails: people.iter().map(|person| person.email.to_string()).collect(),
+            highest_invitation_before: self.highest_id,
+            invitations: None,
+        };
+        let writer = &writer.recording(&record);
         let request = writer.write(regform.at(INVITE), format!("inviting {} people", people.len()));
-        match request.body(body).json::<Sent>().await {
-            Ok(Sent { invitation_list }) => Ok(addresses_in(invitation_list)),
+        let now = match request.body(body).json::<Answer>().await {
+            Ok(Answer { invitation_list }) => invitation_list,
             failed => {
-                let landed = |now: &HashSet<String>| people.iter().any(|person| now.contains(&*person.email));
-                confirm(failed, async { Ok(Some(invited(regform).await?).filter(landed)) }).await
+                let landed = |now: &Vec<Invitation>| now.iter().any(|invitation| record.has(invitation));
+                confirm(failed, async { Ok(Some(list(regform).await?).filter(landed)) }).await?
             }
-        }
+        };
+        let ids = now.iter().filter(|invitation| record.has(invitation)).map(|invitation| invitation.id).collect();
+        writer.amend(&Invited { invitations: Some(ids), ..record });
+        Ok(addresses_in(&now))
     }
 }
 
+/// To a write.
 #[derive(Deserialize)]
-struct Sent {
-    invitation_list: Vec<Invitation>,
+pub(super) struct Answer {
+    pub invitation_list: Vec<Invitation>,
 }
 
 #[derive(Deserialize)]
-struct Invitation {
-    email: String,
+pub(super) struct Invitation {
+    pub id: u32,
+    pub email: String,
+    pub state: String,
 }
 
-fn addresses_in(list: Vec<Invitation>) -> HashSet<String> {
-    list.into_iter().map(|invitation| invitation.email.to_lowercase()).collect()
+fn addresses_in(list: &[Invitation]) -> HashSet<String> {
+    list.iter().map(|invitation| invitation.email.to_lowercase()).collect()
 }
 
-async fn invited(regform: &RegistrationForm) -> Result<HashSet<String>> {
+pub(super) async fn list(regform: &RegistrationForm) -> Result<Vec<Invitation>> {
     let page = regform.client.read(regform.at(LIST)).page().await?;
-    let list = page
-        .rsplit_once("setupInvitationPage(")
-        .and_then(|(_, script)| json_after::<Vec<Invitation>>(script, "invitations:"));
-    list.map(addresses_in)
+    page.rsplit_once("setupInvitationPage(")
+        .and_then(|(_, script)| json_after(script, "invitations:"))
         .ok_or_else(|| Error::unsupported("This Indico's list of invitations has a layout that we do not know."))
 }

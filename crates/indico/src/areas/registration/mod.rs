@@ -9,8 +9,11 @@ mod layout;
 mod listing;
 pub mod moderation;
 pub mod registering;
+mod resetting;
 mod session_blocks;
 pub mod tags;
+mod uninviting;
+mod unregistering;
 
 use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::registration::RegistrationState;
@@ -18,6 +21,9 @@ use indico_model::{Cause, Error, IdKind, Result, if_allowed};
 
 pub use answers::FieldAnswer;
 pub use listing::{LIST, READ, RegistrationDetails};
+pub use resetting::Moderated;
+pub use uninviting::Invited;
+pub use unregistering::{RegistrationSent, RegistrationsMade};
 
 use crate::http::{Client, Route, Target};
 
@@ -34,6 +40,10 @@ pub struct Registration {
 }
 
 impl Registration {
+    fn in_words(&self) -> String {
+        format!("registration {} ({})", self.id, self.name)
+    }
+
     pub fn is_active(&self) -> bool {
         !matches!(self.state, RegistrationState::Rejected | RegistrationState::Withdrawn)
     }

@@ -8,9 +8,9 @@ use indico_model::ids::RegistrationId;
 use indico_model::registration::RegistrationState;
 use indico_model::text::comma_list;
 
-use super::RegistrationForm;
 use super::listing::names;
 use super::listing::table::{self, HtmlReply};
+use super::{Moderated, RegistrationForm};
 use crate::form::Form;
 use crate::http::{Route, Verb, WebSession, Writer, confirm};
 
@@ -45,11 +45,15 @@ impl PendingRegistrations {
         let mut request = Form::unloaded(self.regform.at(route));
         request.use_session(self.session.clone());
         request.set_all("registration_id", ids.iter().map(ToString::to_string).collect())?;
+        let RegistrationForm { event, id: form, .. } = self.regform;
+        let mut record = Moderated { event, form, registrations: ids.to_vec(), rejection_reason: None };
         if let Decision::Reject { reason, send_reason } = decision {
+            record.rejection_reason = Some(reason.clone());
             request.add("submitted", "");
             request.set("rejection_reason", reason)?;
             request.tick("attach_rejection_reason", *send_reason)?;
         }
+        let writer = &writer.recording(&record);
         let sent = request
             .submit::<HtmlReply>(writer, format!("{verb} the registrations {}", comma_list(ids, ids.len())))
             .await;
@@ -62,6 +66,10 @@ impl PendingRegistrations {
             Ok(ids.iter().any(|id| !names.contains_key(id)).then_some(names))
         };
         self.names = confirm(sent, look).await?;
+        if ids.iter().any(|id| self.names.contains_key(id)) {
+            record.registrations.retain(|id| !self.names.contains_key(id));
+            writer.amend(&record);
+        }
         Ok(())
     }
 }

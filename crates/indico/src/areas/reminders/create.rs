@@ -6,12 +6,13 @@ use indico_model::ids::{EventId, ReminderId};
 use indico_model::time::LocalTime;
 use indico_model::{Email, Error, Result};
 
+use super::undo::{ReminderAdded, values_of};
 use crate::form::{Fields, Form};
 use crate::html::numbers_after;
 use crate::http::{Client, Route, Writer, confirm, only_new};
 use crate::mail::{Mail, NAMES, check_subject, offered_in};
 
-const LIST: Route = Route::get("event/{event}/manage/reminders/");
+pub(super) const LIST: Route = Route::get("event/{event}/manage/reminders/");
 pub const CREATE: Route = Route::form(
     "event/{event}/manage/reminders/add?reminder_type=standard",
     &["schedule_type", "recipients", "send_to_participants", "send_to_speakers", "message"],
@@ -77,8 +78,14 @@ impl NewReminder {
 
     pub async fn create(&mut self, writer: &Writer) -> Result<ReminderId> {
         let before = ids(writer, self.event).await?;
+        let (event, values) = (self.event, values_of(&self.form));
+        let record = ReminderAdded { event, highest_reminder_before: before.last().copied(), reminder: None, values };
+        let writer = &writer.recording(&record);
         let sent = self.form.submit_for_redirect(writer, "adding a reminder").await;
-        confirm(sent, async { only_new(ids(writer, self.event).await?.difference(&before).copied().collect()) }).await
+        let look = async { only_new(ids(writer, event).await?.difference(&before).copied().collect()) };
+        let id = confirm(sent, look).await?;
+        writer.amend(&ReminderAdded { reminder: Some(id), ..record });
+        Ok(id)
     }
 }
 
@@ -95,6 +102,6 @@ fn set_due(form: &mut Fields, due: ReminderTime) -> Result<()> {
     }
 }
 
-async fn ids(client: &Client, event: EventId) -> Result<BTreeSet<ReminderId>> {
+pub(super) async fn ids(client: &Client, event: EventId) -> Result<BTreeSet<ReminderId>> {
     Ok(numbers_after(&client.read(LIST.at(&[&event])).page().await?, "/reminders/").collect())
 }

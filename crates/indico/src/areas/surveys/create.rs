@@ -5,8 +5,9 @@ use indico_model::questions::{NewQuestion, Question};
 use indico_model::{Changes, Error, Result, Title};
 use serde_json::{Value, json};
 
-use super::list::{MANAGED, managed};
-use super::{SurveySummary, feature, questionnaire};
+use super::list::{MANAGED, has_title, managed};
+use super::removal::{SurveyCreated, settings_of};
+use super::{feature, questionnaire};
 use crate::events::features::{DisabledFeature, Feature};
 use crate::form::Form;
 use crate::http::{Client, Route, Writer, confirm};
@@ -77,12 +78,25 @@ impl NewSurvey {
             Some(form) => form,
             None => self.fill_form(writer).await?,
         };
-        let sent = form.submit_for_redirect(writer, format!("creating the survey {:?}", &*self.settings.title)).await;
+        let mut record = SurveyCreated {
+            event: self.event,
+            survey: None,
+            title: self.settings.title.to_string(),
+            settings: settings_of(&form),
+            questionnaire: self.questionnaire.clone(),
+        };
+        let recording = writer.recording(&record);
+        let sent =
+            form.submit_for_redirect(&recording, format!("creating the survey {:?}", &*self.settings.title)).await;
         // Its title is taken now, so a survey left without questions could not be made again.
-        let writer = &writer.uncancellable();
+        let writer = &recording.uncancellable();
         let survey = confirm(sent, self.find_by_title(writer)).await?;
+        record.survey = Some(survey);
+        recording.amend(&record);
         let imported = questionnaire::import(writer, self.event, survey, self.questionnaire).await;
-        imported.map_err(|error| error.and(format_args!("The survey exists (survey_id {survey}).")))?;
+        record.questionnaire =
+            imported.map_err(|error| error.and(format_args!("The survey exists (survey_id {survey}).")))?;
+        recording.amend(&record);
         Ok(survey)
     }
 
@@ -99,10 +113,8 @@ impl NewSurvey {
         Ok(form)
     }
 
-    /// Indico allows each title once in an event, in whatever case.
     async fn find_by_title(&self, client: &Client) -> Result<Option<SurveyId>> {
-        let title = self.settings.title.to_lowercase();
-        let is_ours = |it: &SurveySummary| it.title.to_lowercase().split_whitespace().eq(title.split_whitespace());
-        Ok(managed(client, self.event).await?.into_iter().find(is_ours).and_then(|found| found.survey_id))
+        let surveys = managed(client, self.event).await?;
+        Ok(surveys.iter().find(|it| has_title(it, &self.settings.title)).and_then(|found| found.survey_id))
     }
 }

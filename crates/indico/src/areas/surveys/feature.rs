@@ -6,11 +6,11 @@ use indico_model::{Error, Result};
 
 use super::SurveyState;
 use super::list::{MANAGED, find, managed};
+use super::rescheduling::SCHEDULE;
 use crate::events::features::{self, DisabledFeature};
 use crate::form::Form;
 use crate::http::{Client, Route, Writer};
 
-const SCHEDULE: Route = Route::get("event/{event}/manage/surveys/{survey}/schedule");
 pub(super) const ENABLE: Route = Route::group(&[features::ENABLE_CHECKED, MANAGED, SCHEDULE]);
 
 /// Refuses if that would bring back open or scheduled surveys besides the one that is `opening`.

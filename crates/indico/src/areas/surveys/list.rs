@@ -34,6 +34,11 @@ pub(super) async fn managed(client: &Client, event: EventId) -> Result<Vec<Surve
     Ok(select(page.root_element(), ".action-box").into_iter().filter_map(in_box).collect())
 }
 
+/// Indico allows each title once in an event, in whatever case.
+pub(super) fn has_title(survey: &SurveySummary, title: &str) -> bool {
+    survey.title.to_lowercase().split_whitespace().eq(title.to_lowercase().split_whitespace())
+}
+
 pub(super) async fn find(client: &Client, event: EventId, survey: SurveyId) -> Result<SurveySummary> {
     let found = managed(client, event).await?.into_iter().find(|summary| summary.survey_id == Some(survey));
     found.ok_or_else(|| {

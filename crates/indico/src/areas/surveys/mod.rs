@@ -7,6 +7,8 @@ mod opening;
 mod public;
 mod questionnaire;
 mod read;
+mod removal;
+mod rescheduling;
 mod results;
 mod submission;
 
@@ -17,6 +19,8 @@ pub use create::{CREATE, NewSurvey, SurveyValues};
 pub use list::{LIST, list};
 pub use opening::{SET_OPEN, SurveyStateUpdate};
 pub use read::READ;
+pub use removal::SurveyCreated;
+pub use rescheduling::SurveySwitched;
 pub use results::{RESULTS, Results, Submission};
 pub use submission::{NewSubmission, SUBMIT};
 
@@ -67,6 +71,10 @@ impl TextBlock {
         let after_question = Some(questions_above).filter(|number| *number > 0);
         (!text.trim().is_empty()).then_some(Self { section, after_question, text })
     }
+}
+
+fn in_words(survey: SurveyId, title: &str) -> String {
+    format!("survey {survey} {title:?}")
 }
 
 /// The address at which people answer it. For a private survey it lacks the token that opens it.

@@ -5,15 +5,19 @@ use indico_model::{Code, Error, Result};
 
 use super::list::{MANAGED, find};
 use super::read::SETTINGS;
-use super::{SurveyState, SurveySummary, feature};
+use super::rescheduling::{self, SCHEDULE};
+use super::{SurveyState, SurveySummary, SurveySwitched, feature};
 use crate::events::features::{DisabledFeature, Feature};
 use crate::form::Form;
 use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::undo::ScheduleDialog;
 
-const OVERVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/");
+pub(super) const OVERVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 const OPEN: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/open");
 const CLOSE: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/close");
-pub const SET_OPEN: Route = Route::group(&[MANAGED, SETTINGS, OVERVIEW, OPEN, CLOSE, feature::ENABLE]);
+pub const SET_OPEN: Route = Route::group(&[MANAGED, SETTINGS, OVERVIEW, OPEN, CLOSE, SCHEDULE, feature::ENABLE]);
+
+const ANNOUNCEMENT: &str = "Any mail that announces the survey cannot be called back.";
 
 /// Opening or closing a survey now. Opening also turns the feature on.
 pub struct SurveyStateUpdate {
@@ -31,6 +35,7 @@ impl SurveyStateUpdate {
         match switch.inspect(client).await {
             Err(error) if open && error.code == Code::Disabled => {
                 switch.disabled_feature = Some(Feature::Surveys.if_disabled(client, event).await?.ok_or(error)?);
+                client.cannot_undo_part(ANNOUNCEMENT);
             }
             inspected => switch.before = Some(inspected?),
         }
@@ -48,16 +53,17 @@ impl SurveyStateUpdate {
         if found.state != self.wanted_state() {
             let mails = async { Ok(open && announces(&Form::load(client, SETTINGS.at(&[&event, &survey])).await?)) };
             let ((), mails) = tokio::try_join!(require_button(client, event, survey, found.state, open), mails)?;
-            client.warn_of(
-                mails.then_some("The survey's notifications are on, so its recipients are mailed that it is open."),
-            );
+            if mails {
+                client.warn("The survey's notifications are on, so its recipients are mailed that it is open.");
+                client.cannot_undo_part(ANNOUNCEMENT);
+            }
         }
         Ok(found)
     }
 
     /// Gives the survey's state before, and the survey as it is then.
     pub async fn save(mut self, writer: &Writer) -> Result<(SurveyState, SurveySummary)> {
-        let Self { event, survey, open, .. } = self;
+        let Self { event, survey, .. } = self;
         let wanted = self.wanted_state();
         if let Some(disabled) = self.disabled_feature {
             feature::enable(writer, disabled, event, Some(survey)).await?;
@@ -69,11 +75,41 @@ impl SurveyStateUpdate {
         if before.state == wanted {
             return Ok((if self.disabled_feature.is_some() { SurveyState::NotOpen } else { wanted }, before));
         }
+        let dates = match writer.keeps_records() {
+            true => Some(rescheduling::dialog(writer, event, survey).await?),
+            false => None,
+        };
+        Ok((before.state, self.switch(writer, before.state, dates).await?))
+    }
+
+    /// For one that has just been made, and so has questions, no dates and no notifications.
+    pub async fn open_new(writer: &Writer, event: EventId, survey: SurveyId) -> Result<()> {
+        let opening = Self { event, survey, open: true, disabled_feature: None, before: None };
+        opening.switch(writer, SurveyState::NotOpen, None).await.map(drop)
+    }
+
+    async fn switch(
+        &self,
+        writer: &Writer,
+        state: SurveyState,
+        dates: Option<ScheduleDialog>,
+    ) -> Result<SurveySummary> {
+        let Self { event, survey, open, .. } = *self;
+        let wanted = self.wanted_state();
+        let record = SurveySwitched::intended((event, survey), (state, open), dates.as_ref());
+        let writer = &writer.recording(&record);
         let (route, doing) = if open { (OPEN, "opening") } else { (CLOSE, "closing") };
         let request = writer.write(route.at(&[&event, &survey]), format!("{doing} survey {survey}"));
         let sent = request.expect_redirect().done().await;
         let look = async { Ok(Some(find(writer, event, survey).await?).filter(|now| now.state == wanted)) };
-        Ok((before.state, confirm(sent, look).await?))
+        let after = confirm(sent, look).await?;
+        // The record does without this read, as long as our clock is near Indico's.
+        if writer.keeps_records()
+            && let Ok(confirmed) = record.confirmed(writer).await
+        {
+            writer.amend(&confirmed);
+        }
+        Ok(after)
     }
 }
 

@@ -113,11 +113,16 @@ pub(super) fn file_of(questions: &[Question]) -> Result<Value> {
     Ok(json!({"version": 1, "sections": sections}))
 }
 
-/// For a survey that has no questions yet. Indico reports success even for a file that it refuses.
-pub(super) async fn import(writer: &Writer, event: EventId, survey: SurveyId, file: Value) -> Result<()> {
+pub(super) async fn export(client: &Client, event: EventId, survey: SurveyId) -> Result<Value> {
+    client.read(EXPORT.at(&[&event, &survey])).json().await
+}
+
+/// For a survey that has no questions yet. Indico reports success even for a file that it refuses. Gives the export.
+pub(super) async fn import(writer: &Writer, event: EventId, survey: SurveyId, file: Value) -> Result<Value> {
     let request = writer.write(IMPORT.at(&[&event, &survey]), "adding its questions").json_file("json_file", file);
     let sent = request.done().await;
-    confirm(sent, async { Ok((!read(writer, event, survey).await?.0.is_empty()).then_some(())) }).await
+    let has_questions = |file: &Value| file.pointer("/sections/0/content/0").is_some();
+    confirm(sent, async { Ok(Some(export(writer, event, survey).await?).filter(has_questions)) }).await
 }
 
 fn item_of(question: &Question) -> Result<Value> {

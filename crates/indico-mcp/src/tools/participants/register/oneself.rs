@@ -23,6 +23,7 @@ struct Outcome {
 
 impl Oneself {
     pub async fn prepare(client: &Client, regform: RegistrationForm, given: &Parameters) -> Result<Registering> {
+        client.cannot_undo("Indico mails a registration at once, and only the organisers can delete it.");
         let mut form = SubmissionForm::for_oneself(&regform).await?;
         form.load_choices(&regform, &[&given.answers]).await?;
         let mut draft = Draft::new(regform, form);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indico::registration::forms::{self, Occupancy};
 use indico::registration::registering::{self, AddressStatus, Submission, SubmissionForm};
-use indico::registration::{Registration, RegistrationForm};
+use indico::registration::{Registration, RegistrationForm, RegistrationsMade};
 use indico_model::Email;
 use indico_model::questions::Answer;
 use indico_model::registration::Registrant;
@@ -74,6 +74,11 @@ impl Others {
                 comma_list(left_empty, 20)
             ));
         }
+        if !others.new.is_empty() {
+            client.cannot_undo_part(
+                "Any mail that Indico sends of it cannot be called back, and any invitation of theirs stays accepted.",
+            );
+        }
         Ok(Registering { draft, who: Who::Others(others) })
     }
 
@@ -106,7 +111,7 @@ impl Others {
 
     pub async fn apply(self, writer: &Writer, draft: &Draft) -> Result<Receipt> {
         let Self { new, mut skipped, mut prices, occupancy, notify } = self;
-        let mut added = Vec::new();
+        let (writer, mut added) = (&writer.recording(&RegistrationsMade::new(&draft.regform, &[])), Vec::new());
         for (done, (who, submission)) in (0..).zip(&new) {
             writer.progress(done, new.len() as u64, format!("Registering {}", who.email));
             if registering::register_other(writer, &draft.regform, &draft.form, &who.email, submission, notify).await? {
@@ -117,7 +122,9 @@ impl Others {
             }
         }
         warn_past_capacity(writer, occupancy, added.len());
-        let registrations = rows_of(&draft.regform, &added).await?;
+        let made = registrations_of(&draft.regform, &added).await?;
+        writer.amend(&RegistrationsMade::new(&draft.regform, &made));
+        let registrations = made.into_iter().map(Into::into).collect();
         Ok(Receipt::new(draft.result(Outcome { skipped, prices, registrations, ..Outcome::default() })))
     }
 }
@@ -131,13 +138,13 @@ fn warn_past_capacity(client: &Client, before: Option<Occupancy>, more: usize) {
     }
 }
 
-async fn rows_of(regform: &RegistrationForm, added: &[&Registrant]) -> Result<Vec<RegistrationRow>> {
+async fn registrations_of(regform: &RegistrationForm, added: &[&Registrant]) -> Result<Vec<Registration>> {
     let everyone = if added.is_empty() { Vec::new() } else { regform.list().await? };
     let row = |Registrant { first_name, last_name, email, .. }: &&Registrant| {
         let found = everyone.iter().find(|person| person.email == **email).cloned();
         let found = found
             .ok_or_else(|| Error::rejected(format!("Indico reported success, but its list does not have {email}.")))?;
-        Ok(Registration { name: format!("{first_name} {last_name}"), ..found }.into())
+        Ok(Registration { name: format!("{first_name} {last_name}"), ..found })
     };
     added.iter().map(row).collect()
 }

@@ -3,6 +3,7 @@
 //! Turning one on brings back whatever was open when it was turned off, which Indico does not show until then.
 
 mod holdings;
+mod off_again;
 mod undo;
 
 use indico_model::ids::EventId;
@@ -10,6 +11,7 @@ use indico_model::{Changes, Error, Result, if_allowed};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use off_again::unless_off_again;
 pub use undo::FeatureEnabled;
 
 use crate::html::select;

@@ -6,6 +6,7 @@ use indico_model::registration::ListVisibility;
 use indico_model::{Changes, Result, Title};
 use serde_json::json;
 
+use super::removal::{FormCreated, FormSettings};
 use super::{FormSummary, LIST, fields, list};
 use crate::events::features::{self, DisabledFeature, Feature};
 use crate::form::Form;
@@ -20,7 +21,7 @@ pub const CREATE: Route = Route::form("event/{event}/manage/registration/create"
     SETTINGS,
     fields::ROUTES,
 ]);
-const SETTINGS: Route = Route::form(
+pub(crate) const SETTINGS: Route = Route::form(
     "event/{event}/manage/registration/{form}/edit",
     &["introduction", "moderation_enabled", "limit_registrations", "registration_limit"],
 );
@@ -98,7 +99,21 @@ impl NewForm {
         if let Some(feature) = self.disabled_feature {
             feature.enable(writer).await?;
         }
-        let regform = RegistrationForm::new(writer, self.event, self.submit_dialog(writer).await?)?;
+        let dialog = match self.dialog.take() {
+            Some(dialog) => dialog,
+            None => self.settings.fill_dialog(writer, self.event).await?,
+        };
+        let record = FormCreated {
+            event: self.event,
+            highest_form_before: dialog.earlier.iter().map(|form| form.id).max(),
+            form: None,
+            title: self.settings.title.trim().to_owned(),
+            settings: self.further_settings(),
+            outline: fields::outline(&self.questions),
+        };
+        let writer = &writer.recording(&record);
+        let regform = RegistrationForm::new(writer, self.event, self.submit_dialog(writer, dialog).await?)?;
+        writer.amend(&FormCreated { form: Some(regform.id), ..record });
         let rest = async {
             self.save_settings(writer, &regform).await?;
             fields::add(writer, &regform, &self.questions).await
@@ -107,11 +122,7 @@ impl NewForm {
         Ok(regform)
     }
 
-    async fn submit_dialog(&mut self, writer: &Writer) -> Result<RegistrationFormId> {
-        let Dialog { mut form, earlier } = match self.dialog.take() {
-            Some(dialog) => dialog,
-            None => self.settings.fill_dialog(writer, self.event).await?,
-        };
+    async fn submit_dialog(&self, writer: &Writer, Dialog { mut form, earlier }: Dialog) -> Result<RegistrationFormId> {
         let title = &*self.settings.title;
         let sent = form.submit_for_redirect(writer, format!("creating the registration form {title:?}")).await;
         if let Some(id) = sent.iter().flatten().find_map(|next| numbers_after(next, "/registration/").next()) {
@@ -125,13 +136,21 @@ impl NewForm {
         confirm(sent, look).await
     }
 
-    async fn save_settings(&self, writer: &Writer, regform: &RegistrationForm) -> Result<()> {
+    /// Those that the dialog does not have, if any is given.
+    fn further_settings(&self) -> Option<FormSettings> {
         let FormValues { moderated, capacity, .. } = self.settings;
-        if self.stored_introduction.is_none() && !moderated && capacity.is_none() {
-            return Ok(());
-        }
+        let introduction = self.stored_introduction.clone().unwrap_or_default();
+        (!introduction.is_empty() || moderated || capacity.is_some()).then_some(FormSettings {
+            introduction,
+            moderated,
+            capacity,
+        })
+    }
+
+    async fn save_settings(&self, writer: &Writer, regform: &RegistrationForm) -> Result<()> {
+        let Some(FormSettings { introduction, moderated, capacity }) = self.further_settings() else { return Ok(()) };
         let mut form = Form::load(writer, regform.at(SETTINGS)).await?;
-        form.set_given("introduction", self.stored_introduction.as_deref())?;
+        form.set("introduction", &introduction)?;
         form.tick("moderation_enabled", moderated)?;
         form.tick("limit_registrations", capacity.is_some())?;
         form.set_given("registration_limit", capacity.map(|places| places.to_string()).as_deref())?;

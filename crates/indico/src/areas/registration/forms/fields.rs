@@ -39,6 +39,14 @@ pub(super) fn check(stated: &[NewQuestion]) -> Result<Vec<Question>> {
     Ok(questions)
 }
 
+/// The title of each section, followed by those of its fields.
+pub(super) fn outline(questions: &[Question]) -> Vec<String> {
+    let sections = questions.chunk_by(|a, b| a.section == b.section);
+    let titles =
+        sections.flat_map(|all| all.first().map(|it| &it.section).into_iter().chain(all.iter().map(|it| &it.title)));
+    titles.cloned().collect()
+}
+
 pub(super) async fn add(writer: &Writer, regform: &RegistrationForm, questions: &[Question]) -> Result<()> {
     for neighbours in questions.chunk_by(|a, b| a.section == b.section) {
         add_section(writer, regform, neighbours).await?;

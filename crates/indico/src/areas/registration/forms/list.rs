@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::http::{Client, Route};
 use crate::registration::{RegistrationForm, or_other_route};
+use crate::undo::Dates;
 
 pub const LIST: Route = Route::get("api/checkin/event/{event}/forms/").also(&[TITLES]);
 const TITLES: Route = Route::get("event/{event}/api/registration-forms");
@@ -26,7 +27,15 @@ pub struct FormSummary {
 
 impl FormSummary {
     pub fn dates(&self) -> Vec<Timestamp> {
-        self.start_dt.into_iter().chain(self.end_dt).collect()
+        self.period().instants().collect()
+    }
+
+    pub(super) fn period(&self) -> Dates {
+        Dates { start: self.start_dt, end: self.end_dt }
+    }
+
+    pub(super) fn in_words(&self) -> String {
+        format!("form {} {:?}", self.id, self.title)
     }
 
     pub fn url(&self, client: &Client, event: EventId) -> String {

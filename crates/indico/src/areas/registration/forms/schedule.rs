@@ -3,12 +3,14 @@
 use indico_model::Result;
 use indico_model::time::{LocalTime, Timestamp};
 
-use super::{FormSummary, LIST};
+use super::{FormScheduled, FormSummary, LIST};
 use crate::form::Form;
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::registration::RegistrationForm;
 
-const SCHEDULE: Route = Route::form("event/{event}/manage/registration/{form}/schedule", &["start_dt", "end_dt"]);
+pub(super) const DEADLINE: &str = "modification_end_dt";
+pub(super) const SCHEDULE: Route =
+    Route::form("event/{event}/manage/registration/{form}/schedule", &["start_dt", "end_dt"]);
 pub const OPEN: Route =
     Route::new(Verb::Post, "event/{event}/manage/registration/{form}/{action}").also(&[LIST, SCHEDULE]);
 
@@ -40,13 +42,16 @@ impl FormStateUpdate {
         if self.is_needless(Timestamp::now()) {
             return Ok(self.before);
         }
-        let Self { before, open } = self;
+        let record = FormScheduled::intended(regform, &self.before, self.dates_after(Timestamp::now()), None);
+        let (writer, Self { before, open }) = (&writer.recording(&record), self);
         let (action, doing) = if open { ("open", "opening") } else { ("close", "closing") };
         let request =
             writer.write(OPEN.at(&[&regform.event, &regform.id, &action]), format!("{doing} form {}", regform.id));
         let sent = request.expect_redirect().done().await;
         let has_landed = |now: &FormSummary| now.is_open == Some(open) && (open || now.end_dt != before.end_dt);
-        confirm(sent, async { Ok(Some(regform.summary().await?).filter(has_landed)) }).await
+        let stored = confirm(sent, async { Ok(Some(regform.summary().await?).filter(has_landed)) }).await?;
+        writer.amend(&record.confirmed(&stored));
+        Ok(stored)
     }
 }
 
@@ -68,10 +73,8 @@ pub struct ScheduleUpdate {
 impl ScheduleEdit {
     pub async fn prepare(self, regform: &RegistrationForm) -> Result<ScheduleUpdate> {
         let (mut form, end) = (Form::load(&regform.client, regform.at(SCHEDULE)).await?, self.end.flatten());
-        let moved_deadline = form.time("modification_end_dt").zip(end).filter(|(deadline, end)| deadline < end);
-        for (name, time) in
-            [("start_dt", self.start), ("end_dt", end), ("modification_end_dt", moved_deadline.and(end))]
-        {
+        let moved_deadline = form.time(DEADLINE).zip(end).filter(|(deadline, end)| deadline < end);
+        for (name, time) in [("start_dt", self.start), ("end_dt", end), (DEADLINE, moved_deadline.and(end))] {
             time.map_or(Ok(()), |time| form.set_time(name, time))?;
         }
         if self.end == Some(None) {
@@ -82,8 +85,19 @@ impl ScheduleEdit {
 }
 
 impl ScheduleUpdate {
-    pub async fn save(mut self, writer: &Writer, regform: &RegistrationForm) -> Result<FormSummary> {
+    /// `expected` is the form as it should be afterwards.
+    pub async fn save(
+        mut self,
+        writer: &Writer,
+        regform: &RegistrationForm,
+        [before, expected]: [&FormSummary; 2],
+    ) -> Result<FormSummary> {
+        let record =
+            FormScheduled::intended(regform, before, [expected.start_dt, expected.end_dt], self.moved_deadline);
+        let writer = &writer.recording(&record);
         self.form.save(writer, format!("scheduling form {}", regform.id)).await?;
-        regform.summary().await
+        let stored = regform.summary().await?;
+        writer.amend(&record.confirmed(&stored));
+        Ok(stored)
     }
 }

@@ -94,6 +94,15 @@ pub(super) fn rows<'a>(table: &'a Html) -> Result<Vec<Row<'a>>> {
     select(table.root_element(), "tbody > tr").into_iter().map(read).collect::<Option<_>>().ok_or_else(unknown_layout)
 }
 
+/// From a table whose only column is a date that may be missing.
+pub(crate) fn ids_with_a_date(table: &HtmlReply) -> Result<Vec<RegistrationId>> {
+    let (table, mut ids) = (table.parse(), Vec::new());
+    for row in rows(&table)? {
+        ids.extend(row.value(0)?.contains(char::is_numeric).then_some(row.id));
+    }
+    Ok(ids)
+}
+
 fn unknown_layout() -> Error {
     Error::unsupported("This Indico's table of registrations has a layout that we do not know.")
 }

@@ -1,12 +1,13 @@
 //! Registering someone else, as a manager.
 
+use indico_model::time::Timestamp;
 use indico_model::{Code, Email, Result};
 use serde::de::IgnoredAny;
 
 use super::{Submission, SubmissionForm, addresses, form, oneself};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::registration::layout::FOR_OTHERS;
-use crate::registration::{RegistrationForm, forms};
+use crate::registration::{RegistrationForm, RegistrationSent, forms};
 
 const SUBMIT: Route = Route::new(Verb::Post, FOR_OTHERS.path);
 pub const REGISTER: Route = Route::group(&[form::ROUTES, oneself::SUBMIT, SUBMIT, addresses::ROUTES, forms::OCCUPANCY]);
@@ -25,6 +26,7 @@ pub async fn register_other(
     let mut values = submission.values.clone();
     values.insert("notify_user".to_owned(), notify.into());
     values.insert("override_required".to_owned(), (!submission.left_empty.is_empty()).into());
+    let writer = &writer.recording(&RegistrationSent { email: email.to_string(), at: Timestamp::now() });
     let request = writer.write(regform.at(SUBMIT), format!("registering {email}"));
     match request
         .body(values.into())
