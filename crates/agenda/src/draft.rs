@@ -8,7 +8,7 @@ use indico_model::time::Timestamp;
 use indico_model::{Cause, Error, Place, Result, Title};
 
 use crate::period::later;
-use crate::{Activity, Key, Period, Programme, Step, speakers};
+use crate::{Activity, Key, Period, Programme, SessionKey, Step, speakers};
 
 /// What to write besides times: all that is known of a new activity, or what changes in an old one.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -33,6 +33,11 @@ pub struct Draft {
     /// Entries that leave the timetable for good, and what that deletes.
     pub(crate) removed: Vec<Key>,
     pub(crate) deleted: BTreeSet<Key>,
+    /// Blocks and sessions that go once all that is to stay has left them.
+    pub(crate) removed_last: Vec<Key>,
+    pub(crate) deleted_sessions: Vec<SessionKey>,
+    /// Contributions that are to be without a slot, also in a meeting.
+    pub(crate) unscheduled: BTreeSet<Key>,
     pub(crate) subcontribution_steps: Vec<Step>,
     pub(crate) warnings: Vec<String>,
     /// What each block held at the start.
@@ -53,6 +58,9 @@ impl Draft {
             known_by_entry: BTreeSet::new(),
             removed: Vec::new(),
             deleted: BTreeSet::new(),
+            removed_last: Vec::new(),
+            deleted_sessions: Vec::new(),
+            unscheduled: BTreeSet::new(),
             subcontribution_steps: Vec::new(),
             warnings: Vec::new(),
             contents,

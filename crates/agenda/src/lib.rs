@@ -17,6 +17,7 @@ mod removal;
 pub mod sheet;
 pub mod speakers;
 mod steps;
+mod undo;
 
 pub use apply::{ItemOutcome, SameTitle, Status};
 pub use draft::{Details, Draft};
@@ -26,4 +27,5 @@ pub use moves::Destination;
 pub use period::Period;
 pub use plan::Plan;
 pub use programme::{Activity, Key, Programme, Session, SessionKey, Subcontribution};
-pub use steps::{State, Step};
+pub use steps::{SPARE_SESSION, State, Step};
+pub use undo::{Creation, Past, Trail, Who};

@@ -17,7 +17,8 @@ pub struct Plan {
     pub deleted: BTreeSet<Key>,
     pub steps: Vec<Step>,
     pub(crate) details: BTreeMap<Key, Details>,
-    pub(crate) warnings: Vec<String>,
+    /// What planning found worth saying. [`Self::warnings`] has them too.
+    pub remarks: Vec<String>,
 }
 
 impl Plan {
@@ -34,7 +35,7 @@ impl Plan {
     /// `after` is the plan's own, or the same with the ids that Indico gave.
     pub fn warnings(&self, after: &Programme) -> Vec<Warning> {
         let before = &self.before;
-        let mut warnings = self.warnings.clone();
+        let mut warnings = self.remarks.clone();
         if before.period != after.period {
             warnings.push(format!("The event is extended: it runs from {}.", after.times(after.period)));
         }
@@ -75,8 +76,7 @@ impl Plan {
     /// The old and new time, length and place in the timetable. `after` is as for [`Self::warnings`].
     pub fn slot_changes(&self, key: Key, after: &Programme) -> Changes {
         let old = self.before.known(key);
-        // In a draft, a coordinator learns the length of an unscheduled contribution only by scheduling it.
-        let knows_length = old.is_none_or(|old| !old.is_contribution() || !old.length.is_zero());
+        let knows_length = old.is_none_or(|old| !old.has_unknown_length());
         let slot = |programme: &Programme| {
             let activity = &programme[key];
             json!({

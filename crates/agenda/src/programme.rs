@@ -9,6 +9,7 @@ use indico_model::time::{Date, SignedDuration, Timestamp, Zone};
 use indico_model::{Cause, EntryKind, Error, IdKind, Result};
 
 use crate::Period;
+use crate::steps::PLACEHOLDER;
 
 /// What Indico's forms suggest for a contribution or break.
 pub(crate) const USUAL_LENGTH: SignedDuration = SignedDuration::from_mins(20);
@@ -16,6 +17,12 @@ pub(crate) const USUAL_LENGTH: SignedDuration = SignedDuration::from_mins(20);
 /// Names an [`Activity`] in a programme and its drafts, before Indico has given it an id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(usize);
+
+impl Key {
+    pub(crate) fn number(self) -> usize {
+        self.0
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SessionKey(usize);
@@ -124,6 +131,15 @@ impl Activity {
         self.kind == EntryKind::Contribution
     }
 
+    pub(crate) fn is_placeholder(&self) -> bool {
+        self.kind == EntryKind::Break && self.parent.is_some() && self.title == PLACEHOLDER
+    }
+
+    /// In a draft, a coordinator learns the length of an unscheduled contribution only by scheduling it.
+    pub(crate) fn has_unknown_length(&self) -> bool {
+        self.is_contribution() && self.start.is_none() && self.length.is_zero()
+    }
+
     /// A contribution's speakers or a block's conveners.
     pub fn speakers(&self) -> impl Iterator<Item = &StoredPerson> {
         self.people.iter().filter(|person| person.speaker != Some(false))
@@ -170,6 +186,11 @@ impl Programme {
 
     pub fn sessions(&self) -> impl Iterator<Item = (SessionKey, &Session)> {
         self.sessions.iter().enumerate().map(|(index, session)| (SessionKey(index), session))
+    }
+
+    pub(crate) fn blocks_of(&self, session: SessionKey) -> impl Iterator<Item = Key> {
+        let blocks = self.scheduled().filter(move |(_, it, _)| it.is_block() && it.session == Some(session));
+        blocks.map(|(key, ..)| key)
     }
 
     pub fn entry(&self, id: EntryId) -> Result<Key> {

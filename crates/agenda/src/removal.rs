@@ -8,8 +8,7 @@ impl Programme {
     /// The session that Indico deletes along with this entry, as it does with a meeting's last block of one.
     pub fn session_ending_with(&self, key: Key) -> Option<SessionKey> {
         let session = self[key].session.filter(|_| !self.is_conference && self[key].is_block())?;
-        let mut blocks = self.scheduled().filter(|(_, other, _)| other.is_block() && other.session == Some(session));
-        blocks.all(|(block, ..)| block == key).then_some(session)
+        self.blocks_of(session).all(|block| block == key).then_some(session)
     }
 }
 

@@ -9,7 +9,7 @@ use indico_model::text::{comma_list, fold};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{EntryKind, Error, Result};
 
-use super::{SameTitle, is_placeholder};
+use super::SameTitle;
 use crate::item::{given, refuse};
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
@@ -104,7 +104,7 @@ fn carry_blocks(draft: &mut Draft, rows: &[Row]) -> bool {
     });
     let being_resized = before
         .activities()
-        .filter(|(_, activity)| is_placeholder(activity))
+        .filter(|(_, activity)| activity.is_placeholder())
         .filter_map(|(_, activity)| activity.parent);
     let anchored: HashSet<Key> = staying.chain(being_resized).collect();
     let mut carried = false;

@@ -5,15 +5,14 @@ mod details;
 mod identify;
 mod layout;
 
-use indico_model::{EntryKind, Error, Result};
+use indico_model::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::layout::Row;
 use crate::item::refuse;
 use crate::sheet::columns::Column;
-use crate::steps::PLACEHOLDER;
-use crate::{Activity, Agenda, Draft, Key};
+use crate::{Agenda, Draft, Key};
 
 /// What to do with an item that shares only its title with something in the event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -46,7 +45,7 @@ impl Draft {
         let mut rows = identify::rows(agenda, &self.before)?;
         layout::resolve(self, agenda, &mut rows, same_title)?;
         let placed = self.place_rows(agenda, &rows)?;
-        let leftovers: Vec<_> = self.before.activities().filter(|(_, activity)| is_placeholder(activity)).collect();
+        let leftovers: Vec<_> = self.before.activities().filter(|(_, activity)| activity.is_placeholder()).collect();
         for (key, _) in leftovers {
             (self.after[key].start, self.after[key].parent) = (None, None);
         }
@@ -72,8 +71,4 @@ struct Placed<'a> {
     key: Key,
     /// Whether it has the start that it had, or that the move of its block gave it.
     keeps_start: bool,
-}
-
-fn is_placeholder(activity: &Activity) -> bool {
-    activity.kind == EntryKind::Break && activity.parent.is_some() && activity.title == PLACEHOLDER
 }

@@ -14,6 +14,10 @@ use crate::{Details, Key, Period, Plan, SessionKey};
 /// real entry can serve, a one-minute break does, and is removed again. Its title lets a later run clear it away.
 pub(crate) const PLACEHOLDER: &str = "(block being resized)";
 
+/// A meeting's contribution loses its slot only by changing session. One that has no session, and is to have none,
+/// passes through this one. Its title lets a later run clear it away.
+pub const SPARE_SESSION: &str = "(talk being unscheduled)";
+
 /// One write to Indico. Each leaves a timetable that obeys Indico's rules.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
@@ -78,6 +82,8 @@ pub enum Step {
     RemovePlaceholder(Key),
     /// Takes an entry out for good, with its contents.
     Remove(Key),
+    /// Removes its blocks too. Its unscheduled contributions stay, without a session.
+    DeleteSession(SessionKey),
     /// Creates or edits the subcontribution at this place in the contribution's list.
     WriteSubcontribution {
         contribution: Key,
@@ -91,7 +97,7 @@ impl Step {
     /// The activity that it is about.
     pub fn key(&self) -> Option<Key> {
         match *self {
-            Self::SetEventPeriod(_) | Self::CreateSession(_) => None,
+            Self::SetEventPeriod(_) | Self::CreateSession(_) | Self::DeleteSession(_) => None,
             Self::Edit(key)
             | Self::Fit(key)
             | Self::Unschedule(key)
@@ -142,9 +148,10 @@ impl Plan {
             Step::Create { key, period, parent } => {
                 format!("create {}, {}{}", name(key), programme.times(*period), inside(parent))
             }
-            Step::Edit(key) => {
-                format!("change the {} of {}", self.details(*key).fields().join(", "), self.before.name(*key))
-            }
+            Step::Edit(key) => match self.details(*key).fields().join(", ").as_str() {
+                "" => format!("restore the details of {}", name(key)),
+                fields => format!("change the {fields} of {}", self.before.name(*key)),
+            },
             Step::SetLength { key, length } => format!("make {} last {} minutes", name(key), length.as_mins()),
             Step::Place { key, period } | Step::SetBlock { key, period } => {
                 format!("set {} to {}", name(key), programme.times(*period))
@@ -159,6 +166,7 @@ impl Plan {
             Step::MoveInto { key, block } => format!("move {} into {}", name(key), name(block)),
             Step::MoveOut { key, .. } => format!("move {} out of its block", name(key)),
             Step::RemovePlaceholder(key) | Step::Remove(key) => format!("remove {}", name(key)),
+            Step::DeleteSession(session) => format!("delete session {:?}", programme[*session].title),
             Step::WriteSubcontribution { contribution, position, .. } => {
                 let title = programme[*contribution]
                     .subcontributions

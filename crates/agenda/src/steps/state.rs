@@ -29,7 +29,7 @@ impl State {
         state
     }
 
-    pub(super) fn contents(&self, block: Key) -> impl Iterator<Item = (Key, Period)> {
+    pub(crate) fn contents(&self, block: Key) -> impl Iterator<Item = (Key, Period)> {
         let children = self.contents.get(&block).into_iter().flatten();
         children.filter_map(|child| Some((*child, self.programme[*child].period()?)))
     }
@@ -72,6 +72,12 @@ impl State {
             Step::Remove(key) => {
                 let contents: Vec<_> = self.contents(key).map(|(child, _)| child).collect();
                 contents.into_iter().chain([key]).for_each(|gone| self.vacate(gone));
+            }
+            Step::DeleteSession(session) => {
+                let members = self.programme.activities().filter(|(_, activity)| activity.session == Some(session));
+                for key in members.map(|(key, _)| key).collect::<Vec<_>>() {
+                    self.take(&Step::Reassign { key, session: None });
+                }
             }
             Step::Reassign { key, session } => {
                 self.vacate(key);

@@ -8,6 +8,7 @@ mod properties;
 mod removing;
 mod sheets;
 mod simulator;
+mod undoing;
 
 use indico_agenda::{Agenda, Draft, ItemOutcome, Key, Period, Plan, Programme, SameTitle};
 use indico_model::Result;

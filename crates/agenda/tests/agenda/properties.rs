@@ -11,7 +11,7 @@ use crate::{carry_out, cases, conference, outline, plan, simulator};
 const SEEDS: u64 = 300;
 
 /// A conference with accepted abstracts, or a meeting, filled by two agendas.
-fn programme(rng: &mut Rng) -> Programme {
+pub fn programme(rng: &mut Rng) -> Programme {
     let mut programme = conference();
     programme.is_conference = rng.bool();
     for id in 1..rng.u32(1..4) {

@@ -1,40 +1,56 @@
 //! Indico's timetable routes and database rules, modelled on its source and apart from the planner's own model.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico_agenda::{Activity, Key, Period, Plan, Programme, Step};
+use indico_agenda::{Activity, Key, Period, Plan, Programme, SessionKey, Step};
 use indico_model::ids::{ContributionId, EntryId, SessionBlockId, SessionId};
 use indico_model::time::{SignedDuration, Timestamp};
+
+thread_local!(static LAST_ID: Cell<u32> = const { Cell::new(0) });
 
 struct Indico<'a> {
     plan: &'a Plan,
     event: Programme,
     /// Activities that the plan knows and Indico does not, yet or any more.
     absent: BTreeSet<Key>,
-    sessions: usize,
+    sessions: BTreeSet<SessionKey>,
     last_id: u32,
 }
 
 /// The programme as it reads after these steps.
 pub fn run<'a>(plan: &'a Plan, steps: impl IntoIterator<Item = &'a Step>) -> Programme {
+    serve_all(plan, steps).read()
+}
+
+/// The same, after the programme with the plan's own keys and the ids that were given.
+pub fn outcome<'a>(plan: &'a Plan, steps: impl IntoIterator<Item = &'a Step>) -> (Programme, Programme) {
+    let indico = serve_all(plan, steps);
+    (indico.event.clone(), indico.read())
+}
+
+fn serve_all<'a>(plan: &'a Plan, steps: impl IntoIterator<Item = &'a Step>) -> Indico<'a> {
     let mut event = plan.before.clone();
-    let sessions = event.sessions().count();
-    for (_, session) in plan.after.sessions().skip(sessions) {
+    let sessions: BTreeSet<_> = event.sessions().map(|(key, _)| key).collect();
+    for (_, session) in plan.after.sessions().skip(sessions.len()) {
         event.add_session(session.clone());
     }
     let new = plan.after.activities().skip(plan.before.activities().count());
-    let absent =
-        new.map(|(_, activity)| event.add(Activity { start: None, parent: None, ..activity.clone() })).collect();
+    let new = new.map(|(_, activity)| event.add(Activity { start: None, parent: None, ..activity.clone() }));
+    let deleted_beforehand = plan.deleted.iter().copied().filter(|key| plan.before[*key].start.is_none());
+    let absent = new.chain(deleted_beforehand).collect();
     let ids = event
         .activities()
         .flat_map(|(_, activity)| [activity.entry_id.map(|id| id.0), activity.contribution_id.map(|id| id.0)]);
-    let last_id = ids.flatten().max().unwrap_or(0);
+    // Indico never gives an id twice, not even that of something deleted.
+    let last_id = ids.flatten().max().unwrap_or(0).max(LAST_ID.get());
     let mut indico = Indico { plan, event, absent, sessions, last_id };
     for step in steps {
         indico.serve(step);
         indico.check_rules(step);
     }
-    indico.read()
+    LAST_ID.set(indico.last_id);
+    indico
 }
 
 impl Indico<'_> {
@@ -49,7 +65,12 @@ impl Indico<'_> {
     fn serve(&mut self, step: &Step) {
         match *step {
             Step::SetEventPeriod(period) => self.event.period = period,
-            Step::CreateSession(_) => self.sessions += 1,
+            Step::CreateSession(session) => {
+                self.last_id += 1;
+                self.event[session].id = Some(SessionId(self.last_id));
+                self.sessions.insert(session);
+            }
+            Step::DeleteSession(session) => self.delete_session(session),
             Step::Create { key, period, parent } => {
                 assert!(self.absent.remove(&key));
                 self.event[key].length = period.length();
@@ -120,16 +141,33 @@ impl Indico<'_> {
                 self.absent.insert(key);
             }
             Step::Remove(key) => {
-                for gone in self.children(key).into_iter().chain([key]) {
-                    self.unschedule(gone);
-                    if !self.event.is_conference || !self.event[gone].is_contribution() {
-                        self.absent.insert(gone);
-                    }
-                }
+                let emptied = self.event.session_ending_with(key);
+                self.remove(key);
+                emptied.into_iter().for_each(|session| self.delete_session(session));
             }
             Step::WriteSubcontribution { contribution, .. } => {
                 self.event[contribution].subcontributions = self.plan.after[contribution].subcontributions.clone()
             }
+        }
+    }
+
+    fn remove(&mut self, key: Key) {
+        for gone in self.children(key).into_iter().chain([key]) {
+            self.unschedule(gone);
+            if !self.event.is_conference || !self.event[gone].is_contribution() {
+                self.absent.insert(gone);
+            }
+        }
+    }
+
+    fn delete_session(&mut self, session: SessionKey) {
+        assert!(self.sessions.remove(&session));
+        let members = self.event.activities().filter(|(_, activity)| activity.session == Some(session));
+        for key in members.map(|(key, _)| key).collect::<Vec<_>>() {
+            if self.event[key].is_block() {
+                self.remove(key);
+            }
+            self.event[key].session = None;
         }
     }
 
@@ -164,7 +202,7 @@ impl Indico<'_> {
     }
 
     fn check_rules(&self, step: &Step) {
-        let sessions: Vec<_> = self.event.sessions().take(self.sessions).map(|(key, _)| key).collect();
+        let sessions = &self.sessions;
         for (_, activity, period) in self.event.scheduled() {
             assert!(self.event.period.contains(period), "{step:?} leaves {activity:?} outside the event");
             assert!(activity.session.is_none_or(|session| sessions.contains(&session)), "{step:?} needs a session");
@@ -181,13 +219,13 @@ impl Indico<'_> {
     fn read(self) -> Programme {
         let mut read = Programme::new(self.event.zone.clone(), self.event.period);
         (read.is_conference, read.manages_event) = (self.event.is_conference, self.event.manages_event);
-        for ((_, session), id) in self.event.sessions().take(self.sessions).zip(1..) {
-            read.add_session(indico_agenda::Session { id: Some(SessionId(id)), ..session.clone() });
-        }
+        let sessions: BTreeMap<_, _> =
+            self.sessions.iter().map(|key| (*key, read.add_session(self.event[*key].clone()))).collect();
         let present = self.event.activities().filter(|(key, _)| !self.absent.contains(key));
         let keys: BTreeMap<_, _> = present.map(|(key, activity)| (key, read.add(activity.clone()))).collect();
         for key in keys.values() {
             read[*key].parent = read[*key].parent.map(|block| keys[&block]);
+            read[*key].session = read[*key].session.map(|session| sessions[&session]);
         }
         read
     }

@@ -3,7 +3,7 @@
 use indico::Writer;
 use indico::contributions::{self, Contribution, ContributionEdit};
 use indico::events::{Dates, DatesForm};
-use indico::sessions::SessionEdit;
+use indico::sessions::{self, SessionEdit};
 use indico::timetable::Entry;
 use indico::timetable_dialogs::{Dialogs, Editor, EntryEdit};
 use indico_agenda::{Key, Period, Plan, Programme, State, Step};
@@ -74,6 +74,9 @@ impl<'a> StepRunner<'a> {
             Step::CreateSession(session) => {
                 let new = SessionEdit { title: Some(programme[session].title.parse()?), ..SessionEdit::default() };
                 new.prepare_unlike_any(writer, event).await?.create(writer).await.map(StepOutcome::Session)
+            }
+            Step::DeleteSession(session) => {
+                sessions::delete(writer, event, known(programme[session].id)?).await.map(nothing)
             }
             Step::Create { key, period, parent } => self.create(step, key, period, parent).await,
             Step::Edit(key) => {

@@ -4,6 +4,8 @@
 //! block's session. So containers grow first, contents move next, and containers shrink last. Activities go straight to
 //! their final slots wherever a route allows it, so that a second run recognises what an interrupted one did.
 
+mod leaving;
+
 use indico_model::time::{SignedDuration, Timestamp, Zone};
 use indico_model::{EntryKind, Error, Result};
 
@@ -16,13 +18,16 @@ const LONGEST: SignedDuration = SignedDuration::from_hours(24);
 impl Draft {
     pub fn plan(mut self) -> Result<Plan> {
         let periods = self.after.scheduled().map(|(.., period)| period);
-        self.after.period = periods.fold(self.before.period, Period::hull);
+        self.after.period = periods.fold(self.after.period, Period::hull);
         let state = State::new(&self.before, &self.after);
-        let mut planner = Planner { widest: self.after.period, draft: self, state, steps: Vec::new() };
-        planner.draft.removed.clone().into_iter().try_for_each(|key| planner.emit(Step::Remove(key)))?;
+        let mut planner =
+            Planner { widest: self.after.period.hull(self.before.period), draft: self, state, steps: Vec::new() };
+        planner.remove_first()?;
         planner.edit_details()?;
+        planner.draft.unscheduled.clone().into_iter().try_for_each(|key| planner.unschedule(key))?;
         planner.open_blocks()?;
         planner.fill_blocks()?;
+        planner.remove_last()?;
         planner.close_blocks()?;
         planner.finish()
     }
@@ -262,6 +267,6 @@ impl Planner {
         let widen = (self.widest != before.period).then_some(Step::SetEventPeriod(self.widest));
         let narrow = (self.widest != after.period).then_some(Step::SetEventPeriod(after.period));
         let steps = widen.into_iter().chain(self.steps).chain(narrow).chain(subcontribution_steps).collect();
-        Ok(Plan { before, after, deleted, steps, details, warnings })
+        Ok(Plan { before, after, deleted, steps, details, remarks: warnings })
     }
 }
