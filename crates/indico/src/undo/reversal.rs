@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use indico_model::{Changes, Error, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{KeptFile, Record};
 use crate::http::{Client, Writer};
@@ -27,12 +27,20 @@ pub struct Undoing {
     /// All of the change, oldest first.
     pub stored: Arc<[Stored]>,
     pub files: KeptFiles,
+    /// Adds a record to the change in the history.
+    pub notes: Arc<dyn Fn(Stored) + Send + Sync>,
 }
 
 impl Undoing {
     /// The change's records of one kind, oldest first.
     pub fn records<R: Record>(&self) -> Result<Vec<R>> {
         self.stored.iter().filter(|stored| stored.kind == R::KIND).map(|stored| parse(&stored.data)).collect()
+    }
+
+    /// For a reversal of several steps to say, before the first, what a second try may find. Only a later undo of the
+    /// change has the record.
+    pub fn note<R: Record>(&self, record: &R) {
+        (self.notes)(Stored { kind: R::KIND.to_owned(), data: json!(record) });
     }
 }
 

@@ -94,6 +94,13 @@ impl OwnHistory {
         Ok(SavedChange { row, records, _lock: lock })
     }
 
+    pub fn add_record(&self, change_id: &str, Stored { kind, data }: &Stored) -> Result<()> {
+        let add = "INSERT INTO lines (change, kind, data) SELECT number, ?2, ?3 FROM changes WHERE id = ?1";
+        self.attempt(|History { database, .. }| {
+            Ok(database.execute(add, (change_id, kind, data.to_string())).map(drop)?)
+        })
+    }
+
     pub fn mark_undone(&self, change: &SavedChange) -> Result<()> {
         self.attempt(|History { database, .. }| {
             database.execute("UPDATE changes SET is_undone = 1 WHERE number = ?1", [change.row.number])?;

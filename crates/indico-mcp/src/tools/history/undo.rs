@@ -76,11 +76,13 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
         Some(event) => Some(call.client().site().lock_event(*event).await),
         None => None,
     };
-    let files = history.clone();
+    let (files, notes, id) = (history.clone(), history.clone(), row.id.clone());
     let undoing = Undoing {
         client: call.client().clone(),
         stored: std::mem::take(&mut change.records).into(),
         files: Arc::new(move |file| files.kept_file(file)),
+        // An undo goes ahead without its note, as any write does without its record.
+        notes: Arc::new(move |record| drop(notes.add_record(&id, &record))),
     };
     let undo = undo::Undo::prepare(undoing).await.map_err(|error| match error.code {
         Code::Conflict => error.and(
