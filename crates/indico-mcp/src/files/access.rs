@@ -50,7 +50,12 @@ impl FileAccess {
         if size > LARGEST_FILE {
             return Err(Error::too_large(format!("{file_path:?} has {size} bytes; the limit is 1 GiB.")));
         }
-        Ok(Upload { name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), file, size })
+        Ok(Upload {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            content_type: None,
+            file,
+            size,
+        })
     }
 }
 

@@ -10,7 +10,7 @@ cases! {
                 "room_id": "$room", "reason": "Potting", "event_id": "$event", "set_event_room": true,
             }))
             .given(json!({"start": "2086-01-08T09:00"}))
-            .stores("roombooking.reservations where room_id = $room and booking_reason = 'Potting'")
+            .stores("roombooking.reservations where room_id = $room and booking_reason = 'Potting' and state <> 3")
             .stores("events.events where id = $event and room_id = $room"),
         cancel_booking: Case::on("room_scene", json!({"booking_id": "$booking"}))
             .by_the_guest()

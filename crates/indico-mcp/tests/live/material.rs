@@ -20,11 +20,11 @@ fn furnished() -> Value {
     }))
 }
 
-fn attachment(event: &Value, title: &str, more: Value) -> Value {
+pub fn attachment(event: &Value, title: &str, more: Value) -> Value {
     with(&json!({"event_id": event["event_id"], "attachment_id": event["files"][title]["attachment_id"]}), more)
 }
 
-fn column(result: &Value, column: &str) -> Value {
+pub fn column(result: &Value, column: &str) -> Value {
     stored(&format!(
         "select {column} from attachments.attachments a join attachments.folders d on d.id = a.folder_id
          left join attachments.files f on f.id = a.file_id where a.id = {}",

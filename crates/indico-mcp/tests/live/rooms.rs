@@ -8,13 +8,13 @@ mod series;
 
 use crate::support::*;
 
-struct Campus {
-    made: Value,
-    booker: Value,
-    agent: Agent,
+pub struct Campus {
+    pub made: Value,
+    pub booker: Value,
+    pub agent: Agent,
 }
 
-fn campus() -> Campus {
+pub fn campus() -> Campus {
     let rooms = json!([
         {"name": "Nook", "seats": 10, "from_hour": 9},
         {"name": "Studio", "seats": 32, "equipped": true},
@@ -27,18 +27,18 @@ fn campus() -> Campus {
 }
 
 impl Campus {
-    fn id(&self, room: &str) -> Value {
+    pub fn id(&self, room: &str) -> Value {
         self.made["rooms"][room].clone()
     }
 
     /// The arguments that book a room on Wednesday 7 May.
-    fn slot(&self, room: &str, from: &str, to: &str) -> Value {
+    pub fn slot(&self, room: &str, from: &str, to: &str) -> Value {
         let at = |time| format!("2036-05-07T{time}");
         json!({"room_id": self.id(room), "reason": "Seminar", "start": at(from), "end": at(to)})
     }
 
     /// The days that hold in Indico's database.
-    fn held(&self, room: &str) -> Value {
+    pub fn held(&self, room: &str) -> Value {
         let query = format!(
             "select to_char(o.start_dt, 'MM-DD HH24:MI') || to_char(o.end_dt, '-HH24:MI') as held
              from roombooking.reservation_occurrences o join roombooking.reservations r on r.id = reservation_id

@@ -22,6 +22,8 @@ const SLOWEST_UPLOAD: u64 = 100_000;
 /// An open local file, to be streamed to Indico.
 pub struct Upload {
     pub name: String,
+    /// `None` for the one that the name suggests.
+    pub content_type: Option<String>,
     pub file: std::fs::File,
     pub size: u64,
 }
@@ -234,7 +236,8 @@ impl<'a> Request<'a> {
             let part = Part::stream_with_length(Body::wrap_stream(ReaderStream::new(file)), upload.size);
             // Indico stores a new version of a file under the type that it is sent with.
             let kind = mime_guess::from_path(&upload.name).first_raw().unwrap_or("application/octet-stream");
-            let headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static(kind))]);
+            let given = upload.content_type.and_then(|kind| kind.parse().ok());
+            let headers = HeaderMap::from_iter([(CONTENT_TYPE, given.unwrap_or(HeaderValue::from_static(kind)))]);
             form.part(name, part.headers(headers).file_name(upload.name))
         })
     }

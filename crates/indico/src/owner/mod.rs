@@ -92,6 +92,17 @@ impl Owner {
     }
 }
 
+impl std::fmt::Display for Owner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Event(event) => write!(f, "event {event}"),
+            Self::Session(_, session) => write!(f, "session {session}"),
+            Self::Contribution(_, contribution) => write!(f, "contribution {contribution}"),
+            Self::Subcontribution(_, _, part) => write!(f, "subcontribution {part}"),
+        }
+    }
+}
+
 pub(crate) struct OwnerPath(String);
 
 impl Segment for OwnerPath {

@@ -10,7 +10,11 @@ use crate::tools::prelude::*;
 use crate::workflows::rooms::state_change;
 
 /// A state that already holds is not sent again.
-pub const EFFECTS: Effects = Effects { mails: Mails::Always, ..Effects::EDITS };
+pub const EFFECTS: Effects = Effects {
+    mails: Mails::Always,
+    undo: Undo::Never("Indico has no way back from cancelling, approving or rejecting a booking."),
+    ..Effects::EDITS
+};
 
 #[derive(Serialize)]
 struct Named<'a> {

@@ -4,7 +4,7 @@ use indico::Client;
 use indico::rooms::{EventLink, Limits, NewBooking, Rights, Room, Timeline};
 use indico_model::ids::RoomId;
 use indico_model::text::comma_list;
-use indico_model::time::{Date, Zone};
+use indico_model::time::{Date, Timestamp, Zone};
 use indico_model::{Cause, Changes, Error, Result, Title};
 
 use super::clash::explain_clash;
@@ -56,8 +56,10 @@ impl BookingRequest {
             period.zones.align(client, vec![(first, last)]).await?;
         }
         warn_of_uneven_hours(client, &period, &days);
+        let new = NewBooking { room: room.id, timeline, reason: self.reason, needs_approval: !rights.book, link };
+        new.say_what_stays(client, period.zones.site.local(Timestamp::now()));
         Ok(PlannedBooking {
-            new: NewBooking { room: room.id, timeline, reason: self.reason, needs_approval: !rights.book, link },
+            new,
             room,
             site_zone: period.zones.site,
             is_length_checked: limits.know_length(rights),

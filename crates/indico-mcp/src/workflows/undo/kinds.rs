@@ -48,6 +48,11 @@ kinds! {
     // The timetable
 
     // Material, minutes and rooms
+    indico::material::FolderCreated,
+    indico::material::AttachmentAdded,
+    indico::material::AttachmentEdited,
+    indico::minutes::MinutesSaved,
+    indico::rooms::RoomBooked,
 
     // Registration, reminders and surveys
     indico::registration::checkin::CheckinSet,

@@ -7,6 +7,9 @@
 // The timetable
 
 // Material, minutes and rooms
+mod material;
+mod minutes;
+mod rooms;
 
 // Registration, reminders and surveys
 

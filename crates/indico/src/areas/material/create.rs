@@ -2,11 +2,12 @@
 
 use indico_model::ids::AttachmentId;
 use indico_model::{Cause, Changes, Error, LinkUrl, Result, Title};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::edit::{AttachmentEdit, EDIT, file_view};
 use super::folders::{CREATE_FOLDER, TargetFolder, choose_folder};
 use super::management_page::{MANAGEMENT_PAGE, ManagementPage, Row};
+use super::undo::{AttachmentAdded, Uploaded};
 use crate::Owner;
 use crate::form::Form;
 use crate::http::{Client, Route, Upload, Writer};
@@ -24,7 +25,7 @@ pub struct NewAttachment {
     first_title: String,
     /// Indico titles an upload with its file name, so another title takes an edit.
     later_title: Option<Title>,
-    file: Option<Value>,
+    file: Option<Upload>,
 }
 
 pub struct CreatedAttachment {
@@ -55,8 +56,7 @@ impl NewAttachment {
         folder: Option<&Title>,
     ) -> Result<Self> {
         let mut new = Self::load(client, owner, UPLOAD, &file.name, folder).await?;
-        (new.later_title, new.file) = (title.filter(|title| **title != file.name), Some(file_view(&file)));
-        new.form.attach("files", file);
+        (new.later_title, new.file) = (title.filter(|title| **title != file.name), Some(file));
         Ok(new)
     }
 
@@ -86,27 +86,46 @@ impl NewAttachment {
 
     pub fn changes(&self) -> Changes {
         let (title, folder, url) = (self.title(), self.folder_title(), self.form.text("link_url"));
-        let mut changes = Changes::creating(json!({"title": title, "folder": folder, "url": url, "file": self.file}));
+        let file = self.file.as_ref().map(file_view);
+        let mut changes = Changes::creating(json!({"title": title, "folder": folder, "url": url, "file": file}));
         changes.merge(self.folder.changes());
         changes
     }
 
     pub async fn create(self, writer: &Writer) -> Result<CreatedAttachment> {
-        let Self { mut page, mut form, folder, first_title, later_title, .. } = self;
+        let Self { mut page, mut form, folder, first_title, later_title, file } = self;
+        let mut uploaded = None;
+        if let Some(file) = file {
+            uploaded = Uploaded::of(writer, &file).await?;
+            form.attach("files", file);
+        }
         let folder = folder.create_if_new(writer, &mut page).await?;
         choose_folder(&mut form, folder.as_ref())?;
         let named: Vec<_> = page.folders().map(|folder| folder.folder).collect();
         let is_in_folder =
             |row: &Row| folder.as_ref().map_or(!named.contains(&row.folder), |folder| folder.folder == row.folder);
         let is_ours = |row: &Row| row.attachment.is_some() && is_in_folder(row);
+        let mut record = AttachmentAdded {
+            owner: page.owner,
+            attachment: None,
+            newest_before: page.attachments().filter_map(|row| row.attachment).max(),
+            folder: folder.as_ref().map(|folder| folder.folder),
+            titles: [&*first_title].into_iter().chain(later_title.as_deref()).map(str::to_owned).collect(),
+            url: form.values("link_url").first().cloned(),
+            file: uploaded,
+        };
+        let writer = &writer.recording(&record);
         let row = page.add_row(writer, form, format!("adding {first_title:?}"), &first_title, is_ours).await?;
         let id = row.attachment.ok_or_else(|| Error::unsupported("Indico lists the new material without an id."))?;
+        record.attachment = Some(id);
+        writer.amend(&record);
         let title = match later_title {
             Some(title) => rename(writer, page.owner, id, title).await.map_err(|error| {
                 error.and(format_args!("The file is attachment {id}.")).because(Cause::UploadUntitled)
             })?,
             None => row.title,
         };
+        writer.amend(&AttachmentAdded { titles: vec![title.clone()], ..record });
         let url = row.href.and_then(|href| writer.site().base().join(&href).ok()).map(String::from);
         Ok(CreatedAttachment { id, title, url })
     }

@@ -52,7 +52,7 @@ impl Material {
         Self::at(client, location.ok_or_else(unknown)?, Some(attachment))
     }
 
-    fn at(client: &Client, location: Location, attachment: Option<Attachment>) -> Result<Self> {
+    pub(super) fn at(client: &Client, location: Location, attachment: Option<Attachment>) -> Result<Self> {
         let Location { owner, folder, id, .. } = location;
         let content = match attachment.as_ref().map(|attachment| attachment.link_url.clone()) {
             Some(Some(url)) => Content::Link(url),

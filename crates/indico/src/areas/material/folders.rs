@@ -4,6 +4,7 @@ use indico_model::text::{fold, pick};
 use indico_model::{Changes, Result, Title};
 
 use super::management_page::{ManagementPage, Row};
+use super::undo::FolderCreated;
 use crate::form::Form;
 use crate::http::{Client, Route, Writer};
 
@@ -57,7 +58,12 @@ impl TargetFolder {
             Self::Existing(folder) => Ok(Some(folder)),
             Self::New(form) => {
                 let action = format!("creating the folder {title:?}");
-                page.add_row(writer, *form, action, &title, |row| row.attachment.is_none()).await.map(Some)
+                let newest_before = page.folders().map(|row| row.folder).max();
+                let record = FolderCreated { owner: page.owner, folder: None, newest_before, title };
+                let writer = writer.recording(&record);
+                let row = page.add_row(&writer, *form, action, &record.title, |row| row.attachment.is_none()).await?;
+                writer.amend(&FolderCreated { folder: Some(row.folder), ..record });
+                Ok(Some(row))
             }
         }
     }

@@ -12,6 +12,7 @@ pub(super) const ATTACHMENT: Route = Route::get("event/{event}{/owner}/attachmen
 /// What stands for the file name in a link's address.
 pub(super) const LINK_NAME: &str = "go";
 
+#[derive(Clone)]
 pub(super) struct Location {
     pub owner: Owner,
     pub folder: FolderId,

@@ -78,6 +78,14 @@ impl ManagementPage {
         self.rows.iter().find(|row| row.attachment == Some(id))
     }
 
+    pub fn attachments(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.attachment.is_some())
+    }
+
+    pub fn inside(&self, folder: FolderId) -> impl Iterator<Item = &Row> {
+        self.attachments().filter(move |row| row.folder == folder)
+    }
+
     /// The default folder has no row.
     pub fn folders(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.attachment.is_none())
@@ -91,8 +99,7 @@ impl ManagementPage {
     pub fn complete(&self, client: &Client, exported: &mut Vec<Folder>) {
         for Row { folder: id, title, is_hidden, .. } in self.folders() {
             if exported.iter().all(|folder| folder.id != *id) {
-                let inside = self.rows.iter().filter(|row| row.folder == *id);
-                let attachments = inside.filter_map(|row| self.as_exported(client, row)).collect();
+                let attachments = self.inside(*id).filter_map(|row| self.as_exported(client, row)).collect();
                 exported.push(Folder { id: *id, title: Some(title.clone()), attachments, is_hidden: *is_hidden });
             }
         }
@@ -111,6 +118,7 @@ impl ManagementPage {
             filename,
             size: None,
             checksum: None,
+            is_protected: None,
         })
     }
 
@@ -131,11 +139,16 @@ impl ManagementPage {
                 Err(_) => Self::read(writer, self.owner).await?.rows,
             };
             let is_new = |row: &&Row| !before.contains(&(row.folder, row.attachment));
-            let matches = |row: &&Row| is_ours(row) && row.title.split_whitespace().eq(title.split_whitespace());
+            let matches = |row: &&Row| is_ours(row) && is_same_title(&row.title, title);
             only_new(self.rows.iter().filter(is_new).filter(matches).cloned().collect())
         };
         confirm(sent.clone(), look).await
     }
+}
+
+/// A page shows any white space as one space.
+pub(super) fn is_same_title(one: &str, other: &str) -> bool {
+    one.split_whitespace().eq(other.split_whitespace())
 }
 
 impl std::fmt::Display for Row {

@@ -1,6 +1,7 @@
 //! Files and links attached to an event, session, contribution or subcontribution.
 
 mod address;
+mod attachment_form;
 mod audience;
 mod create;
 mod delete;
@@ -10,6 +11,7 @@ mod folders;
 mod list;
 mod location;
 mod management_page;
+mod undo;
 
 use indico_model::ids::{AttachmentId, FolderId};
 use serde::Deserialize;
@@ -22,6 +24,7 @@ pub use edit::{AttachmentEdit, EDIT, EditedAttachment, PreparedEdit};
 pub(crate) use list::add_unlisted;
 pub use list::{LIST, LIST_ALL, all_folders_of, folders_of};
 pub use location::missing;
+pub use undo::{AttachmentAdded, AttachmentEdited, FolderCreated};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Folder {
@@ -44,4 +47,13 @@ pub struct Attachment {
     /// Only the export has it, as with the checksum.
     pub size: Option<u64>,
     pub checksum: Option<String>,
+    /// By its own setting or any above it.
+    is_protected: Option<bool>,
+}
+
+impl Attachment {
+    /// What no export lists is not.
+    fn is_public(&self) -> bool {
+        self.is_protected == Some(false)
+    }
 }

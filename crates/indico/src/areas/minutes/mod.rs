@@ -2,6 +2,7 @@
 
 mod rendered;
 mod source;
+mod undo;
 mod write;
 
 use indico_model::RevisionId;
@@ -9,6 +10,7 @@ use indico_model::RevisionId;
 pub use rendered::{READ, read};
 pub(crate) use rendered::{exported_note, read_of_existing};
 pub use source::{READ_SOURCE, read_source};
+pub use undo::MinutesSaved;
 pub use write::{NewRevision, NoteEdit, WRITE};
 
 #[derive(Debug, Clone)]

@@ -1,6 +1,6 @@
 //! Minutes as they were typed, for those who may edit them.
 
-use indico_model::text::Format;
+use indico_model::text::{Format, guarding_indent};
 use indico_model::time::Timestamp;
 use indico_model::{Result, RevisionId};
 use serde::{Deserialize, Serialize};
@@ -16,11 +16,41 @@ pub async fn read_source(client: &Client, owner: Owner) -> Result<Option<Note>> 
     Ok(current.map(|current| Note { text: current.text(), revision: current.id }))
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum RenderMode {
     Html,
     Markdown,
+}
+
+impl RenderMode {
+    fn format(self) -> Format {
+        match self {
+            Self::Html => Format::MinutesHtml,
+            Self::Markdown => Format::MinutesMarkdown,
+        }
+    }
+}
+
+/// A text as Indico stores it when it is sent, which is stripped. It is a part of stored records.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct StoredText {
+    pub source: String,
+    pub render_mode: RenderMode,
+}
+
+impl StoredText {
+    pub fn new(source: &str, format: Format) -> Self {
+        match format.is_markdown() {
+            true => Self { source: guarding_indent(source), render_mode: RenderMode::Markdown },
+            false => Self { source: source.trim().to_owned(), render_mode: RenderMode::Html },
+        }
+    }
+
+    /// As Markdown.
+    pub fn text(&self) -> String {
+        self.render_mode.format().read(&self.source)
+    }
 }
 
 #[derive(Deserialize)]
@@ -43,10 +73,11 @@ impl Revision {
     }
 
     pub fn format(&self) -> Format {
-        match self.render_mode {
-            RenderMode::Html => Format::MinutesHtml,
-            RenderMode::Markdown => Format::MinutesMarkdown,
-        }
+        self.render_mode.format()
+    }
+
+    pub fn stored(&self) -> StoredText {
+        StoredText::new(&self.source, self.format())
     }
 
     /// As Markdown.

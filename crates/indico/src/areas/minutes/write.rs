@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use indico_model::text::{Format, TextChange, TextEdit, guarding_indent};
+use indico_model::text::{Format, TextChange, TextEdit};
 use indico_model::{Cause, Changes, Code, Error, Result, RevisionId};
 use serde::Serialize;
 
-use super::source::{READ_SOURCE, RenderMode, Revision};
+use super::MinutesSaved;
+use super::source::{READ_SOURCE, Revision, StoredText};
 use crate::Owner;
 use crate::http::{Client, Route, Verb, Writer, confirm};
 
@@ -95,10 +96,14 @@ impl NewRevision {
         if let Some(current) = self.current.as_ref().filter(is_the_same) {
             return Ok((current.id, Changes::default()));
         }
+        let mut record = self.record();
+        let writer = &writer.recording(&record);
         for _ in 0..ATTEMPTS {
-            match self.send(writer).await {
+            match send(writer, self.owner, self.current.as_ref().map(|current| current.id), &record.written).await {
                 Err(error) if error.code == Code::Conflict && matches!(self.edit, NoteEdit::Append { .. }) => {
                     self = self.edit.prepare(writer, self.owner).await?;
+                    record = self.record();
+                    writer.amend(&record);
                 }
                 saved => return Ok((saved?, self.changes())),
             }
@@ -106,45 +111,51 @@ impl NewRevision {
         Err(Error::conflict("Others keep saving these minutes, so nothing was appended. Try again."))
     }
 
-    async fn send(&self, writer: &Writer) -> Result<RevisionId> {
-        #[derive(Serialize)]
-        struct Body<'a> {
-            source: &'a str,
-            render_mode: RenderMode,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            revision_id: Option<RevisionId>,
-        }
-
-        let (owner, based_on) = (self.owner, self.current.as_ref().map(|current| current.id));
-        let (source, render_mode) = match self.source.format.is_markdown() {
-            true => (guarding_indent(&self.source.text), RenderMode::Markdown),
-            false => (self.source.text.trim().to_owned(), RenderMode::Html),
-        };
-        let body = serde_json::json!(Body { source: &source, render_mode, revision_id: based_on });
-        let request = writer.write(WRITE.at(&[&owner.event(), &owner.in_event()]), "saving the minutes");
-        let started = Instant::now();
-        let sent = request.body(body).json::<Revision>().await;
-        if let Err(error) = &sent
-            && error.code == Code::Rejected
-        {
-            let now = Revision::current(writer, owner).await?.map(|now| now.id);
-            return Err(if now == based_on { error.clone() } else { changed_meanwhile() });
-        }
-        let saved = sent.as_ref().ok().map(|saved| saved.id);
-        let look = async {
-            // Indico checks the revision without a lock, so a save that overlaps ours passes too, and the later wins.
-            tokio::time::sleep((2 * started.elapsed()).clamp(SHORTEST_SETTLING, LONGEST_SETTLING)).await;
-            let now = Revision::current(writer, owner).await?;
-            let ours = now.filter(|now| Some(now.id) == saved || now.source.starts_with(&source));
-            Ok(match (saved, ours) {
-                (Some(_), None) => Some(Err(overwritten())),
-                (_, ours) => ours
-                    .filter(|now| now.source == source || Some(now.id) != based_on)
-                    .map(|now| Ok(saved.unwrap_or(now.id))),
-            })
-        };
-        confirm(sent, look).await?
+    fn record(&self) -> MinutesSaved {
+        let written = StoredText::new(&self.source.text, self.source.format);
+        MinutesSaved { owner: self.owner, before: self.current.as_ref().map(Revision::stored), written }
     }
+}
+
+/// Saves a text over the revision `based_on`, which must still be the current one.
+pub(super) async fn send(
+    writer: &Writer,
+    owner: Owner,
+    based_on: Option<RevisionId>,
+    text: &StoredText,
+) -> Result<RevisionId> {
+    #[derive(Serialize)]
+    struct Body<'a> {
+        #[serde(flatten)]
+        text: &'a StoredText,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        revision_id: Option<RevisionId>,
+    }
+
+    let (source, body) = (&text.source, serde_json::json!(Body { text, revision_id: based_on }));
+    let request = writer.write(WRITE.at(&[&owner.event(), &owner.in_event()]), "saving the minutes");
+    let started = Instant::now();
+    let sent = request.body(body).json::<Revision>().await;
+    if let Err(error) = &sent
+        && error.code == Code::Rejected
+    {
+        let now = Revision::current(writer, owner).await?.map(|now| now.id);
+        return Err(if now == based_on { error.clone() } else { changed_meanwhile() });
+    }
+    let saved = sent.as_ref().ok().map(|saved| saved.id);
+    let look = async {
+        // Indico checks the revision without a lock, so a save that overlaps ours passes too, and the later wins.
+        tokio::time::sleep((2 * started.elapsed()).clamp(SHORTEST_SETTLING, LONGEST_SETTLING)).await;
+        let now = Revision::current(writer, owner).await?;
+        let ours = now.filter(|now| Some(now.id) == saved || now.source.starts_with(source));
+        Ok(match (saved, ours) {
+            (Some(_), None) => Some(Err(overwritten())),
+            (_, ours) => ours
+                .filter(|now| now.source == *source || Some(now.id) != based_on)
+                .map(|now| Ok(saved.unwrap_or(now.id))),
+        })
+    };
+    confirm(sent, look).await?
 }
 
 fn changed_meanwhile() -> Error {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use indico_model::ids::{BookingId, RoomId};
+use indico_model::ids::{BookingId, RoomId, UserId};
 use indico_model::rooms::BookingState;
 use indico_model::{Cause, Changes, Error, IdKind, Result};
 use jiff::civil::Date;
@@ -23,8 +23,20 @@ pub struct Booking {
     pub reason: String,
     #[serde(rename = "external_details_url")]
     pub url: String,
+    pub(super) is_linked_to_objects: bool,
+    /// Only for the room's managers.
+    pub(super) internal_note: Option<String>,
+    /// A site may hide these two from others.
+    created_by_user: Option<User>,
+    booked_for_user: Option<User>,
     permissions: ByRole,
     occurrences: Occurrences,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct User {
+    id: UserId,
+    full_name: String,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -78,6 +90,17 @@ impl Booking {
     /// Also true of a day that was cancelled or rejected.
     pub(super) fn has_day(&self, day: Date) -> bool {
         self.occurrences.bookings.contains_key(&day)
+    }
+
+    /// Only a booking's own people may cancel it, and only while some of it is to come.
+    pub(super) fn is_callers(&self) -> bool {
+        self.permissions.user.can_cancel
+    }
+
+    /// Whom it is for, if that is not who made it.
+    pub(super) fn for_another(&self) -> Option<&str> {
+        let (creator, user) = self.created_by_user.as_ref().zip(self.booked_for_user.as_ref())?;
+        (user.id != creator.id).then_some(&user.full_name)
     }
 
     /// For one day, or else for the whole.

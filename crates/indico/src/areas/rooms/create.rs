@@ -5,17 +5,20 @@ use std::collections::BTreeSet;
 use indico_model::ids::{BookingId, EventId, RoomId};
 use indico_model::rooms::BookingState;
 use indico_model::text::comma_list;
+use indico_model::time::LocalTime;
 use indico_model::{Cause, Changes, Code, Error, Result, Title};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::booking::READ_BOOKING;
+use super::event_room::{EventRoom, LOCATION};
+use super::state_change::GRACE_PERIOD;
 use super::timeline::TIMELINE;
-use super::{Booking, BookingAction, CHANGE_STATE, Occurrence, StateChange, Timeline};
+use super::{Booking, BookingAction, CHANGE_STATE, Occurrence, RoomBooked, StateChange, Timeline};
 use crate::http::{Client, Route, Verb, Writer, confirm, only_new};
 
 pub const CREATE: Route =
-    Route::new(Verb::Post, "rooms/api/booking/create").also(&[READ_BOOKING, TIMELINE, CHANGE_STATE]);
+    Route::new(Verb::Post, "rooms/api/booking/create").also(&[READ_BOOKING, TIMELINE, CHANGE_STATE, LOCATION]);
 
 #[derive(Debug, Clone, Copy)]
 pub struct EventLink {
@@ -43,8 +46,30 @@ impl NewBooking {
         Changes::creating(json!({"reason": self.reason, "state": self.state(), "days": self.timeline.free_days()}))
     }
 
+    /// Says what an undo would leave. `now` is on the site's clock.
+    pub fn say_what_stays(&self, client: &Client, now: LocalTime) {
+        let slot = self.timeline.slot;
+        let deadline =
+            |day| if self.needs_approval { slot.end_on(day) } else { slot.start_on(day).shifted(GRACE_PERIOD) };
+        if self.timeline.free_days().into_iter().all(|day| deadline(day) < now) {
+            return client.cannot_undo("Indico does not let a booking be cancelled once it has begun.");
+        }
+        client.cannot_undo_part("An undo cancels the days that have not begun by then. Mail cannot be called back.");
+        if !self.needs_approval && !self.timeline.rivals().is_empty() {
+            client.cannot_undo_part("The pre-bookings that this rejects stay rejected.");
+        }
+    }
+
     pub async fn create(&self, writer: &Writer) -> Result<Booking> {
+        let event_room = match self.link.filter(|link| link.sets_room && writer.keeps_records()) {
+            Some(link) => Some(EventRoom::read(writer, link.event).await?),
+            None => None,
+        };
+        let mut record = RoomBooked::new(self, event_room);
+        let writer = &writer.recording(&record);
         let id = self.send(writer).await?;
+        record.booking = Some(id);
+        writer.amend(&record);
         // Stopping now could leave a blocked day booked.
         let writer = &writer.uncancellable();
         let mut booking =

@@ -4,10 +4,12 @@
 //! - `slot`, `site_zone`: when a room is wanted
 //! - `occurrence`, `timeline`, `calendar`: what rooms are booked for
 //! - `booking`, `create`, `state_change`: reading, making, cancelling and moderating a booking
+//! - `undo`, `event_room`: taking a new booking back
 
 mod booking;
 mod calendar;
 mod create;
+mod event_room;
 mod limits;
 mod occurrence;
 mod rights;
@@ -16,6 +18,7 @@ mod site_zone;
 mod slot;
 mod state_change;
 mod timeline;
+mod undo;
 
 pub use booking::Booking;
 pub use calendar::{CALENDAR, occurrences};
@@ -28,3 +31,4 @@ pub use site_zone::{SITE_ZONE, site_zone};
 pub use slot::Slot;
 pub use state_change::{BookingAction, CHANGE_STATE, StateChange};
 pub use timeline::{TIMELINES, Timeline};
+pub use undo::RoomBooked;

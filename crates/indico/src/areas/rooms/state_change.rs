@@ -20,7 +20,7 @@ pub const CHANGE_STATE: Route =
     Route::new(Verb::Post, "rooms/api/bookings/{booking}/{action}").also(&[READ_BOOKING, OF_DAY, TIMELINE, SITE_ZONE]);
 
 /// A day can be cancelled for this long after it has begun.
-const GRACE_PERIOD: SignedDuration = SignedDuration::from_mins(10);
+pub(super) const GRACE_PERIOD: SignedDuration = SignedDuration::from_mins(10);
 /// No site's clock is further ahead of UTC.
 const LARGEST_OFFSET: SignedDuration = SignedDuration::from_hours(14);
 
