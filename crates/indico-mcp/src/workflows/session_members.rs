@@ -79,7 +79,8 @@ impl UnscheduledContribution {
             values.duration = values.duration.or(sessions::contribution_length(client, event, session).await?);
         }
         let directory = Directory::new(event);
-        let new = values.prepare_new(client, event, &directory).await?;
+        let mut new = values.prepare_new(client, event, &directory).await?;
+        new.session = session;
         client.warn_of(directory.notes());
         Ok(Self { event, new, session })
     }

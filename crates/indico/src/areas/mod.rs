@@ -16,6 +16,7 @@ pub mod people;
 pub mod questions;
 pub mod registration;
 pub mod reminders;
+pub mod reversals;
 pub mod reviewing;
 pub mod rooms;
 pub mod search;

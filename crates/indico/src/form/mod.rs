@@ -16,6 +16,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use edit::Edit;
+pub(crate) use edit::View;
 pub(crate) use field::{Choice, Field, Fields};
 pub use restore::FieldEdits;
 

@@ -18,6 +18,13 @@ impl Fields {
         Ok(view)
     }
 
+    /// `None` if it is inherited, or the form has no place.
+    pub fn place_of_its_own(&self) -> Result<Option<Place>> {
+        let location: Map<String, Value> = self.json(FIELD)?;
+        let is_inherited = location.is_empty() || location.get("inheriting").is_some_and(|it| it == true);
+        if is_inherited { Ok(None) } else { self.json(FIELD).map(Some) }
+    }
+
     /// Forgets the place that a creation form shows, which is that of the parent it was loaded for.
     pub fn inherit_place(&mut self) {
         self.restate(FIELD, vec![r#"{"inheriting":true}"#.to_owned()]);

@@ -43,7 +43,12 @@ kinds! {
     indico::events::features::FeatureEnabled,
 
     // Sessions, contributions and people
+    indico::sessions::SessionCreated,
     indico::sessions::SessionEdited,
+    indico::contributions::ContributionCreated,
+    indico::contributions::ContributionEdited,
+    indico::contributions::SubcontributionCreated,
+    indico::contributions::SubcontributionEdited,
 
     // The timetable
 

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use indico_model::ids::{ContributionId, EventId};
+use indico_model::ids::{ContributionId, EventId, SessionId};
 use indico_model::text::fold;
 use indico_model::{Changes, Code, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::edit::{FIELDS, PEOPLE, view};
-use super::{Contribution, ContributionEdit, FILTER_LIST, LIST_FOR_MANAGERS, READ, without_list};
+use super::{Contribution, ContributionCreated, ContributionEdit, FILTER_LIST, LIST_FOR_MANAGERS, READ, without_list};
 use crate::form::Form;
 use crate::http::{Client, Route, Writer, confirm, only_new};
 use crate::people::{Directory, LOOK_UP};
@@ -30,6 +30,8 @@ pub struct NewContribution {
     surnames: HashSet<String>,
     /// Those that have its title already.
     namesakes: HashSet<ContributionId>,
+    /// The one that the caller puts it into next, for the record.
+    pub session: Option<SessionId>,
 }
 
 impl ContributionEdit {
@@ -43,7 +45,7 @@ impl ContributionEdit {
         self.fill(&mut form)?;
         directory.fill(client, &mut form, PEOPLE, &self.people).await?;
         let surnames = self.people.persons.iter().flatten().map(|person| fold(&person.last_name)).collect();
-        Ok(NewContribution { event, form, surnames, namesakes })
+        Ok(NewContribution { event, form, surnames, namesakes, session: None })
     }
 }
 
@@ -53,8 +55,11 @@ impl NewContribution {
     }
 
     pub async fn create(self, writer: &Writer) -> Result<Contribution> {
-        let Self { event, mut form, surnames, namesakes } = self;
-        let sent = form.submit::<IgnoredAny>(writer, format!("creating the talk {:?}", form.text("title"))).await;
+        let Self { event, mut form, surnames, namesakes, session } = self;
+        let record = ContributionCreated::of(event, &form, namesakes.iter().copied().collect())?;
+        let record = ContributionCreated { session, ..record };
+        let recording = writer.recording(&record);
+        let sent = form.submit::<IgnoredAny>(&recording, format!("creating the talk {:?}", form.text("title"))).await;
         // The reply does not name the new contribution.
         let look = async {
             let mut matching = Vec::new();
@@ -70,7 +75,9 @@ impl NewContribution {
             only_new(matching.iter().map(|found| found.id).collect())?;
             Ok(matching.pop())
         };
-        confirm(sent, look).await
+        let created = confirm(sent, look).await?;
+        recording.amend(&ContributionCreated { id: Some(created.id), ..record });
+        Ok(created)
     }
 }
 

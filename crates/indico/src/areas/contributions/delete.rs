@@ -1,11 +1,12 @@
-//! Deleting a contribution.
+//! Deleting contributions and subcontributions.
 
 use indico_model::Result;
-use indico_model::ids::{ContributionId, EventId};
+use indico_model::ids::{ContributionId, EventId, SubcontributionId};
 
 use super::read::explain_missing;
-use super::subcontribution_forms::EMPTY_FORM;
-use super::{Contribution, FILTER_LIST, READ, without_list};
+use super::subcontribution_forms::{self, EMPTY_FORM};
+use super::{Contribution, FILTER_LIST, READ, READ_STORED, StoredContribution, without_list};
+use crate::form::Form;
 use crate::http::{Client, Route, Verb, Writer, confirm, is_gone};
 
 pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[
@@ -13,6 +14,11 @@ pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/contrib
     READ,
     EMPTY_FORM,
 ]);
+
+const DELETE_SOME: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/delete");
+const DELETE_PART: Route =
+    Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}");
+pub const DELETE_ALL: Route = Route::group(&[DELETE, DELETE_SOME, DELETE_PART, READ_STORED]);
 
 /// Opens the lightest dialog that takes the same right.
 pub async fn require_right_to_delete(client: &Client, event: EventId, contribution: ContributionId) -> Result<()> {
@@ -26,4 +32,36 @@ pub async fn delete(writer: &Writer, event: EventId, contribution: ContributionI
         .session(session.as_ref());
     let sent = request.done().await.map_err(|error| explain_missing(error, event, contribution));
     confirm(sent, is_gone(Contribution::read(writer, event, contribution))).await
+}
+
+/// In one request for those who manage all of the event's contributions.
+pub async fn delete_all(writer: &Writer, event: EventId, contributions: &[ContributionId]) -> Result<()> {
+    if contributions.is_empty() {
+        return Ok(());
+    }
+    let Some(session) = without_list(writer, event).await? else {
+        for contribution in contributions {
+            delete(writer, event, *contribution).await?;
+        }
+        return Ok(());
+    };
+    let request = writer.write(DELETE_SOME.at(&[&event]), format!("deleting {} talk(s)", contributions.len()));
+    let sent = request.fields(id_fields(contributions)).session(Some(&session)).done().await;
+    let look = async { Ok(StoredContribution::read_all(writer, event, contributions).await?.is_empty().then_some(())) };
+    confirm(sent, look).await
+}
+
+pub(super) fn id_fields(contributions: &[ContributionId]) -> Vec<(String, String)> {
+    contributions.iter().map(|id| ("contribution_id".to_owned(), id.to_string())).collect()
+}
+
+pub(crate) async fn delete_subcontribution(
+    writer: &Writer,
+    event: EventId,
+    contribution: ContributionId,
+    id: SubcontributionId,
+) -> Result<()> {
+    let request = writer.write(DELETE_PART.at(&[&event, &contribution, &id]), format!("deleting subcontribution {id}"));
+    let form = Form::load(writer, subcontribution_forms::EDIT.at(&[&event, &contribution, &id]));
+    confirm(request.done().await, is_gone(form)).await
 }

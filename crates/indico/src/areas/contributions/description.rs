@@ -5,7 +5,8 @@
 use indico_model::text::{Format, TextChange, as_markdown_source, comma_list};
 use indico_model::{Cause, Error, Result};
 
-use crate::form::Fields;
+use crate::form::{Edit, Fields};
+use crate::http::Client;
 
 pub(super) enum Description {
     Markdown,
@@ -36,6 +37,18 @@ impl Description {
         match self {
             Self::Html(Some(html)) => form.describe(change, html, Format::LegacyHtml),
             _ => form.describe_in_markdown(change),
+        }
+    }
+
+    /// No form makes a description HTML again, so an undo gives back what Indico's Markdown holds of it.
+    pub fn declare_losses(&self, client: &Client, edit: &Edit) {
+        let lost = match self {
+            Self::Html(Some(html)) if edit.has_changes() => comma_list(as_markdown_source(html).losses, 10),
+            Self::Html(None) if edit.has_changes() => "colours, fonts and table layout".to_owned(),
+            _ => return,
+        };
+        if !lost.is_empty() {
+            client.cannot_undo_part(format!("The {lost} of an old HTML description cannot be put back."));
         }
     }
 

@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 
 use super::description::Description;
 use super::read::explain_missing;
-use super::{Contribution, READ};
+use super::{Contribution, ContributionEdited, READ};
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::people::{Directory, LOOK_UP, ListKind, described};
+use crate::people::{Directory, LOOK_UP, ListKind, NewList, described};
 use crate::timetable::{self, Timetable};
 
 pub(super) const FIELDS: &[&str] =
@@ -73,30 +73,8 @@ impl ContributionEdit {
         directory: &Directory,
         spares_html: bool,
     ) -> Result<(Edit, bool)> {
-        let load = async || {
-            let loaded = directory.load(client, EDIT.at(&[&event, &contribution]), PEOPLE, &self.people).await;
-            loaded.map_err(|error| explain_missing(error, event, contribution))
-        };
-        let (loaded, stored) = tokio::join!(load(), Contribution::read(client, event, contribution));
-        let (mut form, mut people) = loaded?;
-        let stored = match stored {
-            Ok(stored) => Some(stored.description),
-            Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
-            Err(_) if form.text("description").is_empty() => None,
-            // A coordinator of a draft may edit a contribution, yet read it only in their timetable.
-            Err(_) => {
-                let timetable = if_allowed(Timetable::read(client, event).await)?;
-                (form, people) = load().await?;
-                timetable.and_then(|timetable| Some(timetable.slot_of(contribution)?.description.clone()))
-            }
-        };
-        // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
-        form.leave_out("start_dt");
-        // A site that restricts keywords fails without them, even on a submitter's form, where it then ignores them.
-        if is_for_submitters(&form) {
-            form.add("keywords", "[]");
-        }
-        let description = Description::restore(&mut form, stored);
+        let (form, people, description) = load_to_save(client, event, contribution, directory, &self.people).await?;
+        let list = people.recorder();
         let mut spares_length = false;
         let edit = form.edit(format!("editing talk {contribution}"), view, |form| {
             self.fill_details(form)?;
@@ -114,7 +92,10 @@ impl ContributionEdit {
             people.put(form)?;
             description.guard(form, self.drop_formatting)
         })?;
-        Ok((edit, spares_length))
+        description.declare_losses(client, &edit);
+        let record =
+            move |mut fields| ContributionEdited { event, contribution, people: list.take(&mut fields), fields };
+        Ok((edit.recorded_as(record), spares_length))
     }
 
     /// Fills a creation form, except for its people.
@@ -153,6 +134,41 @@ impl ContributionEdit {
         form.set_place(&self.place)?;
         if self.owns_place { form.own_place() } else { Ok(()) }
     }
+}
+
+/// The form, set up so that saving it changes nothing by itself, and what `people` make of its list.
+pub(super) async fn load_to_save(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    directory: &Directory,
+    people: &PeopleEdit,
+) -> Result<(Form, NewList, Description)> {
+    let load = async || {
+        let loaded = directory.load(client, EDIT.at(&[&event, &contribution]), PEOPLE, people).await;
+        loaded.map_err(|error| explain_missing(error, event, contribution))
+    };
+    let (loaded, stored) = tokio::join!(load(), Contribution::read(client, event, contribution));
+    let (mut form, mut list) = loaded?;
+    let stored = match stored {
+        Ok(stored) => Some(stored.description),
+        Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
+        Err(_) if form.text("description").is_empty() => None,
+        // A coordinator of a draft may edit a contribution, yet read it only in their timetable.
+        Err(_) => {
+            let timetable = if_allowed(Timetable::read(client, event).await)?;
+            (form, list) = load().await?;
+            timetable.and_then(|timetable| Some(timetable.slot_of(contribution)?.description.clone()))
+        }
+    };
+    // Sent back, a start in an hour that the clocks repeat would jump to its second pass. Left out, it stays.
+    form.leave_out("start_dt");
+    // A site that restricts keywords fails without them, even on a submitter's form, where it then ignores them.
+    if is_for_submitters(&form) {
+        form.add("keywords", "[]");
+    }
+    let description = Description::restore(&mut form, stored);
+    Ok((form, list, description))
 }
 
 /// Changes a length and nothing else. For a contribution outside any block that ends on its day and within the event.

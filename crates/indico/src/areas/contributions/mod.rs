@@ -1,10 +1,12 @@
 //! Contributions, which users call talks.
 
 mod create;
+mod created;
 mod creation_forms;
 mod delete;
 mod description;
 mod edit;
+mod edited;
 mod filter;
 mod placement;
 mod read;
@@ -15,10 +17,14 @@ mod wire;
 use serde::Deserialize;
 
 pub use create::{CREATE, NewContribution};
+pub use created::{ContributionCreated, SubcontributionCreated};
+pub(crate) use created::{READ_STORED, StoredContribution, has_references};
 pub use creation_forms::CreationForms;
-pub use delete::{DELETE, delete, require_right_to_delete};
+pub(crate) use delete::delete_subcontribution;
+pub use delete::{DELETE, DELETE_ALL, delete, delete_all, require_right_to_delete};
 pub use edit::{ContributionEdit, EDIT, resize};
 pub(crate) use edit::{PEOPLE, SET_LENGTH, set_length};
+pub use edited::{ContributionEdited, MAY_STAY, SubcontributionEdited};
 pub(crate) use filter::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
@@ -27,7 +33,7 @@ pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_o
 
 use crate::Client;
 use indico_model::Place;
-use indico_model::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId};
+use indico_model::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId, TrackId};
 use indico_model::people::StoredPerson;
 use indico_model::time::{SignedDuration, Timestamp};
 
@@ -48,6 +54,8 @@ pub struct Contribution {
     pub place: Place,
     pub people: Vec<StoredPerson>,
     pub track: Option<String>,
+    /// Not in the export.
+    pub track_id: Option<TrackId>,
     pub kind: Option<String>,
     pub keywords: Vec<String>,
     pub code: String,

@@ -5,24 +5,25 @@ use indico_model::text::Format;
 use indico_model::time::SignedDuration;
 use indico_model::{Code, Error, Result};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::created::Made;
 use super::description::Description;
-use super::{ContributionEdit, CreationForms, list_from_export};
-use crate::form::{Edit, Fields, Form};
+use super::{ContributionEdit, CreationForms, SubcontributionCreated, SubcontributionEdited, list_from_export};
+use crate::form::{Edit, FieldEdits, Fields, Form};
 use crate::http::{Client, Route, Verb, Writer, confirm, only_new};
-use crate::people::{Directory, LOOK_UP, ListKind};
+use crate::people::{Directory, LOOK_UP, ListKind, described};
 
 const CREATE: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/subcontributions/");
 /// The same form as [`CREATE`], which unlike this dialog answers with the new id.
 pub(super) const EMPTY_FORM: Route =
     Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
-const EDIT: Route = Route::form(
+pub(super) const EDIT: Route = Route::form(
     "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}/edit?standalone=1",
     &["title", "description", "duration", "speakers"],
 );
 pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[EMPTY_FORM, CREATE, EDIT, super::LIST, LOOK_UP]);
-const PEOPLE: (&str, ListKind) = ("speakers", ListKind::Speakers);
+pub(super) const PEOPLE: (&str, ListKind) = ("speakers", ListKind::Speakers);
 
 /// The subcontributions of one contribution.
 pub struct SubcontributionForms<'a> {
@@ -55,8 +56,11 @@ impl SubcontributionForms<'_> {
         form.describe_in_markdown(new.description.as_ref())?;
         self.directory.fill(writer, &mut form, PEOPLE, &new.people).await?;
         let title = form.text("title");
-        let request = writer.write(target, format!("create subcontribution {title:?}")).fields(form.submission());
-        match request.json::<Created>().await {
+        let (event, contribution, made) = (self.event, self.contribution, Made::of(&form, PEOPLE.0)?);
+        let record = SubcontributionCreated { event, contribution, id: None, siblings: known.to_vec(), made };
+        let recording = writer.recording(&record);
+        let request = recording.write(target, format!("create subcontribution {title:?}")).fields(form.submission());
+        let id = match request.json::<Created>().await {
             Err(doubt) if doubt.code == Code::UnknownOutcome => {
                 let look = async {
                     let contributions = list_from_export(writer, self.event, true).await?.into_iter();
@@ -75,7 +79,9 @@ impl SubcontributionForms<'_> {
                 confirm(Err::<(), _>(doubt), look).await
             }
             created => created.map(|created| created.id),
-        }
+        }?;
+        recording.amend(&SubcontributionCreated { id: Some(id), ..record });
+        Ok(id)
     }
 
     pub async fn prepare(
@@ -89,21 +95,27 @@ impl SubcontributionForms<'_> {
         let (mut form, people) = self.directory.load(client, target, PEOPLE, &edit.people).await?;
         // Nothing but the form has the description.
         let description = Description::restore(&mut form, None);
-        form.edit(
-            format!("editing subcontribution {subcontribution}"),
-            |_| Ok(Value::Null),
-            |form| {
-                fill(form, edit, length)?;
-                description.change(form, edit.description.as_ref())?;
-                people.put(form)?;
-                if form.has_changes() && form.minutes("duration") == Some(0) {
-                    return Err(Error::invalid_input(
-                        "Indico saves a subcontribution only with a length. Give it one.",
-                    ));
-                }
-                description.guard(form, edit.drop_formatting)
-            },
-        )
+        let (list, had_no_length) = (people.recorder(), form.minutes("duration") == Some(0));
+        let edit = form.edit(format!("editing subcontribution {subcontribution}"), view, |form| {
+            fill(form, edit, length)?;
+            description.change(form, edit.description.as_ref())?;
+            people.put(form)?;
+            if form.has_changes() && form.minutes("duration") == Some(0) {
+                return Err(Error::invalid_input("Indico saves a subcontribution only with a length. Give it one."));
+            }
+            description.guard(form, edit.drop_formatting)
+        })?;
+        description.declare_losses(client, &edit);
+        if had_no_length && edit.has_changes() {
+            client.cannot_undo_part("A subcontribution that has no length keeps the one that it gets.");
+        }
+        let (event, contribution) = (self.event, self.contribution);
+        Ok(edit.recorded_as(move |mut fields: FieldEdits| {
+            if had_no_length {
+                fields.take("duration");
+            }
+            SubcontributionEdited { event, contribution, subcontribution, people: list.take(&mut fields), fields }
+        }))
     }
 
     /// No export has it.
@@ -116,4 +128,13 @@ impl SubcontributionForms<'_> {
 fn fill(form: &mut Fields, edit: &ContributionEdit, length: Option<SignedDuration>) -> Result<()> {
     form.set_given("title", edit.title.as_deref())?;
     length.map_or(Ok(()), |length| form.set_duration("duration", length))
+}
+
+pub(super) fn view(form: &Fields) -> Result<Value> {
+    Ok(json!({
+        "title": form.text("title"),
+        "description": Format::Markdown.read(form.text("description")),
+        "duration_minutes": form.minutes("duration"),
+        "persons": described(form, PEOPLE.0, PEOPLE.1)?,
+    }))
 }

@@ -1,7 +1,7 @@
 //! The two shapes in which Indico serialises a contribution.
 
 use indico_model::Place;
-use indico_model::ids::{ContributionId, PublicId, SessionBlockId, SessionId};
+use indico_model::ids::{ContributionId, PublicId, SessionBlockId, SessionId, TrackId};
 use indico_model::people::{AuthorType, StoredPerson};
 use indico_model::time::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -10,10 +10,10 @@ use super::{Contribution, CustomField, Subcontribution};
 use crate::export::ExportTime;
 
 #[derive(Deserialize)]
-struct Named<Id> {
-    id: Id,
+pub(super) struct Named<Id> {
+    pub id: Id,
     #[serde(alias = "name")]
-    title: String,
+    pub title: String,
 }
 
 /// A contribution's own JSON, which managers also get for all contributions at once.
@@ -32,7 +32,7 @@ pub(super) struct Full {
     room_name: Option<String>,
     address: Option<String>,
     persons: Vec<StoredPerson>,
-    track: Option<Named<u32>>,
+    track: Option<Named<TrackId>>,
     r#type: Option<Named<u32>>,
     keywords: Vec<String>,
     code: String,
@@ -59,6 +59,7 @@ impl From<Full> for Contribution {
                 address: contribution.address,
             },
             people: contribution.persons,
+            track_id: contribution.track.as_ref().map(|track| track.id),
             track: contribution.track.map(|track| track.title),
             kind: contribution.r#type.map(|kind| kind.title),
             keywords: contribution.keywords,
@@ -147,6 +148,7 @@ impl From<Exported> for Contribution {
             place: Place { venue_name: contribution.location, room_name: contribution.room, address: None },
             people: merge_roles(contribution.speakers, contribution.primaryauthors, contribution.coauthors),
             track: contribution.track,
+            track_id: None,
             kind: contribution.r#type,
             keywords: contribution.keywords,
             code: contribution.code,

@@ -12,8 +12,10 @@ use serde_json::{Value, json};
 
 use super::Rules;
 use super::list::ListEditor;
+use super::listed::Listed;
 use super::lookup::{Lookup, LookupCache};
 use super::person_link::{ListKind, PersonLink};
+use super::restore::ListRecorder;
 use crate::form::{Fields, Form};
 use crate::http::{Client, REQUESTS_PER_TOKEN, Target};
 
@@ -42,10 +44,11 @@ struct Findings {
 pub(crate) struct NewList {
     field: &'static str,
     kind: ListKind,
+    rules: Rules,
     edited: EditedLinks,
 }
 
-struct EditedLinks {
+pub(super) struct EditedLinks {
     /// As Indico takes them, which may differ from the form's even where the edit changes nothing.
     links: Vec<PersonLink>,
     is_changed: bool,
@@ -54,6 +57,13 @@ struct EditedLinks {
 impl NewList {
     pub fn is_changed(&self) -> bool {
         self.edited.is_changed
+    }
+
+    /// For the record of the save.
+    pub fn recorder(&self) -> ListRecorder {
+        let listed = self.edited.links.iter().map(|link| Listed::of(link, &self.rules));
+        let strangers = listed.filter(|listed| listed.person_id.is_none()).collect();
+        ListRecorder { field: self.field, rules: self.rules.clone(), strangers }
     }
 
     /// Comes after all other changes to the form.
@@ -123,7 +133,11 @@ impl Directory {
             edited =
                 self.edited(&self.lookup(client, &rules), &form.json::<Vec<PersonLink>>(field)?, kind, edit).await?;
         }
-        Ok((form, self.settle(field, kind, edited)))
+        let has_free_text = old.iter().any(|link| link.custom_affiliation().is_some());
+        if edited.is_changed && has_free_text && rules.only_predefined_affiliations && !rules.only_known_people {
+            client.cannot_undo_part("This site takes only predefined affiliations, so others cannot be put back.");
+        }
+        Ok((form, self.settle(field, kind, &rules, edited)))
     }
 
     /// Puts people into a creation form.
@@ -136,7 +150,7 @@ impl Directory {
     ) -> Result<()> {
         let (rules, old) = (Rules::of(form, field), form.json::<Vec<PersonLink>>(field)?);
         let edited = self.edited(&self.lookup(client, &rules), &old, kind, edit).await?;
-        self.settle(field, kind, edited).put(form)
+        self.settle(field, kind, &rules, edited).put(form)
     }
 
     /// Looks up the people of something that is yet to be created, and finds what Indico would refuse.
@@ -186,10 +200,22 @@ impl Directory {
         let found = found.await?.into_iter().zip(strangers).filter_map(|(link, person)| Some((person, link?)));
         let known = edit.named().filter_map(|person| Some((person, on_list(person)?.clone()))).chain(found).collect();
 
-        let mut links = match edit.is_given() {
+        let links = match edit.is_given() {
             true => ListEditor { links: old.to_vec(), kind, rules: lookup.rules, known }.edited(edit)?,
             false => old.to_vec(),
         };
+        self.conform(lookup, old, links, kind, edit).await
+    }
+
+    /// Makes a list obey the site's rules.
+    pub(super) async fn conform(
+        &self,
+        lookup: &Lookup<'_>,
+        old: &[PersonLink],
+        mut links: Vec<PersonLink>,
+        kind: ListKind,
+        edit: &PeopleEdit,
+    ) -> Result<EditedLinks> {
         let is_touched = links != old;
         if lookup.rules.only_predefined_affiliations && (is_touched || kind.must_be_sent()) {
             let custom = links.iter_mut().filter(|link| link.custom_affiliation().is_some());
@@ -263,17 +289,17 @@ impl Directory {
     }
 
     /// Those who are typed in now will be the event's people for the lists that follow.
-    fn settle(&self, field: &'static str, kind: ListKind, edited: EditedLinks) -> NewList {
+    pub(super) fn settle(&self, field: &'static str, kind: ListKind, rules: &Rules, edited: EditedLinks) -> NewList {
         for link in edited.links.iter().filter(|link| link.is_typed_in()) {
             match link.text("email") {
                 "" => self.cache.forget_name(link.text("first_name"), link.text("last_name")),
                 email => _ = self.findings().typed_in.entry(email.to_owned()).or_insert_with(|| link.clone()),
             }
         }
-        NewList { field, kind, edited }
+        NewList { field, kind, rules: rules.clone(), edited }
     }
 
-    fn lookup<'a>(&'a self, client: &'a Client, rules: &'a Rules) -> Lookup<'a> {
+    pub(super) fn lookup<'a>(&'a self, client: &'a Client, rules: &'a Rules) -> Lookup<'a> {
         Lookup { client, event: self.event, rules, cache: &self.cache, waited: false.into() }
     }
 

@@ -129,7 +129,7 @@ impl Lookup<'_> {
     }
 
     /// The event may have an account's holder under any of the account's addresses.
-    async fn holder(&self, event: EventId, email: &str) -> Result<Option<PersonLink>> {
+    pub async fn holder(&self, event: EventId, email: &str) -> Result<Option<PersonLink>> {
         let account = match self.holders(event, email).await? {
             Holders { event_person: Some(person), .. } => return Ok(Some(person.into_person())),
             Holders { user: Some(account), .. } => account,

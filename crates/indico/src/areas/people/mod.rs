@@ -3,17 +3,28 @@
 //! - `directory`: fills a form's list, with what one call has learnt
 //! - `lookup`: asks Indico who has an address or a name
 //! - `list`: applies an edit to a list
+//! - `listed`: an entry as records keep it
 //! - `person_link`: one entry of a list
+//! - `restore`: takes an edit of a list back
 //! - `rules`: what a site and an event allow
+//! - `unused`: people who are on no list
 
 mod directory;
 mod list;
+mod listed;
 mod lookup;
 mod person_link;
+mod restore;
 mod rules;
+mod unused;
 
 pub use directory::Directory;
+pub(crate) use directory::NewList;
 pub(crate) use list::described;
+pub(crate) use listed::{Listed, is_as_made, new_person_ids};
 pub use lookup::LOOK_UP;
 pub(crate) use person_link::ListKind;
+pub(crate) use restore::Restored;
+pub use restore::{ListEdits, MAY_STAY, RESTORE};
 pub use rules::Rules;
+pub(crate) use unused::{FORGET, forget};

@@ -24,14 +24,20 @@ impl ListKind {
     }
 }
 
-const SPEAKER: &str = "speaker";
-const SUBMITTER: &str = "submitter";
+pub(super) const SPEAKER: &str = "speaker";
+pub(super) const SUBMITTER: &str = "submitter";
 /// The keys that say who an entry is. Without `type`, it is someone typed in by hand.
 const IDENTITY: [&str; 4] = ["type", "person_id", "user_id", "email"];
 const DETAILS: [&str; 4] = ["first_name", "last_name", "title", "affiliation"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct PersonLink(Map<String, Value>);
+
+impl From<Map<String, Value>> for PersonLink {
+    fn from(keys: Map<String, Value>) -> Self {
+        Self(keys)
+    }
+}
 
 impl PersonLink {
     pub fn text(&self, key: &str) -> &str {
@@ -75,7 +81,7 @@ impl PersonLink {
         self.0.get("roles").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
     }
 
-    fn has_role(&self, role: &str) -> bool {
+    pub fn has_role(&self, role: &str) -> bool {
         self.roles().contains(&role)
     }
 

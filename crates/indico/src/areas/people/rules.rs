@@ -12,6 +12,8 @@ pub struct Rules {
     pub(super) only_known_people: bool,
     /// What a plugin asks of people who are typed in.
     pub(super) required: Vec<String>,
+    /// Otherwise Indico drops the author type of a newcomer.
+    pub(super) has_authors: bool,
     pub(super) may_search: bool,
     /// Releases before 3.3.7 have none, and need none.
     pub(super) search_token: Option<String>,
@@ -24,7 +26,9 @@ impl Rules {
         let plugin_has_affiliations =
             settings.get("extraParams").and_then(|extra| extra.get("disable_affiliations")) == Some(&true.into());
         let required = settings.get("requiredPersonFields").and_then(Value::as_array).into_iter().flatten();
+        let mut roles = settings.get("roles").and_then(Value::as_array).into_iter().flatten();
         Self {
+            has_authors: roles.any(|role| role.get("name").is_some_and(|name| name == "primary")),
             only_predefined_affiliations: is("allowCustomAffiliations", false.into()) && !plugin_has_affiliations,
             only_known_people: is("customPersonsMode", "never".into()),
             required: required.filter_map(Value::as_str).map(str::to_owned).collect(),

@@ -4,9 +4,9 @@ use indico_model::ids::{EventId, SessionId};
 use indico_model::{Changes, Result};
 use serde::Deserialize;
 
+use super::created::values_in;
 use super::edit::{FIELDS, view};
-use super::list::{in_list, list_page};
-use super::{LIST, Session, SessionEdit, list};
+use super::{LIST, Session, SessionCreated, SessionEdit, list};
 use crate::form::Form;
 use crate::http::{Client, Route, Writer, confirm, only_new};
 
@@ -15,15 +15,15 @@ pub const CREATE: Route = Route::form("event/{event}/manage/timetable/add-sessio
 
 impl SessionEdit {
     pub async fn prepare_new(&self, client: &Client, event: EventId) -> Result<NewSession> {
-        let (new, list_before) = tokio::try_join!(self.prepare_unlike_any(client, event), list_page(client, event))?;
-        Ok(NewSession { list_before, ..new })
+        let (new, before) = tokio::try_join!(self.prepare_unlike_any(client, event), list(client, event))?;
+        Ok(NewSession { before, ..new })
     }
 
     /// Spares reading the list first, for a title that no session of the event has.
     pub async fn prepare_unlike_any(&self, client: &Client, event: EventId) -> Result<NewSession> {
         let mut form = Form::load(client, CREATE.at(&[&event])).await?;
         self.fill(&mut form)?;
-        Ok(NewSession { event, form, list_before: String::new() })
+        Ok(NewSession { event, form, before: Vec::new() })
     }
 }
 
@@ -31,8 +31,8 @@ impl SessionEdit {
 pub struct NewSession {
     event: EventId,
     form: Form,
-    /// The page of the sessions so far, which is large and matters only if the reply is lost.
-    list_before: String,
+    /// The sessions so far, by which ours is told if the reply is lost.
+    before: Vec<Session>,
 }
 
 impl NewSession {
@@ -51,18 +51,21 @@ impl NewSession {
         }
 
         let title = self.form.text("title").to_owned();
-        let sent = self.form.submit::<Created>(writer, format!("creating the session {title:?}")).await;
-        if let Ok(created) = sent {
-            return Ok(created.session.id);
-        }
-        confirm(sent, async {
-            let before = in_list(&self.list_before)?;
-            let is_ours = |session: &Session| {
-                session.title.split_whitespace().eq(title.split_whitespace())
-                    && before.iter().all(|old| old.id != session.id)
-            };
-            only_new(list(writer, self.event).await?.into_iter().filter(is_ours).map(|session| session.id).collect())
-        })
-        .await
+        let has_title = |session: &Session| session.title.split_whitespace().eq(title.split_whitespace());
+        let namesakes = self.before.iter().filter(|session| has_title(session)).map(|session| session.id).collect();
+        let record = SessionCreated { event: self.event, id: None, namesakes, values: values_in(&self.form)? };
+        let recording = writer.recording(&record);
+        let id = match self.form.submit::<Created>(&recording, format!("creating the session {title:?}")).await {
+            Ok(created) => created.session.id,
+            sent => {
+                let look = async {
+                    let namesakes = list(writer, self.event).await?.into_iter().filter(has_title).map(|it| it.id);
+                    only_new(namesakes.filter(|id| !record.namesakes.contains(id)).collect())
+                };
+                confirm(sent, look).await?
+            }
+        };
+        recording.amend(&SessionCreated { id: Some(id), ..record });
+        Ok(id)
     }
 }

@@ -12,15 +12,7 @@ pub const LIST: Route = Route::get("event/{event}/manage/sessions/");
 
 /// Every session, also those without a block. For managers only.
 pub async fn list(client: &Client, event: EventId) -> Result<Vec<Session>> {
-    in_list(&list_page(client, event).await?)
-}
-
-pub(super) async fn list_page(client: &Client, event: EventId) -> Result<String> {
-    client.read(LIST.at(&[&event])).page().await
-}
-
-pub(super) fn in_list(markup: &str) -> Result<Vec<Session>> {
-    let page = Html::parse_document(markup);
+    let page = Html::parse_document(&client.read(LIST.at(&[&event])).page().await?);
     let sessions = select(page.root_element(), "tr.session-row").into_iter().map(in_row).collect::<Option<_>>();
     sessions.ok_or_else(|| Error::unsupported("This Indico's list of sessions has a layout that we do not know."))
 }

@@ -1,6 +1,7 @@
 //! Sessions: the themes that blocks and contributions belong to.
 
 mod create;
+mod created;
 mod delete;
 mod edit;
 mod list;
@@ -10,7 +11,10 @@ use indico_model::ids::{EventId, SessionId};
 use indico_model::{Cause, Error, IdKind, ProtectionMode};
 
 pub use create::{CREATE, NewSession};
+pub use created::SessionCreated;
+pub(crate) use created::{READ_STORED, count_blocks};
 pub use delete::{DELETE, delete};
+pub(crate) use delete::{DELETE_ALL, delete_all};
 pub use edit::{EDIT, SessionEdit, SessionEdited, contribution_length};
 pub use list::{LIST, list};
 pub use timetable_page::{SessionTraits, UNSCHEDULED, unscheduled};

@@ -1,0 +1,193 @@
+//! The records of new contributions and subcontributions, and whether their own fields are still as we made them.
+
+use futures::future::try_join_all;
+use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use indico_model::text::Format;
+use indico_model::time::Timestamp;
+use indico_model::{Code, Place, Result, if_allowed};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::{CustomField, READ, edit, subcontribution_forms};
+use crate::form::{Fields, Form};
+use crate::http::{Client, Route, Verb};
+use crate::people::{self, Listed};
+use crate::undo::changed_since;
+
+const READ_SOME: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/contributions.json");
+pub(crate) const READ_STORED: Route = Route::group(&[READ_SOME, READ, edit::EDIT, subcontribution_forms::EDIT]);
+
+/// What we put into a creation form. The other fields of what we make are empty.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Made {
+    pub title: String,
+    description: String,
+    minutes: Option<i64>,
+    /// `None` if it is inherited.
+    place: Option<Place>,
+    pub people: Vec<Listed>,
+}
+
+impl Made {
+    pub(super) fn of(form: &Fields, people_field: &str) -> Result<Self> {
+        Ok(Self {
+            title: form.text("title").to_owned(),
+            description: form.text("description").to_owned(),
+            minutes: form.minutes("duration"),
+            place: form.place_of_its_own()?,
+            people: Listed::all_in(form, people_field)?,
+        })
+    }
+
+    /// `others` are further fields that differ, or do not.
+    fn require_same(&self, thing: &str, now: &Self, has_same_people: bool, others: Vec<(String, Value)>) -> Result<()> {
+        let parts = |place: &Option<Place>| {
+            let place = place.clone()?;
+            Some([place.venue_name, place.room_name, place.address].map(Option::unwrap_or_default))
+        };
+        let own = [
+            ("title", self.title != now.title, json!(now.title)),
+            (
+                "description",
+                self.description.trim().lines().ne(now.description.trim().lines()),
+                json!(Format::Markdown.read(&now.description)),
+            ),
+            ("duration_minutes", now.minutes.is_some() && self.minutes != now.minutes, json!(now.minutes)),
+            ("The place", parts(&self.place) != parts(&now.place), json!(now.place)),
+            ("persons", !has_same_people, now.people.iter().map(Listed::name).collect()),
+        ];
+        let own = own.into_iter().filter(|(_, differs, _)| *differs).map(|(field, _, now)| (field.to_owned(), now));
+        let is_filled = |(_, value): &(String, Value)| ![json!(null), json!(""), json!([])].contains(value);
+        let mut changed = own.chain(others.into_iter().filter(is_filled));
+        changed.next().map_or(Ok(()), |(field, now)| Err(changed_since(thing, &field, now)))
+    }
+}
+
+/// It is reversed by the area `reversals`, which knows all that may hang on a contribution.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ContributionCreated {
+    pub(crate) event: EventId,
+    /// `None` until Indico has told it.
+    pub id: Option<ContributionId>,
+    /// Those that had its title already.
+    pub(crate) namesakes: Vec<ContributionId>,
+    /// The one that it is put into next, without a slot.
+    pub(super) session: Option<SessionId>,
+    pub(crate) made: Made,
+}
+
+impl ContributionCreated {
+    /// For a creation form that is filled.
+    pub(crate) fn of(event: EventId, form: &Fields, namesakes: Vec<ContributionId>) -> Result<Self> {
+        Ok(Self { event, id: None, namesakes, session: None, made: Made::of(form, edit::PEOPLE.0)? })
+    }
+
+    /// Its length, slot and session count only if `is_unplaced`.
+    pub(crate) fn require_unchanged(&self, thing: &str, now: &StoredContribution, is_unplaced: bool) -> Result<()> {
+        let made = Made {
+            title: now.title.clone(),
+            description: now.description.clone(),
+            minutes: is_unplaced.then_some(now.duration as i64 / 60),
+            place: (!now.inherit_location).then(|| now.place.clone()),
+            people: now.people(),
+        };
+        let session = now.session_id().filter(|session| Some(*session) != self.session);
+        let placement = [("start", json!(now.start_dt)), ("session_id", json!(session))];
+        let others = [
+            ("track", json!(now.track.as_ref().map(|track| &track.title))),
+            ("type", json!(now.r#type.as_ref().map(|kind| &kind.title))),
+            ("keywords", json!(now.keywords)),
+            ("code", json!(now.code)),
+            ("board_number", json!(now.board_number)),
+        ];
+        let others = others.into_iter().chain(placement.into_iter().filter(|_| is_unplaced));
+        let custom = now.custom_fields.iter().map(|field| (format!("{:?}", field.name), field.value.clone()));
+        let others = others.map(|(field, now)| (field.to_owned(), now)).chain(custom).collect();
+        let has_same_people = people::is_as_made(&self.made.people, &made.people, Listed::as_in_json);
+        self.made.require_same(thing, &made, has_same_people, others)
+    }
+}
+
+/// A contribution's JSON, with the details that only its managers get.
+#[derive(Deserialize)]
+pub(crate) struct StoredContribution {
+    pub id: ContributionId,
+    pub title: String,
+    description: String,
+    start_dt: Option<Timestamp>,
+    /// Seconds.
+    duration: f64,
+    session: Option<super::wire::Named<SessionId>>,
+    inherit_location: bool,
+    #[serde(flatten)]
+    place: Place,
+    persons: Vec<Map<String, Value>>,
+    track: Option<super::wire::Named<u32>>,
+    r#type: Option<super::wire::Named<u32>>,
+    keywords: Vec<String>,
+    code: String,
+    board_number: String,
+    custom_fields: Vec<CustomField>,
+}
+
+impl StoredContribution {
+    /// Those of `ids` that exist. The event's managers need one request for them all.
+    pub async fn read_all(client: &Client, event: EventId, ids: &[ContributionId]) -> Result<Vec<Self>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let request = client.read(READ_SOME.at(&[&event])).fields(super::delete::id_fields(ids));
+        if let Some(all) = if_allowed(request.json().await)? {
+            return Ok(all);
+        }
+        let read = async |id: &ContributionId| unless_gone(client.read(READ.at(&[&event, id])).json::<Self>().await);
+        Ok(try_join_all(ids.iter().map(read).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
+    }
+
+    pub fn session_id(&self) -> Option<SessionId> {
+        self.session.as_ref().map(|session| session.id)
+    }
+
+    pub fn people(&self) -> Vec<Listed> {
+        self.persons.iter().cloned().map(Listed::in_json).collect()
+    }
+}
+
+/// Whether a contribution has external ids, which its JSON does not tell.
+pub(crate) async fn has_references(client: &Client, event: EventId, contribution: ContributionId) -> Result<bool> {
+    let form = Form::load(client, edit::EDIT.at(&[&event, &contribution])).await?;
+    Ok(!form.json::<Vec<Value>>("references")?.is_empty())
+}
+
+fn unless_gone<T>(read: Result<T>) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// It is reversed by the area `reversals`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SubcontributionCreated {
+    pub(crate) event: EventId,
+    pub(crate) contribution: ContributionId,
+    /// `None` until Indico has told it.
+    pub(crate) id: Option<SubcontributionId>,
+    /// Those that the contribution had already.
+    pub(crate) siblings: Vec<SubcontributionId>,
+    pub(crate) made: Made,
+}
+
+impl SubcontributionCreated {
+    /// Its people, or `None` if it is gone. It is a conflict if any of its fields has been changed.
+    pub(crate) async fn if_unchanged(&self, client: &Client, id: SubcontributionId) -> Result<Option<Vec<Listed>>> {
+        let target = subcontribution_forms::EDIT.at(&[&self.event, &self.contribution, &id]);
+        let Some(form) = unless_gone(Form::load(client, target).await)? else { return Ok(None) };
+        let now = Made::of(&form, subcontribution_forms::PEOPLE.0)?;
+        let others = [("code", json!(form.text("code"))), ("references", form.json("references")?)];
+        let others = others.map(|(field, now)| (field.to_owned(), now)).into();
+        let has_same_people = people::is_as_made(&self.made.people, &now.people, Listed::clone);
+        self.made.require_same(&format!("subcontribution {id} {:?}", now.title), &now, has_same_people, others)?;
+        Ok(Some(now.people))
+    }
+}

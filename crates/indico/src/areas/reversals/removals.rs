@@ -1,0 +1,255 @@
+//! Deleting the contributions, subcontributions and sessions that a change made, if nobody has touched them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures::future::try_join_all;
+use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use indico_model::{Changes, Error, Result};
+use serde_json::json;
+
+use super::unconfirmed::{Sought, ids_of};
+use super::{ATTACHED, Attached, attached_to};
+use crate::Owner;
+use crate::contributions::{self, ContributionCreated, StoredContribution, SubcontributionCreated};
+use crate::http::{Client, Route, Writer};
+use crate::people::{self, Listed};
+use crate::sessions::{self, SessionCreated};
+use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict};
+
+pub const REMOVE: Route = Route::group(&[
+    Route::group(&[ATTACHED, contributions::LIST, contributions::DELETE_ALL, people::FORGET]),
+    Route::group(&[sessions::LIST, sessions::READ_STORED, sessions::DELETE_ALL]),
+]);
+
+/// What a change made and Indico still has, as we left it.
+#[derive(Default)]
+pub struct Removals {
+    things: Vec<Thing>,
+}
+
+struct Thing {
+    owner: Owner,
+    title: String,
+    /// The addresses of those to whom we gave the right to submit.
+    submitters: Vec<String>,
+    /// The event persons that were made for it.
+    new_persons: Vec<u64>,
+    /// What it has gained that is no [`Attached`].
+    additions: Vec<String>,
+}
+
+impl Thing {
+    fn new(owner: Owner, title: &str, [made, now]: [&[Listed]; 2]) -> Self {
+        let may_submit = |now: &&Listed| made.iter().any(|made| made.may_submit() && made.is_same_person(now));
+        Self {
+            owner,
+            title: title.to_owned(),
+            submitters: now.iter().filter(may_submit).map(|listed| listed.email.clone()).collect(),
+            new_persons: people::new_person_ids(made, now).collect(),
+            additions: Vec::new(),
+        }
+    }
+
+    fn name(&self) -> String {
+        match self.owner {
+            Owner::Event(event) => format!("event {event}"),
+            Owner::Session(_, id) => format!("session {id} {:?}", self.title),
+            Owner::Contribution(_, id) => format!("talk {id} {:?}", self.title),
+            Owner::Subcontribution(.., id) => format!("subcontribution {id} {:?}", self.title),
+        }
+    }
+}
+
+impl Removals {
+    /// Gives `conflict` for any later work. A caller who looks after the timetable says which older contributions are
+    /// `leaving` the new sessions, and checks the lengths, slots, sessions and blocks itself.
+    pub async fn check(undoing: &Undoing, leaving: Option<&[ContributionId]>) -> Result<Self> {
+        let client = &undoing.client;
+        let checked = Box::pin(async {
+            let (talks, parts, sessions) = (undoing.records()?, undoing.records()?, undoing.records()?);
+            let (mut things, parts) =
+                tokio::try_join!(new_talks(client, &talks, leaving.is_none()), new_parts(client, &parts))?;
+            things.extend(parts);
+            let going: Vec<_> = Self::ids(&things).chain(leaving.into_iter().flatten().copied()).collect();
+            things.extend(new_sessions(client, &sessions, &going, leaving.is_none()).await?);
+            let removals = Self { things };
+            removals.require_nothing_added(client).await?;
+            Ok(removals)
+        });
+        checked.await.map_err(|error| as_conflict("what this change made", error))
+    }
+
+    async fn require_nothing_added(&self, client: &Client) -> Result<()> {
+        let Some(event) = self.event() else { return Ok(()) };
+        let owners: Vec<_> = self.things.iter().map(|thing| thing.owner).collect();
+        let mut all = attached_to(client, event, &owners).await?;
+        let check = |thing: &Thing| {
+            let Attached { material, subcontributions, submitters, others } =
+                all.remove(&thing.owner).unwrap_or_default();
+            let is_ours = |id| owners.iter().any(|it| matches!(it, Owner::Subcontribution(.., ours) if *ours == id));
+            let parts = subcontributions.into_iter().filter(|(id, _)| !is_ours(*id));
+            // An account is listed under its main address, which need not be the one that its person has.
+            let (ours, mut strangers): (Vec<_>, Vec<_>) = submitters
+                .into_iter()
+                .partition(|it| it.email.as_ref().is_some_and(|it| thing.submitters.contains(it)));
+            if strangers.iter().all(|it| it.user_id().is_some())
+                && ours.len() + strangers.len() <= thing.submitters.len()
+            {
+                strangers.clear();
+            }
+            let additions = (material.iter().map(|title| format!("the material {title:?}")))
+                .chain(parts.map(|(_, title)| format!("the subcontribution {title:?}")))
+                .chain(strangers.iter().map(|principal| format!("rights for {}", principal.name)))
+                .chain(others)
+                .chain(thing.additions.clone());
+            added_under(thing.name(), additions.collect()).err()
+        };
+        let conflicts = self.things.iter().filter_map(check).take(10);
+        conflicts.reduce(|all, next| all.and(next.message)).map_or(Ok(()), Err)
+    }
+
+    fn event(&self) -> Option<EventId> {
+        self.things.first().map(|thing| thing.owner.event())
+    }
+
+    fn ids(things: &[Thing]) -> impl Iterator<Item = ContributionId> {
+        things.iter().filter_map(|thing| if let Owner::Contribution(_, id) = thing.owner { Some(id) } else { None })
+    }
+
+    pub fn contributions(&self) -> Vec<ContributionId> {
+        Self::ids(&self.things).collect()
+    }
+
+    pub fn sessions(&self) -> Vec<SessionId> {
+        let id = |thing: &Thing| if let Owner::Session(_, id) = thing.owner { Some(id) } else { None };
+        self.things.iter().filter_map(id).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.things.is_empty()
+    }
+
+    pub fn changes(&self) -> Vec<(String, Changes)> {
+        self.things.iter().map(|thing| (thing.name(), Changes::removing(json!({"title": thing.title})))).collect()
+    }
+
+    /// Deletes the contributions with their slots, the subcontributions, and the event persons that only they had.
+    pub async fn delete_contributions(&self, writer: &Writer) -> Result<()> {
+        let (Some(event), talks) = (self.event(), self.contributions()) else { return Ok(()) };
+        contributions::delete_all(writer, event, &talks).await?;
+        for thing in &self.things {
+            if let Owner::Subcontribution(_, talk, id) = thing.owner
+                && !talks.contains(&talk)
+            {
+                contributions::delete_subcontribution(writer, event, talk, id).await?;
+            }
+        }
+        people::forget(writer, event, self.things.iter().flat_map(|it| it.new_persons.clone()).collect()).await;
+        Ok(())
+    }
+
+    /// Their blocks and breaks go too, and in a meeting the contributions in those blocks.
+    pub async fn delete_sessions(&self, writer: &Writer) -> Result<()> {
+        let Some(event) = self.event() else { return Ok(()) };
+        sessions::delete_all(writer, event, &self.sessions()).await
+    }
+}
+
+async fn new_talks(client: &Client, records: &[ContributionCreated], are_unplaced: bool) -> Result<Vec<Thing>> {
+    let Some(event) = records.first().map(|record| record.event) else { return Ok(Vec::new()) };
+    let present = match records.iter().any(|record| record.id.is_none()) {
+        true => contributions::list(client, event).await?.into_iter().map(|it| (it.id, it.title)).collect(),
+        false => Vec::new(),
+    };
+    let sought = records.iter().map(|it| Sought { id: it.id, title: &it.made.title, older: &it.namesakes });
+    let ids = ids_of(&sought.collect::<Vec<_>>(), present)?;
+    let stored = StoredContribution::read_all(client, event, &Vec::from_iter(ids.iter().flatten().copied())).await?;
+    let stored: BTreeMap<_, _> = stored.into_iter().map(|talk| (talk.id, talk)).collect();
+    let check = |(record, now): (&ContributionCreated, &StoredContribution)| {
+        let thing = Thing::new(Owner::Contribution(event, now.id), &now.title, [&record.made.people, &now.people()]);
+        record.require_unchanged(&thing.name(), now, are_unplaced).map(|()| thing)
+    };
+    records.iter().zip(ids).filter_map(|(record, id)| Some((record, stored.get(&id?)?))).map(check).collect()
+}
+
+async fn new_parts(client: &Client, records: &[SubcontributionCreated]) -> Result<Vec<Thing>> {
+    let mut found = Vec::<(&SubcontributionCreated, SubcontributionId)>::new();
+    for (event, talk) in records.iter().map(|it| (it.event, it.contribution)).collect::<BTreeSet<_>>() {
+        let records: Vec<_> = records.iter().filter(|record| record.contribution == talk).collect();
+        let is_unconfirmed = records.iter().any(|record| record.id.is_none());
+        let present = match is_unconfirmed && !StoredContribution::read_all(client, event, &[talk]).await?.is_empty() {
+            true => contributions::subcontributions_of(client, event, talk, None).await?,
+            false => Vec::new(),
+        };
+        let sought = records.iter().map(|it| Sought { id: it.id, title: &it.made.title, older: &it.siblings });
+        let ids = ids_of(&sought.collect::<Vec<_>>(), present.into_iter().map(|it| (it.id, it.title)).collect())?;
+        found.extend(records.into_iter().zip(ids).filter_map(|(record, id)| Some((record, id?))));
+    }
+    let check = async |(record, id): (&SubcontributionCreated, SubcontributionId)| {
+        let (owner, made) = (Owner::Subcontribution(record.event, record.contribution, id), &record.made);
+        let now = record.if_unchanged(client, id).await?;
+        Ok::<_, Error>(now.map(|now| Thing::new(owner, &made.title, [&made.people, &now])))
+    };
+    Ok(try_join_all(found.into_iter().map(check).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
+}
+
+/// `going` are the contributions that the undo deletes or moves.
+async fn new_sessions(
+    client: &Client,
+    records: &[SessionCreated],
+    going: &[ContributionId],
+    have_no_blocks: bool,
+) -> Result<Vec<Thing>> {
+    let Some(event) = records.first().map(|record| record.event) else { return Ok(Vec::new()) };
+    let (present, mut talks) = tokio::try_join!(sessions::list(client, event), contributions::list(client, event))?;
+    let sought = records.iter().map(|it| Sought { id: it.id, title: it.title(), older: &it.namesakes });
+    let ids = ids_of(&sought.collect::<Vec<_>>(), present.iter().map(|it| (it.id, it.title.clone())).collect())?;
+    // On older releases the list names a contribution's session, but has no id for it.
+    let is_ours = |title: &String| records.iter().any(|record| record.title() == title);
+    talks.retain(|talk| !going.contains(&talk.id) && talk.session_title.as_ref().is_some_and(is_ours));
+    let members = StoredContribution::read_all(client, event, &Vec::from_iter(talks.iter().map(|it| it.id))).await?;
+
+    let check = async |record: &SessionCreated, id: SessionId| {
+        let mut thing = Thing::new(Owner::Session(event, id), record.title(), [&[], &[]]);
+        record.require_unchanged(client, &thing.name(), id).await?;
+        let members = members.iter().filter(|talk| talk.session_id() == Some(id));
+        thing.additions.extend(members.map(|talk| format!("the talk {:?}", talk.title)));
+        if have_no_blocks && sessions::count_blocks(client, event, id).await? > 0 {
+            thing.additions.push("a block".to_owned());
+        }
+        Ok::<_, Error>(thing)
+    };
+    let ids = ids.into_iter().map(|id| id.filter(|id| present.iter().any(|session| session.id == *id)));
+    try_join_all(records.iter().zip(ids).filter_map(|(record, id)| Some(check(record, id?))).collect::<Vec<_>>()).await
+}
+
+/// For a change that makes one thing, outside the timetable.
+async fn removing(undoing: &Undoing) -> Result<Reversal> {
+    let removals = Removals::check(undoing, None).await?;
+    if removals.is_empty() {
+        return Ok(Reversal::default());
+    }
+    Ok(Reversal::new(removals.changes(), async move |writer| {
+        removals.delete_contributions(&writer).await?;
+        removals.delete_sessions(&writer).await
+    }))
+}
+
+macro_rules! removed_together {
+    ($($record:ty: $kind:literal,)*) => {$(
+        impl Record for $record {
+            const KIND: &'static str = $kind;
+            const ROUTES: Route = REMOVE;
+
+            async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
+                removing(undoing).await
+            }
+        }
+    )*};
+}
+
+removed_together! {
+    ContributionCreated: "contribution_created",
+    SubcontributionCreated: "subcontribution_created",
+    SessionCreated: "session_created",
+}
