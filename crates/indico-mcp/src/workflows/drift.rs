@@ -2,13 +2,14 @@
 //! new days, the entries after the change end up an hour off, and we put them back on their local times.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use indico::events::{self, Dates, DatesForm};
 use indico::timetable::{Entry, Timetable};
 use indico::{Route, Writer};
 use indico_model::ids::{EntryId, EventId};
 use indico_model::text::comma_list;
-use indico_model::time::{SignedDuration, Timestamp};
+use indico_model::time::{LocalTime, SignedDuration, Timestamp};
 use indico_model::{Cause, Code, Error, Result};
 
 use super::timetable;
@@ -18,11 +19,23 @@ pub const ROUTES: Route = Route::group(&[events::DATES, timetable::MOVE]);
 /// Each step of a repair names its result outright, so it may be repeated.
 const ATTEMPTS: usize = 3;
 
+/// How much later than it should an event may end until its entries are put right.
+pub const SPARE_HOURS: Range<i64> = 2..6;
+
 pub struct Drift {
-    from: Dates,
     to: Dates,
-    /// By how much Indico moves everything.
-    shift: SignedDuration,
+    goal: Goal,
+}
+
+/// Where the entries belong.
+enum Goal {
+    /// On the local times that they had.
+    Kept {
+        from: Dates,
+        /// By how much Indico moves everything.
+        shift: SignedDuration,
+    },
+    Given(HashMap<EntryId, LocalTime>),
 }
 
 impl Drift {
@@ -38,15 +51,26 @@ impl Drift {
         let has_clock_change =
             from.timezone.changes_between(old_start, old_end) || to.timezone.changes_between(start, end);
         Ok((has_clock_change && Self::is_possible(from, to)).then(|| Self {
-            from: from.clone(),
             to: to.clone(),
-            shift: start.duration_since(old_start),
+            goal: Goal::Kept { from: from.clone(), shift: start.duration_since(old_start) },
         }))
     }
 
-    /// Where an entry that started at `original` belongs.
-    fn wanted_start(&self, entry: &Entry, original: Timestamp) -> Result<Timestamp> {
-        let local = self.from.timezone.local(original).shifted(self.to.start.since(self.from.start));
+    /// For entries whose starts are known. The zone must agree with the site.
+    pub fn back_to(to: Dates, starts: HashMap<EntryId, LocalTime>) -> Self {
+        Self { to, goal: Goal::Given(starts) }
+    }
+
+    /// Where an entry belongs, before or after Indico has shifted it.
+    fn wanted_start(&self, entry: &Entry, is_shifted: bool) -> Result<Timestamp> {
+        let (from, shift) = match &self.goal {
+            Goal::Kept { from, shift } => (from, if is_shifted { *shift } else { SignedDuration::ZERO }),
+            Goal::Given(starts) => {
+                return Ok(starts.get(&entry.id).map_or(entry.start, |it| self.to.timezone.stored(*it)));
+            }
+        };
+        let original = entry.start.checked_sub(shift).unwrap_or(entry.start);
+        let local = from.timezone.local(original).shifted(self.to.start.since(from.start));
         self.to
             .timezone
             .instant(local)
@@ -57,7 +81,7 @@ impl Drift {
     pub fn check(&self, original: &Timetable) -> Result<()> {
         let (_, end) = self.to.checked()?;
         for entry in &original.entries {
-            if end.duration_since(self.wanted_start(entry, entry.start)?) < entry.end.duration_since(entry.start) {
+            if end.duration_since(self.wanted_start(entry, false)?) < entry.end.duration_since(entry.start) {
                 return Err(Error::invalid_input(format!(
                     "end: {:?} would not be over by {}.",
                     entry.shown_title(),
@@ -68,10 +92,40 @@ impl Drift {
         Ok(())
     }
 
+    /// The entries that the way back cannot put right: it sets only starts, and sets them by the wall clock.
+    pub fn one_way<'a>(&self, original: &'a Timetable) -> impl Iterator<Item = &'a Entry> {
+        let wanted_end = |entry: &Entry| {
+            self.wanted_start(entry, false).ok()?.checked_add(entry.end.duration_since(entry.start)).ok()
+        };
+        original.entries.iter().filter(move |entry| {
+            let [first, last] = original.zone.readings(original.zone.local(entry.start));
+            let mut contents = original.entries.iter().filter(|it| it.parent == Some(entry.id));
+            first != last || contents.any(|it| wanted_end(it) > wanted_end(entry))
+        })
+    }
+
+    /// Moves the event with its timetable, repairs that, and gives its dates.
+    pub async fn move_event(&self, writer: &Writer, event: EventId, mut form: DatesForm) -> Result<DatesForm> {
+        writer.require_uncancelled()?;
+        let writer = &writer.uncancellable();
+        if let Err(error) = form.save(writer, &self.with_room_to_spare(), true).await {
+            if !is_out_of_reach(&error) {
+                return Err(error);
+            }
+            // The save may have arrived although its answer, or that of its read-back, did not.
+            match DatesForm::load(writer, event).await.and_then(|form| form.dates()) {
+                Ok(now) if (now.start, &now.timezone) == (self.to.start, &self.to.timezone) => {}
+                Ok(_) => return Err(error),
+                Err(_) => return Err(unrepaired(error, event)),
+            }
+        }
+        self.repair(writer, event).await
+    }
+
     /// The new dates, ending late enough for Indico to accept the drifted entries.
-    pub fn with_room_to_spare(&self) -> Dates {
+    fn with_room_to_spare(&self) -> Dates {
         let later = |hours| self.to.end.shifted(SignedDuration::from_hours(hours));
-        let end = (2..6).map(later).find(|end| self.to.timezone.instant(*end).is_ok());
+        let end = SPARE_HOURS.map(later).find(|end| self.to.timezone.instant(*end).is_ok());
         Dates { end: end.unwrap_or(self.to.end), ..self.to.clone() }
     }
 
@@ -107,7 +161,7 @@ impl Drift {
     fn corrections(&self, shifted: Timetable) -> Result<Starts> {
         let (mut errors, mut starts) = (HashMap::new(), Vec::new());
         for entry in shifted.entries {
-            let wanted = self.wanted_start(&entry, entry.start.checked_sub(self.shift).unwrap_or(entry.start))?;
+            let wanted = self.wanted_start(&entry, true)?;
             let error = wanted.duration_since(entry.start);
             errors.insert(entry.id, error);
             // A block takes its contents along.
@@ -133,11 +187,11 @@ impl Drift {
 type Starts = Vec<(EntryId, Timestamp)>;
 
 /// Whether Indico was out of reach, so that the request may have arrived and another may succeed.
-pub fn is_out_of_reach(error: &Error) -> bool {
+fn is_out_of_reach(error: &Error) -> bool {
     matches!(error.code, Code::Unavailable | Code::UnknownOutcome)
 }
 
-pub fn unrepaired(error: Error, event: EventId) -> Error {
+fn unrepaired(error: Error, event: EventId) -> Error {
     error
         .and(format_args!("Entries of event {event} after the clock change may be an hour off."))
         .because(Cause::TimetableDrifted)

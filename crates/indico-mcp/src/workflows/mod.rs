@@ -5,6 +5,7 @@ pub mod cloning;
 pub mod contribution_edit;
 pub mod contribution_lists;
 pub mod drift;
+pub mod event_creation;
 pub mod event_dates;
 pub mod event_search;
 pub mod event_update;

@@ -15,8 +15,8 @@ cases! {
                 "category_id": "$category", "title": "Field trip", "description": "Bring *boots*.",
                 "start": "2036-06-02T09:00", "end": "2036-06-02T17:00", "timezone": "Europe/Zurich",
             }))
-            .stores("events.events where category_id = $category and title = 'Field trip'")
-            .stores("events.events where category_id = $category and description like '%boots%'")
+            .stores("events.events where category_id = $category and title = 'Field trip' and not is_deleted")
+            .stores("events.events where category_id = $category and description like '%boots%' and not is_deleted")
             .needs_field("title"),
         update_event: Case::on("bare_scene", json!({"event_id": "$event", "room_name": "Shed", "title": "Moss days"}))
             .stores("events.events where id = $event and room_name = 'Shed'")
@@ -34,8 +34,8 @@ cases! {
         clone_event: Case::on("copying_scene", json!({
                 "event_id": "$event", "start": "2036-05-12T09:00", "category_id": "$open_category", "include": ["files"],
             }))
-            .stores("events.events where cloned_from_id = $event")
-            .together_with("events.events where category_id = $open_category and protection_mode = 2"),
+            .stores("events.events where cloned_from_id = $event and not is_deleted")
+            .together_with("events.events where category_id = $open_category and protection_mode = 2 and not is_deleted"),
         delete_event: Case::on("bare_scene", json!({"event_id": "$event", "confirm_title": "$title"}))
             .stores("events.events where id = $event and is_deleted"),
     }

@@ -2,7 +2,7 @@ use indico_model::ProtectionMode;
 use indico_model::events::CloneExtra;
 use indico_model::time::{Day, Frequency, LocalTime, Zone};
 
-use super::create_event::MAILS_MANAGERS;
+use super::create_event::{EFFECTS, MAIL_STAYS, MAILS_MANAGERS};
 use crate::tools::common::recurrence::recurrence;
 use crate::tools::common::rows::EventRow;
 use crate::tools::prelude::*;
@@ -11,8 +11,7 @@ use crate::workflows::cloning::{self, CloneRequest, Cloning, PlannedCopy};
 pub fn tool() -> Tool {
     let description = "Copy an event with its programme, chairs and access list to a new start, once or as a series. \
         The copy is never more open than the original. Indico may mail the category's managers.";
-    let effects = Effects { mails: Mails::Sometimes, ..Effects::ADDS };
-    Tool::write("clone_event", effects, description, prepare).routes(&[cloning::ROUTES])
+    Tool::write("clone_event", EFFECTS, description, prepare).routes(&[cloning::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -56,6 +55,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Cloning> {
         category: given.category_id,
         extras: given.include.unwrap_or_default(),
     };
+    call.client().cannot_undo_part(MAIL_STAYS);
     request.prepare(call.client(), given.event_id).await
 }
 

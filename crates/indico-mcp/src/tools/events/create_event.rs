@@ -5,15 +5,19 @@ use indico_model::{EventType, Place, ProtectionMode, Title};
 
 use crate::tools::common::rows::EventRow;
 use crate::tools::prelude::*;
+use crate::workflows::event_creation;
 
 pub const MAILS_MANAGERS: &str =
     "Indico mails the category's managers about a new event, if the category is set up to.";
 
+pub const MAIL_STAYS: &str = "Any mail that the category is set up to send about a new event stays.";
+pub const EFFECTS: Effects =
+    Effects { mails: Mails::Sometimes, undo: Undo::Except("The category's mail about a new event"), ..Effects::ADDS };
+
 pub fn tool() -> Tool {
     let description = "Create a meeting, conference or lecture. A conference's programme stays a draft until \
         update_event publishes it. Indico may mail the category's managers.";
-    let effects = Effects { mails: Mails::Sometimes, ..Effects::ADDS };
-    Tool::write("create_event", effects, description, prepare).routes(&[events::CREATE])
+    Tool::write("create_event", EFFECTS, description, prepare).routes(&[events::CREATE, event_creation::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -62,6 +66,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<NewEvent> {
         description: given.description,
         chairs: given.persons,
     };
+    if given.listed {
+        call.client().cannot_undo_part(MAIL_STAYS);
+    }
     basics.prepare(call.client()).await
 }
 
@@ -75,7 +82,7 @@ impl Change for NewEvent {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let events = self.create(writer).await?;
+        let events = event_creation::create(self, writer).await?;
         let first = events.first().ok_or_else(|| Error::unknown_outcome("Indico shows no new event."))?;
         let series = if events.len() > 1 { events.as_slice() } else { &[] };
         Ok(Receipt::new(Created {

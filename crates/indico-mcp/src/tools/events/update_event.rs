@@ -12,7 +12,9 @@ use crate::workflows::event_update::{self, EventUpdate};
 pub fn tool() -> Tool {
     let description = "Change an event; what is not given stays. A new start alone keeps the length. persons are its \
         chairs or lecturers.";
-    Tool::write("update_event", Effects::EDITS, description, prepare).routes(&[event_update::ROUTES])
+    let undo = Undo::Except("The time or length of an entry that lies at a clock change");
+    Tool::write("update_event", Effects { undo, ..Effects::EDITS }, description, prepare)
+        .routes(&[event_update::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]

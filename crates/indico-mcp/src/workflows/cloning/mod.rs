@@ -2,7 +2,7 @@
 
 mod destination;
 
-use indico::events::{self, CloneItems, Dates, Event, clocks};
+use indico::events::{self, CloneItems, Dates, Event, NewEventWatch, clocks};
 use indico::timetable::Timetable;
 use indico::{Client, Route, Writer, access, categories};
 use indico_model::events::CloneExtra;
@@ -12,6 +12,7 @@ use indico_model::time::{LocalTime, Recurrence, SeriesEnd, Zone};
 use indico_model::{Cause, Error, EventType, Result, Warning};
 
 use super::drift::{self, Drift};
+use super::event_creation::{self, Creation};
 use destination::Destination;
 
 pub const ROUTES: Route = Route::group(&[
@@ -23,6 +24,7 @@ pub const ROUTES: Route = Route::group(&[
     events::UNSCHEDULE_CALL,
     clocks::ASK,
     drift::ROUTES,
+    event_creation::ROUTES,
 ]);
 
 const MOST_COPIES: usize = 100;
@@ -123,23 +125,29 @@ impl Cloning {
     }
 
     pub async fn make_copies(&self, writer: &Writer) -> Result<Vec<Event>> {
-        let mut made = Vec::<Event>::new();
+        let (mut made, mut creation) = (Vec::<Event>::new(), Creation::begin(writer, Some(self.original.id)));
         for copy in &self.copies {
-            let event = self.make(writer, copy).await.map_err(|error| match made.is_empty() {
+            let event = self.make(&mut creation, copy).await.map_err(|error| match made.is_empty() {
                 true => error,
                 false => {
                     let ids = comma_list(made.iter().map(|event| event.id), MOST_COPIES);
                     error.and(format_args!("Finished copies: events {ids}."))
                 }
             })?;
+            creation.leaves(&event);
             made.push(event);
             writer.progress(made.len() as u64, self.copies.len() as u64, format!("Copied to {}", copy.dates.start));
         }
+        creation.finish().await;
         Ok(made)
     }
 
-    async fn make(&self, writer: &Writer, copy: &PlannedCopy) -> Result<Event> {
-        let id = self.items.copy(writer, &self.original, self.destination.made_in, &copy.dates).await?;
+    async fn make(&self, creation: &mut Creation, copy: &PlannedCopy) -> Result<Event> {
+        let (writer, category) = (&creation.writer().clone(), Some(self.destination.made_in));
+        let watch = NewEventWatch::begin(writer, category, &self.original.title, &copy.dates).await?;
+        creation.await_event(&watch);
+        let id = self.items.copy(writer, &self.original, &watch, &copy.dates).await?;
+        creation.has_made([id]);
         // Stopping now would leave a copy that is too open, or has wrong times.
         let writer = &writer.uncancellable();
         let finished = self.finish(writer, id, copy).await;

@@ -40,7 +40,12 @@ macro_rules! kinds {
 
 kinds! {
     // Events and access
+    indico::access::AccessEdited,
+    indico::events::EventEdited,
+    indico::events::PublicationSet,
     indico::events::features::FeatureEnabled,
+    crate::workflows::event_creation::EventsCreated,
+    crate::workflows::event_dates::EventMoved,
 
     // Sessions, contributions and people
     indico::sessions::SessionCreated,

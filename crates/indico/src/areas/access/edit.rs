@@ -9,7 +9,7 @@ use indico_model::{Error, ProtectionMode, Result};
 use serde_json::{Value, json};
 
 use super::form::indicos_name;
-use super::{Access, Entry, FORMS, MANAGE, Protectable, Protection, READ, protectable};
+use super::{Access, AccessEdited, Entry, FORMS, MANAGE, Protectable, Protection, READ, protectable};
 use crate::Owner;
 use crate::contributions::{FILTER_LIST, without_list};
 use crate::http::{Client, Route, Verb, WebSession, Writer, confirm};
@@ -64,8 +64,7 @@ impl AccessEdit {
         if permissions.contains(MANAGE) {
             permissions.retain(|name| name == MANAGE);
         }
-        self.revoke(principal);
-        self.wanted.entries.push(Entry { principal: principal.clone(), permissions });
+        self.put(Entry { principal: principal.clone(), permissions });
         Ok(())
     }
 
@@ -73,14 +72,15 @@ impl AccessEdit {
         self.wanted.entries.retain(|entry| entry.principal.identifier != principal.identifier);
     }
 
-    /// What saving will store. Indico cuts every manager's entry down to `manage` whenever the form is saved.
+    /// Replaces the principal's entry. Without permissions, it leaves the list.
+    pub(super) fn put(&mut self, entry: Entry) {
+        self.revoke(&entry.principal);
+        self.wanted.entries.extend((!entry.permissions.is_empty()).then_some(entry));
+    }
+
+    /// What saving will store.
     pub fn outcome(&self) -> Protection {
-        let mut outcome = self.wanted.clone();
-        if self.has_changes() {
-            let managers = outcome.entries.iter_mut().filter(|entry| entry.manages());
-            managers.for_each(|entry| entry.permissions.retain(|name| name == MANAGE));
-        }
-        outcome
+        if self.has_changes() { self.wanted.as_saved() } else { self.wanted.clone() }
     }
 
     /// As [`Access::is_protected`], once it is saved.
@@ -88,17 +88,29 @@ impl AccessEdit {
         self.access.is_protected_in(self.wanted.mode)
     }
 
-    pub fn warn_of_dropped_permissions(&self, client: &Client) {
-        for entry in self.wanted.entries_unlike(&self.outcome()) {
+    /// The managers who have further permissions that a save drops, by name, with those in words.
+    pub(super) fn dropped_permissions(&self) -> impl Iterator<Item = (&str, String)> {
+        let is_saved = self.has_changes();
+        self.access.stored.entries.iter().filter(move |entry| is_saved && entry.manages()).filter_map(|entry| {
             let lost: Vec<_> =
                 entry.permissions.iter().filter(|name| ![READ, MANAGE].contains(&name.as_str())).collect();
-            if !lost.is_empty() {
+            (!lost.is_empty()).then(|| (entry.principal.name.as_str(), comma_list(lost, 10)))
+        })
+    }
+
+    pub fn warn_of_dropped_permissions(&self, client: &Client) {
+        for (name, lost) in self.dropped_permissions() {
+            if self
+                .wanted
+                .entries
+                .iter()
+                .any(|entry| entry.principal.name == name && entry.permissions.len() > 1 && entry.manages())
+            {
                 client.warn(format!(
-                    "{} keeps manage, but no longer has {} beside it: Indico drops that whenever the list is saved.",
-                    entry.principal.name,
-                    comma_list(lost, 10)
+                    "{name} keeps manage, but no longer has {lost} beside it: Indico drops that whenever the list is saved."
                 ));
             }
+            client.cannot_undo_part(format!("Indico's form cannot give {name} {lost} beside manage again."));
         }
     }
 
@@ -115,7 +127,7 @@ impl AccessEdit {
         self.on_fresh_form(writer).await?.save_in(writer, session).await
     }
 
-    fn has_changes(&self) -> bool {
+    pub(super) fn has_changes(&self) -> bool {
         self.wanted.mode != self.access.stored.mode || self.touched().next().is_some()
     }
 
@@ -144,11 +156,12 @@ impl AccessEdit {
             let permissions: Vec<_> = entry.permissions.iter().map(|name| indicos_name(name)).collect();
             json!([{"identifier": entry.principal.identifier}, permissions])
         };
+        let recording = writer.recording(&AccessEdited::new(protectable, &self.access.stored, &outcome));
         let form = &mut self.access.form;
         form.set("protection_mode", outcome.mode.name())?;
         form.set_json("permissions", &outcome.entries.iter().map(as_sent).collect::<Value>())?;
         form.use_session(session);
-        let sent = form.submit_for_redirect(writer, format!("changing who has access to {protectable}")).await;
+        let sent = form.submit_for_redirect(&recording, format!("changing who has access to {protectable}")).await;
         let look = async {
             let fresh = Access::load(writer, protectable).await?;
             let landed = self.touched().all(|who| fresh.stored.permissions_of(who) == outcome.permissions_of(who));

@@ -3,12 +3,14 @@
 //! - `protectable`: the things that have an access list, and what they inherit from
 //! - `form`: the protection form, which is the only place to read a list
 //! - `resolve`: from an email or an identifier to a principal
-//! - `edit`: changing a list
+//! - `edit`, `lockout`, `undo`: changing a list
 
 mod edit;
 mod form;
+mod lockout;
 mod protectable;
 mod resolve;
+mod undo;
 
 use std::collections::BTreeSet;
 
@@ -16,8 +18,10 @@ use indico_model::ProtectionMode;
 
 pub use edit::{AccessEdit, PROTECT_CONTRIBUTIONS, SAVE, protect_contributions};
 pub use form::Access;
+pub use lockout::KEEP_OWN_RIGHTS;
 pub use protectable::{FORMS, PARENT, Protectable};
 pub use resolve::RESOLVE;
+pub use undo::AccessEdited;
 
 use crate::users::principals::Principal;
 
@@ -34,6 +38,15 @@ pub struct Entry {
 impl Entry {
     pub fn manages(&self) -> bool {
         self.permissions.contains(MANAGE)
+    }
+
+    /// Indico cuts every manager's entry down to `manage` whenever the form is saved.
+    fn as_saved(&self) -> Self {
+        let is_kept = |name: &&String| !self.manages() || *name == MANAGE;
+        Self {
+            principal: self.principal.clone(),
+            permissions: self.permissions.iter().filter(is_kept).cloned().collect(),
+        }
     }
 
     pub fn only_reads(&self) -> bool {
@@ -56,6 +69,10 @@ impl Protection {
     /// The entries whose principal has other permissions in `other`, or none.
     pub fn entries_unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Entry> {
         self.entries.iter().filter(|entry| other.permissions_of(&entry.principal) != Some(&entry.permissions))
+    }
+
+    fn as_saved(&self) -> Self {
+        Self { mode: self.mode, entries: self.entries.iter().map(Entry::as_saved).collect() }
     }
 
     fn permissions_of(&self, principal: &Principal) -> Option<&BTreeSet<String>> {

@@ -1,7 +1,7 @@
 //! Copying an event.
 
 use indico_model::events::CloneExtra;
-use indico_model::ids::{CategoryId, EventId};
+use indico_model::ids::EventId;
 use indico_model::time::Zone;
 use indico_model::{Code, Error, Result};
 use serde_json::json;
@@ -72,26 +72,25 @@ impl CloneItems {
         Ok(Self { items, names, schedules_call, drops_reminders: is_ticked(REMINDERS) && !is_wanted(REMINDERS) })
     }
 
-    /// Makes one copy. Indico's own repetitions would not tell the new ids.
+    /// Makes the one copy that is watched for. Indico's own repetitions would not tell the new ids.
     pub async fn copy(
         &self,
         writer: &Writer,
         original: &Event,
-        category: CategoryId,
+        watch: &NewEventWatch,
         dates: &Dates,
     ) -> Result<EventId> {
         let (start, _) = dates.checked()?;
-        let watch = NewEventWatch::begin(writer, Some(category), dates).await?;
         let mut form = Form::unloaded(CLONE.at(&[&original.id]));
         form.add("step", "5");
         form.add("repeatability", "once");
-        form.set_json("category", &json!({"id": category}))?;
+        form.set_json("category", &json!({"id": watch.category}))?;
         form.set_all("selected_items", self.items.clone())?;
         // Without an offset, Indico reads the time in the server's timezone rather than the event's.
         form.set_all("start_dt", Zone::UTC.local(start).for_forms_in_utc())?;
         let sent = form.submit_for_redirect(writer, format!("copying event {} to {}", original.id, dates.start)).await;
         // A copy that is not found cannot be closed as its original is.
-        watch.identify(&writer.uncancellable(), sent, &original.title).await
+        watch.identify(&writer.uncancellable(), sent).await
     }
 }
 

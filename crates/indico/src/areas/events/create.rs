@@ -81,7 +81,7 @@ impl EventBasics {
         };
         let (mut form, watch, ()) = tokio::try_join!(
             Form::load(client, target),
-            NewEventWatch::begin(client, self.category, &self.dates),
+            NewEventWatch::begin(client, self.category, &self.title, &self.dates),
             may_create,
         )?;
         form.use_prefix(CREATION_PREFIX);
@@ -165,13 +165,29 @@ impl NewEvent {
         self.form.with_place(values).map(Changes::creating)
     }
 
+    pub fn watch(&self) -> &NewEventWatch {
+        &self.watch
+    }
+
+    pub fn is_series(&self) -> bool {
+        self.basics.starts().len() > 1
+    }
+
+    /// Whether [`Self::save_settings`] has to follow.
+    pub fn has_settings(&self) -> bool {
+        self.settings.is_given()
+    }
+
     /// Gives the new events, in start order.
-    pub async fn create(mut self, writer: &Writer) -> Result<Vec<Event>> {
+    pub async fn submit(&mut self, writer: &Writer) -> Result<Vec<Event>> {
         let EventBasics { title, dates, .. } = &self.basics;
         let sent = self.form.submit_for_redirect(writer, format!("creating the event {:?}", &**title)).await;
-        let first = read_new(writer, self.watch.identify(writer, sent, title).await?, dates.start).await?;
-        let events = if self.basics.starts().len() > 1 { series_of(writer, first.id).await? } else { vec![first] };
-        for event in &events {
+        let first = read_new(writer, self.watch.identify(writer, sent).await?, dates.start).await?;
+        if self.is_series() { series_of(writer, first.id).await } else { Ok(vec![first]) }
+    }
+
+    pub async fn save_settings(&self, writer: &Writer, events: &[Event]) -> Result<()> {
+        for event in events {
             let saving = async { self.settings.clone().prepare(writer, event.id).await?.save(writer, false).await };
             saving.await.map_err(|error| {
                 let ids = comma_list(events.iter().map(|event| event.id), events.len());
@@ -179,6 +195,6 @@ impl NewEvent {
                 error.and(lack).because(Cause::EventUnfinished)
             })?;
         }
-        Ok(events)
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! An event's start, end and timezone.
 
 use indico_model::ids::EventId;
-use indico_model::time::{LocalTime, SignedDuration, Timestamp, Zone};
+use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Error, Result};
 use serde_json::{Value, json};
 
@@ -84,15 +84,14 @@ impl DatesForm {
         })
     }
 
-    fn displayed_dates(&self) -> [Option<LocalTime>; 2] {
+    pub fn displayed_dates(&self) -> [Option<LocalTime>; 2] {
         DISPLAYED.map(|field| self.form.time(field))
     }
 
-    /// Takes effect with the next save.
-    pub fn shift_displayed_dates(&mut self, by: SignedDuration) -> Result<()> {
-        let mut set =
-            DISPLAYED.into_iter().zip(self.displayed_dates()).filter_map(|(field, time)| Some((field, time?)));
-        set.try_for_each(|(field, time)| self.form.set_time(field, time.shifted(by)))
+    /// `None` leaves one as it is. Takes effect with the next save.
+    pub fn set_displayed_dates(&mut self, times: [Option<LocalTime>; 2]) -> Result<()> {
+        let mut given = DISPLAYED.into_iter().zip(times).filter_map(|(field, time)| Some((field, time?)));
+        given.try_for_each(|(field, time)| self.form.set_time(field, time))
     }
 
     /// Refuses a zone that the site does not offer. Takes effect with the next save.

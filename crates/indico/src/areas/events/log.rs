@@ -30,6 +30,8 @@ pub struct LogEntry {
     /// On the event's clock. The offset that Indico adds is not needed.
     pub time: jiff::civil::DateTime,
     pub module: String,
+    /// `positive` for an addition, `negative` for a removal, `change` or `other`.
+    pub kind: String,
     pub description: String,
     realm: String,
     user: Actor,
@@ -59,6 +61,12 @@ impl LogEntry {
 
     pub(crate) fn detail(&self, name: &str) -> Option<&str> {
         self.payload.get(name)?.as_str()
+    }
+
+    /// Each field with its old and new value, which may be a secret.
+    pub(super) fn changed_fields(&self) -> impl Iterator<Item = (&str, &Value, &Value)> {
+        let changes = self.payload.get("Changes").and_then(Value::as_object).into_iter().flatten();
+        changes.filter_map(|(field, values)| Some((field.as_str(), values.get(0)?, values.get(1)?)))
     }
 
     /// What was recorded, shortened and without secrets. A mail's body is left out, as its links open registrations.

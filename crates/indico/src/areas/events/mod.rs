@@ -4,6 +4,7 @@
 //! - `link`, `lookup`, `scan`, `title_search`, `dashboard`: finding events
 //! - `create`, `series`, `cloning`, `new_events`: making events, and finding what was made
 //! - `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
+//! - `traces`: whether anyone has worked on one
 //! - `clocks`: the site's timezone tables
 
 mod calendar;
@@ -25,6 +26,7 @@ mod scan;
 mod series;
 mod settings;
 mod title_search;
+pub mod traces;
 mod video_call;
 
 pub use calendar::{CALENDAR, CalendarDetails, session_start};
@@ -38,10 +40,11 @@ pub use link::{FOLLOW_LINK, in_link};
 pub use lookup::read_many;
 pub(crate) use lookup::{IDS_PER_REQUEST, Ids};
 pub use moving::{MOVE, move_to};
-pub use new_events::read_new;
-pub use publication::{PUBLISH, is_published, set_published};
+pub use new_events::{FIND_AWAITED, NewEventWatch, read_new};
+pub use publication::{PUBLISH, PublicationSet, is_published, set_published};
 pub use scan::{SCAN, SCAN_IDS, Scan};
-pub use settings::{EDIT, EventEdit, SettingsEdit};
+pub(crate) use settings::LOCATION;
+pub use settings::{EDIT, EventEdit, EventEdited, SettingsEdit};
 pub use title_search::{FIND_BY_TITLE, MOST_TITLES, find_by_title};
 
 /// What the fields of the form for a new event start with.

@@ -10,13 +10,13 @@ use scraper::Html;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Feature, is_switched_on};
+use super::{Feature, switches};
 use crate::form::Form;
 use crate::html::{numbers_after, select};
 use crate::http::{Client, Route};
 
 const FORMS: Route = Route::get("api/checkin/event/{event}/forms/");
-const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
+pub const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
 const SURVEY: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 /// The submissions, the dates and the questions for reviewers.
 const ABSTRACTS: [Route; 3] = [
@@ -34,14 +34,14 @@ pub(super) const READ: Route = Route::group(&[FORMS, SURVEYS, SURVEY, Route::gro
 /// It is a part of stored records.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Holdings {
+pub struct Holdings {
     /// Of registration forms or surveys.
-    ids: BTreeSet<u64>,
-    open_count: usize,
+    pub ids: BTreeSet<u64>,
+    pub open_count: usize,
     /// Registrations, answers, abstracts or papers.
-    submission_count: usize,
-    call_dates: Vec<LocalTime>,
-    question_count: usize,
+    pub submission_count: usize,
+    pub call_dates: Vec<LocalTime>,
+    pub question_count: usize,
 }
 
 impl Holdings {
@@ -58,7 +58,7 @@ impl Holdings {
     pub async fn gained(&self, client: &Client, event: EventId, feature: Feature) -> Result<Option<&'static str>> {
         // Indico turns payment off along with registration.
         let has_payment = async {
-            Ok(feature == Feature::Registration && is_switched_on(client, event, "payment").await? == Some(true))
+            Ok(feature == Feature::Registration && switches(client, event).await?.get("payment") == Some(&true))
         };
         let (now, has_payment) = tokio::try_join!(Self::read(client, event, feature), has_payment)?;
         let gains = [

@@ -6,22 +6,24 @@ mod holdings;
 mod off_again;
 mod undo;
 
+use std::collections::HashMap;
+
 use indico_model::ids::EventId;
 use indico_model::{Changes, Error, Result, if_allowed};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 
+pub(super) use holdings::{Holdings, SURVEYS};
 pub(crate) use off_again::unless_off_again;
 pub use undo::FeatureEnabled;
 
 use crate::html::select;
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use holdings::Holdings;
 
 const FEATURES: Route = Route::get("event/{event}/manage/features/");
 const DISABLE: Route = Route::new(Verb::Delete, "event/{event}/manage/features/{feature}");
-pub const ENABLE: Route =
-    Route::new(Verb::Put, "event/{event}/manage/features/{feature}").also(&[FEATURES, holdings::READ]);
+pub(super) const READ: Route = Route::group(&[FEATURES, holdings::READ]);
+pub const ENABLE: Route = Route::new(Verb::Put, "event/{event}/manage/features/{feature}").also(&[READ]);
 /// For [`DisabledFeature::enable_checked`].
 pub const ENABLE_CHECKED: Route = Route::group(&[ENABLE, DISABLE]);
 
@@ -60,17 +62,23 @@ impl Feature {
 
     async fn is_on(self, client: &Client, event: EventId) -> Result<bool> {
         let name = self.name();
-        is_switched_on(client, event, name).await?.ok_or_else(|| {
+        switches(client, event).await?.remove(name).ok_or_else(|| {
             Error::disabled(format!("Indico does not offer the {name} feature for this event; it needs a conference."))
         })
     }
 }
 
-/// `None` if the event has no such switch.
-async fn is_switched_on(client: &Client, event: EventId, name: &str) -> Result<Option<bool>> {
+/// The switches that the event has, by name, and whether each is on.
+async fn switches(client: &Client, event: EventId) -> Result<HashMap<String, bool>> {
     let page = Html::parse_document(&client.read(FEATURES.at(&[&event])).page().await?);
-    let switch = select(page.root_element(), &format!("#features-container input[name={name}]")).pop();
-    Ok(switch.map(|switch| switch.attr("checked").is_some()))
+    let inputs = select(page.root_element(), "#features-container input").into_iter();
+    Ok(inputs.filter_map(|input| Some((input.attr("name")?.to_owned(), input.attr("checked").is_some()))).collect())
+}
+
+pub(super) async fn enabled(client: &Client, event: EventId) -> Result<Vec<Feature>> {
+    let switches = switches(client, event).await?;
+    let all = [Feature::Abstracts, Feature::Papers, Feature::Registration, Feature::Surveys];
+    Ok(all.into_iter().filter(|feature| switches.get(feature.name()) == Some(&true)).collect())
 }
 
 impl DisabledFeature {

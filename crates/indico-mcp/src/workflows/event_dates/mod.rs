@@ -1,14 +1,19 @@
 //! Giving an event new dates.
 
+mod undo;
+
 use indico::events::{self, Dates, DatesForm, clocks};
-use indico::timetable::Timetable;
+use indico::timetable::{Entry, Timetable};
 use indico::{Client, Route, Writer};
 use indico_model::ids::EventId;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Changes, Error, Result};
 use serde_json::Value;
 
+pub use undo::EventMoved;
+
 use super::drift::{self, Drift};
+use undo::{MovedEntry, ShownDates};
 
 pub const ROUTES: Route = Route::group(&[events::DATES, clocks::ASK, drift::ROUTES]);
 
@@ -28,6 +33,8 @@ pub struct DatesEdit {
     to: Dates,
     move_timetable: bool,
     drift: Option<Drift>,
+    carries_entries: bool,
+    record: EventMoved,
 }
 
 impl NewDates {
@@ -39,11 +46,14 @@ impl NewDates {
         let Self { start, end, timezone, move_timetable } = self;
         let mut form = DatesForm::load(client, event).await?;
         let (mut from, before) = (form.dates()?, form.values()?);
+        let shown_before = ShownDates::new(&from, &form);
         let mut to = from.starting_at(start.unwrap_or(from.start));
         to.end = end.unwrap_or(to.end);
         to.timezone = timezone.unwrap_or(to.timezone);
         form.set_zone(&to.timezone)?;
-        let may_drift = move_timetable && form.has_timetable() && Drift::is_possible(&from, &to);
+        let carries_entries =
+            move_timetable && form.has_timetable() && (from.start, &from.timezone) != (to.start, &to.timezone);
+        let may_drift = carries_entries && Drift::is_possible(&from, &to);
         if may_drift {
             (from, to) = tokio::try_join!(from.on_site(client), to.on_site(client))?;
         } else if to.touch_a_night() {
@@ -51,13 +61,29 @@ impl NewDates {
         }
         to.checked()?;
         if move_timetable {
-            form.shift_displayed_dates(to.start.since(from.start))?;
+            let by = to.start.since(from.start);
+            form.set_displayed_dates(form.displayed_dates().map(|time| Some(time?.shifted(by))))?;
         }
         let drift = if may_drift { Drift::between(&from, &to)? } else { None };
+        let mut record = EventMoved {
+            event,
+            before: shown_before,
+            written: ShownDates::new(&to, &form),
+            entries: Vec::new(),
+            drifts: drift.is_some(),
+            is_finished: false,
+        };
         if let Some(drift) = &drift {
-            drift.check(&Timetable::read_in(client, event, &from.timezone).await?)?;
+            let timetable = Timetable::read_in(client, event, &from.timezone).await?;
+            drift.check(&timetable)?;
+            record.entries = MovedEntry::all_of(&timetable);
+            for title in drift.one_way(&timetable).map(Entry::shown_title) {
+                client.cannot_undo_part(format!(
+                    "{title:?} lies at a clock change, and may come back an hour off or longer."
+                ));
+            }
         }
-        Ok(DatesEdit { event, form, before, to, move_timetable, drift })
+        Ok(DatesEdit { event, form, before, to, move_timetable, drift, carries_entries, record })
     }
 }
 
@@ -98,24 +124,18 @@ impl DatesEdit {
     }
 
     pub async fn save(mut self, writer: &Writer) -> Result<Changes> {
-        writer.require_uncancelled()?;
-        // A save that has begun is read back even if the caller has gone, since a repair may have to follow.
-        let writer = &writer.uncancellable();
-        let Some(drift) = &self.drift else {
-            self.form.save(writer, &self.to, self.move_timetable).await?;
-            return Ok(Changes::between(&self.before, &self.form.values()?));
-        };
-        if let Err(error) = self.form.save(writer, &drift.with_room_to_spare(), true).await {
-            if !drift::is_out_of_reach(&error) {
-                return Err(error);
-            }
-            // The save may have arrived although its answer, or that of its read-back, did not.
-            match DatesForm::load(writer, self.event).await.and_then(|form| form.dates()) {
-                Ok(now) if (now.start, &now.timezone) == (self.to.start, &self.to.timezone) => {}
-                Ok(_) => return Err(error),
-                Err(_) => return Err(drift::unrepaired(error, self.event)),
-            }
+        let Self { event, move_timetable, .. } = self;
+        if self.carries_entries && self.record.entries.is_empty() && writer.keeps_records() {
+            self.record.entries = MovedEntry::all_of(&Timetable::read(writer, event).await?);
         }
-        Ok(Changes::between(&self.before, &drift.repair(writer, self.event).await?.values()?))
+        writer.require_uncancelled()?;
+        // A save that has begun is read back even if the caller has gone.
+        let writer = writer.uncancellable().recording(&self.record);
+        let form = match &self.drift {
+            Some(drift) => drift.move_event(&writer, event, self.form).await?,
+            None => self.form.save(&writer, &self.to, move_timetable).await.map(|()| self.form)?,
+        };
+        writer.amend(&EventMoved { written: ShownDates::new(&form.dates()?, &form), is_finished: true, ..self.record });
+        Ok(Changes::between(&self.before, &form.values()?))
     }
 }

@@ -1,11 +1,16 @@
 //! The dialogs of an event's settings page, except its dates.
 
+mod undo;
+
 use futures::future::try_join_all;
 use indico_model::ids::EventId;
 use indico_model::people::PeopleEdit;
 use indico_model::text::{Format, TextChange};
 use indico_model::{Changes, Email, Place, Result, Title};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+pub use undo::EventEdited;
 
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route, Writer};
@@ -16,7 +21,7 @@ const CONTACT: Route =
     Route::form("event/{event}/manage/settings/contact-info", &["contact_title", "contact_emails", "contact_phones"]);
 const PERSONS: Route = Route::form("event/{event}/manage/settings/persons", &["person_link_data"]);
 const CLASSIFICATION: Route = Route::form("event/{event}/manage/settings/classification", &["keywords"]);
-const LOCATION: Route = Route::form("event/{event}/manage/settings/location", &["location_data"]);
+pub(crate) const LOCATION: Route = Route::form("event/{event}/manage/settings/location", &["location_data"]);
 const DATA: Route = Route::form("event/{event}/manage/settings/data", &["title", "description"]);
 const CHAIRS: (&str, ListKind) = ("person_link_data", ListKind::Chairs);
 
@@ -34,13 +39,46 @@ pub struct EventEdit {
 }
 
 /// One dialog of the settings page.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Dialog {
     People,
     Contact,
     Keywords,
     Place,
     Data,
+}
+
+impl Dialog {
+    fn route(self) -> Route {
+        match self {
+            Self::People => PERSONS,
+            Self::Contact => CONTACT,
+            Self::Keywords => CLASSIFICATION,
+            Self::Place => LOCATION,
+            Self::Data => DATA,
+        }
+    }
+
+    fn contents(self) -> &'static str {
+        match self {
+            Self::People => "people",
+            Self::Contact => "contact details",
+            Self::Keywords => "keywords",
+            Self::Place => "place",
+            Self::Data => "title and description",
+        }
+    }
+
+    fn view(self) -> fn(&Fields) -> Result<Value> {
+        match self {
+            Self::People => view_people,
+            Self::Contact => view_contact,
+            Self::Keywords => |form| Ok(json!({"keywords": form.keywords()?})),
+            Self::Place => |form| form.with_place(json!({})),
+            Self::Data => view_data,
+        }
+    }
 }
 
 /// An edit of an event's settings that is checked but not yet sent.
@@ -112,30 +150,20 @@ impl EventEdit {
         dialog: Dialog,
         directory: &Directory,
     ) -> Result<Edit> {
-        let load = |route: Route| Form::load(client, route.at(&[&event]));
-        let saving = |what: &str| format!("saving the {what} of event {event}");
-        match dialog {
-            Dialog::People => {
-                let (form, people) = directory.load(client, PERSONS.at(&[&event]), CHAIRS, &self.people).await?;
-                form.edit(saving("people"), view_people, |form| people.put(form))
-            }
-            Dialog::Contact => {
-                load(CONTACT).await?.edit(saving("contact details"), view_contact, |form| self.set_contact(form))
-            }
-            Dialog::Keywords => load(CLASSIFICATION).await?.edit(
-                saving("keywords"),
-                |form| Ok(json!({"keywords": form.keywords()?})),
-                |form| form.set_keywords(self.keywords.as_deref().unwrap_or_default()),
-            ),
-            Dialog::Place => load(LOCATION).await?.edit(
-                saving("place"),
-                |form| form.with_place(json!({})),
-                |form| form.set_place(&self.place),
-            ),
-            Dialog::Data => {
-                load(DATA).await?.edit(saving("title and description"), view_data, |form| self.set_data(form))
-            }
+        let (target, view) = (dialog.route().at(&[&event]), dialog.view());
+        let action = format!("saving the {} of event {event}", dialog.contents());
+        if let Dialog::People = dialog {
+            let (form, people) = directory.load(client, target, CHAIRS, &self.people).await?;
+            let edit = form.edit(action, view, |form| people.put(form))?;
+            return Ok(edit.recorded_as(move |fields| EventEdited { event, dialog, fields }));
         }
+        let edit = Form::load(client, target).await?.edit(action, view, |form| match dialog {
+            Dialog::Contact => self.set_contact(form),
+            Dialog::Keywords => form.set_keywords(self.keywords.as_deref().unwrap_or_default()),
+            Dialog::Place => form.set_place(&self.place),
+            Dialog::Data | Dialog::People => self.set_data(form),
+        })?;
+        Ok(edit.recorded_as(move |fields| EventEdited { event, dialog, fields }))
     }
 
     fn set_data(&self, form: &mut Fields) -> Result<()> {
