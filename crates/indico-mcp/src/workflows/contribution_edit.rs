@@ -1,14 +1,15 @@
 //! Changing a contribution, which Indico spreads over its form, the timetable and its track.
 
 use indico::contributions::{self, Contribution, ContributionEdit};
-use indico::people::Directory;
+use indico::people::{self, Directory};
 use indico::tracks::{self, Track};
-use indico::{Client, Edit, Route, Writer};
+use indico::{Client, Edit, Owner, Route, Writer};
 use indico_agenda::Key;
 use indico_model::ids::{ContributionId, EventId};
 use indico_model::text::pick;
 use indico_model::{Cause, Changes, Error, Minutes, Result, if_allowed};
 
+use super::contribution_undo::{LengthChanged, TrackChanged};
 use super::timetable::{self, LiveProgramme, TimetableChange};
 
 pub const ROUTES: Route =
@@ -20,8 +21,8 @@ pub struct ContributionUpdate {
     form: Edit,
     /// A length that the form does not take.
     resize: Option<Resize>,
-    /// The present track, and the wanted one.
-    track: Option<(Option<String>, Option<Track>)>,
+    /// The contribution with its present track, and the wanted one.
+    track: Option<(Contribution, Option<Track>)>,
 }
 
 enum Resize {
@@ -91,28 +92,42 @@ impl ContributionUpdate {
             None => {}
         }
         if let Some((from, to)) = &self.track {
-            changed.note("track", from.as_deref().unwrap_or_default(), to.as_ref().map_or("", |track| &track.title));
+            changed.note(
+                "track",
+                from.track.as_deref().unwrap_or_default(),
+                to.as_ref().map_or("", |track| &track.title),
+            );
         }
         Ok(changed)
     }
 
     pub async fn apply(self, writer: &Writer) -> Result<Changes> {
         let Self { event, contribution, form, resize, track } = self;
-        let mut changed = form.save(writer).await?;
+        let keeping = people::keeping_submitters(writer, Owner::Contribution(event, contribution), &form).await?;
+        let mut changed = form.save(&keeping).await?;
         match resize {
             Some(Resize::InTimetable(change, key)) => {
                 changed.merge(change.plan.slot_changes(key, &change.apply(&writer.uncancellable()).await?.programme));
             }
             Some(Resize::Alone { from_minutes, to }) => {
                 let action = format!("changing the length of talk {contribution}");
-                contributions::resize(writer, event, contribution, to.duration(), &action).await?;
+                let record = LengthChanged {
+                    event,
+                    contribution,
+                    minutes_before: from_minutes,
+                    minutes_written: to.get().into(),
+                };
+                contributions::resize(&writer.recording(&record), event, contribution, to.duration(), &action).await?;
                 changed.note("duration_minutes", from_minutes, to.get().into());
             }
             None => {}
         }
-        if let Some((from, to)) = track {
-            let stored = contributions::set_track(writer, event, contribution, to.as_ref()).await?.track;
-            changed.note("track", from.unwrap_or_default(), stored.unwrap_or_default());
+        if let Some((from, to)) = track.filter(|(from, to)| from.track_id != to.as_ref().map(|track| track.id)) {
+            let record =
+                TrackChanged { event, contribution, before: from.track_id, written: to.as_ref().map(|track| track.id) };
+            let stored =
+                contributions::set_track(&writer.recording(&record), event, contribution, to.as_ref()).await?.track;
+            changed.note("track", from.track.unwrap_or_default(), stored.unwrap_or_default());
         }
         Ok(changed)
     }
@@ -152,10 +167,10 @@ async fn find_track(
     event: EventId,
     contribution: ContributionId,
     name: Option<String>,
-) -> Result<Option<(Option<String>, Option<Track>)>> {
+) -> Result<Option<(Contribution, Option<Track>)>> {
     let Some(name) = name else { return Ok(None) };
     let (contribution, tracks) =
         tokio::try_join!(Contribution::read(client, event, contribution), tracks::list_titles(client, event))?;
     let wanted = (!name.trim().is_empty()).then(|| pick(&tracks, &name, |track| vec![&track.title]).cloned());
-    Ok(Some((contribution.track, wanted.transpose().map_err(|error| error.about("track"))?)))
+    Ok(Some((contribution, wanted.transpose().map_err(|error| error.about("track"))?)))
 }

@@ -4,6 +4,7 @@ pub mod access;
 pub mod cloning;
 pub mod contribution_edit;
 pub mod contribution_lists;
+pub mod contribution_undo;
 pub mod drift;
 pub mod event_creation;
 pub mod event_dates;

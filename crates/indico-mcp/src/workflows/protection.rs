@@ -1,5 +1,6 @@
 //! No call lets more people see something unless it asked for that.
 
+use futures::future::try_join_all;
 use indico::access::{self, Access, Entry};
 use indico::events::Event;
 use indico::sessions::{self, Session};
@@ -32,17 +33,30 @@ impl Opening {
         from: Option<SessionId>,
         to: Option<SessionId>,
     ) -> Result<Self> {
+        let (opening, to_staff) = Self::with_staff(client, event, sessions, from, to).await?;
+        client.warn_of(to_staff);
+        Ok(opening)
+    }
+
+    /// Also a sentence that names those of the new session's staff who were not let in before.
+    async fn with_staff(
+        client: &Client,
+        event: &Event,
+        sessions: &[Session],
+        from: Option<SessionId>,
+        to: Option<SessionId>,
+    ) -> Result<(Self, Option<String>)> {
         let mode = |id: Option<SessionId>| {
             sessions.iter().find(|it| Some(it.id) == id).map_or(ProtectionMode::Inheriting, |it| it.protection)
         };
         let target = match (mode(from), mode(to), to) {
-            _ if from == to => return Ok(Self::None),
-            (ProtectionMode::Public, ..) => return Ok(Self::None),
-            (ProtectionMode::Inheriting, ..) if !event.is_protected => return Ok(Self::None),
+            _ if from == to => return Ok((Self::None, None)),
+            (ProtectionMode::Public, ..) => return Ok((Self::None, None)),
+            (ProtectionMode::Inheriting, ..) if !event.is_protected => return Ok((Self::None, None)),
             (_, ProtectionMode::Public, _) | (ProtectionMode::Protected, ProtectionMode::Inheriting, _) => {
-                return Ok(Self::Wide);
+                return Ok((Self::Wide, None));
             }
-            (.., None) => return Ok(Self::None),
+            (.., None) => return Ok((Self::None, None)),
             (.., Some(target)) => target,
         };
         let list = async |owner: Option<Owner>| match owner {
@@ -51,7 +65,7 @@ impl Opening {
         };
         let newcomers = list(Some(Owner::Session(event.id, target))).await?;
         if newcomers.is_empty() {
-            return Ok(Self::None);
+            return Ok((Self::None, None));
         }
         let (mut admitted, of_event) = tokio::try_join!(
             list(from.map(|from| Owner::Session(event.id, from))),
@@ -63,12 +77,11 @@ impl Opening {
             |entry: &Entry| admitted.iter().any(|it| it.principal.identifier == entry.principal.identifier);
         let (mut insiders, outsiders): (Vec<_>, Vec<_>) = newcomers.into_iter().partition(is_admitted);
         let (outsiders, staff): (Vec<_>, Vec<_>) = outsiders.into_iter().partition(Entry::only_reads);
-        if !staff.is_empty() {
-            client.warn(format!("Those who run session {target} get to see what moves into it: {}.", names(&staff)));
-        }
+        let to_staff = (!staff.is_empty())
+            .then(|| format!("Those who run session {target} get to see what moves into it: {}.", names(&staff)));
         insiders.extend(staff);
         let insiders = (mode(to) == ProtectionMode::Protected).then_some(insiders);
-        Ok(if outsiders.is_empty() { Self::None } else { Self::ToReaders { outsiders, insiders } })
+        Ok((if outsiders.is_empty() { Self::None } else { Self::ToReaders { outsiders, insiders } }, to_staff))
     }
 
     /// What must be done before these contributions change session. It fails if nothing can be.
@@ -100,6 +113,36 @@ impl Opening {
         };
         Ok(Precaution { event, contributions, readers })
     }
+}
+
+/// Who gains what if an undo moves these contributions back, which it does without a precaution.
+pub async fn reopenings(
+    client: &Client,
+    event: &Event,
+    sessions: &[Session],
+    contributions: &[ContributionId],
+    from: Option<SessionId>,
+    to: Option<SessionId>,
+) -> Result<Vec<String>> {
+    if contributions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (opening, to_staff) = Opening::with_staff(client, event, sessions, from, to).await?;
+    let is_public = sessions.iter().any(|it| Some(it.id) == to && it.protection == ProtectionMode::Public);
+    let who = match opening {
+        Opening::None => return Ok(Vec::from_iter(to_staff)),
+        Opening::Wide if is_public || !event.is_protected => "Everyone".to_owned(),
+        Opening::Wide => "All who may open the event".to_owned(),
+        Opening::ToReaders { outsiders, .. } => names(&outsiders),
+    };
+    let if_inheriting = async |id: &ContributionId| {
+        let access = Access::load(client, Owner::Contribution(event.id, *id)).await?;
+        Ok::<_, Error>((access.stored().mode == ProtectionMode::Inheriting).then_some(*id))
+    };
+    let opened = try_join_all(contributions.iter().map(if_inheriting).collect::<Vec<_>>()).await?;
+    let opened: Vec<_> = opened.into_iter().flatten().collect();
+    let to_readers = (!opened.is_empty()).then(|| format!("{who} can open talk {} again.", comma_list(opened, 30)));
+    Ok(to_readers.into_iter().chain(to_staff).collect())
 }
 
 fn names(entries: &[Entry]) -> String {

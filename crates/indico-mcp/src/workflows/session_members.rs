@@ -9,6 +9,7 @@ use indico_model::ids::{ContributionId, EventId, SessionId};
 use indico_model::{Changes, EventType, Result};
 
 use super::contribution_lists;
+use super::contribution_undo::SessionAssigned;
 use super::protection::{self, Precaution};
 
 pub const ASSIGN: Route = Route::group(&[events::READ, contributions::SET_SESSION_OR_TRACK, protection::ROUTES]);
@@ -56,7 +57,8 @@ impl Assignment {
             return Ok(self.before.clone());
         }
         self.precaution.take(writer).await?;
-        contributions::set_session(writer, self.event.id, self.before.id, self.session_id()).await
+        let writer = writer.recording(&SessionAssigned::new(self.event.id, &self.before, self.session_id()));
+        contributions::set_session(&writer, self.event.id, self.before.id, self.session_id()).await
     }
 }
 

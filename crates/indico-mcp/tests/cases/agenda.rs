@@ -14,7 +14,7 @@ cases! {
     }
     writing {
         create_session: Case::on("bare_scene", json!({"event_id": "$event", "title": "Algae", "room_name": "Shed"}))
-            .stores("events.sessions where event_id = $event and title = 'Algae'")
+            .stores("events.sessions where event_id = $event and title = 'Algae' and not is_deleted")
             .needs_field("title"),
         update_session: Case::on("programme_scene", json!({
                 "event_id": "$event", "session_id": "$secret_session", "title": "Algae",
@@ -39,8 +39,8 @@ cases! {
                 "event_id": "$event", "title": "Hornworts", "session_id": "$secret_session",
                 "persons": [{"first_name": "Bo", "last_name": "Berg", "email": "bo.berg@people.example.org"}],
             }))
-            .stores("events.contributions where event_id = $event and title = 'Hornworts'")
-            .together_with("events.contributions where session_id = $secret_session and title = 'Hornworts'")
+            .stores("events.contributions where event_id = $event and title = 'Hornworts' and not is_deleted")
+            .together_with("events.contributions where session_id = $secret_session and title = 'Hornworts' and not is_deleted")
             .needs_field("title"),
         update_contribution: Case::on("programme_scene", json!({
                 "event_id": "$event", "contribution_id": "$talk", "title": "Peat bogs",
@@ -51,7 +51,8 @@ cases! {
                 "event_id": "$event", "contribution_id": "$secret_talk", "session_id": "$session",
             }))
             .stores("events.contributions where id = $secret_talk and protection_mode = 2")
-            .stores("events.contributions where id = $secret_talk and session_id = $session"),
+            .stores("events.contributions where id = $secret_talk and session_id = $session")
+            .undo_reopens(),
         schedule_contribution: Case::on("programme_scene", json!({
                 "event_id": "$event", "contribution_id": "$unscheduled_talk", "start": "2036-05-05T16:00",
             }))

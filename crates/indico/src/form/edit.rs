@@ -52,6 +52,11 @@ impl Edit {
         self.form.has_changes()
     }
 
+    /// What saving would change, as the form holds it.
+    pub(crate) fn intended(&self) -> FieldEdits {
+        FieldEdits::intended(&self.form)
+    }
+
     /// What saving would change.
     pub fn changes(&self) -> Result<Changes> {
         Ok(Changes::between(&self.before, &(self.view)(&self.form)?))
@@ -59,7 +64,7 @@ impl Edit {
 
     /// Saves, confirms, and gives what differs in a fresh copy of the form.
     pub async fn save(mut self, writer: &Writer) -> Result<Changes> {
-        let edits = FieldEdits::intended(&self.form);
+        let edits = self.intended();
         let (recording, amend) = self.recorder.take().map(|record| record(writer, edits.clone())).unzip();
         self.form.save(recording.as_ref().unwrap_or(writer), &self.action).await?;
         if let Some(amend) = amend {

@@ -54,6 +54,10 @@ kinds! {
     indico::contributions::ContributionEdited,
     indico::contributions::SubcontributionCreated,
     indico::contributions::SubcontributionEdited,
+    indico::people::SubmittersJoined,
+    crate::workflows::contribution_undo::LengthChanged,
+    crate::workflows::contribution_undo::SessionAssigned,
+    crate::workflows::contribution_undo::TrackChanged,
 
     // The timetable
 

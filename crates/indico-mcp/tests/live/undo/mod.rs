@@ -3,6 +3,9 @@
 // Events and access
 
 // Sessions, contributions and people
+mod new_talks;
+mod people;
+mod talks;
 
 // The timetable
 

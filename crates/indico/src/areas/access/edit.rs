@@ -89,7 +89,7 @@ impl AccessEdit {
     }
 
     /// The managers who have further permissions that a save drops, by name, with those in words.
-    pub(super) fn dropped_permissions(&self) -> impl Iterator<Item = (&str, String)> {
+    pub(crate) fn dropped_permissions(&self) -> impl Iterator<Item = (&str, String)> {
         let is_saved = self.has_changes();
         self.access.stored.entries.iter().filter(move |entry| is_saved && entry.manages()).filter_map(|entry| {
             let lost: Vec<_> =

@@ -13,7 +13,7 @@ use super::read::explain_missing;
 use super::{Contribution, ContributionEdited, READ};
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::people::{Directory, LOOK_UP, ListKind, NewList, described};
+use crate::people::{Directory, KEEP_SUBMITTERS, LOOK_UP, ListKind, NewList, described};
 use crate::timetable::{self, Timetable};
 
 pub(super) const FIELDS: &[&str] =
@@ -21,8 +21,8 @@ pub(super) const FIELDS: &[&str] =
 pub(crate) const PEOPLE: (&str, ListKind) = ("person_link_data", ListKind::Contribution);
 /// Without `standalone`, the reply renders every contribution of the event.
 pub const EDIT: Route = Route::form("event/{event}/manage/contributions/{contribution}/edit?standalone=1", FIELDS)
-    .also(&[READ, LOOK_UP, timetable::READ]);
-pub(crate) const SET_LENGTH: Route =
+    .also(&[READ, LOOK_UP, KEEP_SUBMITTERS, timetable::READ]);
+pub const SET_LENGTH: Route =
     Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/duration").also(&[READ]);
 
 /// What to put into a contribution's form. `None` leaves a field as it is.

@@ -7,6 +7,7 @@
 //! - `person_link`: one entry of a list
 //! - `restore`: takes an edit of a list back
 //! - `rules`: what a site and an event allow
+//! - `submitters`: the right that a list takes from those who join it
 //! - `unused`: people who are on no list
 
 mod directory;
@@ -16,6 +17,7 @@ mod lookup;
 mod person_link;
 mod restore;
 mod rules;
+mod submitters;
 mod unused;
 
 pub use directory::Directory;
@@ -27,4 +29,6 @@ pub(crate) use person_link::ListKind;
 pub(crate) use restore::Restored;
 pub use restore::{ListEdits, MAY_STAY, RESTORE};
 pub use rules::Rules;
+pub(crate) use submitters::SUBMIT;
+pub use submitters::{KEEP_SUBMITTERS, SubmittersJoined, keeping_submitters};
 pub(crate) use unused::{FORGET, forget};

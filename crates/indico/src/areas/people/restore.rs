@@ -42,6 +42,10 @@ pub(crate) struct ListRecorder {
 }
 
 impl ListRecorder {
+    pub(super) fn plain(field: &'static str) -> Self {
+        Self { field, rules: Rules::default(), strangers: Vec::new() }
+    }
+
     /// Takes the list out of a form's edits.
     pub fn take(&self, fields: &mut FieldEdits) -> ListEdits {
         let Some(edit) = fields.take(self.field) else { return ListEdits::default() };
@@ -90,6 +94,10 @@ struct Merged {
 }
 
 impl ListEdits {
+    pub(super) fn newcomers(&self) -> impl Iterator<Item = &Listed> {
+        self.0.iter().filter(|edit| edit.before.is_none()).filter_map(|edit| edit.written.as_ref())
+    }
+
     /// The reversal that saves a fresh form with these edits taken back, once `restore` has set its other fields.
     pub(crate) async fn reversal(
         &self,

@@ -16,7 +16,7 @@ use crate::html::{numbers_after, select};
 use crate::http::{Client, Route};
 use crate::material::{self, Folder};
 use crate::users::principals::Principal;
-use crate::{Owner, contributions, minutes, papers};
+use crate::{Owner, contributions, minutes, papers, people};
 
 const EDITABLES: Route = Route::get("event/{event}/editing/api/{kind}/list");
 const BOOKINGS: Route = Route::get("event/{event}/manage/rooms/");
@@ -55,7 +55,7 @@ impl Attached {
         let protection = access.stored();
         self.add_if(protection.mode != ProtectionMode::Inheriting, "a protection of its own");
         for entry in &protection.entries {
-            match entry.permissions.iter().all(|name| name == "submit") {
+            match entry.permissions.iter().all(|name| name == people::SUBMIT) {
                 true => self.submitters.push(entry.principal.clone()),
                 false => self.others.push(format!("rights for {}", entry.principal.name)),
             }
@@ -210,15 +210,18 @@ async fn with_editables(client: &Client, event: EventId, talks: &[ContributionId
     Ok(holders)
 }
 
-/// A booking outlives its contribution, so one who may not see the event's bookings can go ahead.
 async fn with_bookings(client: &Client, event: EventId, talks: &[ContributionId]) -> Result<Holders> {
-    if talks.is_empty() {
-        return Ok(Holders::new());
-    }
+    let links = if talks.is_empty() { Vec::new() } else { booked_for(client, event).await? };
+    Ok(links.iter().filter_map(|(address, _)| numbers_after(address, "/contributions/").next()).collect())
+}
+
+/// The address and title of each contribution and block that a room is booked for. A booking outlives those, so a
+/// caller who may not see the event's bookings gets none and can go ahead.
+pub async fn booked_for(client: &Client, event: EventId) -> Result<Vec<(String, String)>> {
     let page = match client.read(BOOKINGS.at(&[&event])).page().await {
-        Err(error) if is_absent(&error) || error.is_denial() => return Ok(Holders::new()),
+        Err(error) if is_absent(&error) || error.is_denial() => return Ok(Vec::new()),
         page => Html::parse_document(&page?),
     };
-    let links = select(page.root_element(), ".js-bookings-table a[href]").into_iter();
-    Ok(links.filter_map(|link| numbers_after(link.attr("href")?, "/contributions/").next()).collect())
+    let links = select(page.root_element(), ".js-bookings-table td:not(.action-column) > a").into_iter();
+    Ok(links.filter_map(|link| Some((link.attr("href")?.to_owned(), link.attr("title")?.to_owned()))).collect())
 }
