@@ -133,13 +133,14 @@ fn a_length_that_shifted_others_goes_back_with_the_title() {
 }
 
 #[test]
-fn a_subcontributions_edit_goes_back() {
+fn an_edited_and_an_added_subcontribution_go_back() {
     let ((event, _), mut agent) = (full(), Agent::manager());
     let part = json!({
-        "title": "Full subcontribution", "description": "Other.", "duration_minutes": 9,
+        "title": "Full subcontribution", "kind": "subcontribution", "description": "Other.", "duration_minutes": 9,
         "persons": [{"last_name": "Newcomer"}],
     });
-    let items = json!([{"title": "Full talk", "subcontributions": [part, {"title": "Added", "persons": [{"last_name": "N"}]}]}]);
+    let added = json!({"title": "Added", "kind": "subcontribution", "persons": [{"last_name": "N"}]});
+    let items = json!([{"title": "Full talk"}, part, added]);
     agent.is_undone_exactly("apply_agenda", on(&event, json!({"items": items})), false);
 }
 

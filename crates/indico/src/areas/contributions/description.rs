@@ -43,11 +43,12 @@ impl Description {
     /// No form makes a description HTML again, so an undo gives back what Indico's Markdown holds of it.
     pub fn declare_losses(&self, client: &Client, edit: &Edit) {
         let lost = match self {
-            Self::Html(Some(html)) if edit.has_changes() => comma_list(as_markdown_source(html).losses, 10),
-            Self::Html(None) if edit.has_changes() => "colours, fonts and table layout".to_owned(),
+            Self::Html(Some(html)) if edit.has_changes() => as_markdown_source(html).losses,
+            Self::Html(None) if edit.has_changes() => vec!["colours", "fonts", "table layout"],
             _ => return,
         };
         if !lost.is_empty() {
+            let lost = comma_list(lost, 10);
             client.cannot_undo_part(format!("The {lost} of an old HTML description cannot be put back."));
         }
     }

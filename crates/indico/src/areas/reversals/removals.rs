@@ -201,12 +201,18 @@ async fn new_sessions(
     have_no_blocks: bool,
 ) -> Result<Vec<Thing>> {
     let Some(event) = records.first().map(|record| record.event) else { return Ok(Vec::new()) };
-    let (present, mut talks) = tokio::try_join!(sessions::list(client, event), contributions::list(client, event))?;
+    let titles: Vec<_> = records.iter().map(SessionCreated::title).collect();
+    let (present, mut talks, tracks) = tokio::try_join!(
+        sessions::list(client, event),
+        contributions::list(client, event),
+        sessions::defaults_of_tracks(client, event, &titles)
+    )?;
     let sought = records.iter().map(|it| Sought { id: it.id, title: it.title(), older: &it.namesakes });
     let ids = ids_of(&sought.collect::<Vec<_>>(), present.iter().map(|it| (it.id, it.title.clone())).collect())?;
     // On older releases the list names a contribution's session, but has no id for it.
-    let is_ours = |title: &String| records.iter().any(|record| record.title() == title);
-    talks.retain(|talk| !going.contains(&talk.id) && talk.session_title.as_ref().is_some_and(is_ours));
+    talks.retain(|talk| {
+        !going.contains(&talk.id) && talk.session_title.as_deref().is_some_and(|it| titles.contains(&it))
+    });
     let members = StoredContribution::read_all(client, event, &Vec::from_iter(talks.iter().map(|it| it.id))).await?;
 
     let check = async |record: &SessionCreated, id: SessionId| {
@@ -214,6 +220,8 @@ async fn new_sessions(
         record.require_unchanged(client, &thing.name(), id).await?;
         let members = members.iter().filter(|talk| talk.session_id() == Some(id));
         thing.additions.extend(members.map(|talk| format!("the talk {:?}", talk.title)));
+        let tracks = tracks.iter().filter(|(session, _)| *session == Some(id));
+        thing.additions.extend(tracks.map(|(_, title)| format!("a place as the default of the track {title:?}")));
         if have_no_blocks && sessions::count_blocks(client, event, id).await? > 0 {
             thing.additions.push("a block".to_owned());
         }

@@ -1,20 +1,23 @@
 //! The record of a new session, and whether its own fields are still as we made them.
 
+use futures::future::try_join_all;
 use indico_model::Result;
-use indico_model::ids::{EventId, SessionId};
+use indico_model::ids::{EventId, SessionId, TrackId};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::EDIT;
 use super::edit::load_form;
-use crate::form::Fields;
-use crate::html::select;
+use crate::form::{Fields, Form};
+use crate::html::{select, text_of};
 use crate::http::{Client, Route};
 use crate::undo::changed_since;
 
 const BLOCKS: Route = Route::get("event/{event}/manage/sessions/{session}/blocks");
-pub(crate) const READ_STORED: Route = Route::group(&[EDIT, BLOCKS]);
+const TRACKS: Route = Route::get("event/{event}/manage/tracks/");
+const TRACK: Route = Route::get("event/{event}/manage/tracks/{track}");
+pub(crate) const READ_STORED: Route = Route::group(&[EDIT, BLOCKS, TRACKS, TRACK]);
 
 /// It is reversed by the area `reversals`, which knows all that may hang on a session.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -57,4 +60,26 @@ pub(super) fn values_in(form: &Fields) -> Result<Map<String, Value>> {
 pub(crate) async fn count_blocks(client: &Client, event: EventId, session: SessionId) -> Result<usize> {
     let page = client.read(BLOCKS.at(&[&event, &session])).page().await?;
     Ok(select(Html::parse_fragment(&page).root_element(), "tbody > tr").len())
+}
+
+/// The default session and the title of each track whose default session has one of these `titles`.
+pub(crate) async fn defaults_of_tracks(
+    client: &Client,
+    event: EventId,
+    titles: &[&str],
+) -> Result<Vec<(Option<SessionId>, String)>> {
+    let is_ours = |label: &str| titles.iter().any(|title| title.split_whitespace().eq(label.split_whitespace()));
+    let tracks_in = |page: &str| -> Vec<TrackId> {
+        let page = Html::parse_document(page);
+        let rows = select(page.root_element(), "li.track-row").into_iter();
+        let rows = rows.filter(|row| select(*row, ".default-session").into_iter().any(|it| is_ours(&text_of(it))));
+        rows.filter_map(|row| row.attr("data-id")?.parse().ok()).collect()
+    };
+    // The list names a session, and only a track's form has its id.
+    let read = async |track: TrackId| {
+        let form = Form::load(client, TRACK.at(&[&event, &track])).await?;
+        Ok((form.text("default_session").parse().ok(), form.text("title").to_owned()))
+    };
+    let tracks = tracks_in(&client.read(TRACKS.at(&[&event])).page().await?);
+    try_join_all(tracks.into_iter().map(read).collect::<Vec<_>>()).await
 }

@@ -12,7 +12,7 @@ use indico_model::{Cause, Error, IdKind, ProtectionMode};
 
 pub use create::{CREATE, NewSession};
 pub use created::SessionCreated;
-pub(crate) use created::{READ_STORED, count_blocks};
+pub(crate) use created::{READ_STORED, count_blocks, defaults_of_tracks};
 pub use delete::{DELETE, delete};
 pub(crate) use delete::{DELETE_ALL, delete_all};
 pub use edit::{EDIT, SessionEdit, SessionEdited, contribution_length};
