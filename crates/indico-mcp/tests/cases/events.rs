@@ -25,6 +25,9 @@ cases! {
         update_event__dates: Case::on("material_scene", json!({"event_id": "$event", "start": "2036-05-12T09:00"}))
             .stores("events.events where id = $event and start_dt = '2036-05-12 07:00'")
             .together_with("events.timetable_entries where event_id = $event and start_dt = '2036-05-12 07:00'"),
+        update_event__onto_a_clock_change: Case::on("weekend_scene", json!({"event_id": "$event", "start": "2036-10-25T09:00"}))
+            .stores("events.events where id = $event and end_dt = '2036-10-26 16:00'")
+            .together_with("events.timetable_entries where event_id = $event and start_dt = '2036-10-26 15:40'"),
         update_event__publishing: Case::on("programme_scene", json!({"event_id": "$event", "published": true}))
             .stores("events.settings where event_id = $event and name = 'published' and value = 'true'")
             .opens("the guest sees Contribution \"Peat\"")

@@ -12,7 +12,7 @@ pub const MAILS_MANAGERS: &str =
 
 pub const MAIL_STAYS: &str = "Any mail that the category is set up to send about a new event stays.";
 pub const EFFECTS: Effects =
-    Effects { mails: Mails::Sometimes, undo: Undo::Except("The category's mail about a new event"), ..Effects::ADDS };
+    Effects { mails: Mails::Sometimes, undo: Undo::Except("the category's mail about a new event"), ..Effects::ADDS };
 
 pub fn tool() -> Tool {
     let description = "Create a meeting, conference or lecture. A conference's programme stays a draft until \

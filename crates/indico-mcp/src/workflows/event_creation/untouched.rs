@@ -178,13 +178,9 @@ impl<'a> Inspection<'a> {
 
 /// The creator manages an event, and its chairs may submit to it.
 fn is_given_with_the_event(thing: &Belonging, event: &Event, creation: &LogEntry) -> bool {
-    let creator = creation.user().map(|name| entry_words(name, "manage", "it"));
-    let chairs = event.chairs.iter().flat_map(|chair| [Some(chair.name()), chair.email.clone()]).flatten();
-    chairs.map(|name| entry_words(&name, "submit", "it")).chain(creator).any(|words| words == thing.words)
-}
-
-fn entry_words(name: &str, permissions: &str, on: &str) -> String {
-    format!("{permissions} for {name} on {on}")
+    let is_of_a_chair = event.chairs.iter().any(|chair| chair.email.is_some() && chair.email == thing.content);
+    let is_creators = creation.user().is_some_and(|name| thing.words == format!("manage for {name} on it"));
+    is_creators || (is_of_a_chair && thing.words.starts_with("submit for ") && thing.words.ends_with(" on it"))
 }
 
 async fn held_by(client: &Client, event: EventId) -> Result<Vec<Belonging>> {
@@ -218,7 +214,8 @@ async fn held_by(client: &Client, event: EventId) -> Result<Vec<Belonging>> {
 async fn entries_of(client: &Client, owner: Owner, on: &str) -> Result<Vec<Belonging>> {
     let described = |entry: &Entry| {
         let permissions = if entry.manages() { "manage".to_owned() } else { comma_list(&entry.permissions, 20) };
-        Belonging::new("Protection", entry_words(&entry.principal.name, &permissions, on))
+        let words = format!("{permissions} for {} on {on}", entry.principal.name);
+        Belonging { module: "Protection", words, content: Some(entry.principal.email.clone().unwrap_or_default()) }
     };
     Ok(Access::load(client, owner).await?.stored().entries.iter().map(described).collect())
 }

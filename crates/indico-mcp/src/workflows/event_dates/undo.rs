@@ -91,16 +91,10 @@ impl Record for EventMoved {
             return Ok(Reversal::default());
         }
         let moves_entries = !self.entries.is_empty() && (is_halfway || !now.starts_like(&goal));
-        let (mut dates, mut starts) = (goal.dates(), HashMap::new());
-        if form.has_timetable() {
-            let timetable;
-            ((_, timetable), dates) =
-                tokio::try_join!(Timetable::read_with_event(client, event), dates.on_site(client))?;
-            if moves_entries {
-                starts = self.original_starts(&timetable, is_halfway)?;
-            }
-            require_to_fit(&timetable, &starts, &dates)?;
-        }
+        let ((_, timetable), dates) =
+            tokio::try_join!(Timetable::read_with_event(client, event), goal.dates().on_site(client))?;
+        let starts = if moves_entries { self.original_starts(&timetable, is_halfway)? } else { HashMap::new() };
+        require_to_fit(&timetable, &starts, &dates)?;
         form.set_displayed_dates(goal.displayed)?;
         let mut changes = Changes::between(&values, &form.values_with(&dates));
         changes.note("timetable_entries_moved", 0, starts.len());

@@ -1,6 +1,9 @@
 //! What is particular to undoing in each area. `every_write/undoing.rs` has what holds for all tools.
 
 // Events and access
+mod access;
+mod events;
+mod new_events;
 
 // Sessions, contributions and people
 mod new_talks;

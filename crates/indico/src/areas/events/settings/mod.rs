@@ -14,7 +14,7 @@ pub use undo::EventEdited;
 
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route, Writer};
-use crate::people::{Directory, LOOK_UP, ListKind, described};
+use crate::people::{Directory, LOOK_UP, ListEdits, ListKind, described};
 
 pub const EDIT: Route = Route::group(&[CONTACT, PERSONS, CLASSIFICATION, LOCATION, DATA, LOOK_UP]);
 const CONTACT: Route =
@@ -154,8 +154,13 @@ impl EventEdit {
         let action = format!("saving the {} of event {event}", dialog.contents());
         if let Dialog::People = dialog {
             let (form, people) = directory.load(client, target, CHAIRS, &self.people).await?;
-            let edit = form.edit(action, view, |form| people.put(form))?;
-            return Ok(edit.recorded_as(move |fields| EventEdited { event, dialog, fields }));
+            let (list, edit) = (people.recorder(), form.edit(action, view, |form| people.put(form))?);
+            return Ok(edit.recorded_as(move |mut fields| EventEdited {
+                people: list.take(&mut fields),
+                event,
+                dialog,
+                fields,
+            }));
         }
         let edit = Form::load(client, target).await?.edit(action, view, |form| match dialog {
             Dialog::Contact => self.set_contact(form),
@@ -163,7 +168,7 @@ impl EventEdit {
             Dialog::Place => form.set_place(&self.place),
             Dialog::Data | Dialog::People => self.set_data(form),
         })?;
-        Ok(edit.recorded_as(move |fields| EventEdited { event, dialog, fields }))
+        Ok(edit.recorded_as(move |fields| EventEdited { event, dialog, fields, people: ListEdits::default() }))
     }
 
     fn set_data(&self, form: &mut Fields) -> Result<()> {
