@@ -17,7 +17,10 @@ fn one_institute_is_found_and_approved_in_two_calls_and_four_requests() {
     let approve = with(&form, json!({"registration_ids": ids(&people), "action": "approve"}));
     let done = agent.changes_only("moderate_registration", approve, &["event_registration.registrations.state"]);
     assert_eq!(each(&done["approved"], "registration_id"), ids(&people));
-    assert_eq!(lab().requests_by(user["token"].as_str().unwrap()).len(), 4);
+    // A token's first write also asks whose it is.
+    let requests = lab().requests_by(user["token"].as_str().unwrap());
+    let who = requests.iter().filter(|request| request.path.ends_with("/api/user/")).count();
+    assert_eq!((who, requests.len() - who), (1, 4));
     for person in &people {
         assert_eq!((column(person, "state"), mails(person).len()), (json!(1), 1));
     }
@@ -61,7 +64,10 @@ fn a_rejection_is_previewed_and_its_reason_is_mailed_only_when_asked() {
     );
     let preview = agent.changes_only("moderate_registration", with(&reject, json!({"dry_run": true})), &[]);
     let done = agent.ok("moderate_registration", reject);
-    assert_eq!(with(&done, json!({"dry_run": true})), preview);
+    assert_eq!(
+        with(&done, json!({"dry_run": true, "can_undo": true})),
+        with(&preview, json!({"change_id": done["change_id"].as_str().unwrap()}))
+    );
     assert_eq!(
         (each(&done["rejected"], "registration_id"), done["skipped"].as_array().unwrap().len()),
         (ids(&people[..1]), 2)

@@ -18,5 +18,6 @@ mod minutes;
 mod rooms;
 
 // Registration, reminders and surveys
+mod participants;
 
 // Tracks, abstracts and papers

@@ -59,10 +59,6 @@ impl LogEntry {
         REALMS.contains(&(realm, &self.realm))
     }
 
-    pub(crate) fn detail(&self, name: &str) -> Option<&str> {
-        self.payload.get(name)?.as_str()
-    }
-
     /// Each field with its old and new value, which may be a secret.
     pub(super) fn changed_fields(&self) -> impl Iterator<Item = (&str, &Value, &Value)> {
         let changes = self.payload.get("Changes").and_then(Value::as_object).into_iter().flatten();

@@ -86,7 +86,7 @@ impl FormCreated {
             search("Field"),
             search("Section"),
             search("Privacy"),
-            uses::of(regform, summary, created),
+            uses::of(regform, summary),
             Form::load(client, regform.at(SETTINGS)),
             Form::load(client, regform.at(TICKETS)),
         )?;

@@ -6,56 +6,71 @@ use indico_model::ids::{AttachmentId, EventId, FolderId};
 use scraper::{ElementRef, Html};
 
 use super::FormSummary;
-use crate::events::log::{self, Log, LogEntry};
+use crate::access::{self, Access};
 use crate::form::Form;
 use crate::html::{numbers_after, select, text_of};
-use crate::http::{Route, Target};
+use crate::http::{Client, Route, Target};
 use crate::registration::{RegistrationForm, invitations};
-use crate::{Owner, reminders};
+use crate::{Owner, contributions, reminders, sessions};
 
 const TEMPLATES: Route = Route::get("event/{event}/manage/designer/");
 const OWN_PROTECTION: Route = Route::get("event/{event}/manage/show-non-inheriting");
 const FOLDER: Route = Route::get("event/{event}/manage{/owner}/attachments/{folder}/");
 const ATTACHMENT: Route = Route::get("event/{event}/manage{/owner}/attachments/{folder}/{attachment}/");
-pub(super) const ROUTES: Route =
-    Route::group(&[TEMPLATES, OWN_PROTECTION, FOLDER, ATTACHMENT, invitations::LIST, reminders::FILTERS, log::READ]);
+pub(super) const ROUTES: Route = Route::group(&[
+    TEMPLATES,
+    OWN_PROTECTION,
+    FOLDER,
+    ATTACHMENT,
+    invitations::LIST,
+    reminders::FILTERS,
+    access::FORMS,
+    sessions::LIST,
+    contributions::LIST,
+]);
 
-/// In words. `created` is the log's entry for the form's creation.
-pub(super) async fn of(regform: &RegistrationForm, summary: &FormSummary, created: u64) -> Result<Vec<String>> {
-    let client = &regform.client;
-    let (invitations, templates, reminders, access_entries, material) = tokio::try_join!(
+/// In words.
+pub(super) async fn of(regform: &RegistrationForm, summary: &FormSummary) -> Result<Vec<String>> {
+    let (client, identifier) = (&regform.client, format!("RegistrationForm:{}", regform.id));
+    let (invitations, templates, reminders, programme, material) = tokio::try_join!(
         client.read(regform.at(invitations::LIST)).page(),
         client.read(TEMPLATES.at(&[&regform.event])).page(),
         reminders::limited_to_form(client, regform.event, regform.id),
-        has_access_entries(regform, &summary.title, created),
-        material_open_to(regform),
+        programme_open_to(client, regform.event, &identifier),
+        material_open_to(client, regform.event, &identifier),
     )?;
     let uses = [
         (summary.registration_count != Some(0), "registrations"),
         (numbers_after::<u32>(&invitations, "/invitations/").next().is_some(), "invitations"),
         (templates.contains(&format!("/manage/registration/{}/\"", regform.id)), "a linked badge or ticket template"),
-        (access_entries, "a place on the access list of the event, a session or a talk"),
     ];
     let uses = uses.into_iter().filter(|(is_used, _)| *is_used).map(|(_, what)| what.to_owned());
-    Ok(uses.chain(reminders).chain(material).collect())
+    let lists = programme.into_iter().chain(material).map(|thing| format!("a place on the access list of {thing}"));
+    Ok(uses.chain(reminders).chain(lists).collect())
 }
 
-/// Reading every session's and talk's list would take a request each. The log names a form only by its title.
-async fn has_access_entries(regform: &RegistrationForm, title: &str, created: u64) -> Result<bool> {
-    let log = Log::of_event(&regform.client, regform.event, None, Some("ACL")).after(created).await?;
-    let is_ours = |entry: &&LogEntry| entry.detail("Registration Form") == Some(title);
-    let count = |deed| log.iter().filter(is_ours).filter(|entry| entry.description.starts_with(deed)).count();
-    Ok(count("ACL entry added") > count("ACL entry removed"))
+/// It takes a request for each session and talk, as Indico neither exports nor logs these entries.
+async fn programme_open_to(client: &Client, event: EventId, identifier: &str) -> Result<Vec<String>> {
+    let (sessions, talks) = tokio::try_join!(sessions::list(client, event), contributions::list(client, event))?;
+    let sessions = sessions.iter().map(|session| Owner::Session(event, session.id));
+    let owners = sessions.chain(talks.iter().map(|talk| Owner::Contribution(event, talk.id)));
+    let owners: Vec<_> = [Owner::Event(event)].into_iter().chain(owners).collect();
+    let if_open = async |owner: Owner| {
+        let access = Access::load(client, owner).await?;
+        let is_open = access.stored().entries.iter().any(|entry| entry.principal.identifier == identifier);
+        Ok(is_open.then(|| access.protectable.to_string()))
+    };
+    let checks: Vec<_> = owners.into_iter().map(if_open).collect();
+    try_join_all(checks).await.map(|open| open.into_iter().flatten().collect())
 }
 
-/// Indico does not log the access lists of material.
-async fn material_open_to(regform: &RegistrationForm) -> Result<Vec<String>> {
-    let client = &regform.client;
-    let protected = protected_material(&client.read(OWN_PROTECTION.at(&[&regform.event])).page().await?, regform.event);
+/// Only protected material has a list.
+async fn material_open_to(client: &Client, event: EventId, identifier: &str) -> Result<Vec<String>> {
+    let protected = protected_material(&client.read(OWN_PROTECTION.at(&[&event])).page().await?, event);
     let forms: Vec<_> = protected.iter().map(|(_, target)| Form::load(client, target.clone())).collect();
-    let (forms, identifier) = (try_join_all(forms).await?, format!("\"RegistrationForm:{}\"", regform.id));
-    let open = protected.iter().zip(forms).filter(|(_, form)| form.text("acl").contains(&identifier));
-    Ok(open.map(|((title, _), _)| format!("a place on the access list of {title:?}")).collect())
+    let (forms, quoted) = (try_join_all(forms).await?, format!("{identifier:?}"));
+    let open = protected.iter().zip(forms).filter(|(_, form)| form.text("acl").contains(&quoted));
+    Ok(open.map(|((title, _), _)| format!("{title:?}")).collect())
 }
 
 /// The title and the form of each file, link and folder on the page.
