@@ -10,7 +10,7 @@ cases! {
                 "event_id": "$event", "open": true, "rating_questions": ["Novelty"],
             }))
             .given(json!({"timezone": "UTC"}))
-            .stores("event_abstracts.abstract_review_questions where event_id = $event")
+            .stores("event_abstracts.abstract_review_questions where event_id = $event and not is_deleted")
             .stores("events.settings where event_id = $event and module = 'abstracts' and name = 'start_dt' and value <> 'null'")
             .opens("armed call for abstracts"),
         create_track: Case::on("abstracts_scene", json!({"event_id": "$event", "title": "Fens", "reviewers": ["$guest_email"]}))
@@ -21,18 +21,21 @@ cases! {
                 "event_id": "$event", "title": "Moss on roofs", "description": "We *climb*.", "track_ids": ["$track"],
                 "persons": [{"last_name": "Ames"}],
             }))
-            .stores("event_abstracts.abstracts where event_id = $event and title = 'Moss on roofs'")
+            .stores("event_abstracts.abstracts where event_id = $event and title = 'Moss on roofs' and not is_deleted")
             .needs_field("title"),
         review_abstract: Case::on("abstracts_scene", json!({
                 "event_id": "$event", "abstract_id": "$abstract", "action": "accept",
                 "answers": [{"question": "Novelty", "answer": "3"}],
             }))
-            .stores("event_abstracts.abstract_reviews where abstract_id = $abstract"),
+            .stores("event_abstracts.abstract_reviews where abstract_id = $abstract")
+            .cannot_be_undone(),
+        review_abstract__again: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$reviewed", "action": "reject"}))
+            .stores("event_abstracts.abstract_reviews where abstract_id = $reviewed and proposed_action = 2"),
         comment_abstract: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$abstract", "text": "Timely."}))
-            .stores("event_abstracts.abstract_comments where abstract_id = $abstract"),
+            .stores("event_abstracts.abstract_comments where abstract_id = $abstract and not is_deleted"),
         judge_abstracts: Case::on("abstracts_scene", json!({
                 "event_id": "$event", "abstract_ids": ["$reviewed"], "action": "accept",
             }))
-            .stores("events.contributions where abstract_id = $reviewed"),
+            .stores("events.contributions where abstract_id = $reviewed and not is_deleted"),
     }
 }

@@ -24,9 +24,10 @@ cases! {
                 "event_id": "$event", "contribution_id": "$paper", "action": "accept",
                 "answers": [{"question": "Rigour", "answer": "1"}],
             }))
-            .stores("event_paper_reviewing.reviews join event_paper_reviewing.revisions r on r.id = revision_id where contribution_id = $paper"),
+            .stores("event_paper_reviewing.reviews join event_paper_reviewing.revisions r on r.id = revision_id where contribution_id = $paper")
+            .cannot_be_undone(),
         comment_paper: Case::on("papers_scene", json!({"event_id": "$event", "contribution_id": "$paper", "text": "Clear."}))
-            .stores("event_paper_reviewing.review_comments where user_id = $organiser and text = 'Clear.'"),
+            .stores("event_paper_reviewing.review_comments where user_id = $organiser and text = 'Clear.' and not is_deleted"),
         judge_paper: Case::on("papers_scene", json!({"event_id": "$event", "contribution_id": "$reviewed", "action": "accept"}))
             .stores("event_paper_reviewing.revisions where contribution_id = $reviewed and judge_id = $organiser"),
     }

@@ -86,7 +86,7 @@ fn minute_of(time: Timestamp) -> i64 {
 }
 
 /// Whether our clock and Indico's can have given these for one request.
-pub(crate) fn is_about(one: Timestamp, other: Timestamp) -> bool {
+pub fn is_about(one: Timestamp, other: Timestamp) -> bool {
     one.duration_since(other).abs() <= SignedDuration::from_mins(5)
 }
 

@@ -9,7 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use conflicts::{added_under, as_conflict, changed_since, must_restore};
-pub(crate) use dates::{Dates, DatesEdit, ScheduleDialog, is_about};
+pub use dates::is_about;
+pub(crate) use dates::{Dates, DatesEdit, ScheduleDialog};
 pub use recording::{LARGEST_KEPT_FILE, Recording};
 pub use reversal::{KeptFiles, Reversal, Stored, Undoing, parse};
 

@@ -4,7 +4,7 @@ use indico_model::reviewing::{TrackMember, TrackRole};
 use indico_model::{Email, Title};
 
 use crate::tools::prelude::*;
-use crate::workflows::reviewing_teams;
+use crate::workflows::{reviewing_teams, track_creation};
 
 pub fn tool() -> Tool {
     let description = "Create a track, with its reviewers. set_call_for_abstracts changes those later.";
@@ -66,7 +66,7 @@ impl Change for Creation {
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         let Self { event_id, title, reviewers, conveners, track, team } = self;
-        let track_id = track.create(writer).await?;
+        let track_id = track_creation::create(writer, event_id, track).await?;
         let staffed = team.for_track(track_id).save(writer).await;
         staffed.map_err(|error| error.and(format_args!("The track exists (track_id {track_id}).")))?;
         Ok(Receipt::new(Created { event_id, track_id, title, reviewers, conveners }))

@@ -9,7 +9,11 @@ use crate::workflows::judging::{self, Judging, Obstacle};
 pub fn tool() -> Tool {
     let description = "Accept or reject abstracts. Accepting creates unscheduled talks and gives their contribution_id. \
                        Indico mails the authors if the event is set up to. Those judged before are skipped.";
-    let effects = Effects { mails: Mails::Sometimes, ..Effects::EDITS };
+    let effects = Effects {
+        mails: Mails::Sometimes,
+        undo: Undo::Except("Mail that has gone out; the new talks, unless the caller manages the event"),
+        ..Effects::EDITS
+    };
     Tool::write("judge_abstracts", effects, description, prepare).routes(&[judging::ROUTES])
 }
 
@@ -93,6 +97,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Decision> {
 impl Change for Decision {
     async fn preview(&self, client: &Client) -> Result<Preview> {
         let (mut report, Judging { judgment, due, .. }) = (self.report.clone(), &self.judging);
+        self.judging.foretell_undo(client).await?;
         match self.judging.expected_mails(client).await? {
             Some(mailed) => report.note_mails(&mailed),
             None => {

@@ -9,7 +9,9 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description =
         "Review an abstract, as a reviewer of its track. Called again, it changes what is given of your review.";
-    Tool::write("review_abstract", Effects::EDITS, description, prepare).routes(&[abstracts::REVIEW, WITH_ZONE])
+    let effects =
+        Effects { undo: Undo::Except("A new review; a first answer, unless it is an optional text"), ..Effects::EDITS };
+    Tool::write("review_abstract", effects, description, prepare).routes(&[abstracts::REVIEW, WITH_ZONE])
 }
 
 #[derive(Deserialize, JsonSchema)]

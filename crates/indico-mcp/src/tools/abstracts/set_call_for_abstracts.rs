@@ -1,3 +1,4 @@
+use indico::abstracts;
 use indico::abstracts::notifications::{self, Templates};
 use indico::abstracts::teams::{self, TeamsEdit, TeamsUpdate};
 use indico::reviewing::{CallFor, CallUpdate};
@@ -5,6 +6,7 @@ use indico_model::reviewing::TrackMember;
 
 use crate::tools::common::calls::{self, CallParameters, CallResult};
 use crate::tools::prelude::*;
+use crate::workflows::review_questions::QuestionAdded;
 use crate::workflows::reviewing_teams::{self, warn_of_access};
 
 pub fn tool() -> Tool {
@@ -15,7 +17,7 @@ pub fn tool() -> Tool {
         teams::EDIT,
         reviewing_teams::ROUTES,
         notifications::READ_RULES,
-        notifications::ADD_STANDARD,
+        abstracts::ADD_STANDARD_MAILS,
     ])
 }
 
@@ -87,9 +89,9 @@ impl Change for Setup {
             Teams::Prepared(teams) => teams,
             Teams::Unchecked(edit) => prepare_teams(writer, event, &edit).await?,
         };
-        let (call, mut changed) = call.save(writer).await?;
+        let (call, mut changed) = call.save::<QuestionAdded>(writer).await?;
         changed.merge(teams.save(writer).await?);
-        if self.set_up_mail && notifications::add_standard(writer, event).await? {
+        if self.set_up_mail && abstracts::add_standard_mails(writer, event).await? {
             changed.note("set_up_mail", false, true);
         }
         Ok(Receipt::changed(CallResult::new(event, call, zone), changed))

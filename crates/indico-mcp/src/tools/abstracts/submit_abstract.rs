@@ -8,7 +8,11 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Submit an abstract to an open call; managers can also after it has closed. Indico mails the \
                        authors if the event is set up to.";
-    let effects = Effects { mails: Mails::Sometimes, ..Effects::ADDS };
+    let effects = Effects {
+        mails: Mails::Sometimes,
+        undo: Undo::Except("Mail that has gone out; all of it, unless the caller manages the event"),
+        ..Effects::ADDS
+    };
     Tool::write("submit_abstract", effects, description, prepare).routes(&[abstracts::SUBMIT])
 }
 
@@ -61,6 +65,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Submitting> {
 
 impl Change for Submitting {
     async fn preview(&self, client: &Client) -> Result<Preview> {
+        self.submission.foretell_undo(client).await?;
         client.warn("Indico mails the authors if the event is set up to.");
         Ok(Preview::new(json!({"event_id": self.event_id}), self.submission.changes()?))
     }

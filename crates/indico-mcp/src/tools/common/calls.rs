@@ -62,7 +62,7 @@ pub struct CallResult {
 
 impl CallResult {
     pub fn new(event_id: EventId, call: CallState, timezone: Zone) -> Self {
-        let CallState { open, start, end, modification_end, review_questions } = call;
+        let CallState { open, start, end, modification_end, review_questions, .. } = call;
         Self { event_id, open, start, end, modification_end, timezone, review_questions }
     }
 }

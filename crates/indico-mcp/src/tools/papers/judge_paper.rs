@@ -6,7 +6,11 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description =
         "Accept or reject a paper, or ask for corrections, as its judge or a manager. Indico mails the author.";
-    let effects = Effects { mails: Mails::Sometimes, ..Effects::EDITS };
+    let effects = Effects {
+        mails: Mails::Sometimes,
+        undo: Undo::Except("Mail that has gone out; the judge and date of an earlier request for corrections"),
+        ..Effects::EDITS
+    };
     Tool::write("judge_paper", effects, description, prepare).routes(&[papers::JUDGE])
 }
 

@@ -9,7 +9,11 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Review the latest revision of a paper assigned to you. Called again, it changes what is given \
                        of your review. Indico mails the judges.";
-    let effects = Effects { mails: Mails::Sometimes, ..Effects::EDITS };
+    let effects = Effects {
+        mails: Mails::Sometimes,
+        undo: Undo::Except("A new review; the first answer to a required question; mail that has gone out"),
+        ..Effects::EDITS
+    };
     Tool::write("review_paper", effects, description, prepare).routes(&[papers::REVIEW, WITH_ZONE])
 }
 

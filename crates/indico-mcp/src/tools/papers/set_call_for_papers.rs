@@ -3,6 +3,7 @@ use indico::reviewing::{CallFor, CallUpdate};
 
 use crate::tools::common::calls::{self, CallParameters, CallResult};
 use crate::tools::prelude::*;
+use crate::workflows::review_questions::QuestionAdded;
 
 pub fn tool() -> Tool {
     let description = "Open, schedule or close a conference's call for papers, and set up its reviewing. Turns the \
@@ -46,7 +47,7 @@ impl Change for Setup {
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         let zone = self.call.zone().clone();
-        let (call, mut changed) = self.call.enable_feature(writer).await?.save(writer).await?;
+        let (call, mut changed) = self.call.enable_feature(writer).await?.save::<QuestionAdded>(writer).await?;
         if let Some(on) = self.layout_reviewing {
             changed.note("layout_reviewing", papers::set_layout_reviewing(writer, self.event_id, on).await?, on);
         }

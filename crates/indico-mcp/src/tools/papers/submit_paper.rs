@@ -8,7 +8,12 @@ pub fn tool() -> Tool {
     let description = "Submit the paper for your talk, or a new revision once corrections were asked for. Indico \
                        mails its reviewers.";
     // A second revision is refused until a judge asks for it.
-    let effects = Effects { mails: Mails::Sometimes, repeatable: true, ..Effects::ADDS };
+    let effects = Effects {
+        mails: Mails::Sometimes,
+        undo: Undo::Never("Indico has no way to take a submitted paper back."),
+        repeatable: true,
+        ..Effects::ADDS
+    };
     Tool::write("submit_paper", effects, description, prepare).routes(&[papers::SUBMIT, WITH_ZONE]).needs_local_files()
 }
 

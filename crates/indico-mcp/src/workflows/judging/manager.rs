@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use futures::future::try_join_all;
 use indico::abstracts::notifications::{self, Classification, Templates};
 use indico::abstracts::{self, BulkJudgment, ExportedAbstract, Judgment};
-use indico::{Client, Route, Writer};
+use indico::undo::Recording;
+use indico::{Client, Route};
 use indico_model::Result;
 use indico_model::ids::{AbstractId, EventId};
 use indico_model::text::comma_list;
 
-use super::{Candidate, Outcome};
+use super::{AbstractsJudged, Candidate, Outcome};
 
 pub(super) const ROUTES: Route = Route::group(&[
     abstracts::EXPORT_SOME,
@@ -51,10 +52,22 @@ impl AsManager {
         Ok(self.classifications().iter().map(|it| rules.mail(judgment.action.state(), it)).collect())
     }
 
-    pub async fn judge(self, writer: &Writer, event: EventId, judgment: &Judgment) -> Result<Vec<Outcome>> {
+    pub fn may_mail(&self) -> bool {
+        !self.templates.is_empty()
+    }
+
+    pub async fn judge(
+        self,
+        writer: &Recording<AbstractsJudged>,
+        mut record: AbstractsJudged,
+        event: EventId,
+        judgment: &Judgment,
+    ) -> Result<Vec<Outcome>> {
         let classifications = self.classifications();
         let ids: Vec<_> = self.abstracts.iter().map(|known| known.heading.id).collect();
         let judged = self.form.send(writer, &ids).await?;
+        record.abstracts.extend(judged.iter().map(|now| (now.heading.id, now.judged)));
+        writer.amend(&record);
         // The rules treat those that are classified alike the same, so the log of one speaks for them all.
         let mut examples: HashMap<_, _> = classifications.iter().zip(&judged).collect();
         examples.retain(|_, _| !self.templates.is_empty());

@@ -1,18 +1,22 @@
 //! Judging abstracts: which of them can be judged, in which of Indico's two ways, and whose authors are mailed.
 
 mod audience;
+mod made_talks;
 mod manager;
+mod undo;
 
 use indico::abstracts::{self, Abstract, Heading, Judgment, SingleJudgment, notifications};
+use indico::events::log;
 use indico::{Client, Route, Writer};
 use indico_model::ids::{AbstractId, ContributionId, EventId};
 use indico_model::reviewing::AbstractState;
 use indico_model::{Result, if_allowed};
 
 use manager::AsManager;
+pub use undo::AbstractsJudged;
 
 pub const ROUTES: Route =
-    Route::group(&[audience::ROUTES, manager::ROUTES, abstracts::JUDGE_ONE, notifications::READ_LOG]);
+    Route::group(&[audience::ROUTES, manager::ROUTES, abstracts::JUDGE_ONE, notifications::READ_LOG, log::READ]);
 
 pub struct Judging {
     event: EventId,
@@ -94,16 +98,40 @@ impl Judging {
         }
     }
 
+    /// Tells the caller what an undo could not take back, and says whether it would remove talks.
+    pub async fn foretell_undo(&self, client: &Client) -> Result<bool> {
+        let manager = if let Way::Manager(manager) = &self.way { Some(manager) } else { None };
+        if self.due.is_empty() {
+            return Ok(false);
+        }
+        if self.judgment.notify && manager.is_none_or(|manager| manager.may_mail()) {
+            client.cannot_undo_part("Any mail that Indico sends the authors about the judgment cannot be called back.");
+        }
+        if !self.judgment.accepts() {
+            return Ok(false);
+        }
+        let manages_event = manager.is_some() && log::is_readable(client, self.event).await?;
+        if !manages_event {
+            client.cannot_undo_part("The new talks stay, as only a manager of the whole event can take them back.");
+        }
+        Ok(manages_event)
+    }
+
     /// Gives an outcome for each that is due, in that order.
     pub async fn judge(self, writer: &Writer) -> Result<Vec<Outcome>> {
+        let mut record = AbstractsJudged::new(self.event, &self.judgment, self.due.iter().map(|due| due.heading.id));
+        record.removes_talks = writer.keeps_records() && self.foretell_undo(writer).await?;
+        let writer = &writer.recording(&record);
         let Self { event, judgment, .. } = self;
         match self.way {
             _ if self.due.is_empty() => Ok(Vec::new()),
-            Way::Manager(manager) => manager.judge(writer, event, &judgment).await,
+            Way::Manager(manager) => manager.judge(writer, record, event, &judgment).await,
             Way::Convener(forms) => {
                 let mut outcomes = Vec::new();
                 for form in forms {
                     let Abstract { heading, contribution, judged, .. } = form.send(writer).await?;
+                    record.abstracts.insert(heading.id, judged);
+                    writer.amend(&record);
                     let mailed =
                         judgment.notify && notifications::was_mailed(writer, event, heading.id, judged).await?;
                     outcomes.push(Outcome { contribution, mailed });

@@ -83,5 +83,20 @@ kinds! {
     indico::surveys::SurveySwitched,
 
     // Tracks, abstracts and papers
+    crate::workflows::track_creation::TrackCreated,
+    crate::workflows::review_questions::QuestionAdded,
+    indico::reviewing::CallScheduled,
+    indico::abstracts::TeamsChanged,
+    indico::abstracts::StandardMailsAdded,
+    indico::abstracts::AbstractSubmitted,
+    indico::abstracts::ReviewEdited,
+    indico::abstracts::CommentAdded,
+    crate::workflows::judging::AbstractsJudged,
+    indico::papers::LayoutSwitched,
+    indico::papers::PapersAssigned,
+    indico::papers::ReviewEdited,
+    indico::papers::CommentAdded,
+    indico::papers::PaperJudged,
+    indico::papers::PaperResetBegun,
 
 }

@@ -21,3 +21,6 @@ mod rooms;
 mod participants;
 
 // Tracks, abstracts and papers
+mod abstracts;
+mod papers;
+mod reviewing_scene;

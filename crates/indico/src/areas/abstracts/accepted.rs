@@ -5,12 +5,16 @@ use std::collections::HashMap;
 use indico_model::ids::{AbstractId, ContributionId, EventId};
 use indico_model::{Code, Result};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use super::{Abstract, READ};
-use crate::contributions;
+use super::{Abstract, EXPORT_SOME, READ};
+use crate::contributions::{self, StoredContribution};
 use crate::http::{Client, Route};
+use crate::people::{self, Listed};
+use crate::undo::changed_since;
 
 pub const FIND_CONTRIBUTIONS: Route = Route::group(&[contributions::LIST_FOR_MANAGERS, READ]);
+pub const COMPARE_PEOPLE: Route = Route::group(&[EXPORT_SOME, contributions::READ_STORED]);
 
 /// For so few abstracts, their pages cost less than the list of a large event's contributions.
 const FEW: usize = 8;
@@ -38,4 +42,42 @@ pub async fn find_contributions(
     let others = Abstract::read_each(client, event, &others).await?;
     found.extend(others.into_iter().filter_map(|shown| Some((shown.heading.id, shown.contribution?))));
     Ok(found)
+}
+
+/// Refuses a contribution whose people differ in any detail from those of its abstract. For managers.
+pub async fn require_same_people(
+    client: &Client,
+    event: EventId,
+    made: &HashMap<AbstractId, ContributionId>,
+) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Export {
+        abstracts: Vec<Authored>,
+    }
+
+    #[derive(Deserialize)]
+    struct Authored {
+        id: AbstractId,
+        persons: Vec<Map<String, Value>>,
+    }
+
+    let (ids, talks) =
+        (made.keys().map(|id| ("abstract_id".to_owned(), id.to_string())), Vec::from_iter(made.values().copied()));
+    let export = client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>();
+    let (export, talks) = tokio::try_join!(export, StoredContribution::read_all(client, event, &talks))?;
+    // Indico copies only the name of a predefined affiliation.
+    let as_copied = |listed: &Listed| {
+        let mut listed = listed.as_in_json();
+        listed.values.remove("affiliation_id");
+        listed
+    };
+    for Authored { id, persons } in export.abstracts {
+        let Some(talk) = talks.iter().find(|talk| made.get(&id) == Some(&talk.id)) else { continue };
+        let (authors, now) = (Vec::from_iter(persons.into_iter().map(Listed::in_json)), talk.people());
+        if !people::is_as_made(&authors, &now, as_copied) {
+            let names = Vec::from_iter(now.iter().map(Listed::name));
+            return Err(changed_since(format_args!("talk {} {:?}", talk.id, talk.title), "persons", names));
+        }
+    }
+    Ok(())
 }

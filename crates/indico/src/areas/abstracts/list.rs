@@ -46,6 +46,13 @@ pub struct ExportedAbstract {
     pub(super) submitted_contrib_type: Option<ContributionType>,
     #[serde(rename = "judgment_dt")]
     pub judged: Option<Timestamp>,
+    pub(super) judgment_comment: String,
+    pub files: Vec<AbstractFile>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct AbstractFile {
+    pub filename: String,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -129,9 +136,9 @@ struct RatedReview {
 }
 
 #[derive(Deserialize)]
-struct Rating {
-    question: u32,
-    value: Value,
+pub(super) struct Rating {
+    pub question: u32,
+    pub value: Value,
 }
 
 impl Ratings {

@@ -14,23 +14,37 @@ pub mod notifications;
 mod page;
 mod persons;
 mod read;
+mod reset;
 mod review;
+mod review_undo;
+mod standard_mails;
 mod submit;
+mod submit_undo;
+mod talk_history;
 pub mod teams;
+mod teams_undo;
 mod timeline;
+mod usage;
 
 use indico_model::ids::{AbstractId, EventId};
 use indico_model::{Cause, Error, IdKind};
 
-pub use accepted::{FIND_CONTRIBUTIONS, find_contributions};
-pub use comment::{COMMENT, NewComment};
+pub use accepted::{COMPARE_PEOPLE, FIND_CONTRIBUTIONS, find_contributions, require_same_people};
+pub use comment::{COMMENT, CommentAdded, NewComment};
 pub use judge_many::{BulkJudgment, JUDGE_MANY};
 pub use judge_one::{JUDGE_ONE, SingleJudgment};
 pub use judgment::Judgment;
 pub use list::{EXPORT, EXPORT_SOME, ExportedAbstract, Heading, VISIBLE, export, export_some, visible};
 pub use read::{Abstract, READ, READ_WITH_EXPORT};
+pub use reset::{RESET, Verdict, reset, verdicts};
 pub use review::{REVIEW, REVIEW_QUESTIONS, ReviewEdit, ReviewUpdate, review_questions};
+pub use review_undo::ReviewEdited;
+pub use standard_mails::{ADD_STANDARD_MAILS, StandardMailsAdded, add_standard_mails};
 pub use submit::{AbstractValues, NewAbstract, SUBMIT};
+pub use submit_undo::AbstractSubmitted;
+pub use talk_history::TalkHistory;
+pub use teams_undo::TeamsChanged;
+pub use usage::Usage;
 
 use crate::Client;
 

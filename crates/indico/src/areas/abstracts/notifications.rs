@@ -13,53 +13,56 @@ use serde::Deserialize;
 use super::markup::time_in;
 use crate::form::Form;
 use crate::html::select;
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Route};
 
-const TEMPLATES: Route = Route::get("event/{event}/manage/abstracts/email-templates/");
+pub(super) const TEMPLATES: Route = Route::get("event/{event}/manage/abstracts/email-templates/");
 pub const READ_RULES: Route =
     Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit").also(&[TEMPLATES]);
 pub const READ_LOG: Route = Route::get("event/{event}/abstracts/{abstract}/notifications");
-pub const ADD_STANDARD: Route =
-    Route::new(Verb::Post, "event/{event}/manage/abstracts/email-templates/quick-setup").also(&[TEMPLATES]);
+
+/// The states that Indico has a standard mail for, with that mail's title.
+pub(super) const STANDARD: [(AbstractState, &str); 6] = [
+    (AbstractState::Submitted, "Submitted"),
+    (AbstractState::Withdrawn, "Withdrawn"),
+    (AbstractState::Accepted, "Accepted"),
+    (AbstractState::Rejected, "Rejected"),
+    (AbstractState::Merged, "Merged"),
+    (AbstractState::Invited, "Invited"),
+];
 
 /// The event's mails to authors, each of which has its rules.
 #[derive(Default)]
-pub struct Templates {
-    ids: Vec<String>,
+pub struct Templates(pub(super) Vec<Template>);
+
+pub(super) struct Template {
+    pub id: u32,
+    pub stops_on_match: bool,
 }
 
 impl Templates {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
         let page = Html::parse_document(&client.read(TEMPLATES.at(&[&event])).page().await?);
-        let templates = select(page.root_element(), ".js-email-template").into_iter();
-        Ok(Self { ids: templates.filter_map(|template| template.attr("data-id").map(str::to_owned)).collect() })
+        let templates = select(page.root_element(), ".js-email-template").into_iter().filter_map(|item| {
+            let stops_on_match = select(item, "[data-stop-on-match=false]").is_empty();
+            Some(Template { id: item.attr("data-id")?.parse().ok()?, stops_on_match })
+        });
+        Ok(Self(templates.collect()))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.ids.is_empty()
+        self.0.is_empty()
     }
 
     /// Takes a request for each template.
     pub async fn rules(&self, client: &Client, event: EventId) -> Result<Rules> {
-        let forms: Vec<_> = self.ids.iter().map(|id| Form::load(client, READ_RULES.at(&[&event, id]))).collect();
+        let forms: Vec<_> =
+            self.0.iter().map(|it| Form::load(client, READ_RULES.at(&[&event, &it.id.to_string()]))).collect();
         let mut rules = Vec::new();
         for form in try_join_all(forms).await? {
             rules.extend(form.json::<Vec<Rule>>("rules")?);
         }
         Ok(Rules(rules))
     }
-}
-
-/// Adds Indico's standard mail for each state that has no rule, and says whether any was added.
-pub async fn add_standard(writer: &Writer, event: EventId) -> Result<bool> {
-    let before = Templates::read(writer, event).await?.ids.len();
-    let sent = writer.write(ADD_STANDARD.at(&[&event]), "setting up the mails to authors").done().await;
-    let is_answered = sent.is_ok();
-    let look = async {
-        let is_added = Templates::read(writer, event).await?.ids.len() > before;
-        Ok((is_added || (is_answered && before > 0)).then_some(is_added))
-    };
-    confirm(sent, look).await
 }
 
 /// All that a rule can ask about an abstract besides its state.
@@ -94,24 +97,30 @@ impl Rules {
         })
     }
 
-    /// Whether [`add_standard`] would add anything.
+    /// Whether adding the standard mails would add anything.
     pub fn lack_a_standard_mail(&self) -> bool {
-        use AbstractState::{Accepted, Invited, Merged, Rejected, Submitted, Withdrawn};
-        let standard = [Submitted, Withdrawn, Accepted, Rejected, Merged, Invited];
-        standard.into_iter().any(|state| self.for_state(state).next().is_none())
+        STANDARD.iter().any(|(state, _)| self.for_state(*state).next().is_none())
+    }
+
+    pub fn name_track(&self, track: TrackId) -> bool {
+        self.0.iter().flat_map(|rule| &rule.track).any(|tracks| tracks.contains(&track))
     }
 
     fn for_state(&self, state: AbstractState) -> impl Iterator<Item = &Rule> {
-        let number = match state {
-            AbstractState::Submitted => 1,
-            AbstractState::Withdrawn => 2,
-            AbstractState::Accepted => 3,
-            AbstractState::Rejected => 4,
-            AbstractState::Merged => 5,
-            AbstractState::Duplicate => 6,
-            AbstractState::Invited => 7,
-        };
-        self.0.iter().filter(move |rule| rule.state.contains(&number))
+        self.0.iter().filter(move |rule| rule.state.contains(&number_of(state)))
+    }
+}
+
+/// As rules have it.
+pub(super) fn number_of(state: AbstractState) -> u8 {
+    match state {
+        AbstractState::Submitted => 1,
+        AbstractState::Withdrawn => 2,
+        AbstractState::Accepted => 3,
+        AbstractState::Rejected => 4,
+        AbstractState::Merged => 5,
+        AbstractState::Duplicate => 6,
+        AbstractState::Invited => 7,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reviewing an abstract.
 
 use indico_model::ids::{AbstractId, EventId, TrackId};
-use indico_model::questions::{Answer, Question};
+use indico_model::questions::{Answer, Question, QuestionType};
 use indico_model::reviewing::AbstractProposal;
 use indico_model::text::{Format, comma_list};
 use indico_model::{Cause, Changes, Error, Result};
@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 
 use super::choices::{choose_ids, selected_labels};
 use super::read::ReviewSlot;
-use super::{Abstract, READ};
+use super::{Abstract, READ, ReviewEdited};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Writer, confirm};
-use crate::reviewing::Review;
+use crate::reviewing::{FIRST_REVIEW_STAYS, Review, ReviewEdits, ReviewValues};
 use crate::{markdown, questions};
 
 // The names of their fields depend on the track.
@@ -39,13 +39,15 @@ pub struct ReviewUpdate {
     slot: ReviewSlot,
     form: ReviewForm,
     changes: Changes,
+    /// A new review has none.
+    record: Option<ReviewEdited>,
     /// The review as it is stored, if it exists.
     pub earlier: Option<Review>,
 }
 
-struct ReviewForm {
-    form: Form,
-    questions: Vec<Question>,
+pub(super) struct ReviewForm {
+    pub form: Form,
+    pub questions: Vec<Question>,
     /// For each question, the form's words for yes and no.
     yes_and_no: Vec<Vec<String>>,
 }
@@ -65,7 +67,7 @@ impl ReviewEdit {
         let slot = self.slot(&shown)?;
         let other = Abstract::require_other(client, event, self.other_abstract);
         let (mut form, ()) = tokio::try_join!(ReviewForm::load(client, event, id, slot), other)?;
-        let before = form.view();
+        let (before, stored) = (form.view(), form.values());
         self.fill(&mut form.form, slot)?;
         questions::fill(&mut form.form, &form.questions, &self.answers)?;
         let mut earlier = shown.reviews.into_iter().find(|review| Some(review.id) == slot.review);
@@ -74,7 +76,19 @@ impl ReviewEdit {
             Some(_) => Changes::between(&before, &form.view()),
             None => Changes::creating(form.view()),
         };
-        Ok(ReviewUpdate { event, id, slot, form, changes, earlier })
+        let record = slot.review.map(|review| {
+            // Indico keeps a rating, a yes or a no that the form leaves out, and takes no blank for it.
+            let unclearable = form
+                .questions
+                .iter()
+                .filter(|it| it.required || matches!(it.kind, QuestionType::Number | QuestionType::YesNo));
+            let fields = ReviewEdits::between(client, [&stored, &form.values()], unclearable);
+            ReviewEdited { event, abstract_id: id, review, fields }
+        });
+        if record.is_none() {
+            client.cannot_undo(FIRST_REVIEW_STAYS);
+        }
+        Ok(ReviewUpdate { event, id, slot, form, changes, record, earlier })
     }
 
     fn slot(&self, shown: &Abstract) -> Result<ReviewSlot> {
@@ -127,10 +141,16 @@ impl ReviewUpdate {
 
     /// Gives the review as it is then.
     pub async fn save(self, writer: &Writer) -> Result<Review> {
-        let Self { event, id, slot, mut form, .. } = self;
+        let Self { event, id, slot, mut form, record, .. } = self;
         let action = format!("reviewing abstract {id}");
-        let sent = match slot.review {
-            Some(_) => Ok(form.form.save(writer, action).await?),
+        let sent = match record {
+            Some(mut record) => {
+                let writer = writer.recording(&record);
+                form.form.save(&writer, action).await?;
+                record.fields.confirm(&form.values());
+                writer.amend(&record);
+                Ok(())
+            }
             None => form.form.submit_for_redirect(writer, action).await.map(drop),
         };
         let look = async {
@@ -145,7 +165,7 @@ impl ReviewUpdate {
 }
 
 impl ReviewForm {
-    async fn load(client: &Client, event: EventId, id: AbstractId, slot: ReviewSlot) -> Result<Self> {
+    pub async fn load(client: &Client, event: EventId, id: AbstractId, slot: ReviewSlot) -> Result<Self> {
         let target = match slot.review {
             Some(review) => EDIT_REVIEW.at(&[&event, &id, &review.to_string()]),
             None => NEW_REVIEW.at(&[&event, &id, &slot.track]),
@@ -170,7 +190,24 @@ impl ReviewForm {
         }
     }
 
-    fn view(&self) -> Value {
+    /// What saving it stores. Indico clears the fields that do not go with the action, and those are not sent.
+    pub fn values(&self) -> ReviewValues {
+        let mut values = ReviewValues::new();
+        for (name, value) in self.form.submission() {
+            // After the prefix `track-12-`.
+            let Some(field) = name.splitn(3, '-').nth(2).filter(|field| *field != "csrf_token") else { continue };
+            if field == "proposed_tracks" {
+                let mut tracks = self.form.values(field).to_vec();
+                tracks.sort();
+                values.insert(field.to_owned(), tracks.into());
+            } else if !["", "__None"].contains(&value.trim()) {
+                values.insert(field.to_owned(), value.trim().replace("\r\n", "\n").into());
+            }
+        }
+        values
+    }
+
+    pub fn view(&self) -> Value {
         let form = &self.form;
         let other = form.text("proposed_related_abstract").parse::<AbstractId>().ok();
         let proposes_type = proposes(form, AbstractProposal::Accept);

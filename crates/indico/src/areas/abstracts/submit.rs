@@ -11,7 +11,8 @@ use serde_json::json;
 
 use super::choices::{choose_ids, choose_type, selected_labels};
 use super::list::{FILTER, without_list};
-use super::{Heading, VISIBLE, visible};
+use super::{AbstractSubmitted, Heading, VISIBLE, visible};
+use crate::events::log;
 use crate::form::{Fields, Form};
 use crate::html::select;
 use crate::http::{Client, Route, Upload, Writer, confirm, only_new};
@@ -22,7 +23,8 @@ const FIELDS: &[&str] = &["title", "person_links"];
 const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
 const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
 const PROFILE: Route = Route::get("export/user/{user}.json");
-pub const SUBMIT: Route = Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE, users::WHO, PROFILE, people::LOOK_UP]);
+pub const SUBMIT: Route =
+    Route::group(&[AS_AUTHOR, AS_MANAGER, FILTER, VISIBLE, users::WHO, PROFILE, people::LOOK_UP, log::READ]);
 
 /// The fields that a call may require, with their names in a refusal.
 const MAY_BE_REQUIRED: [(&str, &str); 3] =
@@ -117,17 +119,36 @@ impl NewAbstract {
         })))
     }
 
+    /// Tells the caller what an undo could not take back.
+    pub async fn foretell_undo(&self, client: &Client) -> Result<()> {
+        match log::is_readable(client, self.event).await? {
+            true => client.cannot_undo_part("Any mail that Indico sends the authors cannot be called back."),
+            false => client.cannot_undo(
+                "Only a manager of the whole event can take an abstract back. Its submitter can withdraw it in Indico.",
+            ),
+        }
+        Ok(())
+    }
+
     pub async fn create(self, writer: &Writer) -> Result<Heading> {
+        if writer.keeps_records() {
+            self.foretell_undo(writer).await?;
+        }
         let Self { event, mut form, files, before, .. } = self;
         files.into_iter().for_each(|file| form.attach("attachments", file));
         let title = form.text("title").to_owned();
+        let highest_id = before.iter().map(|old| old.id).max();
+        let record = AbstractSubmitted { event, title: title.clone(), highest_id, id: None };
+        let writer = &writer.recording(&record);
         let sent = form.submit_for_redirect(writer, format!("submitting the abstract {title:?}")).await;
         let look = async {
             let mut after = visible(writer, event).await?;
             after.retain(|new| new.title == title && before.iter().all(|old| old.id != new.id));
             Ok(only_new(after.iter().map(|new| new.id).collect())?.and(after.pop()))
         };
-        confirm(sent, look).await
+        let submitted = confirm(sent, look).await?;
+        writer.amend(&AbstractSubmitted { id: Some(submitted.id), ..record });
+        Ok(submitted)
     }
 }
 

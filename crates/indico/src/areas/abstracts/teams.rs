@@ -1,28 +1,31 @@
 //! Who reviews and convenes each track. Indico has one form for all tracks, and replaces all that it holds.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 
 use futures::future::try_join_all;
 use indico_model::ids::{EventId, TrackId};
 use indico_model::reviewing::{TrackMember, TrackRole};
 use indico_model::{Cause, Changes, Code, Email, Error, Result};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::TeamsChanged;
 use crate::form::{Fields, Form};
 use crate::http::{Client, Route, Verb, Writer};
 use crate::tracks;
 use crate::users::principals::{Principal, SEARCH_USERS, UserSearch};
 
-const FORM: Route = Route::form("event/{event}/manage/abstracts/teams", &["roles"]);
+pub(super) const FORM: Route = Route::form("event/{event}/manage/abstracts/teams", &["roles"]);
 const NAMES: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/api/principals");
 pub const READ: Route = Route::group(&[FORM, NAMES]);
 pub const EDIT: Route = Route::group(&[FORM, SEARCH_USERS]);
 
 /// By track, each principal's identifier and permissions.
-type Roles = BTreeMap<String, Vec<(String, Vec<String>)>>;
+pub(super) type Roles = BTreeMap<String, Vec<(String, Vec<String>)>>;
 
 /// Its key in [`Roles`].
-fn key_of(track: Option<TrackId>) -> String {
+pub(super) fn key_of(track: Option<TrackId>) -> String {
     track.map_or("global".to_owned(), |track| track.to_string())
 }
 
@@ -75,8 +78,7 @@ pub struct TeamsUpdate {
 
 /// Someone takes up a role, or gives it up.
 struct Step {
-    member: TrackMember,
-    identifier: String,
+    seat: Seat,
     joins: bool,
 }
 
@@ -96,8 +98,10 @@ impl TeamsEdit {
         let search = UserSearch::offered_by(client, &markup);
         let lookups: Vec<_> = members.iter().map(|(member, _)| search.require(&member.email)).collect();
         let found = members.into_iter().zip(try_join_all(lookups).await?);
-        let steps =
-            found.map(|((member, joins), it)| Step { member: member.clone(), identifier: it.identifier, joins });
+        let steps = found.map(|((member, joins), Principal { identifier, .. })| {
+            let seat = Seat { identifier, email: member.email.clone(), role: member.role(), track: member.track_id };
+            Step { seat, joins }
+        });
         let change = TeamsUpdate { event, steps: steps.collect(), roles: Fields::read(&markup).json("roles")? };
         change.applied_to(&change.roles)?;
         Ok(change)
@@ -112,9 +116,9 @@ impl TeamsUpdate {
     /// The addresses of those who get a role that they did not have.
     pub fn joining(&self) -> Vec<&Email> {
         let mut emails = Vec::new();
-        for step in self.steps.iter().filter(|step| step.joins && !step.is_held_in(&self.roles)) {
-            if !emails.contains(&&step.member.email) {
-                emails.push(&step.member.email);
+        for step in self.steps.iter().filter(|step| step.joins && !step.seat.is_held_in(&self.roles)) {
+            if !emails.contains(&&step.seat.email) {
+                emails.push(&step.seat.email);
             }
         }
         emails
@@ -122,7 +126,7 @@ impl TeamsUpdate {
 
     /// Makes all of them members of one track, which did not exist when they were looked up.
     pub fn for_track(mut self, track: TrackId) -> Self {
-        self.steps.iter_mut().for_each(|step| step.member.track_id = Some(track));
+        self.steps.iter_mut().for_each(|step| step.seat.track = Some(track));
         self
     }
 
@@ -132,51 +136,82 @@ impl TeamsUpdate {
         }
         let mut form = Form::load(writer, FORM.at(&[&self.event])).await?;
         let before: Roles = form.json("roles")?;
-        form.set_json("roles", &self.applied_to(&before)?)?;
-        form.save(writer, "changing the reviewers of abstracts").await?;
+        let after = self.applied_to(&before)?;
+        let (joined, left) = (self.held_only_in(&after, &before), self.held_only_in(&before, &after));
+        form.set_json("roles", &after)?;
+        form.save(
+            &writer.recording(&TeamsChanged { event: self.event, joined, left }),
+            "changing the reviewers of abstracts",
+        )
+        .await?;
         Ok(self.changes_between(&before, &form.json("roles")?))
     }
 
     fn applied_to(&self, before: &Roles) -> Result<Roles> {
         let mut roles = before.clone();
-        for step @ Step { member, identifier, joins } in &self.steps {
-            let is_held = step.is_held_in(&roles);
-            let entries = match (roles.get_mut(&key_of(member.track_id)), member.track_id) {
-                (Some(entries), _) => entries,
-                (None, Some(track)) => return Err(tracks::missing(self.event, track)),
-                (None, None) => return Err(Error::unsupported("This Indico has no reviewers for every track.")),
-            };
-            match (is_held, joins) {
-                (true, true) => continue,
-                (false, false) => return Err(Error::invalid_input(format!("There is no {member}."))),
-                _ => {}
+        for Step { seat, joins, .. } in &self.steps {
+            match (roles.contains_key(&key_of(seat.track)), seat.track) {
+                (false, Some(track)) => return Err(tracks::missing(self.event, track)),
+                (false, None) => return Err(Error::unsupported("This Indico has no reviewers for every track.")),
+                _ if !joins && !seat.is_held_in(&roles) => {
+                    return Err(Error::invalid_input(format!("There is no {seat}.")));
+                }
+                _ => seat.set(&mut roles, *joins),
             }
-            if entries.iter().all(|(known, _)| known != identifier) {
-                entries.push((identifier.clone(), Vec::new()));
-            }
-            for (_, permissions) in entries.iter_mut().filter(|(known, _)| known == identifier) {
-                permissions.retain(|held| *held != permission(member.role()));
-                permissions.extend(joins.then(|| permission(member.role())));
-            }
-            entries.retain(|(_, permissions)| !permissions.is_empty());
         }
         Ok(roles)
     }
 
+    /// The seats of this edit that are held in `roles` and not in `others`.
+    fn held_only_in(&self, roles: &Roles, others: &Roles) -> Vec<Seat> {
+        let seats = self.steps.iter().map(|step| &step.seat);
+        seats.filter(|seat| seat.is_held_in(roles) && !seat.is_held_in(others)).cloned().collect()
+    }
+
     /// Names only the people of this edit.
     fn changes_between(&self, before: &Roles, after: &Roles) -> Changes {
-        let holders = |roles| -> Vec<_> {
-            self.steps.iter().filter(|step| step.is_held_in(roles)).map(|step| step.member.to_string()).collect()
-        };
+        let seats = || self.steps.iter().map(|step| &step.seat);
+        let holders =
+            |roles| -> Vec<_> { seats().filter(|seat| seat.is_held_in(roles)).map(Seat::to_string).collect() };
         let mut changes = Changes::default();
         changes.note("reviewers", holders(before), holders(after));
         changes
     }
 }
 
-impl Step {
-    fn is_held_in(&self, roles: &Roles) -> bool {
-        let mut entries = roles.get(&key_of(self.member.track_id)).into_iter().flatten();
-        entries.any(|(known, held)| *known == self.identifier && held.contains(&permission(self.member.role())))
+/// Someone's role in a track, or in every track. It is a part of stored records.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Seat {
+    identifier: String,
+    email: Email,
+    role: TrackRole,
+    pub track: Option<TrackId>,
+}
+
+impl Seat {
+    pub fn is_held_in(&self, roles: &Roles) -> bool {
+        let mut entries = roles.get(&key_of(self.track)).into_iter().flatten();
+        entries.any(|(known, held)| *known == self.identifier && held.contains(&permission(self.role)))
+    }
+
+    pub fn set(&self, roles: &mut Roles, is_held: bool) {
+        let is_so = self.is_held_in(roles) == is_held;
+        let Some(entries) = roles.get_mut(&key_of(self.track)).filter(|_| !is_so) else { return };
+        if entries.iter().all(|(known, _)| *known != self.identifier) {
+            entries.push((self.identifier.clone(), Vec::new()));
+        }
+        for (_, permissions) in entries.iter_mut().filter(|(known, _)| *known == self.identifier) {
+            permissions.retain(|held| *held != permission(self.role));
+            permissions.extend(is_held.then(|| permission(self.role)));
+        }
+        entries.retain(|(_, permissions)| !permissions.is_empty());
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut member = TrackMember::of_every_track(self.email.clone(), self.role);
+        member.track_id = self.track;
+        member.fmt(f)
     }
 }

@@ -62,6 +62,7 @@ fn comment(item: ElementRef) -> Option<Comment> {
     Some(Comment {
         id: numbers_after(item.attr("id")?, "comment-").next()?,
         is_editable: first(item, ".js-edit-comment").is_some(),
+        is_edited: first(item, ".review-comment-edited").is_some(),
         author: text(item, ".i-box-header strong"),
         created: time_in(item)?,
         visibility: by_class(first(item, ".review-comment-visibility"), VISIBILITIES)

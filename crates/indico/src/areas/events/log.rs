@@ -1,9 +1,9 @@
 //! An event's log: who changed what.
 
-use indico_model::Result;
 use indico_model::events::LogRealm;
 use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::text::shorten;
+use indico_model::{Result, if_allowed};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -145,4 +145,9 @@ impl<'a> Log<'a> {
     pub async fn page(&self, number: usize) -> Result<LogPage> {
         self.client.read(self.target.clone().query("page", number)).json().await
     }
+}
+
+/// Whether the caller manages the whole event, at the cost of an empty page: without filters Indico gives no entries.
+pub async fn is_readable(client: &Client, event: EventId) -> Result<bool> {
+    Ok(if_allowed(client.read(READ.at(&[&event])).json::<LogPage>().await)?.is_some())
 }

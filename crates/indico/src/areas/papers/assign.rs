@@ -8,6 +8,7 @@ use indico_model::text::pick;
 use indico_model::{Cause, Changes, Error, Result, if_allowed};
 
 use super::PaperRole;
+use super::assign_undo::{Assignment, PapersAssigned};
 use super::assignment_list::{AssignmentList, JUDGES, ListRoutes, MANAGERS, People, without_list};
 use super::teams::{self, TeamsForm};
 use crate::http::{Client, Route, WebSession, Writer};
@@ -27,12 +28,12 @@ pub struct AssignmentEdit {
 }
 
 pub struct AssignmentUpdate {
-    event: EventId,
-    routes: &'static ListRoutes,
+    pub(super) event: EventId,
+    pub(super) routes: &'static ListRoutes,
     /// With the newcomers added. A judge has no such form.
-    teams: Option<TeamsForm>,
-    session: Option<WebSession>,
-    assigned: bool,
+    pub(super) teams: Option<TeamsForm>,
+    pub(super) session: Option<WebSession>,
+    pub(super) assigned: bool,
     /// Each once.
     pub papers: Vec<ContributionId>,
     /// Each once for a role.
@@ -40,11 +41,11 @@ pub struct AssignmentUpdate {
 }
 
 pub struct Assignee {
-    user: UserId,
+    pub(super) user: UserId,
     pub name: String,
     pub role: PaperRole,
     /// What the teams' form calls them, if they are not on the team yet.
-    newcomer: Option<String>,
+    pub(super) newcomer: Option<String>,
     /// The papers for which something changes.
     pub papers: Vec<ContributionId>,
 }
@@ -68,6 +69,7 @@ impl AssignmentEdit {
         let (people, session) = tokio::try_join!(try_join_all(lookups), without_list(client, routes, event))?;
         let people: Vec<_> = people.into_iter().flatten().collect();
         for person in people.iter().filter(|person| !person.papers.is_empty()) {
+            client.cannot_undo_part("Any mail that Indico sends these people cannot be called back.");
             if let (Some(teams), Some(identifier)) = (&mut teams, &person.newcomer) {
                 teams.add(person.role, identifier)?;
             }
@@ -119,7 +121,7 @@ impl AssignmentUpdate {
     /// For each role, how many of the papers its people have.
     pub fn changes(&self) -> Changes {
         let (mut changes, all) = (Changes::default(), self.papers.len());
-        for role in [PaperRole::ContentReviewer, PaperRole::LayoutReviewer, PaperRole::Judge] {
+        for role in PaperRole::ALL {
             let (mut before, mut after) = (Vec::new(), Vec::new());
             for person in self.people.iter().filter(|person| person.role == role && !person.papers.is_empty()) {
                 let holding = |count: usize| (count > 0).then(|| format!("{} ({count} of {all} papers)", person.name));
@@ -133,11 +135,25 @@ impl AssignmentUpdate {
         changes
     }
 
-    pub async fn save(self, writer: &Writer) -> Result<()> {
-        let Self { event, routes, teams, session, assigned, people, .. } = self;
-        if let Some(teams) = teams {
-            teams.save(writer).await?;
+    pub async fn save(mut self, writer: &Writer) -> Result<()> {
+        let changing = self.people.iter().filter(|person| !person.papers.is_empty());
+        let people = changing.map(|person @ Assignee { user, name, role, papers, .. }| Assignment {
+            user: *user,
+            name: name.clone(),
+            role: *role,
+            joined_team: person.is_new_on_team(),
+            papers: papers.clone(),
+        });
+        let writer =
+            writer.recording(&PapersAssigned { event: self.event, assigned: self.assigned, people: people.collect() });
+        if let Some(teams) = self.teams.take() {
+            teams.save(&writer, "adding people to the reviewing teams").await?;
         }
+        self.set_papers(&writer).await
+    }
+
+    pub(super) async fn set_papers(self, writer: &Writer) -> Result<()> {
+        let Self { event, routes, session, assigned, people, .. } = self;
         // Indico mails everyone in a request about all its papers, whether or not anything changes.
         let mut requests: BTreeMap<_, Vec<UserId>> = BTreeMap::new();
         for person in people.iter().filter(|person| !person.papers.is_empty()) {

@@ -111,6 +111,12 @@ impl AssignmentList {
         Ok(wanted.into_iter().map(|person| (person.0, held_by(person))).collect())
     }
 
+    /// All that the list has, with a paper or without.
+    pub async fn contributions(self, client: &Client) -> Result<Vec<ContributionId>> {
+        let markup = client.read(self.routes.table.at(&[&self.event])).page().await?;
+        Ok(table::read(&markup, &[])?.into_iter().map(|row| row.contribution).collect())
+    }
+
     async fn in_table(self, client: &Client, holders: &People) -> Result<HashMap<ContributionId, People>> {
         let markup = client.read(self.routes.table.at(&[&self.event])).page().await?;
         let rows = table::read(&markup, &holders.iter().map(|(_, name)| name.clone()).collect::<Vec<_>>())?;

@@ -106,6 +106,27 @@ struct ExportedRevision {
     reviews: Vec<WireReview>,
 }
 
+/// Older releases export only what is named.
+async fn export_named(client: &Client, event: EventId, papers: &[PaperSummary]) -> Result<Export> {
+    let ids: Vec<_> = papers.iter().map(|paper| paper.contribution).collect();
+    client.read(EXPORT_SOME.at(&[&event])).fields(fields("contribution_id", &ids)).json().await
+}
+
+/// The papers with a review of any revision that answers this question. For managers.
+pub async fn rated_on(client: &Client, event: EventId, question: u32) -> Result<Vec<ContributionId>> {
+    let exported = match client.read(EXPORT.at(&[&event])).json::<Export>().await {
+        Err(error) if error.code == Code::Unsupported => {
+            export_named(client, event, &table::read(&managers_table(client, event, false).await?, &[])?).await?
+        }
+        other => other?,
+    };
+    let is_rated = |paper: &ExportedPaper| {
+        let mut ratings = paper.revisions.iter().flat_map(|it| &it.reviews).flat_map(|review| &review.ratings);
+        ratings.any(|rating| rating.question.id == question && !rating.value.is_null())
+    };
+    Ok(exported.papers.into_iter().filter(is_rated).map(|paper| paper.contribution.id).collect())
+}
+
 async fn with_scores(
     client: &Client,
     event: EventId,
@@ -113,11 +134,7 @@ async fn with_scores(
     exported: Result<Export>,
 ) -> Result<Vec<PaperSummary>> {
     let exported = match exported {
-        // Older releases export only what is named.
-        Err(error) if error.code == Code::Unsupported => {
-            let ids: Vec<_> = papers.iter().map(|paper| paper.contribution).collect();
-            client.read(EXPORT_SOME.at(&[&event])).fields(fields("contribution_id", &ids)).json().await?
-        }
+        Err(error) if error.code == Code::Unsupported => export_named(client, event, &papers).await?,
         other => other?,
     };
     let latest = |paper: ExportedPaper| {

@@ -1,10 +1,13 @@
 //! Peer review of papers. A paper belongs to a contribution, and goes by that contribution's id.
 
 mod assign;
+mod assign_undo;
 mod assignment_list;
 mod comment;
 mod file_types;
 mod judge;
+mod judge_undo;
+mod layout;
 mod list;
 mod read;
 mod review;
@@ -16,14 +19,17 @@ mod wire;
 use indico_model::ids::{ContributionId, EventId};
 
 pub use assign::{ASSIGN, Assignee, AssignmentEdit, AssignmentUpdate};
-pub use comment::{COMMENT, NewComment};
+pub use assign_undo::PapersAssigned;
+pub use comment::{COMMENT, CommentAdded, NewComment};
 pub use judge::{JUDGE, NewJudgment};
-pub use list::{LIST, list};
+pub use judge_undo::{PaperJudged, PaperResetBegun};
+pub use layout::{LayoutSwitched, SET_LAYOUT_REVIEWING, has_layout_reviewing, set_layout_reviewing};
+pub use list::{LIST, list, rated_on};
 pub use read::{AssignedReview, Paper, PaperFile, READ, Revision};
-pub use review::{REVIEW, ReviewEdit, ReviewUpdate};
+pub use review::{REVIEW, ReviewEdit, ReviewEdited, ReviewUpdate};
 pub use submit::{NewRevision, RevisionValues, SUBMIT};
 pub use table::PaperSummary;
-pub use teams::{PaperRole, SET_LAYOUT_REVIEWING, has_layout_reviewing, set_layout_reviewing};
+pub use teams::PaperRole;
 
 use crate::Client;
 

@@ -1,6 +1,6 @@
 //! A paper with its revisions, as far as the caller may see them.
 
-use indico_model::ids::{ContributionId, EventId, PublicId};
+use indico_model::ids::{ContributionId, EventId, PublicId, UserId};
 use indico_model::questions::Question;
 use indico_model::reviewing::{PaperState, ReviewType};
 use indico_model::time::Timestamp;
@@ -55,7 +55,9 @@ pub struct Revision {
     pub files: Vec<PaperFile>,
     pub state: PaperState,
     pub judge: Option<String>,
+    pub(super) judge_id: Option<UserId>,
     pub judgment_comment: String,
+    pub(super) stored_judgment_comment: String,
     pub reviews: Vec<Review>,
     pub comments: Vec<Comment>,
 }

@@ -1,23 +1,21 @@
 //! The event's teams of reviewers and judges, which only managers can see and change.
 
 use indico_model::Result;
-use indico_model::ids::EventId;
+use indico_model::ids::{EventId, UserId};
 use scraper::Html;
+use serde::{Deserialize, Serialize};
 
 use crate::form::{Fields, Form};
 use crate::html::{select, text_of};
-use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::users::principals::{SEARCH_USERS, UserSearch};
+use crate::http::{Client, Route, Writer};
+use crate::users::principals::{SEARCH_USERS, UserSearch, user_id_of};
 
-const FORM: Route = Route::form("event/{event}/manage/papers/teams/", &["managers", "judges"]);
+pub(super) const FORM: Route = Route::form("event/{event}/manage/papers/teams/", &["managers", "judges"]);
 pub(super) const EDIT: Route = Route::group(&[FORM, SEARCH_USERS]);
 pub(super) const NAMES: Route = Route::get("event/{event}/manage/papers/teams/competences");
-const LAYOUT_PATH: &str = "event/{event}/manage/papers/enable/layout";
-const LAYOUT_ON: Route = Route::new(Verb::Put, LAYOUT_PATH);
-const LAYOUT_OFF: Route = Route::new(Verb::Delete, LAYOUT_PATH);
-pub const SET_LAYOUT_REVIEWING: Route = Route::group(&[LAYOUT_ON, LAYOUT_OFF, FORM]);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PaperRole {
     ContentReviewer,
     Judge,
@@ -25,6 +23,8 @@ pub enum PaperRole {
 }
 
 impl PaperRole {
+    pub(super) const ALL: [Self; 3] = [Self::ContentReviewer, Self::LayoutReviewer, Self::Judge];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::ContentReviewer => "content_reviewer",
@@ -56,7 +56,18 @@ impl TeamsForm {
         self.form.has(&role.team())
     }
 
-    /// Nobody is ever taken off, as Indico would drop their assignments.
+    pub fn members(&self, role: PaperRole) -> Result<Vec<UserId>> {
+        Ok(self.form.json::<Vec<String>>(&role.team())?.iter().filter_map(|member| user_id_of(member)).collect())
+    }
+
+    /// Says whether they were on the team. Indico drops all their assignments in that role.
+    pub fn remove(&mut self, role: PaperRole, user: UserId) -> Result<bool> {
+        let members: Vec<String> = self.form.json(&role.team())?;
+        let others: Vec<_> = members.iter().filter(|member| user_id_of(member) != Some(user)).collect();
+        self.form.set_json(&role.team(), &others)?;
+        Ok(others.len() < members.len())
+    }
+
     pub fn add(&mut self, role: PaperRole, identifier: &str) -> Result<()> {
         let mut members: Vec<String> = self.form.json(&role.team())?;
         if members.iter().any(|member| member == identifier) {
@@ -66,8 +77,8 @@ impl TeamsForm {
         self.form.set_json(&role.team(), &members)
     }
 
-    pub async fn save(mut self, writer: &Writer) -> Result<()> {
-        self.form.save(writer, "adding people to the reviewing teams").await
+    pub async fn save(mut self, writer: &Writer, action: &str) -> Result<()> {
+        self.form.save(writer, action).await
     }
 }
 
@@ -75,18 +86,4 @@ impl TeamsForm {
 pub(super) async fn names(client: &Client, event: EventId) -> Result<Vec<String>> {
     let page = Html::parse_document(&client.read(NAMES.at(&[&event])).page().await?);
     Ok(select(page.root_element(), ".competences-user").into_iter().map(text_of).collect())
-}
-
-pub async fn has_layout_reviewing(client: &Client, event: EventId) -> Result<bool> {
-    Ok(TeamsForm::load(client, event).await?.has(PaperRole::LayoutReviewer))
-}
-
-/// Says whether it was on before.
-pub async fn set_layout_reviewing(writer: &Writer, event: EventId, on: bool) -> Result<bool> {
-    if has_layout_reviewing(writer, event).await? == on {
-        return Ok(on);
-    }
-    let route = if on { LAYOUT_ON } else { LAYOUT_OFF };
-    let sent = writer.write(route.at(&[&event]), "switching layout reviewing").done().await;
-    confirm(sent, async { Ok((has_layout_reviewing(writer, event).await? == on).then_some(!on)) }).await
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use indico_model::ids::PublicId;
+use indico_model::ids::{PublicId, UserId};
 use indico_model::questions::{Question, QuestionType};
 use indico_model::reviewing::{CommentVisibility, PaperState, ReviewType};
 use indico_model::text::Format;
@@ -52,7 +52,7 @@ struct WireCall {
 
 #[derive(Debug, Deserialize)]
 pub(super) struct WireQuestion {
-    id: u32,
+    pub id: u32,
     title: String,
     description: String,
     field_type: QuestionType,
@@ -67,11 +67,17 @@ struct WireRevision {
     submitter: Named<String>,
     files: Vec<PaperFile>,
     state: PaperState,
-    judge: Option<Named<String>>,
+    judge: Option<Judge>,
     judgment_comment: String,
     timeline: Vec<TimelineItem>,
     /// In the last revision only.
     reviewer_data: Option<ReviewerData>,
+}
+
+#[derive(Deserialize)]
+struct Judge {
+    id: UserId,
+    full_name: String,
 }
 
 #[derive(Deserialize)]
@@ -91,6 +97,7 @@ enum TimelineItem {
         visibility: Named<CommentVisibility>,
         text: String,
         can_edit: bool,
+        modified_dt: Option<Timestamp>,
     },
     #[serde(other)]
     Other,
@@ -189,9 +196,25 @@ impl WireRevision {
         for item in self.timeline {
             match item {
                 TimelineItem::Review(review) => reviews.push(review.to_review()),
-                TimelineItem::Comment { id, user, created_dt: created, visibility, text, can_edit: is_editable } => {
+                TimelineItem::Comment {
+                    id,
+                    user,
+                    created_dt: created,
+                    visibility,
+                    text,
+                    can_edit: is_editable,
+                    modified_dt,
+                } => {
                     let (author, visibility, text) = (user.name, visibility.name, Format::Markdown.read(&text));
-                    comments.push(Comment { id, is_editable, author, created, visibility, text });
+                    comments.push(Comment {
+                        id,
+                        is_editable,
+                        is_edited: modified_dt.is_some(),
+                        author,
+                        created,
+                        visibility,
+                        text,
+                    });
                 }
                 TimelineItem::Other => {}
             }
@@ -206,8 +229,10 @@ impl WireRevision {
             submitter: self.submitter.name,
             files: self.files,
             state: self.state,
-            judge: self.judge.map(|judge| judge.name),
+            judge_id: self.judge.as_ref().map(|judge| judge.id),
+            judge: self.judge.map(|judge| judge.full_name),
             judgment_comment: Format::Markdown.read(&self.judgment_comment),
+            stored_judgment_comment: self.judgment_comment,
             reviews,
             comments,
         }

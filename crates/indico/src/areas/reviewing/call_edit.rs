@@ -6,10 +6,12 @@ use indico_model::{Cause, Changes, Error, Result, Title};
 use serde_json::{Map, Value, json};
 
 use super::call::{Call, CallFor, CallState, is_among};
+use super::{AddedQuestion, CallScheduled};
 use crate::events::features::DisabledFeature;
 use crate::events::{Event, clocks};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Writer};
+use crate::undo::Record;
 
 /// `None` leaves a value as it is.
 #[derive(Debug, Clone)]
@@ -143,22 +145,33 @@ impl CallUpdate {
 }
 
 impl EnabledCallUpdate {
-    /// Gives the call as it is then.
-    pub async fn save(mut self, writer: &Writer) -> Result<(CallState, Changes)> {
-        let (CheckedEdit { call, wanted, .. }, LoadedCall { stored: mut now, mut schedule, .. }) =
+    /// Gives the call as it is then. Each new question is recorded as an `R`.
+    pub async fn save<R: Record + From<AddedQuestion>>(mut self, writer: &Writer) -> Result<(CallState, Changes)> {
+        let (mut expected, set_to_now) = self.edit.expected(&self.loaded);
+        match set_to_now {
+            Some("start") => expected.start = Some(self.edit.now()),
+            Some(_) => expected.end = Some(self.edit.now()),
+            None => {}
+        }
+        let (CheckedEdit { call, wanted, zone }, LoadedCall { stored: mut now, rescheduled, mut schedule }) =
             (self.edit, self.loaded);
+        let stored = now.clone();
+        let mut record = CallScheduled::new(call, &zone, [&stored, &expected], false);
+        record.passes_without_start = stored.start.is_some() && rescheduled.start.is_none();
+        let scheduling = writer.recording(&record);
         if schedule.has_changes() {
-            call.save_schedule(writer, &mut schedule).await?;
+            call.save_schedule(&scheduling, &mut schedule).await?;
             (now, _) = call.read(writer).await?;
         }
         for title in &wanted.rating_questions {
             if !is_among(title, &now.review_questions) {
-                now.review_questions = call.add_rating_question(writer, title).await?;
+                call.add_rating_question::<R>(writer, title, &mut now).await?;
             }
         }
         if let Some(open) = wanted.open.filter(|open| *open != now.open) {
-            now = call.set_open(writer, open).await?;
+            now = call.set_open(&scheduling, open).await?;
         }
+        scheduling.amend(&CallScheduled::new(call, &zone, [&stored, &now], true));
         self.changed.merge(Changes::between(&view(&self.before).into(), &view(&now).into()));
         Ok((now, self.changed))
     }
@@ -186,7 +199,8 @@ impl CheckedEdit {
             return Err(Error::conflict(refusal).because(Cause::EarlierCall));
         }
         if before.start.is_some() {
-            self.reschedule(before.clone(), &mut schedule)?;
+            let rescheduled = self.reschedule(before.clone(), &mut schedule)?;
+            let writer = writer.recording(&CallScheduled::new(self.call, &self.zone, [&before, &rescheduled], true));
             self.call.save_schedule(&writer, &mut schedule).await?;
         }
         Ok(CallState { open: false, ..before })

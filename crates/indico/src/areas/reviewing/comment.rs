@@ -12,6 +12,7 @@ use crate::markdown;
 pub struct Comment {
     pub(crate) id: u32,
     pub(crate) is_editable: bool,
+    pub(crate) is_edited: bool,
     pub author: String,
     pub created: Timestamp,
     pub visibility: CommentVisibility,

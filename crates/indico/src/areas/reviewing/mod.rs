@@ -1,17 +1,25 @@
 //! What the reviewing of abstracts and of papers have in common: the call, reviews and comments.
 
+mod added_question;
 mod call;
 mod call_edit;
+mod call_undo;
 mod comment;
+mod comment_undo;
+mod review_edits;
 
 use indico_model::ids::AbstractId;
 use indico_model::time::Timestamp;
 use serde_json::{Map, Value};
 
-pub use call::{CallFor, CallState};
+pub use added_question::AddedQuestion;
+pub use call::{CallFor, CallState, Subject};
 pub use call_edit::{CallEdit, CallUpdate, EnabledCallUpdate};
+pub use call_undo::CallScheduled;
 pub(crate) use comment::CheckedComment;
 pub use comment::{Comment, CommentValues};
+pub(crate) use comment_undo::OwnComment;
+pub(crate) use review_edits::{FIRST_REVIEW_STAYS, ReviewEdits, ReviewValues};
 
 #[derive(Debug, Clone)]
 pub struct Review {

@@ -5,7 +5,7 @@ use indico_model::text::{Format, fold};
 use indico_model::{Changes, Error, Result, Title};
 use serde_json::json;
 
-use super::{LIST, Track, list};
+use super::{LIST, SentTrack, Track, list};
 use crate::form::Form;
 use crate::http::{Client, Route, Writer, confirm, only_new};
 use crate::markdown;
@@ -47,6 +47,10 @@ impl NewTrack {
             "code": self.form.text("code"),
             "description": Format::Markdown.read(self.form.text("description")),
         }))
+    }
+
+    pub fn as_sent(&self) -> SentTrack {
+        SentTrack::of(&self.form)
     }
 
     pub async fn create(mut self, writer: &Writer) -> Result<TrackId> {

@@ -1,6 +1,7 @@
 //! Tracks: the topics into which a conference sorts its abstracts and contributions.
 
 mod create;
+mod delete;
 mod list;
 
 use indico_model::ids::{EventId, TrackId};
@@ -8,6 +9,7 @@ use indico_model::{Cause, Error, IdKind};
 use serde::Deserialize;
 
 pub use create::{CREATE, NewTrack, TrackValues};
+pub use delete::{DELETE, SentTrack, delete};
 pub use list::{LIST, LIST_TITLES, list, list_titles};
 
 #[derive(Debug, Clone, Deserialize)]

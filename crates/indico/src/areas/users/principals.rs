@@ -68,8 +68,12 @@ impl Principal {
     }
 
     pub fn user_id(&self) -> Option<UserId> {
-        self.identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
+        user_id_of(&self.identifier)
     }
+}
+
+pub(crate) fn user_id_of(identifier: &str) -> Option<UserId> {
+    identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
 }
 
 /// The first ten matches, which is all that Indico gives.

@@ -14,7 +14,7 @@ use scraper::Html;
 use serde::{Deserialize, Serialize};
 
 pub(super) use holdings::{Holdings, SURVEYS};
-pub(crate) use off_again::unless_off_again;
+pub use off_again::unless_off_again;
 pub use undo::FeatureEnabled;
 
 use crate::html::select;
