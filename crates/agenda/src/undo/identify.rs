@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indico_model::ids::SessionId;
 use indico_model::text::fold;
 use indico_model::{EntryKind, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -18,9 +19,19 @@ pub struct Creation {
     title: String,
     room: Option<String>,
     /// Whether it is a contribution that gets its slot by a second request.
-    pub is_unscheduled: bool,
+    is_unscheduled: bool,
     /// `None` until Indico has answered.
-    pub id: Option<Who>,
+    id: Option<Who>,
+}
+
+impl Creation {
+    pub fn without_slot(self) -> Self {
+        Self { is_unscheduled: true, ..self }
+    }
+
+    pub fn answered(self, id: Who) -> Self {
+        Self { id: Some(id), ..self }
+    }
 }
 
 impl Plan {
@@ -121,9 +132,11 @@ impl<'a> Names<'a> {
     }
 
     fn with_id(&self, session: &SessionName) -> SessionName {
-        let made =
-            self.past.sessions.iter().find(|(title, _)| matches!(session, SessionName::New(new) if new == title));
-        made.map_or_else(|| session.clone(), |(_, id)| SessionName::Id(*id))
+        let SessionName::New(title) = session else { return session.clone() };
+        let has_title = |id: &&SessionId| {
+            self.programme.session(**id).is_ok_and(|it| fold(&self.programme[it].title) == fold(title))
+        };
+        self.past.sessions.iter().find(has_title).map_or_else(|| session.clone(), |id| SessionName::Id(*id))
     }
 
     pub fn session(&self, session: &SessionName) -> Option<SessionKey> {

@@ -20,8 +20,8 @@ pub struct Past {
     pub creations: Vec<Creation>,
     /// The contributions that it made and that are still there.
     pub contributions: Vec<ContributionId>,
-    /// The same for sessions, with their first titles.
-    pub sessions: Vec<(String, SessionId)>,
+    /// The same for sessions.
+    pub sessions: Vec<SessionId>,
 }
 
 impl Past {
@@ -41,7 +41,7 @@ impl Past {
             Some(SessionName::Id(id)) => Some(id),
             _ => None,
         });
-        first.chain(self.sessions.iter().map(|(_, id)| *id))
+        first.chain(self.sessions.iter().copied())
     }
 }
 

@@ -25,7 +25,7 @@ impl Draft {
         conflicts.extend(self.restore_event(past).err());
         let made = names.made();
         let sessions = present.sessions().filter(|(_, session)| {
-            session.title == SPARE_SESSION || past.sessions.iter().any(|(_, id)| session.id == Some(*id))
+            session.title == SPARE_SESSION || session.id.is_some_and(|id| past.sessions.contains(&id))
         });
         self.deleted_sessions = sessions.map(|(key, _)| key).collect();
         let touched: BTreeSet<_> = names.passing().filter_map(|passage| names.key(passage.who)).collect();

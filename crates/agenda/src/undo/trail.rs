@@ -6,7 +6,7 @@ use indico_model::ids::{ContributionId, EntryId, SessionId};
 use indico_model::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Key, Plan, Programme, SPARE_SESSION, Step};
+use crate::{Activity, Key, Plan, Programme, SPARE_SESSION, Step};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Trail {
@@ -122,7 +122,8 @@ impl Plan {
     }
 
     fn trail_through(&self, event: Vec<[Timestamp; 2]>, slots: impl Iterator<Item = (Key, Vec<Slot>)>) -> Trail {
-        let is_placeholder = |key: Key| self.before.known(key).is_none() && self.after[key].start.is_none();
+        let is_placeholder =
+            |key: Key| self.before.known(key).map_or(self.after[key].start.is_none(), Activity::is_placeholder);
         let passage = |(key, slots)| Passage {
             who: Who::of(&self.after, key),
             name: self.after.name(key),

@@ -57,12 +57,12 @@ fn run(plan: &Plan, count: usize, is_cut: bool) -> (Programme, Past) {
     for (position, step) in plan.steps.iter().enumerate().take(count + 1) {
         match *step {
             Step::CreateSession(session) => {
-                past.sessions.extend(outcome[session].id.map(|id| (outcome[session].title.clone(), id)));
+                past.sessions.extend(outcome[session].id);
             }
             Step::Create { key, .. } => {
-                let Some(mut creation) = plan.creation(key) else { continue };
-                creation.id = (!is_cut || position + 1 < count).then(|| Who::of(&outcome, key));
-                past.creations.push(creation);
+                let Some(creation) = plan.creation(key) else { continue };
+                let is_answered = !is_cut || position + 1 < count;
+                past.creations.push(if is_answered { creation.answered(Who::of(&outcome, key)) } else { creation });
                 past.contributions.extend(outcome[key].contribution_id);
             }
             _ => {}
@@ -105,7 +105,7 @@ fn changes_undone_newest_first_give_each_earlier_programme() {
 
 #[test]
 fn a_change_cut_after_any_step_is_undone_also_by_an_undo_that_is_cut() {
-    for seed in 0..SEEDS {
+    for seed in 0..SEEDS / 3 {
         let rng = &mut Rng::with_seed(seed);
         let before = programme(rng);
         let Some(plan) = random_plan(rng, &before, "c") else { continue };

@@ -65,25 +65,27 @@ cases! {
                 "event_id": "$event", "entry_id": "$secret_talk_entry", "start": "2036-05-05T11:00", "session_block_id": "$block",
             }))
             .stores("events.contributions where id = $secret_talk and session_id = $session")
-            .together_with("events.timetable_entries where parent_id = $block_entry and start_dt = '2036-05-05 09:00'"),
+            .together_with("events.timetable_entries where parent_id = $block_entry and start_dt = '2036-05-05 09:00'")
+            .undo_reopens(),
         unschedule_timetable_entry: Case::on("programme_scene", json!({"event_id": "$event", "entry_id": "$first_entry"}))
-            .stores("events.events where id = $event and not exists (select from events.timetable_entries where id = $first_entry)"),
+            .stores("events.contributions c where event_id = $event and title = 'Welcome' and not exists (select from events.timetable_entries where contribution_id = c.id)"),
         unschedule_timetable_entry__a_block: Case::on("programme_scene", json!({
                 "event_id": "$event", "entry_id": "$secret_block_entry",
             }))
-            .stores("events.contributions where id = $secret_talk and session_block_id is null"),
+            .stores("events.contributions where id = $secret_talk and session_block_id is null")
+            .cannot_be_undone(),
         apply_agenda: Case::on("bare_scene", json!({"event_id": "$event", "items": [{"title": "News"}]}))
             .given(json!({"type": "meeting"}))
-            .stores("events.contributions where event_id = $event and title = 'News'")
+            .stores("events.contributions where event_id = $event and title = 'News' and not is_deleted")
             .together_with("events.timetable_entries where event_id = $event")
             .previews_in("steps")
             .needs_field("title"),
         apply_agenda__with_a_session: Case::on("bare_scene", json!({"event_id": "$event", "items": [
                 {"title": "Kelp", "session": "Algae", "start": "2036-05-05T10:00", "duration_minutes": 30},
             ]}))
-            .stores("events.sessions where event_id = $event")
+            .stores("events.sessions where event_id = $event and not is_deleted")
             .stores("events.timetable_entries where event_id = $event and session_block_id is not null")
-            .stores("events.contributions where event_id = $event")
+            .stores("events.contributions where event_id = $event and not is_deleted")
             .together_with("events.timetable_entries where event_id = $event and parent_id is not null")
             .previews_in("steps"),
         delete_contribution: Case::on("material_scene", json!({"event_id": "$event", "contribution_id": "$talk"}))

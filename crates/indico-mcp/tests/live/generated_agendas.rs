@@ -1,7 +1,7 @@
 //! A sample of the planner's generated cases, on the real Indico.
 
 #[path = "../../../agenda/tests/agenda/cases.rs"]
-mod cases;
+pub mod cases;
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use indico_model::time::{SignedDuration, Timestamp};
 use crate::support::*;
 
 /// The programme as the database has it, and so independently of how the program reads it.
-fn in_database(event: &Value) -> Programme {
+pub fn in_database(event: &Value) -> Programme {
     let id = &event["event_id"];
     let instant = |value: &Value| format!("{}Z", value.as_str().unwrap()).parse::<Timestamp>().unwrap();
     let header = &lab().sql(&format!("SELECT start_dt, end_dt, type FROM events.events WHERE id = {id}"))[0];

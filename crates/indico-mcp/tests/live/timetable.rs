@@ -29,7 +29,7 @@ pub fn on(event: &Value, arguments: Value) -> Value {
 }
 
 /// Monday 3 May 2027: "Optics" with A and B from 09:00, and with C from 14:00; "Later" is unscheduled.
-fn optics(header: Value, session: Value) -> Value {
+pub fn optics(header: Value, session: Value) -> Value {
     let blocks = json!([
         {"title": "Morning", "start": "09:00", "minutes": 60, "entries": [{"title": "A"}, {"title": "B"}]},
         {"title": "Afternoon", "start": "14:00", "entries": [{"title": "C"}]},

@@ -12,12 +12,15 @@ const MOST_ITEMS_IN_FULL: usize = 100;
 /// Titles are shown whole or not at all, for a cut one could be handed back. Together they get this many bytes.
 const ROOM_FOR_TITLES: usize = 8000;
 const ROOM_FOR_CHANGES: usize = 4000;
+const MAY_STAY: &str = "the first block of a meeting's existing session, formatting of old HTML that Markdown cannot hold, \
+    and free-text affiliations on a site that takes only predefined ones";
 
 pub fn tool() -> Tool {
     let description = "Build or change a whole agenda in one call, with its sessions and blocks. An item with an id edits \
         that thing. Others match by title, start, session and room, or an unscheduled talk by title, or are created. \
         Never deletes; run it again to finish an interrupted call.";
-    Tool::write("apply_agenda", Effects::EDITS, description, prepare).draws().routes(&[timetable::WRITE])
+    let effects = Effects { undo: Undo::Except(MAY_STAY), ..Effects::EDITS };
+    Tool::write("apply_agenda", effects, description, prepare).draws().routes(&[timetable::WRITE])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,7 +9,8 @@ use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Put a block of a session into the timetable. A session's talks are scheduled inside its blocks.";
-    Tool::write("create_session_block", Effects::ADDS, description, prepare).routes(&[timetable::MOVE])
+    let effects = Effects { undo: Undo::Except("the first block of a meeting's session"), ..Effects::ADDS };
+    Tool::write("create_session_block", effects, description, prepare).routes(&[timetable::MOVE])
 }
 
 #[derive(Deserialize, JsonSchema)]

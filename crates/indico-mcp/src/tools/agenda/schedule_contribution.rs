@@ -8,7 +8,11 @@ use crate::workflows::timetable::{self, LiveProgramme};
 pub fn tool() -> Tool {
     let description =
         "Give a talk a slot, or another one. A talk in a session goes into its session's block at that time.";
-    Tool::write("schedule_contribution", Effects::EDITS, description, prepare)
+    let effects = Effects {
+        undo: Undo::Except("a coordinator's slot for a meeting's talk, or for a poster in a draft"),
+        ..Effects::EDITS
+    };
+    Tool::write("schedule_contribution", effects, description, prepare)
         .routes(&[timetable::MOVE, sessions::UNSCHEDULED])
 }
 

@@ -6,7 +6,7 @@ use indico::{Writer, sessions};
 use indico_agenda::{Draft, Key, Plan, Programme};
 use indico_model::{Changes, Error, EventType, Result};
 
-use super::{LiveProgramme, classic};
+use super::{LiveProgramme, TimetableChanged, classic};
 use crate::workflows::protection::{Opening, Precaution};
 
 pub struct TimetableChange {
@@ -77,6 +77,7 @@ impl TimetableChange {
     /// Warns of the same as [`Self::apply`].
     pub async fn preview(&self) -> Result<Outcome> {
         classic::require_rights(&self.live, &self.plan).await?;
+        self.name_what_lasts();
         let details = match &self.rehearsed {
             Some(details) => details.clone(),
             None => classic::rehearse(&self.live, &self.plan).await?,
@@ -87,10 +88,43 @@ impl TimetableChange {
 
     /// Warns of the plan's side effects once it is done. `writer` decides whether a cancelled call stops halfway.
     pub async fn apply(&self, writer: &Writer) -> Result<Outcome> {
+        self.name_what_lasts();
         for precaution in &self.precautions {
             precaution.take(writer).await?;
         }
+        if !writer.keeps_records() || classic::only_edits_one(&self.plan) {
+            return self.carry_out(writer).await;
+        }
+        let record = |trail| TimetableChanged { event: self.live.event.id, trail };
+        let recording = writer.recording(&record(self.plan.trail()));
+        let outcome = self.carry_out(&recording).await?;
+        recording.amend(&record(self.plan.trail_to(&outcome.programme)));
+        Ok(outcome)
+    }
+
+    pub(super) async fn carry_out(&self, writer: &Writer) -> Result<Outcome> {
         Ok(self.with_warnings(classic::carry_out(&self.live, &self.plan, writer).await?))
+    }
+
+    fn name_what_lasts(&self) {
+        let (client, plan) = (&self.live.client, &self.plan);
+        if !plan.deleted.is_empty() {
+            client.cannot_undo("Something is deleted, and Indico cannot bring it back.");
+        }
+        if plan.schedules_for_good() {
+            client.cannot_undo("Only a meeting's managers can take a talk out of its slot without deleting it.");
+        }
+        if self.live.hides_poster_times && classic::slots_a_poster(plan) {
+            client.cannot_undo("In a draft, Indico tells only the event's managers a poster's own time.");
+        }
+        for block in plan.lasting_blocks() {
+            let reason = format!(
+                "The {} stays, as Indico deletes a meeting's session along with its last block.",
+                plan.after.name(block)
+            );
+            let is_all = plan.after.activities().all(|(key, it)| key == block || plan.before.known(key) == Some(it));
+            if is_all { client.cannot_undo(reason) } else { client.cannot_undo_part(reason) }
+        }
     }
 
     fn with_warnings(&self, outcome: Outcome) -> Outcome {

@@ -25,11 +25,13 @@ impl LiveProgramme {
         let (event, timetable) = Timetable::read_for_editing(client, event).await?;
         // The timetable shows posters at their block's times, not at their own.
         let is_poster = |entry: &Entry| entry.parent.is_some() && entry.session.as_ref().is_some_and(|it| it.is_poster);
-        let contributions = match timetable.entries.iter().any(is_poster) {
+        let has_posters = timetable.entries.iter().any(is_poster);
+        let contributions = match has_posters {
             true => if_allowed(contributions::list(client, event.id).await)?,
             false => None,
         };
         let mut live = Self::of(client, event, timetable);
+        live.hides_poster_times = has_posters && contributions.is_none();
         live.merge(contributions.into_iter().flatten().filter(|contribution| contribution.start.is_some()));
         Ok(live)
     }
@@ -46,11 +48,17 @@ impl LiveProgramme {
         Ok((live, has_contributions))
     }
 
-    /// For taking an entry out, which needs no new time and no poster's own.
+    /// For taking an entry out, which needs no new time.
     pub async fn read_for_removing(client: &Client, event: EventId, entry: EntryId) -> Result<(Self, Key)> {
         let (event, timetable) = Timetable::read_with_event(client, event).await?;
         let mut live = Self::of(client, event, timetable);
         let key = live.programme.entry(entry)?;
+        // An undo needs a poster's own time.
+        if let Some(poster) = live.programme[key].contribution_id.filter(|_| live.programme.is_poster(key)) {
+            let poster = unless_hidden(Contribution::read(client, live.event.id, poster).await)?;
+            live.hides_poster_times = poster.is_none();
+            live.merge(poster.into_iter());
+        }
         // Unscheduled contributions lose their session's protection when it goes.
         if live.programme.session_ending_with(key).is_some() {
             let contributions = contributions::list(client, live.event.id).await?;
@@ -101,15 +109,24 @@ impl LiveProgramme {
             blocks.insert(entry.id, key);
             marked_up.extend(Some(key).filter(|_| !is_block && has_markup(&entry.description)));
         }
-        let (creation_forms, directory) = (Default::default(), Directory::new(event.id));
-        Self { client: client.clone(), event, programme, drop_formatting: false, creation_forms, directory, marked_up }
+        Self {
+            client: client.clone(),
+            directory: Directory::new(event.id),
+            event,
+            programme,
+            drop_formatting: false,
+            creation_forms: Default::default(),
+            marked_up,
+            hides_poster_times: false,
+            restorations: HashMap::new(),
+        }
     }
 
-    fn contributions_by_id(&self) -> HashMap<ContributionId, Key> {
+    pub(super) fn contributions_by_id(&self) -> HashMap<ContributionId, Key> {
         self.programme.activities().filter_map(|(key, activity)| Some((activity.contribution_id?, key))).collect()
     }
 
-    fn merge(&mut self, contributions: impl Iterator<Item = Contribution>) {
+    pub(super) fn merge(&mut self, contributions: impl Iterator<Item = Contribution>) {
         let known = self.contributions_by_id();
         for contribution in contributions {
             let key = match known.get(&contribution.id) {
@@ -140,7 +157,7 @@ impl LiveProgramme {
         key
     }
 
-    fn session_called(&mut self, id: SessionId, title: &str) -> SessionKey {
+    pub(super) fn session_called(&mut self, id: SessionId, title: &str) -> SessionKey {
         let known = self.programme.session(id);
         known.unwrap_or_else(|_| self.programme.add_session(Session { id: Some(id), ..Session::new(title) }))
     }
@@ -275,6 +292,14 @@ impl LiveProgramme {
             }
         }
         Ok(())
+    }
+}
+
+/// `None` for what is gone, or kept from the caller: in a draft, Indico may answer either way.
+pub(super) fn unless_hidden<T>(read: Result<T>) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        read => if_allowed(read),
     }
 }
 

@@ -4,8 +4,9 @@ mod change;
 mod classic;
 mod load;
 mod people;
+mod undo;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use indico::events::{self, Event};
 use indico::people::Directory;
@@ -16,6 +17,8 @@ use indico_model::ids::{EntryId, EventId};
 use indico_model::time::Timestamp;
 
 pub use change::{Outcome, TimetableChange};
+pub use classic::{EntryEdited, Progress};
+pub use undo::TimetableChanged;
 
 use super::protection;
 
@@ -24,8 +27,14 @@ pub const READ: Route = Route::group(&[events::READ, timetable::READ_FOR_EDITING
 pub const MOVE: Route = Route::group(&[READ, classic::MOVE, protection::ROUTES]);
 /// The same, and editing a block or a break.
 pub const EDIT_ENTRY: Route = Route::group(&[MOVE, classic::EDIT_ENTRY]);
-pub const REMOVE: Route =
-    Route::group(&[events::READ, timetable::READ, contributions::LIST, classic::REMOVE, protection::ROUTES]);
+pub const REMOVE: Route = Route::group(&[
+    events::READ,
+    timetable::READ,
+    contributions::LIST,
+    contributions::READ,
+    classic::REMOVE,
+    protection::ROUTES,
+]);
 /// What any plan may take.
 pub const WRITE: Route = Route::group(&[
     EDIT_ENTRY,
@@ -46,6 +55,10 @@ pub struct LiveProgramme {
     directory: Directory,
     /// The activities whose stored description has tags or pictures, which an edit may be refused for.
     marked_up: HashSet<Key>,
+    /// Whether posters have their blocks' times in place of their own, which the caller may not read.
+    hides_poster_times: bool,
+    /// In an undo, the edits of blocks and breaks that its plan takes back.
+    restorations: HashMap<Key, EntryEdited>,
 }
 
 impl LiveProgramme {
@@ -55,7 +68,7 @@ impl LiveProgramme {
 }
 
 /// Gives entries new starts and touches nothing else. A block takes along those of its contents that are not named.
-/// It uses the routes of [`MOVE`].
+/// It uses the routes of [`MOVE`], and leaves the record for an undo to its caller.
 pub async fn retime(writer: &Writer, event: EventId, starts: &[(EntryId, Timestamp)]) -> Result<()> {
     let live = LiveProgramme::read(writer, event).await?;
     let mut moves = Vec::new();
@@ -65,5 +78,5 @@ pub async fn retime(writer: &Writer, event: EventId, starts: &[(EntryId, Timesta
     moves.sort_by_key(|(key, _)| !live.programme[*key].is_block());
     let mut draft = live.draft();
     moves.into_iter().for_each(|(key, start)| draft.retime(key, start));
-    live.prepare(draft).await?.apply(&writer.uncancellable()).await.map(drop)
+    live.prepare(draft).await?.carry_out(&writer.uncancellable()).await.map(drop)
 }

@@ -60,6 +60,9 @@ kinds! {
     crate::workflows::contribution_undo::TrackChanged,
 
     // The timetable
+    crate::workflows::timetable::TimetableChanged,
+    crate::workflows::timetable::Progress,
+    crate::workflows::timetable::EntryEdited,
 
     // Material, minutes and rooms
     indico::material::FolderCreated,

@@ -20,6 +20,7 @@ macro_rules! tests_of_cases {
 #[path = "../../cases/mod.rs"]
 mod cases;
 mod footprint;
+mod killed_plans;
 mod stage;
 mod trouble;
 mod undoing;

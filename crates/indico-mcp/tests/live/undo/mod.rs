@@ -11,6 +11,8 @@ mod people;
 mod talks;
 
 // The timetable
+mod sequences;
+mod timetable;
 
 // Material, minutes and rooms
 mod material;

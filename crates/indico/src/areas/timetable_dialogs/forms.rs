@@ -1,17 +1,17 @@
 //! The dialogs that create entries, and that edit blocks and breaks.
 
-use indico_model::ids::{EntryId, EventId, SessionBlockId};
+use indico_model::ids::{ContributionId, EntryId, EventId, SessionBlockId};
 use indico_model::people::PeopleEdit;
 use indico_model::text::{Format, TextChange};
 use indico_model::time::{Date, SignedDuration, Timestamp};
 use indico_model::{EntryKind, Place, Result};
 use serde_json::{Value, json};
 
-use super::Editor;
 use super::dialog::{Dialog, DialogReply, Dialogs, dialog};
-use crate::contributions::{self, ContributionEdit, CreationForms};
+use super::{Editor, EntryEdited, EntryValues};
+use crate::contributions::{self, ContributionCreated, ContributionEdit, CreationForms};
 use crate::form::{Edit, Fields, Form};
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, Writer};
 use crate::people::{Directory, LOOK_UP, ListKind, Rules, described};
 use crate::timetable::Entry;
 
@@ -21,7 +21,7 @@ const ADD_BREAK: Dialog =
     dialog!("add-break", Route::form, &["title", "description", "time", "duration", "location_data"]);
 const ADD_BLOCK: Dialog =
     dialog!("add-session-block", Route::form, &["title", "time", "duration", "person_links", "location_data"]);
-const EDIT: Dialog = dialog!("entry/{entry}/edit/", Route::form, &["title", "location_data"]);
+pub(super) const EDIT: Dialog = dialog!("entry/{entry}/edit/", Route::form, &["title", "location_data"]);
 
 pub const ADD: Route = Route::group(&[
     ADD_CONTRIBUTION.of_event,
@@ -32,7 +32,7 @@ pub const ADD: Route = Route::group(&[
     LOOK_UP,
 ]);
 pub const EDIT_ENTRY: Route = Route::group(&[EDIT.of_event, EDIT.of_session, LOOK_UP]);
-const CONVENERS: (&str, ListKind) = ("person_links", ListKind::Conveners);
+pub(super) const CONVENERS: (&str, ListKind) = ("person_links", ListKind::Conveners);
 
 /// What to put into an entry's form besides its times. `None` leaves a field as it is.
 #[derive(Debug, Clone, Default)]
@@ -79,10 +79,12 @@ impl EntryEdit {
         let (mut form, people) =
             directory.load(client, dialogs.target(EDIT, Some(&entry)), CONVENERS, &self.people).await?;
         form.keep_indent(description);
-        form.edit(action, view, |form| {
+        let (event, list) = (dialogs.event, people.recorder());
+        let edit = form.edit(action, view, |form| {
             self.fill(form, kind)?;
             people.put(form)
-        })
+        })?;
+        Ok(edit.recorded_as(move |mut fields| EntryEdited { event, entry, people: list.take(&mut fields), fields }))
     }
 
     /// All but the people.
@@ -104,15 +106,15 @@ impl Editor<'_> {
         form.set_duration("duration", end.duration_since(start))
     }
 
-    /// Creates a contribution, a break, or a block of the editor's session.
-    pub async fn add(
+    /// For a contribution, a break, or a block of the editor's session.
+    pub async fn prepare_new(
         &self,
         kind: EntryKind,
         (start, end): (Timestamp, Timestamp),
         block: Option<SessionBlockId>,
         new: &EntryEdit,
         (creation_forms, directory): (&CreationForms, &Directory),
-    ) -> Result<Entry> {
+    ) -> Result<NewEntry> {
         let (dialog, shared_form) = match kind {
             EntryKind::Contribution => (ADD_CONTRIBUTION, Some(&creation_forms.contribution)),
             EntryKind::SessionBlock => (ADD_BLOCK, Some(&creation_forms.block)),
@@ -133,11 +135,34 @@ impl Editor<'_> {
         new.fill(&mut form, kind)?;
         let list = if kind == EntryKind::Contribution { contributions::PEOPLE } else { CONVENERS };
         directory.fill(self.writer, &mut form, list, &new.people).await?;
-        form.submit::<DialogReply>(self.writer, &self.action).await?.entry(self.zone)
+        Ok(NewEntry { event: self.dialogs.event, form })
+    }
+
+    /// `writer` is the editor's own, under the records of the new entry.
+    pub async fn create(&self, writer: &Writer, mut new: NewEntry) -> Result<Entry> {
+        new.form.submit::<DialogReply>(writer, &self.action).await?.entry(self.zone)
     }
 }
 
-fn view(form: &Fields) -> Result<Value> {
+/// A filled creation dialog.
+pub struct NewEntry {
+    event: EventId,
+    form: Form,
+}
+
+impl NewEntry {
+    /// Of a block or a break.
+    pub fn values(&self) -> Result<EntryValues> {
+        EntryValues::of(&self.form)
+    }
+
+    /// Of a contribution. `namesakes` are those that have its title already.
+    pub fn record(&self, namesakes: Vec<ContributionId>) -> Result<ContributionCreated> {
+        ContributionCreated::of(self.event, &self.form, namesakes)
+    }
+}
+
+pub(super) fn view(form: &Fields) -> Result<Value> {
     let view = json!({
         "title": form.text("title"),
         "description": Format::Markdown.read(form.text("description")),

@@ -3,7 +3,9 @@
 mod dialog;
 mod editor;
 mod forms;
+mod undo;
 
 pub use dialog::Dialogs;
 pub use editor::{Editor, REMOVE, RETIME};
-pub use forms::{ADD, EDIT_ENTRY, EntryEdit, contribution_length};
+pub use forms::{ADD, EDIT_ENTRY, EntryEdit, NewEntry, contribution_length};
+pub use undo::{EntryEdited, EntryValues, NewConveners};

@@ -33,8 +33,9 @@ pub async fn carry_out(live: &LiveProgramme, plan: &Plan, writer: &Writer) -> Re
         let outcome: Vec<_> = futures::stream::iter(running).buffered(REQUESTS_PER_TOKEN).collect().await;
         for (step, outcome) in batch.into_iter().zip(outcome).filter_map(|(step, outcome)| Some((step, outcome?))) {
             let outcome = outcome.map_err(|error| error.about(format_args!("Could not {}", plan.describe(step))))?;
-            state.take(step);
+            // A length that is only now known may stretch a block.
             record(&mut state, &mut changes, step, outcome);
+            state.take(step);
         }
     }
     StepRunner::new(writer, live, plan, &state).verify().await?;

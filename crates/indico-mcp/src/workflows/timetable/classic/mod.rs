@@ -4,16 +4,21 @@
 //! a timetable would have to offer what this file exports, and no more.
 
 mod cost;
+mod create;
 mod execute;
 mod forms;
+mod records;
 mod rehearse;
 mod step;
 mod verify;
 
 use indico::{Route, contributions, events, timetable_dialogs};
-pub(super) use timetable_dialogs::{EDIT_ENTRY, REMOVE, contribution_length};
+pub use timetable_dialogs::EntryEdited;
+pub(super) use timetable_dialogs::{EDIT_ENTRY, EntryValues, REMOVE, contribution_length};
 
 pub(super) use execute::carry_out;
+pub use records::Progress;
+pub(super) use records::{entry_reversal, only_edits_one, require_unchanged, slots_a_poster};
 pub(super) use rehearse::{needs_rehearsal, rehearse, require_rights};
 
 pub(super) const MOVE: Route = Route::group(&[

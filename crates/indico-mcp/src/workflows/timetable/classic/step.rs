@@ -1,18 +1,19 @@
 //! Takes one step, by the cheapest route that is open to the caller.
 
-use indico::Writer;
-use indico::contributions::{self, Contribution, ContributionEdit};
+use indico::contributions::{self, Contribution};
 use indico::events::{Dates, DatesForm};
+use indico::people::keeping_submitters;
 use indico::sessions::{self, SessionEdit};
 use indico::timetable::Entry;
-use indico::timetable_dialogs::{Dialogs, Editor, EntryEdit};
+use indico::timetable_dialogs::{Dialogs, Editor};
+use indico::{Owner, Writer};
 use indico_agenda::{Key, Period, Plan, Programme, State, Step};
 use indico_model::ids::{EntryId, EventId, SessionId, SubcontributionId};
 use indico_model::time::{SignedDuration, Timestamp};
-use indico_model::{Changes, Code, Error, Result};
+use indico_model::{Changes, Code, Result};
 
-use super::cost::{lightest_session, should_create_unscheduled};
 use super::forms::{PlanForms, form_values, known};
+use super::records::entry_reversal;
 use crate::workflows::timetable::LiveProgramme;
 
 /// What a step brought back.
@@ -34,7 +35,7 @@ pub(super) struct StepRunner<'a> {
     pub event: EventId,
     pub plan: &'a Plan,
     pub state: &'a State,
-    forms: PlanForms<'a>,
+    pub forms: PlanForms<'a>,
 }
 
 impl<'a> StepRunner<'a> {
@@ -48,12 +49,19 @@ impl<'a> StepRunner<'a> {
     }
 
     pub async fn take(&self, step: &Step) -> Result<StepOutcome> {
-        match self.send(step).await {
-            Err(doubt)
-                if doubt.code == Code::UnknownOutcome && step.changes_slot() && !matches!(step, Step::Remove(_)) =>
-            {
-                self.look(step, doubt).await
-            }
+        let sent = self.send(step).await;
+        let has_looked = match *step {
+            Step::Create { .. } | Step::Remove(_) => true,
+            Step::Reassign { key, .. } => self.programme()[key].start.is_none(),
+            _ => !step.changes_slot(),
+        };
+        if has_looked { sent } else { self.settled(step, sent).await }
+    }
+
+    /// Looks at the timetable if the answer was lost.
+    pub async fn settled(&self, step: &Step, sent: Result<StepOutcome>) -> Result<StepOutcome> {
+        match sent {
+            Err(doubt) if doubt.code == Code::UnknownOutcome => self.look(step, doubt).await,
             outcome => outcome,
         }
     }
@@ -79,8 +87,16 @@ impl<'a> StepRunner<'a> {
                 sessions::delete(writer, event, known(programme[session].id)?).await.map(nothing)
             }
             Step::Create { key, period, parent } => self.create(step, key, period, parent).await,
+            Step::Edit(key) if let Some(edited) = self.forms.live.restorations.get(&key) => {
+                entry_reversal(writer, event, programme, key, edited).await?.apply(writer).await.map(nothing)
+            }
             Step::Edit(key) => {
-                self.forms.edit(key, self.plan.describe(step)).await?.save(writer).await.map(StepOutcome::Changes)
+                let edit = self.forms.edit(key, self.plan.describe(step)).await?;
+                let writer = match programme[key].contribution_id {
+                    Some(id) => keeping_submitters(writer, Owner::Contribution(event, id), &edit).await?,
+                    None => writer.clone(),
+                };
+                edit.save(&writer).await.map(StepOutcome::Changes)
             }
             Step::SetLength { key, length } => {
                 contributions::resize(writer, event, contribution(key)?, length, &self.plan.describe(step))
@@ -118,43 +134,6 @@ impl<'a> StepRunner<'a> {
                 forms.add(writer, &new, length, &others, empty).await.map(StepOutcome::Subcontribution)
             }
         }
-    }
-
-    async fn create(&self, step: &Step, key: Key, period: Period, parent: Option<Key>) -> Result<StepOutcome> {
-        let (programme, activity) = (self.programme(), &self.programme()[key]);
-        let new = EntryEdit { title: Some(activity.title.clone()), ..self.forms.entry_edit(key)? };
-        let session = match parent {
-            _ if activity.is_block() => self.forms.session_of(key),
-            Some(_) => self.session_for(parent, period),
-            None if activity.is_contribution() && should_create_unscheduled(&self.plan.after, key) => {
-                let duration = Some(period.length().as_mins().try_into().map_err(Error::invalid_input)?);
-                let new = ContributionEdit { duration, ..new.of_contribution()? };
-                let contribution = new
-                    .prepare_new(self.writer, self.event, &self.forms.live.directory)
-                    .await?
-                    .create(self.writer)
-                    .await?;
-                let entry = self.editor(step, None).schedule(contribution.id, period.start, None).await?;
-                return Ok(StepOutcome::Contribution(contribution.into(), entry));
-            }
-            None => lightest_session(programme).and_then(|session| programme[session].id),
-        };
-        let block = parent.map(|block| known(programme[block].block_id)).transpose()?;
-        let entry = self
-            .editor(step, session)
-            .add(
-                activity.kind,
-                (period.start, period.end),
-                block,
-                &new,
-                (&self.forms.live.creation_forms, &self.forms.live.directory),
-            )
-            .await?;
-        if !programme.is_poster(key) && (entry.start, entry.end) != (period.start, period.end) {
-            let stored = programme.times(Period { start: entry.start, end: entry.end });
-            return Err(Error::unsupported(format!("Indico put it at {stored} instead, as entry {}.", entry.id)));
-        }
-        Ok(StepOutcome::Entry(entry.into()))
     }
 
     /// The dialog can do anything, but answers with a whole timetable.
@@ -202,7 +181,7 @@ impl<'a> StepRunner<'a> {
         Ok(StepOutcome::Slot(entry.id, length))
     }
 
-    fn editor(&self, step: &Step, session: Option<SessionId>) -> Editor<'_> {
+    pub fn editor(&self, step: &Step, session: Option<SessionId>) -> Editor<'_> {
         let zone = &self.programme().zone;
         Editor {
             writer: self.writer,
@@ -213,7 +192,7 @@ impl<'a> StepRunner<'a> {
     }
 
     /// A session's dialogs fail on what starts after midnight in a block of the day before.
-    fn session_for(&self, block: Option<Key>, period: Period) -> Option<SessionId> {
+    pub fn session_for(&self, block: Option<Key>, period: Period) -> Option<SessionId> {
         let programme = self.programme();
         let on_its_day = |block: &Key| {
             programme[*block].start.map(|start| programme.day(start)) == Some(programme.day(period.start))
