@@ -3,7 +3,7 @@
 mod finding;
 mod for_events;
 mod moderating;
-mod races;
+pub mod races;
 mod series;
 
 use crate::support::*;

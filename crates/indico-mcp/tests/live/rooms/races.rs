@@ -5,7 +5,7 @@ use lab::{Fault, Proxy, Sighting};
 use super::{booking, campus};
 use crate::support::*;
 
-fn through(proxy: &Proxy, user: &Value, route: &str, fault: Fault) -> Agent {
+pub fn through(proxy: &Proxy, user: &Value, route: &str, fault: Fault) -> Agent {
     proxy.arm(vec![(Sighting { route: route.to_owned(), nth: 0 }, fault)]);
     Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", user["token"].as_str().unwrap())])
 }

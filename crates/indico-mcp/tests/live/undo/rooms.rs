@@ -1,6 +1,9 @@
 //! Undoing a booking.
 
+use lab::{Fault, Proxy};
+
 use crate::rooms::campus;
+use crate::rooms::races::through;
 use crate::support::*;
 
 fn undo(result: &Value) -> Value {
@@ -86,4 +89,16 @@ fn the_event_gets_its_room_back_unless_it_has_moved_again() {
     campus.agent.ok("undo", undo(&booked));
     let place = stored(&format!("select json_build_array(room_id, address) from events.events where id = {id}"));
     assert_eq!((place, campus.held("Hall")), (json!([nook, "2 Road"]), json!([])));
+}
+
+#[test]
+fn a_booking_that_never_arrived_is_not_mistaken_for_anothers() {
+    let (campus, proxy) = (campus(), Proxy::start(lab().url()));
+    let mut agent = through(&proxy, &campus.booker, "POST /rooms/api/booking/create", Fault::Reset);
+    let wanted = campus.slot("Hall", "09:00", "10:00");
+    agent.fails("book_room", wanted.clone(), "unknown_outcome");
+    let theirs = Agent::of(&account("")).ok("book_room", wanted);
+    let lost = agent.ok("list_my_changes", json!({}))["changes"][0].take();
+    assert_mentions(&agent.ok("undo", undo(&lost))["warnings"], "nothing to take back");
+    assert_eq!(state(&theirs), 2);
 }

@@ -11,10 +11,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::booking::READ_BOOKING;
-use super::event_room::{EventRoom, LOCATION};
+use super::event_room::EventRoom;
 use super::state_change::GRACE_PERIOD;
 use super::timeline::TIMELINE;
 use super::{Booking, BookingAction, CHANGE_STATE, Occurrence, RoomBooked, StateChange, Timeline};
+use crate::events::LOCATION;
 use crate::http::{Client, Route, Verb, Writer, confirm, only_new};
 
 pub const CREATE: Route =

@@ -5,11 +5,11 @@ use indico_model::ids::{EventId, RoomId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::events::LOCATION;
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route};
+use crate::http::Client;
 use crate::undo::{Reversal, changed_since};
 
-pub(super) const LOCATION: Route = Route::form("event/{event}/manage/settings/location", &[FIELD]);
 const FIELD: &str = "location_data";
 /// What a booking sets. The address stays.
 const PARTS: [&str; 4] = ["room_id", "room_name", "venue_id", "venue_name"];

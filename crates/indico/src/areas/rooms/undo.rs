@@ -10,8 +10,9 @@ use indico_model::{Code, Error, Result};
 use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 
-use super::event_room::{EventRoom, LOCATION};
+use super::event_room::EventRoom;
 use super::{Booking, BookingAction, CHANGE_STATE, NewBooking, Occurrence, Slot, StateChange, Timeline};
+use crate::events::LOCATION;
 use crate::http::{Client, Route};
 use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict, changed_since};
 
