@@ -1,5 +1,6 @@
 //! Making events under a record, by which an undo deletes them again.
 
+mod held;
 mod undo;
 mod untouched;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use futures::future::try_join_all;
 use indico::access::AccessEdited;
 use indico::events::{self, Event, EventEdited, NewEventWatch, PublicationSet};
+use indico::people::SubmittersJoined;
 use indico::undo::{Record, Reversal, Undoing, as_conflict};
 use indico::{Client, Route};
 use indico_model::ids::EventId;
@@ -46,7 +47,8 @@ impl Record for EventsCreated {
     const KIND: &'static str = "events_created";
     const ROUTES: Route = Route::group(&[events::DELETE, events::FIND_AWAITED, untouched::CHECK]);
     /// They go with the events.
-    const INCLUDES: &'static [&'static str] = &[AccessEdited::KIND, EventEdited::KIND, PublicationSet::KIND];
+    const INCLUDES: &'static [&'static str] =
+        &[AccessEdited::KIND, EventEdited::KIND, PublicationSet::KIND, SubmittersJoined::KIND];
 
     async fn reverse(mut self, undoing: &Undoing) -> Result<Reversal> {
         let client = &undoing.client;

@@ -2,34 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use futures::future::try_join_all;
-use indico::access::{self, Access, Entry};
 use indico::events::log::LogEntry;
 use indico::events::traces::{self, Belonging, digest};
 use indico::events::{self, Event};
 use indico::timetable::{self, Timetable};
 use indico::undo::{added_under, changed_since};
-use indico::{Client, Owner, Route, contributions, material, minutes, sessions};
+use indico::{Client, Route};
 use indico_model::ids::EventId;
-use indico_model::text::comma_list;
 use indico_model::time::SignedDuration;
 use indico_model::{Code, Error, Result};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
+use super::held::{self, held_by};
 use super::undo::{EventsCreated, MadeEvent};
 
 /// What noting a new event takes.
 pub const NOTE: Route = Route::group(&[events::READ, events::log::READ, timetable::READ]);
-pub(super) const CHECK: Route = Route::group(&[
-    NOTE,
-    traces::READ,
-    access::FORMS,
-    material::LIST_ALL,
-    minutes::READ,
-    sessions::LIST,
-    contributions::LIST,
-]);
+pub(super) const CHECK: Route = Route::group(&[NOTE, held::READ]);
 
 /// The modules of the log whose things are all read, with how an entry about such a thing begins.
 const READ_MODULES: &[(&str, &str)] = &[
@@ -181,41 +171,4 @@ fn is_given_with_the_event(thing: &Belonging, event: &Event, creation: &LogEntry
     let is_of_a_chair = event.chairs.iter().any(|chair| chair.email.is_some() && chair.email == thing.content);
     let is_creators = creation.user().is_some_and(|name| thing.words == format!("manage for {name} on it"));
     is_creators || (is_of_a_chair && thing.words.starts_with("submit for ") && thing.words.ends_with(" on it"))
-}
-
-async fn held_by(client: &Client, event: EventId) -> Result<Vec<Belonging>> {
-    let owner = Owner::Event(event);
-    let (mut held, folders, note, sessions, talks, timetable) = tokio::try_join!(
-        traces::belongings(client, event),
-        material::all_folders_of(client, owner),
-        minutes::read(client, owner),
-        sessions::list(client, event),
-        contributions::list(client, event),
-        Timetable::read(client, event),
-    )?;
-    let named = |module, what: &str, title: &str| Belonging::new(module, format!("the {what} {title:?}"));
-    held.extend(folders.iter().filter_map(|folder| Some(named("Materials", "folder", folder.title.as_ref()?))));
-    held.extend(
-        folders.iter().flat_map(|folder| &folder.attachments).map(|it| named("Materials", "material", &it.title)),
-    );
-    held.extend(note.map(|_| Belonging::new("Minutes", "minutes")));
-    held.extend(sessions.iter().map(|session| named("Sessions", "session", &session.title)));
-    held.extend(talks.iter().map(|talk| named("Contributions", "talk", &talk.title)));
-    held.extend(timetable.entries.iter().map(|entry| named("Timetable", "timetable entry", entry.shown_title())));
-
-    // The log has nothing of the access lists of sessions and talks.
-    let owners = sessions.iter().map(|session| (Owner::Session(event, session.id), "a session"));
-    let owners = owners.chain(talks.iter().map(|talk| (Owner::Contribution(event, talk.id), "a talk")));
-    let lists: Vec<_> = owners.chain([(owner, "it")]).map(|(owner, on)| entries_of(client, owner, on)).collect();
-    held.extend(try_join_all(lists).await?.concat());
-    Ok(held)
-}
-
-async fn entries_of(client: &Client, owner: Owner, on: &str) -> Result<Vec<Belonging>> {
-    let described = |entry: &Entry| {
-        let permissions = if entry.manages() { "manage".to_owned() } else { comma_list(&entry.permissions, 20) };
-        let words = format!("{permissions} for {} on {on}", entry.principal.name);
-        Belonging { module: "Protection", words, content: Some(entry.principal.email.clone().unwrap_or_default()) }
-    };
-    Ok(Access::load(client, owner).await?.stored().entries.iter().map(described).collect())
 }

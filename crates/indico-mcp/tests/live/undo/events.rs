@@ -38,6 +38,19 @@ fn what_was_unset_is_so_again_and_an_old_plain_description_keeps_its_lines() {
 }
 
 #[test]
+fn a_chair_gets_back_into_a_protected_event_only_if_asked_and_a_submitter_stays_one() {
+    let (chair, submitter) = (account(""), account(""));
+    let chairs = json!([{"user_id": chair["user_id"], "last_name": "Chair"}]);
+    let event = &lab().fixture("event", json!({"protected": true, "chairs": chairs}))["event_id"];
+    for user in [&chair, &submitter] {
+        lab().fixture("rights", json!({"event_id": event, "user_id": user["user_id"], "permissions": ["submit"]}));
+    }
+    let replacing = json!({"event_id": event, "persons": [{"last_name": "New", "email": submitter["email"]}]});
+    let [_, undone] = Agent::manager().is_undone_exactly("update_event", replacing, true);
+    assert_mentions(&undone["opens"], "Chair can open the protected event");
+}
+
+#[test]
 fn a_field_that_was_changed_since_is_a_conflict_and_others_stay() {
     let event = &lab().fixture("event", json!({"title": "Before"}))["event_id"];
     let mut agent = Agent::manager();

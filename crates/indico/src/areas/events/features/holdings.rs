@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Feature, switches};
 use crate::form::Form;
 use crate::html::{numbers_after, select};
-use crate::http::{Client, Route};
+use crate::http::{Client, Reply, Route};
 
 const FORMS: Route = Route::get("api/checkin/event/{event}/forms/");
 pub const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
@@ -25,7 +25,7 @@ const ABSTRACTS: [Route; 3] = [
     Route::get("event/{event}/manage/abstracts/questions"),
 ];
 const PAPERS: [Route; 3] = [
-    Route::get("event/{event}/manage/papers/assignment-list/export-json"),
+    Route::get("event/{event}/manage/papers/assignment-list/"),
     Route::form("event/{event}/manage/papers/schedule", &["start_dt", "end_dt"]),
     Route::get("event/{event}/manage/papers/questions/content"),
 ];
@@ -47,8 +47,8 @@ pub struct Holdings {
 impl Holdings {
     pub async fn read(client: &Client, event: EventId, feature: Feature) -> Result<Self> {
         match feature {
-            Feature::Abstracts => Self::of_call(client, event, ABSTRACTS).await,
-            Feature::Papers => Self::of_call(client, event, PAPERS).await,
+            Feature::Abstracts => Self::of_call(client, event, ABSTRACTS, count_abstracts).await,
+            Feature::Papers => Self::of_call(client, event, PAPERS, count_papers).await,
             Feature::Registration => Self::of_registration(client, event).await,
             Feature::Surveys => Self::of_surveys(client, event).await,
         }
@@ -102,25 +102,38 @@ impl Holdings {
         })
     }
 
-    async fn of_call(client: &Client, event: EventId, [export, schedule, questions]: [Route; 3]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Export {
-            #[serde(rename = "abstracts", alias = "papers")]
-            submissions: Vec<IgnoredAny>,
-        }
-
-        let (export, schedule, questions) = tokio::try_join!(
-            client.read(export.at(&[&event])).json::<Export>(),
+    async fn of_call(
+        client: &Client,
+        event: EventId,
+        [submissions, schedule, questions]: [Route; 3],
+        count_submissions: fn(&Reply) -> Result<usize>,
+    ) -> Result<Self> {
+        let (submission_count, schedule, questions) = tokio::try_join!(
+            client.read(submissions.at(&[&event])).parse(count_submissions),
             Form::load(client, schedule.at(&[&event])),
             client.read(questions.at(&[&event])).page(),
         )?;
         Ok(Self {
-            submission_count: export.submissions.len(),
+            submission_count,
             call_dates: ["start_dt", "end_dt"].into_iter().filter_map(|field| schedule.time(field)).collect(),
             question_count: count(&questions, ".sortable-item .title"),
             ..Self::default()
         })
     }
+}
+
+fn count_abstracts(reply: &Reply) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Export {
+        abstracts: Vec<IgnoredAny>,
+    }
+
+    Ok(reply.json::<Export>()?.abstracts.len())
+}
+
+/// Their export takes no GET in 3.3.6.
+fn count_papers(reply: &Reply) -> Result<usize> {
+    Ok(count(&reply.page()?, "tr.contribution-row .title-column a[href*='/papers/']"))
 }
 
 fn count(page: &str, css: &str) -> usize {

@@ -12,11 +12,12 @@ use serde_json::{Value, json};
 
 pub use undo::EventEdited;
 
+use crate::Owner;
 use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route, Writer};
-use crate::people::{Directory, LOOK_UP, ListEdits, ListKind, described};
+use crate::people::{Directory, KEEP_SUBMITTERS, LOOK_UP, ListEdits, ListKind, described, keeping_submitters};
 
-pub const EDIT: Route = Route::group(&[CONTACT, PERSONS, CLASSIFICATION, LOCATION, DATA, LOOK_UP]);
+pub const EDIT: Route = Route::group(&[CONTACT, PERSONS, CLASSIFICATION, LOCATION, DATA, LOOK_UP, KEEP_SUBMITTERS]);
 const CONTACT: Route =
     Route::form("event/{event}/manage/settings/contact-info", &["contact_title", "contact_emails", "contact_phones"]);
 const PERSONS: Route = Route::form("event/{event}/manage/settings/persons", &["person_link_data"]);
@@ -107,7 +108,8 @@ impl SettingsEdit {
             if std::mem::replace(&mut is_stale, true) {
                 edit = self.wanted.prepare_dialog(writer, self.event, dialog, &self.directory).await?;
             }
-            changes.merge(edit.save(writer).await?);
+            let writer = keeping_submitters(writer, Owner::Event(self.event), &edit).await?;
+            changes.merge(edit.save(&writer).await?);
         }
         Ok(changes)
     }
