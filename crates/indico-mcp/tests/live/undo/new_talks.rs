@@ -49,6 +49,8 @@ fn a_new_talk_goes_with_the_people_that_it_brought() {
 fn a_new_talk_with_anything_under_it_stays() {
     let (event, mut agent) = (lab().fixture("event", json!({})), Agent::manager());
     let result = agent.ok("create_contribution", on(&event, json!({"title": "New"})));
+    do_later("paper judge", "contribution_id", &result["contribution_id"]);
+    agent.cannot_undo(&result, &event["event_id"], &["its reviewers"]);
     ON_A_TALK.iter().for_each(|(work, _)| do_later(work, "contribution_id", &result["contribution_id"]));
     agent.cannot_undo(&result, &event["event_id"], &ON_A_TALK.map(|(_, words)| words));
 }

@@ -1,5 +1,8 @@
 //! Undoing edits of a list of people.
 
+use lab::Proxy;
+use tempfile::TempDir;
+
 use super::talks::{full, talk_of, undo};
 use crate::support::*;
 use crate::timetable::on;
@@ -138,4 +141,46 @@ fn a_speaker_and_a_coordinator_undo_their_own_edits() {
     for user in [speaker, coordinator] {
         Agent::of(&user).is_undone_exactly("update_contribution", with(&talk_of(&event, "T"), edit.clone()), false);
     }
+}
+
+#[test]
+fn a_list_whose_save_was_never_confirmed_goes_back() {
+    let ((event, talk), ada) = (full(), account("Ada Holder"));
+    let (proxy, history) = (Proxy::start(lab().url()), TempDir::new().unwrap());
+    let settings = [("INDICO_TOKEN", lab().token("manager")), ("INDICO_DATA_DIR", history.path().to_str().unwrap())];
+    let persons = json!([
+        {"last_name": "Typed", "affiliation": "DESY"}, briefly(&ada), {"last_name": "Author", "speaker": true},
+        {"last_name": "Mailed", "email": "Mailed@example.org", "author_type": "primary"},
+    ]);
+    let (before, persons_before) = (lab().essence(event["event_id"].clone()), count_persons(&event));
+    let mut killed = Agent::at(proxy.url(), &settings);
+    proxy.stall_write(0);
+    killed.begin("update_contribution", &with(&talk, json!({"persons": persons, "description": "New *words*."})));
+    proxy.wait_until_stalled(1);
+    killed.mcp.kill();
+    proxy.release_and_wait();
+    proxy.arm(Vec::new());
+    assert_eq!(people_of(&talk).as_array().unwrap().len(), 4);
+
+    let mut agent = Agent::at(proxy.url(), &settings);
+    let change = agent.ok("list_my_changes", json!({}))["changes"][0].take();
+    undo(&mut agent, &change);
+    assert_eq!(before.diff(&lab().essence(event["event_id"].clone())), []);
+    assert_eq!(count_persons(&event), persons_before);
+}
+
+#[test]
+fn a_free_text_affiliation_comes_back_unless_the_site_takes_none() {
+    let speakers = json!([{"last_name": "Ames", "affiliation": "Own Institute"}]);
+    let event = lab().fixture("event", json!({"entries": [{"title": "T", "speakers": speakers}]}));
+    let (talk, mut agent) = (talk_of(&event, "T"), Agent::manager());
+    let result = agent.ok("update_contribution", with(&talk, json!({"persons": []})));
+    assert_eq!(result["cannot_undo"].to_string().contains("predefined"), lab().is_real_site(), "{result}");
+    undo(&mut agent, &result);
+    let affiliation = stored(&format!(
+        "select coalesce(l.affiliation, p.affiliation) from events.contribution_person_links l
+         join events.persons p on p.id = l.person_id where l.contribution_id = {}",
+        talk["contribution_id"]
+    ));
+    assert_eq!(affiliation, if lab().is_real_site() { "" } else { "Own Institute" });
 }

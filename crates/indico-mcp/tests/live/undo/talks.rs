@@ -141,7 +141,7 @@ fn an_edited_and_an_added_subcontribution_go_back() {
     });
     let added = json!({"title": "Added", "kind": "subcontribution", "persons": [{"last_name": "N"}]});
     let items = json!([{"title": "Full talk"}, part, added]);
-    agent.is_undone_exactly("apply_agenda", on(&event, json!({"items": items})), false);
+    agent.is_undone_exactly("apply_agenda", on(&event, json!({"items": items, "same_title": "update"})), false);
 }
 
 fn with_sessions(kind: &str) -> Value {

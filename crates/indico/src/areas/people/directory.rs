@@ -8,14 +8,13 @@ use indico_model::ids::EventId;
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::{comma_list, fold};
 use indico_model::{Cause, Email, Error, Result};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Rules;
 use super::list::ListEditor;
-use super::listed::Listed;
 use super::lookup::{Lookup, LookupCache};
+use super::new_list::{EditedLinks, NewList};
 use super::person_link::{ListKind, PersonLink};
-use super::restore::ListRecorder;
 use crate::form::{Fields, Form};
 use crate::http::{Client, REQUESTS_PER_TOKEN, Target};
 
@@ -38,49 +37,6 @@ struct Findings {
     by_other_address: BTreeSet<String>,
     by_other_name: BTreeSet<String>,
     without_affiliation: BTreeSet<String>,
-}
-
-/// What a form's list is to become.
-pub(crate) struct NewList {
-    field: &'static str,
-    kind: ListKind,
-    rules: Rules,
-    edited: EditedLinks,
-}
-
-pub(super) struct EditedLinks {
-    /// As Indico takes them, which may differ from the form's even where the edit changes nothing.
-    links: Vec<PersonLink>,
-    is_changed: bool,
-}
-
-impl NewList {
-    pub fn is_changed(&self) -> bool {
-        self.edited.is_changed
-    }
-
-    /// For the record of the save.
-    pub fn recorder(&self) -> ListRecorder {
-        let listed = self.edited.links.iter().map(|link| Listed::of(link, &self.rules));
-        let strangers = listed.filter(|listed| listed.person_id.is_none()).collect();
-        ListRecorder { field: self.field, rules: self.rules.clone(), strangers }
-    }
-
-    /// Comes after all other changes to the form.
-    pub fn put(self, form: &mut Fields) -> Result<()> {
-        let EditedLinks { links, is_changed } = self.edited;
-        if is_changed {
-            return form.set_json(self.field, &links);
-        }
-        if form.has_changes() && !links.is_empty() {
-            // Sent back, the list would have to obey rules that the site may have made since. Left out, it stays.
-            match self.kind.must_be_sent() {
-                true => form.restate(self.field, vec![json!(links).to_string()]),
-                false => form.leave_out(self.field),
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Directory {

@@ -100,7 +100,7 @@ impl Listed {
 
     pub fn is_same_person(&self, other: &Self) -> bool {
         match (self.person_id.zip(other.person_id), self.user_id.zip(other.user_id)) {
-            (Some((one, other)), _) if one == other => true,
+            (Some((one, other)), _) if one == other || self.email.is_empty() => one == other,
             (_, Some((one, other))) => one == other,
             // An event person that was deleted while unused comes back under a new id.
             _ => self.email == other.email && (!self.email.is_empty() || self.name() == other.name()),

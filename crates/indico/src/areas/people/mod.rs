@@ -4,6 +4,7 @@
 //! - `lookup`: asks Indico who has an address or a name
 //! - `list`: applies an edit to a list
 //! - `listed`: an entry as records keep it
+//! - `new_list`: a list that is ready for its form
 //! - `person_link`: one entry of a list
 //! - `restore`: takes an edit of a list back
 //! - `rules`: what a site and an event allow
@@ -14,6 +15,7 @@ mod directory;
 mod list;
 mod listed;
 mod lookup;
+mod new_list;
 mod person_link;
 mod restore;
 mod rules;
@@ -21,10 +23,10 @@ mod submitters;
 mod unused;
 
 pub use directory::Directory;
-pub(crate) use directory::NewList;
 pub(crate) use list::described;
 pub(crate) use listed::{Listed, is_as_made, new_person_ids};
 pub use lookup::LOOK_UP;
+pub(crate) use new_list::NewList;
 pub(crate) use person_link::ListKind;
 pub(crate) use restore::Restored;
 pub use restore::{ListEdits, MAY_STAY, RESTORE};

@@ -70,12 +70,8 @@ impl ListRecorder {
     }
 }
 
-/// Namesakes without an email are told apart by their ids.
 fn position(list: &[Listed], wanted: &Listed) -> Option<usize> {
-    let by_id = list.iter().position(|listed| wanted.person_id.is_some() && listed.person_id == wanted.person_id);
-    let is_namesake = |listed: &Listed| listed.email.is_empty() && listed.person_id.and(wanted.person_id).is_some();
-    let candidates = || list.iter().enumerate().filter(|(_, listed)| listed.is_same_person(wanted));
-    by_id.or_else(|| candidates().min_by_key(|(_, listed)| is_namesake(listed)).map(|(at, _)| at))
+    list.iter().position(|listed| listed.is_same_person(wanted))
 }
 
 pub(crate) struct Restored {

@@ -15,6 +15,7 @@ use crate::events::{self, Event};
 use crate::html::{numbers_after, select};
 use crate::http::{Client, Route};
 use crate::material::{self, Folder};
+use crate::papers::PaperSummary;
 use crate::users::principals::Principal;
 use crate::{Owner, contributions, minutes, papers, people};
 
@@ -73,12 +74,12 @@ pub async fn attached_to(client: &Client, event: EventId, owners: &[Owner]) -> R
     let contents = async {
         let is_many = owners.iter().filter_map(|owner| owner.contribution()).count() > FEW;
         let mut exported = if is_many { exported(client, event).await? } else { HashMap::new() };
-        let papers = with_papers(client, event, &talks, !exported.is_empty());
         let contents = owners.iter().map(|owner| contents_of(client, *owner, exported.remove(owner)));
-        tokio::try_join!(try_join_all(contents.collect::<Vec<_>>()), papers)
+        try_join_all(contents.collect::<Vec<_>>()).await
     };
-    let ((contents, papers), lists, editables, bookings) = tokio::try_join!(
+    let (contents, papers, lists, editables, bookings) = tokio::try_join!(
         contents,
+        with_papers(client, event, &talks),
         try_join_all(lists),
         with_editables(client, event, &talks),
         with_bookings(client, event, &talks)
@@ -87,7 +88,9 @@ pub async fn attached_to(client: &Client, event: EventId, owners: &[Owner]) -> R
     for (owner, access) in with_lists.into_iter().zip(lists) {
         let attached = all.entry(*owner).or_default();
         attached.add_access(&access);
-        for (holders, what) in [(&papers, "a paper"), (&editables, "files in editing"), (&bookings, "a room booking")] {
+        for (holders, what) in
+            [(&papers, "a paper or its reviewers"), (&editables, "files in editing"), (&bookings, "a room booking")]
+        {
             attached.add_if(talk(owner).is_some_and(|id| holders.contains(&id)), what);
         }
     }
@@ -177,20 +180,24 @@ fn is_absent(error: &Error) -> bool {
     matches!(error.code, Code::NotFound | Code::Disabled)
 }
 
-/// Only the event's managers get a whole list. Indico looks for one paper before it checks rights.
-async fn with_papers(client: &Client, event: EventId, talks: &[ContributionId], takes_list: bool) -> Result<Holders> {
-    if takes_list {
-        return match papers::list(client, event, false).await {
-            Err(error) if is_absent(&error) => Ok(Holders::new()),
-            list => Ok(list?.into_iter().filter(|it| it.state.is_some()).map(|paper| paper.contribution).collect()),
-        };
+/// Those that have a paper, or reviewers or a judge for one. Only managers get a list of all. For the rest there is the
+/// paper itself, which Indico looks for before it checks rights.
+async fn with_papers(client: &Client, event: EventId, talks: &[ContributionId]) -> Result<Holders> {
+    let if_submitted = async |id: &ContributionId| match client.read(papers::READ.at(&[&event, id])).json().await {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        read => if_allowed::<IgnoredAny>(read).map(|_| Some(*id)),
+    };
+    let Some(first) = talks.first() else { return Ok(Holders::new()) };
+    if if_submitted(first).await.is_err_and(|error| error.code == Code::Disabled) {
+        return Ok(Holders::new());
     }
-    let if_submitted =
-        async |id: &ContributionId| match client.read(papers::READ.at(&[&event, id])).json::<IgnoredAny>().await {
-            Err(error) if is_absent(&error) => Ok(None),
-            read => if_allowed(read).map(|_| Some(*id)),
-        };
-    Ok(try_join_all(talks.iter().map(if_submitted).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
+    let listed = if_allowed(papers::list(client, event, true).await)?.unwrap_or_default();
+    let unlisted = talks.iter().filter(|id| listed.iter().all(|paper| paper.contribution != **id));
+    let submitted = try_join_all(unlisted.map(if_submitted).collect::<Vec<_>>()).await?;
+    let is_begun = |it: &&PaperSummary| {
+        it.state.is_some() || [&it.judges, &it.content_reviewers, &it.layout_reviewers].iter().any(|it| !it.is_empty())
+    };
+    Ok(listed.iter().filter(is_begun).map(|paper| paper.contribution).chain(submitted.into_iter().flatten()).collect())
 }
 
 async fn with_editables(client: &Client, event: EventId, talks: &[ContributionId]) -> Result<Holders> {
