@@ -92,11 +92,14 @@ fn many_new_talks_are_checked_by_reads_of_the_whole_event() {
             format!("select id from events.contributions where event_id = {} and not is_deleted", event["event_id"]);
         (result, lab().sql(&ids))
     };
-    let (result, _) = apply(&mut agent);
+    let (result, talks) = apply(&mut agent);
     let sent = proxy.seen().len();
     undo(&mut agent, &result);
-    let requests = proxy.seen().len() - sent;
-    assert!(requests <= 12 + 20, "{requests} requests");
+    let routes: Vec<_> = proxy.seen().into_iter().skip(sent).map(|request| request.route).collect();
+    let (of_access, others): (Vec<_>, Vec<_>) = routes.iter().partition(|route| route.ends_with("/protection"));
+    assert_eq!(of_access.len(), talks.len(), "{routes:#?}");
+    assert!(others.len() < 2 * talks.len(), "{routes:#?}");
+    assert!(others.iter().all(|route| routes.iter().filter(|it| it == route).count() < 6), "{routes:#?}");
 
     let (result, talks) = apply(&mut agent);
     ON_A_TALK.iter().zip(talks).for_each(|((work, _), talk)| do_later(work, "contribution_id", &talk["id"]));
@@ -149,14 +152,15 @@ fn a_session_and_its_talk_are_made_edited_and_undone_in_sequence() {
 }
 
 #[test]
-fn a_coordinator_removes_their_new_talk_only_if_they_can_read_it() {
-    let coordinator = account("Cy Coordinator");
+fn a_sessions_manager_removes_their_new_talk_only_if_they_can_read_it() {
+    let manager = account("Cy Manager");
     let blocks = json!([{"start": "10:00", "minutes": 60}]);
-    let sessions = json!([{"title": "S", "coordinator_id": coordinator["user_id"], "blocks": blocks}]);
-    let mut agent = Agent::of(&coordinator);
+    let sessions = json!([{"title": "S", "blocks": blocks}]);
+    let mut agent = Agent::of(&manager);
     for published in [true, false] {
         let event = lab().fixture("event", json!({"sessions": sessions, "published": published}));
-        lab().fixture("let_others_edit_talks", json!({"event_id": event["event_id"]}));
+        let right = json!({"work": "manager", "user_id": manager["user_id"]});
+        lab().fixture("later_work", with(&event["sessions"]["S"], right));
         let new = json!({"title": "T", "start": "2027-05-03T10:00", "persons": [{"last_name": "A"}]});
         let new = on(&event, with(&event["sessions"]["S"], new));
         if published {
