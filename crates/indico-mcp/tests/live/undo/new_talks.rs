@@ -53,6 +53,8 @@ fn a_new_talk_with_anything_under_it_stays() {
     agent.cannot_undo(&result, &event["event_id"], &["its reviewers"]);
     ON_A_TALK.iter().for_each(|(work, _)| do_later(work, "contribution_id", &result["contribution_id"]));
     agent.cannot_undo(&result, &event["event_id"], &ON_A_TALK.map(|(_, words)| words));
+    // With papers, editing and bookings in use, one that has none of them still goes.
+    agent.is_undone_exactly("create_contribution", on(&event, json!({"title": "Untouched"})), false);
 }
 
 #[test]

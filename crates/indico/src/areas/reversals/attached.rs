@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, SubcontributionId};
+use indico_model::reviewing::PaperState;
 use indico_model::{Code, Error, ProtectionMode, Result, if_allowed};
 use scraper::Html;
 use serde::Deserialize;
@@ -195,7 +196,8 @@ async fn with_papers(client: &Client, event: EventId, talks: &[ContributionId]) 
     let unlisted = talks.iter().filter(|id| listed.iter().all(|paper| paper.contribution != **id));
     let submitted = try_join_all(unlisted.map(if_submitted).collect::<Vec<_>>()).await?;
     let is_begun = |it: &&PaperSummary| {
-        it.state.is_some() || [&it.judges, &it.content_reviewers, &it.layout_reviewers].iter().any(|it| !it.is_empty())
+        !matches!(it.state, None | Some(PaperState::Missing))
+            || [&it.judges, &it.content_reviewers, &it.layout_reviewers].iter().any(|it| !it.is_empty())
     };
     Ok(listed.iter().filter(is_begun).map(|paper| paper.contribution).chain(submitted.into_iter().flatten()).collect())
 }
