@@ -2,16 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use futures::future::try_join_all;
 use indico::Client;
-use indico::contributions::{self, Contribution, SubcontributionForms};
+use indico::contributions::{self, Contribution};
 use indico::events::Event;
 use indico::people::Directory;
 use indico::sessions::{self, SessionTraits};
 use indico::timetable::{Entry, Timetable};
-use indico_agenda::{Activity, Agenda, ItemKind, Key, Period, Programme, Session, SessionKey, Subcontribution};
+use indico_agenda::{Activity, Key, Period, Programme, Session, SessionKey};
 use indico_model::ids::{ContributionId, EntryId, EventId, SessionId};
-use indico_model::text::{Format, fold, stored_to_markdown};
+use indico_model::text::{Format, stored_to_markdown};
 use indico_model::time::SignedDuration;
 use indico_model::{Code, EntryKind, EventType, Result, if_allowed};
 
@@ -173,7 +172,7 @@ impl LiveProgramme {
         Ok(key)
     }
 
-    fn learn(&mut self, session: SessionKey, traits: SessionTraits) {
+    pub(super) fn learn(&mut self, session: SessionKey, traits: SessionTraits) {
         self.programme[session].is_poster = traits.is_poster;
         self.programme[session].room = traits.room.filter(|room| *room != self.programme.room);
     }
@@ -212,85 +211,6 @@ impl LiveProgramme {
         let length = classic::contribution_length(&self.client, self.event.id, day, &self.creation_forms).await;
         self.programme.contribution_length =
             if_allowed(length)?.flatten().unwrap_or(self.programme.contribution_length);
-        Ok(())
-    }
-
-    /// Reads what else it takes to plan this agenda.
-    pub async fn prepare_for(&mut self, agenda: &mut Agenda) -> Result<()> {
-        let is_contribution = |item: &&indico_agenda::Item| item.kind.is_none_or(|kind| kind == ItemKind::Contribution);
-        let mut contributions =
-            agenda.items.iter().filter(is_contribution).filter(|item| item.contribution_id.is_none());
-        if contributions.any(|item| {
-            item.duration_minutes.is_none() && item.session.as_deref().is_none_or(|it| it.trim().is_empty())
-        }) {
-            self.learn_contribution_length().await?;
-        }
-        self.learn_sessions(agenda).await?;
-        self.learn_subcontributions(agenda).await?;
-        self.recognise_people(agenda).await
-    }
-
-    /// The sessions that an agenda may need and that have no block yet.
-    async fn learn_sessions(&mut self, agenda: &Agenda) -> Result<()> {
-        let (client, event) = (&self.client, self.event.id);
-        let named: HashSet<_> = agenda.items.iter().filter_map(indico_agenda::Item::session_title).map(fold).collect();
-        let in_timetable: HashSet<_> =
-            self.programme.scheduled().filter_map(|(_, activity, _)| activity.session).collect();
-        let known: HashSet<_> = in_timetable.iter().map(|session| fold(&self.programme[*session].title)).collect();
-        if named.is_subset(&known) || !self.event.can_manage {
-            return Ok(());
-        }
-        let missing = |session: &sessions::Session| {
-            named.contains(&fold(&session.title)) && !known.contains(&fold(&session.title))
-        };
-        let reads = sessions::list(client, event).await?.into_iter().filter(missing).map(|session| async move {
-            let read = tokio::try_join!(
-                SessionTraits::read(client, event, session.id),
-                sessions::contribution_length(client, event, session.id)
-            );
-            read.map(|(traits, length)| (session.id, traits, length))
-        });
-        for (id, traits, length) in try_join_all(reads).await? {
-            let key = self.session_called(id, &traits.title);
-            self.learn(key, traits);
-            if let Some(length) = length {
-                self.programme[key].contribution_length = length.duration();
-            }
-        }
-        Ok(())
-    }
-
-    async fn learn_subcontributions(&mut self, agenda: &Agenda) -> Result<()> {
-        let wanted: Vec<_> = agenda.items.iter().filter(|item| item.kind == Some(ItemKind::Subcontribution)).collect();
-        let contributions = self.contributions_by_id();
-        if wanted.is_empty() || contributions.is_empty() {
-            return Ok(());
-        }
-        let described = wanted.iter().filter(|item| item.description.is_some() || item.description_edit.is_some());
-        let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
-        let (client, event) = (&self.client, self.event.id);
-        for contribution in contributions::list_from_export(client, event, true).await? {
-            let Some(key) = contributions.get(&contribution.id) else { continue };
-            for stored in contribution.subcontributions {
-                let description = match described.contains(&fold(&stored.title)) {
-                    true => {
-                        SubcontributionForms { event, contribution: contribution.id, directory: &self.directory }
-                            .description(client, stored.id)
-                            .await?
-                    }
-                    false => String::new(),
-                };
-                let length = SignedDuration::from_mins(stored.minutes.unwrap_or_default().into());
-                let subcontribution = Subcontribution {
-                    id: Some(stored.id),
-                    title: stored.title,
-                    length,
-                    people: stored.speakers,
-                    description,
-                };
-                self.programme[*key].subcontributions.push(subcontribution);
-            }
-        }
         Ok(())
     }
 }

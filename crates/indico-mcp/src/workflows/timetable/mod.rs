@@ -2,6 +2,7 @@
 
 mod change;
 mod classic;
+mod for_agenda;
 mod load;
 mod people;
 mod undo;

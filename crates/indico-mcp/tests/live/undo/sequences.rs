@@ -8,7 +8,7 @@ use crate::generated_agendas::{cases, in_database};
 use crate::support::*;
 use crate::timetable::{on, optics};
 
-const WRITES: usize = 8;
+const WRITES: usize = 12;
 
 /// A call that may well be refused, or change nothing. `None` if the event has nothing for it.
 fn random_call(rng: &mut Rng, event: &Value, tag: &str) -> Option<(&'static str, Value)> {
@@ -103,10 +103,10 @@ fn write_and_undo(kind: &str, seed: u64) {
 
 #[test]
 fn random_writes_to_a_conference_are_undone_newest_first() {
-    (1..3).for_each(|seed| write_and_undo("conference", seed));
+    write_and_undo("conference", 1);
 }
 
 #[test]
 fn random_writes_to_a_meeting_are_undone_newest_first() {
-    (101..103).for_each(|seed| write_and_undo("meeting", seed));
+    write_and_undo("meeting", 101);
 }
