@@ -68,7 +68,8 @@ cases! {
             .together_with("events.timetable_entries where parent_id = $block_entry and start_dt = '2036-05-05 09:00'")
             .undo_reopens(),
         unschedule_timetable_entry: Case::on("programme_scene", json!({"event_id": "$event", "entry_id": "$first_entry"}))
-            .stores("events.contributions c where event_id = $event and title = 'Welcome' and not exists (select from events.timetable_entries where contribution_id = c.id)"),
+            .stores("events.contributions c where event_id = $event and title = 'Welcome' and not exists (select from events.timetable_entries where contribution_id = c.id)")
+            .undo_renews_an_id(),
         unschedule_timetable_entry__a_block: Case::on("programme_scene", json!({
                 "event_id": "$event", "entry_id": "$secret_block_entry",
             }))

@@ -27,6 +27,7 @@ pub struct Case {
     pub undo_reopens: bool,
     pub undo_leaves: &'static [&'static str],
     pub lasting_steps: Vec<usize>,
+    pub undo_renews_an_id: bool,
 }
 
 impl Case {
@@ -99,6 +100,11 @@ impl Case {
     /// The columns and rows, named as for `changes_only`, that stay after an undo because the call says so.
     pub fn undo_leaves(self, undo_leaves: &'static [&'static str]) -> Self {
         Self { undo_leaves, ..self }
+    }
+
+    /// After an undo, an id in its arguments is no longer valid: a talk that gets its slot back has a new entry.
+    pub fn undo_renews_an_id(self) -> Self {
+        Self { undo_renews_an_id: true, ..self }
     }
 
     /// The step that was named last stays after an undo.

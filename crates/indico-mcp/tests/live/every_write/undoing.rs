@@ -50,13 +50,14 @@ pub fn restores_exactly(case: &Case) {
 
 /// The call is killed at each of its writes in turn, and so is the undo, which is then called again.
 pub fn survives_being_killed(case: &Case) {
-    let Some(trial) = Trial::of(case).filter(|_| case.unsupported_on != Some(Lab::get().version())) else { return };
+    let Some(mut trial) = Trial::of(case).filter(|_| case.unsupported_on != Some(Lab::get().version())) else { return };
     let arrivals = [(0, false)].into_iter().chain((0..).map(|nth| (nth, true)));
     for (round, (nth, arrives)) in arrivals.enumerate() {
         let outcome = trial.call_until_write(nth, arrives, &case.full_name(), trial.scene.arguments());
         let was_killed = outcome.map(ToolResult::ok).is_none();
         let changes = trial.start().call("indico_list_my_changes", json!({"limit": 500})).ok()["changes"].take();
-        assert_eq!(changes.as_array().unwrap().len(), round + 1, "{changes:#}");
+        let calls = if case.undo_renews_an_id { 1 } else { round + 1 };
+        assert_eq!(changes.as_array().unwrap().len(), calls, "{changes:#}");
         assert_eq!(changes[0]["state"] == "unfinished", was_killed, "{changes:#}");
 
         let undo = json!({"change_id": changes[0]["change_id"], "reopen": true});
@@ -67,6 +68,9 @@ pub fn survives_being_killed(case: &Case) {
         trial.require_as_before(&format!("undoing a call that was killed at write {nth} (arrived: {arrives})"));
         if !was_killed {
             return;
+        }
+        if case.undo_renews_an_id {
+            trial = Trial::of(case).unwrap();
         }
     }
 }
