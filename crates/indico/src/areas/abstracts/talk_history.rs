@@ -47,7 +47,7 @@ impl TalkHistory {
         };
         edits().find_map(|(field, ..)| {
             let of_field = || edits().filter(|(other, ..)| *other == field);
-            let ((_, _, now), (_, first, _)) = (of_field().next()?, of_field().last()?);
+            let ((_, _, now), (_, first, _)) = (of_field().next()?, of_field().next_back()?);
             (plain(now) != plain(first)).then_some((field, now))
         })
     }
