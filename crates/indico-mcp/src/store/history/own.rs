@@ -73,6 +73,12 @@ impl OwnHistory {
         self.rows(None, event, count)
     }
 
+    /// Those in the same event, newest first.
+    pub fn later_than(&self, change: &ChangeRow) -> Result<Vec<ChangeRow>> {
+        let all = self.newest(change.events.first().copied(), i32::MAX as usize)?;
+        Ok(all.into_iter().take_while(|later| later.number > change.number).collect())
+    }
+
     pub fn take(&self, id: &str) -> Result<SavedChange> {
         let find = || {
             self.rows(Some(id), None, 1)?.pop().ok_or_else(|| {

@@ -6,7 +6,7 @@ use indico_model::{Cause, Code, Warning};
 use tokio::sync::OwnedMutexGuard;
 
 use super::line::{cannot_undo, did};
-use crate::store::{OwnHistory, SavedChange, State};
+use crate::store::{ChangeRow, OwnHistory, SavedChange, State};
 use crate::tools::prelude::*;
 use crate::workflows::undo;
 
@@ -69,6 +69,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
         return Err(Error::invalid_input(format!("Change {} cannot be undone.", row.id)).and(reason));
     }
     call.permit_toolset_of(&row.tool)?;
+    if row.state != State::Done {
+        refuse_if_repeated(&history, row)?;
+    }
     if row.state == State::Unfinished {
         call.warn("The record of this change ends before its call did. It is undone as far as the record goes.");
     }
@@ -94,6 +97,19 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
         call.warn("Indico has nothing of this change, so there is nothing to take back.");
     }
     Ok(Prepared { history, change, undo, reopen: given.reopen, _event_lock })
+}
+
+/// A call that ended badly may not know whether a write arrived, and would take a second try's work for its own.
+fn refuse_if_repeated(history: &OwnHistory, change: &ChangeRow) -> Result<()> {
+    let is_retry = |later: &ChangeRow| {
+        later.can_be_undone && !later.is_undone && later.writes.iter().any(|write| change.writes.contains(write))
+    };
+    history.later_than(change)?.into_iter().find(is_retry).map_or(Ok(()), |retry| {
+        Err(Error::conflict(format!(
+            "Change {} did not end well, and change {} has repeated some of its writes since. Undo that one first.",
+            change.id, retry.id
+        )))
+    })
 }
 
 impl Prepared {

@@ -249,6 +249,21 @@ fn an_error_names_the_change_if_part_of_the_call_is_stored() {
 }
 
 #[test]
+fn a_call_whose_write_was_lost_does_not_take_its_retry_for_its_own() {
+    let (desk, proxy) = (Desk::new(), Proxy::start(lab().url()));
+    let mut agent = desk.agent(&[("INDICO_URL", proxy.url())]);
+    let session = json!({"event_id": desk.scene["event"], "title": "Algae"});
+    let creating = Sighting { route: "POST /event/#/manage/timetable/add-session".to_owned(), nth: 0 };
+    proxy.arm(vec![(creating, Fault::Reset)]);
+    agent.fails("create_session", session.clone(), "unknown_outcome");
+    let lost = agent.ok("list_my_changes", json!({}))["changes"][0].take();
+    let retry = agent.ok("create_session", session);
+    agent.cannot_undo(&lost, &desk.scene["event"], &[retry["change_id"].as_str().unwrap()]);
+    agent.ok("undo", undoing(&retry));
+    assert_mentions(&agent.ok("undo", undoing(&lost))["warnings"], "nothing to take back");
+}
+
+#[test]
 fn the_history_is_private_and_is_erased_after_thirty_days() {
     let desk = Desk::new();
     let mut agent = desk.agent(&[]);
