@@ -169,7 +169,7 @@ impl Journal for Recorder {
 
     fn keep_file(&self, file: &mut File) -> KeptFile {
         KeptFile(self.note(|recording, number| {
-            let size = ZeroBlob(file.metadata()?.len().try_into()?);
+            let size = ZeroBlob(file.metadata()?.len());
             let keeping = recording.database().unchecked_transaction()?;
             keeping.execute("INSERT INTO files (change, content) VALUES (?1, ?2)", (number, size))?;
             let id = keeping.last_insert_rowid();
