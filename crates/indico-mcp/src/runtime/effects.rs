@@ -22,6 +22,7 @@ pub enum Undo {
 }
 
 impl Undo {
+    pub const BUT_MAIL: Self = Self::Except("Mail that has gone out");
     pub const MAIL: Self = Self::Never("Mail cannot be called back.");
 }
 

@@ -83,7 +83,7 @@ pub fn with_undo_table(page: &str) -> String {
         Undo::Except(part) => format!("| {} | {part} |\n", tools.join(", ")),
         Undo::Never(reason) => format!("| {} | **All.** {reason} |\n", tools.join(", ")),
     };
-    with_table(page, "| Tools | What stays |", &groups.into_iter().map(row).collect::<Vec<_>>())
+    with_table(page, "| Tools | What may stay |", &groups.into_iter().map(row).collect::<Vec<_>>())
 }
 
 /// `page` with the table of what sends mail between its two markers.

@@ -8,7 +8,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Comment on an abstract under review. Indico mails its readers if the event is set up to.";
-    let effects = Effects { mails: Mails::Sometimes, undo: Undo::Except("Mail that has gone out"), ..Effects::ADDS };
+    let effects = Effects { mails: Mails::Sometimes, undo: Undo::BUT_MAIL, ..Effects::ADDS };
     Tool::write("comment_abstract", effects, description, prepare).routes(&[abstracts::COMMENT, WITH_ZONE])
 }
 

@@ -13,7 +13,7 @@ pub fn tool() -> Tool {
     let description = "Change who may see or manage an event, session, talk or category; other entries stay. A \
                        principal is an email or comes from search_principals. To narrow someone's rights, revoke \
                        and grant them in one call. Sends no mail.";
-    let undo = Undo::Except("a manager's further permissions, which Indico drops whenever the list is saved");
+    let undo = Undo::Except("A manager's further permissions, which Indico drops whenever the list is saved");
     Tool::write("update_access", Effects { undo, ..Effects::EDITS }, description, prepare).routes(&[ROUTES])
 }
 

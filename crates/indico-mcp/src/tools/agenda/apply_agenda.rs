@@ -12,8 +12,8 @@ const MOST_ITEMS_IN_FULL: usize = 100;
 /// Titles are shown whole or not at all, for a cut one could be handed back. Together they get this many bytes.
 const ROOM_FOR_TITLES: usize = 8000;
 const ROOM_FOR_CHANGES: usize = 4000;
-const MAY_STAY: &str = "the first block of a meeting's existing session, formatting of old HTML that Markdown cannot hold, \
-    and free-text affiliations on a site that takes only predefined ones";
+const MAY_STAY: &str =
+    "The first block of a meeting's existing session; formatting of old HTML; a free-text affiliation";
 
 pub fn tool() -> Tool {
     let description = "Build or change a whole agenda in one call, with its sessions and blocks. An item with an id edits \

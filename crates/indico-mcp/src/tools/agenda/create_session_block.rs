@@ -9,7 +9,7 @@ use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Put a block of a session into the timetable. A session's talks are scheduled inside its blocks.";
-    let effects = Effects { undo: Undo::Except("the first block of a meeting's session"), ..Effects::ADDS };
+    let effects = Effects { undo: Undo::Except("The first block of a meeting's session"), ..Effects::ADDS };
     Tool::write("create_session_block", effects, description, prepare).routes(&[timetable::MOVE])
 }
 

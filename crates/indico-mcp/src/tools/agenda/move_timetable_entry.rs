@@ -7,7 +7,7 @@ use crate::workflows::timetable::{self, LiveProgramme};
 pub fn tool() -> Tool {
     let description = "Move a talk, break or block, by its entry_id from get_timetable, to any day of the event. A block \
         takes its contents along; nothing else moves.";
-    let effects = Effects { undo: Undo::Except("a coordinator's move of a poster in a draft"), ..Effects::EDITS };
+    let effects = Effects { undo: Undo::Except("A coordinator's move of a poster in a draft"), ..Effects::EDITS };
     Tool::write("move_timetable_entry", effects, description, prepare).routes(&[timetable::MOVE])
 }
 

@@ -9,7 +9,7 @@ pub fn tool() -> Tool {
     let description =
         "Give a talk a slot, or another one. A talk in a session goes into its session's block at that time.";
     let effects = Effects {
-        undo: Undo::Except("a coordinator's slot for a meeting's talk, or for a poster in a draft"),
+        undo: Undo::Except("A coordinator's slot for a meeting's talk, or for a poster in a draft"),
         ..Effects::EDITS
     };
     Tool::write("schedule_contribution", effects, description, prepare)

@@ -8,7 +8,7 @@ use crate::workflows::timetable::{self, LiveProgramme, TimetableChange};
 pub fn tool() -> Tool {
     let description = "Take an entry out of the timetable. A conference's talk is kept, unscheduled. A break or block is \
         deleted, which needs INDICO_ALLOW_DELETE; so are a meeting's talks, which also needs delete_contents.";
-    let undo = Undo::Except("all that deletes something, and a coordinator's unscheduling of a poster in a draft");
+    let undo = Undo::Except("Whatever it deletes; a coordinator's unscheduling of a poster in a draft");
     let effects = Effects { deletes: Deletes::Sometimes, undo, ..Effects::EDITS };
     Tool::write("unschedule_timetable_entry", effects, description, prepare)
         .may_delete_contents()

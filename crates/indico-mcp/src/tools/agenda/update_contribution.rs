@@ -11,7 +11,8 @@ use crate::workflows::contribution_edit::{self, ContributionUpdate};
 pub fn tool() -> Tool {
     let description =
         "Change a talk; what is not given stays. People keep every detail and right that the call does not mention.";
-    let effects = Effects { undo: Undo::Except(contributions::MAY_STAY), ..Effects::EDITS };
+    let undo = Undo::Except("Formatting of old HTML that Markdown cannot hold; a free-text affiliation");
+    let effects = Effects { undo, ..Effects::EDITS };
     Tool::write("update_contribution", effects, description, prepare).routes(&[contribution_edit::ROUTES])
 }
 

@@ -8,7 +8,7 @@ use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Change a block, by its entry_id from get_timetable. For its start, use move_timetable_entry.";
-    let effects = Effects { undo: Undo::Except(indico::people::MAY_STAY), ..Effects::EDITS };
+    let effects = Effects { undo: Undo::Except("A free-text affiliation"), ..Effects::EDITS };
     Tool::write("update_session_block", effects, description, prepare).routes(&[timetable::EDIT_ENTRY])
 }
 

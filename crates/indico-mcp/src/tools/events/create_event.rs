@@ -11,8 +11,7 @@ pub const MAILS_MANAGERS: &str =
     "Indico mails the category's managers about a new event, if the category is set up to.";
 
 pub const MAIL_STAYS: &str = "Any mail that the category is set up to send about a new event stays.";
-pub const EFFECTS: Effects =
-    Effects { mails: Mails::Sometimes, undo: Undo::Except("the category's mail about a new event"), ..Effects::ADDS };
+pub const EFFECTS: Effects = Effects { mails: Mails::Sometimes, undo: Undo::BUT_MAIL, ..Effects::ADDS };
 
 pub fn tool() -> Tool {
     let description = "Create a meeting, conference or lecture. A conference's programme stays a draft until \

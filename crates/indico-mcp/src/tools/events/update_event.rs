@@ -12,10 +12,7 @@ use crate::workflows::event_update::{self, EventUpdate};
 pub fn tool() -> Tool {
     let description = "Change an event; what is not given stays. A new start alone keeps the length. persons are its \
         chairs or lecturers.";
-    let undo = Undo::Except(
-        "the time or length of an entry at a clock change, and free-text affiliations on a site that \
-        takes only predefined ones",
-    );
+    let undo = Undo::Except("The time or length of an entry at a clock change; a free-text affiliation");
     Tool::write("update_event", Effects { undo, ..Effects::EDITS }, description, prepare)
         .routes(&[event_update::ROUTES])
 }

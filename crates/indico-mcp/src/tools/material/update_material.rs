@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Rename or move a file or link, change a link's url, or upload a new version of a file. Its \
         protection is kept. attachment_id comes from list_material.";
-    let undo = Undo::Except("An old file that is over 50 MiB or cannot be downloaded; an old url that is no address.");
+    let undo = Undo::Except("An old file that is over 50 MiB or cannot be downloaded; an old url that is no address");
     // Each call with a file adds a version.
     let effects = Effects { repeatable: false, undo, ..Effects::EDITS };
     Tool::write("update_material", effects, description, prepare).routes(&[material::EDIT])

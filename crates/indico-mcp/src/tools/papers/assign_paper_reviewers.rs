@@ -8,7 +8,7 @@ use crate::workflows::reviewing_teams;
 pub fn tool() -> Tool {
     let description = "Give papers reviewers and judges, adding them to the event's teams if need be. Other \
                        assignments stay. Indico mails them if the event is set up to.";
-    let effects = Effects { mails: Mails::Sometimes, undo: Undo::Except("Mail that has gone out"), ..Effects::EDITS };
+    let effects = Effects { mails: Mails::Sometimes, undo: Undo::BUT_MAIL, ..Effects::EDITS };
     Tool::write("assign_paper_reviewers", effects, description, prepare)
         .routes(&[papers::ASSIGN, reviewing_teams::ROUTES])
 }

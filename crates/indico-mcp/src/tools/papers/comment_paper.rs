@@ -9,7 +9,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Comment on a paper under review. Indico mails those who may read the comment.";
     // No setting turns the mail off, but the caller may be its only reader.
-    let effects = Effects { mails: Mails::Sometimes, undo: Undo::Except("Mail that has gone out"), ..Effects::ADDS };
+    let effects = Effects { mails: Mails::Sometimes, undo: Undo::BUT_MAIL, ..Effects::ADDS };
     Tool::write("comment_paper", effects, description, prepare).routes(&[papers::COMMENT, WITH_ZONE])
 }
 

@@ -13,7 +13,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Invite people to register, even on a closed form, by a mail with a personal link. Shows the \
                        recipients and text, and sends only with send: true. Skips those already invited or registered.";
-    let undo = Undo::Except("the mail, whose link stops working");
+    let undo = Undo::Except("The mail, whose link stops working");
     let effects = Effects { mails: Mails::OnSend, repeatable: true, undo, ..Effects::ADDS };
     Tool::write("invite", effects, description, prepare).routes(&[events::READ, invitations::INVITE])
 }

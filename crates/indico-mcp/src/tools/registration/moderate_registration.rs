@@ -10,7 +10,7 @@ const NOBODY: &str = "Nobody is moderated; skipped says why.";
 pub fn tool() -> Tool {
     let description = "Approve or reject pending registrations: one registration_id or many registration_ids, from \
         list_registrations. Indico emails each person. Those not pending are listed under skipped.";
-    let effects = Effects { mails: Mails::Always, undo: Undo::Except("the mail to each person"), ..Effects::EDITS };
+    let effects = Effects { mails: Mails::Always, undo: Undo::BUT_MAIL, ..Effects::EDITS };
     Tool::write("moderate_registration", effects, description, prepare)
         .routes(&[moderation::MODERATE, registration::LIST])
 }

@@ -9,7 +9,7 @@ use crate::workflows::rooms::{BOOK, BookingRequest, PlannedBooking};
 pub fn tool() -> Tool {
     let description = "Book a room for an event, or from start to end; as a pre-booking if the room needs approval. \
                        A clash books nothing and offers other rooms and times. Indico mails you and the room's owner.";
-    let undo = Undo::Except("The mail, days that have begun, and pre-bookings that it rejected.");
+    let undo = Undo::Except("The mail, days that have begun, and pre-bookings that it rejected");
     // It can reject other people's pre-bookings, and replace the event's room.
     let effects = Effects { overwrites: true, mails: Mails::Always, undo, ..Effects::ADDS };
     Tool::write("book_room", effects, description, prepare).routes(&[BOOK])

@@ -6,8 +6,7 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Open, reopen or close a survey now. If its notifications are on, Indico mails each opening.";
-    let effects =
-        Effects { mails: Mails::Sometimes, undo: Undo::Except("the mail that announces it"), ..Effects::EDITS };
+    let effects = Effects { mails: Mails::Sometimes, undo: Undo::BUT_MAIL, ..Effects::EDITS };
     Tool::write("set_survey_open", effects, description, prepare).routes(&[surveys::SET_OPEN])
 }
 

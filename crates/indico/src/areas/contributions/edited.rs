@@ -11,10 +11,6 @@ use crate::http::{Client, Route};
 use crate::people::{self, Directory, ListEdits, Restored};
 use crate::undo::{Record, Reversal, Undoing};
 
-/// For the manual.
-pub const MAY_STAY: &str = "formatting of old HTML that Indico's Markdown cannot hold, and free-text affiliations on a \
-    site that takes only predefined ones";
-
 /// It is reversed by the area `reversals`, which knows who may see the contribution.
 #[derive(Serialize, Deserialize)]
 pub struct ContributionEdited {

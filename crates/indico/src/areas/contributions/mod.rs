@@ -24,7 +24,7 @@ pub(crate) use delete::delete_subcontribution;
 pub use delete::{DELETE, DELETE_ALL, delete, delete_all, require_right_to_delete};
 pub use edit::{ContributionEdit, EDIT, SET_LENGTH, resize};
 pub(crate) use edit::{PEOPLE, set_length};
-pub use edited::{ContributionEdited, MAY_STAY, SubcontributionEdited};
+pub use edited::{ContributionEdited, SubcontributionEdited};
 pub(crate) use filter::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;

@@ -29,7 +29,7 @@ pub use lookup::LOOK_UP;
 pub(crate) use new_list::NewList;
 pub(crate) use person_link::ListKind;
 pub(crate) use restore::Restored;
-pub use restore::{ListEdits, MAY_STAY, RESTORE};
+pub use restore::{ListEdits, RESTORE};
 pub use rules::Rules;
 pub(crate) use submitters::SUBMIT;
 pub use submitters::{KEEP_SUBMITTERS, SubmittersJoined, keeping_submitters};

@@ -17,8 +17,6 @@ use crate::http::{Client, Route};
 use crate::undo::{Reversal, changed_since};
 
 pub const RESTORE: Route = Route::group(&[LOOK_UP, unused::ALL, unused::FORGET]);
-/// For the manual.
-pub const MAY_STAY: &str = "free-text affiliations, on a site that takes only predefined ones";
 
 /// The entries that a save added, changed or removed. It is a part of stored records.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Register yourself for an event, and Indico mails you. Or, as its manager, register people, who \
                        need no approval and get mail only with notify. dry_run lists the form's fields and prices.";
-    let undo = Undo::Except("one's own registration, mail, and that an invitation counts as accepted");
+    let undo = Undo::Except("One's own registration, mail, and that an invitation counts as accepted");
     let effects = Effects { mails: Mails::Sometimes, repeatable: true, undo, ..Effects::ADDS };
     Tool::write("register", effects, description, prepare).routes(&[registering::REGISTER])
 }
