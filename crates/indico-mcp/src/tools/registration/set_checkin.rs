@@ -5,7 +5,7 @@ use indico_model::registration::RegistrationState;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "Check a registrant in, or undo that. registration_id comes from list_registrations.";
+    let description = "Check a registrant in or out. registration_id comes from list_registrations.";
     let effects = Effects { undo: Undo::Except("The time of a check-in that was reset"), ..Effects::EDITS };
     Tool::write("set_checkin", effects, description, prepare).routes(&[checkin::SET])
 }
