@@ -75,14 +75,10 @@ impl Record for TimetableChanged {
             writer.require_uncancelled()?;
             let writer = &writer.uncancellable();
             undoing.note(&Progress::Undoing(plan.trail()));
-            // Their forms were loaded with the present lengths, so they go first.
-            for edit in edits {
-                edit.apply(writer).await?;
-            }
+            take_back_all::<ContributionEdited>(&undoing, writer).await?;
+            take_back_all::<SubcontributionEdited>(&undoing, writer).await?;
             // Only now do the access lists lack what the lists of people took away.
-            for right in reverse_all::<SubmittersJoined>(&undoing).await? {
-                right.apply(writer).await?;
-            }
+            take_back_all::<SubmittersJoined>(&undoing, writer).await?;
             removals.delete_contributions(writer).await?;
             classic::carry_out(&live, &plan, writer).await?;
             conveners.forget(writer, live.event.id).await;
@@ -112,4 +108,12 @@ async fn reverse_all<R: Record>(undoing: &Undoing) -> Result<Vec<Reversal>> {
     let mut reversals = try_join_all(reversals.collect::<Vec<_>>()).await?;
     reversals.retain(|reversal| !reversal.is_empty());
     Ok(reversals)
+}
+
+/// Each form is loaded again just before its save, which would otherwise put back what others changed meanwhile.
+async fn take_back_all<R: Record>(undoing: &Undoing, writer: &Writer) -> Result<()> {
+    for record in undoing.records::<R>()?.into_iter().rev() {
+        record.reverse(undoing).await?.apply(writer).await?;
+    }
+    Ok(())
 }
