@@ -7,7 +7,10 @@ use crate::text::{differing_parts, shorten};
 
 /// Whole values by field. As JSON it is `{field: {from, to}}`, with long ones cut down to where they differ.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Changes(Vec<(String, [Value; 2])>);
+pub struct Changes {
+    fields: Vec<(String, [Value; 2])>,
+    is_removal: bool,
+}
 
 /// Enough to recognise a text; the whole of it can be read.
 const LONGEST_TEXT: usize = 300;
@@ -24,12 +27,14 @@ impl Changes {
 
     /// Something new, with the filled fields of this JSON object.
     pub fn creating(values: Value) -> Self {
-        Self(filled_fields(values).into_iter().map(|(field, to)| (field, [Value::Null, to])).collect())
+        let fields = filled_fields(values).into_iter().map(|(field, to)| (field, [Value::Null, to])).collect();
+        Self { fields, is_removal: false }
     }
 
     /// The end of something that had these values.
     pub fn removing(values: Value) -> Self {
-        Self(filled_fields(values).into_iter().map(|(field, from)| (field, [from, Value::Null])).collect())
+        let fields = filled_fields(values).into_iter().map(|(field, from)| (field, [from, Value::Null])).collect();
+        Self { fields, is_removal: true }
     }
 
     /// Records a field, unless it stayed the same.
@@ -40,28 +45,37 @@ impl Changes {
     }
 
     pub fn merge(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(field, values)| self.set(field, values));
+        other.fields.into_iter().for_each(|(field, values)| self.set(field, values));
     }
 
     pub fn has(&self, field: &str) -> bool {
-        self.0.iter().any(|(known, _)| known == field)
+        self.fields.iter().any(|(known, _)| known == field)
+    }
+
+    /// Whether this field gets a text that is not empty.
+    pub fn fills(&self, field: &str) -> bool {
+        self.fields.iter().any(|(known, [_, to])| known == field && to.as_str().is_some_and(|text| !text.is_empty()))
+    }
+
+    pub fn is_removal(&self) -> bool {
+        self.is_removal
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.fields.is_empty()
     }
 
     fn set(&mut self, field: String, values: [Value; 2]) {
-        match self.0.iter_mut().find(|(known, _)| *known == field) {
+        match self.fields.iter_mut().find(|(known, _)| *known == field) {
             Some((_, old)) => *old = values,
-            None => self.0.push((field, values)),
+            None => self.fields.push((field, values)),
         }
     }
 }
 
 impl Serialize for Changes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(field, values)| {
+        serializer.collect_map(self.fields.iter().map(|(field, values)| {
             let [mut from, mut to] = values.clone();
             abridge(&mut from, &mut to);
             (field, json!({"from": from, "to": to}))

@@ -18,6 +18,7 @@ mod result;
 mod schema;
 mod settings;
 mod split;
+mod summary;
 mod tool;
 mod writing;
 

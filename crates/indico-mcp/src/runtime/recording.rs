@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use indico::{Client, Route, Writer, users};
 use indico_model::ids::{EventId, UserId};
-use indico_model::text::shorten;
 use indico_model::{Cause, Code, Error, Lasting, Result, Warning};
 use serde_json::Value;
 
-use super::{Object, Runtime, Tool};
+use super::{Object, Runtime, Tool, summary};
 use crate::store::{Ending, History, OwnHistory, Recorder, State, TokenOnSite};
 
 const WHO: &[Route] = &[users::WHO];
-const LONGEST_SUMMARY: usize = 240;
 
 /// A call's place in the history, or why it has none.
 pub(super) type Place = Result<Arc<Recorder>>;
@@ -58,9 +56,15 @@ impl Runtime {
     }
 
     /// Ends the record of a call that succeeded, and gives what its result says of undoing.
-    pub(super) fn record_success(&self, place: Place, result: &Object, writer: &Writer) -> Object {
-        let lasting = writer.lasting();
-        let ending = Ending { state: State::Done, summary: summary(result), events: events_in(result), lasting };
+    pub(super) fn record_success(
+        &self,
+        place: Place,
+        result: &Object,
+        file_path: Option<&str>,
+        writer: &Writer,
+    ) -> Object {
+        let (summary, events) = (summary::of(result, file_path), summary::events_in(result));
+        let ending = Ending { state: State::Done, summary, events, lasting: writer.lasting() };
         let Lasting { is_whole, .. } = ending.lasting;
         let reason = ending.lasting.in_words();
         match place.and_then(|recorder| recorder.finish(ending)) {
@@ -101,27 +105,4 @@ async fn user_of(client: &Client) -> Result<Option<UserId>> {
 fn undo_fields(way: Option<(&str, Value)>, reason: Option<String>) -> Object {
     let fields = way.into_iter().chain(reason.map(|reason| ("cannot_undo", reason.into())));
     fields.map(|(key, value)| (key.to_owned(), value)).collect()
-}
-
-/// `"Plenary"; code "" → "PL"`, from a result's title and changed values.
-fn summary(result: &Object) -> String {
-    let changed = result.get("changed").and_then(Value::as_object).into_iter().flatten();
-    let changed = changed.map(|(field, change)| match ["from", "to"].map(|side| change.get(side)) {
-        [Some(from), Some(to)] if [from, to].iter().all(|side| !side.is_array() && !side.is_object()) => {
-            format!("{field} {} → {}", shorten(&from.to_string(), 60), shorten(&to.to_string(), 60))
-        }
-        _ => field.clone(),
-    });
-    let is_renamed = result.get("changed").is_some_and(|changed| changed.get("title").is_some());
-    let title = result.get("title").filter(|_| !is_renamed).map(|title| shorten(&title.to_string(), 80));
-    shorten(&title.into_iter().chain(changed).collect::<Vec<_>>().join("; "), LONGEST_SUMMARY)
-}
-
-/// The result's own event, and those of the rows in its lists.
-fn events_in(result: &Object) -> Vec<EventId> {
-    let rows = result.values().filter_map(Value::as_array).flatten().filter_map(Value::as_object);
-    let ids = [result].into_iter().chain(rows).filter_map(|row| row.get("event_id"));
-    let mut events: Vec<_> = ids.filter_map(|id| serde_json::from_value(id.clone()).ok()).collect();
-    events.dedup();
-    events
 }

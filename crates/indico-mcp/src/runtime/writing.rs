@@ -25,6 +25,7 @@ impl Runtime {
         let is_preview = if tool.needs_send() { !take_switch("send") } else { take_switch("dry_run") };
         let delete_contents = take_switch("delete_contents");
         let event = arguments.get("event_id").and_then(|id| serde_json::from_value::<EventId>(id.clone()).ok());
+        let file_path = arguments.get("file_path").and_then(Value::as_str).map(str::to_owned);
         let _lock = match event {
             Some(event) => Some(writer.site().lock_event(event).await),
             None => None,
@@ -52,7 +53,7 @@ impl Runtime {
             let writer = &place.as_ref().map_or_else(|_| writer.clone(), |recorder| writer.noting_in(recorder.clone()));
             match change.apply(writer).await.and_then(|receipt| in_json(receipt.0)) {
                 Ok(result) => {
-                    let undoing = self.record_success(place, &result, writer);
+                    let undoing = self.record_success(place, &result, file_path.as_deref(), writer);
                     followed_by(result, undoing)
                 }
                 Err(error) => return Err(record_failure(place, with_what_was_done(error, writer), writer)),

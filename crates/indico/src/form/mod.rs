@@ -8,6 +8,7 @@ mod field;
 mod place;
 mod reader;
 mod restore;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod widgets;
@@ -19,6 +20,7 @@ pub use edit::Edit;
 pub(crate) use edit::View;
 pub(crate) use field::{Choice, Field, Fields};
 pub use restore::FieldEdits;
+pub(crate) use schedule::{Dates, DatesEdit, ScheduleDialog};
 
 use crate::http::{Client, Reply, Target, Upload, WebSession, Writer, confirm};
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use indico_model::text::{comma_list, shorten};
+use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Code, Error, Result};
 use serde::Serialize;
 use serde_json::json;
@@ -39,4 +40,9 @@ pub fn as_conflict(thing: impl Display, error: Error) -> Error {
         }
         _ => error,
     }
+}
+
+/// Whether our clock and Indico's can have given these for one request.
+pub fn is_about(one: Timestamp, other: Timestamp) -> bool {
+    one.duration_since(other).abs() <= SignedDuration::from_mins(5)
 }

@@ -1,16 +1,13 @@
 //! Taking a write back: what is recorded before it is sent, and the reversal that is made of that record later.
 
 mod conflicts;
-mod dates;
 mod recording;
 mod reversal;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use conflicts::{added_under, as_conflict, changed_since, must_restore};
-pub use dates::is_about;
-pub(crate) use dates::{Dates, DatesEdit, ScheduleDialog};
+pub use conflicts::{added_under, as_conflict, changed_since, is_about, must_restore};
 pub use recording::{LARGEST_KEPT_FILE, Recording};
 pub use reversal::{KeptFiles, Reversal, Stored, Undoing, parse};
 

@@ -45,6 +45,8 @@ pub struct ChangeRow {
     /// What no undo takes back.
     pub lasting: Option<String>,
     pub can_be_undone: bool,
+    /// An undo may have written something.
+    pub is_undo_begun: bool,
     pub is_undone: bool,
 }
 
@@ -107,6 +109,11 @@ impl OwnHistory {
         })
     }
 
+    pub fn mark_undo_begun(&self, change: &SavedChange, is_begun: bool) -> Result<()> {
+        let mark = "UPDATE changes SET is_undo_begun = ?2 WHERE number = ?1";
+        self.attempt(|History { database, .. }| Ok(database.execute(mark, (change.row.number, is_begun)).map(drop)?))
+    }
+
     pub fn mark_undone(&self, change: &SavedChange) -> Result<()> {
         self.attempt(|History { database, .. }| {
             database.execute("UPDATE changes SET is_undone = 1 WHERE number = ?1", [change.row.number])?;
@@ -127,9 +134,10 @@ impl OwnHistory {
 
     fn rows(&self, id: Option<&str>, event: Option<EventId>, count: usize) -> Result<Vec<ChangeRow>> {
         const QUERY: &str = "
-            SELECT number, id, time, tool, event_ids, state, summary, lasting, is_undone,
+            SELECT number, id, CAST(time * 1000 AS INTEGER), tool, event_ids, state, summary, lasting, is_undone,
                 NOT is_final AND EXISTS (SELECT 1 FROM lines WHERE change = number AND kind NOT NULL),
-                (SELECT json_group_array(data ORDER BY lines.id) FROM lines WHERE change = number AND kind IS NULL)
+                (SELECT json_group_array(data ORDER BY lines.id) FROM lines WHERE change = number AND kind IS NULL),
+                is_undo_begun
             FROM changes
             WHERE site = ?1 AND owner IN (?2, ?6) AND (?3 IS NULL OR id = ?3)
                 AND (?4 IS NULL OR ?4 IN (SELECT value FROM json_each(event_ids)))
@@ -151,7 +159,7 @@ fn change_in(row: &Row) -> Fallible<ChangeRow> {
     Ok(ChangeRow {
         number: row.get(0)?,
         id: row.get(1)?,
-        time: Timestamp::from_second(row.get(2)?)?,
+        time: Timestamp::from_millisecond(row.get(2)?)?,
         tool: row.get(3)?,
         events: json_in(row, 4)?,
         state: [State::Done, State::Failed].into_iter().find(|it| it.name() == state).unwrap_or(State::Unfinished),
@@ -160,6 +168,7 @@ fn change_in(row: &Row) -> Fallible<ChangeRow> {
         is_undone: row.get(8)?,
         can_be_undone: row.get(9)?,
         writes: json_in(row, 10)?,
+        is_undo_begun: row.get(11)?,
     })
 }
 

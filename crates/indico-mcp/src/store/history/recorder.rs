@@ -98,7 +98,7 @@ impl Recording {
         let lock = ChangeLock::take(&self.history.folder, &id)?;
         let events = json!(self.event.as_slice()).to_string();
         self.database().execute(
-            "INSERT INTO changes (id, site, owner, time, tool, event_ids) VALUES (?1, ?2, ?3, unixepoch(), ?4, ?5)",
+            "INSERT INTO changes (id, site, owner, time, tool, event_ids) VALUES (?1, ?2, ?3, unixepoch('subsec'), ?4, ?5)",
             (&id, &self.site, &self.owner, self.tool, events),
         )?;
         let number = self.database().last_insert_rowid();
@@ -134,7 +134,8 @@ impl Recording {
         let others = events.into_iter().filter(|event| Some(*event) != self.event);
         let events = json!(self.event.into_iter().chain(others).collect::<Vec<_>>()).to_string();
         self.database().execute(
-            "UPDATE changes SET state = ?2, summary = ?3, event_ids = ?4, lasting = ?5, is_final = ?6 WHERE number = ?1",
+            "UPDATE changes SET state = ?2, summary = ?3, event_ids = ?4, lasting = ?5, is_final = ?6,
+                time = unixepoch('subsec') WHERE number = ?1",
             (number, state.name(), summary, events, lasting.in_words(), lasting.is_whole),
         )?;
         Ok((records > 0 && !lasting.is_whole).then_some(id))

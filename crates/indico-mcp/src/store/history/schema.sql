@@ -13,7 +13,8 @@ CREATE TABLE changes (
     site TEXT NOT NULL,
     -- "user 12", or a token's key until its user is known.
     owner TEXT NOT NULL,
-    time INTEGER NOT NULL,
+    -- When it ended, or began if it has not.
+    time REAL NOT NULL,
     tool TEXT NOT NULL,
     -- A JSON list. The first is the one that the call named.
     event_ids TEXT NOT NULL,
@@ -23,6 +24,7 @@ CREATE TABLE changes (
     -- What no undo takes back, and whether that is everything.
     lasting TEXT,
     is_final INTEGER NOT NULL DEFAULT 0,
+    is_undo_begun INTEGER NOT NULL DEFAULT 0,
     is_undone INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX changes_by_owner ON changes (site, owner);

@@ -5,12 +5,9 @@ use indico_model::text::{comma_list, shorten};
 use crate::store::ChangeRow;
 
 pub fn did(change: &ChangeRow) -> String {
-    let writes = comma_list(change.writes.iter().map(|write| shorten(write, 100)), 3);
-    if change.summary.is_empty() || writes.contains(&change.summary) {
-        writes
-    } else {
-        format!("{writes}: {}", change.summary)
-    }
+    let writes = comma_list(change.writes.iter().map(|write| shorten(write, 160)), 2);
+    let news: Vec<_> = change.summary.split("; ").filter(|part| !writes.contains(part)).collect();
+    if news.is_empty() { writes } else { format!("{writes}: {}", news.join("; ")) }
 }
 
 /// Why all or part of it stays.

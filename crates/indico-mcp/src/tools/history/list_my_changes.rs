@@ -32,7 +32,7 @@ struct Row {
     event_id: Option<EventId>,
     did: String,
     undone: bool,
-    /// Only if the call did not succeed.
+    /// Only if the call, or its undo, did not succeed.
     state: Option<&'static str>,
     cannot_undo: Option<String>,
 }
@@ -49,7 +49,10 @@ async fn run(call: Call, given: Parameters) -> Result<Listed> {
         event_id: change.events.first().copied(),
         did: did(&change),
         undone: change.is_undone,
-        state: (change.state != State::Done).then(|| change.state.name()),
+        state: match change.is_undo_begun && !change.is_undone {
+            true => Some("partly_undone"),
+            false => (change.state != State::Done).then(|| change.state.name()),
+        },
         cannot_undo: cannot_undo(&change),
         change_id: change.id,
         tool: change.tool,

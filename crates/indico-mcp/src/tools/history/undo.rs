@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use indico::undo::Undoing;
 use indico::users;
+use indico_model::text::comma_list;
 use indico_model::{Cause, Code, Warning};
 use tokio::sync::OwnedMutexGuard;
 
@@ -46,6 +47,7 @@ struct Report {
 #[derive(Serialize)]
 struct Restored {
     what: String,
+    removed: Option<bool>,
     changed: Changes,
 }
 
@@ -87,16 +89,30 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
         // An undo goes ahead without its note, as any write does without its record.
         notes: Arc::new(move |record| drop(notes.add_record(&id, &record))),
     };
-    let undo = undo::Undo::prepare(undoing).await.map_err(|error| match error.code {
-        Code::Conflict => error.and(
-            "Nothing was undone. If that was a later change of yours, undo it first; otherwise edit what should go back.",
-        ),
-        _ => error,
-    })?;
+    let row = &change.row;
+    let undo = undo::Undo::prepare(undoing, row.events.first().copied(), row.time).await;
+    let undo =
+        undo.map_err(|error| if error.code == Code::Conflict { with_ways_on(error, &history, row) } else { error })?;
     if undo.changes().next().is_none() {
-        call.warn("Indico has nothing of this change, so there is nothing to take back.");
+        call.warn("All is as it was before this change already, so there is nothing to take back.");
     }
     Ok(Prepared { history, change, undo, reopen: given.reopen, _event_lock })
+}
+
+fn with_ways_on(conflict: Error, history: &OwnHistory, change: &ChangeRow) -> Error {
+    let later = history.later_than(change).unwrap_or_default().into_iter();
+    let later = later.filter(|later| {
+        later.can_be_undone && !later.is_undone && later.events.iter().any(|event| change.events.contains(event))
+    });
+    let later: Vec<_> = later.map(|later| format!("{} ({})", later.id, later.tool)).collect();
+    let refusal = conflict.and(
+        "Nothing was undone. The undo works once that later work is taken back. To keep it, correct the rest with the \
+         tools that edit and delete.",
+    );
+    match later.is_empty() {
+        true => refusal,
+        false => refusal.and(format_args!("Your later changes in this event, newest first: {}.", comma_list(later, 5))),
+    }
 }
 
 /// A call that ended badly may not know whether a write arrived, and would take a second try's work for its own.
@@ -120,7 +136,9 @@ impl Prepared {
             tool: row.tool.clone(),
             event_id: row.events.first().copied(),
             did: did(row),
-            restored: changes.map(|(what, changed)| Restored { what, changed }).collect(),
+            restored: changes
+                .map(|(what, changed)| Restored { what, removed: changed.is_removal().then_some(true), changed })
+                .collect(),
             opens: self.undo.openings().cloned().collect(),
             not_undone: row.lasting.clone(),
         }
@@ -143,11 +161,15 @@ impl Change for Prepared {
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         self.permit_openings().map_err(|refusal| refusal.and("Nothing was undone."))?;
         let report = Report { undone: Some(self.change.row.id.clone()), ..self.report() };
-        self.undo.apply(writer, self.reopen).await.map_err(|error| match error.code {
-            Code::UnknownOutcome => error.and(CAN_GO_ON),
-            _ if !writer.written().is_empty() => error.and(CAN_GO_ON),
-            _ => error,
-        })?;
+        // Only the list of changes shows this mark, so the undo goes ahead without it.
+        _ = self.history.mark_undo_begun(&self.change, true);
+        if let Err(error) = self.undo.apply(writer, self.reopen).await {
+            if error.code == Code::UnknownOutcome || !writer.written().is_empty() {
+                return Err(error.and("The same undo can be called again, and does what is left."));
+            }
+            _ = self.history.mark_undo_begun(&self.change, self.change.row.is_undo_begun);
+            return Err(error);
+        }
         if let Err(failure) = self.history.mark_undone(&self.change) {
             writer.warn(format!("It is undone, but is not marked so. {}", failure.message));
         }
@@ -158,5 +180,3 @@ impl Change for Prepared {
         Losses { others: self.undo.deleted_wholes().cloned().collect(), ..Losses::default() }
     }
 }
-
-const CAN_GO_ON: &str = "The same undo can be called again, and does what is left.";

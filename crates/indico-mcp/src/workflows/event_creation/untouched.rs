@@ -104,6 +104,7 @@ impl<'a> Inspection<'a> {
         let mut added = self.beyond_the_original(&held).await?;
         added.retain(|it| !is_given_with_the_event(it, event, creation));
         let mut added: Vec<_> = added.into_iter().map(|it| it.words.clone()).collect();
+        added.sort();
         added.dedup();
         added_under(&thing, added)?;
         if let Some(left) = &self.record.programme

@@ -1,24 +1,31 @@
 //! Undoing a change: all of its records are checked before the first is reversed, and the newest goes first.
 
+mod exposure;
 mod kinds;
 
 use std::collections::HashSet;
 
 use futures::future::join_all;
-use indico::Writer;
 use indico::undo::{Reversal, Stored, Undoing};
+use indico::{Route, Writer};
+use indico_model::ids::EventId;
+use indico_model::time::Timestamp;
 use indico_model::{Cause, Changes, Code, Error, Result};
 
-pub use kinds::{KINDS, Kind, ROUTES};
+pub use kinds::{KINDS, Kind};
+
+pub const ROUTES: Route = Route::group(&[kinds::ROUTES, exposure::ROUTES]);
 
 pub struct Undo {
     undoing: Undoing,
     /// Newest first, and only those that have something to do.
     reversals: Vec<(Stored, Reversal)>,
+    exposure: Option<String>,
 }
 
 impl Undo {
-    pub async fn prepare(undoing: Undoing) -> Result<Self> {
+    /// `ended` is when the change did, in this event.
+    pub async fn prepare(undoing: Undoing, event: Option<EventId>, ended: Timestamp) -> Result<Self> {
         let kinds = undoing.stored.iter().map(|stored| Kind::named(&stored.kind)).collect::<Result<Vec<_>>>()?;
         let included: HashSet<_> = kinds.iter().flat_map(|kind| kind.includes).copied().collect();
         let own = undoing.stored.iter().rev().filter(|stored| !included.contains(stored.kind.as_str()));
@@ -26,7 +33,12 @@ impl Undo {
         let checks: Vec<_> = checks.collect();
         let mut reversals = all_or_every_conflict(join_all(checks).await)?;
         reversals.retain(|(_, reversal)| !reversal.is_empty());
-        Ok(Self { undoing, reversals })
+        let changes: Vec<_> = reversals.iter().flat_map(|(_, reversal)| &reversal.changes).collect();
+        let exposure = match event {
+            Some(event) => exposure::of_old_texts(&undoing, changes, (event, ended)).await?,
+            None => None,
+        };
+        Ok(Self { undoing, reversals, exposure })
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &(String, Changes)> {
@@ -34,7 +46,7 @@ impl Undo {
     }
 
     pub fn openings(&self) -> impl Iterator<Item = &String> {
-        self.reversals.iter().flat_map(|(_, reversal)| &reversal.openings)
+        self.reversals.iter().flat_map(|(_, reversal)| &reversal.openings).chain(&self.exposure)
     }
 
     pub fn deleted_wholes(&self) -> impl Iterator<Item = &String> {

@@ -3,6 +3,7 @@
 // Events and access
 mod access;
 mod events;
+mod meanwhile;
 mod new_events;
 
 // Sessions, contributions and people

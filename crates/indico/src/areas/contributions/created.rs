@@ -54,7 +54,7 @@ impl Made {
             ),
             ("duration_minutes", now.minutes.is_some() && self.minutes != now.minutes, json!(now.minutes)),
             ("The place", parts(&self.place) != parts(&now.place), json!(now.place)),
-            ("persons", !has_same_people, now.people.iter().map(Listed::name).collect()),
+            ("persons", !has_same_people, now.people.iter().map(Listed::in_words).collect()),
         ];
         let own = own.into_iter().filter(|(_, differs, _)| *differs).map(|(field, _, now)| (field.to_owned(), now));
         let is_filled = |(_, value): &(String, Value)| ![json!(null), json!(""), json!([])].contains(value);

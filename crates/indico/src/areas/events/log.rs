@@ -5,6 +5,7 @@ use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::text::shorten;
 use indico_model::{Result, if_allowed};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::html::plain_text;
@@ -98,8 +99,8 @@ fn readable(value: &Value) -> Value {
 
 /// Fifteen entries, newest first.
 #[derive(Deserialize)]
-pub struct LogPage {
-    pub entries: Vec<LogEntry>,
+pub struct LogPage<Entry = LogEntry> {
+    pub entries: Vec<Entry>,
     pub total_page_count: usize,
 }
 
@@ -143,6 +144,10 @@ impl<'a> Log<'a> {
 
     /// Pages count from 1.
     pub async fn page(&self, number: usize) -> Result<LogPage> {
+        self.page_of(number).await
+    }
+
+    pub(super) async fn page_of<Entry: DeserializeOwned>(&self, number: usize) -> Result<LogPage<Entry>> {
         self.client.read(self.target.clone().query("page", number)).json().await
     }
 }

@@ -1,5 +1,6 @@
 //! Giving minutes back their earlier text, or removing those that we began.
 
+use indico_model::text::differing_parts;
 use indico_model::{Changes, Code, Result};
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +37,11 @@ impl Record for MinutesSaved {
         }
         let text = now.as_ref().map(StoredText::text);
         let Some(current) = current.filter(|_| now.as_ref() == Some(&written)) else {
-            return Err(changed_since(thing, "text", text));
+            let where_it_differs = |text: String| {
+                let [_, now] = differing_parts(&written.text(), &text, 250);
+                now
+            };
+            return Err(changed_since(thing, "text", text.map(where_it_differs)));
         };
         let mut changes = Changes::default();
         changes.note("text", text, before.as_ref().map(StoredText::text));

@@ -133,7 +133,8 @@ pub(super) async fn send(
     }
 
     let (source, body) = (&text.source, serde_json::json!(Body { text, revision_id: based_on }));
-    let request = writer.write(WRITE.at(&[&owner.event(), &owner.in_event()]), "saving the minutes");
+    let request =
+        writer.write(WRITE.at(&[&owner.event(), &owner.in_event()]), format!("saving the minutes of {owner}"));
     let started = Instant::now();
     let sent = request.body(body).json::<Revision>().await;
     if let Err(error) = &sent

@@ -98,6 +98,12 @@ impl Listed {
         format!("{} {}", self.text("first_name"), self.text("last_name")).trim().to_owned()
     }
 
+    /// The name with the details that are most often corrected.
+    pub fn in_words(&self) -> String {
+        let parts = [self.name(), self.email.clone(), self.text("affiliation").to_owned()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn is_same_person(&self, other: &Self) -> bool {
         match (self.person_id.zip(other.person_id), self.user_id.zip(other.user_id)) {
             (Some((one, other)), _) if one == other || self.email.is_empty() => one == other,

@@ -36,6 +36,8 @@ struct Thing {
     new_persons: Vec<u64>,
     /// What it has gained that is no [`Attached`].
     additions: Vec<String>,
+    /// The first of its own fields that has been changed.
+    edit: Option<Error>,
 }
 
 impl Thing {
@@ -47,6 +49,7 @@ impl Thing {
             submitters: now.iter().filter(may_submit).map(|listed| listed.email.clone()).collect(),
             new_persons: people::new_person_ids(made, now).collect(),
             additions: Vec::new(),
+            edit: None,
         }
     }
 
@@ -73,13 +76,13 @@ impl Removals {
             let going: Vec<_> = Self::ids(&things).chain(leaving.into_iter().flatten().copied()).collect();
             things.extend(new_sessions(client, &sessions, &going, leaving.is_none()).await?);
             let removals = Self { things };
-            removals.require_nothing_added(client).await?;
+            removals.require_untouched(client).await?;
             Ok(removals)
         });
         checked.await.map_err(|error| as_conflict("what this change made", error))
     }
 
-    async fn require_nothing_added(&self, client: &Client) -> Result<()> {
+    async fn require_untouched(&self, client: &Client) -> Result<()> {
         let Some(event) = self.event() else { return Ok(()) };
         let owners: Vec<_> = self.things.iter().map(|thing| thing.owner).collect();
         let mut all = attached_to(client, event, &owners).await?;
@@ -102,9 +105,9 @@ impl Removals {
                 .chain(strangers.iter().map(|principal| format!("rights for {}", principal.name)))
                 .chain(others)
                 .chain(thing.additions.clone());
-            added_under(thing.name(), additions.collect()).err()
+            thing.edit.clone().into_iter().chain(added_under(thing.name(), additions.collect()).err())
         };
-        let conflicts = self.things.iter().filter_map(check).take(10);
+        let conflicts = self.things.iter().flat_map(check).take(10);
         conflicts.reduce(|all, next| all.and(next.message)).map_or(Ok(()), Err)
     }
 
@@ -167,9 +170,9 @@ async fn new_talks(client: &Client, records: &[ContributionCreated], are_unplace
     let stored: BTreeMap<_, _> = stored.into_iter().map(|talk| (talk.id, talk)).collect();
     let check = |(record, now): (&ContributionCreated, &StoredContribution)| {
         let thing = Thing::new(Owner::Contribution(event, now.id), &now.title, [&record.made.people, &now.people()]);
-        record.require_unchanged(&thing.name(), now, are_unplaced).map(|()| thing)
+        Thing { edit: record.require_unchanged(&thing.name(), now, are_unplaced).err(), ..thing }
     };
-    records.iter().zip(ids).filter_map(|(record, id)| Some((record, stored.get(&id?)?))).map(check).collect()
+    Ok(records.iter().zip(ids).filter_map(|(record, id)| Some((record, stored.get(&id?)?))).map(check).collect())
 }
 
 async fn new_parts(client: &Client, records: &[SubcontributionCreated]) -> Result<Vec<Thing>> {

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::AddedQuestion;
 use crate::events::features::{self, Feature};
 use crate::events::{self, clocks};
-use crate::form::Form;
+use crate::form::{Form, ScheduleDialog};
 use crate::html::{select, text_of};
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::undo::{Record, ScheduleDialog};
+use crate::undo::Record;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

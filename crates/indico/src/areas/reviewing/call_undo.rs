@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Call, CallFor, CallState, Subject};
 use crate::events::features::unless_off_again;
+use crate::form::{Dates, DatesEdit, ScheduleDialog};
 use crate::http::{Client, Route, confirm};
-use crate::undo::{Dates, DatesEdit, Record, Reversal, ScheduleDialog, Undoing};
+use crate::undo::{Record, Reversal, Undoing};
 
 const LAST_EDIT: &str = "modification_end_dt";
 

@@ -8,9 +8,8 @@ use super::read::SETTINGS;
 use super::rescheduling::{self, SCHEDULE};
 use super::{SurveyState, SurveySummary, SurveySwitched, feature};
 use crate::events::features::{DisabledFeature, Feature};
-use crate::form::Form;
+use crate::form::{Form, ScheduleDialog};
 use crate::http::{Client, Route, Verb, Writer, confirm};
-use crate::undo::ScheduleDialog;
 
 pub(super) const OVERVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 const OPEN: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/open");

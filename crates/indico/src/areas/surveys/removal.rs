@@ -14,10 +14,10 @@ use super::read::SETTINGS;
 use super::rescheduling::{self, SCHEDULE};
 use super::{SurveySummary, SurveySwitched, in_words, questionnaire};
 use crate::events::features::unless_off_again;
-use crate::form::Form;
+use crate::form::{DatesEdit, Form};
 use crate::html::select;
 use crate::http::{Route, Verb, Writer, confirm};
-use crate::undo::{DatesEdit, Record, Reversal, Undoing, added_under, changed_since};
+use crate::undo::{Record, Reversal, Undoing, added_under, changed_since};
 
 const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/delete");
 

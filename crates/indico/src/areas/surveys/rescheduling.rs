@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::list::{MANAGED, find};
 use super::{SurveyState, in_words};
 use crate::events::features::unless_off_again;
+use crate::form::{Dates, DatesEdit, ScheduleDialog};
 use crate::http::{Client, Route, confirm};
-use crate::undo::{Dates, DatesEdit, Record, Reversal, ScheduleDialog, Undoing};
+use crate::undo::{Record, Reversal, Undoing};
 
 pub(super) const SCHEDULE: Route = Route::form("event/{event}/manage/surveys/{survey}/schedule", &["end_dt"]);
 

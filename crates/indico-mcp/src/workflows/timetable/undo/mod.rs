@@ -10,7 +10,7 @@ use indico::reversals::{self, Removals};
 use indico::sessions::{self, SessionCreated};
 use indico::undo::{Record, Reversal, Undoing};
 use indico::{Route, Writer};
-use indico_agenda::{Past, Trail};
+use indico_agenda::{Past, Trail, checks};
 use indico_model::Result;
 use indico_model::ids::EventId;
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,7 @@ impl Record for TimetableChanged {
         let mut changes = live.restore_entries(&mut draft, undoing).await?;
         let plan = draft.plan()?;
         undoing.client.warn_of(&plan.remarks);
+        undoing.client.warn_of(checks::new_overlaps(&plan.before, &plan.after));
         if plan.is_empty() && edits.is_empty() && rights.is_empty() && removals.is_empty() {
             return Ok(Reversal::default());
         }
@@ -72,13 +73,15 @@ impl Record for TimetableChanged {
         openings.extend(edits.iter().chain(&rights).flat_map(|edit| edit.openings.clone()));
         let undoing = undoing.clone();
         let apply = async move |writer: Writer| {
-            writer.require_uncancelled()?;
-            let writer = &writer.uncancellable();
-            undoing.note(&Progress::Undoing(plan.trail()));
+            let writer = &writer;
             take_back_all::<ContributionEdited>(&undoing, writer).await?;
             take_back_all::<SubcontributionEdited>(&undoing, writer).await?;
             // Only now do the access lists lack what the lists of people took away.
             take_back_all::<SubmittersJoined>(&undoing, writer).await?;
+            // On their way back, entries pass through slots and sessions in which they must not be left.
+            writer.require_uncancelled()?;
+            let writer = &writer.uncancellable();
+            undoing.note(&Progress::Undoing(plan.trail()));
             removals.delete_contributions(writer).await?;
             classic::carry_out(&live, &plan, writer).await?;
             conveners.forget(writer, live.event.id).await;

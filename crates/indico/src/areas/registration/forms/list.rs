@@ -5,9 +5,9 @@ use indico_model::time::Timestamp;
 use indico_model::{Code, Result};
 use serde::Deserialize;
 
+use crate::form::Dates;
 use crate::http::{Client, Route};
 use crate::registration::{RegistrationForm, or_other_route};
-use crate::undo::Dates;
 
 pub const LIST: Route = Route::get("api/checkin/event/{event}/forms/").also(&[TITLES]);
 const TITLES: Route = Route::get("event/{event}/api/registration-forms");

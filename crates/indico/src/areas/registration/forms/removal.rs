@@ -13,10 +13,10 @@ use super::schedule::{DEADLINE, SCHEDULE};
 use super::{FormScheduled, FormSummary, LIST, SETTINGS, list, uses};
 use crate::events::features::unless_off_again;
 use crate::events::log::{self, Log, LogEntry};
-use crate::form::Form;
+use crate::form::{DatesEdit, Form, ScheduleDialog};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::registration::{RegistrationForm, layout};
-use crate::undo::{DatesEdit, Record, Reversal, ScheduleDialog, Undoing, added_under, as_conflict, changed_since};
+use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict, changed_since};
 
 const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/registration/{form}/delete");
 const TICKETS: Route = Route::get("event/{event}/manage/registration/{form}/tickets");

@@ -9,9 +9,10 @@ use super::schedule::{DEADLINE, SCHEDULE};
 use super::{FormSummary, LIST};
 use crate::events::clocks;
 use crate::events::features::unless_off_again;
+use crate::form::{Dates, DatesEdit, ScheduleDialog};
 use crate::http::{Client, Route, confirm};
 use crate::registration::RegistrationForm;
-use crate::undo::{Dates, DatesEdit, Record, Reversal, ScheduleDialog, Undoing, must_restore};
+use crate::undo::{Record, Reversal, Undoing, must_restore};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct FormScheduled {

@@ -49,7 +49,7 @@ pub(crate) struct Record {
     #[serde(default)]
     registration_data: Vec<Section>,
     #[serde(flatten)]
-    details: RegistrationDetails,
+    pub details: RegistrationDetails,
 }
 
 #[derive(Deserialize)]

@@ -1,13 +1,13 @@
 //! When something opens and closes, as a write changed it, and the dialog in which that is put back.
 
-use indico_model::time::{SignedDuration, Timestamp, Zone};
+use indico_model::time::{Timestamp, Zone};
 use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::changed_since;
-use crate::form::{Fields, Form};
+use super::{Fields, Form};
 use crate::html::json_after;
 use crate::http::{Client, Target, Writer};
+use crate::undo::{changed_since, is_about};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Dates {
@@ -83,11 +83,6 @@ impl DatesEdit {
 
 fn minute_of(time: Timestamp) -> i64 {
     time.as_second().div_euclid(60)
-}
-
-/// Whether our clock and Indico's can have given these for one request.
-pub fn is_about(one: Timestamp, other: Timestamp) -> bool {
-    one.duration_since(other).abs() <= SignedDuration::from_mins(5)
 }
 
 /// A dialog with `start_dt` and `end_dt`.
