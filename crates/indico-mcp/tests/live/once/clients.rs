@@ -27,8 +27,9 @@ fn typescript(_major: u8) -> Command {
 }
 
 fn works_over_both_transports(client: fn(u8) -> Command, major: u8, Era(mode, protocol): Era) {
-    let lab = lab();
-    let settings = [("INDICO_URL", lab.url()), ("INDICO_TOKEN", lab.token("manager"))];
+    let (lab, history) = (lab(), tempfile::TempDir::new().unwrap());
+    let data_dir = ("INDICO_DATA_DIR", history.path().to_str().unwrap());
+    let settings = [("INDICO_URL", lab.url()), ("INDICO_TOKEN", lab.token("manager")), data_dir];
     let tools: Value = Mcp::start(PROGRAM, &settings).list_tools().iter().map(|tool| tool["name"].clone()).collect();
     let http = HttpServer::start(&mut program(PROGRAM, &settings));
     let stdio = json!({"command": PROGRAM, "env": Value::from_iter(settings)});

@@ -11,7 +11,10 @@ fn every_command_in_the_manual_runs() {
         lab().seed()["series"]["category_id"]
     ))[0];
     let event = &full["event_id"];
+    let person = Person::manager().with("INDICO_DATA_DIR", folder.path().display());
+    let mistake = person.gets(&format!("add-link {event} --url https://example.org/ --title Mistake"));
     let real_things = [
+        ("c4f09a1b27e", mistake["change_id"].as_str().unwrap().to_owned()),
         ("https://indico.example.org/event/7/", format!("{}/event/{event}/", lab().url())),
         ("contributions/12/", format!("contributions/{}/", full["contribution_id"])),
         (
@@ -24,7 +27,7 @@ fn every_command_in_the_manual_runs() {
     ];
     let run = |line: &str| {
         let line = real_things.iter().fold(format!("{line} "), |line, (shown, real)| line.replace(shown, real));
-        let output = Person::manager().command(&line).current_dir(&folder).output().unwrap();
+        let output = person.command(&line).current_dir(&folder).output().unwrap();
         assert!(output.status.success(), "indico-mcp {line}: {}", String::from_utf8_lossy(&output.stderr));
     };
     run("export-agenda --event-id 7 programme.xlsx");
