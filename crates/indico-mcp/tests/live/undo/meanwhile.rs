@@ -8,8 +8,7 @@ fn a_removed_text_returns_to_an_opened_event_or_talk_only_with_reopen() {
     let (event, mut colleague) = (json!({"event_id": scene["event"]}), Agent::seeded("admin"));
     let mut agent = Agent::with(&[("INDICO_TOKEN", scene["organiser_token"].as_str().unwrap())]);
     let talk = with(&event, json!({"contribution_id": scene["talk"]}));
-    let old_minutes = with(&talk, json!({"text": "Bob earns 90k."}));
-    agent.ok("write_minutes", old_minutes.clone());
+    agent.ok("write_minutes", with(&talk, json!({"text": "We agree. Bob earns 90k."})));
     let mut undo_opens = |tool: &str, edit: Value, opening: (&str, Value), closing: (&str, Value), words: &str| {
         let change = json!({"change_id": agent.ok(tool, edit)["change_id"]});
         colleague.ok(opening.0, opening.1);
@@ -22,7 +21,7 @@ fn a_removed_text_returns_to_an_opened_event_or_talk_only_with_reopen() {
 
     let description = with(&event, json!({"description": "Welcome."}));
     undo_opens("update_event", description, mode(&event, "public"), mode(&event, "protected"), "has been opened");
-    let minutes = with(&talk, json!({"mode": "replace", "text": "We agree."}));
+    let minutes = with(&talk, json!({"mode": "edit", "find": " Bob earns 90k.", "text": ""}));
     undo_opens(
         "write_minutes",
         minutes.clone(),

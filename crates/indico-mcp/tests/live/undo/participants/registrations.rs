@@ -25,13 +25,17 @@ fn a_token_for_the_door_undoes_check_ins_and_its_history_has_no_secret() {
     ]);
     let check = |checked_in| with(&form, json!({"registration_id": ids[5], "checked_in": checked_in}));
     let before = lab().essence(form["event_id"].clone());
+    let mistaken = agent.ok("set_checkin", check(true));
+    undo(&mut agent, &mistaken);
+    assert_eq!(before.diff(&lab().essence(form["event_id"].clone())), []);
+
     let [arrived, left] = [true, false].map(|checked_in| agent.ok("set_checkin", check(checked_in)));
     assert_eq!(arrived["cannot_undo"], Value::Null);
     assert_mentions(&left["cannot_undo"], "time of arrival");
     undo(&mut agent, &left);
     assert_eq!(column(&ids[5], "checked_in"), true);
-    undo(&mut agent, &arrived);
-    assert_eq!(before.diff(&lab().essence(form["event_id"].clone())), []);
+    // This token cannot read in the log whose the new check-in is.
+    agent.cannot_undo(&arrived, &form["event_id"], &["time of the check-in"]);
 
     let files = std::fs::read_dir(folder.path()).unwrap().filter_map(|file| std::fs::read(file.unwrap().path()).ok());
     let history = String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>()).into_owned();
