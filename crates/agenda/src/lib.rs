@@ -4,6 +4,7 @@
 //! wanted one (by a whole [`Agenda`] or by a single move), and is then compared with the original to give a [`Plan`]
 //! of [`Step`]s, each of which is one write to Indico.
 
+mod agenda;
 mod apply;
 pub mod checks;
 mod draft;
@@ -19,13 +20,14 @@ pub mod speakers;
 mod steps;
 mod undo;
 
+pub use agenda::{Agenda, MAX_ITEMS, Skipped};
 pub use apply::{ItemOutcome, SameTitle, Status};
 pub use draft::{Details, Draft};
-pub use item::{Agenda, Item, ItemKind, MAX_ITEMS};
+pub use item::{FromSheet, Item, ItemKind};
 pub use length::Length;
 pub use moves::Destination;
 pub use period::Period;
 pub use plan::Plan;
-pub use programme::{Activity, Key, Programme, Session, SessionKey, Subcontribution};
+pub use programme::{Activity, Key, Labels, Programme, Session, SessionKey, Subcontribution};
 pub use steps::{SPARE_SESSION, State, Step};
 pub use undo::{Creation, Past, Trail, Who};

@@ -74,17 +74,27 @@ pub struct Activity {
     /// Markdown.
     pub description: String,
     pub has_material: bool,
+    pub labels: Labels,
     pub subcontributions: Vec<Subcontribution>,
 }
 
+/// How a contribution is classed. Each is empty if it has none.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Labels {
+    pub track: String,
+    pub kind: String,
+    pub board_number: String,
+}
+
 /// A subcontribution. It has a place in its contribution's list, and no time.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Subcontribution {
     pub id: Option<SubcontributionId>,
     pub title: String,
     pub length: SignedDuration,
     pub people: Vec<StoredPerson>,
     pub description: String,
+    pub has_material: bool,
 }
 
 impl Session {
@@ -111,6 +121,7 @@ impl Activity {
             people: Vec::new(),
             description: String::new(),
             has_material: false,
+            labels: Labels::default(),
             subcontributions: Vec::new(),
         }
     }

@@ -8,7 +8,8 @@ use indico_model::{EntryKind, Error, Result};
 
 use super::layout::EMPTY_BLOCK;
 use super::{Placed, Row};
-use crate::item::{given, refuse};
+use crate::agenda::refuse;
+use crate::item::given;
 use crate::period::{MINUTE, later};
 use crate::sheet::columns::Column;
 use crate::{Activity, Agenda, Details, Draft, Key, Period, Session, SessionKey};

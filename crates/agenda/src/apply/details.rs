@@ -6,7 +6,8 @@ use indico_model::{Error, Result};
 
 use super::identify::Fault;
 use super::{ItemOutcome, Placed, Status};
-use crate::item::{given, refuse};
+use crate::agenda::refuse;
+use crate::item::given;
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Details, Draft, Item, Key, Step, Subcontribution, speakers};
@@ -74,13 +75,7 @@ impl Draft {
             None => {
                 let (title, length) = (title.to_owned(), stated.unwrap_or(USUAL_LENGTH));
                 let details = Details { title: Some(title.clone()), ..changes(item, &[], "")? };
-                subcontributions.push(Subcontribution {
-                    id: None,
-                    title,
-                    length,
-                    people: Vec::new(),
-                    description: String::new(),
-                });
+                subcontributions.push(Subcontribution { title, length, ..Subcontribution::default() });
                 (subcontributions.len() - 1, Some(length), details, Status::Created)
             }
         };

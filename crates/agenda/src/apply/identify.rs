@@ -7,7 +7,8 @@ use indico_model::text::fold;
 use indico_model::{Cause, EntryKind, Error, Result};
 
 use super::Row;
-use crate::item::{given, refuse};
+use crate::agenda::refuse;
+use crate::item::given;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Item, ItemKind, Key, Programme, speakers};
 

@@ -10,7 +10,8 @@ use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{EntryKind, Error, Result};
 
 use super::SameTitle;
-use crate::item::{given, refuse};
+use crate::agenda::refuse;
+use crate::item::given;
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Draft, Item, Key, Period, Programme};
@@ -85,7 +86,7 @@ fn check_start(draft: &Draft, row: &Row) -> Result<()> {
     if row.is_adrift {
         return Err(Error::invalid_input("a start is needed, or else a duration for the block before it."));
     }
-    if let Some(day) = row.item.day.filter(|day| *day != draft.before.day(row.period.start)) {
+    if let Some(day) = row.item.from_sheet.day.filter(|day| *day != draft.before.day(row.period.start)) {
         return Err(Error::invalid_input(format!("a time is needed, as nothing before it on {day} has one.")));
     }
     if row.found.is_some_and(|key| draft.before[key].start == Some(row.period.start)) {

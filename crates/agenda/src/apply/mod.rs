@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::layout::Row;
-use crate::item::refuse;
+use crate::agenda::refuse;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Draft, Key};
 

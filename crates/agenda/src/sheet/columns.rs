@@ -18,13 +18,18 @@ pub(crate) enum Column {
     Session,
     Room,
     Description,
+    Track,
+    ContributionType,
+    BoardNumber,
     ContributionId,
+    SubcontributionId,
     EntryId,
+    Checksum,
 }
 
 /// Each column's names. Of two headers for one column the earlier name wins, so that `Date`
 /// beats `Day` and `Title` beats `Topic`.
-const NAMES: [(Column, &str); 16] = [
+const NAMES: [(Column, &str); 21] = [
     (Column::Date, "date startdate datum fecha data day jour tag"),
     (
         Column::Start,
@@ -55,7 +60,12 @@ const NAMES: [(Column, &str); 16] = [
     (Column::Room, "room roomname raum salle sala location where place"),
     (Column::Description, "abstract description summary beschreibung resume"),
     (Column::ContributionId, "contributionid"),
+    (Column::SubcontributionId, "subcontributionid"),
     (Column::EntryId, "entryid"),
+    (Column::Checksum, "exportchecksum"),
+    (Column::Track, "track"),
+    (Column::ContributionType, "contributiontype"),
+    (Column::BoardNumber, "boardnumber"),
 ];
 
 /// The letters of a header or keyword, without case, accents or a remark in brackets.

@@ -24,6 +24,22 @@ pub const MAX_BYTES: u64 = 20 << 20;
 /// How many filled rows may stand above the header.
 const HEADER_DEPTH: usize = 30;
 
+/// What a caller says of a file that does not explain itself.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Reading {
+    /// Such as `Was=title`.
+    pub columns: Vec<String>,
+    pub layout: Option<Layout>,
+    pub encoding: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    Rows,
+    Grid,
+}
+
 /// Reads a file that is trusted; see [`Table::find`].
 pub fn read(bytes: &[u8], event: &Programme) -> Result<Agenda> {
     Table::find(bytes)?.agenda(event)

@@ -12,7 +12,7 @@ use jiff::civil::Time;
 use super::columns::{self, Column, label, letters};
 use super::grid::{Grid, Row};
 use super::{Header, calendar, clock, people, write};
-use crate::item::{check_count, refuse};
+use crate::agenda::{check_count, refuse};
 use crate::{Agenda, Item, ItemKind, Programme};
 
 const KINDS: [(ItemKind, &str); 4] = [
@@ -124,7 +124,14 @@ impl<'a> Reader<'a> {
     /// A lone note or total among the items, as opposed to an item that lacks its title or a faulty day heading.
     fn is_remark(&self, number: usize, cells: &'a Row) -> bool {
         let cell = |column| self.cell(number, cells, column);
-        let names_item = [Column::Title, Column::ContributionId, Column::EntryId, Column::Speakers, Column::Kind];
+        let names_item = [
+            Column::Title,
+            Column::ContributionId,
+            Column::SubcontributionId,
+            Column::EntryId,
+            Column::Speakers,
+            Column::Kind,
+        ];
         let has_time = cell(Column::Start).is_some_and(|text| clock::times(clock::split_date(text).1).is_ok());
         let has_date = cells.values().any(|text| calendar::is_date(text, &self.days));
         cells.len() <= 2 && !has_time && !has_date && names_item.into_iter().all(|column| cell(column).is_none())
@@ -143,13 +150,18 @@ impl<'a> Reader<'a> {
             description: text(Column::Description).map(str::to_owned),
             contribution_id: text(Column::ContributionId).map(id).transpose().map_err(at(Column::ContributionId))?,
             entry_id: text(Column::EntryId).map(id).transpose().map_err(at(Column::EntryId))?,
+            subcontribution_id: (text(Column::SubcontributionId).map(id).transpose())
+                .map_err(at(Column::SubcontributionId))?,
+            track: text(Column::Track).map(str::to_owned),
+            r#type: text(Column::ContributionType).map(str::to_owned),
+            board_number: text(Column::BoardNumber).map(str::to_owned),
             ..Item::default()
         };
         let [kind, date, start, end, duration] =
             [Column::Kind, Column::Date, Column::Start, Column::End, Column::Duration].map(text);
         let end = self.start(&mut item, date, start, end)?;
         item.duration_minutes = self.duration(item.start, end, duration)?;
-        let has_id = item.contribution_id.is_some() || item.entry_id.is_some();
+        let has_id = item.has_id();
         item.kind = kind.and_then(kind_named);
         if let Some(other) = kind.filter(|_| item.kind.is_none()) {
             self.other_types.insert(format!("{other:?}"));
@@ -197,7 +209,7 @@ impl<'a> Reader<'a> {
         let times = time.or(time_in_date).map(clock::times).transpose().map_err(at(Column::Start))?;
         let end = end.map(|text| clock::time(clock::split_date(text).1)).transpose().map_err(at(Column::End))?;
         let Some((time, range_end)) = times else {
-            item.day = days.first().copied();
+            item.from_sheet.day = days.first().copied();
             return Ok(end);
         };
         let day =

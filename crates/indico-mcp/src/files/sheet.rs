@@ -1,6 +1,6 @@
 //! Agenda spreadsheets, read in the child process.
 
-use indico_agenda::sheet::Table;
+use indico_agenda::sheet::{Reading, Table};
 use indico_agenda::{Agenda, Programme};
 use indico_model::{Cause, Code, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ enum ParsedSheet {
     Invalid(String),
 }
 
-pub async fn read_sheet(bytes: &[u8], event: &Programme) -> Result<Agenda> {
+pub async fn read_sheet(bytes: &[u8], _: &Reading, event: &Programme) -> Result<Agenda> {
     match PARSER.run(&[], bytes).await? {
         ParsedSheet::Table(table) => table.agenda(event),
         ParsedSheet::TooLarge(message) => Err(Error::too_large(message)),

@@ -30,6 +30,13 @@ struct Parameters {
     items: Option<Vec<Item>>,
     /// A CSV, XLSX or ODS sheet, in place of items.
     file_path: Option<String>,
+    /// Names the sheet's columns: ["Was=title", "Wer=speakers"].
+    #[serde(default)]
+    columns: Vec<String>,
+    /// grid: times down the side, rooms or days across.
+    layout: Option<sheet::Layout>,
+    /// Of a CSV file, if guessed wrongly.
+    encoding: Option<String>,
     /// For an item that shares only its title with something.
     same_title: Option<SameTitle>,
     #[serde(default)]
@@ -87,7 +94,7 @@ struct AgendaChange {
 
 async fn prepare(
     call: Call,
-    Parameters { event_id, items, file_path, same_title, drop_formatting }: Parameters,
+    Parameters { event_id, items, file_path, columns, layout, encoding, same_title, drop_formatting }: Parameters,
 ) -> Result<AgendaChange> {
     let source = match (items, file_path) {
         (Some(items), None) if !items.is_empty() => Source::Items(Agenda::new(items)?),
@@ -103,7 +110,9 @@ async fn prepare(
     }
     let mut agenda = match source {
         Source::Items(agenda) => agenda,
-        Source::Sheet(bytes) => crate::files::read_sheet(&bytes, &live.programme).await?,
+        Source::Sheet(bytes) => {
+            crate::files::read_sheet(&bytes, &sheet::Reading { columns, layout, encoding }, &live.programme).await?
+        }
     };
     call.client().warn_of(&agenda.notes);
     live.drop_formatting = drop_formatting;
@@ -116,7 +125,7 @@ async fn prepare(
 impl Change for AgendaChange {
     async fn preview(&self, _: &Client) -> Result<Preview> {
         let outcome = self.change.preview().await?;
-        self.draw(&outcome.programme, true).await;
+        self.draw(&outcome, true).await;
         // The steps tell of all that is new.
         let result = self.report(outcome, &[Status::Updated]);
         Ok(Preview::itemised(Applied { steps: self.change.plan.in_words(), ..result }))
@@ -127,7 +136,7 @@ impl Change for AgendaChange {
             0 => error,
             _ => error.and("The same call again finishes the job, and repeats nothing."),
         })?;
-        self.draw(&outcome.programme, false).await;
+        self.draw(&outcome, false).await;
         let shown: &[_] = match self.is_short() {
             true => &[Status::Created, Status::Updated, Status::Unchanged],
             false => &[Status::Created, Status::Updated],
@@ -141,9 +150,8 @@ impl AgendaChange {
         self.outcomes.len() <= MOST_ITEMS_IN_FULL
     }
 
-    async fn draw(&self, after: &Programme, is_preview: bool) {
-        let TimetableChange { live, plan, .. } = &self.change;
-        self.call.draw(async { Drawing::of_change(&live.event.title, &plan.before, after, is_preview) }).await;
+    async fn draw(&self, outcome: &Outcome, is_preview: bool) {
+        self.call.draw(async { Drawing::of_change(&self.change, outcome, is_preview) }).await;
     }
 
     /// Lists the items that have one of the statuses `shown`.

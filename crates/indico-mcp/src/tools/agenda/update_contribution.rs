@@ -65,6 +65,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Update> {
         place,
         kind: given.r#type,
         keywords,
+        board_number: None,
     };
     let (client, ids) = (call.client(), (event_id, contribution_id));
     let update = ContributionUpdate::prepare(client, ids, edit, given.track, given.shift_later).await?;

@@ -11,6 +11,8 @@ use indico_model::text::comma_list;
 use indico_model::time::{Date, LocalTime, Zone};
 use serde::Serialize;
 
+use crate::workflows::timetable::{Outcome, TimetableChange};
+
 const NAMES_ON_A_CARD: usize = 3;
 
 #[derive(Serialize)]
@@ -84,7 +86,8 @@ impl Drawing {
     }
 
     /// The timetable after an agenda, with what that changes and with any overlaps.
-    pub fn of_change(title: &str, before: &Programme, after: &Programme, is_dry_run: bool) -> Self {
+    pub fn of_change(planned: &TimetableChange, outcome: &Outcome, is_dry_run: bool) -> Self {
+        let (title, before, after) = (&planned.live.event.title, &planned.plan.before, &outcome.programme);
         let changes = after.activities().filter_map(|(key, _)| Some((key, vec![change(before, after, key)?])));
         let mut marks: Marks = changes.collect();
         let is_overlap = |it: &&Problem| matches!(it.kind, ProblemKind::RoomOverlap | ProblemKind::SpeakerOverlap);

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use futures::future::try_join_all;
-use indico::contributions::{self, SubcontributionForms};
+use indico::contributions::SubcontributionForms;
 use indico::sessions::{self, SessionTraits};
 use indico_agenda::{Agenda, ItemKind, Subcontribution};
 use indico_model::Result;
 use indico_model::text::fold;
-use indico_model::time::SignedDuration;
 
 use super::LiveProgramme;
 
@@ -23,7 +22,12 @@ impl LiveProgramme {
             self.learn_contribution_length().await?;
         }
         self.learn_sessions(agenda).await?;
-        self.learn_subcontributions(agenda).await?;
+        if agenda.items.iter().any(|item| item.kind == Some(ItemKind::Subcontribution)) {
+            self.learn_subcontributions().await?;
+            let described = agenda.items.iter().filter(|it| it.description.is_some() || it.description_edit.is_some());
+            let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
+            self.learn_descriptions(|it| described.contains(&fold(&it.title))).await?;
+        }
         self.recognise_people(agenda).await
     }
 
@@ -57,35 +61,22 @@ impl LiveProgramme {
         Ok(())
     }
 
-    async fn learn_subcontributions(&mut self, agenda: &Agenda) -> Result<()> {
-        let wanted: Vec<_> = agenda.items.iter().filter(|item| item.kind == Some(ItemKind::Subcontribution)).collect();
-        let contributions = self.contributions_by_id();
-        if wanted.is_empty() || contributions.is_empty() {
-            return Ok(());
+    /// Of the subcontributions that are `wanted`.
+    async fn learn_descriptions(&mut self, wanted: impl Fn(&Subcontribution) -> bool) -> Result<()> {
+        let (client, event, directory) = (&self.client, self.event.id, &self.directory);
+        let mut reads = Vec::new();
+        for (contribution, key) in self.contributions_by_id() {
+            let parts = self.programme[key].subcontributions.iter().enumerate().filter(|(_, part)| wanted(part));
+            reads.extend(parts.filter_map(|(position, part)| Some((position, part.id?))).map(
+                |(position, id)| async move {
+                    let read = SubcontributionForms { event, contribution, directory }.description(client, id).await;
+                    read.map(|description| (key, position, description))
+                },
+            ));
         }
-        let described = wanted.iter().filter(|item| item.description.is_some() || item.description_edit.is_some());
-        let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
-        let (client, event) = (&self.client, self.event.id);
-        for contribution in contributions::list_from_export(client, event, true).await? {
-            let Some(key) = contributions.get(&contribution.id) else { continue };
-            for stored in contribution.subcontributions {
-                let description = match described.contains(&fold(&stored.title)) {
-                    true => {
-                        SubcontributionForms { event, contribution: contribution.id, directory: &self.directory }
-                            .description(client, stored.id)
-                            .await?
-                    }
-                    false => String::new(),
-                };
-                let length = SignedDuration::from_mins(stored.minutes.unwrap_or_default().into());
-                let subcontribution = Subcontribution {
-                    id: Some(stored.id),
-                    title: stored.title,
-                    length,
-                    people: stored.speakers,
-                    description,
-                };
-                self.programme[*key].subcontributions.push(subcontribution);
+        for (key, position, description) in try_join_all(reads).await? {
+            if let Some(part) = self.programme[key].subcontributions.get_mut(position) {
+                part.description = description;
             }
         }
         Ok(())

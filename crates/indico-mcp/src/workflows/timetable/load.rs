@@ -8,7 +8,7 @@ use indico::events::Event;
 use indico::people::Directory;
 use indico::sessions::{self, SessionTraits};
 use indico::timetable::{Entry, Timetable};
-use indico_agenda::{Activity, Key, Period, Programme, Session, SessionKey};
+use indico_agenda::{Activity, Key, Labels, Period, Programme, Session, SessionKey};
 use indico_model::ids::{ContributionId, EntryId, EventId, SessionId};
 use indico_model::text::{Format, stored_to_markdown};
 use indico_model::time::SignedDuration;
@@ -138,6 +138,11 @@ impl LiveProgramme {
                 (self.programme[key].start, self.programme[key].length) = (contribution.start, contribution.duration);
             }
             self.programme[key].people = contribution.people;
+            self.programme[key].labels = Labels {
+                track: contribution.track.unwrap_or_default(),
+                kind: contribution.kind.unwrap_or_default(),
+                board_number: contribution.board_number,
+            };
         }
     }
 

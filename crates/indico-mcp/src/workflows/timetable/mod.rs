@@ -5,6 +5,7 @@ mod classic;
 mod for_agenda;
 mod load;
 mod people;
+mod subcontributions;
 mod undo;
 
 use std::collections::{HashMap, HashSet};

@@ -40,6 +40,7 @@ pub struct ContributionEdit {
     /// The name of one of the event's contribution types; empty for none.
     pub kind: Option<String>,
     pub keywords: Option<Vec<String>>,
+    pub board_number: Option<String>,
 }
 
 impl ContributionEdit {
@@ -119,6 +120,7 @@ impl ContributionEdit {
             ));
         }
         form.set_given("title", self.title.as_deref())?;
+        form.set_given("board_number", self.board_number.as_deref())?;
         if let Some(keywords) = &self.keywords {
             form.set_keywords(keywords)?;
         }
@@ -208,6 +210,7 @@ pub(super) fn view(form: &Fields) -> Result<Value> {
         "persons": described(form, PEOPLE.0, PEOPLE.1)?,
         "type": form.selected_label("type"),
         "keywords": form.keywords()?,
+        "board_number": form.text("board_number"),
     });
     form.with_place(view)
 }

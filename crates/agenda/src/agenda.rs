@@ -1,0 +1,94 @@
+//! The wanted agenda, and errors that point at the row or item at fault.
+
+use std::collections::BTreeMap;
+
+use indico_model::{Error, Result};
+
+use crate::Item;
+use crate::sheet::columns::{Column, label};
+
+pub const MAX_ITEMS: usize = 2000;
+/// How many faults one error lists.
+const FAULTS_SHOWN: usize = 25;
+
+#[derive(Debug, Clone, Default)]
+pub struct Agenda {
+    pub items: Vec<Item>,
+    /// What the reader of a sheet ignored or assumed.
+    pub notes: Vec<String>,
+    /// The rows that create nothing, and why.
+    pub skipped: Vec<Skipped>,
+    /// Each item's row, if they come from a sheet.
+    pub(crate) rows: Vec<usize>,
+    pub(crate) columns: BTreeMap<Column, usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Skipped {
+    pub row: usize,
+    pub title: Option<String>,
+    pub reason: String,
+}
+
+impl Agenda {
+    pub fn new(items: Vec<Item>) -> Result<Self> {
+        check_count(items.len())?;
+        Ok(Self { items, ..Self::default() })
+    }
+
+    pub fn row(&self, item: usize) -> Option<usize> {
+        self.rows.get(item).copied()
+    }
+
+    /// `Row 5, cell C5` or `items[3].start`.
+    pub(crate) fn cite(&self, item: usize, column: Column) -> String {
+        if let Some(row) = self.row(item) {
+            return self.cite_cell(row, column);
+        }
+        let field = match column {
+            Column::Date | Column::Start => "start",
+            Column::End | Column::Duration => "duration_minutes",
+            Column::Kind => "kind",
+            Column::Title => "title",
+            Column::Speakers | Column::FirstName | Column::LastName | Column::Email | Column::Affiliation => "persons",
+            Column::Session => "session",
+            Column::Room => "room_name",
+            Column::Description => "description",
+            Column::ContributionId => "contribution_id",
+            Column::SubcontributionId => "subcontribution_id",
+            Column::EntryId | Column::Checksum => "entry_id",
+            Column::Track => "track",
+            Column::ContributionType => "type",
+            Column::BoardNumber => "board_number",
+        };
+        format!("items[{item}].{field}")
+    }
+
+    pub(crate) fn cite_cell(&self, row: usize, column: Column) -> String {
+        match self.columns.get(&column) {
+            Some(index) => format!("Row {row}, cell {}{row}", label(*index)),
+            None => format!("Row {row}"),
+        }
+    }
+}
+
+pub(crate) fn check_count(items: usize) -> Result<()> {
+    if items > MAX_ITEMS {
+        return Err(Error::too_large(format!(
+            "The agenda has {items} items; the limit is {MAX_ITEMS}. Apply it in parts, such as a day at a time."
+        )));
+    }
+    Ok(())
+}
+
+/// All the faults as one error, so that one round of corrections is enough.
+pub(crate) fn refuse(faults: Vec<Error>) -> Result<()> {
+    let Some(first) = faults.first() else { return Ok(()) };
+    let shown = faults.iter().take(FAULTS_SHOWN).map(|fault| format!("{}.", fault.message.trim_end_matches('.')));
+    let mut lines: Vec<_> = shown.collect();
+    if faults.len() > FAULTS_SHOWN {
+        lines.push(format!("There are {} more faults.", faults.len() - FAULTS_SHOWN));
+    }
+    let all = Error { message: lines.join("\n"), ..first.clone() };
+    Err(faults.into_iter().flat_map(|fault| fault.causes).fold(all, Error::because).and("Nothing was changed."))
+}
