@@ -17,11 +17,21 @@ const WARNINGS_SHOWN: usize = 10;
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
     RoomOverlap,
+    PlenaryOverlap,
     SpeakerOverlap,
+    ChairOverlap,
+    Overrun,
     Gap,
     Unscheduled,
     NoSpeaker,
     NoMaterial,
+}
+
+impl ProblemKind {
+    /// Whether it is about two activities at once.
+    pub fn is_overlap(self) -> bool {
+        matches!(self, Self::RoomOverlap | Self::PlenaryOverlap | Self::SpeakerOverlap | Self::ChairOverlap)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
