@@ -1,7 +1,7 @@
 //! A write as a value: a tool prepares it, and the runtime previews or applies it.
 
 use futures::future::BoxFuture;
-use indico::{Client, Edit, Writer};
+use indico::{Client, Writer};
 use indico_model::{Changes, Result};
 use serde::Serialize;
 use serde_json::Value;
@@ -62,22 +62,6 @@ impl Receipt {
 
     pub fn changed(result: impl Serialize, changed: Changes) -> Self {
         Self(Report { result: serde_json::to_value(result), changed: Some(changed) })
-    }
-}
-
-/// The change of a tool that saves one form.
-pub struct FormChange<R> {
-    pub result: R,
-    pub edit: Edit,
-}
-
-impl<R: Serialize + Send + Sync + 'static> Change for FormChange<R> {
-    async fn preview(&self, _: &Client) -> Result<Preview> {
-        Ok(Preview::new(&self.result, self.edit.changes()?))
-    }
-
-    async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        Ok(Receipt::changed(self.result, self.edit.save(writer).await?))
     }
 }
 

@@ -30,7 +30,7 @@ use serde_json::{Map, Value};
 
 pub use call::{Call, Caller, Image};
 pub use catalogue::{Catalogue, Toolset};
-pub use change::{Change, FormChange, Losses, Preview, Receipt};
+pub use change::{Change, Losses, Preview, Receipt};
 pub use effects::{Deletes, Effects, Mails, Undo};
 pub(crate) use lengths::brief;
 #[doc(hidden)]

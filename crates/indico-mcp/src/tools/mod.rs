@@ -52,7 +52,7 @@ mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use serde_json::json;
 
-    pub use crate::runtime::{Call, Change, Deletes, Effects, FormChange, Losses, Mails, Preview, Receipt, Tool, Undo};
+    pub use crate::runtime::{Call, Change, Deletes, Effects, Losses, Mails, Preview, Receipt, Tool, Undo};
 
     /// For `#[serde(default = "yes")]`.
     pub fn yes() -> bool {

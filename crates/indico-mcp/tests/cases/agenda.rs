@@ -16,6 +16,14 @@ cases! {
         create_session: Case::on("bare_scene", json!({"event_id": "$event", "title": "Algae", "room_name": "Shed"}))
             .stores("events.sessions where event_id = $event and title = 'Algae' and not is_deleted")
             .needs_field("title"),
+        create_session__for_posters: Case::on("bare_scene", json!({"event_id": "$event", "title": "Algae", "poster": true}))
+            .stores("events.session_types where event_id = $event and is_poster")
+            .stores("events.sessions where event_id = $event and type_id is not null and not is_deleted"),
+        update_session__for_posters: Case::on("programme_scene", json!({
+                "event_id": "$event", "session_id": "$session", "poster": true,
+            }))
+            .stores("events.session_types where event_id = $event and is_poster")
+            .stores("events.sessions where id = $session and type_id is not null"),
         update_session: Case::on("programme_scene", json!({
                 "event_id": "$event", "session_id": "$secret_session", "title": "Algae",
             }))

@@ -31,6 +31,7 @@ mod paging;
 mod papers;
 mod participants;
 mod people;
+mod poster_sessions;
 mod previews;
 mod programme;
 mod questions;

@@ -100,6 +100,13 @@ impl Fields {
         self.set(name, &self.choice(name, label)?)
     }
 
+    /// Indico leaves out some selects once they have nothing to offer, which is the same as the blank choice.
+    pub fn blank_if_absent(&mut self, name: &str) {
+        if !self.has(name) {
+            self.add(name, NO_CHOICE);
+        }
+    }
+
     pub fn keywords(&self) -> Result<Vec<String>> {
         match self.field("keywords") {
             Some(field) if field.is_tag_list => Ok(field.values.clone()),

@@ -27,6 +27,7 @@ pub struct Site {
     quotas: Keyed<Option<[u8; 32]>, Semaphore>,
     event_locks: Keyed<EventId, Mutex<()>>,
     category_locks: Keyed<CategoryId, Mutex<()>>,
+    session_type_locks: Keyed<EventId, Mutex<()>>,
 }
 
 impl Site {
@@ -45,7 +46,7 @@ impl Site {
                 )
             },
         )?;
-        let (clocks, plain, secure, quotas, event_locks, category_locks) = Default::default();
+        let (clocks, plain, secure, quotas, event_locks, category_locks, session_type_locks) = Default::default();
         Ok(Self {
             name: base.host_str().unwrap_or_default().to_owned(),
             base,
@@ -56,6 +57,7 @@ impl Site {
             quotas,
             event_locks,
             category_locks,
+            session_type_locks,
         })
     }
 
@@ -88,6 +90,11 @@ impl Site {
     /// The same for a category's own settings.
     pub async fn lock_category(&self, category: CategoryId) -> OwnedMutexGuard<()> {
         self.category_locks.get(category, Mutex::default).lock_owned().await
+    }
+
+    /// The same among the steps of one call, for an event's session types.
+    pub(crate) async fn lock_session_types(&self, event: EventId) -> OwnedMutexGuard<()> {
+        self.session_type_locks.get(event, Mutex::default).lock_owned().await
     }
 
     pub(super) fn quota(&self, token: Option<&Token>) -> Arc<Semaphore> {

@@ -17,6 +17,7 @@ struct Parameters {
     /// Conferences only.
     code: Option<String>,
     default_contribution_minutes: Option<Minutes>,
+    poster: Option<bool>,
     #[serde(flatten)]
     place: Place,
 }
@@ -26,21 +27,23 @@ struct Created {
     event_id: EventId,
     session_id: SessionId,
     title: Title,
+    poster: Option<bool>,
     url: String,
 }
 
 struct Creation {
     event_id: EventId,
     title: Title,
+    poster: Option<bool>,
     session: NewSession,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
-    let Parameters { event_id, title, description, code, default_contribution_minutes: contribution_length, place } =
-        given;
+    let Parameters { event_id, title, description, code, place, poster, .. } = given;
+    let contribution_length = given.default_contribution_minutes;
     let description = description.map(|text| TextChange::whole(text, false));
-    let new = SessionEdit { title: Some(title.clone()), description, code, contribution_length, place };
-    Ok(Creation { event_id, title, session: new.prepare_new(call.client(), event_id).await? })
+    let new = SessionEdit { title: Some(title.clone()), description, code, contribution_length, place, poster };
+    Ok(Creation { event_id, title, poster, session: new.prepare_new(call.client(), event_id).await? })
 }
 
 impl Change for Creation {
@@ -49,8 +52,9 @@ impl Change for Creation {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let Self { event_id, title, session } = self;
+        let Self { event_id, title, poster, session } = self;
         let session_id = session.create(writer).await?;
-        Ok(Receipt::new(Created { event_id, session_id, title, url: sessions::url(writer, event_id, session_id) }))
+        let url = sessions::url(writer, event_id, session_id);
+        Ok(Receipt::new(Created { event_id, session_id, title, poster, url }))
     }
 }

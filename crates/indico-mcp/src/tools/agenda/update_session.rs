@@ -1,4 +1,4 @@
-use indico::sessions::{self, SessionEdit};
+use indico::sessions::{self, SessionEdit, SessionUpdate};
 use indico_model::text::TextEdit;
 use indico_model::{Minutes, Place, Title};
 
@@ -21,6 +21,7 @@ struct Parameters {
     drop_formatting: bool,
     code: Option<String>,
     default_contribution_minutes: Option<Minutes>,
+    poster: Option<bool>,
     #[serde(flatten)]
     place: Place,
 }
@@ -33,14 +34,36 @@ struct Updated {
     url: String,
 }
 
-async fn prepare(call: Call, given: Parameters) -> Result<impl Change> {
-    let Parameters {
-        event_id, session_id, title, code, default_contribution_minutes: contribution_length, place, ..
-    } = given;
+struct Update {
+    result: Updated,
+    update: SessionUpdate,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Update> {
+    let Parameters { event_id, session_id, title, code, place, poster, .. } = given;
     let description = description_change(given.description, given.description_edit, given.drop_formatting)?;
-    let edit = SessionEdit { title, description, code, contribution_length, place }
-        .prepare(call.client(), event_id, session_id)
-        .await?;
+    let contribution_length = given.default_contribution_minutes;
+    let edit = SessionEdit { title, description, code, contribution_length, place, poster };
+    let update = edit.prepare(call.client(), event_id, session_id).await?;
+    match update.poster() {
+        Some(true) => {
+            call.warn("Indico shows any talks in its blocks at their block's time. Their own slots are kept.")
+        }
+        Some(false) => call.warn(
+            "Indico shows any talks in its blocks at their own times again. check_timetable finds those that overlap.",
+        ),
+        None => {}
+    }
     let url = sessions::url(call.client(), event_id, session_id);
-    Ok(FormChange { result: Updated { event_id, session_id, title: edit.title(), url }, edit })
+    Ok(Update { result: Updated { event_id, session_id, title: update.title(), url }, update })
+}
+
+impl Change for Update {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::new(&self.result, self.update.changes()?))
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        Ok(Receipt::changed(self.result, self.update.save(writer).await?))
+    }
 }

@@ -9,13 +9,15 @@ use indico_model::text::Format;
 use indico_model::time::{LocalTime, Zone};
 
 use crate::tools::prelude::*;
-use crate::workflows::sessions::with_timetable;
+use crate::workflows::sessions::{for_posters, with_timetable};
 
 #[derive(Debug, Serialize)]
 pub struct SessionRow {
     session_id: SessionId,
     title: String,
     code: String,
+    /// Only when true.
+    poster: Option<bool>,
     description: String,
     blocks: Vec<BlockRow>,
     url: String,
@@ -36,12 +38,14 @@ struct BlockRow {
 /// In the order of their first blocks. Those without a block come last, and only managers see them.
 pub async fn session_rows(client: &Client, event: EventId) -> Result<(Zone, Vec<SessionRow>)> {
     let (timetable, managed) = with_timetable(client, event).await?;
+    let posters = for_posters(client, event, &timetable, &managed).await?;
     let row = |session_id, title: &str, code: &str| {
         let (description, blocks) = Default::default();
         SessionRow {
             session_id,
             title: title.to_owned(),
             code: code.to_owned(),
+            poster: posters.contains(&session_id).then_some(true),
             description,
             blocks,
             url: sessions::url(client, event, session_id),

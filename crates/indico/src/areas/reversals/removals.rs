@@ -13,18 +13,19 @@ use crate::Owner;
 use crate::contributions::{self, ContributionCreated, StoredContribution, SubcontributionCreated};
 use crate::http::{Client, Route, Writer};
 use crate::people::{self, Listed};
-use crate::sessions::{self, SessionCreated};
+use crate::sessions::{self, SessionCreated, TypeRemoval};
 use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict};
 
 pub const REMOVE: Route = Route::group(&[
     Route::group(&[ATTACHED, contributions::LIST, contributions::DELETE_ALL, people::FORGET]),
-    Route::group(&[sessions::LIST, sessions::READ_STORED, sessions::DELETE_ALL]),
+    Route::group(&[sessions::LIST, sessions::READ_STORED, sessions::DELETE_ALL, sessions::REMOVE_TYPE]),
 ]);
 
 /// What a change made and Indico still has, as we left it.
 #[derive(Default)]
 pub struct Removals {
     things: Vec<Thing>,
+    session_types: Vec<TypeRemoval>,
 }
 
 struct Thing {
@@ -75,8 +76,12 @@ impl Removals {
             things.extend(parts);
             let going: Vec<_> = Self::ids(&things).chain(leaving.into_iter().flatten().copied()).collect();
             things.extend(new_sessions(client, &sessions, &going, leaving.is_none()).await?);
-            let removals = Self { things };
+            let mut removals = Self { things, session_types: Vec::new() };
             removals.require_untouched(client).await?;
+            for (event, made) in sessions.iter().filter_map(|it| Some((it.event, it.new_type.as_ref()?))) {
+                let removal = made.removal(client, event, &removals.sessions()).await?;
+                removals.session_types.extend(removal);
+            }
             Ok(removals)
         });
         checked.await.map_err(|error| as_conflict("what this change made", error))
@@ -129,11 +134,12 @@ impl Removals {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.things.is_empty()
+        self.things.is_empty() && self.session_types.is_empty()
     }
 
     pub fn changes(&self) -> Vec<(String, Changes)> {
-        self.things.iter().map(|thing| (thing.name(), Changes::removing(json!({"title": thing.title})))).collect()
+        let things = self.things.iter().map(|thing| (thing.name(), Changes::removing(json!({"title": thing.title}))));
+        things.chain(self.session_types.iter().map(TypeRemoval::changes)).collect()
     }
 
     /// Deletes the contributions with their slots, the subcontributions, and the event persons that only they had.
@@ -155,6 +161,14 @@ impl Removals {
     pub async fn delete_sessions(&self, writer: &Writer) -> Result<()> {
         let Some(event) = self.event() else { return Ok(()) };
         sessions::delete_all(writer, event, &self.sessions()).await
+    }
+
+    /// Comes after the sessions are gone.
+    pub async fn delete_session_types(&self, writer: &Writer) -> Result<()> {
+        for removal in &self.session_types {
+            removal.apply(writer).await?;
+        }
+        Ok(())
     }
 }
 
@@ -242,7 +256,8 @@ async fn removing(undoing: &Undoing) -> Result<Reversal> {
     }
     Ok(Reversal::new(removals.changes(), async move |writer| {
         removals.delete_contributions(&writer).await?;
-        removals.delete_sessions(&writer).await
+        removals.delete_sessions(&writer).await?;
+        removals.delete_session_types(&writer).await
     }))
 }
 

@@ -7,8 +7,8 @@ use scraper::Html;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::EDIT;
 use super::edit::load_form;
+use super::{EDIT, PosterType};
 use crate::form::{Fields, Form};
 use crate::html::{select, text_of};
 use crate::http::{Client, Route};
@@ -28,6 +28,9 @@ pub struct SessionCreated {
     /// Those that had its title already.
     pub(crate) namesakes: Vec<SessionId>,
     pub(super) values: Map<String, Value>,
+    /// The type that was made for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) new_type: Option<PosterType>,
 }
 
 impl SessionCreated {

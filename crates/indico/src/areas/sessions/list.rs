@@ -26,5 +26,7 @@ fn in_row(row: ElementRef) -> Option<Session> {
     };
     let id = select(row, "input[name=session_id]").first()?.attr("value")?.parse().ok()?;
     let mut cells = select(row, "td[data-searchable]").into_iter().map(text_of);
-    Some(Session { id, title: cells.next()?, code: cells.next().unwrap_or_default(), protection })
+    let type_id = select(row, "[data-selected-item-id]").first().and_then(|it| it.attr("data-selected-item-id"));
+    let type_id = type_id.and_then(|id| id.parse().ok());
+    Some(Session { id, type_id, title: cells.next()?, code: cells.next().unwrap_or_default(), protection })
 }

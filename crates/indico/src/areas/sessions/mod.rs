@@ -4,7 +4,9 @@ mod create;
 mod created;
 mod delete;
 mod edit;
+mod edited;
 mod list;
+mod poster_type;
 mod timetable_page;
 
 use indico_model::ids::{EventId, SessionId};
@@ -15,8 +17,11 @@ pub use created::SessionCreated;
 pub(crate) use created::{READ_STORED, count_blocks, defaults_of_tracks};
 pub use delete::{DELETE, delete};
 pub(crate) use delete::{DELETE_ALL, delete_all};
-pub use edit::{EDIT, SessionEdit, SessionEdited, contribution_length};
+pub use edit::{EDIT, SessionEdit, SessionUpdate, contribution_length};
+pub use edited::SessionEdited;
 pub use list::{LIST, list};
+pub(crate) use poster_type::{PosterType, REMOVE_TYPE, TypeRemoval};
+pub use poster_type::{READ_TYPE, is_poster_type};
 pub use timetable_page::{SessionTraits, UNSCHEDULED, unscheduled};
 
 use crate::http::Client;
@@ -26,6 +31,7 @@ pub struct Session {
     pub id: SessionId,
     pub title: String,
     pub code: String,
+    pub type_id: Option<u64>,
     pub protection: ProtectionMode,
 }
 

@@ -84,6 +84,7 @@ impl Record for TimetableChanged {
             undoing.note(&Progress::Undoing(plan.trail()));
             removals.delete_contributions(writer).await?;
             classic::carry_out(&live, &plan, writer).await?;
+            removals.delete_session_types(writer).await?;
             conveners.forget(writer, live.event.id).await;
             Ok(())
         };
