@@ -143,6 +143,13 @@ impl Call {
         !self.extras().is_incomplete
     }
 
+    /// The page has room for them all, and no use for the advice to agents.
+    pub(super) fn add_to_drawing(&self, warnings: &[Warning]) {
+        if let Some(Value::Object(drawing)) = &mut self.extras().drawing {
+            drawing.insert("warnings".to_owned(), warnings.iter().map(|warning| warning.message.as_str()).collect());
+        }
+    }
+
     pub(super) fn take_attachments(&self) -> (Vec<Image>, Option<Value>) {
         let mut extras = self.extras();
         (std::mem::take(&mut extras.images), extras.drawing.take())

@@ -16,7 +16,7 @@ function request(method, params) {
 function follow({ theme, toolInfo, containerDimensions: room }) {
   const { style } = document.documentElement;
   if (theme) style.colorScheme = theme;
-  if (room) style.setProperty("--tallest", `${room.height ?? Math.min(room.maxHeight ?? 720, 720)}px`);
+  if (room) fit(room.height ?? Math.min(room.maxHeight ?? 720, 720));
   tool ??= toolInfo?.tool;
 }
 

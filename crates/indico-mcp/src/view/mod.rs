@@ -5,6 +5,25 @@ use serde_json::Value;
 /// How every page begins, which tells it from a file that must not be replaced.
 pub const OPENING: &str = "<!doctype html>\n<!-- indico-mcp timetable -->\n";
 
+const FRAME: &str = include_str!("frame.html");
+const STYLE: &str = concat!(include_str!("page.css"), include_str!("grid.css"), include_str!("print.css"));
+/// One module, so the files share their names.
+const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("time.js"),
+    include_str!("model.js"),
+    include_str!("search.js"),
+    include_str!("changes.js"),
+    include_str!("problems.js"),
+    include_str!("card.js"),
+    include_str!("layout.js"),
+    include_str!("grid.js"),
+    include_str!("list.js"),
+    include_str!("heading.js"),
+    include_str!("print.js"),
+    include_str!("page.js"),
+);
+
 /// With a drawing, the page stands alone. Without one, it waits for an MCP host to send it.
 pub fn page(drawing: Option<&Value>) -> String {
     let start = match drawing {
@@ -12,6 +31,5 @@ pub fn page(drawing: Option<&Value>) -> String {
         Some(drawing) => format!("draw({});", drawing.to_string().replace('<', "\\u003c")),
         None => include_str!("host.js").to_owned(),
     };
-    let (frame, style, script) = (include_str!("frame.html"), include_str!("page.css"), include_str!("page.js"));
-    format!("{OPENING}{frame}<style>\n{style}</style>\n<script type=\"module\">\n{script}\n{start}\n</script>\n")
+    format!("{OPENING}{FRAME}<style>\n{STYLE}</style>\n<script type=\"module\">\n{SCRIPT}\n{start}\n</script>\n")
 }

@@ -1,210 +1,168 @@
-// Draws one day as rooms by time. Text from Indico only ever becomes a text node.
+// Puts the page together, and moves about in it.
 
-const DAY = 24 * 60;
-/** In order of gravity: a card is outlined in the colour of its first mark. */
-const MARKS = {
-  room_overlap: "room overlap",
-  speaker_overlap: "speaker overlap",
-  new: "new",
-  moved: "moved",
-  changed: "changed",
-  gap: "gap",
-  unscheduled: "unscheduled",
-  no_speaker: "no speaker",
-  no_material: "no material",
-};
-const CHANGES = ["new", "moved", "changed"];
-/** A block with more things at once, such as posters, lists them instead. */
-const MOST_LANES = 3;
-/** Red is kept for overlaps. */
-const SESSION_HUES = [210, 45, 165, 265, 90, 190, 300];
+/** Below these, in pixels, the grid needs all the room. */
+const LEAST_HEIGHT = 500;
+const LEAST_WIDTH_WITH_LIST = 860;
 
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children.flat().filter(Boolean));
-  return made;
+/** A host states the height; a file has its window's. */
+function fit(height) {
+  const { style, classList } = document.documentElement;
+  style.setProperty("--tallest", `${height}px`);
+  classList.toggle("short", height < LEAST_HEIGHT);
 }
 
-function styled(made, style) {
-  Object.assign(made.style, style);
-  return made;
-}
+class Page {
+  /** The element of each card on the day that is shown. */
+  drawn = new Map();
+  /** The place in the list's steps, or -1. */
+  step = -1;
 
-function marked(made, kind) {
-  if (kind) made.dataset.mark = kind;
-  return made;
-}
-
-// Times are the event's wall clock. Reading them as UTC keeps the viewer's timezone out of it.
-const minutes = (time) => Date.parse(`${time}Z`) / 60_000;
-const clock = (minute) => new Date(minute * 60_000).toISOString().slice(11, 16);
-const dayName = (day) =>
-  new Date(day * 60_000).toLocaleDateString("en-GB", { weekday: "short", day: "numeric", month: "short", timeZone: "UTC" });
-const midnight = (minute) => Math.floor(minute / DAY) * DAY;
-const withContents = (cards) => cards.flatMap((card) => [card, ...(card.cards ?? [])]);
-
-/** The things that fall between two minutes, each with its part of that span. */
-function during(things, from, to) {
-  const parts = things.map((thing) => {
-    const [start, end] = thing.times.map(minutes);
-    return { ...thing, from: Math.max(start, from), to: Math.min(Math.max(end, start + 1), to) };
-  });
-  return parts.filter((part) => part.from < part.to).sort((a, b) => a.from - b.from || b.to - a.to);
-}
-
-/** Puts things that overlap side by side, and gives the number of lanes. */
-function assignLanes(cards) {
-  const ends = [];
-  for (const card of cards) {
-    const free = ends.findIndex((end) => end <= card.from);
-    card.lane = free < 0 ? ends.length : free;
-    ends[card.lane] = card.to;
+  constructor(model) {
+    this.model = model;
+    this.tabs = new Map(model.days.map((day) => [day, button("day", () => this.openDay(day))]));
+    this.dayBar = element("div", "days", [...this.tabs.values()]);
+    this.search = Object.assign(element("input", ""), { type: "search", placeholder: "Search", ariaLabel: "Search all days" });
+    this.search.oninput = () => this.showList();
+    this.search.addEventListener("keydown", (event) => event.key === "Enter" && this.stepBy(event.shiftKey ? -1 : 1));
+    this.position = element("output", "");
+    const arrow = (by, ariaLabel, sign) => Object.assign(button("", () => this.stepBy(by), sign), { ariaLabel, title: ariaLabel });
+    this.arrows = [arrow(-1, "Previous", "‹"), arrow(1, "Next", "›")];
+    this.toggle = button("toggle", () => this.toggleList(), "List");
+    this.stepper = element("div", "stepper", this.position, this.arrows, this.toggle);
+    this.main = Object.assign(element("main", ""), { tabIndex: 0 });
+    this.aside = element("aside", "");
   }
-  for (const card of cards) {
-    const rivals = cards.filter((other) => other.lane > card.lane && other.from < card.to && card.from < other.to);
-    card.lanes = Math.min(ends.length, ...rivals.map((other) => other.lane)) - card.lane;
+
+  open() {
+    const isShort = document.documentElement.classList.contains("short");
+    this.wantsList = !isShort && innerWidth >= LEAST_WIDTH_WITH_LIST;
+    fill(
+      document.body,
+      drawHeading(this.model),
+      drawWarnings(this.model, !isShort),
+      element("nav", "", this.dayBar, element("div", "tools", this.search, this.stepper)),
+      element("div", "desk", this.main, this.aside),
+    );
+    this.showList();
   }
-  return Math.max(ends.length, 1);
-}
 
-function cardsOn(drawing, day) {
-  const scheduled = drawing.cards.filter((card) => card.times);
-  return during(scheduled, day, day + DAY).map((card) => {
-    const gaps = card.marks.filter((mark) => mark.kind === "gap");
-    const [cards, holes] = [card.cards, gaps].map((things) => during(things, card.from, card.to));
-    const inner = assignLanes(cards);
-    return { ...card, cards, holes, isPile: inner > MOST_LANES, inner: inner > MOST_LANES ? 1 : inner };
-  });
-}
-
-function badge(mark) {
-  const detail = CHANGES.includes(mark.kind) ? mark.text : "";
-  const made = marked(element("span", "mark", `${MARKS[mark.kind]} ${detail}`.trim()), mark.kind);
-  return Object.assign(made, { title: mark.text });
-}
-
-function drawCard(card, block) {
-  const marks = Object.keys(MARKS).flatMap((kind) => card.marks.find((mark) => mark.kind === kind) ?? []);
-  const when = card.times.map((time) => time.slice(11)).join("–");
-  const session = !block && card.session !== card.title && card.session;
-  const where = block && card.room !== block.room && card.room;
-  const label = element(
-    "div",
-    "label",
-    element("small", "", [when, session, where].filter(Boolean).join(" · ")),
-    element("div", "title", card.title),
-    card.people && element("small", "", card.people),
-    marks.map(badge),
-  );
-  return marked(element("div", `card ${card.kind}`, label), marks[0]?.kind);
-}
-
-/**
- * Each moment at which something starts or ends has two rows: one for the headings of blocks, and one for the time
- * until the next moment. Rows grow with their text, so even the shortest talk can be read.
- */
-function timeAxis(cards) {
-  const things = cards.flatMap((card) => [card, ...(card.isPile ? [] : [...card.cards, ...card.holes])]);
-  const edges = things.flatMap((thing) => [thing.from, thing.to]);
-  const hours = [];
-  for (let hour = Math.floor(Math.min(...edges) / 60) * 60; hour < Math.max(...edges); hour += 60) hours.push(hour);
-  const moments = [...new Set([...edges, ...hours])].sort((a, b) => a - b);
-  const rows = moments.slice(1).map((to, index) => {
-    const from = moments[index];
-    const isBusy = cards.some((card) => card.from < to && from < card.to);
-    const hasHeading = cards.some((card) => card.kind === "session_block" && card.from === from);
-    return `${hasHeading ? "auto" : "0px"} minmax(${(to - from) * (isBusy ? 1.5 : 0.3)}px, auto)`;
-  });
-  const headingRow = (moment) => 2 * moments.indexOf(moment) + 2;
-  /** `first` is the row at which the enclosing grid begins. */
-  const rowsOf = (thing, first = 1) => {
-    const top = headingRow(thing.from) + (thing.kind === "session_block" ? 0 : 1);
-    return `${top - first + 1} / ${headingRow(thing.to) - first + 1}`;
-  };
-  return { hours, template: `auto ${rows.join(" ")}`, headingRow, rowsOf };
-}
-
-function fillBlock(made, block, axis, hue) {
-  made.style.setProperty("--hue", hue);
-  made.style.gridTemplateColumns = `repeat(${block.inner}, minmax(0, 1fr))`;
-  if (block.isPile) return made.append(element("div", "pile", block.cards.map((card) => drawCard(card, block))));
-  const gridRow = (thing) => axis.rowsOf(thing, axis.headingRow(block.from));
-  for (const card of block.cards) {
-    made.append(styled(drawCard(card, block), { gridRow: gridRow(card), gridColumn: `${card.lane + 1} / span ${card.lanes}` }));
-  }
-  for (const hole of block.holes) {
-    const text = element("small", "hole", `nothing on ${clock(hole.from)}–${clock(hole.to)}`);
-    made.append(styled(marked(text, "gap"), { gridRow: gridRow(hole), gridColumn: "1 / -1" }));
-  }
-}
-
-function drawGrid(cards, sessions) {
-  const axis = timeAxis(cards);
-  const atHour = (hour, made) => styled(made, { gridRow: `${axis.headingRow(hour)} / span 2` });
-  const grid = element(
-    "div",
-    "grid",
-    element("div", "axis", axis.hours.map((hour) => atHour(hour, element("small", "", clock(hour))))),
-    axis.hours.map((hour) => atHour(hour, element("div", "rule"))),
-  );
-  const rooms = [...Map.groupBy(cards, (card) => card.room.trim().toLowerCase()).values()];
-  rooms.sort(([a], [b]) => a.from - b.from || a.room.localeCompare(b.room, "en", { numeric: true }));
-  const columns = ["min-content"];
-  for (const inRoom of rooms) {
-    const [first, lanes] = [columns.length + 1, assignLanes(inRoom)];
-    const widest = Math.max(...inRoom.map((card) => card.inner));
-    columns.push(...Array(lanes).fill(`minmax(calc(${widest} * var(--lane)), ${widest}fr)`));
-    const heading = element("div", "room", element("span", "", inRoom[0].room || "No room"));
-    grid.append(styled(heading, { gridColumn: `${first} / span ${lanes}` }));
-    for (const card of inRoom) {
-      const made = drawCard(card);
-      const hue = SESSION_HUES[sessions.indexOf(card.session) % SESSION_HUES.length];
-      if (card.kind === "session_block") fillBlock(made, card, axis, hue);
-      grid.append(styled(made, { gridRow: axis.rowsOf(card), gridColumn: `${first + card.lane} / span ${card.lanes}` }));
+  showList() {
+    this.list = listFor(this.model, this.search.value);
+    const { steps, sections, names } = this.list;
+    this.sections = sections.map((section, index) => drawSection(section, index === 0, (row, card) => this.follow(row, card)));
+    fill(this.aside, this.sections.map((section) => section.made));
+    this.stepper.hidden = !names;
+    this.toggle.hidden = !sections.length;
+    this.arrows.forEach((arrow) => (arrow.hidden = !steps.length));
+    this.openList(this.wantsList);
+    this.matches = this.search.value.trim() && new Set(steps.flatMap((row) => row.cards));
+    for (const [day, tab] of this.tabs) {
+      const count = steps.filter(({ cards: [card] }) => card.days.includes(day) || card.left?.days.includes(day)).length;
+      fill(tab, dayName(day), count && [" ", element("span", "count", String(count))]);
     }
+    this.go(steps.find(isUrgent));
+    this.dim();
   }
-  return styled(grid, { gridTemplateRows: axis.template, gridTemplateColumns: columns.join(" ") });
+
+  openList(isWanted) {
+    this.wantsList = isWanted;
+    this.aside.hidden = !isWanted || !this.sections.length;
+    this.toggle.ariaPressed = !this.aside.hidden;
+  }
+
+  /** What was hidden could not be scrolled. */
+  toggleList() {
+    this.openList(this.aside.hidden);
+    const row = this.list.steps[this.step];
+    if (row?.cards[0].days.includes(this.day)) this.go(row);
+  }
+
+  /** On a narrow screen the list covers the grid. Says whether it did. */
+  uncoverGrid() {
+    const isCovered = !this.main.offsetWidth;
+    if (isCovered) this.openList(false);
+    return isCovered;
+  }
+
+  openDay(day) {
+    this.uncoverGrid();
+    this.showDay(day);
+    this.go(this.list.steps.find((row) => isUrgent(row) && (row.problem ?? row.cards[0]).days[0] === day));
+  }
+
+  showDay(day) {
+    if (this.main.firstChild && day === this.day) return;
+    this.day = day;
+    this.drawn.clear();
+    const drawThing = (thing) => {
+      const { card } = thing;
+      const made = card ? drawTrace(thing, () => this.follow(this.rowOf(card), card)) : drawCard(thing, day);
+      if (!card) made.tabIndex = -1;
+      this.drawn.set(thing, made);
+      return made;
+    };
+    const rooms = roomsOn(this.model, day);
+    const content = day === NO_SLOT ? drawShelf(this.model, drawThing) : rooms.length && drawGrid(rooms, drawThing);
+    fill(this.main, content || drawEmptiness(this.model));
+    this.main.scrollTo(0, 0);
+    for (const [other, tab] of this.tabs) tab.ariaPressed = other === day;
+    if (this.tabs.has(day)) scrollWithin(this.dayBar, this.tabs.get(day));
+    this.dim();
+  }
+
+  dim() {
+    for (const [thing, made] of this.drawn) made.classList.toggle("dim", !!this.matches && !this.matches.has(thing.card ?? thing));
+  }
+
+  rowOf(card) {
+    return this.list.steps.find((row) => row.cards[0] === card) ?? cardRow(card);
+  }
+
+  stepBy(by) {
+    const { steps } = this.list;
+    if (steps.length) this.go(steps.at(this.step < 0 && by < 0 ? -1 : (this.step + by) % steps.length));
+  }
+
+  /** If what was clicked goes away, the keyboard goes along to the card. */
+  follow(row, card) {
+    const wasCovered = this.uncoverGrid();
+    this.go(row, card);
+    if (wasCovered || document.activeElement === document.body) this.drawn.get(card)?.focus({ preventScroll: true });
+  }
+
+  /** Points at a row and its cards, or at nothing. */
+  go(row, card = row?.cards[0]) {
+    const { steps, names } = this.list;
+    this.step = steps.indexOf(row);
+    const total = names && (steps.length ? counted(steps.length, ...names) : `No ${names[1]}`);
+    fill(this.position, this.step >= 0 && `${this.step + 1} of `, total);
+    const days = card ? [...(row.problem?.days ?? []), ...card.days].filter((day) => card.days.includes(day)) : [];
+    this.showDay([...days, this.day].find((day) => this.tabs.has(day)) ?? this.model.days[0]);
+    for (const old of document.querySelectorAll("[aria-current]")) old.removeAttribute("aria-current");
+    if (!row) return;
+    const item = this.sections.map((section) => section.find(row)).find(Boolean);
+    for (const made of [item, ...row.cards.map((it) => this.drawn.get(it))]) made?.setAttribute("aria-current", "true");
+    if (item) scrollWithin(this.aside, item, [item.closest("details").firstChild.offsetHeight, 0]);
+    if (this.drawn.has(card)) this.reveal(this.drawn.get(card));
+  }
+
+  reveal(made) {
+    const [pile, label] = [made.closest(".pile"), made.firstChild];
+    if (pile) scrollWithin(pile, made);
+    const [room, axis] = [".room", ".axis"].map((selector) => this.main.querySelector(selector));
+    scrollWithin(this.main, label, [room?.offsetHeight ?? 0, axis?.offsetWidth ?? 0]);
+  }
 }
 
-/** An overlap is marked on both of its sides, and counts once. */
-function distinctMarks(cards) {
-  const marks = withContents(cards).flatMap((card) => card.marks);
-  return [...new Map(marks.map((mark) => [mark.kind.endsWith("overlap") ? mark.text : mark, mark])).values()];
-}
-
-function drawDay(drawing, days, day) {
-  const cards = cardsOn(drawing, day);
-  const marks = distinctMarks([...cards, ...drawing.cards.filter((card) => !card.times)]);
-  const ofKind = (kind) => marks.filter((mark) => mark.kind === kind);
-  const counts = Object.entries(MARKS).map(
-    ([kind, name]) => ofKind(kind).length && marked(element("span", "mark", `${name}: ${ofKind(kind).length}`), kind),
-  );
-  const tabs = days.map((other) => {
-    const count = distinctMarks(cardsOn(drawing, other)).length;
-    const tab = element("button", "", dayName(other), count && ` (${count})`);
-    tab.ariaPressed = other === day;
-    tab.onclick = () => drawDay(drawing, days, other).focus();
-    return tab;
-  });
-  const sessions = [...new Set(drawing.cards.map((card) => card.session))];
-  const explained = ["room_overlap", "speaker_overlap", "unscheduled"].flatMap(ofKind);
-  const about = [drawing.note, `Times in ${drawing.timezone}`].map((text) => text && element("small", "", text));
-  document.body.replaceChildren(
-    element("header", "", element("h1", "", drawing.title), about),
-    element("nav", "", tabs, element("div", "legend", counts)),
-    cards.length ? Object.assign(element("main", "", drawGrid(cards, sessions)), { tabIndex: 0 }) : element("p", "", "Nothing is scheduled."),
-    element("footer", "", explained.map((mark) => element("p", "", badge(mark), mark.text))),
-  );
-  return tabs[days.indexOf(day)];
-}
-
-/** Opens on the first day that has something to point out. */
 function draw(drawing) {
-  const daysOf = ({ from, to }) =>
-    Array.from({ length: Math.ceil((to - midnight(from)) / DAY) }, (_, index) => midnight(from) + index * DAY);
-  const scheduled = during(drawing.cards.filter((card) => card.times), -Infinity, Infinity);
-  const days = drawing.day ? [minutes(`${drawing.day}T00:00`)] : [...new Set(scheduled.flatMap(daysOf))].sort((a, b) => a - b);
-  const isNotable = (day) => distinctMarks(cardsOn(drawing, day)).some((mark) => mark.kind !== "no_material");
+  if (!document.documentElement.style.getPropertyValue("--tallest")) (onresize = () => fit(innerHeight))();
+  const page = new Page(link(drawing));
   document.title = drawing.title;
-  drawDay(drawing, days, days.find(isNotable) ?? days[0]);
+  page.open();
+  onkeydown = (event) => {
+    if (event.key !== "/" || event.target === page.search) return;
+    event.preventDefault();
+    page.search.focus();
+  };
+  onbeforeprint = () => document.querySelector(".paper") ?? document.body.append(drawForPaper(page.model));
 }

@@ -1,5 +1,6 @@
 // Opens timetable pages in Firefox and prints what a viewer would see in each. The argument is a JSON list of views:
-// a `file`, or a tool `call` whose MCP App is shown through the official host bridge.
+// a `file`, or a tool `call` whose MCP App is shown through the official host bridge. A view may have a window
+// `size`, `actions` to take first (`click` a button by its text, `type`, `press` a key), and a `pdf` to print to.
 // FIREFOX names the conda prefix that holds the browser and its libraries.
 
 import { createRequire } from "node:module";
@@ -67,29 +68,54 @@ async function openApp(page, { command, env, call, mode, declaresApps, theme }) 
 /** Runs in the timetable page. */
 function describe() {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const text = (selector, root = document) => root.querySelector(selector)?.textContent;
   const texts = (selector, root) => all(selector, root).map((found) => found.textContent);
   const box = (found) => found.getBoundingClientRect();
+  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const [grid, list] = ["main", "aside"].map((selector) => box(document.querySelector(selector)));
   const title = (card) => card?.querySelector(".title").textContent;
-  const cards = all(".card").map((card) => {
-    const { left, right, top, bottom } = box(card);
+  const place = (found) => {
+    const { left, right } = box(found);
+    const room = all(".room").find((room) => box(room).left <= left && right <= box(room).right);
+    return { block: title(found.parentElement.closest(".card")), room: room?.textContent };
+  };
+  const cards = all("main .card").map((card) => {
+    const { top, bottom, width } = box(card);
     const label = card.querySelector(".label");
+    const start = box(label.querySelector(".title"));
     return {
       title: title(card),
-      time: label.querySelector("small").textContent,
-      block: title(card.parentElement.closest(".card")),
-      room: all(".room").find((room) => box(room).left <= left && right <= box(room).right)?.textContent,
-      marks: texts(".mark", label),
+      ...place(card),
+      time: text(".when", label),
+      people: text(".people", label),
+      labels: text(".labels", label),
+      marks: texts(".marks .mark", label),
+      fields: texts(":scope > .field", label),
+      parts: texts(".parts li", label),
+      tone: card.dataset.tone,
+      isCurrent: card.hasAttribute("aria-current"),
+      isDim: getComputedStyle(label).opacity < 1,
+      isInSight: label.contains(document.elementFromPoint(start.left + 2, start.top + 2)),
       top,
-      width: right - left,
+      width,
       isCut: label.scrollWidth > label.clientWidth || box(label).bottom > bottom,
     };
   });
-  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const labels = all(".label, .hole").map(box);
+  const labels = all("main :is(.label, .hole, .trace)").map(box);
+  const rows = (section) => all(".row", section).map((row) => texts("p, .link span, .field", row));
   return {
-    heading: document.querySelector("header").textContent,
-    days: texts("button"),
-    notes: texts("footer p, .hole"),
+    heading: text("header"),
+    warnings: texts("body > .warnings li"),
+    days: texts(".day"),
+    day: text(".day[aria-pressed=true]"),
+    position: text("output"),
+    rooms: texts(".room"),
+    notes: texts("main :is(.hole, .empty)"),
+    traces: all("main .trace").map((trace) => ({ ...place(trace), text: texts(":scope > *", trace).join(" ") })),
+    list: Object.fromEntries(all("aside details").map((section) => [text("summary", section), rows(section)])),
+    gridHeight: grid.height,
+    listHeight: list.height,
+    overflows: document.documentElement.scrollWidth > innerWidth || document.body.scrollHeight > innerHeight,
     background: getComputedStyle(document.body).backgroundColor,
     collisions: labels.filter((one, index) => labels.slice(0, index).some((other) => overlap(one, other))).length,
     cards,
@@ -108,12 +134,20 @@ async function look(browser, view) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || faults.push(`requested ${request.url()}`));
+  // Firefox draws the triangle of a <details> with a built-in font.
+  const isOwn = (request) => request.isNavigationRequest() || request.url().startsWith("data:font/");
+  page.on("request", (request) => isOwn(request) || faults.push(`requested ${request.url()}`));
   await page.evaluateOnNewDocument(watchLoads);
+  if (view.size) await page.setViewport({ width: view.size[0], height: view.size[1] });
   const app = view.file ? void (await page.goto(pathToFileURL(view.file).href)) : await openApp(page, view);
   const frame = page.frames().at(-1);
-  if (view.click) await frame.click(`button::-p-text(${view.click})`);
+  for (const { click, type, press } of view.actions ?? []) {
+    if (click) await frame.click(`button::-p-text(${click})`);
+    if (type) await page.keyboard.type(type);
+    if (press) await page.keyboard.press(press);
+  }
   const description = await frame.evaluate(describe);
+  if (view.pdf) await page.pdf({ path: view.pdf, format: "A4" });
   faults.push(...(await frame.evaluate(() => loads)));
   await page.close();
   return { ...description, ...app, faults };

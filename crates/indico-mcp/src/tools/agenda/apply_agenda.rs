@@ -151,7 +151,11 @@ impl AgendaChange {
     }
 
     async fn draw(&self, outcome: &Outcome, is_preview: bool) {
-        self.call.draw(async { Drawing::of_change(&self.change, outcome, is_preview) }).await;
+        let drawing = async {
+            let drawing = Drawing::of_change(&self.change, outcome, is_preview);
+            drawing.with_subcontributions(self.call.client(), &self.change.live.event).await
+        };
+        self.call.draw(drawing).await;
     }
 
     /// Lists the items that have one of the statuses `shown`.

@@ -41,7 +41,10 @@ async fn run(call: Call, Parameters { event_id, day }: Parameters) -> Result<Pro
         LiveProgramme::read_with_contributions(call.client(), event_id).await?;
     let day = day.map(|day| day.date_in(&programme.zone));
     let found = checks::problems(&programme, day);
-    call.draw(async { Drawing::of_problems(&event.title, &programme, day, &found) }).await;
+    call.draw(async {
+        Drawing::of_problems(&event.title, &programme, day, &found).with_subcontributions(call.client(), &event).await
+    })
+    .await;
     let (mut counts, mut problems) = (BTreeMap::new(), Vec::new());
     for problem in found {
         *counts.entry(problem.kind).or_default() += 1;

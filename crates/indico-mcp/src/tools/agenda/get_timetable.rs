@@ -1,8 +1,9 @@
+use indico::contributions;
 use indico::events::{self, Event};
 use indico::timetable::{self, Entry, Timetable};
-use indico_model::Code;
 use indico_model::text::Words;
 use indico_model::time::{Date, Day, SignedDuration, Zone};
+use indico_model::{Code, EntryKind};
 
 use crate::tools::common::drawing::Drawing;
 use crate::tools::common::rows::EntryRow;
@@ -16,6 +17,7 @@ pub fn tool() -> Tool {
         timetable::READ,
         events::READ,
         sessions::ROUTES,
+        contributions::LIST,
     ])
 }
 
@@ -40,7 +42,7 @@ struct Entries {
 
 async fn run(call: Call, given: Parameters) -> Result<Entries> {
     let timetable = read(&call, given.event_id, given.session_id).await?;
-    let zone = timetable.zone;
+    let zone = timetable.zone.clone();
     let (day, words) = (given.day.map(|day| day.date_in(&zone)), Words::new(given.query.as_deref()));
     let in_session = |entry: &&Entry| given.session_id.is_none() || entry.session_id() == given.session_id;
     if let Some(session) = given.session_id.filter(|_| !timetable.entries.iter().any(|entry| in_session(&entry))) {
@@ -57,14 +59,39 @@ async fn run(call: Call, given: Parameters) -> Result<Entries> {
             && words.all_in(texts)
     };
     let entries: Vec<_> = timetable.entries.iter().filter(in_session).filter(wanted).collect();
-    call.draw(async { Drawing::of_entries(title(&call, given.event_id).await, &zone, day, &entries) }).await;
+    call.draw(drawing(call.client(), &given, day, &timetable, &entries)).await;
     let entries = entries.into_iter().map(|entry| EntryRow::new(entry, &zone)).collect();
     Ok(Entries { event_id: given.event_id, timezone: zone, entries })
 }
 
-/// A heading is not worth failing for.
-async fn title(call: &Call, event: EventId) -> String {
-    Event::read(call.client(), event).await.map_or_else(|_| format!("Event {event}"), |event| event.title)
+async fn drawing(
+    client: &Client,
+    given: &Parameters,
+    day: Option<Date>,
+    timetable: &Timetable,
+    shown: &[&Entry],
+) -> Drawing {
+    // A heading is not worth failing for.
+    let event = Event::read(client, given.event_id).await.ok();
+    let title = event.as_ref().map_or_else(|| format!("Event {}", given.event_id), |event| event.title.clone());
+    let talks = timetable.entries.iter().filter(|entry| entry.kind == EntryKind::Contribution);
+    let talk_count = (!timetable.is_partial).then(|| talks.count());
+    let drawing = Drawing::of_entries(title, &timetable.zone, day, shown, talk_count);
+    let drawing = drawing.filtered(filters(given, timetable));
+    match event {
+        Some(event) => drawing.with_subcontributions(client, &event).await,
+        None => drawing,
+    }
+}
+
+fn filters(given: &Parameters, timetable: &Timetable) -> impl Iterator<Item = String> {
+    let session = given.session_id.map(|id| {
+        let found = timetable.entries.iter().filter_map(|entry| entry.session.as_ref()).find(|it| it.id == id);
+        found.map_or_else(|| "only one session".to_owned(), |it| format!("only the session “{}”", it.title))
+    });
+    let query = given.query.as_deref().map(str::trim).filter(|query| !query.is_empty());
+    let outline = given.outline.then(|| "without what is inside blocks".to_owned());
+    [session, query.map(|query| format!("only what matches “{query}”")), outline].into_iter().flatten()
 }
 
 /// One session costs Indico far less than the whole, but only those who run it may ask for that.

@@ -50,6 +50,8 @@ pub struct Entry {
     /// As stored: Markdown, or HTML in an old contribution. A block has its session's.
     pub description: String,
     pub has_material: bool,
+    /// Empty if it has none.
+    pub board_number: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

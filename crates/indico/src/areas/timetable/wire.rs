@@ -42,6 +42,8 @@ pub(crate) struct WireEntry {
     presenters: Vec<StoredPerson>,
     description: Option<String>,
     attachments: Option<Attachments>,
+    #[serde(rename = "board_number")]
+    board_number: Option<String>,
     #[serde(default)]
     entries: HashMap<String, WireEntry>,
 }
@@ -126,6 +128,7 @@ impl WireEntry {
             people: self.presenters,
             description: self.description.unwrap_or_default(),
             has_material: self.attachments.is_some_and(|attachments| attachments.files.is_some()),
+            board_number: self.board_number.unwrap_or_default(),
         };
         self.entries.into_values().try_for_each(|child| child.flatten_in(Some(&entry), zone, entries))?;
         entries.push(entry);

@@ -1,5 +1,9 @@
 //! The timetable page in Firefox: as a file, and as an MCP App.
 
+mod changes;
+mod reading;
+
+use std::path::Path;
 use std::process::Command;
 
 use crate::support::*;
@@ -8,7 +12,7 @@ const MARKUP: &str = r#"</script><img src="pixel.png" onerror="alert(1)"> & <!--
 const LIGHT: &str = "rgb(255, 255, 255)";
 const DARK: &str = "rgb(23, 25, 29)";
 
-/// No page may raise an error, load anything, cut a text or cover one.
+/// No page may raise an error, load anything, cut a text, cover one or outgrow its window.
 fn look<const N: usize>(views: [Value; N]) -> [Value; N] {
     let folder = lab::tool("app-host");
     let mut browser = Command::new(folder.join("node"));
@@ -18,9 +22,22 @@ fn look<const N: usize>(views: [Value; N]) -> [Value; N] {
     let seen: Vec<Value> = serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err));
     for page in &seen {
         assert_eq!((&page["faults"], &page["collisions"]), (&json!([]), &json!(0)));
+        assert_eq!(page["overflows"], false, "{page}");
         assert!(cards(page).all(|card| card["isCut"] == false && card["width"].as_f64() > Some(130.0)), "{page}");
     }
     seen.try_into().unwrap()
+}
+
+fn view(folder: &Path, name: &str, actions: Value) -> Value {
+    json!({"file": folder.join(name), "theme": "light", "actions": actions})
+}
+
+/// The titles of the cards that the page points at, if they can be seen without scrolling.
+fn pointed_at(page: &Value) -> Value {
+    cards(page)
+        .filter(|card| card["isCurrent"] == true && card["isInSight"] == true)
+        .map(|card| card["title"].clone())
+        .collect()
 }
 
 fn cards(page: &Value) -> impl Iterator<Item = &Value> {
@@ -49,55 +66,6 @@ fn workshop() -> Value {
         "unscheduled": [{"title": "Later", "speakers": ["Cy Cole"]}],
     });
     lab().fixture("event", event)
-}
-
-#[test]
-fn a_file_shows_the_rooms_the_problems_and_what_an_agenda_would_change() {
-    let (workshop, folder) = (workshop(), tempfile::tempdir().unwrap());
-    let (person, event) = (Person::manager().inside(folder.path()), &workshop["event_id"]);
-    let parallel = (1..=15).map(|n| {
-        let talk = json!({"title": format!("Electroencephalographically long lightning talk {n}"), "minutes": n});
-        json!({"title": format!("Track {n}"), "blocks": [{"start": "09:00", "room": format!("R{n}"), "entries": [talk]}]})
-    });
-    let congress = &lab().fixture("event", json!({"sessions": Value::from_iter(parallel)}))["event_id"];
-    let items = json!([
-        {"contribution_id": workshop["talks"]["Intruder"]["contribution_id"], "title": "Intruder", "start": "2027-05-03T11:00"},
-        {"title": "Closing", "room_name": "B1"},
-        {"contribution_id": workshop["talks"]["Twin"]["contribution_id"], "title": "Renamed"},
-    ]);
-    let checked = person.gets(&format!("check-timetable {event} --html problems.html"));
-    assert_eq!(checked, person.gets(&format!("check-timetable {event}")));
-    person.gets(&format!("apply-agenda {event} --items '{items}' --dry-run --html preview.html"));
-    person.gets(&format!("get-timetable {congress} --html wide.html"));
-
-    let view = |name: &str, theme: &str| json!({"file": folder.path().join(name), "theme": theme});
-    let [problems, preview, next_day, wide] = look([
-        view("problems.html", "light"),
-        view("preview.html", "dark"),
-        with(&view("preview.html", "dark"), json!({"click": "Tue 4 May"})),
-        view("wide.html", "light"),
-    ]);
-
-    assert_eq!(problems["heading"], "A <i>workshop</i>Times in America/Chicago");
-    assert_eq!((&problems["background"], &preview["background"]), (&json!(LIGHT), &json!(DARK)));
-    let place = |title| ["time", "room", "block"].map(|key| card(&problems, title)[key].clone());
-    assert_eq!(json!(place(MARKUP)), json!(["09:40–10:00", "B1", "Sensors"]));
-    assert_eq!(json!(place("Twin")), json!(["09:00–09:20", "B2", "Readout"]));
-    let [first, twin, later] = ["First", "Twin", MARKUP].map(|title| card(&problems, title)["top"].as_f64());
-    assert!(first == twin && first < later);
-    assert_eq!(card(&problems, "Twin")["marks"], json!(["speaker overlap", "no material"]));
-    assert_eq!(card(&problems, "Intruder")["marks"], json!(["room overlap", "no speaker", "no material"]));
-    for note in ["09:20–09:40", "Ann Ames", "Later"] {
-        assert_mentions(&problems["notes"], note);
-    }
-
-    assert_mentions(&preview["heading"], "Preview");
-    let marks = ["Intruder", "Closing", "Renamed", MARKUP].map(|title| card(&preview, title)["marks"].clone());
-    assert_eq!(json!(marks), json!([["moved from 09:50"], ["new"], ["speaker overlap", "changed title"], []]));
-    assert_eq!(each(&next_day["cards"], "title"), json!(["Dinner"]));
-
-    let rooms: Vec<_> = cards(&wide).filter(|card| card["block"].is_string()).map(|card| &card["room"]).collect();
-    assert_eq!(json!(rooms), Value::from_iter((1..=15).map(|n| format!("R{n}"))));
 }
 
 #[test]
@@ -140,5 +108,6 @@ fn the_app_draws_through_the_official_bridge_and_the_result_stays_the_same() {
         assert_eq!(page["callsByPage"], u8::from(!declares_apps));
     }
     assert_eq!(card(&pages[1], "Twin")["marks"][0], "speaker overlap");
-    assert_mentions(&card(&pages[2], "Later")["marks"], "new in the timetable");
+    assert_mentions(&card(&pages[2], "Later")["marks"], "newly scheduled");
+    assert_eq!(pointed_at(&pages[2]), json!(["Later"]));
 }
