@@ -25,7 +25,7 @@ pub use apply::{ItemOutcome, SameTitle, Status};
 pub use draft::{Details, Draft};
 pub use item::{FromSheet, Item, ItemKind};
 pub use length::Length;
-pub use moves::Destination;
+pub use moves::{Destination, Shift, ShiftRule};
 pub use period::Period;
 pub use plan::Plan;
 pub use programme::{Activity, Key, Labels, Programme, Session, SessionKey, Subcontribution};

@@ -33,6 +33,11 @@ impl Period {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
+    /// What two periods that overlap have in common.
+    pub(crate) fn shared_with(self, other: Self) -> Self {
+        Self { start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+
     /// The free time between the two, unless they overlap or adjoin.
     pub(crate) fn gap(self, other: Self) -> Option<Self> {
         let gap = Self { start: self.end.min(other.end), end: self.start.max(other.start) };

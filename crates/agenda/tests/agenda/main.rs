@@ -6,6 +6,7 @@ mod checks;
 mod moving;
 mod properties;
 mod removing;
+mod running_late;
 mod sheets;
 mod simulator;
 mod undoing;

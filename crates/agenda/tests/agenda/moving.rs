@@ -1,20 +1,21 @@
 //! Single changes, and what `shift_later` moves with them.
 
-use indico_agenda::{Activity, Destination, Draft, Programme};
+use indico_agenda::{Activity, Destination, Draft, Programme, Shift};
 use indico_model::time::SignedDuration;
 use indico_model::{Code, EntryKind, Result};
 
 use crate::applying::morning;
 use crate::{applied, carry_out, conference, instant, outline, titled};
 
-fn changed(programme: &Programme, change: impl FnOnce(&mut Draft) -> Result<()>) -> Result<Vec<String>> {
+fn changed<T>(programme: &Programme, change: impl FnOnce(&mut Draft) -> Result<T>) -> Result<Vec<String>> {
     let mut draft = Draft::new(programme.clone());
     change(&mut draft)?;
     Ok(outline(&carry_out(&draft.plan()?)))
 }
 
 fn moved(programme: &Programme, title: &str, start: &str, shift_later: bool) -> Result<Vec<String>> {
-    let to = Destination { start: instant(start), block: None, shift_later };
+    let shift = if shift_later { Shift::OneRoom } else { Shift::Nothing };
+    let to = Destination { start: instant(start), block: None, shift };
     changed(programme, |draft| draft.move_entry(titled(programme, title), to))
 }
 
@@ -26,7 +27,7 @@ fn meeting() -> Programme {
 fn a_break_inserted_at_the_first_contributions_time_stays_there_and_the_contributions_follow() {
     let result = changed(&meeting(), |draft| {
         let tea = draft.add(Activity::new(EntryKind::Break, "Tea", SignedDuration::from_mins(10)));
-        draft.place(tea, Destination { start: instant("27T09:00"), block: None, shift_later: true })
+        draft.place(tea, Destination { start: instant("27T09:00"), block: None, shift: Shift::AsNeeded })
     });
     assert_eq!(result.unwrap(), ["27T09:00-09:10 Tea", "27T09:10-09:30 A", "27T09:30-09:50 B", "27T09:50-10:10 C"]);
 }
@@ -43,7 +44,7 @@ fn a_longer_contribution_grows_its_block_and_a_shorter_one_closes_up() {
     let programme = morning();
     let resized = |minutes| {
         changed(&programme, |draft| {
-            draft.resize(titled(&programme, "Lenses"), SignedDuration::from_mins(minutes), true)
+            draft.resize(titled(&programme, "Lenses"), SignedDuration::from_mins(minutes), Shift::AsNeeded)
         })
     };
     let longer =

@@ -1,7 +1,7 @@
 //! What holds for any agenda and any move. The simulator checks Indico's rules after every step.
 
 use fastrand::Rng;
-use indico_agenda::{Activity, Agenda, Destination, Draft, Plan, Programme, Step, sheet};
+use indico_agenda::{Activity, Agenda, Destination, Draft, Plan, Programme, Shift, Step, sheet};
 use indico_model::EntryKind;
 use indico_model::ids::ContributionId;
 use indico_model::time::SignedDuration;
@@ -121,16 +121,16 @@ fn a_move_or_resize_arrives_and_touches_others_only_when_asked() {
         let Some((key, activity, old)) = rng.choice(before.scheduled().collect::<Vec<_>>()) else { continue };
         let blocks = before.activities().filter(|(_, other)| other.is_block()).map(|(key, _)| Some(key));
         let block = rng.choice(blocks.chain([None]).collect::<Vec<_>>()).unwrap().filter(|_| !activity.is_block());
-        let (mut draft, shift_later) = (Draft::new(before.clone()), rng.bool());
+        let (mut draft, shift) = (Draft::new(before.clone()), crate::running_late::any_shift(rng));
         let (mut start, mut length) = (old.start, activity.length);
         let edited = if rng.u8(..4) == 0 {
             length = cases::minutes(rng).duration();
-            draft.resize(key, length, shift_later)
+            draft.resize(key, length, shift)
         } else {
             start = before.zone.instant(cases::start(rng, &before)).unwrap();
-            draft.move_entry(key, Destination { start, block, shift_later })
+            draft.move_entry(key, Destination { start, block, shift })
         };
-        let Ok(plan) = edited.and_then(|()| draft.plan()) else { continue };
+        let Ok(plan) = edited.and_then(|_| draft.plan()) else { continue };
         planned += 1;
         let result = carry_out(&plan);
         assert_eq!(outline(&result), outline(&plan.after), "seed {seed}");
@@ -140,7 +140,7 @@ fn a_move_or_resize_arrives_and_touches_others_only_when_asked() {
             assert_eq!(result[other].entry_id, was.entry_id, "seed {seed}");
             if was.parent == Some(key) {
                 assert_eq!(now.start.duration_since(start), period.start.duration_since(old.start), "seed {seed}");
-            } else if !shift_later {
+            } else if shift == Shift::Nothing {
                 assert!(now == period || result[key].parent == Some(other) && now.contains(period), "seed {seed}");
             }
         }

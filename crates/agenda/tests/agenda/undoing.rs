@@ -24,23 +24,23 @@ fn slots(programme: &Programme) -> Vec<String> {
 
 /// An agenda, or what one of the tools for a single entry may ask.
 fn random_plan(rng: &mut Rng, before: &Programme, tag: &str) -> Option<Plan> {
-    let (mut draft, shift_later) = (Draft::new(before.clone()), rng.bool());
+    let (mut draft, shift) = (Draft::new(before.clone()), crate::running_late::any_shift(rng));
     let blocks: Vec<_> = before.activities().filter(|(_, it)| it.is_block()).map(|(key, _)| key).collect();
     let (start, length) = (before.zone.instant(cases::start(rng, before)).unwrap(), cases::minutes(rng).duration());
-    let to = Destination { start, block: rng.choice(blocks).filter(|_| rng.bool()), shift_later };
+    let to = Destination { start, block: rng.choice(blocks).filter(|_| rng.bool()), shift };
     let key = rng.choice(before.activities().map(|(key, _)| key).collect::<Vec<_>>())?;
     match rng.u8(..8) {
         0..3 => draft.apply(&cases::agenda(rng, before, tag), None).map(drop),
-        3 => draft.resize(key, length, shift_later),
+        3 => draft.resize(key, length, shift).map(drop),
         4 => {
             let new = draft.add(Activity::new(EntryKind::Break, tag, length));
-            draft.place(new, to)
+            draft.place(new, to).map(drop)
         }
         5 if before.is_conference && before[key].is_contribution() && before[key].start.is_some() => {
             draft.remove(key);
             Ok(())
         }
-        _ => draft.move_entry(key, to),
+        _ => draft.move_entry(key, to).map(drop),
     }
     .and_then(|()| draft.plan())
     .ok()

@@ -4,7 +4,7 @@ use indico::contributions::{self, Contribution, ContributionEdit};
 use indico::people::{self, Directory};
 use indico::tracks::{self, Track};
 use indico::{Client, Edit, Owner, Route, Writer};
-use indico_agenda::Key;
+use indico_agenda::{Key, Shift, ShiftRule};
 use indico_model::ids::{ContributionId, EventId};
 use indico_model::text::pick;
 use indico_model::{Cause, Changes, Error, Minutes, Result, if_allowed};
@@ -21,6 +21,7 @@ pub struct ContributionUpdate {
     form: Edit,
     /// A length that the form does not take.
     resize: Option<Resize>,
+    pub shift_rule: Option<ShiftRule>,
     /// The contribution with its present track, and the wanted one.
     track: Option<(Contribution, Option<Track>)>,
 }
@@ -41,10 +42,11 @@ impl ContributionUpdate {
         (event, contribution): (EventId, ContributionId),
         mut edit: ContributionEdit,
         track: Option<String>,
-        shift_later: bool,
+        shift: Shift,
     ) -> Result<Self> {
         let minutes = edit.duration;
-        let in_timetable = resize_in_timetable(client, event, contribution, minutes, shift_later).await?;
+        let (in_timetable, shift_rule) =
+            resize_in_timetable(client, event, contribution, minutes, shift).await?.unzip();
         // The form takes a length that fits, and is open to more people than the timetable is.
         let needs_timetable = in_timetable.as_ref().is_some_and(|(change, key)| !change.plan.moves_only(*key));
         edit.duration = minutes.filter(|_| !needs_timetable);
@@ -65,7 +67,7 @@ impl ContributionUpdate {
             (None, Some(to)) if spares_length => Some(resize_alone(client, event, contribution, to).await?),
             (None, _) => None,
         };
-        Ok(Self { event, contribution, form, resize, track })
+        Ok(Self { event, contribution, form, resize, shift_rule: shift_rule.flatten(), track })
     }
 
     pub fn title(&self) -> String {
@@ -102,7 +104,7 @@ impl ContributionUpdate {
     }
 
     pub async fn apply(self, writer: &Writer) -> Result<Changes> {
-        let Self { event, contribution, form, resize, track } = self;
+        let Self { event, contribution, form, resize, track, .. } = self;
         let keeping = people::keeping_submitters(writer, Owner::Contribution(event, contribution), &form).await?;
         let mut changed = form.save(&keeping).await?;
         match resize {
@@ -139,15 +141,15 @@ async fn resize_in_timetable(
     event: EventId,
     contribution: ContributionId,
     minutes: Option<Minutes>,
-    shift_later: bool,
-) -> Result<Option<(TimetableChange, Key)>> {
+    shift: Shift,
+) -> Result<Option<((TimetableChange, Key), Option<ShiftRule>)>> {
     let Some(minutes) = minutes else { return Ok(None) };
     let read = LiveProgramme::read(client, event).await;
-    let Some(live) = (if shift_later { Some(read?) } else { if_allowed(read)? }) else { return Ok(None) };
+    let Some(live) = (if shift != Shift::Nothing { Some(read?) } else { if_allowed(read)? }) else { return Ok(None) };
     let Ok(key) = live.programme.contribution(contribution) else { return Ok(None) };
     let mut draft = live.draft();
-    draft.resize(key, minutes.duration(), shift_later)?;
-    Ok(Some((live.prepare(draft).await?, key)))
+    let rule = draft.resize(key, minutes.duration(), shift)?;
+    Ok(Some(((live.prepare(draft).await?, key), rule)))
 }
 
 async fn resize_alone(client: &Client, event: EventId, contribution: ContributionId, to: Minutes) -> Result<Resize> {

@@ -4,7 +4,7 @@ use indico::contributions::{self, Contribution};
 use indico::events::{self, Event};
 use indico::undo::{Record, Reversal, Undoing, changed_since, must_restore};
 use indico::{Client, Route, Writer, sessions, tracks};
-use indico_agenda::{Destination, Period};
+use indico_agenda::{Destination, Period, Shift};
 use indico_model::ids::{ContributionId, EventId, SessionBlockId, SessionId, TrackId};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Changes, Error, Result};
@@ -186,7 +186,7 @@ impl Slot {
         let mut draft = live.draft();
         draft.place(
             live.programme.contribution(contribution)?,
-            Destination { start: self.start, block, shift_later: false },
+            Destination { start: self.start, block, shift: Shift::Nothing },
         )?;
         live.prepare(draft).await?.apply(writer).await.map(drop)
     }

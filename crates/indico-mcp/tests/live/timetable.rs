@@ -1,6 +1,8 @@
 //! The tools that change one entry of a timetable.
 
+mod checking;
 mod moving;
+mod running_late;
 mod scheduling;
 
 use crate::support::*;
@@ -135,23 +137,4 @@ fn a_coordinator_runs_their_session_in_an_unpublished_conference() {
         on(&event, json!({"entry_id": block["entry_id"], "start": "2027-05-03T10:00"})),
         "forbidden",
     );
-}
-
-#[test]
-fn check_timetable_finds_each_kind_of_problem() {
-    let talk = |title: &str, start: &str| json!({"title": title, "start": start, "speakers": ["Ann Ames"], "files": [{"title": "s.txt", "content": "x"}]});
-    let event = lab().fixture("event", json!({
-        "sessions": [{"title": "S", "blocks": [{"start": "09:00", "minutes": 60, "room": "Aula", "entries": [talk("A", "09:00"), {"title": "B", "start": "09:10"}]}]}],
-        "entries": [with(&talk("C", "09:00"), json!({"room": "Library"}))],
-        "unscheduled": [{"title": "Later", "speakers": ["Bo Best"]}],
-    }));
-    let result = Agent::manager().ok("check_timetable", on(&event, json!({})));
-    let kinds = json!(["room_overlap", "speaker_overlap", "gap", "unscheduled", "no_speaker", "no_material"]);
-    assert_eq!(each(&result["problems"], "kind"), kinds);
-    assert_eq!(
-        result["problems"][0]["entry_ids"],
-        json!([event["talks"]["A"]["entry_id"], event["talks"]["B"]["entry_id"]])
-    );
-    let reader = Agent::seeded("reader").ok("check_timetable", on(&event, json!({"day": "2027-05-03"})));
-    assert_eq!(reader["total"], 5);
 }

@@ -8,15 +8,16 @@ use crate::tools::prelude::*;
 use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
-    let description = "Find what needs fixing: room overlaps, a speaker in two places, gaps in blocks, and talks without \
-        a slot, speaker or material.";
-    Tool::read("check_timetable", description, run).lists(&["problems"]).draws().routes(&[timetable::READ])
+    let description = "Find what needs fixing: clashes of rooms, plenaries, breaks and people, gaps, overrunning \
+        subcontributions, and talks without a slot, speaker or material.";
+    Tool::read("check_timetable", description, run).lists(&["problems"]).draws().routes(&[timetable::READ_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Parameters {
     event_id: EventId,
     day: Option<Day>,
+    kinds: Option<Vec<ProblemKind>>,
 }
 
 #[derive(Serialize)]
@@ -36,11 +37,13 @@ struct Problem {
     contribution_ids: Vec<ContributionId>,
 }
 
-async fn run(call: Call, Parameters { event_id, day }: Parameters) -> Result<Problems> {
-    let (LiveProgramme { event, programme, .. }, _) =
-        LiveProgramme::read_with_contributions(call.client(), event_id).await?;
+async fn run(call: Call, Parameters { event_id, day, kinds }: Parameters) -> Result<Problems> {
+    let kinds = kinds.unwrap_or_default();
+    let LiveProgramme { event, programme, .. } =
+        LiveProgramme::read_for_checks(call.client(), event_id, &kinds).await?;
     let day = day.map(|day| day.date_in(&programme.zone));
-    let found = checks::problems(&programme, day);
+    let mut found = checks::problems(&programme, day);
+    found.retain(|problem| kinds.is_empty() || kinds.contains(&problem.kind));
     call.draw(async {
         Drawing::of_problems(&event.title, &programme, day, &found).with_subcontributions(call.client(), &event).await
     })

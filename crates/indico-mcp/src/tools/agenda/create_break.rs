@@ -1,8 +1,9 @@
-use indico_agenda::{Activity, Length};
+use indico_agenda::{Activity, Details, Length};
 use indico_model::time::LocalTime;
-use indico_model::{EntryKind, Title};
+use indico_model::{EntryKind, Place, Title};
 
 use super::entry_change::{EntryChange, destination};
+use super::shifting::Shifting;
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{self, LiveProgramme};
 
@@ -20,15 +21,18 @@ struct Parameters {
     start: LocalTime,
     duration_minutes: Length,
     session_block_id: Option<SessionBlockId>,
-    /// Push back what follows in the same block, or day and room.
-    #[serde(default)]
-    shift_later: bool,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(flatten)]
+    shifting: Shifting,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let shift = given.shifting.wish(call.client())?;
     let live = LiveProgramme::read(call.client(), given.event_id).await?;
     let mut draft = live.draft();
     let key = draft.add(Activity::new(EntryKind::Break, &given.title, given.duration_minutes.duration()));
-    draft.place(key, destination(&live, given.start, given.session_block_id, given.shift_later)?)?;
-    EntryChange::prepare(live, draft, key).await
+    draft.edit(key, Details { place: given.place, ..Details::default() })?;
+    let rule = draft.place(key, destination(&live, given.start, given.session_block_id, shift)?)?;
+    EntryChange::prepare(live, draft, key, rule).await
 }

@@ -1,11 +1,12 @@
 use indico::contributions::{self, ContributionEdit};
-use indico_agenda::{Activity, Details};
+use indico_agenda::{Activity, Details, Shift};
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::TextChange;
 use indico_model::time::LocalTime;
 use indico_model::{EntryKind, Minutes, Title};
 
 use super::entry_change::{EntryChange, destination};
+use super::shifting::Shifting;
 use crate::tools::prelude::*;
 use crate::workflows::session_members::{self, UnscheduledContribution};
 use crate::workflows::timetable::{self, LiveProgramme};
@@ -29,9 +30,8 @@ struct Parameters {
     session_id: Option<SessionId>,
     start: Option<LocalTime>,
     session_block_id: Option<SessionBlockId>,
-    /// Push back what follows in the same block, or day and room.
-    #[serde(default)]
-    shift_later: bool,
+    #[serde(flatten)]
+    shifting: Shifting,
 }
 
 enum Creation {
@@ -53,7 +53,7 @@ struct Created {
 async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     match given.start {
         Some(start) => Ok(Creation::Scheduled(scheduled(call, given, start).await?.into())),
-        None if given.shift_later || given.session_block_id.is_some() => {
+        None if given.shifting.wish(call.client())? != Shift::Nothing || given.session_block_id.is_some() => {
             Err(Error::invalid_input("shift_later and session_block_id need a start."))
         }
         None => Ok(Creation::Unscheduled(given.event_id, unscheduled(call, given).await?.into())),
@@ -61,8 +61,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
 }
 
 async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<EntryChange> {
+    let shift = given.shifting.wish(call.client())?;
     let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
-    let to = destination(&live, start, given.session_block_id, given.shift_later)?;
+    let to = destination(&live, start, given.session_block_id, shift)?;
     let of_block = to.block.and_then(|block| live.programme[block].session);
     let session = match given.session_id {
         Some(id) => Some(live.session(id).await?),
@@ -79,8 +80,8 @@ async fn scheduled(call: Call, given: Parameters, start: LocalTime) -> Result<En
     let contribution = draft.add(Activity { session, ..Activity::new(EntryKind::Contribution, &given.title, length) });
     draft
         .edit(contribution, Details { description: given.description, people: given.persons, ..Details::default() })?;
-    draft.place(contribution, to)?;
-    EntryChange::prepare(live, draft, contribution).await
+    let rule = draft.place(contribution, to)?;
+    EntryChange::prepare(live, draft, contribution, rule).await
 }
 
 async fn unscheduled(call: Call, given: Parameters) -> Result<UnscheduledContribution> {

@@ -1,4 +1,4 @@
-use indico_agenda::{Activity, Details};
+use indico_agenda::{Activity, Details, Shift};
 use indico_model::people::Person;
 use indico_model::time::LocalTime;
 use indico_model::{EntryKind, Minutes, Place};
@@ -34,6 +34,6 @@ async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
         .add(Activity { session, ..Activity::new(EntryKind::SessionBlock, "", given.duration_minutes.duration()) });
     draft
         .edit(block, Details { title: given.title, place: given.place, people: given.persons, ..Details::default() })?;
-    draft.place(block, destination(&live, given.start, None, false)?)?;
-    EntryChange::prepare(live, draft, block).await
+    draft.place(block, destination(&live, given.start, None, Shift::Nothing)?)?;
+    EntryChange::prepare(live, draft, block, None).await
 }

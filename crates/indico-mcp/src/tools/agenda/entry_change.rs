@@ -1,17 +1,18 @@
 //! The change, and the result, of a tool that is about one timetable entry.
 
 use indico::{contributions, timetable};
-use indico_agenda::{Destination, Draft, Key, Plan};
-use indico_model::text::comma_list;
+use indico_agenda::{Destination, Draft, Key, Shift, ShiftRule};
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Cause, EntryKind};
 
+use super::shifting::Shifts;
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{LiveProgramme, Outcome, TimetableChange};
 
 pub struct EntryChange {
     change: TimetableChange,
     key: Key,
+    rule: Option<ShiftRule>,
 }
 
 #[derive(Serialize)]
@@ -31,26 +32,19 @@ struct Slot {
     /// The block that it is, or is in.
     session_block_id: Option<SessionBlockId>,
     url: String,
-    shifted: Vec<Shifted>,
+    #[serde(flatten)]
+    shifts: Shifts,
     steps: Vec<String>,
-}
-
-/// An entry that `shift_later` moves.
-#[derive(Serialize)]
-pub struct Shifted {
-    entry_id: Option<EntryId>,
-    title: String,
-    start: LocalTime,
 }
 
 pub fn destination(
     live: &LiveProgramme,
     start: LocalTime,
     block: Option<SessionBlockId>,
-    shift_later: bool,
+    shift: Shift,
 ) -> Result<Destination> {
     let start = live.programme.zone.instant(start).map_err(|error| error.about("start"))?;
-    Ok(Destination { start, block: block.map(|id| live.programme.block(id)).transpose()?, shift_later })
+    Ok(Destination { start, block: block.map(|id| live.programme.block(id)).transpose()?, shift })
 }
 
 /// The entry with this id, which must be of this kind.
@@ -63,24 +57,9 @@ pub fn entry_of_kind(live: &LiveProgramme, id: EntryId, kind: EntryKind) -> Resu
     }
 }
 
-/// Gives the other entries that a change of `key` moves, and warns of the blocks that grow.
-pub fn shifted(client: &Client, plan: &Plan, key: Key) -> Vec<Shifted> {
-    let (after, (moved, grown)) = (&plan.after, plan.others_moved(key));
-    if !grown.is_empty() {
-        let grown = grown.into_iter().map(|block| after.describe(block));
-        client.warn(format!("Extended to make room: {}.", comma_list(grown, 5)));
-    }
-    let row = |(start, key): (_, Key)| Shifted {
-        entry_id: after[key].entry_id,
-        title: after.title(key).to_owned(),
-        start: after.zone.local(start),
-    };
-    moved.into_iter().map(row).collect()
-}
-
 impl EntryChange {
-    pub async fn prepare(live: LiveProgramme, draft: Draft, key: Key) -> Result<Self> {
-        Ok(Self { change: live.prepare(draft).await?, key })
+    pub async fn prepare(live: LiveProgramme, draft: Draft, key: Key, rule: Option<ShiftRule>) -> Result<Self> {
+        Ok(Self { change: live.prepare(draft).await?, key, rule })
     }
 
     fn report(&self, client: &Client, Outcome { programme: after, mut details }: Outcome) -> (Slot, Changes) {
@@ -106,7 +85,7 @@ impl EntryChange {
                 Some(contribution) => contributions::url(client, event_id, contribution),
                 None => timetable::url(client, event_id),
             },
-            shifted: shifted(client, plan, key),
+            shifts: Shifts::of(client, self.rule.as_ref(), Some((plan, key))),
             steps: Vec::new(),
         };
         (slot, changed)

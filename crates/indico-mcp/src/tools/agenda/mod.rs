@@ -17,6 +17,7 @@ mod list_contributions;
 mod list_sessions;
 mod move_timetable_entry;
 mod schedule_contribution;
+mod shifting;
 mod unschedule_timetable_entry;
 mod update_break;
 mod update_contribution;

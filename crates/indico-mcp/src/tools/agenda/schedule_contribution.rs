@@ -2,6 +2,7 @@ use indico::sessions;
 use indico_model::time::LocalTime;
 
 use super::entry_change::{EntryChange, destination};
+use super::shifting::Shifting;
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{self, LiveProgramme};
 
@@ -22,20 +23,20 @@ struct Parameters {
     contribution_id: ContributionId,
     start: LocalTime,
     session_block_id: Option<SessionBlockId>,
-    /// Push back what follows in the same block, or day and room.
-    #[serde(default)]
-    shift_later: bool,
+    #[serde(flatten)]
+    shifting: Shifting,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
+    let shift = given.shifting.wish(call.client())?;
     let mut live = LiveProgramme::read(call.client(), given.event_id).await?;
     let (contribution, mut draft) = (live.contribution(given.contribution_id).await?, live.draft());
-    if given.shift_later && live.programme[contribution].length.is_zero() {
+    if given.shifting.shift_later && live.programme[contribution].length.is_zero() {
         return Err(Error::unpublished(
             "In a draft, Indico does not tell coordinators how long an unscheduled talk is. Schedule it at the end of \
              its block, then use move_timetable_entry with shift_later.",
         ));
     }
-    draft.move_entry(contribution, destination(&live, given.start, given.session_block_id, given.shift_later)?)?;
-    EntryChange::prepare(live, draft, contribution).await
+    let rule = draft.move_entry(contribution, destination(&live, given.start, given.session_block_id, shift)?)?;
+    EntryChange::prepare(live, draft, contribution, rule).await
 }

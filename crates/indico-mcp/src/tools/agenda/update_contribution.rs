@@ -3,7 +3,7 @@ use indico_model::people::PeopleEdit;
 use indico_model::text::TextEdit;
 use indico_model::{Minutes, Place, Title};
 
-use super::entry_change::{Shifted, shifted};
+use super::shifting::{Shifting, Shifts};
 use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
 use crate::workflows::contribution_edit::{self, ContributionUpdate};
@@ -34,9 +34,8 @@ struct Parameters {
     track: Option<String>,
     r#type: Option<String>,
     keywords: Option<Vec<String>>,
-    /// Move what follows by the change in length.
-    #[serde(default)]
-    shift_later: bool,
+    #[serde(flatten)]
+    shifting: Shifting,
 }
 
 #[derive(Serialize)]
@@ -45,7 +44,8 @@ struct Updated {
     contribution_id: ContributionId,
     title: String,
     url: String,
-    shifted: Vec<Shifted>,
+    #[serde(flatten)]
+    shifts: Shifts,
 }
 
 struct Update {
@@ -68,10 +68,12 @@ async fn prepare(call: Call, given: Parameters) -> Result<Update> {
         board_number: None,
     };
     let (client, ids) = (call.client(), (event_id, contribution_id));
-    let update = ContributionUpdate::prepare(client, ids, edit, given.track, given.shift_later).await?;
-    let shifted = update.in_timetable().map(|(change, key)| shifted(client, &change.plan, key)).unwrap_or_default();
+    let shift = given.shifting.wish_for_length(client, edit.duration.is_some())?;
+    let update = ContributionUpdate::prepare(client, ids, edit, given.track, shift).await?;
+    let planned = update.in_timetable().map(|(change, key)| (&change.plan, key));
+    let shifts = Shifts::of(client, update.shift_rule.as_ref(), planned);
     let url = contributions::url(client, event_id, contribution_id);
-    Ok(Update { result: Updated { event_id, contribution_id, title: update.title(), url, shifted }, update })
+    Ok(Update { result: Updated { event_id, contribution_id, title: update.title(), url, shifts }, update })
 }
 
 impl Change for Update {

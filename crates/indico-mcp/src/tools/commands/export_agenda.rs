@@ -14,7 +14,7 @@ use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
     let description = "Write an event's timetable to an XLSX or CSV file, to edit it and give it to apply-agenda.";
-    Tool::read("export_agenda", description, run).routes(&[timetable::READ])
+    Tool::read("export_agenda", description, run).routes(&[timetable::READ_ALL])
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -28,6 +28,9 @@ pub struct Outcome {
 impl LiveProgramme {
     pub async fn prepare(self, draft: Draft) -> Result<TimetableChange> {
         let plan = draft.plan()?;
+        if classic::spans_sessions(&plan) {
+            classic::require_rights(&self, &plan).await?;
+        }
         let rehearsal = async {
             match classic::needs_rehearsal(&plan) {
                 true => Box::pin(classic::rehearse(&self, &plan)).await.map(Some),

@@ -66,7 +66,7 @@ impl LiveProgramme {
         Ok((live, key))
     }
 
-    fn of(client: &Client, event: Event, timetable: Timetable) -> Self {
+    pub(super) fn of(client: &Client, event: Event, timetable: Timetable) -> Self {
         let mut programme = Programme::new(event.zone.clone(), Period { start: event.start, end: event.end });
         programme.is_conference = event.kind == EventType::Conference;
         programme.manages_event = event.can_manage;

@@ -3,6 +3,7 @@
 mod change;
 mod classic;
 mod for_agenda;
+mod for_checks;
 mod load;
 mod people;
 mod subcontributions;
@@ -25,6 +26,8 @@ pub use undo::TimetableChanged;
 use super::protection;
 
 pub const READ: Route = Route::group(&[events::READ, timetable::READ_FOR_EDITING, contributions::LIST]);
+/// The same, with the subcontributions.
+pub const READ_ALL: Route = Route::group(&[READ, contributions::ANY_SUBCONTRIBUTIONS]);
 /// What adding, moving and resizing may take.
 pub const MOVE: Route = Route::group(&[READ, classic::MOVE, protection::ROUTES]);
 /// The same, and editing a block or a break.
@@ -39,6 +42,7 @@ pub const REMOVE: Route = Route::group(&[
 ]);
 /// What any plan may take.
 pub const WRITE: Route = Route::group(&[
+    READ_ALL,
     EDIT_ENTRY,
     contributions::EDIT,
     contributions::WRITE_SUBCONTRIBUTION,

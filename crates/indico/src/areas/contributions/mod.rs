@@ -29,7 +29,9 @@ pub(crate) use filter::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
 pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};
-pub use subcontributions::{SUBCONTRIBUTIONS, Subcontribution, subcontributions_of};
+pub use subcontributions::{
+    ANY_SUBCONTRIBUTIONS, SUBCONTRIBUTIONS, Subcontribution, may_have_subcontributions, subcontributions_of,
+};
 
 use crate::Client;
 use indico_model::Place;

@@ -3,13 +3,16 @@
 use indico_model::Result;
 use indico_model::ids::{ContributionId, EventId, SubcontributionId};
 use indico_model::people::StoredPerson;
-use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
 use super::{ContributionPage, LIST, PAGE, list_from_export};
 use crate::http::{Client, Route};
 
 pub const SUBCONTRIBUTIONS: Route = Route::group(&[PAGE, LIST, MANAGED]);
 const MANAGED: Route = Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/");
+/// The managers' dialog for giving them programme codes, which is the only list of an event's subcontributions alone.
+pub const ANY_SUBCONTRIBUTIONS: Route = Route::get("event/{event}/manage/program-codes/assign/subcontributions");
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Subcontribution {
@@ -19,6 +22,24 @@ pub struct Subcontribution {
     #[serde(rename = "duration")]
     pub minutes: Option<u32>,
     pub speakers: Vec<StoredPerson>,
+    /// A file or link that the caller may open.
+    #[serde(default, rename = "folders", deserialize_with = "holds_anything")]
+    pub has_material: bool,
+}
+
+fn holds_anything<'de, D: Deserializer<'de>>(folders: D) -> std::result::Result<bool, D::Error> {
+    #[derive(Deserialize)]
+    struct Folder {
+        attachments: Vec<IgnoredAny>,
+    }
+    Ok(Vec::<Folder>::deserialize(folders)?.iter().any(|folder| !folder.attachments.is_empty()))
+}
+
+/// Whether the event's export with subcontributions, which can take many seconds, may show any. Only managers can
+/// rule it out.
+pub async fn may_have_subcontributions(client: &Client, event: EventId) -> Result<bool> {
+    let dialog = client.if_entitled(client.read(ANY_SUBCONTRIBUTIONS.at(&[&event])).page()).await?;
+    Ok(dialog.is_none_or(|dialog| dialog.contains("code_") || !dialog.contains("info-message-box")))
 }
 
 /// Indico has no JSON for one contribution's parts. In a conference, whose export can take many seconds, the

@@ -18,8 +18,14 @@ pub fn needs_rehearsal(plan: &Plan) -> bool {
     plan.steps.len() > 1
 }
 
-/// A real call finds this out with its first write. Anyone but the event's managers has only the timetables of the
-/// sessions that they run.
+/// Whether a first write could pass, and a later one be refused for being in another session.
+pub fn spans_sessions(plan: &Plan) -> bool {
+    let keys = plan.steps.iter().filter_map(Step::key).filter(|key| plan.after[*key].start.is_some());
+    keys.map(|key| plan.after[key].session).collect::<BTreeSet<_>>().len() > 1
+}
+
+/// Within one session, a real call finds this out with its first write. Anyone but the event's managers has only the
+/// timetables of the sessions that they run.
 pub async fn require_rights(live: &LiveProgramme, plan: &Plan) -> Result<()> {
     if plan.before.manages_event {
         return Ok(());

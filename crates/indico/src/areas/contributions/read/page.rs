@@ -31,7 +31,7 @@ impl ContributionPage {
         let page = Html::parse_document(page);
         let part = |link: ElementRef| {
             let id = numbers_after(link.attr("href")?, "/subcontributions/").next()?;
-            Some(Subcontribution { id, title: text_of(link), minutes: None, speakers: Vec::new() })
+            Some(Subcontribution { id, title: text_of(link), minutes: None, speakers: Vec::new(), has_material: false })
         };
         let parts = select(page.root_element(), ".group-list a.js-mathjax[href]").into_iter().filter_map(part);
         let length = select(page.root_element(), "i.icon-time.header-data + .time-info").pop().map(text_of);
