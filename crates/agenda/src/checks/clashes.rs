@@ -27,7 +27,7 @@ pub(super) fn find(outline: &Outline, of_interest: impl Fn(Key) -> bool) -> Vec<
         for (period, key) in uses {
             let is_of_interest = of_interest(key);
             running.retain(|(other, ..)| other.end > period.start);
-            let mut rivals =
+            let rivals =
                 running.iter().rev().filter(|(other, _, too)| other.overlaps(period) && (is_of_interest || *too));
             // A person may clash both as a chair and as a speaker.
             let (blocks, others): (Vec<_>, _) = rivals.partition(|(_, other, _)| {

@@ -158,6 +158,6 @@ fn the_largest_agenda_is_planned_against_a_larger_timetable() {
     let (plan, _) = plan(&programme, &part(4000..6000).unwrap(), None).unwrap();
     assert_eq!(plan.batches().iter().map(Vec::len).max(), Some(1000));
     assert_eq!(plan.steps.len(), 20 + 20 + 1000);
-    assert_eq!(plan.warnings(&plan.after).len(), 11);
+    assert_eq!(plan.warnings(&plan.after), []);
     assert_eq!(part(0..2001).unwrap_err().code, Code::TooLarge);
 }

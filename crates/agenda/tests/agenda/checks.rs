@@ -174,3 +174,10 @@ fn subcontributions_lend_their_speakers_and_slides_and_must_fit() {
     programme[talk].subcontributions[1] = Subcontribution { people, has_material: true, ..part(10) };
     assert_eq!(kinds(&programme), []);
 }
+
+#[test]
+fn a_write_names_ten_overlaps_and_counts_the_rest() {
+    let rows: String = (0..15).map(|number| format!("27 March 09:00,T{number}\n")).collect();
+    let warnings = new_overlaps(&conference(), &applied(&conference(), &format!("start,title\n{rows}")));
+    assert_eq!((warnings.len(), &*warnings[10].message), (11, "There are 4 more overlaps."));
+}
