@@ -131,9 +131,12 @@ impl Plan {
 
     /// The steps, or as many of them as a result has room for.
     pub fn in_words(&self) -> Vec<String> {
-        const SHOWN: usize = 150;
-        let more = (self.steps.len() > SHOWN).then(|| format!("and {} more steps", self.steps.len() - SHOWN));
-        self.steps.iter().take(SHOWN).map(|step| self.describe(step)).chain(more).collect()
+        self.first_in_words(150)
+    }
+
+    pub fn first_in_words(&self, shown: usize) -> Vec<String> {
+        let more = (self.steps.len() > shown).then(|| format!("and {} more steps", self.steps.len() - shown));
+        self.steps.iter().take(shown).map(|step| self.describe(step)).chain(more).collect()
     }
 
     /// A step in words.

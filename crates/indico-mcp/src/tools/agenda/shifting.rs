@@ -6,6 +6,9 @@ use indico_model::time::LocalTime;
 
 use crate::tools::prelude::*;
 
+/// How many shifted entries, and how many steps, a result has room for.
+pub const LISTED: usize = 50;
+
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Shifting {
     /// Also move what follows.
@@ -20,6 +23,7 @@ pub struct Shifts {
     all_rooms: Option<bool>,
     shift_rule: Option<String>,
     shifted: Vec<Shifted>,
+    more_shifted: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -57,8 +61,10 @@ impl Shifts {
     /// The other entries that a change of `key` moves. Warns of the blocks whose length changes.
     pub fn of(client: &Client, rule: Option<&ShiftRule>, planned: Option<(&Plan, Key)>) -> Self {
         let (all_rooms, shift_rule) = rule.map(|rule| (rule.all_rooms, rule.explanation.clone())).unzip();
-        let shifted = planned.map(|(plan, key)| shifted(client, plan, key)).unwrap_or_default();
-        Self { all_rooms, shift_rule, shifted }
+        let mut shifted = planned.map(|(plan, key)| shifted(client, plan, key)).unwrap_or_default();
+        let more_shifted = shifted.len().checked_sub(LISTED).filter(|more| *more > 0);
+        shifted.truncate(LISTED);
+        Self { all_rooms, shift_rule, shifted, more_shifted }
     }
 }
 

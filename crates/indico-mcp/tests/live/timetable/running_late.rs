@@ -134,3 +134,18 @@ fn a_new_break_gets_its_place() {
         JOIN events.timetable_entries e ON e.break_id = k.id";
     assert_eq!(stored(&format!("{place} WHERE e.id = {}", tea["entry_id"])), "Castle|Foyer|1 Hill Road|f");
 }
+
+#[test]
+fn the_preview_of_a_shift_in_many_rooms_is_whole() {
+    let track = |room: u32| {
+        let talks: Vec<_> = (0..20).map(|n| json!({"title": format!("{room}.{n} {}", "long ".repeat(20))})).collect();
+        json!({"title": format!("Track {room}"), "blocks": [{"start": "09:00", "room": room.to_string(), "entries": talks}]})
+    };
+    let event = lab().fixture("event", json!({"sessions": (0..10).map(track).collect::<Vec<_>>()}));
+    let pause = json!({
+        "title": "Alarm", "start": "2027-05-03T09:20", "duration_minutes": 15,
+        "shift_later": true, "all_rooms": true, "dry_run": true,
+    });
+    let preview = Agent::manager().ok("create_break", on(&event, pause));
+    assert_eq!((&preview["more_shifted"], preview.get("truncated")), (&json!(140), None));
+}
