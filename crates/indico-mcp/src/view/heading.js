@@ -2,7 +2,10 @@
 
 const PURPOSES = { preview: { name: "Preview: nothing is saved yet", tone: "lack" }, saved: { name: "As saved", tone: "new" } };
 
-const filtersOf = (model) => [model.day && `only ${dayName(model.days[0])}`, ...model.filters].filter(Boolean);
+function filtersOf({ day, days, kinds, filters }) {
+  const checked = listed(kinds.map((kind) => PROBLEMS[kind].heading.toLowerCase()));
+  return [day && `only ${dayName(days[0])}`, checked && `checked only for ${checked}`, ...filters].filter(Boolean);
+}
 
 function drawHeading(model) {
   const purpose = PURPOSES[model.purpose];

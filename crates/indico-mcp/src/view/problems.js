@@ -14,7 +14,7 @@ function inTwoPlaces(problem, one, many) {
 
 function overrun({ cards: [talk] }) {
   const parts = talk.subcontributions.filter((part) => part.change?.kind !== "deleted");
-  return `The subcontributions take ${parts.reduce((sum, part) => sum + part.minutes, 0)} min, and the talk has ${talk.minutes}`;
+  return `The subcontributions take ${parts.reduce((sum, part) => sum + part.minutes, 0)} min, and the talk has ${talk.minutes} min`;
 }
 
 /** The gravest first. A problem without words is told by its heading. */
@@ -25,17 +25,17 @@ const PROBLEMS = {
     tone: "clash",
     words: ({ cards: [{ room }] }) => (room ? `${room} is used twice` : "These run at the same time"),
   },
-  speaker_overlap: {
-    name: "speaker overlap",
-    heading: "Speakers in two places",
-    tone: "clash",
-    words: (problem) => inTwoPlaces(problem, "speaks in two places", "speak in two places"),
-  },
   plenary_overlap: {
     name: "overlap",
     heading: "Plenaries and breaks that overlap",
     tone: "clash",
     words: ({ cards: [first, ...others] }) => `“${first.title}” overlaps ${counted(others.length, "other entry", "other entries")}`,
+  },
+  speaker_overlap: {
+    name: "speaker overlap",
+    heading: "Speakers in two places",
+    tone: "clash",
+    words: (problem) => inTwoPlaces(problem, "speaks in two places", "speak in two places"),
   },
   chair_overlap: {
     name: "chair overlap",

@@ -45,7 +45,8 @@ async fn run(call: Call, Parameters { event_id, day, kinds }: Parameters) -> Res
     let mut found = checks::problems(&programme, day);
     found.retain(|problem| kinds.is_empty() || kinds.contains(&problem.kind));
     call.draw(async {
-        Drawing::of_problems(&event.title, &programme, day, &found).with_subcontributions(call.client(), &event).await
+        let drawing = Drawing::of_problems(&event.title, &programme, day, &found).only_of(&kinds);
+        drawing.with_subcontributions(call.client(), &event).await
     })
     .await;
     let (mut counts, mut problems) = (BTreeMap::new(), Vec::new());

@@ -8,7 +8,7 @@ mod subcontributions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indico::timetable::Entry;
-use indico_agenda::checks::{self, Problem};
+use indico_agenda::checks::{self, Problem, ProblemKind};
 use indico_agenda::{Key, Period, Programme};
 use indico_model::time::{Date, LocalTime, Zone};
 use serde::Serialize;
@@ -26,6 +26,8 @@ pub struct Drawing {
     day: Option<Date>,
     /// What else narrows it, each in words that follow "Filtered:".
     filters: Vec<String>,
+    /// The only problems that were looked for, if not all.
+    kinds: Vec<ProblemKind>,
     /// Cards and problems refer to a card by its place in this list.
     cards: Vec<Card>,
     problems: Vec<DrawnProblem>,
@@ -95,6 +97,10 @@ impl Drawing {
         Self { filters: filters.into_iter().collect(), ..self }
     }
 
+    pub fn only_of(self, kinds: &[ProblemKind]) -> Self {
+        Self { kinds: kinds.to_vec(), ..self }
+    }
+
     fn of_programme(title: &str, purpose: Purpose, programme: &Programme, places: &Places) -> Self {
         let cards = places.keys().map(|key| Card::of_activity(programme, *key, places)).collect();
         Self {
@@ -111,6 +117,7 @@ impl Drawing {
             timezone: zone.clone(),
             day: None,
             filters: Vec::new(),
+            kinds: Vec::new(),
             cards,
             problems: Vec::new(),
             retold: Vec::new(),

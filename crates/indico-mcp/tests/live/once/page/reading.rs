@@ -120,3 +120,29 @@ fn fifteen_rooms_fit_a_laptop_a_phone_and_paper() {
         assert!(printed.contains(&wanted), "no {wanted} in {printed}");
     }
 }
+
+#[test]
+fn plenaries_chairs_and_overruns_have_their_words_and_a_narrowed_check_says_so() {
+    let parts = [json!({"title": "Part", "minutes": 30})];
+    let talk = json!({"title": "Long", "speakers": ["Ann Ames"], "subcontributions": parts});
+    let sessions = json!([
+        {"title": "Plenary", "blocks": [{"start": "09:00", "minutes": 70, "room": "Hall"}]},
+        {"title": "Sensors", "blocks": [{"start": "10:00", "minutes": 60, "room": "B1", "conveners": ["Ann Ames"]}]},
+        {"title": "Readout", "blocks": [{"start": "10:00", "minutes": 60, "room": "B2", "entries": [talk]}]},
+    ]);
+    let (event, folder) =
+        (&lab().fixture("event", json!({"sessions": sessions}))["event_id"], tempfile::tempdir().unwrap());
+    let kinds = "--kinds plenary_overlap --kinds chair_overlap --kinds overrun";
+    Person::manager().inside(folder.path()).gets(&format!("check-timetable {event} {kinds} --html page.html"));
+
+    let [page] = look([view(folder.path(), "page.html", json!([]))]);
+
+    assert_mentions(&page["heading"], "Filtered: checked only for plenaries and breaks that overlap, chairs who");
+    let words: Vec<_> = page["list"].as_object().unwrap().values().map(|rows| &rows[0][0]).collect();
+    let expected = [
+        "“Plenary” overlaps 2 other entries Mon 3 May 10:00–10:10",
+        "Ann Ames chairs while speaking elsewhere Mon 3 May 10:00–10:20",
+        "The subcontributions take 30 min, and the talk has 20 min Mon 3 May 10:00–10:20",
+    ];
+    assert_eq!(json!(words), json!(expected));
+}
