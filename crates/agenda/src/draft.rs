@@ -19,6 +19,9 @@ pub struct Details {
     pub description_edit: Option<TextEdit>,
     /// The speakers or conveners.
     pub people: Option<Vec<Person>>,
+    /// A contribution's type.
+    pub kind: Option<String>,
+    pub board_number: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -101,6 +104,12 @@ impl Draft {
         }
         if let Some(people) = &details.people {
             activity.people = people.iter().map(speakers::as_stored).collect();
+        }
+        if let Some(kind) = &details.kind {
+            activity.labels.kind.clone_from(kind);
+        }
+        if let Some(board_number) = &details.board_number {
+            activity.labels.board_number.clone_from(board_number);
         }
         if details.place.room_name.is_some() {
             activity.room.clone_from(&details.place.room_name);

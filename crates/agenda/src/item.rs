@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Length;
+use crate::sheet::ExportedRow;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -16,7 +17,7 @@ pub struct Item {
     /// Needed without an id.
     pub title: Option<Title>,
     pub kind: Option<ItemKind>,
-    /// Default: after the previous item of its session, or else the previous item.
+    /// Default: after the previous item of its session, else of all.
     pub start: Option<LocalTime>,
     pub duration_minutes: Option<Length>,
     /// False leaves a conference's talk without a slot.
@@ -51,6 +52,8 @@ pub struct FromSheet {
     pub likely_length: Option<Length>,
     /// The item's fields whose values no cell states, such as the `kind` of a row called "Lunch".
     pub assumed: Vec<&'static str>,
+    /// Of a row with a checksum.
+    pub exported: Option<ExportedRow>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -89,7 +92,16 @@ pub(crate) fn given(text: &Option<String>) -> Option<&str> {
 }
 
 impl Item {
-    pub(crate) fn has_id(&self) -> bool {
+    pub fn is_subcontribution(&self) -> bool {
+        self.kind == Some(ItemKind::Subcontribution) || self.subcontribution_id.is_some()
+    }
+
+    /// A subcontribution's `contribution_id` only says whose it is.
+    pub(crate) fn has_own_id(&self) -> bool {
+        if self.is_subcontribution() { self.subcontribution_id.is_some() } else { self.has_id() }
+    }
+
+    pub fn has_id(&self) -> bool {
         self.contribution_id.is_some() || self.subcontribution_id.is_some() || self.entry_id.is_some()
     }
 

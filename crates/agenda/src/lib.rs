@@ -8,6 +8,7 @@ mod agenda;
 mod apply;
 pub mod checks;
 mod draft;
+mod id_index;
 mod item;
 mod length;
 mod moves;
@@ -21,7 +22,7 @@ mod steps;
 mod undo;
 
 pub use agenda::{Agenda, MAX_ITEMS, Skipped};
-pub use apply::{ItemOutcome, SameTitle, Status};
+pub use apply::{ItemOutcome, SameTitle, Status, session_likeness};
 pub use draft::{Details, Draft};
 pub use item::{FromSheet, Item, ItemKind};
 pub use length::Length;

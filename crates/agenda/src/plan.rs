@@ -7,7 +7,7 @@ use indico_model::time::Timestamp;
 use indico_model::{Changes, Warning};
 use serde_json::json;
 
-use crate::{Details, Key, Programme, Step, Subcontribution, checks};
+use crate::{Activity, Details, Key, Programme, Step, Subcontribution, checks};
 
 #[derive(Debug, Clone)]
 pub struct Plan {
@@ -91,6 +91,17 @@ impl Plan {
             Some(_) => Changes::between(&slot(&self.before), &slot(after)),
             None => Changes::creating(slot(after)),
         }
+    }
+
+    /// The old and new names of an activity's session, track and type, and its board.
+    pub fn label_changes(&self, key: Key) -> Changes {
+        let labels = |programme: &Programme| {
+            programme.known(key).map_or(json!({}), |Activity { session, labels, .. }| {
+                let session = session.map_or("", |session| &programme[session].title);
+                json!({"session": session, "track": labels.track, "type": labels.kind, "board_number": labels.board_number})
+            })
+        };
+        Changes::between(&labels(&self.before), &labels(&self.after))
     }
 
     /// The old and new values of the subcontribution at this place in a contribution's list.

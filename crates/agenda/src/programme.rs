@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
-use indico_model::ids::{ContributionId, EntryId, PublicId, SessionBlockId, SessionId, SubcontributionId};
+use indico_model::ids::{ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId, SubcontributionId};
 use indico_model::people::StoredPerson;
 use indico_model::text::{fold, shorten};
 use indico_model::time::{Date, SignedDuration, Timestamp, Zone};
@@ -29,6 +29,7 @@ pub struct SessionKey(usize);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Programme {
+    pub event_id: Option<EventId>,
     pub zone: Zone,
     pub period: Period,
     /// Only in a conference can a contribution's entry be removed without deleting the contribution.
@@ -161,6 +162,7 @@ impl Programme {
     /// An empty meeting, seen by its manager.
     pub fn new(zone: Zone, period: Period) -> Self {
         Self {
+            event_id: None,
             zone,
             period,
             is_conference: false,
@@ -189,6 +191,13 @@ impl Programme {
 
     pub fn activities(&self) -> impl Iterator<Item = (Key, &Activity)> {
         self.activities.iter().enumerate().map(|(index, activity)| (Key(index), activity))
+    }
+
+    /// Every subcontribution, with its contribution and its place there.
+    pub fn parts(&self) -> impl Iterator<Item = ((Key, usize), &Subcontribution)> {
+        self.activities().flat_map(|(key, activity)| {
+            activity.subcontributions.iter().enumerate().map(move |(position, part)| ((key, position), part))
+        })
     }
 
     pub fn scheduled(&self) -> impl Iterator<Item = (Key, &Activity, Period)> {
@@ -225,6 +234,11 @@ impl Programme {
 
     fn find(&self, matches: impl Fn(&Activity) -> bool) -> Option<Key> {
         self.activities.iter().position(matches).map(Key)
+    }
+
+    /// The length that Indico suggests for a new contribution.
+    pub(crate) fn usual_length(&self, session: Option<SessionKey>) -> SignedDuration {
+        session.map_or(self.contribution_length, |session| self[session].contribution_length)
     }
 
     pub fn day(&self, time: Timestamp) -> Date {

@@ -7,35 +7,31 @@ use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{EntryKind, Error, Result};
 
 use super::layout::EMPTY_BLOCK;
+use super::sessions::Sessions;
 use super::{Placed, Row};
 use crate::agenda::refuse;
 use crate::item::given;
 use crate::period::{MINUTE, later};
 use crate::sheet::columns::Column;
-use crate::{Activity, Agenda, Details, Draft, Key, Period, Session, SessionKey};
+use crate::{Activity, Agenda, Details, Draft, Key, Period, SessionKey};
 
 /// A longer pause between two contributions of a session starts a new block.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(1);
 
 impl Draft {
-    /// Adds the new sessions and activities, and gives every row's activity its session and times.
-    pub(super) fn place_rows<'a>(&mut self, agenda: &Agenda, rows: &'a [Row<'a>]) -> Result<Vec<Placed<'a>>> {
-        let mut sessions = HashMap::<String, Vec<SessionKey>>::new();
-        for (key, session) in self.after.sessions() {
-            sessions.entry(fold(&session.title)).or_default().push(key);
-        }
+    /// Adds the new activities, and gives every row's activity its session and times.
+    pub(super) fn place_rows<'a>(
+        &mut self,
+        agenda: &Agenda,
+        rows: &'a [Row<'a>],
+        sessions: &Sessions,
+    ) -> Result<Vec<Placed<'a>>> {
         let (mut placed, mut faults) = (Vec::new(), Vec::new());
         for row in rows {
             let title = row.item.title.as_deref().unwrap_or_default();
             let key = row.found.unwrap_or_else(|| self.add(Activity::new(row.kind, title, row.period.length())));
-            if let Some((title, folded)) = row.session.zip(row.session_fold.clone()) {
-                let namesakes =
-                    sessions.entry(folded).or_insert_with(|| vec![self.after.add_session(Session::new(title))]);
-                match self.session_among(namesakes, key, row.period) {
-                    Ok(session) => self.after[key].session = Some(session),
-                    Err(error) => faults.push(error.about(agenda.cite(row.index, Column::Session))),
-                }
-            }
+            let assigned = sessions.assign(&mut self.after, row, key, Some(row.period));
+            faults.extend(assigned.err().map(|error| error.about(agenda.cite(row.index, Column::Session))));
             let activity = &mut self.after[key];
             let keeps_start = activity.start == Some(row.period.start);
             // Where only a block's start moves, its end stays.
@@ -46,22 +42,11 @@ impl Draft {
             if row.item.entry_id.is_some() && row.item.contribution_id.is_none() {
                 self.known_by_entry.insert(key);
             }
-            placed.push(Placed { row, key, keeps_start });
+            let assumed = [(row.assumes_start, "start"), (row.assumes_length, "duration_minutes")];
+            let assumed = assumed.into_iter().filter_map(|(is_assumed, field)| is_assumed.then_some(field)).collect();
+            placed.push(Placed { row, key, keeps_start, assumed });
         }
         refuse(faults).map(|()| placed)
-    }
-
-    /// In a meeting, Indico makes a new session for every block, so titles often repeat.
-    fn session_among(&self, namesakes: &[SessionKey], key: Key, period: Period) -> Result<SessionKey> {
-        if let [only] = namesakes {
-            return Ok(*only);
-        }
-        let blocks =
-            self.after.scheduled().filter(|(_, activity, block)| activity.is_block() && block.gap(period).is_none());
-        let sessions = self.after[key].session.into_iter().chain(blocks.filter_map(|(_, block, _)| block.session));
-        sessions.into_iter().find(|session| namesakes.contains(session)).ok_or_else(|| {
-            Error::invalid_input("several sessions have this title, and none has a block at that time. Rename one.")
-        })
     }
 
     /// Puts each contribution and break of a session into a block, growing and adding blocks as needed.

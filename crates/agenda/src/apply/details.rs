@@ -1,51 +1,63 @@
 //! Compares what rows say besides their times with what is there.
 
-use indico_model::people::{Person, StoredPerson};
-use indico_model::text::{Format, TextEdit, fold, shows_the_same};
+use std::collections::HashMap;
+
+use indico_model::people::StoredPerson;
+use indico_model::text::{Format, TextEdit, comma_list, shows_the_same, stored_to_markdown};
 use indico_model::{Error, Result};
 
 use super::identify::Fault;
+use super::parts::Part;
+use super::people::SpeakerChange;
 use super::{ItemOutcome, Placed, Status};
 use crate::agenda::refuse;
 use crate::item::given;
-use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
-use crate::{Agenda, Details, Draft, Item, Key, Step, Subcontribution, speakers};
+use crate::{Agenda, Details, Draft, Item};
 
 impl Draft {
-    pub(super) fn describe_rows(&mut self, agenda: &Agenda, placed: &[Placed]) -> Result<Vec<ItemOutcome>> {
-        let (mut outcomes, mut faults) = (Vec::new(), Vec::new());
-        let mut note = |index: usize, outcome: Result<ItemOutcome, Fault>| match outcome {
-            Ok(outcome) => outcomes.push((index, outcome)),
-            Err((column, error)) => faults.push(error.about(agenda.cite(index, column))),
-        };
+    /// Gives the outcomes in the order of the items.
+    pub(super) fn describe_all(
+        &mut self,
+        agenda: &Agenda,
+        placed: &[Placed],
+        parts: &[Part],
+    ) -> Result<Vec<ItemOutcome>> {
         // Blocks come first, as the others may inherit their rooms.
         let (blocks, others): (Vec<_>, Vec<_>) = placed.iter().partition(|it| self.after[it.key].is_block());
-        for placed in blocks.into_iter().chain(others) {
-            note(placed.row.index, self.describe_row(placed));
-            let mut taken = Vec::new();
-            for (index, item) in
-                placed.row.subcontributions.iter().filter_map(|index| Some((*index, agenda.items.get(*index)?)))
-            {
-                note(index, self.describe_sub(placed.key, item, &mut taken));
+        let rows = blocks.into_iter().chain(others).map(|placed| (placed.row.index, self.describe_row(placed)));
+        let mut all: Vec<_> = rows.collect();
+        let keys: HashMap<_, _> = placed.iter().map(|placed| (placed.row.index, placed.key)).collect();
+        all.extend(self.describe_parts(parts, &keys));
+        all.sort_by_key(|(index, _)| *index);
+        let (mut outcomes, mut faults) = (Vec::new(), Vec::new());
+        for (index, outcome) in all {
+            match outcome {
+                Ok(outcome) => outcomes.push(outcome),
+                Err((column, error)) => faults.push(error.about(agenda.cite(index, column))),
             }
         }
-        outcomes.sort_by_key(|(index, _)| *index);
-        refuse(faults).map(|()| outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+        refuse(faults)?;
+        self.name_unused_labels(agenda, &outcomes);
+        Ok(outcomes)
     }
 
-    fn describe_row(&mut self, &Placed { row, key, .. }: &Placed) -> Result<ItemOutcome, Fault> {
-        let activity = &self.after[key];
+    fn describe_row(&mut self, &Placed { row, key, ref assumed, .. }: &Placed) -> Result<ItemOutcome, Fault> {
+        let (item, activity) = (row.item, &self.after[key]);
         if activity.is_block() && row.found.is_none() && Some(&row.title) == row.session_fold.as_ref() {
             self.after[key].title.clear();
         }
-        let mut details = changes(row.item, &self.after[key].people, &self.after[key].description)?;
-        // Without an id, a title is how the activity was found; its spelling is no request.
-        let title =
-            row.item.title.as_deref().filter(|title| row.named.is_some() && !same_words(title, self.after.title(key)));
-        details.title = title.map(str::to_owned);
-        let room = given(&row.item.room_name).filter(|room| !self.after.is_in_room(key, room));
+        let (activity, name) = (&self.after[key], self.after.name(key));
+        let mut details = changes(item, (&activity.people, &activity.description), &name, &mut self.warnings)?;
+        details.title = new_title(item, self.after.title(key));
+        let room = given(&item.room_name).filter(|room| !self.after.is_in_room(key, room));
         details.place.room_name = room.map(str::to_owned);
+        if activity.is_contribution() {
+            let labels = &mut self.after[key].labels;
+            details.kind = other_words(&item.r#type, &labels.kind);
+            details.board_number = other_words(&item.board_number, &labels.board_number);
+            labels.track = other_words(&item.track, &labels.track).unwrap_or_else(|| labels.track.clone());
+        }
         self.set_details(key, details);
         let (old, new) = (self.before.known(key), &self.after[key]);
         let status = match old {
@@ -53,54 +65,44 @@ impl Draft {
             Some(old) if old == new && !self.details.contains_key(&key) => Status::Unchanged,
             Some(_) => Status::Updated,
         };
-        Ok(ItemOutcome { key, subcontribution: None, status })
+        let assumed = assumed.iter().chain(&item.from_sheet.assumed).copied().filter(|_| status != Status::Unchanged);
+        Ok(ItemOutcome { key, subcontribution: None, status, assumed: assumed.collect() })
     }
 
-    /// `taken` has the places in the contribution's list that earlier items stand for.
-    fn describe_sub(&mut self, contribution: Key, item: &Item, taken: &mut Vec<usize>) -> Result<ItemOutcome, Fault> {
-        let title = item.title.as_deref().unwrap_or_default();
-        let subcontributions = &mut self.after[contribution].subcontributions;
-        let found = subcontributions
-            .iter()
-            .enumerate()
-            .find(|(at, subcontribution)| !taken.contains(at) && fold(&subcontribution.title) == fold(title));
-        let stated = item.duration_minutes.map(crate::Length::duration);
-        let (position, length, details, status) = match found {
-            Some((position, subcontribution)) => {
-                let details = changes(item, &subcontribution.people, &subcontribution.description)?;
-                let length = stated.filter(|length| *length != subcontribution.length);
-                let is_same = length.is_none() && details == Details::default();
-                (position, length, details, if is_same { Status::Unchanged } else { Status::Updated })
-            }
-            None => {
-                let (title, length) = (title.to_owned(), stated.unwrap_or(USUAL_LENGTH));
-                let details = Details { title: Some(title.clone()), ..changes(item, &[], "")? };
-                subcontributions.push(Subcontribution { title, length, ..Subcontribution::default() });
-                (subcontributions.len() - 1, Some(length), details, Status::Created)
-            }
-        };
-        if length.is_some_and(|length| length.is_zero()) {
-            return Err((Column::Duration, Error::invalid_input("only a break can last 0 minutes.")));
+    fn name_unused_labels(&mut self, agenda: &Agenda, outcomes: &[ItemOutcome]) {
+        let unused = agenda.items.iter().zip(outcomes).enumerate().filter(|(_, (item, outcome))| {
+            let is_talk = outcome.subcontribution.is_none() && self.after[outcome.key].is_contribution();
+            !is_talk && [&item.track, &item.r#type, &item.board_number].into_iter().any(|it| given(it).is_some())
+        });
+        let place = |(index, _)| agenda.row(index).map_or(format!("items[{index}]"), |row| format!("row {row}"));
+        let places: Vec<_> = unused.map(place).collect();
+        if !places.is_empty() {
+            let places = comma_list(places, 10);
+            self.warnings.push(format!("Only talks have a track, type or board number. They are ignored in {places}."));
         }
-        taken.push(position);
-        if status != Status::Unchanged {
-            self.subcontribution_steps.push(Step::WriteSubcontribution { contribution, position, length, details });
-        }
-        Ok(ItemOutcome { key: contribution, subcontribution: Some(position), status })
     }
 }
 
-fn changes(item: &Item, people: &[StoredPerson], description: &str) -> Result<Details, Fault> {
-    let edit = item.people().map(|wanted| {
-        wanted.iter().try_for_each(|person| check_email(person, people))?;
-        speakers::replace(people, wanted)
-    });
-    let edit = edit.transpose().map_err(|error| (Column::Speakers, error))?.flatten();
-    let is_other = |wanted: &&str| {
-        !wanted.trim().lines().map(str::trim_end).eq(description.trim().lines().map(str::trim_end))
-            && !shows_the_same(description, wanted)
-    };
-    let whole = item.description.as_deref().filter(|_| given(&item.description).is_some()).filter(is_other);
+/// Without an id, a title is how the thing was found; its spelling is no request.
+pub(super) fn new_title(item: &Item, present: &str) -> Option<String> {
+    other_words(&item.title.as_deref().filter(|_| item.has_own_id()).map(str::to_owned), present)
+}
+
+fn other_words(wanted: &Option<String>, present: &str) -> Option<String> {
+    given(wanted).filter(|wanted| wanted.split_whitespace().ne(present.split_whitespace())).map(str::to_owned)
+}
+
+/// What an item changes of the people and the description of the thing that has this `name`.
+pub(super) fn changes(
+    item: &Item,
+    (people, description): (&[StoredPerson], &str),
+    name: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Details, Fault> {
+    let speakers = SpeakerChange::between(people, item.people(), name).map_err(|error| (Column::Speakers, error))?;
+    warnings.extend(speakers.remarks);
+    let whole = item.description.as_deref().filter(|_| given(&item.description).is_some());
+    let whole = whole.filter(|wanted| !is_stored_as(wanted, description));
     // What an old text becomes is for its form to decide; this finds the faults of a new one.
     if let Some(new) = whole.filter(|_| description.is_empty()) {
         Format::Markdown.write(new).map_err(|error| (Column::Description, error))?;
@@ -109,11 +111,21 @@ fn changes(item: &Item, people: &[StoredPerson], description: &str) -> Result<De
         return Err((Column::Description, Error::invalid_input("description_edit needs a description to edit.")));
     }
     Ok(Details {
-        people: edit.and(item.persons.clone()),
+        people: speakers.wanted,
         description: whole.map(str::to_owned),
         description_edit: item.description_edit.clone().filter(|edit| !is_made(edit, description)),
         ..Details::default()
     })
+}
+
+/// Whether storing `wanted` would give the `present` description.
+fn is_stored_as(wanted: &str, present: &str) -> bool {
+    let is_present = |text: &str| {
+        text.trim().lines().map(str::trim_end).eq(present.trim().lines().map(str::trim_end))
+            || shows_the_same(present, text)
+    };
+    is_present(wanted)
+        || !present.is_empty() && Format::Markdown.write(wanted).is_ok_and(|it| is_present(&stored_to_markdown(&it)))
 }
 
 /// Whether an earlier run of the same agenda has made this edit: the new words are there, and the old ones only in
@@ -124,26 +136,4 @@ fn is_made(TextEdit { find, text }: &TextEdit, description: &str) -> bool {
         && !find.contains(text)
         && !description.replace(text, "").contains(find)
         || find.contains(text) && description.contains(text) && !description.contains(find)
-}
-
-/// A wholly new name beside an old email would rename that person, who would keep their right to upload.
-fn check_email(person: &Person, people: &[StoredPerson]) -> Result<()> {
-    let name = fold(&speakers::as_stored(person).name());
-    let is_other = |listed: &&StoredPerson| {
-        person.email.is_some()
-            && listed.email.as_deref() == person.email.as_deref()
-            && !fold(&listed.name()).split(' ').any(|word| name.split(' ').any(|other| other == word))
-    };
-    match people.iter().find(is_other) {
-        Some(owner) => Err(Error::invalid_input(format!(
-            "{} has the email of {}. Change or clear it.",
-            person.last_name,
-            owner.name()
-        ))),
-        None => Ok(()),
-    }
-}
-
-fn same_words(one: &str, other: &str) -> bool {
-    one.split_whitespace().eq(other.split_whitespace())
 }

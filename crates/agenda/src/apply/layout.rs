@@ -5,16 +5,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use indico_model::text::{comma_list, fold};
+use indico_model::text::fold;
 use indico_model::time::{SignedDuration, Timestamp};
-use indico_model::{EntryKind, Error, Result};
+use indico_model::{EntryKind, Result};
 
-use super::SameTitle;
+use super::bounds::{self, Limit};
+use super::{SameTitle, title_clash};
 use crate::agenda::refuse;
 use crate::item::given;
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
-use crate::{Agenda, Draft, Item, Key, Period, Programme};
+use crate::{Agenda, Draft, Item, Key, Length, Period, Programme};
 
 pub(super) const EMPTY_BLOCK: SignedDuration = SignedDuration::from_hours(1);
 
@@ -25,10 +26,10 @@ pub(super) struct Row<'a> {
     pub kind: EntryKind,
     /// Folded, for comparing.
     pub title: String,
-    pub session: Option<&'a str>,
+    pub session: Option<String>,
     pub session_fold: Option<String>,
     pub start: Option<Timestamp>,
-    /// The activity that its id names.
+    /// The activity that its id names or, if it asks for no slot, its title.
     pub named: Option<Key>,
     /// The activity that `same_title` pairs it with.
     pub paired_by_title: Option<Key>,
@@ -38,8 +39,9 @@ pub(super) struct Row<'a> {
     pub period: Period,
     /// Whether it would follow a block whose end is not given, and may be another in a second run.
     pub is_adrift: bool,
-    /// The items that are its subcontributions.
-    pub subcontributions: Vec<usize>,
+    /// Whether it gets a start, or a length, that neither it nor its activity has.
+    pub assumes_start: bool,
+    pub assumes_length: bool,
 }
 
 /// Fills in each row's `found` and `period`, and carries the blocks that rows move.
@@ -47,9 +49,10 @@ pub(super) fn resolve(
     draft: &mut Draft,
     agenda: &Agenda,
     rows: &mut [Row],
+    slotless: &[Row],
     same_title: Option<SameTitle>,
 ) -> Result<()> {
-    let index = Index::new(&draft.before, rows);
+    let index = Index::new(draft, rows, slotless);
     loop {
         index.lay_out(&draft.after, rows);
         if carry_blocks(draft, rows) {
@@ -63,36 +66,21 @@ pub(super) fn resolve(
                 (row.paired_by_title, paired) = (Some(*other), true);
                 continue;
             }
-            let others = comma_list(others.iter().map(|other| draft.before.describe(*other)), 5);
-            let advice = match same_title {
-                None => "Give its id to edit it, or set same_title to update (edit it) or create (add another)",
-                Some(_) => "The title alone does not say which is which; give ids",
-            };
-            let clash = Error::conflict(format!("the event already has {others}. {advice}."));
+            let clash = title_clash(&draft.before, &others, same_title);
             faults.extend(
                 unmatched.iter().map(|row| (row.index, clash.clone().about(agenda.cite(row.index, Column::Title)))),
             );
         }
         if !paired {
-            let misplaced = rows.iter().filter_map(|row| Some((row.index, check_start(draft, row).err()?)));
-            faults.extend(misplaced.map(|(index, error)| (index, error.about(agenda.cite(index, Column::Start)))));
+            faults.extend(
+                bounds::faults(draft, rows)
+                    .into_iter()
+                    .map(|(index, error)| (index, error.about(agenda.cite(index, Column::Start)))),
+            );
             faults.sort_by_key(|(index, _)| *index);
             return refuse(faults.into_iter().map(|(_, fault)| fault).collect());
         }
     }
-}
-
-fn check_start(draft: &Draft, row: &Row) -> Result<()> {
-    if row.is_adrift {
-        return Err(Error::invalid_input("a start is needed, or else a duration for the block before it."));
-    }
-    if let Some(day) = row.item.from_sheet.day.filter(|day| *day != draft.before.day(row.period.start)) {
-        return Err(Error::invalid_input(format!("a time is needed, as nothing before it on {day} has one.")));
-    }
-    if row.found.is_some_and(|key| draft.before[key].start == Some(row.period.start)) {
-        return Ok(());
-    }
-    draft.check_start(row.period.start)
 }
 
 /// A block with a new start takes its contents along, unless one of them is listed at its old time: then only the
@@ -142,13 +130,13 @@ struct Cursor {
 }
 
 impl Index {
-    fn new(programme: &Programme, rows: &[Row]) -> Self {
-        let named: HashSet<Key> = rows.iter().filter_map(|row| row.named).collect();
+    fn new(Draft { before: programme, after, .. }: &Draft, rows: &[Row], slotless: &[Row]) -> Self {
+        let named: HashSet<Key> = rows.iter().chain(slotless).filter_map(|row| row.named).collect();
         let mut by_title = HashMap::<_, Vec<_>>::new();
         for (key, activity) in programme.activities().filter(|(key, _)| !named.contains(key)) {
             by_title.entry((activity.kind, fold(programme.title(key)))).or_default().push(key);
         }
-        let sessions = || programme.sessions().map(|(key, session)| (key, fold(&session.title), session));
+        let sessions = || after.sessions().map(|(key, session)| (key, fold(&session.title), session));
         Self {
             by_title,
             session_titles: sessions().map(|(key, title, _)| (key, title)).collect(),
@@ -163,7 +151,7 @@ impl Index {
 
     fn lay_out(&self, programme: &Programme, rows: &mut [Row]) {
         let mut free = Free::new(self, programme, rows);
-        let filled = filled_blocks(rows);
+        let (filled, limit) = (filled_blocks(rows), Limit::of(programme, rows));
         let mut previous_end = Some(programme.period.start);
         let mut cursors = HashMap::<String, Cursor>::new();
         for row in rows {
@@ -176,10 +164,20 @@ impl Index {
             row.is_adrift = start.is_none();
             let start = start.unwrap_or(programme.period.start);
             row.found = row.named.or(row.paired_by_title).or_else(|| free.take(row, start));
-            let existing = row.found.map(|key| programme[key].length);
-            let stated = row.item.duration_minutes.map(crate::Length::duration);
-            row.period =
-                Period::new(start, stated.or(existing).unwrap_or_else(|| self.default_length(programme, row, &filled)));
+            let existing = row.found.map(|key| &programme[key]);
+            let stated = row.item.duration_minutes.map(Length::duration);
+            // A talk's length before it has a slot says less than the time until the next row.
+            let likely = row.item.from_sheet.likely_length.filter(|_| existing.is_none_or(|it| it.start.is_none()));
+            let likely = likely.map(Length::duration);
+            let known = stated.or(existing.filter(|_| likely.is_none()).map(|it| it.length));
+            row.assumes_start = row.start.is_none() && existing.is_none_or(|it| it.start != Some(start));
+            row.assumes_length = known.is_none();
+            let assumed = || likely.unwrap_or_else(|| self.default_length(programme, row, &filled));
+            row.period = match known {
+                Some(length) => Period::new(start, length),
+                None if row.start.is_some() => limit.cut(programme, Period::new(start, assumed())),
+                None => Period::new(start, assumed()),
+            };
             let end = row.period.end;
             previous_end = (!is_block || stated.is_some()).then_some(end);
             let Some(session) = &row.session_fold else {

@@ -33,7 +33,7 @@ impl Span {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Grid {
     /// The name of a workbook's tab.
     pub(super) name: Option<String>,

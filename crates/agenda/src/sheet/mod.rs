@@ -6,6 +6,7 @@ pub(crate) mod columns;
 mod grid;
 mod ods;
 mod people;
+pub(crate) mod round_trip;
 mod rows;
 mod write;
 
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use self::columns::Column;
 use self::grid::{Grid, Row};
+pub use self::round_trip::ExportedRow;
 pub use self::write::{to_csv, to_xlsx};
 use crate::{Agenda, Programme};
 
@@ -76,7 +78,11 @@ impl Table {
 
     /// Its dates and times are those of the `event`, which settles their spelling.
     pub fn agenda(&self, event: &Programme) -> Result<Agenda> {
-        rows::read(&self.0, &Header::find(&self.0).ok_or_else(no_header)?, event)
+        let header = Header::find(&self.0).ok_or_else(no_header)?;
+        let (grid, exported) = round_trip::keep_edits(&self.0, header.number, &header.columns, event)?;
+        let mut agenda = rows::read(&grid, &header, event)?;
+        exported.attach(&mut agenda);
+        Ok(agenda)
     }
 }
 

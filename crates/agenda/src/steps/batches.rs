@@ -3,7 +3,7 @@
 //! Two requests collide if both stretch the same block or the event, or both bring the same new person into the
 //! event. Creations that do neither are independent.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indico_model::EntryKind;
 use indico_model::text::fold;
@@ -17,6 +17,8 @@ enum Class {
     Session,
     Block { has_room: bool },
     Content,
+    Unscheduled,
+    Track,
 }
 
 impl Plan {
@@ -25,8 +27,13 @@ impl Plan {
         let mut state = self.start();
         let is_break = |key: &Key| self.after[*key].kind == EntryKind::Break;
         let last_break = self.steps.iter().filter_map(Step::key).rfind(is_break);
+        // Indico does not tell a new unscheduled contribution's id, which is then found by its title.
+        let mut titles = HashSet::new();
         let classify = |step| {
-            let class = self.class(step, &state, last_break);
+            let class = match step {
+                &Step::CreateUnscheduled(key) => titles.insert(&self.after[key].title).then_some(Class::Unscheduled),
+                _ => self.class(step, &state, last_break),
+            };
             state.take(step);
             (class, step)
         };
@@ -56,6 +63,7 @@ impl Plan {
     fn class(&self, step: &Step, state: &State, last_break: Option<Key>) -> Option<Class> {
         match *step {
             Step::CreateSession(_) => Some(Class::Session),
+            Step::SetTrack(_) => Some(Class::Track),
             Step::Create { key, period, parent } if state.has_room(parent, period) => match &self.after[key] {
                 block if block.is_block() => Some(Class::Block { has_room: block.room.is_some() }),
                 activity => (activity.is_contribution() || Some(key) == last_break).then_some(Class::Content),

@@ -30,6 +30,9 @@ pub enum Step {
         period: Period,
         parent: Option<Key>,
     },
+    /// Creates a contribution without a slot, in its session.
+    CreateUnscheduled(Key),
+    SetTrack(Key),
     /// Changes details and nothing else.
     Edit(Key),
     /// Changes the length of an unscheduled contribution.
@@ -99,6 +102,8 @@ impl Step {
         match *self {
             Self::SetEventPeriod(_) | Self::CreateSession(_) | Self::DeleteSession(_) => None,
             Self::Edit(key)
+            | Self::CreateUnscheduled(key)
+            | Self::SetTrack(key)
             | Self::Fit(key)
             | Self::Unschedule(key)
             | Self::RemovePlaceholder(key)
@@ -119,7 +124,14 @@ impl Step {
     /// Whether it changes where something is in the timetable.
     pub fn changes_slot(&self) -> bool {
         self.key().is_some()
-            && !matches!(self, Self::Edit(_) | Self::SetLength { .. } | Self::WriteSubcontribution { .. })
+            && !matches!(
+                self,
+                Self::Edit(_)
+                    | Self::CreateUnscheduled(_)
+                    | Self::SetTrack(_)
+                    | Self::SetLength { .. }
+                    | Self::WriteSubcontribution { .. }
+            )
     }
 }
 
@@ -129,14 +141,16 @@ impl Plan {
         State::new(&self.before, &self.after)
     }
 
-    /// The steps, or as many of them as a result has room for.
-    pub fn in_words(&self) -> Vec<String> {
-        self.first_in_words(150)
-    }
-
-    pub fn first_in_words(&self, shown: usize) -> Vec<String> {
-        let more = (self.steps.len() > shown).then(|| format!("and {} more steps", self.steps.len() - shown));
-        self.steps.iter().take(shown).map(|step| self.describe(step)).chain(more).collect()
+    /// As many of the steps as fit into `room` bytes.
+    pub fn in_words(&self, room: usize) -> Vec<String> {
+        let mut used = 0;
+        let fits = |words: &String| {
+            used += serde_json::json!(words).to_string().len() + 1;
+            used <= room
+        };
+        let shown: Vec<_> = self.steps.iter().map(|step| self.describe(step)).take_while(fits).collect();
+        let more = Some(self.steps.len() - shown.len()).filter(|more| *more > 0);
+        shown.into_iter().chain(more.map(|more| format!("and {more} more steps"))).collect()
     }
 
     /// A step in words.
@@ -151,6 +165,8 @@ impl Plan {
             Step::Create { key, period, parent } => {
                 format!("create {}, {}{}", name(key), programme.times(*period), inside(parent))
             }
+            Step::CreateUnscheduled(key) => format!("create {}, without a slot", name(key)),
+            Step::SetTrack(key) => format!("put {} into track {:?}", name(key), programme[*key].labels.track),
             Step::Edit(key) => match self.details(*key).fields().join(", ").as_str() {
                 "" => format!("restore the details of {}", name(key)),
                 fields => format!("change the {fields} of {}", self.before.name(*key)),
@@ -162,6 +178,9 @@ impl Plan {
             Step::Carry { key, start } => format!("move {} and its contents to {}", name(key), local(start)),
             Step::Fit(key) => format!("trim {} to its contents", name(key)),
             Step::Unschedule(key) => format!("take {} out of its slot", name(key)),
+            Step::Reassign { key, .. } if self.before.known(*key).is_some_and(|old| old.start.is_none()) => {
+                format!("change the session of {}", name(key))
+            }
             Step::Reassign { key, .. } => format!("take {} out of its slot and change its session", name(key)),
             Step::Schedule { key, start, parent } => {
                 format!("schedule {} at {}{}", name(key), local(start), inside(parent))
@@ -191,6 +210,8 @@ impl Details {
             ("address", self.place.address.is_some()),
             ("description", self.description.is_some() || self.description_edit.is_some()),
             ("persons", self.people.is_some()),
+            ("type", self.kind.is_some()),
+            ("board_number", self.board_number.is_some()),
         ];
         given.into_iter().filter_map(|(field, is_given)| is_given.then_some(field)).collect()
     }

@@ -92,7 +92,11 @@ impl State {
                 }
             }
             Step::MoveOut { key, .. } => self.put_in(key, None),
-            Step::CreateSession(_) | Step::Edit(_) | Step::WriteSubcontribution { .. } => {}
+            Step::CreateSession(_)
+            | Step::CreateUnscheduled(_)
+            | Step::SetTrack(_)
+            | Step::Edit(_)
+            | Step::WriteSubcontribution { .. } => {}
         }
     }
 

@@ -37,7 +37,8 @@ impl Creation {
 impl Plan {
     /// `None` for a placeholder, which its title gives away.
     pub fn creation(&self, key: Key) -> Option<Creation> {
-        let activity = Some(&self.after[key]).filter(|activity| activity.start.is_some())?;
+        let activity =
+            Some(&self.after[key]).filter(|activity| activity.start.is_some() || activity.is_contribution())?;
         let (kind, title, room) = (activity.kind, activity.title.clone(), activity.room.clone());
         Some(Creation { number: key.number(), kind, title, room, is_unscheduled: false, id: None })
     }

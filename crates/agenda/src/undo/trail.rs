@@ -98,6 +98,10 @@ impl Plan {
                 if touched == key && matches!(step, Step::Schedule { .. }) && !programme.manages_event {
                     slots.push(Slot { start: None, ..slot.clone() });
                 }
+                // It gets its session by a second request.
+                if matches!(step, Step::CreateUnscheduled(_)) {
+                    slots.push(Slot { session: None, ..slot.clone() });
+                }
                 if !slots.contains(&slot) {
                     slots.push(slot);
                 }
@@ -123,7 +127,7 @@ impl Plan {
 
     fn trail_through(&self, event: Vec<[Timestamp; 2]>, slots: impl Iterator<Item = (Key, Vec<Slot>)>) -> Trail {
         let is_placeholder =
-            |key: Key| self.before.known(key).map_or(self.after[key].start.is_none(), Activity::is_placeholder);
+            |key: Key| self.before.known(key).map_or(self.creation(key).is_none(), Activity::is_placeholder);
         let passage = |(key, slots)| Passage {
             who: Who::of(&self.after, key),
             name: self.after.name(key),

@@ -7,6 +7,7 @@ use indico_model::{Code, EntryKind};
 use serde_json::json;
 
 use crate::cases::item;
+use crate::unscheduled::with_items;
 use crate::{applied, carry_out, conference, outline, plan, sheet, titled};
 
 const MORNING: &str = "title,session,duration\nLenses,Optics,20\nMirrors,Optics,40\nCoffee,,30\nPrisms,Optics,20";
@@ -34,7 +35,8 @@ fn items_follow_each_other_and_a_break_splits_a_session() {
 
 #[test]
 fn parallel_sessions_each_follow_their_own_last_item() {
-    let csv = "date,start,title,session,room\n28 March,9:00,A1,A,Aula\n,9:00,B1,B,Library\n,,A2,A,Aula\n,,B2,B,Library";
+    let csv = "date,start,title,session,room,length\n28 March,9:00,A1,A,Aula,20\n,9:00,B1,B,Library,20\n\
+        ,,A2,A,Aula,20\n,,B2,B,Library,20";
     let result = applied(&conference(), csv);
     assert_eq!(outline(&result)[4..], ["28T09:20-09:40 >A2", "28T09:20-09:40 >B2"]);
     assert_eq!(result[titled(&result, "B")].room.as_deref(), Some("Library"));
@@ -43,10 +45,15 @@ fn parallel_sessions_each_follow_their_own_last_item() {
 
 #[test]
 fn a_given_block_keeps_its_length_and_its_contributions_start_with_it() {
-    let csv = "type,title,session,duration\nblock,Morning,Optics,120\ntalk,Lenses,Optics,\nblock,Noon,Optics,\n,Prisms,Optics,";
+    let items = json!([
+        {"kind": "session_block", "title": "Morning", "session": "Optics", "duration_minutes": 120},
+        {"title": "Lenses", "session": "Optics"},
+        {"kind": "session_block", "title": "Noon", "session": "Optics"},
+        {"title": "Prisms", "session": "Optics"},
+    ]);
     let wanted =
         ["27T09:00-11:00 [Morning]", "27T09:00-09:20 >Lenses", "27T11:00-11:20 [Noon]", "27T11:00-11:20 >Prisms"];
-    assert_eq!(outline(&applied(&conference(), csv)), wanted);
+    assert_eq!(outline(&with_items(&conference(), items)), wanted);
 }
 
 #[test]
@@ -57,7 +64,8 @@ fn posters_are_shown_together_for_their_sessions_default_length() {
         contribution_length: SignedDuration::from_mins(90),
         ..Session::new("Posters")
     });
-    let result = applied(&programme, "title,session\nP1,posters\nP2,Posters");
+    let result =
+        with_items(&programme, json!([{"title": "P1", "session": "posters"}, {"title": "P2", "session": "Posters"}]));
     assert_eq!(outline(&result), ["27T09:00-10:30 [Posters]", "27T09:00-10:30 >P1", "27T09:00-10:30 >P2"]);
 }
 
@@ -68,7 +76,7 @@ fn an_accepted_abstract_is_scheduled_with_its_session_and_length_and_not_copied(
     let contribution = Activity::new(EntryKind::Contribution, "Über lenses", SignedDuration::from_mins(35));
     programme.add(Activity { contribution_id: Some(ContributionId(7)), session, ..contribution });
     let wanted = ["27T09:00-09:35 [Optics]", "27T09:00-09:35 >Über lenses", "27T09:35-09:55 Next"];
-    assert_eq!(outline(&applied(&programme, "title\nuber  Lenses\nNext")), wanted);
+    assert_eq!(outline(&with_items(&programme, json!([{"title": "uber  Lenses"}, {"title": "Next"}]))), wanted);
 }
 
 #[test]
@@ -108,13 +116,64 @@ fn a_block_follows_when_all_its_contributions_go_to_another_day() {
 
 #[test]
 fn subcontributions_belong_to_the_contribution_before_them() {
-    let result = applied(&conference(), "title,type\nReports,\nNorth,subcontribution\nSouth,sub-contribution\nNext,");
+    let result = applied(
+        &conference(),
+        "title,type,length\nReports,,20\nNorth,subcontribution,\nSouth,sub-contribution,\nNext,,20",
+    );
     let subcontributions = &result[titled(&result, "Reports")].subcontributions;
     assert_eq!(
         subcontributions.iter().map(|subcontribution| subcontribution.title.as_str()).collect::<Vec<_>>(),
         ["North", "South"]
     );
     assert_eq!(outline(&result), ["27T09:00-09:20 Reports", "27T09:20-09:40 Next"]);
+}
+
+#[test]
+fn a_subcontribution_is_renamed_by_its_id_and_added_by_its_talks() {
+    let part = |title| json!({"title": title, "kind": "subcontribution"});
+    let programme = with_items(&conference(), json!([{"title": "Reports"}, part("North"), part("South")]));
+    let talk = &programme[titled(&programme, "Reports")];
+    let rename = json!({"subcontribution_id": talk.subcontributions[0].id, "title": "East", "duration_minutes": 5});
+    let add = json!({"contribution_id": talk.contribution_id, "kind": "subcontribution", "title": "North"});
+    let (renaming, _) = plan(&programme, &Agenda::new(vec![item(rename.clone())]).unwrap(), None).unwrap();
+    assert_eq!(
+        json!(renaming.subcontribution_changes(titled(&programme, "Reports"), 0)),
+        json!({"title": {"from": "North", "to": "East"}, "duration_minutes": {"from": 20, "to": 5}})
+    );
+    let result = with_items(&programme, json!([add, rename]));
+    assert_eq!(result.parts().map(|(_, part)| &part.title).collect::<Vec<_>>(), ["East", "South", "North"]);
+}
+
+#[test]
+fn a_session_is_known_however_its_words_are_joined() {
+    let talks =
+        |sessions: &[&str]| sessions.iter().map(|it| json!({"title": format!("In {it}"), "session": it})).collect();
+    let programme = with_items(&conference(), talks(&["Solid state", "Part 1-1", "B"]));
+    let result = with_items(&programme, talks(&["Solid-state", "Part 11", "B-", "R & D", "R and D"]));
+    let sessions: Vec<_> = result.sessions().map(|(_, session)| &session.title).collect();
+    assert_eq!(sessions, ["Solid state", "Part 1-1", "B", "Part 11", "B-", "R & D"]);
+}
+
+#[test]
+fn a_new_session_of_talks_with_boards_is_for_posters_unless_each_has_its_own_time() {
+    for (second_start, is_poster) in [("10:00", true), ("10:05", false)] {
+        let poster = |board: &str, time| json!({"title": board, "board_number": board, "session": "Hall", "start": format!("2027-03-27T{time}")});
+        let result = with_items(&conference(), json!([poster("1", "10:00"), poster("2", second_start)]));
+        assert_eq!(result.is_poster(titled(&result, "1")), is_poster);
+    }
+}
+
+#[test]
+fn initials_keep_a_speaker_and_another_name_says_who_is_replaced() {
+    let talk = |first, last| json!({"title": "Lenses", "persons": [{"first_name": first, "last_name": last}]});
+    let programme = with_items(&conference(), json!([talk("Eun-ji", "Müller")]));
+    for (first, last, steps) in
+        [("E.", "Mueller", 0), ("E.-J.", "Muller", 0), ("Eva", "Müller", 1), ("F.", "Müller", 1)]
+    {
+        let (plan, _) = plan(&programme, &Agenda::new(vec![item(talk(first, last))]).unwrap(), None).unwrap();
+        assert_eq!(plan.steps.len(), steps, "{first} {last}");
+        assert!(plan.remarks[0].contains("Eun-ji Müller"), "{first} {last}");
+    }
 }
 
 #[test]

@@ -28,6 +28,9 @@ pub fn agenda(rng: &mut Rng, programme: &Programme, tag: &str) -> Agenda {
         // After an item that is certain to have an end, an item can do without a start.
         let at = rng.usize(..=items.len());
         let can_follow = items[..at].last().is_some_and(|it: &Item| it.kind != Some(ItemKind::SessionBlock));
+        // On the last day it would often run past the event's end, which only a stated time may.
+        let last_start = items[..at].iter().rev().find_map(|it| it.start);
+        let can_follow = can_follow && last_start.is_none_or(|start| start.date() < *programme.days().end());
         new.start = (!can_follow || rng.bool()).then(|| start(rng, programme));
         new.duration_minutes = (rng.u8(..4) > 0).then(|| minutes(rng));
         new.room_name = (rng.u8(..4) == 0).then(|| pick(rng, &ROOMS));
@@ -38,6 +41,10 @@ pub fn agenda(rng: &mut Rng, programme: &Programme, tag: &str) -> Agenda {
         }
         items.insert(at, new);
     }
+    for number in 0..if programme.is_conference { rng.usize(0..3) } else { 0 } {
+        let session = rng.bool().then(|| pick(rng, &SESSIONS));
+        items.push(item(json!({"title": format!("poster {tag}{number}"), "scheduled": false, "session": session})));
+    }
     Agenda::new(items).unwrap()
 }
 
@@ -45,6 +52,7 @@ fn edit(rng: &mut Rng, programme: &Programme, key: Key) -> Item {
     let activity = &programme[key];
     let mut edit = item(json!({"title": programme.title(key), "kind": ItemKind::from(activity.kind)}));
     edit.start = activity.start.map(|start| programme.zone.local(start));
+    edit.scheduled = activity.start.is_none().then_some(true);
     edit.duration_minutes = (rng.u8(..4) == 0).then(|| minutes(rng));
     if rng.u8(..5) == 0 {
         // Known by its title, start and session.
@@ -84,7 +92,8 @@ pub fn start(rng: &mut Rng, programme: &Programme) -> LocalTime {
 pub fn assert_fulfilled(agenda: &Agenda, before: &Programme, result: &Programme, outcomes: &[ItemOutcome]) {
     for (item, outcome) in agenda.items.iter().zip(outcomes) {
         let (key, activity) = (outcome.key, &result[outcome.key]);
-        let (start, length) = (result.zone.local(activity.start.unwrap()), activity.length);
+        assert_eq!(activity.start.is_some(), item.scheduled.unwrap_or(true), "{item:?}");
+        let (start, length) = (result.zone.local(activity.start.unwrap_or_default()), activity.length);
         // A block is never too short for its contents, whatever was given.
         let fits = |order: std::cmp::Ordering| order.is_eq() || activity.is_block() && order.is_ge();
         assert_eq!(Some(result.title(key)), item.title.as_deref());

@@ -6,10 +6,12 @@ mod checks;
 mod moving;
 mod properties;
 mod removing;
+mod round_trip;
 mod running_late;
 mod sheets;
 mod simulator;
 mod undoing;
+mod unscheduled;
 
 use indico_agenda::{Agenda, Draft, ItemOutcome, Key, Period, Plan, Programme, SameTitle};
 use indico_model::Result;
@@ -35,8 +37,9 @@ fn conference() -> Programme {
 }
 
 fn plan(programme: &Programme, agenda: &Agenda, same_title: Option<SameTitle>) -> Result<(Plan, Vec<ItemOutcome>)> {
-    let mut draft = Draft::new(programme.clone());
-    let outcomes = draft.apply(agenda, same_title)?;
+    let (mut draft, mut agenda) = (Draft::new(programme.clone()), agenda.clone());
+    agenda.reconcile(programme)?;
+    let outcomes = draft.apply(&agenda, same_title)?;
     Ok((draft.plan()?, outcomes))
 }
 

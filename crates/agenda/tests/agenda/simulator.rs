@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indico_agenda::{Activity, Key, Period, Plan, Programme, SessionKey, Step};
-use indico_model::ids::{ContributionId, EntryId, SessionBlockId, SessionId};
+use indico_model::ids::{ContributionId, EntryId, SessionBlockId, SessionId, SubcontributionId};
 use indico_model::time::{SignedDuration, Timestamp};
 
 thread_local!(static LAST_ID: Cell<u32> = const { Cell::new(0) });
@@ -80,8 +80,21 @@ impl Indico<'_> {
                 activity.block_id = activity.is_block().then_some(SessionBlockId(id));
                 self.extend_parent(key);
             }
+            Step::CreateUnscheduled(key) => {
+                assert!(
+                    self.absent.remove(&key) && self.event[key].session.is_none_or(|it| self.sessions.contains(&it))
+                );
+                self.last_id += 1;
+                self.event[key].contribution_id = Some(ContributionId(self.last_id));
+            }
+            Step::SetTrack(key) => {
+                assert!(!self.absent.contains(&key));
+                self.event[key].labels.track.clone_from(&self.plan.after[key].labels.track);
+            }
             Step::Edit(key) => {
                 let (details, activity) = (self.plan.details(key), &mut self.event[key]);
+                activity.labels.kind = details.kind.unwrap_or(activity.labels.kind.clone());
+                activity.labels.board_number = details.board_number.unwrap_or(activity.labels.board_number.clone());
                 activity.title = details.title.unwrap_or(activity.title.clone());
                 activity.description = details.description.unwrap_or(activity.description.clone());
                 activity.room = details.place.room_name.or(activity.room.take());
@@ -146,7 +159,11 @@ impl Indico<'_> {
                 emptied.into_iter().for_each(|session| self.delete_session(session));
             }
             Step::WriteSubcontribution { contribution, .. } => {
-                self.event[contribution].subcontributions = self.plan.after[contribution].subcontributions.clone()
+                self.event[contribution].subcontributions = self.plan.after[contribution].subcontributions.clone();
+                for part in &mut self.event[contribution].subcontributions {
+                    self.last_id += 1;
+                    part.id.get_or_insert(SubcontributionId(self.last_id));
+                }
             }
         }
     }
@@ -218,6 +235,7 @@ impl Indico<'_> {
 
     fn read(self) -> Programme {
         let mut read = Programme::new(self.event.zone.clone(), self.event.period);
+        read.event_id = self.event.event_id;
         (read.is_conference, read.manages_event) = (self.event.is_conference, self.event.manages_event);
         let sessions: BTreeMap<_, _> =
             self.sessions.iter().map(|key| (*key, read.add_session(self.event[*key].clone()))).collect();

@@ -59,8 +59,9 @@ fn run(plan: &Plan, count: usize, is_cut: bool) -> (Programme, Past) {
             Step::CreateSession(session) => {
                 past.sessions.extend(outcome[session].id);
             }
-            Step::Create { key, .. } => {
+            Step::Create { key, .. } | Step::CreateUnscheduled(key) => {
                 let Some(creation) = plan.creation(key) else { continue };
+                let creation = if plan.after[key].start.is_none() { creation.without_slot() } else { creation };
                 let is_answered = !is_cut || position + 1 < count;
                 past.creations.push(if is_answered { creation.answered(Who::of(&outcome, key)) } else { creation });
                 past.contributions.extend(outcome[key].contribution_id);

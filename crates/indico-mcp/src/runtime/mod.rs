@@ -36,6 +36,7 @@ pub(crate) use lengths::brief;
 #[doc(hidden)]
 pub use paging::fuzz_cursor;
 pub(crate) use placeholder::refuse_unexpanded;
+pub use result::result_size;
 pub use schema::Nullable;
 pub use settings::Settings;
 pub use tool::Tool;

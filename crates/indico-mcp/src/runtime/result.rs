@@ -35,6 +35,13 @@ pub(super) fn finish(result: Value, tool: &Tool, call: &Call) -> Object {
     result
 }
 
+/// The bytes that a value takes in a result.
+pub fn result_size(value: &impl serde::Serialize) -> usize {
+    let mut value = serde_json::json!(value);
+    prune(&mut value);
+    value.to_string().len()
+}
+
 pub(super) fn as_object(result: Value) -> Object {
     if let Value::Object(result) = result { result } else { Object::from_iter([("result".to_owned(), result)]) }
 }

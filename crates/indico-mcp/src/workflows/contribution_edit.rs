@@ -9,8 +9,9 @@ use indico_model::ids::{ContributionId, EventId};
 use indico_model::text::pick;
 use indico_model::{Cause, Changes, Error, Minutes, Result, if_allowed};
 
-use super::contribution_undo::{LengthChanged, TrackChanged};
+use super::contribution_undo::LengthChanged;
 use super::timetable::{self, LiveProgramme, TimetableChange};
+use super::track_assignment::TrackChanged;
 
 pub const ROUTES: Route =
     Route::group(&[contributions::EDIT, tracks::LIST_TITLES, contributions::SET_SESSION_OR_TRACK, timetable::MOVE]);

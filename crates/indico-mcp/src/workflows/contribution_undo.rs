@@ -1,54 +1,17 @@
-//! Taking back those changes to a contribution that its form does not make: its track, its session, and a length alone.
+//! Taking back those changes to a contribution that its form does not make: its session, and a length alone.
 
 use indico::contributions::{self, Contribution};
 use indico::events::{self, Event};
 use indico::undo::{Record, Reversal, Undoing, changed_since, must_restore};
-use indico::{Client, Route, Writer, sessions, tracks};
+use indico::{Client, Route, Writer, sessions};
 use indico_agenda::{Destination, Period, Shift};
-use indico_model::ids::{ContributionId, EventId, SessionBlockId, SessionId, TrackId};
+use indico_model::ids::{ContributionId, EventId, SessionBlockId, SessionId};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::protection;
 use super::timetable::{self, LiveProgramme};
-
-fn name(talk: &Contribution) -> String {
-    format!("talk {} {:?}", talk.id, talk.title)
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct TrackChanged {
-    pub event: EventId,
-    pub contribution: ContributionId,
-    pub before: Option<TrackId>,
-    pub written: Option<TrackId>,
-}
-
-impl Record for TrackChanged {
-    const KIND: &'static str = "contribution_track_changed";
-    const ROUTES: Route = Route::group(&[contributions::SET_SESSION_OR_TRACK, tracks::LIST_TITLES]);
-
-    async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
-        let (client, Self { event, contribution, before, written }) = (&undoing.client, self);
-        let (now, tracks) =
-            tokio::try_join!(Contribution::read(client, event, contribution), tracks::list_titles(client, event))?;
-        let (thing, present) = (name(&now), now.track.unwrap_or_default());
-        let is_due = must_restore(&thing, "track", [&before, &written], &now.track_id);
-        if !is_due.map_err(|_| changed_since(&thing, "track", &present))? {
-            return Ok(Reversal::default());
-        }
-        let track = tracks.into_iter().find(|track| Some(track.id) == before);
-        if before.is_some() && track.is_none() {
-            return Err(Error::conflict(format!("The track that {thing} had has been deleted since.")));
-        }
-        let mut changes = Changes::default();
-        changes.note("track", present.as_str(), track.as_ref().map_or("", |track| &track.title));
-        Ok(Reversal::new(vec![(thing, changes)], async move |writer| {
-            contributions::set_track(&writer, event, contribution, track.as_ref()).await.map(drop)
-        }))
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct LengthChanged {
@@ -65,7 +28,7 @@ impl Record for LengthChanged {
     async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
         let Self { event, contribution, minutes_before, minutes_written } = self;
         let now = Contribution::read(&undoing.client, event, contribution).await?;
-        let (thing, minutes) = (name(&now), now.duration.as_mins());
+        let (thing, minutes) = (now.name(), now.duration.as_mins());
         if !must_restore(&thing, "duration_minutes", [&minutes_before, &minutes_written], &minutes)? {
             return Ok(Reversal::default());
         }
@@ -114,7 +77,7 @@ impl Record for SessionAssigned {
             Contribution::read(client, event, contribution),
             sessions::list(client, event)
         )?;
-        let (thing, local) = (name(&now), |slot: Option<Slot>| slot.map(|slot| event.zone.local(slot.start)));
+        let (thing, local) = (now.name(), |slot: Option<Slot>| slot.map(|slot| event.zone.local(slot.start)));
         let moves = must_restore(&thing, "session_id", [&before, &written], &now.session_id)?;
         let slot = match Slot::of(&now) {
             None => lost_slot,
@@ -177,7 +140,7 @@ impl Slot {
             return Ok(());
         }
         let (parent, start) = (if self.block.is_some() { "block" } else { "event" }, programme.zone.local(self.start));
-        Err(Error::conflict(format!("The slot that {} had at {start} no longer fits into its {parent}.", name(talk))))
+        Err(Error::conflict(format!("The slot that {} had at {start} no longer fits into its {parent}.", talk.name())))
     }
 
     async fn give_to(self, writer: &Writer, event: EventId, contribution: ContributionId) -> Result<()> {

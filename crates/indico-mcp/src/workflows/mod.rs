@@ -26,5 +26,6 @@ pub mod session_members;
 pub mod sessions;
 pub mod timetable;
 pub mod timing;
+mod track_assignment;
 pub mod track_creation;
 pub mod undo;

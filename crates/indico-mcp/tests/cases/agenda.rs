@@ -97,6 +97,20 @@ cases! {
             .stores("events.contributions where event_id = $event and not is_deleted")
             .together_with("events.timetable_entries where event_id = $event and parent_id is not null")
             .previews_in("steps"),
+        apply_agenda__without_a_slot: Case::on("programme_scene", json!({"event_id": "$event", "items": [
+                {"title": "Kelp", "session": "Ferns", "scheduled": false, "board_number": "4"},
+            ]}))
+            .stores("events.contributions where event_id = $event and board_number = '4' and not is_deleted")
+            .together_with("events.contributions where session_id = $secret_session and title = 'Kelp' and not is_deleted")
+            .previews_in("steps"),
+        apply_agenda__with_tracks: Case::on("full_scene", json!({"event_id": "$event", "items": [
+                {"contribution_id": "$talk", "track": "Software"},
+                {"title": "Kelp", "scheduled": false, "track": "Hardware"},
+            ]}))
+            .stores("events.contributions where event_id = $event and title = 'Kelp' and not is_deleted")
+            .stores("events.contributions where event_id = $event and title = 'Kelp' and track_id is not null and not is_deleted")
+            .stores("events.contributions c join events.tracks t on t.id = track_id where c.id = $talk and t.title = 'Software'")
+            .previews_in("steps"),
         delete_contribution: Case::on("material_scene", json!({"event_id": "$event", "contribution_id": "$talk"}))
             .stores("events.contributions where id = $talk and is_deleted"),
         delete_session: Case::on("programme_scene", json!({"event_id": "$event", "session_id": "$secret_session"}))

@@ -1,11 +1,9 @@
-//! Whole agendas: from items and sheets, interrupted, and round trips.
-
-use std::path::Path;
+//! Whole agendas: from items and sheets, and interrupted.
 
 use crate::support::*;
 use crate::timetable::{on, outline};
 
-fn counts(result: &Value) -> [&Value; 3] {
+pub fn counts(result: &Value) -> [&Value; 3] {
     ["created", "updated", "unchanged"].map(|key| &result[key])
 }
 
@@ -25,27 +23,27 @@ fn workshop() -> Value {
     items.into()
 }
 
-fn run(arguments: &[&str], event: &Value, file: &Path) -> std::process::Output {
-    let settings = [("INDICO_URL", lab().url()), ("INDICO_TOKEN", lab().token("manager"))];
-    let mut command = lab::program(PROGRAM, &settings);
-    command.args(arguments).arg(file).args(["--event-id", &event["event_id"].to_string()]).output().unwrap()
-}
-
-fn succeeds(arguments: &[&str], event: &Value, file: &Path) -> Value {
-    let output = run(arguments, event, file);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
-}
-
 #[test]
 fn a_workshop_is_built_in_one_call_and_a_second_only_reads() {
     let (event, user) = own_event(json!({"end": "2027-05-03T10:00"}));
     let (arguments, mut agent) = (on(&event, json!({"items": workshop()})), Agent::of(&user));
+    agent.refuses("apply_agenda", arguments.clone(), "invalid_input", "items[6].start");
+    let mut arguments = arguments;
+    arguments["items"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"title": "Close", "start": "2027-05-03T11:30", "duration_minutes": 5}));
     let preview = agent.changes_only("apply_agenda", with(&arguments, json!({"dry_run": true})), &[]);
-    assert_eq!(preview["steps"].as_array().unwrap().len(), 1 + 2 + 2 + 13);
+    assert_eq!(preview["assumed"], json!({"start": 13}));
+    assert_eq!(preview["steps"].as_array().unwrap().len(), 1 + 2 + 2 + 14);
+    assert_eq!(
+        preview["items"][1],
+        json!({"index": 1, "status": "created", "title": "Talk 1", "start": "2027-05-03T09:10", "duration_minutes": 10, "session": "Part 0",
+            "persons": [{"first_name": "Pat", "last_name": "No1", "email": "no1@example.org"}], "assumed": ["start"]})
+    );
     let first = agent.ok("apply_agenda", arguments.clone());
-    assert_eq!(counts(&first), [13, 0, 0]);
-    assert_mentions_all(&first["warnings"], &["2027-05-03T09:00", "11:30"]);
+    assert_eq!(counts(&first), [14, 0, 0]);
+    assert_mentions_all(&first["warnings"], &["2027-05-03T09:00", "11:35"]);
     assert_eq!(
         outline(&event)[6..10],
         ["03 09:50-10:00 >Talk 5", "03 10:00-10:30 Coffee", "03 10:30-11:30 [Part 1]", "03 10:30-10:40 >Talk 6"]
@@ -60,7 +58,7 @@ fn a_workshop_is_built_in_one_call_and_a_second_only_reads() {
     let requests = || lab().requests_by(user["token"].as_str().unwrap()).len();
     let before = requests();
     let second = agent.changes_only("apply_agenda", arguments, &[]);
-    assert_eq!(counts(&second), [0, 0, 13]);
+    assert_eq!(counts(&second), [0, 0, 14]);
     assert_eq!(each(&second["items"], "entry_id"), each(&first["items"], "entry_id"));
     // The event, its offset from UTC, its timetable and its talks.
     assert!(requests() - before <= 4, "{} requests", requests() - before);
@@ -130,7 +128,7 @@ fn a_sheet_schedules_accepted_abstracts_without_copies_and_keeps_their_authors()
         }),
     );
     let folder = tempfile::tempdir().unwrap();
-    let sheet = "Programme;;;\nTime;Title;Speaker;Session;Paid\n09:00;Lenses;Bo Best;Optics;yes\n;MIRRORS;;Optics;\n;Prisms;;Optics;\n";
+    let sheet = "Programme;;;\nTime;Title;Speaker;Session;Paid\n09:00-09:20;Lenses;Bo Best;Optics;yes\n09:20;MIRRORS;;Optics;\n09:50;Prisms;;Optics;\n";
     std::fs::write(folder.path().join("agenda.csv"), sheet).unwrap();
     let mut agent = Agent::with(&[
         ("INDICO_TOKEN", lab().token("manager")),
@@ -140,9 +138,8 @@ fn a_sheet_schedules_accepted_abstracts_without_copies_and_keeps_their_authors()
     let result = agent.ok("apply_agenda", arguments.clone());
     assert_eq!(counts(&result), [1, 2, 0]);
     let warnings = result["warnings"].as_array().unwrap();
-    assert_eq!(warnings.len(), 2);
     assert_mentions(warnings[0].as_str().unwrap(), "\"Paid\"");
-    assert_mentions(&warnings[1], "bo.best@");
+    assert_mentions_all(&result["warnings"], &["bo.best@", "Ann Ames"]);
     assert_eq!(
         outline(&event),
         ["03 09:00-10:15 [Optics]", "03 09:00-09:20 >Lenses", "03 09:20-09:50 >Mirrors", "03 09:50-10:15 >Prisms"]
@@ -172,6 +169,9 @@ fn a_meetings_subcontributions_are_created_once_and_then_edited() {
     );
     assert_eq!(counts(&agent.changes_only("apply_agenda", agenda(5), &[])), [0, 0, 3]);
     assert_eq!(counts(&agent.changes_only("apply_agenda", agenda(7), &["subcontributions.duration"])), [0, 1, 2]);
+    let rename = on(&event, json!({"items": [{"subcontribution_id": north, "title": "East"}]}));
+    let renamed = agent.changes_only("apply_agenda", rename, &["subcontributions.title"]);
+    assert_eq!(renamed["items"][0]["changed"], json!({"title": {"from": "North", "to": "East"}}));
 }
 
 #[test]
@@ -192,44 +192,12 @@ fn posters_are_shown_together_and_a_second_run_finds_them() {
 }
 
 #[test]
-fn an_exported_full_event_changes_nothing_in_either_format() {
-    let (full, folder) = (lab().fixture("full_event", json!({})), tempfile::tempdir().unwrap());
-    let before = lab().snapshot(full["event_id"].clone());
-    for file in ["agenda.xlsx", "agenda.csv"].map(|name| folder.path().join(name)) {
-        let rows = succeeds(&["export-agenda"], &full, &file)["rows"].clone();
-        assert_eq!(counts(&succeeds(&["apply-agenda", "--file-path"], &full, &file)), [&json!(0), &json!(0), &rows]);
-        assert_mentions(String::from_utf8_lossy(&run(&["export-agenda"], &full, &file).stderr), "--overwrite");
-    }
-    assert_eq!(before.diff(&lab().snapshot(full["event_id"].clone())), []);
-}
-
-#[test]
-fn an_edited_export_changes_exactly_the_times_rooms_and_speakers_edited() {
-    let talks = json!([{"title": "=1+1", "speakers": ["Ann Ames"]}, {"title": "B"}, {"title": "C"}]);
-    let event = lab().fixture("event", json!({"sessions": [{"title": "S", "blocks": [{"start": "09:00", "minutes": 90, "room": "Aula", "entries": talks}]}]}));
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("agenda.csv");
-    succeeds(&["export-agenda"], &event, &file);
-    let edit = |from: &str, to: &str, columns: &[&str]| {
-        let text = std::fs::read_to_string(&file).unwrap();
-        assert_mentions(&text, from);
-        std::fs::write(&file, text.replace(from, to)).unwrap();
-        let before = lab().snapshot(event["event_id"].clone());
-        succeeds(&["apply-agenda", "--file-path"], &event, &file);
-        assert_eq!(before.changed(&lab().snapshot(event["event_id"].clone())), columns);
-    };
-    edit("09:40,20,talk,C", "10:00,20,talk,C", &["timetable_entries.start_dt"]);
-    edit("talk,B,,", "talk,B,Bo Best,", &["+contribution_person_links", "+persons"]);
-    edit("talk,C,,S,Aula", "talk,C,,S,Annex", &["contributions.inherit_location", "contributions.room_name"]);
-    // The talks' rows still say Aula, so they stay there.
-    edit(
-        "block,S,,S,Aula",
-        "block,S,,S,Hall",
-        &["contributions.inherit_location", "contributions.room_name", "session_blocks.room_name"],
-    );
-    let entries = &Agent::manager().ok("get_timetable", on(&event, json!({})))["entries"];
-    assert_eq!(
-        (each(entries, "room"), &entries[1]["title"]),
-        (json!(["Hall", "Aula", "Aula", "Annex"]), &json!("=1+1"))
-    );
+fn a_description_in_html_is_not_written_again() {
+    let (event, mut agent) = (lab().fixture("event", json!({})), Agent::manager());
+    let texts =
+        ["<b>One</b>\n\n\n<b>Two</b>", "<ul>\n  <li> Item </li>\n</ul>", "<p>A<br>B &amp; C</p>", "a <b and c> d"];
+    let items: Vec<_> =
+        texts.iter().enumerate().map(|(n, text)| json!({"title": format!("T{n}"), "description": text})).collect();
+    agent.ok("apply_agenda", on(&event, json!({"items": items})));
+    assert_eq!(counts(&agent.changes_only("apply_agenda", on(&event, json!({"items": items})), &[])), [0, 0, 4]);
 }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Fields;
-use super::field::refuse_shortened;
+use super::field::{Choice, refuse_shortened};
 
 /// The value of a select's blank choice.
 const NO_CHOICE: &str = "__None";
@@ -86,14 +86,20 @@ impl Fields {
         choice.filter(|choice| choice.value != NO_CHOICE).map_or("", |choice| &choice.label)
     }
 
+    /// A field's choices but the blank one.
+    pub(crate) fn offered(&self, name: &str) -> impl Iterator<Item = &Choice> {
+        self.field(name).into_iter().flat_map(|field| &field.choices).filter(|choice| choice.value != NO_CHOICE)
+    }
+
     /// The value of the choice with this label, in any case. An empty label is the blank choice.
     pub fn choice(&self, name: &str, label: &str) -> Result<String> {
-        let field = self.field(name).ok_or_else(|| self.lacks(name))?;
+        self.field(name).ok_or_else(|| self.lacks(name))?;
         if label.trim().is_empty() {
             return Ok(NO_CHOICE.to_owned());
         }
-        let offered = field.choices.iter().filter(|choice| choice.value != NO_CHOICE);
-        pick(offered, label, |choice| vec![&choice.label]).map(|choice| choice.value.clone()).map_err(|e| e.about(name))
+        pick(self.offered(name), label, |choice| vec![&choice.label])
+            .map(|choice| choice.value.clone())
+            .map_err(|e| e.about(name))
     }
 
     pub fn choose(&mut self, name: &str, label: &str) -> Result<()> {

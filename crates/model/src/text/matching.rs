@@ -30,6 +30,11 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// With each accent and its letter as one character, as they are typed on most systems.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
 /// A switch or the answer to a yes/no question, also as a French or German page shows it.
 pub fn yes_or_no(word: &str) -> Option<bool> {
     match fold(word).as_str() {

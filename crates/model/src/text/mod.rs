@@ -18,7 +18,7 @@ mod writer;
 
 pub use brief::{comma_list, differing_parts, shorten};
 pub use edit::{TextChange, TextEdit};
-pub use matching::{Words, fold, pick, yes_or_no};
+pub use matching::{Words, composed, fold, pick, yes_or_no};
 pub use reader::stored_to_markdown;
 pub use writer::guarding_indent;
 pub use writer::{MarkdownSource, as_markdown_source, markdown_to_html, shows_the_same};

@@ -24,11 +24,13 @@ impl Draft {
             Planner { widest: self.after.period.hull(self.before.period), draft: self, state, steps: Vec::new() };
         planner.remove_first()?;
         planner.edit_details()?;
-        planner.draft.unscheduled.clone().into_iter().try_for_each(|key| planner.unschedule(key))?;
+        let (new, old): (Vec<_>, Vec<_>) = planner.draft.unscheduled.iter().partition(|key| planner.is_new(**key));
+        old.into_iter().try_for_each(|key| planner.unschedule(key))?;
         planner.open_blocks()?;
         planner.fill_blocks()?;
         planner.remove_last()?;
         planner.close_blocks()?;
+        new.into_iter().try_for_each(|key| planner.emit(Step::CreateUnscheduled(key)))?;
         planner.finish()
     }
 }
@@ -266,7 +268,10 @@ impl Planner {
         }
         let widen = (self.widest != before.period).then_some(Step::SetEventPeriod(self.widest));
         let narrow = (self.widest != after.period).then_some(Step::SetEventPeriod(after.period));
-        let steps = widen.into_iter().chain(self.steps).chain(narrow).chain(subcontribution_steps).collect();
+        let old_track = |key: Key| before.known(key).map_or("", |old| &old.labels.track);
+        let tracks = after.activities().filter(|(key, activity)| activity.labels.track != old_track(*key));
+        let steps = widen.into_iter().chain(self.steps).chain(narrow).chain(tracks.map(|(key, _)| Step::SetTrack(key)));
+        let steps = steps.chain(subcontribution_steps).collect();
         Ok(Plan { before, after, deleted, steps, details, remarks: warnings })
     }
 }

@@ -5,9 +5,12 @@ use indico_agenda::{Destination, Draft, Key, Shift, ShiftRule};
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Cause, EntryKind};
 
-use super::shifting::{LISTED, Shifts};
+use super::shifting::{Shifts};
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{LiveProgramme, Outcome, TimetableChange};
+
+/// Bytes of a preview.
+const ROOM_FOR_STEPS: usize = 5000;
 
 pub struct EntryChange {
     change: TimetableChange,
@@ -95,7 +98,7 @@ impl EntryChange {
 impl Change for EntryChange {
     async fn preview(&self, client: &Client) -> Result<Preview> {
         let (slot, changed) = self.report(client, self.change.preview().await?);
-        Ok(Preview::new(Slot { steps: self.change.plan.first_in_words(LISTED), ..slot }, changed))
+        Ok(Preview::new(Slot { steps: self.change.plan.in_words(ROOM_FOR_STEPS), ..slot }, changed))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {

@@ -1,5 +1,6 @@
 //! An event's programme: sessions, talks and the timetable.
 
+mod agenda_report;
 mod apply_agenda;
 mod assign_contribution_session;
 mod attachments;

@@ -39,6 +39,6 @@ async fn prepare(call: Call, given: Parameters) -> Result<EntryChange> {
     let rule = given.duration_minutes.map_or(Ok(None), |minutes| draft.resize(key, minutes.duration(), shift))?;
     let Parameters { description, description_edit, place, .. } = given;
     let title = given.title.map(|title| title.to_string());
-    draft.edit(key, Details { title, description, description_edit, place, people: None })?;
+    draft.edit(key, Details { title, description, description_edit, place, ..Details::default() })?;
     EntryChange::prepare(live, draft, key, rule).await
 }

@@ -13,8 +13,8 @@ use crate::runtime::{Call, Tool};
 use crate::workflows::timetable::{self, LiveProgramme};
 
 pub fn tool() -> Tool {
-    let description = "Write an event's timetable to an XLSX or CSV file, to edit it and give it to apply-agenda.";
-    Tool::read("export_agenda", description, run).routes(&[timetable::READ_ALL])
+    let description = "Write an event's agenda to an XLSX or CSV file, to edit it and give it to apply-agenda.";
+    Tool::read("export_agenda", description, run).routes(&[timetable::EXPORT])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -41,7 +41,7 @@ async fn run(call: Call, Parameters { event_id, file, overwrite }: Parameters) -
         Some(ending) if ending == "csv" => sheet::to_csv,
         _ => return Err(Error::invalid_input(format!("{file:?} must end in .xlsx or .csv."))),
     };
-    let (LiveProgramme { programme, .. }, _) = LiveProgramme::read_with_contributions(call.client(), event_id).await?;
+    let LiveProgramme { programme, .. } = LiveProgramme::read_for_export(call.client(), event_id).await?;
     let bytes = write(&programme)?;
     let opened = std::fs::File::options().write(true).create(true).truncate(true).create_new(!overwrite).open(&path);
     opened.and_then(|mut opened| opened.write_all(&bytes)).map_err(|error| match error.kind() {
@@ -50,11 +50,5 @@ async fn run(call: Call, Parameters { event_id, file, overwrite }: Parameters) -
         }
         _ => Error::invalid_input(format!("{file:?} cannot be written: {error}.")),
     })?;
-    match programme.activities().filter(|(_, activity)| activity.start.is_none()).count() {
-        0 => {}
-        count => {
-            call.warn(format!("{count} unscheduled talk(s) are left out. A new row with a talk's title schedules it."))
-        }
-    }
-    Ok(Exported { event_id, file, rows: programme.scheduled().count() })
+    Ok(Exported { event_id, file, rows: programme.activities().count() + programme.parts().count() })
 }

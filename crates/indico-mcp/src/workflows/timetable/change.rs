@@ -28,6 +28,7 @@ pub struct Outcome {
 impl LiveProgramme {
     pub async fn prepare(self, draft: Draft) -> Result<TimetableChange> {
         let plan = draft.plan()?;
+        classic::require_manager_where_needed(&plan)?;
         if classic::spans_sessions(&plan) {
             classic::require_rights(&self, &plan).await?;
         }

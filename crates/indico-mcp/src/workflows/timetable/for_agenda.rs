@@ -1,48 +1,68 @@
-//! Reads what else it takes to plan an agenda.
+//! Reads what else it takes to plan or export an agenda.
 
 use std::collections::HashSet;
 
 use futures::future::try_join_all;
+use indico::Client;
 use indico::contributions::SubcontributionForms;
 use indico::sessions::{self, SessionTraits};
-use indico_agenda::{Agenda, ItemKind, Subcontribution};
+use indico_agenda::{Agenda, Item, ItemKind, Subcontribution, session_likeness};
 use indico_model::Result;
+use indico_model::ids::EventId;
 use indico_model::text::fold;
 
 use super::LiveProgramme;
 
 impl LiveProgramme {
+    /// Also brings the agenda in line with what it learns.
     pub async fn prepare_for(&mut self, agenda: &mut Agenda) -> Result<()> {
-        let is_contribution = |item: &&indico_agenda::Item| item.kind.is_none_or(|kind| kind == ItemKind::Contribution);
-        let mut contributions =
-            agenda.items.iter().filter(is_contribution).filter(|item| item.contribution_id.is_none());
-        if contributions.any(|item| {
-            item.duration_minutes.is_none() && item.session.as_deref().is_none_or(|it| it.trim().is_empty())
-        }) {
+        let parts: Vec<_> = agenda.items.iter().filter(|item| item.is_subcontribution()).collect();
+        if !parts.is_empty() {
+            self.learn_subcontributions().await?;
+            let described = || parts.iter().filter(|it| it.description.is_some() || it.description_edit.is_some());
+            let ids: HashSet<_> = described().map(|item| item.subcontribution_id).collect();
+            let titles: HashSet<_> = described().filter_map(|item| item.title.as_deref()).map(fold).collect();
+            self.learn_descriptions(|it| ids.contains(&it.id) || titles.contains(&fold(&it.title))).await?;
+        }
+        agenda.reconcile(&self.programme)?;
+        let takes_default_length = |item: &Item| {
+            item.kind.is_none_or(|kind| kind == ItemKind::Contribution)
+                && !item.has_id()
+                && item.duration_minutes.is_none()
+                && item.session_title().is_none()
+        };
+        if agenda.items.iter().any(takes_default_length) {
             self.learn_contribution_length().await?;
         }
         self.learn_sessions(agenda).await?;
-        if agenda.items.iter().any(|item| item.kind == Some(ItemKind::Subcontribution)) {
-            self.learn_subcontributions().await?;
-            let described = agenda.items.iter().filter(|it| it.description.is_some() || it.description_edit.is_some());
-            let described: HashSet<_> = described.filter_map(|item| item.title.as_deref()).map(fold).collect();
-            self.learn_descriptions(|it| described.contains(&fold(&it.title))).await?;
-        }
+        self.recognise_labels(agenda).await?;
         self.recognise_people(agenda).await
+    }
+
+    /// All that an exported sheet has.
+    pub async fn read_for_export(client: &Client, event: EventId) -> Result<Self> {
+        let (mut live, has_contributions) = Self::read_with_contributions(client, event).await?;
+        if has_contributions {
+            live.learn_subcontributions().await?;
+            let can_manage = live.event.can_manage;
+            live.learn_descriptions(|_| can_manage).await?;
+        }
+        Ok(live)
     }
 
     /// The sessions that an agenda may need and that have no block yet.
     async fn learn_sessions(&mut self, agenda: &Agenda) -> Result<()> {
         let (client, event) = (&self.client, self.event.id);
-        let named: HashSet<_> = agenda.items.iter().filter_map(indico_agenda::Item::session_title).map(fold).collect();
+        let named: HashSet<_> = agenda.items.iter().filter_map(Item::session_title).map(session_likeness).collect();
         let in_timetable: HashSet<_> =
             self.programme.scheduled().filter_map(|(_, activity, _)| activity.session).collect();
         let known: HashSet<_> = in_timetable.iter().map(|session| fold(&self.programme[*session].title)).collect();
-        if named.is_subset(&known) || !self.event.can_manage {
+        let mut titles = agenda.items.iter().filter_map(Item::session_title);
+        if titles.all(|title| known.contains(&fold(title))) || !self.event.can_manage {
             return Ok(());
         }
         let missing = |session: &sessions::Session| {
-            named.contains(&fold(&session.title)) && !known.contains(&fold(&session.title))
+            named.contains(&session_likeness(&session.title)) && !known.contains(&fold(&session.title))
         };
         let reads = sessions::list(client, event).await?.into_iter().filter(missing).map(|session| async move {
             let read = tokio::try_join!(

@@ -68,6 +68,7 @@ impl LiveProgramme {
 
     pub(super) fn of(client: &Client, event: Event, timetable: Timetable) -> Self {
         let mut programme = Programme::new(event.zone.clone(), Period { start: event.start, end: event.end });
+        programme.event_id = Some(event.id);
         programme.is_conference = event.kind == EventType::Conference;
         programme.manages_event = event.can_manage;
         programme.room = event.place.room_name.clone().unwrap_or_default();
@@ -115,6 +116,7 @@ impl LiveProgramme {
             programme,
             drop_formatting: false,
             creation_forms: Default::default(),
+            tracks: Vec::new(),
             marked_up,
             hides_poster_times: false,
             restorations: HashMap::new(),

@@ -4,6 +4,7 @@ mod change;
 mod classic;
 mod for_agenda;
 mod for_checks;
+mod labels;
 mod load;
 mod people;
 mod subcontributions;
@@ -13,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 
 use indico::events::{self, Event};
 use indico::people::Directory;
-use indico::{Client, Route, Writer, contributions, sessions, timetable};
+use indico::{Client, Route, Writer, contributions, sessions, timetable, tracks};
 use indico_agenda::{Draft, Key, Programme};
 use indico_model::Result;
 use indico_model::ids::{EntryId, EventId};
@@ -28,6 +29,8 @@ use super::protection;
 pub const READ: Route = Route::group(&[events::READ, timetable::READ_FOR_EDITING, contributions::LIST]);
 /// The same, with the subcontributions.
 pub const READ_ALL: Route = Route::group(&[READ, contributions::ANY_SUBCONTRIBUTIONS]);
+/// The same, with all that an export has.
+pub const EXPORT: Route = Route::group(&[READ_ALL, contributions::WRITE_SUBCONTRIBUTION]);
 /// What adding, moving and resizing may take.
 pub const MOVE: Route = Route::group(&[READ, classic::MOVE, protection::ROUTES]);
 /// The same, and editing a block or a break.
@@ -48,6 +51,7 @@ pub const WRITE: Route = Route::group(&[
     contributions::WRITE_SUBCONTRIBUTION,
     sessions::CREATE,
     sessions::EDIT,
+    tracks::LIST_TITLES,
 ]);
 
 /// An event and its programme, freshly read.
@@ -59,6 +63,8 @@ pub struct LiveProgramme {
     pub drop_formatting: bool,
     creation_forms: contributions::CreationForms,
     directory: Directory,
+    /// The event's, if an agenda changes any talk's.
+    tracks: Vec<tracks::Track>,
     /// The activities whose stored description has tags or pictures, which an edit may be refused for.
     marked_up: HashSet<Key>,
     /// Whether posters have their blocks' times in place of their own, which the caller may not read.

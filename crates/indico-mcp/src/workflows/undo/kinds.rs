@@ -57,7 +57,7 @@ kinds! {
     indico::people::SubmittersJoined,
     crate::workflows::contribution_undo::LengthChanged,
     crate::workflows::contribution_undo::SessionAssigned,
-    crate::workflows::contribution_undo::TrackChanged,
+    crate::workflows::track_assignment::TrackChanged,
 
     // The timetable
     crate::workflows::timetable::TimetableChanged,

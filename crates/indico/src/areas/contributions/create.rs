@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 
-use indico_model::ids::{ContributionId, EventId, SessionId};
+use indico_model::ids::{ContributionId, EventId, SessionId, TrackId};
 use indico_model::text::fold;
 use indico_model::{Changes, Code, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::edit::{FIELDS, PEOPLE, view};
-use super::{Contribution, ContributionCreated, ContributionEdit, FILTER_LIST, LIST_FOR_MANAGERS, READ, without_list};
+use super::{
+    Contribution, ContributionCreated, ContributionEdit, CreationForms, FILTER_LIST, LIST_FOR_MANAGERS, READ,
+    without_list,
+};
 use crate::form::Form;
 use crate::http::{Client, Route, Writer, confirm, only_new};
 use crate::people::{Directory, LOOK_UP};
@@ -30,22 +33,39 @@ pub struct NewContribution {
     surnames: HashSet<String>,
     /// Those that have its title already.
     namesakes: HashSet<ContributionId>,
-    /// The one that the caller puts it into next, for the record.
+    /// Those that the caller puts it into next, for the record.
     pub session: Option<SessionId>,
+    pub track: Option<TrackId>,
 }
 
 impl ContributionEdit {
     pub async fn prepare_new(&self, client: &Client, event: EventId, directory: &Directory) -> Result<NewContribution> {
-        let (mut form, session, namesakes) = tokio::try_join!(
-            Form::load(client, CREATE.at(&[&event])),
-            without_list(client, event),
+        let forms = CreationForms::default();
+        let (new, namesakes) = tokio::try_join!(
+            self.prepare_one_of_many(client, event, (&forms, directory), HashSet::new()),
             loose_contributions(client, event, self.title.as_deref().unwrap_or_default())
         )?;
-        form.use_session(session);
+        Ok(NewContribution { namesakes, ..new })
+    }
+
+    /// For a caller who knows the contributions that have its title already.
+    pub async fn prepare_one_of_many(
+        &self,
+        client: &Client,
+        event: EventId,
+        (forms, directory): (&CreationForms, &Directory),
+        namesakes: HashSet<ContributionId>,
+    ) -> Result<NewContribution> {
+        let (fields, session) = tokio::try_join!(
+            forms.unscheduled.fields(client, CREATE.at(&[&event])),
+            forms.without_list.get_or_try_init(|| without_list(client, event))
+        )?;
+        let mut form = Form::with_fields(CREATE.at(&[&event]), fields.clone());
+        form.use_session(session.clone());
         self.fill(&mut form)?;
         directory.fill(client, &mut form, PEOPLE, &self.people).await?;
         let surnames = self.people.persons.iter().flatten().map(|person| fold(&person.last_name)).collect();
-        Ok(NewContribution { event, form, surnames, namesakes, session: None })
+        Ok(NewContribution { event, form, surnames, namesakes, session: None, track: None })
     }
 }
 
@@ -55,9 +75,9 @@ impl NewContribution {
     }
 
     pub async fn create(self, writer: &Writer) -> Result<Contribution> {
-        let Self { event, mut form, surnames, namesakes, session } = self;
+        let Self { event, mut form, surnames, namesakes, session, track } = self;
         let record = ContributionCreated::of(event, &form, namesakes.iter().copied().collect())?;
-        let record = ContributionCreated { session, ..record };
+        let record = ContributionCreated { session, track, ..record };
         let recording = writer.recording(&record);
         let sent = form.submit::<IgnoredAny>(&recording, format!("creating the talk {:?}", form.text("title"))).await;
         // The reply does not name the new contribution.

@@ -1,7 +1,7 @@
 //! The records of new contributions and subcontributions, and whether their own fields are still as we made them.
 
 use futures::future::try_join_all;
-use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId};
+use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId, TrackId};
 use indico_model::text::Format;
 use indico_model::time::Timestamp;
 use indico_model::{Code, Place, Result, if_allowed};
@@ -73,13 +73,22 @@ pub struct ContributionCreated {
     pub(crate) namesakes: Vec<ContributionId>,
     /// The one that it is put into next, without a slot.
     pub(super) session: Option<SessionId>,
+    /// The one that it is put into later.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub track: Option<TrackId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) type_id: Option<u32>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(super) board_number: String,
     pub(crate) made: Made,
 }
 
 impl ContributionCreated {
     /// For a creation form that is filled.
     pub(crate) fn of(event: EventId, form: &Fields, namesakes: Vec<ContributionId>) -> Result<Self> {
-        Ok(Self { event, id: None, namesakes, session: None, made: Made::of(form, edit::PEOPLE.0)? })
+        let (type_id, board_number) = (form.text("type").parse().ok(), form.text("board_number").to_owned());
+        let made = Made::of(form, edit::PEOPLE.0)?;
+        Ok(Self { event, id: None, namesakes, session: None, track: None, type_id, board_number, made })
     }
 
     /// Its length, slot and session count only if `is_unplaced`.
@@ -94,11 +103,11 @@ impl ContributionCreated {
         let session = now.session_id().filter(|session| Some(*session) != self.session);
         let placement = [("start", json!(now.start_dt)), ("session_id", json!(session))];
         let others = [
-            ("track", json!(now.track.as_ref().map(|track| &track.title))),
-            ("type", json!(now.r#type.as_ref().map(|kind| &kind.title))),
+            ("track", json!(now.track.as_ref().filter(|it| Some(it.id) != self.track).map(|track| &track.title))),
+            ("type", json!(now.r#type.as_ref().filter(|it| Some(it.id) != self.type_id).map(|kind| &kind.title))),
             ("keywords", json!(now.keywords)),
             ("code", json!(now.code)),
-            ("board_number", json!(now.board_number)),
+            ("board_number", json!(Some(&now.board_number).filter(|it| **it != self.board_number))),
         ];
         let others = others.into_iter().chain(placement.into_iter().filter(|_| is_unplaced));
         let custom = now.custom_fields.iter().map(|field| (format!("{:?}", field.name), field.value.clone()));
@@ -122,7 +131,7 @@ pub(crate) struct StoredContribution {
     #[serde(flatten)]
     place: Place,
     persons: Vec<Map<String, Value>>,
-    track: Option<super::wire::Named<u32>>,
+    track: Option<super::wire::Named<TrackId>>,
     r#type: Option<super::wire::Named<u32>>,
     keywords: Vec<String>,
     code: String,

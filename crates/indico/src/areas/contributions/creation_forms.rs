@@ -4,12 +4,15 @@ use indico_model::Result;
 use tokio::sync::OnceCell;
 
 use crate::form::{Fields, Form};
-use crate::http::{Client, Target};
+use crate::http::{Client, Target, WebSession};
 
 /// Only a loaded form has the fields that a site or its plugins add. A long agenda loads each kind once.
 #[derive(Default)]
 pub struct CreationForms {
     pub(crate) contribution: CreationForm,
+    pub(crate) unscheduled: CreationForm,
+    /// The web session in which that one is sent.
+    pub(super) without_list: OnceCell<Option<WebSession>>,
     pub(crate) block: CreationForm,
     pub(crate) subcontribution: CreationForm,
 }

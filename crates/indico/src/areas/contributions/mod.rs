@@ -75,6 +75,11 @@ pub struct CustomField {
 }
 
 impl Contribution {
+    /// For messages.
+    pub fn name(&self) -> String {
+        format!("talk {} {:?}", self.id, self.title)
+    }
+
     pub fn end(&self) -> Option<Timestamp> {
         self.start?.checked_add(self.duration).ok()
     }

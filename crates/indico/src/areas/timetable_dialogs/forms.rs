@@ -45,6 +45,9 @@ pub struct EntryEdit {
     pub place: Place,
     /// Stops inheriting the place, even if it stays the same.
     pub owns_place: bool,
+    /// These two are for a contribution.
+    pub kind: Option<String>,
+    pub board_number: Option<String>,
 }
 
 impl EntryEdit {
@@ -57,6 +60,8 @@ impl EntryEdit {
             people: self.people.clone(),
             place: self.place.clone(),
             owns_place: self.owns_place,
+            kind: self.kind.clone(),
+            board_number: self.board_number.clone(),
             ..ContributionEdit::default()
         })
     }
@@ -189,6 +194,11 @@ impl CreationForms {
     /// For the event's managers. `day` is any day of the event.
     pub async fn rules_for_people(&self, client: &Client, event: EventId, day: Date) -> Result<Rules> {
         Ok(Rules::of(self.of_contribution(client, event, day).await?, contributions::PEOPLE.0))
+    }
+
+    /// The names of the event's contribution types; otherwise as [`Self::rules_for_people`].
+    pub async fn contribution_types(&self, client: &Client, event: EventId, day: Date) -> Result<Vec<String>> {
+        Ok(self.of_contribution(client, event, day).await?.offered("type").map(|choice| choice.label.clone()).collect())
     }
 
     async fn of_contribution(&self, client: &Client, event: EventId, day: Date) -> Result<&Fields> {

@@ -1,8 +1,10 @@
-//! Creates an activity in its slot, under records that tell which it is.
+//! Creates an activity, under records that tell which it is.
 
-use indico::contributions::ContributionEdit;
+use indico::Writer;
+use indico::contributions::{self, Contribution, ContributionEdit};
 use indico::timetable_dialogs::EntryEdit;
-use indico_agenda::{Creation, Key, Period, Step, Who};
+use indico_agenda::{Creation, Key, Period, Programme, Step, Who};
+use indico_model::ids::{ContributionId, TrackId};
 use indico_model::{Error, Result};
 
 use super::Progress;
@@ -13,12 +15,12 @@ use super::step::{StepOutcome, StepRunner};
 impl StepRunner<'_> {
     pub async fn create(&self, step: &Step, key: Key, period: Period, parent: Option<Key>) -> Result<StepOutcome> {
         let (programme, activity, live) = (self.programme(), &self.programme()[key], self.forms.live);
-        let new = EntryEdit { title: Some(activity.title.clone()), ..self.forms.entry_edit(key)? };
+        let new = self.values_of_new(key)?;
         let session = match parent {
             _ if activity.is_block() => self.forms.session_of(key),
             Some(_) => self.session_for(parent, period),
             None if activity.is_contribution() && should_create_unscheduled(&self.plan.after, key) => {
-                return self.create_and_schedule(step, key, period, &new).await;
+                return self.create_and_schedule(step, key, period).await;
             }
             None => lightest_session(programme).and_then(|session| programme[session].id),
         };
@@ -31,10 +33,14 @@ impl StepRunner<'_> {
         let progress = |creation| Progress::Created { creation, values: values.clone() };
         let creation = self.plan.creation(key).map(|it| (self.writer.recording(&progress(it.clone())), it));
         let writer = creation.as_ref().map_or(self.writer, |(recording, _)| recording);
-        let namesakes = self.plan.before.activities().filter(|(_, old)| old.title == activity.title);
-        let namesakes = namesakes.filter_map(|(_, old)| old.contribution_id);
-        let record = activity.is_contribution().then(|| new.record(namesakes.collect())).transpose()?;
-        let contribution = record.map(|record| (writer.recording(&record), record));
+        let record = activity
+            .is_contribution()
+            .then(|| new.record(namesakes(&self.plan.before, &activity.title).collect()))
+            .transpose()?;
+        let contribution = record.map(|mut record| {
+            record.track = self.track_of(key);
+            (writer.recording(&record), record)
+        });
         let writer = contribution.as_ref().map_or(writer, |(recording, _)| recording);
 
         let sent = editor.create(writer, new).await.map(|entry| StepOutcome::Entry(entry.into()));
@@ -55,16 +61,48 @@ impl StepRunner<'_> {
         Ok(outcome)
     }
 
-    async fn create_and_schedule(&self, step: &Step, key: Key, period: Period, new: &EntryEdit) -> Result<StepOutcome> {
-        let duration = Some(period.length().as_mins().try_into().map_err(Error::invalid_input)?);
-        let new = ContributionEdit { duration, ..new.of_contribution()? };
-        let new = new.prepare_new(self.writer, self.event, &self.forms.live.directory).await?;
+    async fn create_and_schedule(&self, step: &Step, key: Key, period: Period) -> Result<StepOutcome> {
+        let contribution = self.create_contribution(self.writer, key).await?;
+        let sent = self.editor(step, None).schedule(contribution.id, period.start, None).await;
+        self.settled(step, sent.map(|entry| StepOutcome::Contribution(contribution.into(), Some(entry)))).await
+    }
+
+    pub async fn create_unscheduled(&self, key: Key) -> Result<StepOutcome> {
+        // Outside its session, it lacks that session's protection, so the two requests are not parted.
+        self.writer.require_uncancelled()?;
+        let writer = &self.writer.uncancellable();
+        let contribution = self.create_contribution(writer, key).await?;
+        if let Some(session) = self.forms.session_of(key) {
+            contributions::set_session(writer, self.event, contribution.id, Some(session)).await?;
+        }
+        Ok(StepOutcome::Contribution(contribution.into(), None))
+    }
+
+    /// Without a slot or a session.
+    async fn create_contribution(&self, writer: &Writer, key: Key) -> Result<Contribution> {
+        let (live, wanted) = (self.forms.live, &self.plan.after[key]);
+        let duration = Some(wanted.length.as_mins().try_into().map_err(Error::invalid_input)?);
+        let new = ContributionEdit { duration, ..self.values_of_new(key)?.of_contribution()? };
+        let (forms, namesakes) = ((&live.creation_forms, &live.directory), namesakes(self.programme(), &wanted.title));
+        let mut new = new.prepare_one_of_many(writer, self.event, forms, namesakes.collect()).await?;
+        new.track = self.track_of(key);
         let creation = known(self.plan.creation(key))?.without_slot();
         let progress = |creation: Creation| Progress::Created { creation, values: None };
-        let recording = self.writer.recording(&progress(creation.clone()));
+        let recording = writer.recording(&progress(creation.clone()));
         let contribution = new.create(&recording).await?;
         recording.amend(&progress(creation.answered(Who::Contribution(contribution.id))));
-        let sent = self.editor(step, None).schedule(contribution.id, period.start, None).await;
-        self.settled(step, sent.map(|entry| StepOutcome::Contribution(contribution.into(), entry))).await
+        Ok(contribution)
     }
+
+    fn values_of_new(&self, key: Key) -> Result<EntryEdit> {
+        Ok(EntryEdit { title: Some(self.programme()[key].title.clone()), ..self.forms.entry_edit(key)? })
+    }
+
+    fn track_of(&self, key: Key) -> Option<TrackId> {
+        self.forms.live.track_called(&self.plan.after[key].labels.track).map(|track| track.id)
+    }
+}
+
+fn namesakes(programme: &Programme, title: &str) -> impl Iterator<Item = ContributionId> {
+    programme.activities().filter(move |(_, it)| it.title == title).filter_map(|(_, it)| it.contribution_id)
 }

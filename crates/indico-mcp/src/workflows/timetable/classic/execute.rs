@@ -57,7 +57,7 @@ fn record(state: &mut State, changes: &mut BTreeMap<Key, Changes>, step: &Step, 
         (StepOutcome::Contribution(contribution, entry), _, Some(key)) => {
             let activity = &mut programme[key];
             (activity.contribution_id, activity.public_id, activity.entry_id) =
-                (Some(contribution.id), Some(contribution.public_id), Some(entry));
+                (Some(contribution.id), Some(contribution.public_id), entry);
         }
         (StepOutcome::Slot(id, length), _, Some(key)) => {
             (programme[key].entry_id, programme[key].length) = (Some(id), length)

@@ -45,8 +45,8 @@ impl PlanForms<'_> {
         length: Option<SignedDuration>,
         details: &Details,
     ) -> Result<Option<Edit>> {
-        let subcontribution = known(self.programme[contribution].subcontributions.get(position))?;
-        let Some(id) = subcontribution.id else { return Ok(None) };
+        let old = self.plan.before.known(contribution).and_then(|old| old.subcontributions.get(position));
+        let Some((subcontribution, id)) = old.and_then(|old| Some((old, old.id?))) else { return Ok(None) };
         let edit =
             form_values(details.clone(), &subcontribution.people, self.live.drop_formatting)?.of_contribution()?;
         self.subcontributions_of(contribution)?.prepare(self.client, id, &edit, length).await.map(Some)
@@ -82,5 +82,7 @@ pub(super) fn form_values(details: Details, people: &[StoredPerson], drop_format
         people,
         place: details.place,
         owns_place: false,
+        kind: details.kind,
+        board_number: details.board_number,
     })
 }

@@ -19,7 +19,7 @@ pub(super) use timetable_dialogs::{EDIT_ENTRY, EntryValues, REMOVE, contribution
 pub(super) use execute::carry_out;
 pub use records::Progress;
 pub(super) use records::{entry_reversal, only_edits_one, require_unchanged, slots_a_poster};
-pub(super) use rehearse::{needs_rehearsal, rehearse, require_rights, spans_sessions};
+pub(super) use rehearse::{needs_rehearsal, rehearse, require_manager_where_needed, require_rights, spans_sessions};
 
 pub(super) const MOVE: Route = Route::group(&[
     events::DATES,

@@ -18,6 +18,15 @@ pub fn needs_rehearsal(plan: &Plan) -> bool {
     plan.steps.len() > 1
 }
 
+/// For the steps that no session's coordinator may take, which come last.
+pub fn require_manager_where_needed(plan: &Plan) -> Result<()> {
+    let needs_manager = |step: &&Step| matches!(step, Step::CreateUnscheduled(_) | Step::SetTrack(_));
+    match plan.steps.iter().find(needs_manager).filter(|_| !plan.before.manages_event) {
+        Some(step) => Err(Error::forbidden(format!("Only the event's managers can {}.", plan.describe(step)))),
+        None => Ok(()),
+    }
+}
+
 /// Whether a first write could pass, and a later one be refused for being in another session.
 pub fn spans_sessions(plan: &Plan) -> bool {
     let keys = plan.steps.iter().filter_map(Step::key).filter(|key| plan.after[*key].start.is_some());
@@ -49,7 +58,7 @@ pub async fn rehearse(live: &LiveProgramme, plan: &Plan) -> Result<BTreeMap<Key,
     let state = plan.start();
     let forms = PlanForms { client: &live.client, live, plan, programme: &state.programme };
     let brings_people = |step: &Step| match step {
-        Step::Create { key, .. } => plan.details(*key).people.is_some(),
+        Step::Create { key, .. } | Step::CreateUnscheduled(key) => plan.details(*key).people.is_some(),
         Step::WriteSubcontribution { details, .. } => details.people.is_some(),
         _ => false,
     };
@@ -71,7 +80,7 @@ async fn check(forms: &PlanForms<'_>, step: &Step, rules: Option<&Rules>) -> Res
         live.directory.check(client, rules, &new.people, is_contribution).await
     };
     match *step {
-        Step::Create { key, .. } => {
+        Step::Create { key, .. } | Step::CreateUnscheduled(key) => {
             check_new(plan.details(key), plan.after[key].is_contribution()).await?;
             let mut changes = Changes::creating(planned_details(&plan.after, key));
             changes.merge(Changes::creating(json!(plan.details(key).place)));
@@ -93,9 +102,9 @@ async fn check(forms: &PlanForms<'_>, step: &Step, rules: Option<&Rules>) -> Res
     }
 }
 
-/// Only a new room, or a new title beside a plain description, cannot be refused and is known without the form.
+/// Only a new room, type or board, or a new title beside a plain description, cannot be refused and is known without the form.
 fn needs_its_form(live: &LiveProgramme, key: Key, details: &Details) -> bool {
-    let Details { title, place, description, description_edit, people } = details;
+    let Details { title, place, description, description_edit, people, kind: _, board_number: _ } = details;
     live.marked_up.contains(&key)
         || people.is_some()
         || description.is_some()

@@ -15,6 +15,7 @@ use indico_model::{Changes, Code, Result};
 use super::forms::{PlanForms, form_values, known};
 use super::records::entry_reversal;
 use crate::workflows::timetable::LiveProgramme;
+use crate::workflows::track_assignment::TrackChanged;
 
 /// What a step brought back.
 pub(super) enum StepOutcome {
@@ -23,8 +24,8 @@ pub(super) enum StepOutcome {
     Entry(Box<Entry>),
     /// A contribution's new entry, and its length.
     Slot(EntryId, SignedDuration),
-    /// A new contribution, and its entry.
-    Contribution(Box<Contribution>, EntryId),
+    /// A new contribution, and its entry if it has one.
+    Contribution(Box<Contribution>, Option<EntryId>),
     Subcontribution(SubcontributionId),
     Changes(Changes),
 }
@@ -80,13 +81,16 @@ impl<'a> StepRunner<'a> {
                 DatesForm::load(writer, event).await?.save(writer, &dates, false).await.map(nothing)
             }
             Step::CreateSession(session) => {
-                let new = SessionEdit { title: Some(programme[session].title.parse()?), ..SessionEdit::default() };
+                let (title, poster) = (programme[session].title.parse()?, programme[session].is_poster.then_some(true));
+                let new = SessionEdit { title: Some(title), poster, ..SessionEdit::default() };
                 new.prepare_unlike_any(writer, event).await?.create(writer).await.map(StepOutcome::Session)
             }
             Step::DeleteSession(session) => {
                 sessions::delete(writer, event, known(programme[session].id)?).await.map(nothing)
             }
             Step::Create { key, period, parent } => self.create(step, key, period, parent).await,
+            Step::CreateUnscheduled(key) => self.create_unscheduled(key).await,
+            Step::SetTrack(key) => self.set_track(key).await.map(nothing),
             Step::Edit(key) if let Some(edited) = self.forms.live.restorations.get(&key) => {
                 entry_reversal(writer, event, programme, key, edited).await?.apply(writer).await.map(nothing)
             }
@@ -134,6 +138,19 @@ impl<'a> StepRunner<'a> {
                 forms.add(writer, &new, length, &others, empty).await.map(StepOutcome::Subcontribution)
             }
         }
+    }
+
+    async fn set_track(&self, key: Key) -> Result<()> {
+        let (live, talk) = (self.forms.live, &self.programme()[key]);
+        let (event, contribution) = (self.event, known(talk.contribution_id)?);
+        let track = known(live.track_called(&talk.labels.track))?;
+        // The record of a new contribution has its track.
+        let recording = self.plan.before.known(key).map(|old| {
+            let before = live.track_called(&old.labels.track).map(|track| track.id);
+            self.writer.recording(&TrackChanged { event, contribution, before, written: Some(track.id) })
+        });
+        let writer = recording.as_deref().unwrap_or(self.writer);
+        contributions::set_track(writer, event, contribution, Some(track)).await.map(drop)
     }
 
     /// The dialog can do anything, but answers with a whole timetable.

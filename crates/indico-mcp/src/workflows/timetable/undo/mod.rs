@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use self::report::{shortened, slot_changes};
 use super::classic::{self, EntryEdited, EntryValues, Progress};
 use super::{LiveProgramme, WRITE};
+use crate::workflows::track_assignment::TrackChanged;
 
 /// Until its call has ended well, it has every slot that the plan may lead through; then only the first and the last.
 #[derive(Serialize, Deserialize)]
@@ -35,6 +36,7 @@ impl Record for TimetableChanged {
         ContributionEdited::KIND,
         SubcontributionEdited::KIND,
         SubmittersJoined::KIND,
+        TrackChanged::KIND,
         ContributionCreated::KIND,
         SubcontributionCreated::KIND,
         SessionCreated::KIND,
@@ -43,14 +45,15 @@ impl Record for TimetableChanged {
     async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
         let (mut past, values) = with_progress(self.trail, undoing)?;
         let leaving: Vec<_> = past.needed_contributions().collect();
-        let (mut live, removals, mut edits, more_edits, rights) = tokio::try_join!(
+        let (mut live, removals, mut edits, more_edits, tracks, rights) = tokio::try_join!(
             LiveProgramme::read(&undoing.client, self.event),
             Removals::check(undoing, Some(&leaving)),
             reverse_all::<ContributionEdited>(undoing),
             reverse_all::<SubcontributionEdited>(undoing),
+            reverse_all::<TrackChanged>(undoing),
             reverse_all::<SubmittersJoined>(undoing),
         )?;
-        edits.extend(more_edits);
+        edits.extend(more_edits.into_iter().chain(tracks));
         (past.contributions, past.sessions) = (removals.contributions(), removals.sessions());
         live.learn_past(&past).await?;
 
@@ -76,6 +79,7 @@ impl Record for TimetableChanged {
             let writer = &writer;
             take_back_all::<ContributionEdited>(&undoing, writer).await?;
             take_back_all::<SubcontributionEdited>(&undoing, writer).await?;
+            take_back_all::<TrackChanged>(&undoing, writer).await?;
             // Only now do the access lists lack what the lists of people took away.
             take_back_all::<SubmittersJoined>(&undoing, writer).await?;
             // On their way back, entries pass through slots and sessions in which they must not be left.
