@@ -35,7 +35,9 @@ pub enum Error {
     Broken(String),
     #[error("the file is too large to read: {0}")]
     TooLarge(String),
-    #[error("the file is {0}; only PDF, PPTX, DOCX, ODP, ODT, text, PNG, JPEG, GIF and WebP can be read")]
+    #[error(
+        "the file is {0}; only PDF, PPTX, DOCX, ODP, ODT, XLSX, XLS, ODS, text, PNG, JPEG, GIF and WebP can be read"
+    )]
     Unsupported(String),
 }
 
@@ -53,7 +55,7 @@ pub fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Document, Error> {
     if let Some(format) = picture::format_of(&bytes) {
         return picture::fit(bytes, format).map(Document::Picture);
     }
-    let text = if bytes.trim_ascii_start().starts_with(b"%PDF-") {
+    let text = if is_pdf(&bytes) {
         pdf::read(bytes, wanted)
     } else if office::is_office(&bytes) {
         office::read(&bytes, wanted)
@@ -61,4 +63,31 @@ pub fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Document, Error> {
         plain::read(&bytes, wanted)
     };
     text.map(Document::Text)
+}
+
+fn is_pdf(bytes: &[u8]) -> bool {
+    bytes.trim_ascii_start().starts_with(b"%PDF-")
+}
+
+/// What a caller may want to read as cells, and hand to [`from_pages`].
+#[derive(Debug, PartialEq)]
+pub enum Format {
+    /// [`read`] refuses it.
+    Workbook,
+    /// Or anything unknown.
+    Text,
+    Other,
+}
+
+pub fn format_of(bytes: &[u8]) -> Format {
+    match office::is_office(bytes) {
+        true if office::is_workbook(bytes) => Format::Workbook,
+        false if !is_pdf(bytes) && picture::format_of(bytes).is_none() => Format::Text,
+        _ => Format::Other,
+    }
+}
+
+/// The `wanted` pages of a text that was extracted elsewhere.
+pub fn from_pages(pages: Vec<String>, wanted: &PageSelection) -> Result<Document, Error> {
+    wanted.extract(pages, |text| Ok(text.into())).map(Document::Text)
 }

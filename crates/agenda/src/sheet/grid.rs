@@ -37,6 +37,8 @@ impl Span {
 pub(super) struct Grid {
     /// The name of a workbook's tab.
     pub(super) name: Option<String>,
+    /// The cells of such a tab are not read.
+    pub(super) is_hidden: bool,
     /// The rows that are not blank, by the number that a spreadsheet shows.
     pub(super) rows: BTreeMap<usize, Row>,
     pub(super) merged: Vec<Span>,
@@ -49,6 +51,10 @@ pub(super) struct Grid {
 impl Grid {
     pub(super) fn named(name: String) -> Self {
         Self { name: Some(name), ..Self::default() }
+    }
+
+    pub(super) fn hidden(name: String) -> Self {
+        Self { is_hidden: true, ..Self::named(name) }
     }
 
     pub(super) fn set(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
@@ -132,16 +138,21 @@ fn separated(text: &str, separator: u8) -> Result<Grid> {
 
 /// The visible tabs of a workbook.
 pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
+    Ok(all_tabs(bytes)?.into_iter().filter(|tab| !tab.is_hidden).collect())
+}
+
+pub(super) fn all_tabs(bytes: &[u8]) -> Result<Vec<Grid>> {
     at_most(unpacked_size(bytes).div_ceil(1 << 20), MAX_UNPACKED_BYTES >> 20, "MiB once unpacked")?;
     if let Some(tabs) = super::ods::read(bytes) {
         return tabs;
     }
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let tabs = workbook.sheets_metadata().to_vec();
-    let visible = tabs
-        .into_iter()
-        .filter(|tab| tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet);
-    visible.map(|tab| from_tab(&mut workbook, &tab.name)).collect()
+    let read = |tab: calamine::Sheet| match tab.visible {
+        SheetVisible::Visible => from_tab(&mut workbook, &tab.name),
+        _ => Ok(Grid::hidden(tab.name)),
+    };
+    tabs.into_iter().filter(|tab| tab.typ == calamine::SheetType::WorkSheet).map(read).collect()
 }
 
 /// What an archive says of itself, which it may understate.

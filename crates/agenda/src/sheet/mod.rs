@@ -8,6 +8,7 @@ mod ods;
 mod people;
 pub(crate) mod round_trip;
 mod rows;
+mod text;
 mod write;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use self::columns::Column;
 use self::grid::{Grid, Row};
 pub use self::round_trip::ExportedRow;
+pub use self::text::SheetText;
 pub use self::write::{to_csv, to_xlsx};
 use crate::{Agenda, Programme};
 

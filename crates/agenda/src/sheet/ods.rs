@@ -17,7 +17,7 @@ const MEDIA_TYPE: &[u8] = b"application/vnd.oasis.opendocument.spreadsheet";
 /// A run of spaces is stored as its length, which a file can make up.
 const MOST_SPACES: u32 = 1000;
 
-/// The visible tabs; `None` if the file is no ODS.
+/// The tabs; `None` if the file is no ODS.
 pub(super) fn read(file: &[u8]) -> Option<Result<Vec<Grid>>> {
     let mut archive = ZipArchive::new(Cursor::new(file)).ok()?;
     let mut media_type = [0; MEDIA_TYPE.len()];
@@ -69,9 +69,12 @@ impl<R: BufRead> Markup<R> {
                 "table:table" => {
                     let is_hidden = attribute("table:style-name").is_some_and(|style| hiding_styles.contains(&style));
                     // A table without a name is the cache of a link to another file.
-                    match attribute("table:name").filter(|_| !is_hidden) {
-                        Some(name) => tabs.push(self.tab(name)?),
-                        None => self.skip(&element)?,
+                    match attribute("table:name") {
+                        Some(name) if !is_hidden => tabs.push(self.tab(name)?),
+                        name => {
+                            tabs.extend(name.map(Grid::hidden));
+                            self.skip(&element)?;
+                        }
                     }
                 }
                 _ => {}

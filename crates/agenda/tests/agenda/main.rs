@@ -8,6 +8,7 @@ mod properties;
 mod removing;
 mod round_trip;
 mod running_late;
+mod sheet_text;
 mod sheets;
 mod simulator;
 mod undoing;

@@ -18,11 +18,9 @@ pub(crate) fn is_office(bytes: &[u8]) -> bool {
 
 pub(crate) fn read(bytes: &[u8], wanted: &PageSelection) -> Result<Text, Error> {
     if bytes.starts_with(COMPOUND_FILE) {
-        let stream: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        return Err(if bytes.windows(stream.len()).any(|window| window == stream) {
-            Error::Encrypted
-        } else {
-            Error::Unsupported("in an Office 97 format (PPT, DOC or XLS)".into())
+        return Err(match has_stream(bytes, "EncryptedPackage") {
+            true => Error::Encrypted,
+            false => Error::Unsupported("in an Office 97 format (PPT or DOC)".into()),
         });
     }
     let mut package = Package::open(bytes)?;
@@ -32,8 +30,31 @@ pub(crate) fn read(bytes: &[u8], wanted: &PageSelection) -> Result<Text, Error> 
     match package.related("", "officeDocument")?.pop() {
         Some((_, main)) if main.starts_with("ppt/") => slides(&mut package, &main, wanted),
         Some((_, main)) if main.starts_with("word/") => report(&mut package, &main, wanted),
-        _ => Err(Error::Unsupported("a spreadsheet or another kind of zip archive".into())),
+        _ => Err(Error::Unsupported("another kind of zip archive".into())),
     }
+}
+
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
+    if bytes.starts_with(COMPOUND_FILE) {
+        let has_any = |streams: &[&str]| streams.iter().any(|stream| has_stream(bytes, stream));
+        // A report or slides may have a workbook embedded.
+        return has_any(&["Workbook\0", "Book\0"]) && !has_any(&["WordDocument\0", "PowerPoint Document\0"]);
+    }
+    let Ok(mut package) = Package::open(bytes) else { return false };
+    if package.has("META-INF/manifest.xml") {
+        return package.part("mimetype").is_ok_and(|kind| kind.contains("spreadsheet"))
+            && matches!(is_encrypted(&mut package), Ok(false));
+    }
+    package.related("", "officeDocument").is_ok_and(|parts| parts.iter().any(|(_, main)| main.starts_with("xl/")))
+}
+
+fn has_stream(compound_file: &[u8], name: &str) -> bool {
+    let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    compound_file.windows(name.len()).any(|window| window == name)
+}
+
+fn is_encrypted(open_document: &mut Package<'_>) -> Result<bool, Error> {
+    Ok(open_document.part("META-INF/manifest.xml")?.contains("encryption-data"))
 }
 
 fn slides(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Result<Text, Error> {
@@ -58,7 +79,7 @@ fn report(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Resu
 }
 
 fn open_document(package: &mut Package<'_>, wanted: &PageSelection) -> Result<Text, Error> {
-    if package.part("META-INF/manifest.xml")?.contains("encryption-data") {
+    if is_encrypted(package)? {
         return Err(Error::Encrypted);
     }
     if package.part("mimetype")?.contains("spreadsheet") {

@@ -26,6 +26,10 @@ pub fn expand_home(path: &str) -> PathBuf {
 }
 
 impl FileAccess {
+    pub fn is_on(&self) -> bool {
+        !matches!(self, Self::Nowhere)
+    }
+
     /// Opens a regular file for reading. Inside a folder, neither `..` nor a symbolic link leads out of it.
     pub fn open(&self, file_path: &str) -> Result<Upload> {
         let path = expand_home(file_path);

@@ -8,6 +8,6 @@ mod sheet;
 
 pub use access::{FileAccess, LARGEST_FILE, expand_home};
 pub use child::run_if_child;
-pub use document::extract;
+pub use document::{Extract, extract, extract_local};
 pub use saving::DownloadFolder;
 pub use sheet::read_sheet;

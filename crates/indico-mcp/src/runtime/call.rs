@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::{Runtime, Settings};
+use super::{Front, Runtime, Settings};
 use crate::files::FileAccess;
 use crate::store::OwnHistory;
 
@@ -77,6 +77,11 @@ impl Call {
 
     pub fn brought_token_for(&self, instance: &str) -> bool {
         self.caller.tokens.contains_key(instance)
+    }
+
+    /// Whether the call came over HTTP with no access key to vouch for it.
+    pub fn may_be_a_stranger(&self) -> bool {
+        self.runtime.front == Front::Http && self.settings().access_key.is_none()
     }
 
     pub(crate) fn uploads(&self) -> &FileAccess {

@@ -4,7 +4,6 @@ use indico_model::text::comma_list;
 use indico_model::{Error, Result};
 
 use super::{Deletes, Losses, Runtime, Tool, Toolset};
-use crate::files::FileAccess;
 
 impl Runtime {
     pub(super) fn permit_tool(&self, toolset: &Toolset, tool: &Tool) -> Result<()> {
@@ -17,7 +16,7 @@ impl Runtime {
             "set INDICO_DATA_DIR to the folder that the history of changes is kept in".to_owned()
         } else if deletes && !self.settings.allow_delete {
             "set INDICO_ALLOW_DELETE=1 to allow deleting".to_owned()
-        } else if tool.needs_local_files && matches!(self.uploads, FileAccess::Nowhere) {
+        } else if tool.needs_local_files && !self.uploads.is_on() {
             "set INDICO_UPLOAD_DIR to the folder that files may be read from".to_owned()
         } else {
             return Ok(());

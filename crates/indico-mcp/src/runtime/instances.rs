@@ -52,6 +52,7 @@ impl Instance {
         let mut adopted = base.clone();
         adopted.set_path(&format!("{prefix}{rest}"));
         adopted.set_query(link.query());
+        adopted.set_fragment(link.fragment());
         Some(adopted)
     }
 }

@@ -25,8 +25,9 @@ impl<'a> Destination<'a> {
         let named = coerce::take_text(arguments, "instance")?;
         let event = arguments.get("event_id").and_then(Value::as_str).filter(|text| text.contains('/'));
         let Some(event) = event.filter(|_| tool.takes("event_id")).map(str::to_owned) else {
-            let any =
-                instances.all.first().filter(|_| !tool.needs_instance).map(|instance| instance.site.name.as_str());
+            let is_local = tool.local_parameter.and_then(|name| arguments.get(name)).is_some_and(Value::is_string);
+            let any = instances.all.first().filter(|_| is_local || !tool.needs_instance);
+            let any = any.map(|instance| instance.site.name.as_str());
             let (instance, link) = instances.find(named.as_deref().or(any))?;
             return Ok(Self { instance, as_named: named.unwrap_or_default(), link, is_event_id: false });
         };
@@ -78,5 +79,24 @@ impl<'a> Destination<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Where the link is that of a subcontribution, a write must not go to its whole talk.
+    pub async fn refuse_whole_for_part(&self, client: &Client, tool: &Tool, arguments: &Object) -> Result<()> {
+        let id = |name: &str| arguments.get(name).filter(|id| !id.is_null()).cloned().map(serde_json::from_value);
+        let event = arguments.get("event_id").cloned().map(serde_json::from_value);
+        let (Some(link), Some(Ok(event)), Some(Ok(talk))) = (&self.link, event, id("contribution_id")) else {
+            return Ok(());
+        };
+        let names_part = id("subcontribution_id").is_some();
+        if !tool.writes() || names_part || !Owner::links_to_part_of(client, link, event, talk).await? {
+            return Ok(());
+        }
+        let way =
+            if tool.takes("subcontribution_id") { "Give subcontribution_id as well, or" } else { "If that is meant," };
+        Err(Error::invalid_input(format!(
+            "The link is that of a subcontribution, but the call would act on the whole talk {talk}. {way} use the \
+             link of the talk or of its event."
+        )))
     }
 }

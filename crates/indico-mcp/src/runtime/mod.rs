@@ -68,6 +68,7 @@ pub(crate) struct CallResult {
 pub(crate) struct Runtime {
     pub settings: Settings,
     catalogue: &'static Catalogue,
+    front: Front,
     uploads: FileAccess,
     downloads: FileAccess,
     /// `None` if nothing is kept on disk.
@@ -93,7 +94,7 @@ impl Runtime {
         // The history goes with any toolset, as each has writes to undo.
         toolsets.extend(tools.iter().filter(|(_, tool)| tool.uses_history).map(|(toolset, _)| *toolset));
         let data_dir = settings.data_dir.clone().or_else(|| store::usual_folder().filter(|_| front != Front::Http));
-        Arc::new(Self { settings, catalogue, uploads, downloads, data_dir, toolsets, tools, pages })
+        Arc::new(Self { settings, catalogue, front, uploads, downloads, data_dir, toolsets, tools, pages })
     }
 
     pub fn exposed(&self) -> impl Iterator<Item = &Tool> {
@@ -128,6 +129,7 @@ impl Runtime {
         let writer = destination.instance.connect(&caller)?;
         destination.add_linked_ids(&writer, tool, &mut arguments).await?;
         let arguments = coerce::arguments(tool.full_schema(), arguments)?;
+        destination.refuse_whole_for_part(&writer, tool, &arguments).await?;
         let writer = writer.with_client(|client| client.declaring(tool.routes));
         let call = Call::new(self.clone(), caller, indico::Client::clone(&writer), destination.as_named);
         let json = match &tool.handler {

@@ -36,6 +36,7 @@ pub struct Tool {
     pub uses_history: bool,
     pub(super) takes_delete_contents: bool,
     pub(super) needs_instance: bool,
+    pub(super) local_parameter: Option<&'static str>,
     pub(super) prefers_linked_event: bool,
     parameters: fn() -> Object,
     full_schema: OnceLock<Object>,
@@ -96,6 +97,7 @@ impl Tool {
             draws: false,
             uses_history: false,
             needs_instance: true,
+            local_parameter: None,
             prefers_linked_event: false,
             parameters,
             full_schema: OnceLock::new(),
@@ -141,6 +143,11 @@ impl Tool {
     /// It works without `instance`, however many there are.
     pub fn needs_no_instance(self) -> Self {
         Self { needs_instance: false, ..self }
+    }
+
+    /// The same, but only in a call that gives this parameter.
+    pub fn needs_no_instance_for(self, parameter: &'static str) -> Self {
+        Self { local_parameter: Some(parameter), ..self }
     }
 
     /// Though it does not require `event_id`, a link in `instance` gives it, unless the call names a category.

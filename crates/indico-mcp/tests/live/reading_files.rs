@@ -18,6 +18,34 @@ fn attached(paths: &[PathBuf], hidden: bool) -> impl Fn(&str, Value) -> Value + 
 }
 
 #[test]
+fn an_attached_workbook_is_read_by_cell_and_an_attached_csv_as_text() {
+    let folder = TempDir::new().unwrap();
+    let csv = folder.path().join("list.csv");
+    std::fs::write(&csv, "Title,Room\nPeat,B1\n").unwrap();
+    let file = attached(&[lab::repository().join("crates/agenda/tests/agenda/merged.ods"), csv], false);
+    let mut agent = Agent::anonymous();
+    let workbook = agent.ok("read_material", file("merged.ods", json!({})));
+    assert_eq!(workbook["kind"], "spreadsheet");
+    assert_mentions_all(&workbook["pages"][0]["text"], &["Tab: Talks & breaks", "H5:H6=Optics"]);
+    assert_eq!(agent.ok("read_material", file("list.csv", json!({})))["pages"][0]["text"], "Title,Room\nPeat,B1");
+}
+
+#[test]
+fn over_http_a_local_file_is_shown_only_to_a_caller_whom_indico_knows() {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("plan.txt"), "Peat").unwrap();
+    let settings = [("INDICO_URL", lab().url()), ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())];
+    let server = lab::HttpServer::start(&mut lab::program(PROGRAM, &settings));
+    let read = |headers: &[(&str, &str)]| {
+        server.caller(headers).call("indico_read_material", json!({"file_path": "plan.txt"}))
+    };
+    for refused in [read(&[]), read(&[("X-Indico-Token", "indp_invented")])] {
+        assert!(refused.text.starts_with("[auth] "), "{}", refused.text);
+    }
+    assert_eq!(read(&[("X-Indico-Token", lab().token("reader"))]).structured["pages"][0]["text"], "Peat");
+}
+
+#[test]
 fn slides_are_read_by_page_and_by_query() {
     let file = attached(&["beamer.pdf", "slides.pptx", "slides.odp", "report.docx"].map(sample), false);
     let mut agent = Agent::anonymous();

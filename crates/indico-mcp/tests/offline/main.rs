@@ -9,6 +9,7 @@ mod common;
 mod arguments;
 mod completions;
 mod downloads;
+mod local_files;
 mod prompts;
 mod service;
 mod settings;

@@ -41,6 +41,14 @@ impl Owner {
         Ok(Self::in_path(event, &old_links::present_path(client, link).await?))
     }
 
+    /// Whether a link points to a subcontribution that may be one of this contribution's. On a meeting's page it
+    /// does so by an anchor, which has no ids.
+    pub async fn links_to_part_of(client: &Client, link: &Url, event: EventId, whole: ContributionId) -> Result<bool> {
+        let is_anchor = link.fragment().is_some_and(|anchor| anchor.starts_with("sc-"));
+        Ok(is_anchor
+            || matches!(Self::linked(client, link, event).await?, Self::Subcontribution(_, it, _) if it == whole))
+    }
+
     /// The contribution, subcontribution or session that the path of a page or export of `event` names, or else the
     /// event.
     pub(crate) fn in_path(event: EventId, path: &str) -> Self {

@@ -5,7 +5,7 @@ use indico_agenda::{Destination, Draft, Key, Shift, ShiftRule};
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Cause, EntryKind};
 
-use super::shifting::{Shifts};
+use super::shifting::Shifts;
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{LiveProgramme, Outcome, TimetableChange};
 

@@ -1,23 +1,24 @@
 use std::path::PathBuf;
 
-use indico::Route;
-use indico::material::{Content, DOWNLOAD, File, Material};
+use indico::http::Upload;
+use indico::material::{Content, DOWNLOAD, Material};
+use indico::{Route, users};
 use indico_documents::{Document, MAX_BYTES, PageSelection};
 use indico_model::text::comma_list;
 
-use crate::files::{DownloadFolder, LARGEST_FILE, extract};
+use crate::files::{DownloadFolder, Extract, LARGEST_FILE, extract, extract_local};
 use crate::runtime::Image;
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 use crate::workflows::material;
 
-const ROUTES: &[Route] = &[material::FIND, DOWNLOAD];
+const ROUTES: &[Route] = &[material::FIND, DOWNLOAD, users::WHO];
 
 pub fn tool() -> Tool {
-    let description = "Read slides or a document as text by page (PDF, PPTX with notes, DOCX, ODP, text), or see an \
-        image. Give event_id and attachment_id (from list_material or search), or a file's url. A link is returned, \
-        not fetched.";
-    Tool::read("read_material", description, run).lists(&["pages"]).routes(ROUTES)
+    let description = "Read slides, a document or a spreadsheet as text by page (PDF, PPTX with notes, DOCX, XLSX, \
+        text), or see an image. Give event_id and attachment_id (from list_material or search), a file's url, or a \
+        local file_path. A link is returned, not fetched.";
+    Tool::read("read_material", description, run).lists(&["pages"]).needs_no_instance_for("file_path").routes(ROUTES)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -25,6 +26,7 @@ struct Parameters {
     event_id: Option<EventId>,
     attachment_id: Option<AttachmentId>,
     url: Option<String>,
+    file_path: Option<String>,
     /// Like "12" or "1-5,9".
     pages: Option<String>,
     /// Only pages with these words.
@@ -46,6 +48,7 @@ struct Read {
     bytes: Option<u64>,
     saved_to: Option<PathBuf>,
     page_count: Option<usize>,
+    hidden_tabs: Vec<String>,
     pages: Option<Vec<Page>>,
 }
 
@@ -65,6 +68,13 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
     if given.save && (pages.is_some() || given.query.is_some()) {
         return Err(Error::invalid_input("save takes the whole file; leave out pages and query."));
     }
+    let query = given.query.as_deref().unwrap_or_default();
+    if let Some(path) = &given.file_path {
+        let file = open_local(&call, &given, path).await?;
+        let read = Read { title: file.name.clone(), bytes: Some(file.size), ..Read::default() };
+        let extract = extract_local(file, pages.unwrap_or_default(), query).await;
+        return Ok(with_extract(&call, read, extract.map_err(|error| error.about(path))?));
+    }
     let destination = given.save.then(|| DownloadFolder::new(call.downloads())).transpose()?;
     let (client, Material { attachment, title, content }) = find(&call, &given).await?;
     let mut read = Read { title, ..Read::default() };
@@ -81,13 +91,23 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
             Ok(Read { kind: "file", url: file.url, bytes: Some(bytes), saved_to: Some(path), ..read })
         }
         (Content::File(file), None) => {
-            let query = given.query.as_deref().unwrap_or_default();
             let document =
                 async { extract(file.download(&client, MAX_BYTES).await?, pages.unwrap_or_default(), query).await };
             let document = document.await.map_err(|error| error.about(&file.url))?;
-            Ok(with_document(&call, read, file, document))
+            Ok(with_extract(&call, Read { url: file.url, bytes: file.size, ..read }, document))
         }
     }
+}
+
+async fn open_local(call: &Call, given: &Parameters, path: &str) -> Result<Upload> {
+    if given.url.is_some() || given.attachment_id.is_some() || given.save {
+        return Err(Error::invalid_input("file_path reads a local file; leave out attachment_id, url and save."));
+    }
+    // Every other way to a local file leads through a write, which Indico allows to no stranger.
+    if call.may_be_a_stranger() && call.uploads().is_on() && users::who(call.client()).await?.is_none() {
+        return Err(Error::auth("This server shows its local files only to callers with an Indico token."));
+    }
+    call.uploads().open(path)
 }
 
 async fn find(call: &Call, given: &Parameters) -> Result<(Client, Material)> {
@@ -100,12 +120,11 @@ async fn find(call: &Call, given: &Parameters) -> Result<(Client, Material)> {
             let material = material::by_address(&client, &link).await?;
             Ok((client, material))
         }
-        _ => Err(Error::invalid_input("Give either event_id and attachment_id, or url.")),
+        _ => Err(Error::invalid_input("Give either event_id and attachment_id, or url, or file_path.")),
     }
 }
 
-fn with_document(call: &Call, read: Read, file: File, document: Document) -> Read {
-    let read = Read { url: file.url, bytes: file.size, ..read };
+fn with_extract(call: &Call, read: Read, Extract { document, is_sheet, hidden_tabs }: Extract) -> Read {
     match document {
         Document::Picture(picture) => {
             call.attach(Image { bytes: picture.bytes, mime_type: picture.mime_type });
@@ -118,7 +137,8 @@ fn with_document(call: &Call, read: Read, file: File, document: Document) -> Rea
             }
             let pages =
                 text.pages.into_iter().map(|page| Page { page: page.number, text: page.text, notes: page.notes });
-            Read { kind: "document", page_count: Some(text.page_count), pages: Some(pages.collect()), ..read }
+            let kind = if is_sheet { "spreadsheet" } else { "document" };
+            Read { kind, hidden_tabs, page_count: Some(text.page_count), pages: Some(pages.collect()), ..read }
         }
     }
 }

@@ -1,0 +1,63 @@
+//! A whole spreadsheet as text, for someone who has to find out how it is laid out.
+//!
+//! A row is a line, with a tab between its filled cells: `A3=09:00:00`, or `B3:D3=Lunch` where cells are merged.
+
+use std::collections::HashMap;
+
+use indico_model::Result;
+
+use super::grid::{self, Grid};
+
+pub struct SheetText {
+    /// One for each visible tab.
+    pub tabs: Vec<String>,
+    pub hidden_tabs: Vec<String>,
+}
+
+impl SheetText {
+    /// A workbook can be made to exhaust memory while it is opened, so a server should call this in a process that it
+    /// can kill.
+    pub fn of_workbook(bytes: &[u8]) -> Result<Self> {
+        let (hidden, visible): (Vec<_>, Vec<_>) = grid::all_tabs(bytes)?.into_iter().partition(|tab| tab.is_hidden);
+        let hidden_tabs = hidden.into_iter().filter_map(|tab| tab.name).collect();
+        Ok(Self { tabs: visible.iter().map(render).collect(), hidden_tabs })
+    }
+
+    /// CSV or TSV, read with the separator that splits the most rows. `None` if it makes no table.
+    pub fn of_separated(bytes: &[u8]) -> Option<Self> {
+        let fit = |grid: &Grid| {
+            let widths = grid.rows.values().map(|row| row.len());
+            (widths.clone().filter(|width| *width > 1).count(), widths.sum::<usize>())
+        };
+        let best = grid::from_text(bytes).ok()?.into_iter().rev().max_by_key(fit)?;
+        best.open_quote.is_none().then(|| Self { tabs: vec![render(&best)], hidden_tabs: Vec::new() })
+    }
+}
+
+fn render(grid: &Grid) -> String {
+    let ends: HashMap<_, _> = grid.merged.iter().map(|span| (span.start, span.end)).collect();
+    let cell = |number: usize, column: usize, text: &str| {
+        let start = u32::try_from(number - 1).ok().zip(u32::try_from(column).ok());
+        let end = start.and_then(|start| ends.get(&start).filter(|end| **end != start));
+        let end = end.map(|(row, column)| format!(":{}{}", column_letters(*column as usize), u64::from(*row) + 1));
+        format!("{}{number}{}={}", column_letters(column), end.unwrap_or_default(), in_one_line(text))
+    };
+    let rows = grid.rows.iter().map(|(number, row)| {
+        row.iter().map(|(column, text)| cell(*number, *column, text)).collect::<Vec<_>>().join("\t")
+    });
+    let heading = grid.name.iter().map(|name| format!("Tab: {}", in_one_line(name)));
+    heading.chain(rows).collect::<Vec<_>>().join("\n")
+}
+
+fn in_one_line(text: &str) -> String {
+    text.replace('\t', " ").replace(['\n', '\r', '\u{b}', '\u{2028}'], "⏎")
+}
+
+/// `A` for column 0, and `AA` for 26.
+pub(super) fn column_letters(column: usize) -> String {
+    let letter = char::from(b'A' + (column % 26) as u8);
+    match column / 26 {
+        0 => letter.into(),
+        rounds => format!("{}{letter}", column_letters(rounds - 1)),
+    }
+}
