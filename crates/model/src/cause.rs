@@ -162,6 +162,7 @@ pub enum IdKind {
     Room,
     Session,
     SessionBlock,
+    Subcontribution,
     Survey,
     Track,
 }

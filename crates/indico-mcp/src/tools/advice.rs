@@ -149,6 +149,7 @@ fn where_ids_come_from(kind: IdKind) -> &'static str {
         IdKind::Room => "Take room_id from find_rooms.",
         IdKind::Session => "Take session_id from list_sessions.",
         IdKind::SessionBlock => "Take session_block_id from get_timetable; it is not the entry_id.",
+        IdKind::Subcontribution => "Take subcontribution_id from get_contribution.",
         IdKind::Survey => "Take survey_id from list_surveys.",
         IdKind::Track => "Take track_id from list_tracks.",
     }

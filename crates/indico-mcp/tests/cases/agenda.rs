@@ -55,6 +55,11 @@ cases! {
             }))
             .stores("events.contributions where event_id = $event and title = 'Peat bogs'")
             .needs_field("title"),
+        update_contribution__a_subcontribution: Case::on("subcontribution_scene", json!({
+                "event_id": "$event", "contribution_id": "$talk", "subcontribution_id": "$part", "title": "Fens", "code": "F",
+            }))
+            .stores("events.subcontributions where id = $part and title = 'Fens' and code = 'F'")
+            .needs_field("title"),
         assign_contribution_session: Case::on("programme_scene", json!({
                 "event_id": "$event", "contribution_id": "$secret_talk", "session_id": "$session",
             }))
@@ -113,6 +118,10 @@ cases! {
             .previews_in("steps"),
         delete_contribution: Case::on("material_scene", json!({"event_id": "$event", "contribution_id": "$talk"}))
             .stores("events.contributions where id = $talk and is_deleted"),
+        delete_contribution__a_subcontribution: Case::on("subcontribution_scene", json!({
+                "event_id": "$event", "contribution_id": "$talk", "subcontribution_id": "$part",
+            }))
+            .stores("events.subcontributions where id = $part and is_deleted"),
         delete_session: Case::on("programme_scene", json!({"event_id": "$event", "session_id": "$secret_session"}))
             .stores("events.contributions where id = $secret_talk and protection_mode = 2")
             .stores("events.sessions where id = $secret_session and is_deleted"),

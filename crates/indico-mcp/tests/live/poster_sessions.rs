@@ -1,5 +1,11 @@
 //! Making a session one for posters, which in Indico is a matter of its type.
 
+use std::time::Duration;
+
+use indico::Writer;
+use indico::http::{Site, Token};
+use indico::sessions::{self, SessionEdit};
+
 use crate::support::*;
 use crate::timetable::on;
 
@@ -74,4 +80,20 @@ fn a_meeting_has_no_poster_sessions() {
     agent.refuses("update_session", session(&event, "Main", json!({"poster": true})), "invalid_input", "conferences");
     agent.refuses("create_session", on(&event, json!({"title": "X", "poster": true})), "invalid_input", "conferences");
     agent.changes_only("update_session", session(&event, "Main", json!({"poster": false})), &[]);
+}
+
+#[tokio::test]
+async fn sessions_that_are_created_side_by_side_share_one_new_type() {
+    let event = event_with(json!({}));
+    let site = Site::new(lab().url(), Duration::from_secs(60)).unwrap();
+    let writer = Writer::new(site.into(), Some(Token::new(lab().token("manager")).unwrap()));
+    let writer = writer.with_client(|client| client.declaring(&[sessions::CREATE]));
+    let create = async |title: &str| {
+        let new = SessionEdit { title: Some(title.parse()?), poster: Some(true), ..SessionEdit::default() };
+        let id = serde_json::from_value(event["event_id"].clone()).unwrap();
+        new.prepare_unlike_any(&writer, id).await?.create(&writer).await
+    };
+    tokio::try_join!(create("A"), create("B"), create("C")).unwrap();
+    let typed = format!("from events.sessions where type_id is not null and event_id = {}", event["event_id"]);
+    assert_eq!((types(&event), stored(&format!("select count(*) {typed}"))), (json!("Poster true"), json!(3)));
 }

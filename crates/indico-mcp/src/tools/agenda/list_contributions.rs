@@ -70,5 +70,6 @@ fn searchable(contribution: &Contribution) -> impl Iterator<Item = &String> {
     let people = contribution.people.iter().flat_map(|person| [&person.first_name, &person.last_name]);
     let context =
         [&contribution.session_title, &contribution.track, &contribution.place.room_name].into_iter().flatten();
-    [&contribution.title, &contribution.code].into_iter().chain(people).chain(context).chain(&contribution.keywords)
+    let own = [&contribution.title, &contribution.code, &contribution.board_number];
+    own.into_iter().chain(people).chain(context).chain(&contribution.keywords)
 }

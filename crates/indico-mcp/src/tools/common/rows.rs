@@ -114,6 +114,8 @@ pub struct ContributionRow {
     session_id: Option<SessionId>,
     session: Option<String>,
     room: Option<String>,
+    code: String,
+    board_number: String,
     speakers: Vec<String>,
     subcontributions: Vec<SubcontributionRow>,
     url: String,
@@ -133,6 +135,8 @@ impl ContributionRow {
             session_id: contribution.session_id,
             session: contribution.session_title,
             room: contribution.place.room_name,
+            code: contribution.code,
+            board_number: contribution.board_number,
             subcontributions: contribution.subcontributions.into_iter().map(SubcontributionRow::from).collect(),
         }
     }

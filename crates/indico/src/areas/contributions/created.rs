@@ -15,7 +15,7 @@ use crate::people::{self, Listed};
 use crate::undo::changed_since;
 
 const READ_SOME: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/contributions.json");
-pub(crate) const READ_STORED: Route = Route::group(&[READ_SOME, READ, edit::EDIT, subcontribution_forms::EDIT]);
+pub(crate) const READ_STORED: Route = Route::group(&[READ_SOME, READ, edit::EDIT, super::EDIT_SUBCONTRIBUTION]);
 
 /// What we put into a creation form. The other fields of what we make are empty.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -190,7 +190,7 @@ pub struct SubcontributionCreated {
 impl SubcontributionCreated {
     /// Its people, or `None` if it is gone. It is a conflict if any of its fields has been changed.
     pub(crate) async fn if_unchanged(&self, client: &Client, id: SubcontributionId) -> Result<Option<Vec<Listed>>> {
-        let target = subcontribution_forms::EDIT.at(&[&self.event, &self.contribution, &id]);
+        let target = super::EDIT_SUBCONTRIBUTION.at(&[&self.event, &self.contribution, &id]);
         let Some(form) = unless_gone(Form::load(client, target).await)? else { return Ok(None) };
         let now = Made::of(&form, subcontribution_forms::PEOPLE.0)?;
         let others = [("code", json!(form.text("code"))), ("references", form.json("references")?)];

@@ -4,9 +4,9 @@ use indico_model::Result;
 use indico_model::ids::{ContributionId, EventId, SubcontributionId};
 
 use super::read::explain_missing;
-use super::subcontribution_forms::{self, EMPTY_FORM};
+use super::subcontribution_edit::{self, EDIT_SUBCONTRIBUTION};
+use super::subcontribution_forms::EMPTY_FORM;
 use super::{Contribution, FILTER_LIST, READ, READ_STORED, StoredContribution, without_list};
-use crate::form::Form;
 use crate::http::{Client, Route, Verb, Writer, confirm, is_gone};
 
 pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}").also(&[
@@ -16,9 +16,10 @@ pub const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/contrib
 ]);
 
 const DELETE_SOME: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/delete");
-const DELETE_PART: Route =
-    Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}");
-pub const DELETE_ALL: Route = Route::group(&[DELETE, DELETE_SOME, DELETE_PART, READ_STORED]);
+pub const DELETE_SUBCONTRIBUTION: Route =
+    Route::new(Verb::Delete, "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}")
+        .also(&[EDIT_SUBCONTRIBUTION]);
+pub const DELETE_ALL: Route = Route::group(&[DELETE, DELETE_SOME, DELETE_SUBCONTRIBUTION, READ_STORED]);
 
 /// Opens the lightest dialog that takes the same right.
 pub async fn require_right_to_delete(client: &Client, event: EventId, contribution: ContributionId) -> Result<()> {
@@ -55,13 +56,14 @@ pub(super) fn id_fields(contributions: &[ContributionId]) -> Vec<(String, String
     contributions.iter().map(|id| ("contribution_id".to_owned(), id.to_string())).collect()
 }
 
-pub(crate) async fn delete_subcontribution(
+pub async fn delete_subcontribution(
     writer: &Writer,
     event: EventId,
     contribution: ContributionId,
     id: SubcontributionId,
 ) -> Result<()> {
-    let request = writer.write(DELETE_PART.at(&[&event, &contribution, &id]), format!("deleting subcontribution {id}"));
-    let form = Form::load(writer, subcontribution_forms::EDIT.at(&[&event, &contribution, &id]));
+    let request = writer
+        .write(DELETE_SUBCONTRIBUTION.at(&[&event, &contribution, &id]), format!("deleting subcontribution {id}"));
+    let form = subcontribution_edit::load_form(writer, event, contribution, id);
     confirm(request.done().await, is_gone(form)).await
 }

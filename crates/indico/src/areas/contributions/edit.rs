@@ -41,6 +41,7 @@ pub struct ContributionEdit {
     pub kind: Option<String>,
     pub keywords: Option<Vec<String>>,
     pub board_number: Option<String>,
+    pub code: Option<String>,
 }
 
 impl ContributionEdit {
@@ -112,8 +113,11 @@ impl ContributionEdit {
 
     fn fill_details(&self, form: &mut Fields) -> Result<()> {
         let kind = self.kind.as_deref().filter(|kind| form.has("type") || !kind.trim().is_empty());
-        let needs_manager =
-            self.duration.is_some() || self.keywords.is_some() || kind.is_some() || self.place.is_given();
+        let labels = [kind, self.board_number.as_deref(), self.code.as_deref()];
+        let needs_manager = self.duration.is_some()
+            || self.keywords.is_some()
+            || labels.iter().any(Option::is_some)
+            || self.place.is_given();
         if needs_manager && is_for_submitters(form) {
             return Err(Error::forbidden(
                 "A talk's submitters may change its title, description and people. The rest is for its managers.",
@@ -121,6 +125,7 @@ impl ContributionEdit {
         }
         form.set_given("title", self.title.as_deref())?;
         form.set_given("board_number", self.board_number.as_deref())?;
+        form.set_given("code", self.code.as_deref())?;
         if let Some(keywords) = &self.keywords {
             form.set_keywords(keywords)?;
         }
@@ -211,6 +216,7 @@ pub(super) fn view(form: &Fields) -> Result<Value> {
         "type": form.selected_label("type"),
         "keywords": form.keywords()?,
         "board_number": form.text("board_number"),
+        "code": form.text("code"),
     });
     form.with_place(view)
 }

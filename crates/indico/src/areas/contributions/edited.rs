@@ -5,8 +5,8 @@ use indico_model::ids::{ContributionId, EventId, SubcontributionId};
 use indico_model::people::PeopleEdit;
 use serde::{Deserialize, Serialize};
 
-use super::{edit, subcontribution_forms};
-use crate::form::{FieldEdits, Form};
+use super::{EDIT_SUBCONTRIBUTION, SubcontributionForms, edit, subcontribution_forms};
+use crate::form::FieldEdits;
 use crate::http::{Client, Route};
 use crate::people::{self, Directory, ListEdits, Restored};
 use crate::undo::{Record, Reversal, Undoing};
@@ -42,13 +42,14 @@ pub struct SubcontributionEdited {
 
 impl Record for SubcontributionEdited {
     const KIND: &'static str = "subcontribution_edited";
-    const ROUTES: Route = Route::group(&[subcontribution_forms::EDIT, people::RESTORE]);
+    const ROUTES: Route = Route::group(&[EDIT_SUBCONTRIBUTION, people::RESTORE]);
 
     async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
-        use subcontribution_forms::{EDIT, PEOPLE, view};
+        use subcontribution_forms::{PEOPLE, view};
 
         let Self { event, contribution, subcontribution, people, fields } = self;
-        let form = Form::load(&undoing.client, EDIT.at(&[&event, &contribution, &subcontribution])).await?;
+        let forms = SubcontributionForms { event, contribution, directory: &Directory::new(event) };
+        let (form, ..) = forms.load_to_save(&undoing.client, subcontribution, &PeopleEdit::default()).await?;
         let thing = format!("subcontribution {subcontribution} {:?}", form.text("title"));
         let restore = |form: &mut _| fields.restore(form, &thing, view);
         Ok(people.reversal(&undoing.client, event, form, PEOPLE, (thing.clone(), view), restore).await?.reversal)

@@ -10,7 +10,9 @@ mod edited;
 mod filter;
 mod placement;
 mod read;
+mod subcontribution_edit;
 mod subcontribution_forms;
+mod subcontribution_page;
 mod subcontributions;
 mod wire;
 
@@ -20,14 +22,16 @@ pub use create::{CREATE, NewContribution};
 pub use created::{ContributionCreated, SubcontributionCreated};
 pub(crate) use created::{READ_STORED, StoredContribution, has_references};
 pub use creation_forms::CreationForms;
-pub(crate) use delete::delete_subcontribution;
-pub use delete::{DELETE, DELETE_ALL, delete, delete_all, require_right_to_delete};
+pub use delete::{
+    DELETE, DELETE_ALL, DELETE_SUBCONTRIBUTION, delete, delete_all, delete_subcontribution, require_right_to_delete,
+};
 pub use edit::{ContributionEdit, EDIT, SET_LENGTH, resize};
 pub(crate) use edit::{PEOPLE, set_length};
 pub use edited::{ContributionEdited, SubcontributionEdited};
 pub(crate) use filter::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
+pub use subcontribution_edit::{EDIT_SUBCONTRIBUTION, subcontribution_title};
 pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{
     ANY_SUBCONTRIBUTIONS, SUBCONTRIBUTIONS, Subcontribution, may_have_subcontributions, subcontributions_of,
@@ -35,7 +39,7 @@ pub use subcontributions::{
 
 use crate::Client;
 use indico_model::Place;
-use indico_model::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId, TrackId};
+use indico_model::ids::{ContributionId, EventId, PublicId, SessionBlockId, SessionId, SubcontributionId, TrackId};
 use indico_model::people::StoredPerson;
 use indico_model::time::{SignedDuration, Timestamp};
 
@@ -92,4 +96,14 @@ impl Contribution {
 /// The address of a contribution's page.
 pub fn url(client: &Client, event: EventId, contribution: ContributionId) -> String {
     client.link(format_args!("event/{event}/contributions/{contribution}/"))
+}
+
+/// In a meeting it leads to the subcontribution's place on the event's page.
+pub fn subcontribution_url(
+    client: &Client,
+    event: EventId,
+    contribution: ContributionId,
+    id: SubcontributionId,
+) -> String {
+    format!("{}subcontributions/{id}", url(client, event, contribution))
 }

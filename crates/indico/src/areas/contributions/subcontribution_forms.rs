@@ -1,28 +1,24 @@
-//! Creating and editing subcontributions.
+//! A subcontribution's fields, and creating one.
 
 use indico_model::ids::{ContributionId, EventId, SubcontributionId};
 use indico_model::text::Format;
 use indico_model::time::SignedDuration;
-use indico_model::{Code, Error, Result};
+use indico_model::{Code, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::created::Made;
-use super::description::Description;
-use super::{ContributionEdit, CreationForms, SubcontributionCreated, SubcontributionEdited, list_from_export};
-use crate::form::{Edit, FieldEdits, Fields, Form};
-use crate::http::{Client, Route, Verb, Writer, confirm, only_new};
+use super::{ContributionEdit, CreationForms, EDIT_SUBCONTRIBUTION, SubcontributionCreated, list_from_export};
+use crate::form::Fields;
+use crate::http::{Route, Verb, Writer, confirm, only_new};
 use crate::people::{Directory, LOOK_UP, ListKind, described};
 
 const CREATE: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/{contribution}/subcontributions/");
 /// The same form as [`CREATE`], which unlike this dialog answers with the new id.
 pub(super) const EMPTY_FORM: Route =
     Route::get("event/{event}/manage/contributions/{contribution}/subcontributions/create");
-pub(super) const EDIT: Route = Route::form(
-    "event/{event}/manage/contributions/{contribution}/subcontributions/{subcontribution}/edit?standalone=1",
-    &["title", "description", "duration", "speakers"],
-);
-pub const WRITE_SUBCONTRIBUTION: Route = Route::group(&[EMPTY_FORM, CREATE, EDIT, super::LIST, LOOK_UP]);
+pub const WRITE_SUBCONTRIBUTION: Route =
+    Route::group(&[EMPTY_FORM, CREATE, EDIT_SUBCONTRIBUTION, super::LIST, LOOK_UP]);
 pub(super) const PEOPLE: (&str, ListKind) = ("speakers", ListKind::Speakers);
 
 /// The subcontributions of one contribution.
@@ -83,50 +79,11 @@ impl SubcontributionForms<'_> {
         recording.amend(&SubcontributionCreated { id: Some(id), ..record });
         Ok(id)
     }
-
-    pub async fn prepare(
-        &self,
-        client: &Client,
-        subcontribution: SubcontributionId,
-        edit: &ContributionEdit,
-        length: Option<SignedDuration>,
-    ) -> Result<Edit> {
-        let target = EDIT.at(&[&self.event, &self.contribution, &subcontribution]);
-        let (mut form, people) = self.directory.load(client, target, PEOPLE, &edit.people).await?;
-        // Nothing but the form has the description.
-        let description = Description::restore(&mut form, None);
-        let (list, had_no_length) = (people.recorder(), form.minutes("duration") == Some(0));
-        let edit = form.edit(format!("editing subcontribution {subcontribution}"), view, |form| {
-            fill(form, edit, length)?;
-            description.change(form, edit.description.as_ref())?;
-            people.put(form)?;
-            if form.has_changes() && form.minutes("duration") == Some(0) {
-                return Err(Error::invalid_input("Indico saves a subcontribution only with a length. Give it one."));
-            }
-            description.guard(form, edit.drop_formatting)
-        })?;
-        description.declare_losses(client, &edit);
-        if had_no_length && edit.has_changes() {
-            client.cannot_undo_part("A subcontribution that has no length keeps the one that it gets.");
-        }
-        let (event, contribution) = (self.event, self.contribution);
-        Ok(edit.recorded_as(move |mut fields: FieldEdits| {
-            if had_no_length {
-                fields.take("duration");
-            }
-            SubcontributionEdited { event, contribution, subcontribution, people: list.take(&mut fields), fields }
-        }))
-    }
-
-    /// No export has it.
-    pub async fn description(&self, client: &Client, subcontribution: SubcontributionId) -> Result<String> {
-        let form = Form::load(client, EDIT.at(&[&self.event, &self.contribution, &subcontribution])).await?;
-        Ok(Format::Markdown.read(form.text("description")))
-    }
 }
 
-fn fill(form: &mut Fields, edit: &ContributionEdit, length: Option<SignedDuration>) -> Result<()> {
+pub(super) fn fill(form: &mut Fields, edit: &ContributionEdit, length: Option<SignedDuration>) -> Result<()> {
     form.set_given("title", edit.title.as_deref())?;
+    form.set_given("code", edit.code.as_deref())?;
     length.map_or(Ok(()), |length| form.set_duration("duration", length))
 }
 
@@ -136,5 +93,6 @@ pub(super) fn view(form: &Fields) -> Result<Value> {
         "description": Format::Markdown.read(form.text("description")),
         "duration_minutes": form.minutes("duration"),
         "persons": described(form, PEOPLE.0, PEOPLE.1)?,
+        "code": form.text("code"),
     }))
 }
