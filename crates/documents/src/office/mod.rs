@@ -20,7 +20,7 @@ pub(crate) fn read(bytes: &[u8], wanted: &PageSelection) -> Result<Text, Error> 
     if bytes.starts_with(COMPOUND_FILE) {
         return Err(match has_stream(bytes, "EncryptedPackage") {
             true => Error::Encrypted,
-            false => Error::Unsupported("in an Office 97 format (PPT or DOC)".into()),
+            false => Error::Unsupported("in an Office 97 format (PPT, DOC or a damaged XLS)".into()),
         });
     }
     let mut package = Package::open(bytes)?;
