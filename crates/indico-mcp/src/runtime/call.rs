@@ -119,10 +119,15 @@ impl Call {
     }
 
     /// Gives the timetable page its data, which is no part of the result. `drawing` runs only if someone will look.
+    /// The page gets the warnings so far, and so none about what fits into the result.
     pub async fn draw(&self, drawing: impl Future<Output = impl Serialize>) {
         if self.caller.wants_drawing {
-            let drawing = drawing.await;
-            self.extras().drawing = serde_json::to_value(drawing).ok();
+            let mut drawing = serde_json::to_value(drawing.await).ok();
+            if let Some(Value::Object(fields)) = &mut drawing {
+                let warnings = self.client.warnings().into_iter().map(|warning| warning.message);
+                fields.insert("warnings".to_owned(), warnings.collect());
+            }
+            self.extras().drawing = drawing;
         }
     }
 
@@ -146,13 +151,6 @@ impl Call {
 
     pub(super) fn is_complete(&self) -> bool {
         !self.extras().is_incomplete
-    }
-
-    /// The page has room for them all, and no use for the advice to agents.
-    pub(super) fn add_to_drawing(&self, warnings: &[Warning]) {
-        if let Some(Value::Object(drawing)) = &mut self.extras().drawing {
-            drawing.insert("warnings".to_owned(), warnings.iter().map(|warning| warning.message.as_str()).collect());
-        }
     }
 
     pub(super) fn take_attachments(&self) -> (Vec<Image>, Option<Value>) {

@@ -22,9 +22,7 @@ pub(super) fn finish(result: Value, tool: &Tool, call: &Call) -> Object {
         Some(cause) => brief(&format!("{message} {}", call.advice(&cause))),
         None => brief(&message),
     };
-    let warnings = call.client().take_warnings();
-    call.add_to_drawing(&warnings);
-    let mut warnings: Vec<_> = warnings.into_iter().map(in_words).collect();
+    let mut warnings: Vec<_> = call.client().take_warnings().into_iter().map(in_words).collect();
     if warnings.len() > MOST_WARNINGS {
         let more = warnings.split_off(MOST_WARNINGS).len();
         warnings.push(format!("There are {more} more warnings."));

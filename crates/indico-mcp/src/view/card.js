@@ -7,7 +7,7 @@ const MOST_TITLES_IN_A_TRACE = 8;
 const labelsOf = (card) => [card.board_number && `Board ${card.board_number}`, card.type, card.track];
 
 function marksOf(card, day) {
-  const marks = [card.change && CHANGES[card.change.kind], ...card.problems.map(problemMark)];
+  const marks = [card.change && CHANGES[card.change.kind], assumption(card), ...card.problems.map(problemMark)];
   if (card.start < day) marks.unshift({ name: `from ${card.days[0] === day - DAY ? "the day before" : dayName(card.start)}`, tone: "quiet" });
   if (card.end > day + DAY) marks.unshift({ name: `until ${dayName(card.end)}`, tone: "quiet" });
   return [...new Map(marks.filter(Boolean).map((mark) => [mark.name, mark])).values()];
@@ -17,8 +17,8 @@ function drawSubcontributions(parts) {
   const item = (part) => {
     const title = element(part.change?.kind === "deleted" ? "del" : "span", "", part.title);
     const about = dotted(part.minutes && `${part.minutes} min`, part.people.join(", "));
-    const mark = part.change && badge(CHANGES[part.change.kind]);
-    return element("li", "", title, about && [" ", element("small", "", about)], mark && [" ", mark], drawFields(part));
+    const marks = [CHANGES[part.change?.kind], assumption(part)].filter(Boolean).map((mark) => [" ", badge(mark)]);
+    return element("li", "", title, about && [" ", element("small", "", about)], marks, drawFields(part));
   };
   return parts.length && element("ul", "parts", parts.map(item));
 }

@@ -17,6 +17,9 @@ const WORDS_AROUND = 4;
 /** What goes along with its block is marked, but is no change of its own. */
 const isChanged = (card) => card.change && card.change.kind !== "carried";
 
+const fieldName = (field) => FIELD_NAMES[field] ?? field.replaceAll("_", " ");
+const assumption = ({ assumed }) => assumed?.length && { name: `${listed(assumed.map(fieldName))} assumed`, tone: "lack" };
+
 function replacement(from, to) {
   const side = (tag, text) => (text ? element(tag, "", text) : element("i", "", "none"));
   return [side("del", from), " → ", side("ins", to)];
@@ -63,7 +66,7 @@ function drawFields(thing) {
   if (!thing.change) return [];
   const fields = Object.entries(thing.change.fields).map(([field, values]) => [field, fieldReplacement(field, values)]);
   const line = ([field, values]) =>
-    values && element("div", "field", element("b", "", FIELD_NAMES[field] ?? field.replaceAll("_", " ")), " ", values);
+    values && element("div", "field", element("b", "", fieldName(field)), " ", values);
   return [["start", startReplacement(thing)], ...fields].map(line);
 }
 

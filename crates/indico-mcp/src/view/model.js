@@ -28,7 +28,7 @@ function link(drawing) {
   const outer = [...all, ...traces].filter((thing) => !thing.block);
   const days = drawing.day ? [onlyDay] : [...new Set(outer.flatMap((thing) => thing.days))].sort((a, b) => a - b);
   const rooms = roomOrder(outer.filter((thing) => thing.times));
-  const column = (card) => rooms.indexOf(roomKey(card.block ?? card));
+  const column = (card) => (card.times ? rooms.indexOf(roomKey(card.block ?? card)) : 0);
   const byPlace = (a, b) => byStart(a, b) || column(a) - column(b) || !!a.block - !!b.block;
   const cards = all.filter((card) => card.days.some((day) => days.includes(day))).sort(byPlace);
   const warnings = drawing.warnings.filter((warning) => !drawing.retold.includes(warning));

@@ -99,6 +99,10 @@ impl Client {
         warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
+    pub fn warnings(&self) -> Vec<Warning> {
+        locked(&self.warnings).clone()
+    }
+
     pub fn take_warnings(&self) -> Vec<Warning> {
         std::mem::take(&mut locked(&self.warnings))
     }

@@ -103,7 +103,7 @@ impl Change for AgendaChange {
 impl AgendaChange {
     async fn draw(&self, outcome: &Outcome, is_preview: bool) {
         let drawing = async {
-            let drawing = Drawing::of_change(&self.change, outcome, is_preview);
+            let drawing = Drawing::of_change(&self.change, &self.outcomes, outcome, is_preview);
             drawing.with_subcontributions(self.call.client(), &self.change.live.event).await
         };
         self.call.draw(drawing).await;

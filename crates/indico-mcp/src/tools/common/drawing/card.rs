@@ -1,7 +1,7 @@
 //! One block, talk or break, as the page shows it.
 
 use indico::timetable::Entry;
-use indico_agenda::{Key, Programme, Subcontribution};
+use indico_agenda::{ItemOutcome, Key, Programme, Subcontribution};
 use indico_model::EntryKind;
 use indico_model::ids::ContributionId;
 use indico_model::people::StoredPerson;
@@ -32,6 +32,9 @@ pub struct Card {
     pub subcontributions: Vec<Part>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
+    /// The fields whose values the agenda did not give.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    assumed: Vec<&'static str>,
     #[serde(skip)]
     pub contribution: Option<ContributionId>,
 }
@@ -43,6 +46,7 @@ pub struct Part {
     pub minutes: i64,
     pub people: Vec<String>,
     pub change: Option<Change>,
+    pub assumed: Vec<&'static str>,
 }
 
 impl Card {
@@ -61,6 +65,7 @@ impl Card {
             board_number: entry.board_number.clone(),
             subcontributions: Vec::new(),
             change: None,
+            assumed: Vec::new(),
             contribution: entry.contribution_id(),
         }
     }
@@ -81,14 +86,29 @@ impl Card {
             board_number: activity.labels.board_number.clone(),
             subcontributions: activity.subcontributions.iter().map(|it| Part::new(it, None)).collect(),
             change: None,
+            assumed: Vec::new(),
             contribution: activity.contribution_id,
         }
+    }
+
+    pub fn note_assumptions(&mut self, item: &ItemOutcome) {
+        let assumed = match item.subcontribution {
+            Some(position) => self.subcontributions.get_mut(position).map(|part| &mut part.assumed),
+            None => Some(&mut self.assumed),
+        };
+        assumed.into_iter().for_each(|assumed| assumed.extend(&item.assumed));
     }
 }
 
 impl Part {
     pub fn new(part: &Subcontribution, change: Option<Change>) -> Self {
-        Self { title: part.title.clone(), minutes: part.length.as_mins(), people: names(&part.people), change }
+        Self {
+            title: part.title.clone(),
+            minutes: part.length.as_mins(),
+            people: names(&part.people),
+            change,
+            assumed: Vec::new(),
+        }
     }
 }
 

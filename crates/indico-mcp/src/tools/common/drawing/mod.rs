@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indico::timetable::Entry;
 use indico_agenda::checks::{self, Problem, ProblemKind};
-use indico_agenda::{Key, Period, Programme};
+use indico_agenda::{ItemOutcome, Key, Period, Programme};
 use indico_model::time::{Date, LocalTime, Zone};
 use serde::Serialize;
 
@@ -76,7 +76,7 @@ impl Drawing {
     }
 
     /// The timetable after an agenda, with what that changes and with any clashes.
-    pub fn of_change(planned: &TimetableChange, outcome: &Outcome, is_preview: bool) -> Self {
+    pub fn of_change(planned: &TimetableChange, items: &[ItemOutcome], outcome: &Outcome, is_preview: bool) -> Self {
         let (title, before, after) = (&planned.live.event.title, &planned.plan.before, &outcome.programme);
         let change = |(key, _)| Some((key, change::of_activity(before, outcome, key)?));
         let mut changes: BTreeMap<_, _> = after.activities().filter_map(change).collect();
@@ -89,6 +89,11 @@ impl Drawing {
         for (key, card) in places.keys().zip(&mut drawing.cards) {
             card.change = changes.remove(key).map(|change| change.placed(&places));
             card.subcontributions = change::of_subcontributions(before.known(*key), &after[*key]);
+        }
+        for item in items {
+            if let Some(card) = places.get(&item.key).and_then(|place| drawing.cards.get_mut(*place)) {
+                card.note_assumptions(item);
+            }
         }
         drawing
     }

@@ -30,6 +30,7 @@ impl Drawing {
             people: names(&stored.speakers),
             title: stored.title,
             change: None,
+            assumed: Vec::new(),
         };
         for card in &mut self.cards {
             let stored = card.contribution.and_then(|id| parts.remove(&id));

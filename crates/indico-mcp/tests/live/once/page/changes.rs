@@ -99,8 +99,12 @@ fn subcontributions_and_talks_without_a_slot_are_shown() {
         json!(["Staves 5 min", "Rings 10 min changedlength 5 min → 10 min", "Caps 5 min new"])
     );
     assert_eq!(supports["fields"], json!(["board number none → P7"]));
+    assert_eq!(day["warnings"], json!([]), "all fits on the page, if not into the result");
     assert_eq!(day["traces"][0]["text"], "10:00–10:20 Dropped → no slot");
     assert_eq!((&last["day"], &last["position"]), (&json!("No slot 121"), &json!("122 of 122 changes")));
-    assert_eq!((pointed_at(&last), &card(&last, "Abstract 1")["marks"]), (json!(["Abstract 120"]), &json!(["new"])));
+    assert_eq!(
+        (pointed_at(&last), &card(&last, "Abstract 1")["marks"]),
+        (json!(["Abstract 120"]), &json!(["new", "length assumed"]))
+    );
     assert_eq!(card(&last, "Dropped")["fields"], json!(["start Mon 3 May 10:00–10:20 · B1 → no slot"]));
 }
