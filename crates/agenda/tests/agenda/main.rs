@@ -11,6 +11,7 @@ mod running_late;
 mod sheet_text;
 mod sheets;
 mod simulator;
+mod stored;
 mod undoing;
 mod unscheduled;
 
