@@ -20,7 +20,7 @@ pub struct Item {
     /// Default: after the previous item of its session, else of all.
     pub start: Option<LocalTime>,
     pub duration_minutes: Option<Length>,
-    /// False leaves a conference's talk without a slot.
+    /// Whether a talk with no start gets a slot.
     pub scheduled: Option<bool>,
     /// A title; created if new.
     pub session: Option<String>,

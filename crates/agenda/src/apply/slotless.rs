@@ -20,16 +20,11 @@ pub(super) fn set_apart<'a>(
     rows: Vec<Row<'a>>,
     same_title: Option<SameTitle>,
 ) -> Result<(Vec<Row<'a>>, Vec<Row<'a>>)> {
-    let mut follows_a_new_slot = false;
     let asks_for_none = |row: &Row| {
-        let is_scheduled = row.named.map(|key| programme[key].start.is_some());
-        let may_follow = follows_a_new_slot && agenda.row(row.index).is_none();
-        let implied = row.item.from_sheet.needs_no_slot || is_scheduled == Some(false) && !may_follow;
-        let is_slotless = row.kind == EntryKind::Contribution
+        let implied = row.item.from_sheet.needs_no_slot || row.named.is_some_and(|key| programme[key].start.is_none());
+        row.kind == EntryKind::Contribution
             && row.start.is_none()
-            && row.item.scheduled.map_or(implied, |scheduled| !scheduled);
-        follows_a_new_slot |= !is_slotless && (row.start.is_some() || is_scheduled != Some(true));
-        is_slotless
+            && row.item.scheduled.map_or(implied, |scheduled| !scheduled)
     };
     let (mut open, mut timed): (Vec<_>, Vec<_>) = rows.into_iter().partition(asks_for_none);
     recognise(agenda, programme, &mut open, &timed, same_title)?;
@@ -118,6 +113,11 @@ impl Draft {
         sessions: &Sessions,
     ) -> Result<Vec<Placed<'a>>> {
         let (mut placed, mut faults) = (Vec::new(), Vec::new());
+        let is_unasked = |row: &Row| row.item.scheduled.is_none() && agenda.row(row.index).is_none();
+        if rows.iter().any(is_unasked) && agenda.items.iter().any(|item| item.start.is_some()) {
+            self.warnings
+                .push("An unscheduled talk gets a slot only with a start, or with scheduled: true.".to_owned());
+        }
         for row in rows {
             let title = row.item.title.as_deref().unwrap_or_default();
             let key = row.named.unwrap_or_else(|| self.add(Activity::new(row.kind, title, Default::default())));

@@ -70,7 +70,7 @@ fn a_list_leaves_the_talks_that_were_scheduled_since_in_their_slots() {
 }
 
 #[test]
-fn the_id_of_an_unscheduled_talk_schedules_it_only_after_an_item_that_gets_a_slot() {
+fn the_id_of_an_unscheduled_talk_schedules_it_only_when_asked() {
     let programme = with_items(&conference(), json!([{"title": "Old"}, {"title": "Lenses", "scheduled": false}]));
     let [old, id] = ["Old", "Lenses"].map(|title| programme[titled(&programme, title)].contribution_id.unwrap());
     let edited =
@@ -79,11 +79,13 @@ fn the_id_of_an_unscheduled_talk_schedules_it_only_after_an_item_that_gets_a_slo
     let from_a_sheet =
         applied(&programme, &format!("Start,Title,Duration,Contribution ID\n2027-03-28 10:00,New,20,\n,,30,{id}"));
     assert_eq!(unscheduled(&from_a_sheet), ["Lenses"]);
-    for before in [json!({"contribution_id": old}), json!({"title": "Old", "start": "2027-03-27T09:00"})] {
-        let asks = before.get("start").is_none().then_some(true);
-        let result = with_items(&programme, json!([before, {"contribution_id": id, "scheduled": asks}]));
-        assert_eq!(outline(&result), ["27T09:00-09:20 Old", "27T09:20-09:40 Lenses"]);
-    }
+    let after_old = |asks| json!([{"contribution_id": old, "start": "2027-03-27T10:00"}, {"contribution_id": id, "scheduled": asks}]);
+    let (unasked, _) = planned(&programme, after_old(None)).unwrap();
+    assert!(unscheduled(&unasked.after) == ["Lenses"] && unasked.remarks[0].contains("scheduled: true"));
+    assert_eq!(
+        outline(&with_items(&programme, after_old(Some(true)))),
+        ["27T10:00-10:20 Old", "27T10:20-10:40 Lenses"]
+    );
 }
 
 #[test]

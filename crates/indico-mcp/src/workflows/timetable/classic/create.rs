@@ -62,7 +62,7 @@ impl StepRunner<'_> {
     }
 
     async fn create_and_schedule(&self, step: &Step, key: Key, period: Period) -> Result<StepOutcome> {
-        let contribution = self.create_contribution(self.writer, key).await?;
+        let contribution = self.create_loose(self.writer, key).await?;
         let sent = self.editor(step, None).schedule(contribution.id, period.start, None).await;
         self.settled(step, sent.map(|entry| StepOutcome::Contribution(contribution.into(), Some(entry)))).await
     }
@@ -71,7 +71,7 @@ impl StepRunner<'_> {
         // Outside its session, it lacks that session's protection, so the two requests are not parted.
         self.writer.require_uncancelled()?;
         let writer = &self.writer.uncancellable();
-        let contribution = self.create_contribution(writer, key).await?;
+        let contribution = self.create_loose(writer, key).await?;
         if let Some(session) = self.forms.session_of(key) {
             contributions::set_session(writer, self.event, contribution.id, Some(session)).await?;
         }
@@ -79,7 +79,7 @@ impl StepRunner<'_> {
     }
 
     /// Without a slot or a session.
-    async fn create_contribution(&self, writer: &Writer, key: Key) -> Result<Contribution> {
+    async fn create_loose(&self, writer: &Writer, key: Key) -> Result<Contribution> {
         let (live, wanted) = (self.forms.live, &self.plan.after[key]);
         let duration = Some(wanted.length.as_mins().try_into().map_err(Error::invalid_input)?);
         let new = ContributionEdit { duration, ..self.values_of_new(key)?.of_contribution()? };
