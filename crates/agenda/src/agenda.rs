@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indico_model::text::shorten;
 use indico_model::{Error, Result};
 
 use crate::Item;
@@ -20,7 +21,30 @@ pub struct Agenda {
     pub skipped: Vec<Skipped>,
     /// Each item's row, if they come from a sheet.
     pub(crate) rows: Vec<usize>,
+    /// Where in its row each item's cells are.
+    pub(crate) places: Vec<Place>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Place {
+    /// The name of its tab, if several are read.
+    pub(crate) tab: Option<String>,
     pub(crate) columns: BTreeMap<Column, usize>,
+}
+
+impl Place {
+    pub(crate) fn tab_prefix(&self) -> String {
+        self.tab.as_ref().map(|tab| format!("Tab {:?}: ", shorten(tab, 40))).unwrap_or_default()
+    }
+
+    pub(crate) fn cite(&self, row: usize, index: Option<usize>) -> String {
+        let cell = index.map(|index| format!(", cell {}{row}", label(index))).unwrap_or_default();
+        format!("{}Row {row}{cell}", self.tab_prefix())
+    }
+
+    pub(crate) fn cite_column(&self, row: usize, column: Column) -> String {
+        self.cite(row, self.columns.get(&column).copied())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
@@ -42,14 +66,14 @@ impl Agenda {
 
     /// `Row 5, cell C5` or `items[3].start`.
     pub(crate) fn cite(&self, item: usize, column: Column) -> String {
-        if let Some(row) = self.row(item) {
-            return self.cite_cell(row, column);
+        if let Some((row, place)) = self.row(item).zip(self.places.get(item)) {
+            return place.cite_column(row, column);
         }
         let field = match column {
             Column::Date | Column::Start => "start",
             Column::End | Column::Duration => "duration_minutes",
-            Column::Kind => "kind",
-            Column::Title => "title",
+            Column::Kind | Column::State => "kind",
+            Column::Title | Column::Key => "title",
             Column::Speakers | Column::FirstName | Column::LastName | Column::Email | Column::Affiliation => "persons",
             Column::Session => "session",
             Column::Room => "room_name",
@@ -64,11 +88,19 @@ impl Agenda {
         format!("items[{item}].{field}")
     }
 
-    pub(crate) fn cite_cell(&self, row: usize, column: Column) -> String {
-        match self.columns.get(&column) {
-            Some(index) => format!("Row {row}, cell {}{row}", label(*index)),
-            None => format!("Row {row}"),
-        }
+    pub(crate) fn push(&mut self, item: Item, row: usize, place: Place) {
+        self.items.push(item);
+        self.rows.push(row);
+        self.places.push(place);
+    }
+
+    /// Adds the agenda of a further tab.
+    pub(crate) fn append(&mut self, Self { items, notes, skipped, rows, places }: Self) {
+        self.items.extend(items);
+        self.notes.extend(notes);
+        self.skipped.extend(skipped);
+        self.rows.extend(rows);
+        self.places.extend(places);
     }
 }
 

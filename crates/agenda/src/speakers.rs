@@ -6,6 +6,9 @@ use indico_model::{Error, Result};
 
 /// The edit that makes `wanted` the speakers, or `None` if they already are.
 pub fn replace(current: &[StoredPerson], wanted: &[Person]) -> Result<Option<PeopleEdit>> {
+    if lists_namesakes_already(current, wanted) {
+        return Ok(None);
+    }
     let mut list: Vec<Person> = Vec::new();
     let mut kept = Vec::new();
     let mut differs = false;
@@ -26,6 +29,19 @@ pub fn replace(current: &[StoredPerson], wanted: &[Person]) -> Result<Option<Peo
     let mut others = current.iter().enumerate().filter(|(position, _)| !kept.contains(position));
     differs |= others.any(|(_, listed)| listed.speaker != Some(false));
     Ok(differs.then(|| PeopleEdit { keeps_authors: true, ..PeopleEdit::whole_list(Some(list)) }))
+}
+
+/// A name cannot pick one of two namesakes, but it need not if all of them are there as wanted.
+fn lists_namesakes_already(current: &[StoredPerson], wanted: &[Person]) -> bool {
+    if wanted.iter().all(|person| person.position_in(current).is_ok()) {
+        return false;
+    }
+    let mut wanted: Vec<_> = wanted.iter().map(|person| completed_from(person, current)).collect();
+    // Whoever is described best chooses first.
+    wanted.sort_by_key(|person| (person.email.is_none(), person.affiliation.is_none(), person.first_name.is_none()));
+    let mut left: Vec<_> = current.iter().collect();
+    let mut take = |person: &Person| left.iter().position(|listed| !changes(person, listed)).map(|at| left.remove(at));
+    wanted.iter().all(|person| take(person).is_some()) && left.iter().all(|listed| listed.speaker == Some(false))
 }
 
 /// A sheet has whole names, so where the first name ends is a guess; the list knows better.

@@ -100,6 +100,11 @@ pub enum Cause {
     DocumentTooLong,
     DocumentUnreadable,
     SheetTooLarge,
+    /// A sheet's columns or layout are not understood.
+    SheetUnclear,
+    /// Some of a sheet's cells are not understood.
+    SheetFaulty,
+    SeveralTabs,
     // Registration and surveys
     /// A title fits several questions.
     AmbiguousQuestion,

@@ -28,15 +28,15 @@ impl Agenda {
             }
         };
         if !self.rows.is_empty() {
-            for (item, row) in std::mem::take(&mut self.items).into_iter().zip(std::mem::take(&mut self.rows)) {
+            let origins = std::mem::take(&mut self.rows).into_iter().zip(std::mem::take(&mut self.places));
+            for (item, (row, place)) in std::mem::take(&mut self.items).into_iter().zip(origins) {
                 let Some(reason) = reason(&item) else {
-                    self.items.push(item);
-                    self.rows.push(row);
+                    self.push(item, row, place);
                     continue;
                 };
                 let exported_title = item.from_sheet.exported.and_then(|exported| exported.title);
                 let title = item.title.map(|title| title.to_string()).or(exported_title);
-                self.skipped.push(Skipped { row, title, reason: reason.to_owned() });
+                self.skipped.push(Skipped { row, title, reason: place.tab_prefix() + reason });
             }
         }
         self.skipped.sort_by_key(|skipped| skipped.row);

@@ -6,30 +6,31 @@ use indico_model::text::fold;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-/// Beginnings of month and weekday names in English, French, German, Italian and Spanish.
-const MONTHS: [&[&str]; 12] = [
-    &["jan", "gen", "ene"],
-    &["feb", "fev"],
-    &["mar", "mrz"],
-    &["apr", "avr", "abr"],
-    &["may", "mai", "mag"],
-    &["jun", "juin", "giu"],
-    &["jul", "juil", "lug"],
-    &["aug", "aou", "ago"],
-    &["sep", "set"],
-    &["oct", "okt", "ott"],
-    &["nov"],
-    &["dec", "dez", "dic"],
+/// In English, French, German, Italian and Spanish. Three or more of a name's first letters stand for it.
+const MONTHS: [&str; 12] = [
+    "january janvier januar janner gennaio enero",
+    "february fevrier februar febbraio febrero",
+    "march mars marz maerz mrz marzo",
+    "april avril aprile abril",
+    "may mai maggio mayo",
+    "june juin juni giugno junio",
+    "july juillet juli luglio julio",
+    "august aout agosto",
+    "september septembre settembre septiembre",
+    "october octobre oktober ottobre octubre",
+    "november novembre noviembre",
+    "december decembre dezember dicembre diciembre",
 ];
-const WEEKDAYS: [&[&str]; 7] = [
-    &["mon", "lun"],
-    &["tue", "mardi", "marte", "dien"],
-    &["wed", "mer", "mitt", "mie"],
-    &["thu", "jeu", "donn", "gio", "jue"],
-    &["fri", "ven", "frei", "vie"],
-    &["sat", "sam", "sab"],
-    &["sun", "dim", "sonn", "dom"],
+const WEEKDAYS: [&str; 7] = [
+    "monday lundi montag lunedi lunes",
+    "tuesday mardi dienstag martedi martes",
+    "wednesday weds mercredi mittwoch mercoledi miercoles",
+    "thursday jeudi donnerstag giovedi jueves",
+    "friday vendredi freitag venerdi viernes",
+    "saturday samedi samstag sabato sabado",
+    "sunday dimanche sonntag domenica domingo",
 ];
+const DAY: [&str; 5] = ["day", "jour", "tag", "giorno", "dia"];
 const FILLERS: [&str; 8] = ["st", "nd", "rd", "th", "er", "of", "de", "the"];
 
 /// The one day of the event that `text` can mean.
@@ -54,20 +55,31 @@ pub(super) fn is_date(text: &str, days: &RangeInclusive<Date>) -> bool {
     !readings(text, days).is_empty()
 }
 
+/// Whether `text` is a date in some year, for where no event is at hand.
+pub(super) fn is_like_a_date(text: &str) -> bool {
+    // Dates fall on the same weekdays again after 28 years.
+    is_date(text, &(date(2001, 1, 1)..=date(2028, 12, 31)))
+}
+
+/// Whether `text` is such as `Day 2`.
+pub(super) fn counts_days(text: &str) -> bool {
+    fold(text).split(|c: char| !c.is_alphabetic()).any(|word| DAY.contains(&word))
+}
+
 /// Every date that `text` could stand for.
 fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
     let folded = fold(text);
     let (mut month, mut weekday, mut counts_days) = (None, None, false);
     for word in folded.split(|c: char| !c.is_alphabetic()) {
-        let among = |names: &[&[&str]]| {
-            let found = |names: &&[&str]| names.iter().any(|name| word.starts_with(name));
+        let among = |names: &[&str]| {
+            let found = |names: &&str| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word));
             (1..).zip(names).find(|(_, names)| found(names)).map(|(n, _)| n)
         };
-        if let Some(number) = among(&WEEKDAYS) {
-            weekday = Some(number);
-        } else if let Some(number) = among(&MONTHS) {
+        if let Some(number) = among(&MONTHS) {
             month = Some(number);
-        } else if word == "day" {
+        } else if let Some(number) = among(&WEEKDAYS) {
+            weekday = Some(number);
+        } else if DAY.contains(&word) {
             counts_days = true;
         } else if !word.is_empty() && !FILLERS.contains(&word) {
             return Vec::new();
@@ -83,6 +95,10 @@ fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
             all.take_while(|day| days.contains(day)).take(14).collect()
         }
         (None, &[n]) if counts_days && n < 400 => nth(*days.start(), n - 1).into_iter().collect(),
+        (None, &[d @ ..=31]) if weekday.is_some() => {
+            let all = days.start().series(1.day()).take_while(|day| days.contains(day)).take(400);
+            all.filter(|day| i32::from(day.day()) == d).collect()
+        }
         // A date cell that has lost its format shows the days since 1899.
         (None, &[n @ 30_000..=80_000]) => nth(date(1899, 12, 30), n).into_iter().collect(),
         (None, &[n @ (19_000_000..)]) => civil(n / 10_000, n / 100 % 100, n % 100).collect(),
@@ -146,7 +162,7 @@ mod tests {
     fn other_days_and_other_words_are_refused() {
         let days = date(2027, 5, 3)..=date(2027, 5, 7);
         assert!(day("2026-05-04", &days).unwrap_err().contains("not a day of the event"));
-        for text in ["soon", "31/02/2027", "Monday 4 May 2027", "99999999999999999999"] {
+        for text in ["soon", "Monitoring", "31/02/2027", "Monday 4 May 2027", "99999999999999999999"] {
             assert!(day(text, &days).unwrap_err().contains("not a date"), "{text}");
         }
     }

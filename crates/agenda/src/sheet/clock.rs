@@ -15,22 +15,74 @@ pub(super) fn split_date(text: &str) -> (&str, &str) {
     (date.trim_end_matches([' ', ',', 'T']).trim_end_matches(" at"), time)
 }
 
-/// A time, or a range such as `09:00-09:20`.
-pub(super) fn times(text: &str) -> Result<(Time, Option<Time>), String> {
-    let dashed = text.to_lowercase().replace(" to ", "-");
-    let Some((from, until)) = dashed.split_once(['-', '–', '—']) else {
-        return Ok((time(text)?, None));
-    };
-    let end = time(until)?;
-    // `2:00-3:00 pm` says pm once for both.
-    let afternoon = time(&format!("{from}pm")).ok();
-    match afternoon.filter(|start| until.contains('p') && *start < end) {
-        Some(start) => Ok((start, Some(end))),
-        None => Ok((time(from)?, Some(end))),
+/// Before this hour, a time without am or pm is more likely in the afternoon.
+pub(super) const FIRST_DAY_HOUR: i8 = 7;
+
+/// A time of day, with what its spelling leaves open.
+#[derive(Clone, Copy)]
+pub(super) struct Written {
+    pub(super) time: Time,
+    /// It has minutes, an hour from 1 to 11, and neither am nor pm.
+    pub(super) may_be_pm: bool,
+    pub(super) is_padded: bool,
+    /// Its hour is written as 13 or more.
+    pub(super) is_past_twelve: bool,
+    has_half: bool,
+}
+
+impl Written {
+    pub(super) fn is_at_night(self) -> bool {
+        (1..FIRST_DAY_HOUR).contains(&self.time.hour())
+    }
+
+    pub(super) fn as_it_stands(self) -> Result<Time, String> {
+        if self.has_half || self.is_padded || !self.is_at_night() {
+            return Ok(self.time);
+        }
+        let (hour, minute) = (self.time.hour(), self.time.minute());
+        let afternoon = hour + 12;
+        Err(format!(
+            "{hour}:{minute:02} could be at night or in the afternoon. Write 0{hour}:{minute:02} or {afternoon}:{minute:02}"
+        ))
     }
 }
 
+/// A time, or a range such as `09:00-09:20`.
+pub(super) fn range(text: &str) -> Result<(Written, Option<Written>), String> {
+    let dashed = text.to_lowercase().replace(" to ", "-").replace("--", "-");
+    let Some((from, until)) = dashed.split_once(['-', '–', '—', '−', '~']) else {
+        return Ok((written(text)?, None));
+    };
+    if until.trim().is_empty() {
+        return Ok((written(from)?, None));
+    }
+    let end = written(until)?;
+    // `2:00-3:00 pm` says pm once for both.
+    let afternoon = written(&format!("{from}pm")).ok();
+    match afternoon.filter(|start| until.contains('p') && start.time < end.time) {
+        Some(start) => Ok((start, Some(end))),
+        None => Ok((written(from)?, Some(end))),
+    }
+}
+
+/// Whether a cell surely holds a time of day. A bare number, or `1.50`, may be anything.
+pub(super) fn is_time(text: &str) -> bool {
+    let time = split_date(super::zones::split(text).0).1;
+    let is_marked = |(start, end): (Written, Option<Written>)| {
+        start.has_half || time.contains([':', 'h']) || time.contains('.') && (end.is_some() || !start.is_at_night())
+    };
+    time.len() <= 40 && range(time).is_ok_and(is_marked)
+}
+
+pub(super) fn is_range(text: &str) -> bool {
+    range(super::zones::split(text).0).is_ok_and(|(_, end)| end.is_some())
+}
+
 pub(super) fn time(text: &str) -> Result<Time, String> {
+    written(text)?.as_it_stands()
+}
+
+fn written(text: &str) -> Result<Written, String> {
     let text = text.trim();
     let unreadable = || format!("{text:?} is not a time. Write the event's local time, as 14:30");
     let compact = fold(text).replace(' ', "").replace(".m.", "m");
@@ -49,20 +101,21 @@ pub(super) fn time(text: &str) -> Result<Time, String> {
     if minute.len() != 2 || !hour.chars().chain(minute.chars()).all(|c| c.is_ascii_digit()) {
         return Err(unreadable());
     }
-    let padded = hour.len() == 2;
-    let hour = match (hour.parse::<i8>().map_err(|_| unreadable())?, half) {
+    let (is_padded, number) = (hour.len() == 2, hour.parse::<i8>().map_err(|_| unreadable())?);
+    let hour = match (number, half) {
         (hour @ 1..=12, Some(half)) => hour % 12 + half,
+        (hour @ 13..=23, Some(12)) if parts.len() > 1 => hour,
         (_, Some(_)) => return Err(unreadable()),
-        (hour @ 1..=6, None) if !padded => {
-            let afternoon = hour + 12;
-            return Err(format!(
-                "{text:?} could be at night or in the afternoon. Write 0{hour}:{minute} or {afternoon}:{minute}"
-            ));
-        }
         (24, None) if minute == "00" => 0,
         (hour, None) => hour,
     };
-    Time::new(hour, minute.parse().map_err(|_| unreadable())?, 0, 0).map_err(|_| unreadable())
+    Ok(Written {
+        time: Time::new(hour, minute.parse().map_err(|_| unreadable())?, 0, 0).map_err(|_| unreadable())?,
+        may_be_pm: half.is_none() && parts.len() > 1 && (1..12).contains(&number),
+        is_past_twelve: number > 12,
+        has_half: half.is_some(),
+        is_padded,
+    })
 }
 
 /// A duration in whole minutes. A bare number counts in `unit` minutes.
@@ -103,8 +156,11 @@ fn with_units(mut text: &str, mut bare_unit: f64) -> Option<f64> {
         let (unit, rest) = rest.split_at(rest.find(numeric).unwrap_or(rest.len()));
         let unit = match unit {
             "" => bare_unit,
-            "h" | "hr" | "hrs" | "hour" | "hours" | "std" => 60.0,
-            "m" | "mn" | "min" | "mins" | "minute" | "minutes" | "minuten" | "'" | "’" | "′" => 1.0,
+            "h" | "hr" | "hrs" | "hour" | "hours" | "std" | "stunde" | "stunden" | "heure" | "heures" | "hora"
+            | "horas" => 60.0,
+            "m" | "mn" | "min" | "mins" | "minute" | "minutes" | "minuten" | "minutos" | "minuti" | "'" | "’" | "′" => {
+                1.0
+            }
             "s" => 1.0 / 60.0,
             _ => return None,
         };
@@ -121,6 +177,10 @@ mod tests {
     use jiff::civil::time as at;
 
     use super::*;
+
+    fn times(text: &str) -> Result<(Time, Option<Time>), String> {
+        range(text).map(|(start, end)| (start.time, end.map(|end| end.time)))
+    }
 
     #[test]
     fn every_usual_spelling_gives_the_same_time() {

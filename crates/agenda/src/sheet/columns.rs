@@ -25,62 +25,83 @@ pub(crate) enum Column {
     SubcontributionId,
     EntryId,
     Checksum,
+    /// Whether the talk is accepted, withdrawn and so on.
+    State,
+    /// What another program numbers its talks by.
+    Key,
+}
+
+impl Column {
+    pub(super) const IDS: [Self; 3] = [Self::ContributionId, Self::SubcontributionId, Self::EntryId];
+
+    /// Whether more than one of a sheet's columns can hold it.
+    pub(super) fn takes_several(self) -> bool {
+        matches!(self, Self::Title | Self::Description | Self::Speakers | Self::Email | Self::Affiliation)
+    }
 }
 
 /// Each column's names. Of two headers for one column the earlier name wins, so that `Date`
 /// beats `Day` and `Title` beats `Topic`.
-const NAMES: [(Column, &str); 21] = [
-    (Column::Date, "date startdate datum fecha data day jour tag"),
+const NAMES: [(Column, &str); 22] = [
+    (Column::Date, "date startdate datum fecha data day jour tag dia giorno"),
     (
         Column::Start,
-        "start starttime starts begin begins from time times datetime dateandtime timeslot slot when beginn uhrzeit zeit debut heure horaire hora ora",
+        "start starttime starts begin begins startsat from time times datetime dateandtime timeslot slot when beginn von uhrzeit zeit debut heure horaire hora horario inicio ora orario",
     ),
-    (Column::End, "end endtime ends finish until to ende fin"),
+    (Column::End, "end endtime ends endsat finish until to ende bis fin"),
     (
         Column::Duration,
         "duration durationminutes durationmin durationmins length minutes mins min durationhours hours dauer duree durata duracion",
     ),
-    (Column::Kind, "kind entrytype type typ category format"),
+    (Column::Kind, "kind entrytype type typ category categories format"),
     (
         Column::Title,
-        "title talktitle contributiontitle presentationtitle titel titre titolo titulo talk contribution presentation topic subject agendaitem item activity",
+        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titel titre titolo titulo talk contribution presentation topic topics thema subject agendaitem item activity eventtitle eventname event what",
     ),
     (
         Column::Speakers,
-        "speakers speaker speakername speakernames presenters presenter persons people who sprecher referent orateur intervenant name authors author",
+        "speakers speaker speakername speakernames presenters presenter presentername presenternames presentingauthor lecturer lecturers instructor instructors persons people who sprecher referent orateur intervenant intervenants ponente fullname name authors author authornames",
     ),
     (Column::FirstName, "firstname givenname vorname prenom"),
     (Column::LastName, "lastname familyname surname nachname"),
-    (Column::Email, "email emails speakeremail speakeremails emailaddress mail"),
+    (Column::Email, "email emails speakeremail speakeremails presenteremail emailaddress mail"),
     (
         Column::Affiliation,
-        "affiliation affiliations speakeraffiliation institute institution organisation organization company",
+        "affiliation affiliations speakeraffiliation presenteraffiliation affil institute institution organisation organization company",
     ),
-    (Column::Session, "session sessiontitle sessionname sitzung"),
-    (Column::Room, "room roomname raum salle sala location where place"),
-    (Column::Description, "abstract description summary beschreibung resume"),
+    (Column::Session, "session sessiontitle sessionname paneltitle sitzung"),
+    (Column::Room, "room roomname raum salle sala location venue where place"),
+    (Column::Description, "abstract talkabstract abstractofthetalk description desc summary beschreibung resume"),
     (Column::ContributionId, "contributionid"),
     (Column::SubcontributionId, "subcontributionid"),
     (Column::EntryId, "entryid"),
     (Column::Checksum, "exportchecksum"),
     (Column::Track, "track"),
-    (Column::ContributionType, "contributiontype"),
-    (Column::BoardNumber, "boardnumber"),
+    (Column::ContributionType, "contributiontype sessiontype sessionformat talktype presentationtype"),
+    (Column::BoardNumber, "boardnumber board posternumber posterboard"),
+    (Column::State, "state status proposalstate decision"),
 ];
 
-/// The letters of a header or keyword, without case, accents or a remark in brackets.
+/// The letters and digits of a text, without case or accents.
+pub(super) fn all_letters(text: &str) -> String {
+    fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// The same of a header or keyword, without a remark in brackets.
 pub(super) fn letters(text: &str) -> String {
-    let name = text.split(['(', '[']).next().unwrap_or(text);
-    fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
+    all_letters(text.split(['(', '[']).next().unwrap_or(text))
 }
 
 /// The column that a header names, and how far down its list of names it is.
 pub(super) fn named(header: &str) -> Option<(Column, usize)> {
-    let header = letters(header);
-    NAMES.iter().find_map(|(column, names)| {
-        let rank = names.split(' ').position(|name| name == header)?;
-        Some((*column, rank))
-    })
+    match all_letters(header).as_str() {
+        "enddate" => None,
+        whole => among(&NAMES, whole).or_else(|| among(&NAMES, &letters(header))),
+    }
+}
+
+pub(super) fn among(known: &[(Column, &str)], header: &str) -> Option<(Column, usize)> {
+    known.iter().find_map(|(column, names)| Some((*column, names.split(' ').position(|name| name == header)?)))
 }
 
 /// How many minutes a bare number under this duration header stands for.

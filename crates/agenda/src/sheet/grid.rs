@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +14,7 @@ const MAX_TEXT_BYTES: usize = 24 << 20;
 const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// Of the tab with the agenda, with room for headings and remarks.
 const MAX_ROWS: usize = 5 * crate::MAX_ITEMS;
+const ROWS_SAMPLED: usize = 60;
 const MAX_MERGES: usize = 2 * MAX_ROWS;
 
 /// The cells of a row that are not blank, by column from 0.
@@ -25,12 +25,6 @@ pub(super) type Row = BTreeMap<usize, String>;
 pub(super) struct Span {
     pub(super) start: (u32, u32),
     pub(super) end: (u32, u32),
-}
-
-impl Span {
-    pub(super) fn contains(&self, row: u32, column: u32) -> bool {
-        (self.start.0..=self.end.0).contains(&row) && (self.start.1..=self.end.1).contains(&column)
-    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -44,6 +38,8 @@ pub(super) struct Grid {
     pub(super) merged: Vec<Span>,
     /// The row of a CSV file that opens a quotation and never closes it.
     pub(super) open_quote: Option<usize>,
+    /// How many cells each filled row of a CSV file has, blank ones included.
+    pub(super) widths: BTreeMap<usize, usize>,
     cells: usize,
     text_bytes: usize,
 }
@@ -74,9 +70,17 @@ impl Grid {
         at_most(self.text_bytes.div_ceil(1 << 20), MAX_TEXT_BYTES >> 20, "MiB of text")
     }
 
-    /// Refuses a grid whose rows would be costly to read. A merged cell's text counts for each row that it covers.
-    pub(super) fn bounded(mut self) -> Result<Self> {
-        at_most(self.rows.len(), MAX_ROWS, "filled rows")?;
+    /// Refuses tabs whose rows would be costly to read. A merged cell's text counts for each row that it covers.
+    pub(super) fn bounded(mut tabs: Vec<Self>) -> Result<Vec<Self>> {
+        let total = |tabs: &[Self], count: fn(&Self) -> usize| tabs.iter().map(count).fold(0, usize::saturating_add);
+        at_most(total(&tabs, |tab| tab.rows.len()), MAX_ROWS, "filled rows")?;
+        at_most(total(&tabs, |tab| tab.cells), MAX_CELLS, "filled cells")?;
+        tabs.iter_mut().try_for_each(Self::count_merged)?;
+        Self::default().count_text(total(&tabs, |tab| tab.text_bytes))?;
+        Ok(tabs)
+    }
+
+    fn count_merged(&mut self) -> Result<()> {
         for span in std::mem::take(&mut self.merged) {
             let (first, last) = (span.start.0 as usize + 1, span.end.0 as usize + 1);
             let Some(text) = self.rows.get(&first).and_then(|row| row.get(&(span.start.1 as usize))) else { continue };
@@ -85,7 +89,32 @@ impl Grid {
             self.merged.push(span);
             at_most(self.merged.len(), MAX_MERGES, "merged cells")?;
         }
-        Ok(self)
+        Ok(())
+    }
+
+    /// The text of a merged cell that begins higher up in this column. Only its first row holds it.
+    pub(super) fn merged_from_above(&self, row: usize, index: usize) -> Option<&String> {
+        let covers = |span: &&Span| (span.start.0 as usize + 1..=span.end.0 as usize + 1).contains(&row);
+        let span = self.merged.iter().filter(|span| span.start.1 as usize == index).find(covers)?;
+        self.rows.get(&(span.start.0 as usize + 1))?.get(&index)
+    }
+
+    /// The last row and column of the cell that begins here.
+    pub(super) fn last_merged(&self, row: usize, index: usize) -> (usize, usize) {
+        let span = self.merged.iter().find(|span| (span.start.0 as usize + 1, span.start.1 as usize) == (row, index));
+        span.map_or((row, index), |span| (row.max(span.end.0 as usize + 1), index.max(span.end.1 as usize)))
+    }
+
+    /// The first of the `wanted` columns that mostly has times of day near the top.
+    pub(super) fn column_of_times(&self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let mut counts = BTreeMap::<usize, (usize, usize)>::new();
+        for (index, text) in self.rows.values().take(ROWS_SAMPLED).flatten().filter(|(index, _)| wanted(**index)) {
+            let (times, all) = counts.entry(*index).or_default();
+            // With a date, it may be when a form was filled in.
+            *times += usize::from(super::clock::is_time(text) && super::clock::split_date(text).0.is_empty());
+            *all += 1;
+        }
+        counts.into_iter().find(|(_, (times, all))| *times > 0 && times * 2 + 2 >= *all).map(|(index, _)| index)
     }
 }
 
@@ -104,9 +133,10 @@ pub(super) fn trimmed(text: &str) -> &str {
 
 /// The text read with each separator in use; the header tells which one is meant.
 pub(super) fn from_text(bytes: &[u8]) -> Result<Vec<Grid>> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    with_each_separator(&super::encoding::decode(bytes, None)?.0)
+}
+
+pub(super) fn with_each_separator(text: &str) -> Result<Vec<Grid>> {
     // Only a quotation left open can swallow this last line.
     let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n\0";
     b",;\t|".iter().map(|separator| separated(&text, *separator)).collect()
@@ -132,6 +162,9 @@ fn separated(text: &str, separator: u8) -> Result<Grid> {
             grid.set(row, column, cell)?;
         }
         row += 1;
+        if grid.rows.contains_key(&row) {
+            grid.widths.insert(row, record.len());
+        }
     }
     Ok(grid)
 }

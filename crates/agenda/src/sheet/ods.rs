@@ -102,9 +102,9 @@ impl<R: BufRead> Markup<R> {
                         columns.clone().try_for_each(|column| grid.set(row as usize, column as usize, text))?;
                     }
                     let last_row = rows.start.saturating_add(count("table:number-rows-spanned") - 1);
-                    if last_row > rows.start {
-                        grid.merged.push(Span { start: (rows.start, columns.start), end: (last_row, columns.start) });
-                    }
+                    let last_column = columns.start.saturating_add(count("table:number-columns-spanned") - 1);
+                    let (start, end) = ((rows.start, columns.start), (last_row, last_column));
+                    grid.merged.extend((end != start).then_some(Span { start, end }));
                 }
                 "table:shapes" => self.skip(&element)?,
                 _ => {}

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use indico_model::Result;
 
+use super::columns::label;
 use super::grid::{self, Grid};
 
 pub struct SheetText {
@@ -39,8 +40,8 @@ fn render(grid: &Grid) -> String {
     let cell = |number: usize, column: usize, text: &str| {
         let start = u32::try_from(number - 1).ok().zip(u32::try_from(column).ok());
         let end = start.and_then(|start| ends.get(&start).filter(|end| **end != start));
-        let end = end.map(|(row, column)| format!(":{}{}", column_letters(*column as usize), u64::from(*row) + 1));
-        format!("{}{number}{}={}", column_letters(column), end.unwrap_or_default(), in_one_line(text))
+        let end = end.map(|(row, column)| format!(":{}{}", label(*column as usize), u64::from(*row) + 1));
+        format!("{}{number}{}={}", label(column), end.unwrap_or_default(), in_one_line(text))
     };
     let rows = grid.rows.iter().map(|(number, row)| {
         row.iter().map(|(column, text)| cell(*number, *column, text)).collect::<Vec<_>>().join("\t")
@@ -51,13 +52,4 @@ fn render(grid: &Grid) -> String {
 
 fn in_one_line(text: &str) -> String {
     text.replace('\t', " ").replace(['\n', '\r', '\u{b}', '\u{2028}'], "⏎")
-}
-
-/// `A` for column 0, and `AA` for 26.
-pub(super) fn column_letters(column: usize) -> String {
-    let letter = char::from(b'A' + (column % 26) as u8);
-    match column / 26 {
-        0 => letter.into(),
-        rounds => format!("{}{letter}", column_letters(rounds - 1)),
-    }
 }

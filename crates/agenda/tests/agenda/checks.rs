@@ -12,10 +12,10 @@ fn found(programme: &Programme, kind: ProblemKind) -> Vec<String> {
 }
 
 fn parallel() -> Programme {
-    let csv = "start,title,session,room,speakers\n\
-        27 March 09:00,A1,A,Aula,Ada Example\n09:10,A2,A,Aula,Bo Test <bo@example.org>\n09:50,A3,A,Aula,\n\
-        09:00,B1,B,Library,ADA EXAMPLE\n09:20,B2,B,Library,Bo Test <other.bo@example.org>\n\
-        09:30,Tour,,Library,Cy Sample";
+    let csv = "start,duration,title,session,room,speakers\n\
+        27 March 09:00,20,A1,A,Aula,Ada Example\n09:10,20,A2,A,Aula,Bo Test <bo@example.org>\n09:50,20,A3,A,Aula,\n\
+        09:00,20,B1,B,Library,ADA EXAMPLE\n09:20,20,B2,B,Library,Bo Test <other.bo@example.org>\n\
+        09:30,20,Tour,,Library,Cy Sample";
     applied(&conference(), csv)
 }
 
@@ -38,7 +38,8 @@ fn gaps_and_missing_speakers_are_found_on_their_day() {
 fn posters_do_not_clash_with_each_other() {
     let mut programme = conference();
     programme.add_session(Session { is_poster: true, ..Session::new("Posters") });
-    let programme = applied(&programme, "title,session,speaker\nP1,Posters,Ada Example\nP2,Posters,Ada Example");
+    let programme =
+        applied(&programme, "title,session,speaker,duration\nP1,Posters,Ada Example,20\nP2,Posters,Ada Example,20");
     assert!(problems(&programme, None).iter().all(|problem| problem.kind == ProblemKind::NoMaterial));
 }
 

@@ -20,7 +20,7 @@ fn moved(programme: &Programme, title: &str, start: &str, shift_later: bool) -> 
 }
 
 fn meeting() -> Programme {
-    applied(&conference(), "title\nA\nB\nC")
+    applied(&conference(), "title,duration\nA,20\nB,20\nC,20")
 }
 
 #[test]

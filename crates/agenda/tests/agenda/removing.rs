@@ -7,7 +7,8 @@ use indico_model::time::SignedDuration;
 use crate::{applied, carry_out, conference, outline, titled};
 
 fn one_block(is_conference: bool) -> Programme {
-    let mut programme = applied(&conference(), "title,session\nLenses,Optics\nMirrors,Optics\nClosing,");
+    let mut programme =
+        applied(&conference(), "title,session,duration\nLenses,Optics,20\nMirrors,Optics,20\nClosing,,20");
     programme.is_conference = is_conference;
     programme
 }

@@ -1,11 +1,56 @@
 //! Spreadsheets as people save them, and the round trip.
 
-use indico_agenda::{ItemKind, Step, sheet as sheets};
+use indico_agenda::sheet::{Reading, Table};
+use indico_agenda::{Agenda, Item, ItemKind, Programme, Step, sheet as sheets};
+use indico_model::Result;
 use indico_model::people::StoredPerson;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::applying::morning;
 use crate::{applied, conference, local, plan, sheet, titled};
+
+/// An event on Saturday 27 March alone.
+pub fn one_day() -> Programme {
+    let mut programme = conference();
+    programme.period.end = crate::instant("27T22:00");
+    programme
+}
+
+pub fn columns(entries: &[&str]) -> Reading {
+    Reading { columns: entries.iter().map(|entry| entry.to_string()).collect(), ..Reading::default() }
+}
+
+pub fn read_with(file: impl AsRef<[u8]>, reading: &Reading, event: &Programme) -> Result<Agenda> {
+    Table::find(file.as_ref(), reading)?.agenda(event)
+}
+
+/// `27T09:00 20 Lenses @Aula [Optics] Ada|Example (Lab)` for each item. `~` marks a likely length, `-` no slot and `+`
+/// the next one.
+pub fn summary(agenda: &Agenda) -> Vec<String> {
+    let line = |item: &Item| {
+        let untimed = if item.from_sheet.needs_no_slot { "-" } else { "+" };
+        let words = [
+            Some(item.start.map_or(untimed.to_owned(), |start| start.0.strftime("%dT%H:%M").to_string())),
+            item.duration_minutes.map(|length| length.get().to_string()),
+            item.from_sheet.likely_length.map(|length| format!("~{}", length.get())),
+            item.kind.filter(|kind| *kind != ItemKind::Contribution).map(|kind| format!("{kind:?}:")),
+            item.title.as_deref().map(str::to_owned),
+            item.room_name.as_ref().map(|room| format!("@{room}")),
+            item.session.as_ref().map(|session| format!("[{session}]")),
+        ];
+        let people = item.persons.iter().flatten().map(|person| {
+            let affiliation = person.affiliation.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+            let email = person.email.as_ref().map(|email| format!(" <{email}>")).unwrap_or_default();
+            format!("{}|{}{affiliation}{email}", person.first_name.as_deref().unwrap_or_default(), person.last_name)
+        });
+        words.into_iter().flatten().chain(people).collect::<Vec<_>>().join(" ")
+    };
+    agenda.items.iter().map(line).collect()
+}
+
+pub fn skipped_rows(agenda: &Agenda) -> Vec<usize> {
+    agenda.skipped.iter().map(|skipped| skipped.row).collect()
+}
 
 const CLEAN: &str = "date,start,duration,title,speakers,session\n\
     2027-03-27,09:00,20,Détecteurs à pixels,Zoé Müller,Optics\n\
@@ -48,7 +93,8 @@ fn real_date_and_time_cells_and_merged_cells_give_the_same_agenda() {
     tab.write(1_000_000, 16_000, "a stray note").unwrap();
     let agenda = sheets::read(&workbook.save_to_buffer().unwrap(), &conference()).unwrap();
     assert_eq!(agenda.items, sheet(CLEAN, &conference()).items);
-    assert_eq!(agenda.notes, ["Ignored rows, which have no title: 1000001."]);
+    assert_eq!(agenda.notes, ["Ignored tabs: \"Sheet1\"."]);
+    assert_eq!((agenda.skipped[0].row, agenda.skipped[0].title.as_deref()), (1_000_001, Some("a stray note")));
 }
 
 #[test]
@@ -67,20 +113,16 @@ fn a_merged_cell_in_an_ods_file_holds_for_all_its_rows() {
 fn what_is_ignored_or_assumed_is_listed() {
     let agenda = sheet("title,Paid?,type\nOpening,yes,Keynote\nCoffee break,,", &conference());
     assert_eq!(agenda.items[1].kind, Some(ItemKind::Break));
-    let notes = [
-        "Ignored columns: \"Paid?\".",
-        "Rows taken as breaks, by their titles: 3.",
-        "Types taken to mean a talk: \"Keynote\".",
-    ];
+    let notes = ["Ignored columns: \"Paid?\".", "Rows taken as breaks, by their titles: 3."];
     assert_eq!(agenda.notes, notes);
 }
 
 #[test]
 fn every_faulty_cell_is_named_as_a_spreadsheet_shows_it() {
     let error = refusal(
-        "Plan\n\ndate,start,end,title\n27 March,soon,,\"Two\nlines\"\n\n1 April,9:00,,B\n27 March,10:00,9:00,C\n,11:00,,",
+        "Plan\n\ndate,start,end,title,speaker\n27 March,soon,,\"Two\nlines\"\n\n1 April,9:00,,B\n27 March,10:00,9:00,C\n,11:00,,,Ada Example",
     );
-    let cited: Vec<_> = error.lines().map(|line| line.split(':').next().unwrap()).collect();
+    let cited: Vec<_> = error.lines().take(4).map(|line| line.split(':').next().unwrap()).collect();
     assert_eq!(cited, ["Row 4, cell B4", "Row 6, cell A6", "Row 7, cell C7", "Row 8, cell D8"]);
 }
 

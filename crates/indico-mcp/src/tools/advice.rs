@@ -94,6 +94,13 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::DocumentTooLong => "Narrow it with pages or query.",
         Cause::DocumentUnreadable => "Open it in another program, by its url or with save.",
         Cause::SheetTooLarge => "Keep only the agenda in it.",
+        Cause::SheetUnclear => {
+            "Say what the columns hold, by header or letter: columns [\"Was=title\", \"C=speakers\", \"D=ignore\"]. For \
+             times down the side and rooms or days across, give layout: grid. Or look at the file with read_material, \
+             and send items."
+        }
+        Cause::SheetFaulty => "Correct the file, or look at it with read_material and send items.",
+        Cause::SeveralTabs => "Name those to read in tabs.",
         // Registration and surveys
         Cause::AmbiguousQuestion => "Give its number, as in #2.",
         Cause::AmbiguousChoices => "Give them one by one, in choices.",

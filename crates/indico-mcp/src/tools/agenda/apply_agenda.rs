@@ -32,6 +32,9 @@ struct Parameters {
     layout: Option<sheet::Layout>,
     /// Of a CSV file, if guessed wrongly.
     encoding: Option<String>,
+    /// A workbook's tabs to read.
+    #[serde(default)]
+    tabs: Vec<String>,
     /// For an item that shares only its title with something.
     same_title: Option<SameTitle>,
     #[serde(default)]
@@ -52,7 +55,7 @@ struct AgendaChange {
 
 async fn prepare(
     call: Call,
-    Parameters { event_id, items, file_path, columns, layout, encoding, same_title, drop_formatting }: Parameters,
+    Parameters { event_id, items, file_path, columns, layout, encoding, tabs, same_title, drop_formatting }: Parameters,
 ) -> Result<AgendaChange> {
     let source = match (items, file_path) {
         (Some(_), None) if !columns.is_empty() || layout.is_some() || encoding.is_some() => {
@@ -72,7 +75,8 @@ async fn prepare(
     let mut agenda = match source {
         Source::Items(agenda) => agenda,
         Source::Sheet(bytes) => {
-            crate::files::read_sheet(&bytes, &sheet::Reading { columns, layout, encoding }, &live.programme).await?
+            crate::files::read_sheet(&bytes, &sheet::Reading { columns, layout, encoding, tabs }, &live.programme)
+                .await?
         }
     };
     live.drop_formatting = drop_formatting;

@@ -1,0 +1,79 @@
+//! Which tabs of a workbook hold the agenda, or which separator a CSV file has.
+
+use std::cmp::Reverse;
+
+use indico_model::text::{comma_list, fold, shorten};
+use indico_model::{Cause, Error, Result};
+
+use super::grid::{self, Grid};
+use super::header::Header;
+use super::roles::Roles;
+use super::{Layout, Reading, calendar, encoding};
+
+/// The grids to read, and a note of what was guessed or left out.
+pub(super) fn choose(bytes: &[u8], reading: &Reading, roles: &Roles) -> Result<(Vec<Grid>, Option<String>)> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        return of_workbook(grid::from_workbook(bytes)?, reading, roles);
+    }
+    let (text, note) = encoding::decode(bytes, reading.encoding.as_deref())?;
+    let rank = |grid: &Grid| {
+        let split_rows = grid.rows.values().filter(|cells| cells.len() > 1).count();
+        Reverse((Header::names_in(grid, roles), grid.column_of_times(|_| true).is_some(), split_rows))
+    };
+    let grid = grid::with_each_separator(&text)?.into_iter().min_by_key(rank).unwrap_or_default();
+    match grid.open_quote {
+        Some(row) => Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed."))),
+        None => Ok((vec![grid], note)),
+    }
+}
+
+fn of_workbook(mut tabs: Vec<Grid>, reading: &Reading, roles: &Roles) -> Result<(Vec<Grid>, Option<String>)> {
+    tabs.retain(|tab| !tab.rows.is_empty());
+    let is_named = |tab: &Grid, name: &String| fold(name) == fold(tab.name.as_deref().unwrap_or_default());
+    if let Some(unknown) = reading.tabs.iter().find(|name| !tabs.iter().any(|tab| is_named(tab, name))) {
+        let (unknown, all) = (shorten(unknown, 40), names(&tabs));
+        return Err(Error::invalid_input(format!("tabs: no visible tab is called {unknown:?}. There are: {all}.")));
+    }
+    let likeness = |tab: &Grid| likeness(tab, reading, roles);
+    let best = tabs.iter().map(likeness).max().unwrap_or(Likeness::None);
+    let (mut chosen, others): (Vec<_>, Vec<_>) = tabs.into_iter().partition(|tab| match reading.tabs.is_empty() {
+        true => likeness(tab) == best,
+        false => reading.tabs.iter().any(|name| is_named(tab, name)),
+    });
+    let is_day = |tab: &Grid| tab.name.as_deref().is_some_and(calendar::is_like_a_date);
+    if reading.tabs.is_empty() && chosen.len() > 1 && !chosen.iter().all(is_day) {
+        let error = Error::invalid_input(format!("Several tabs may hold the agenda: {}.", names(&chosen)));
+        let error = error.because(Cause::SeveralTabs);
+        // What else is unclear is told at once, so that one answer is enough.
+        let is_rows = reading.layout != Some(Layout::Grid);
+        let unclear = chosen.first().filter(|_| is_rows).and_then(|tab| Header::find(tab, roles).err());
+        return Err(unclear.into_iter().fold(error, |error, it| error.and(it.message).because(Cause::SheetUnclear)));
+    }
+    if chosen.is_empty() {
+        chosen.push(Grid::default());
+    }
+    Ok((chosen, (!others.is_empty()).then(|| format!("Ignored tabs: {}.", names(&others)))))
+}
+
+/// How much a tab looks like an agenda. A timetable that cannot be read must not give way to a mere list of titles.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    None,
+    Titles,
+    Times,
+    TitlesAndTimes,
+}
+
+fn likeness(tab: &Grid, reading: &Reading, roles: &Roles) -> Likeness {
+    let header = Header::find(tab, roles).ok().filter(|_| reading.layout != Some(Layout::Grid));
+    match header {
+        Some(header) if header.has_times() => Likeness::TitlesAndTimes,
+        _ if tab.column_of_times(|_| true).is_some() => Likeness::Times,
+        Some(_) => Likeness::Titles,
+        None => Likeness::None,
+    }
+}
+
+fn names(tabs: &[Grid]) -> String {
+    comma_list(tabs.iter().filter_map(|tab| Some(format!("{:?}", shorten(tab.name.as_ref()?, 40)))), 20)
+}
