@@ -76,6 +76,7 @@ impl Draft {
             false => Status::Updated,
         };
         if status != Status::Unchanged {
+            let details = details.into();
             self.subcontribution_steps.push(Step::WriteSubcontribution { contribution, position, length, details });
         }
         let assumed = Vec::from_iter((is_new && stated.is_none()).then_some("duration_minutes"));

@@ -92,7 +92,7 @@ pub enum Step {
         contribution: Key,
         position: usize,
         length: Option<SignedDuration>,
-        details: Details,
+        details: Box<Details>,
     },
 }
 

@@ -43,7 +43,7 @@ fn outcome(before: &Programme, change: impl FnOnce(&mut Draft) -> Result<Option<
         change(&mut draft)?.map(|rule| (rule.all_rooms, rule.explanation)).unwrap_or_default();
     let (plan, old) = (draft.plan()?, outline(before));
     let changed = outline(&carry_out(&plan)).into_iter().filter(|line| !old.contains(line));
-    let changed = changed.map(|line| line[3..].to_owned()).collect();
+    let changed = changed.map(|line| line.split_at(3).1.to_owned()).collect();
     let warnings = plan.warnings(&plan.after).into_iter().map(|warning| warning.message).collect();
     Ok(Outcome { all_rooms, explanation, changed, warnings })
 }

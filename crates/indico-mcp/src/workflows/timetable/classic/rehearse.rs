@@ -94,7 +94,7 @@ async fn check(forms: &PlanForms<'_>, step: &Step, rules: Option<&Rules>) -> Res
         }
         Step::WriteSubcontribution { contribution, position, length, ref details } => {
             if forms.edit_subcontribution(contribution, position, length, details).await?.is_none() {
-                check_new(details.clone(), false).await?;
+                check_new(Details::clone(details), false).await?;
             }
             Ok(None)
         }

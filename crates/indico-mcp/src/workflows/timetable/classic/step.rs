@@ -7,7 +7,7 @@ use indico::sessions::{self, SessionEdit};
 use indico::timetable::Entry;
 use indico::timetable_dialogs::{Dialogs, Editor};
 use indico::{Owner, Writer};
-use indico_agenda::{Key, Period, Plan, Programme, State, Step};
+use indico_agenda::{Details, Key, Period, Plan, Programme, State, Step};
 use indico_model::ids::{EntryId, EventId, SessionId, SubcontributionId};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Changes, Code, Result};
@@ -133,7 +133,7 @@ impl<'a> StepRunner<'a> {
                 }
                 let others: Vec<_> =
                     programme[contribution].subcontributions.iter().filter_map(|other| other.id).collect();
-                let new = form_values(details.clone(), &[], false)?.of_contribution()?;
+                let new = form_values(Details::clone(details), &[], false)?.of_contribution()?;
                 let (forms, empty) = (self.forms.subcontributions_of(contribution)?, &self.forms.live.creation_forms);
                 forms.add(writer, &new, length, &others, empty).await.map(StepOutcome::Subcontribution)
             }
