@@ -5,14 +5,22 @@ use jiff::civil::Time;
 
 /// Splits `2027-05-03 09:00` into its date and its time. The date is empty if there is none.
 pub(super) fn split_date(text: &str) -> (&str, &str) {
-    let before_colon = text.split(':').next().filter(|_| text.contains(':'));
-    let date = before_colon.unwrap_or_default().trim_end_matches(|c: char| c.is_ascii_digit());
-    // In `9-10:30` the first number is an hour.
-    if !date.ends_with([' ', 'T']) || date.trim_end().ends_with(['-', '–']) {
+    let before_colon = text.split_once(':').map(|(before, _)| before.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let date = before_colon.or_else(|| before_spelled_hour(text)).unwrap_or_default();
+    let bare = date.trim_end_matches([' ', ',', 'T', '-', '–']).trim_end_matches(" at").trim_end_matches(" to");
+    // In `9 - 10:30` the first number is an hour.
+    if !date.ends_with([' ', 'T']) || date.trim_end().ends_with(['-', '–', 'o']) && written(bare).is_ok() {
         return ("", text);
     }
-    let time = text.strip_prefix(date).unwrap_or(text);
-    (date.trim_end_matches([' ', ',', 'T']).trim_end_matches(" at"), time)
+    (bare, text.strip_prefix(date).unwrap_or(text))
+}
+
+/// What stands before `3pm`, `3 pm` or `15h30` at the end of a text.
+fn before_spelled_hour(text: &str) -> Option<&str> {
+    let up_to_digits = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let before = up_to_digits.trim_end_matches(|c: char| c != ' ');
+    let time = text.strip_prefix(before)?;
+    (time.contains(['h', 'm', 'M']) && range(time).is_ok() && written(before).is_err()).then_some(before)
 }
 
 /// Before this hour, a time without am or pm is more likely in the afternoon.
@@ -195,6 +203,18 @@ mod tests {
     fn times_that_could_be_misread_are_refused() {
         for text in ["2:30", "9.3", "25:00", "14:30Z", "14:30+02:00", "14:30:15", "13 pm", "é€"] {
             assert!(time(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_date_is_split_from_its_time_but_a_range_is_not() {
+        for time in ["15:00", "3pm", "3 pm", "15h30", "2-3pm", "14:00 - 15:00"] {
+            for between in [" ", ", ", " - ", " at "] {
+                assert_eq!(split_date(&format!("6 May{between}{time}")), ("6 May", time));
+            }
+        }
+        for text in ["9 - 10:30", "9 to 10:30", "9am - 3pm", "9 am - 3 pm", "9 h 30", "9h30 - 10h", "Monday 6 March"] {
+            assert_eq!(split_date(text), ("", text));
         }
     }
 

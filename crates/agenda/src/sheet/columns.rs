@@ -56,7 +56,7 @@ const NAMES: [(Column, &str); 22] = [
     (Column::Kind, "kind entrytype type typ category categories format"),
     (
         Column::Title,
-        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titel titre titolo titulo talk contribution presentation topic topics thema subject agendaitem item activity eventtitle eventname event what",
+        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titel titre titolo titulo talk contribution presentation lecture topic topics thema subject agendaitem item activity eventtitle eventname event what",
     ),
     (
         Column::Speakers,
@@ -109,6 +109,10 @@ pub(super) fn duration_unit(header: &str) -> f64 {
     let header = fold(header);
     let in_hours = header.contains("hours") || header.contains("(h)") || header.contains("[h]");
     if in_hours { 60.0 } else { 1.0 }
+}
+
+pub(super) fn names_unit(header: &str) -> bool {
+    duration_unit(header) > 1.0 || fold(header).contains("min")
 }
 
 /// `A` for the first column, `AA` for the 27th.

@@ -6,16 +6,18 @@ use std::collections::BTreeMap;
 use indico_model::Result;
 use indico_model::text::shorten;
 
-use super::clock;
 use super::columns::{self, Column, label};
 use super::exports::{self, Export};
 use super::grid::{Grid, Row};
 use super::name_lists::Commas;
 use super::refusal::unclear;
 use super::roles::{Role, Roles, Told};
+use super::{clock, kinds};
 
 /// How many filled rows may stand above the header.
 const HEADER_DEPTH: usize = 30;
+/// Headers of columns that we do not read, and that hold no titles.
+const ASIDES: &str = "id notes note remarks comments link url slides video";
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -29,6 +31,8 @@ pub(super) struct Header {
     pub(super) export: Option<Export>,
     /// The day that the caller gives for the whole sheet.
     pub(super) day: Option<String>,
+    /// The role that the caller gives the lengths, which may name their unit.
+    pub(super) duration_role: Option<String>,
     /// Whether the Session column serves as the titles, for want of any.
     pub(super) has_sessions_as_titles: bool,
 }
@@ -39,7 +43,15 @@ impl Header {
         let number = likeliest_row(grid, roles).filter(|_| !is_for_import).map_or(0, |(number, _)| number);
         let cells = grid.rows.get(&number).cloned().unwrap_or_default();
         let (told, export) = (roles.resolve(grid, number)?, Export::with_header(&cells));
-        let mut header = Self { number, cells, told, export, day: roles.day.clone(), ..Self::default() };
+        let mut header = Self {
+            number,
+            cells,
+            told,
+            export,
+            day: roles.day.clone(),
+            duration_role: roles.duration.clone(),
+            ..Self::default()
+        };
         for Told { index, role, .. } in header.told.clone() {
             role.column().into_iter().try_for_each(|column| header.add(column, index, grid))?;
         }
@@ -135,7 +147,9 @@ impl Header {
         }
         let session = self.columns.get(&Column::Session).copied().filter(|index| !self.is_told(*index));
         // With a column of unknown meaning beside it, the titles may as well be there.
-        let is_all_known = self.cells.keys().all(|index| self.is_read(*index) || self.is_told(*index));
+        let is_aside = |text: &str| kinds::is_among(ASIDES, &columns::letters(text));
+        let is_all_known =
+            self.cells.iter().all(|(index, text)| self.is_read(*index) || self.is_told(*index) || is_aside(text));
         if let Some(index) = session.filter(|_| self.has(Column::Start) && is_all_known) {
             self.columns.remove(&Column::Session);
             self.columns.insert(Column::Title, index);

@@ -53,7 +53,9 @@ impl NameLists {
     }
 
     pub(super) fn read(&self, cell: &str, findings: &mut Findings) -> Result<Vec<Person>> {
-        let cell = without_others(cell, findings);
+        // A sheet that feeds a web page has its line breaks so.
+        let cell = ["<br>", "<br/>", "<br />"].iter().fold(cell.to_owned(), |cell, tag| cell.replace(tag, "\n"));
+        let cell = without_others(&cell, findings);
         if let Some(commas) = self.commas {
             return read_as(commas, cell, findings);
         }

@@ -8,7 +8,7 @@ use super::grid::Row;
 use super::name_lists::Commas;
 use super::{calendar, refusal};
 
-const CHOICES: &str = "title, date, start, end, duration, type, speakers, first_name, last_name, email, affiliation, \
+const CHOICES: &str = "title, date, start, end, duration, hours, type, speakers, first_name, last_name, email, affiliation, \
     session, room, abstract, track, contribution_type, board_number, state, contribution_id, subcontribution_id, \
     entry_id and ignore; for speakers with commas, last_first, name_affiliation and name_list";
 /// `XFD` is Excel's last column.
@@ -43,6 +43,8 @@ pub(super) struct Roles {
     given: Vec<(String, Role)>,
     /// From `14 June=date`, for a sheet that has no dates.
     pub(super) day: Option<String>,
+    /// The role of the lengths, if it names their unit.
+    pub(super) duration: Option<String>,
 }
 
 /// A column that the caller has spoken of.
@@ -63,6 +65,9 @@ impl Roles {
             let parts = entry.rsplit_once('=').map(|(name, role)| (name.trim(), role));
             let (name, role) = (parts.filter(|(name, _)| !name.is_empty()))
                 .ok_or_else(|| fault("is not of the form \"Header=role\" or \"C=role\""))?;
+            if columns::named(role).is_some_and(|(column, _)| column == Column::Duration) && columns::names_unit(role) {
+                roles.duration = Some(role.to_owned());
+            }
             match Role::named(role).ok_or_else(|| fault("does not end in a role"))? {
                 Role::Holds(Column::Date) if calendar::is_like_a_date(name) => roles.day = Some(name.to_owned()),
                 role => roles.given.push((name.to_owned(), role)),

@@ -87,9 +87,11 @@ impl<'a> Times<'a> {
         let known = |column| line.cell(column).filter(|text| !people::is_placeholder(text));
         let (date, start) = match (known(Column::Date), known(Column::Start)) {
             (Some(both), None) if has_time_of_day(both) => (None, Some(both)),
+            (None, Some(date)) if is_date_alone(date) => (Some(date), None),
             (date, start) => (date, start),
         };
-        let mut when = When { is_open: start.is_none() && line.has(Column::Start), ..When::default() };
+        let mut when =
+            When { is_open: line.cell(Column::Start).is_some_and(people::is_placeholder), ..When::default() };
         let mut end = None;
         if let Some(start) = start.and_then(|text| self.instant(text)) {
             when.start = Some(start.map_err(at(Column::Start))?);
@@ -132,7 +134,12 @@ impl<'a> Times<'a> {
 
     fn day_in(&self, text: &str) -> Result<Date, String> {
         let date = Some(clock::split_date(text).0).filter(|date| !date.is_empty()).unwrap_or(text);
-        let day = self.day_numbers.day(date).or_else(|| super::days::in_heading(date, &self.days));
+        let day = self.day_numbers.day(date).or_else(|| {
+            // Words beside the date can be passed over, but no time.
+            let has_time =
+                date.split([' ', '(', ')']).any(|word| clock::is_time(word) && !calendar::is_date(word, &self.days));
+            super::days::in_heading(date, &self.days).filter(|_| !has_time)
+        });
         day.unwrap_or_else(|| calendar::day(date, &self.days))
     }
 
@@ -250,6 +257,10 @@ impl<'a> Times<'a> {
             _ => Length::try_from(minutes).map(Some).map_err(at(column)),
         }
     }
+}
+
+fn is_date_alone(text: &str) -> bool {
+    clock::range(text).is_err() && calendar::is_like_a_date(text)
 }
 
 /// A date cell shows midnight when it has no time.

@@ -52,6 +52,11 @@ pub(super) fn agenda(lines: Lines, grid: &Grid, event: &Programme) -> Result<Age
         lengths::until_next_start(&mut entries, &skipped, event);
     }
     mark_unscheduled(&mut entries, &conventions, event);
+    for entry in entries.iter().filter(|entry| entry.item.from_sheet.needs_no_slot && !entry.item.has_id()) {
+        if entry.item.from_sheet.day.is_some() {
+            notes.add("Rows whose date is not kept, as they have no time", entry.row);
+        }
+    }
     entries.iter_mut().for_each(|entry| drop_labels(entry, &mut notes));
     for entry in &skipped {
         notes.skip(entry.row, &entry.place, entry.item.title.as_deref(), entry.skipped.as_deref().unwrap_or_default());

@@ -18,6 +18,7 @@ fn a_cell_with_one_reading_needs_no_help() {
         ("Ada Example, PhD", "Ada|Example"),
         ("Cy De Sample", "Cy|De Sample"),
         ("Dee Demo et al.", "Dee|Demo"),
+        ("Eli Mock (Lab)<br>Fay Trial", "Eli|Mock (Lab) Fay|Trial"),
         ("Eli Mock|Fay Trial*", "Eli|Mock Fay|Trial"),
         ("(Chair) Ada Example", "Ada|Example"),
         ("Ada Example (moderator), Bo Test (remote)", "Ada|Example Bo|Test"),

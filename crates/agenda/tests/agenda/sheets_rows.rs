@@ -142,6 +142,22 @@ fn a_sheet_with_no_hour_past_twelve_has_afternoons() {
 }
 
 #[test]
+fn a_time_beside_a_date_is_never_passed_over() {
+    assert_eq!(read("Date,Title\n27 March - 3pm,A\n27 March (tutorials),B"), ["27T15:00 A", "- B"]);
+    assert_eq!(read("When,Title\n2027-03-27,A"), ["- A"]);
+    assert!(refusal("Date,Title\n27 March (3pm sharp),A").contains("is not a date"));
+}
+
+#[test]
+fn small_lengths_need_their_unit() {
+    let csv = "Title,Duration\nA,2\nB,1\nC,2";
+    assert!(refusal(csv).contains("[\"Duration=hours\"] or [\"Duration=minutes\"]"));
+    for (told, first) in [("Duration=hours", "+ 120 A"), ("B=duration_minutes", "+ 2 A")] {
+        assert_eq!(summary(&read_with(csv, &columns(&[told]), &one_day()).unwrap())[0], first);
+    }
+}
+
+#[test]
 fn text_is_composed_and_no_abstract_is_lost() {
     let agenda =
         sheet("Title,Abstract,Description\nCafe\u{301} optics,,Long\nB,Short,Long\nC,Same,Same and more", &one_day());
