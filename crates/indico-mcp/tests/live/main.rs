@@ -45,6 +45,7 @@ mod rooms;
 mod round_trip;
 mod search;
 mod sessions;
+mod sheet_reading;
 mod site_rules;
 mod surveys;
 mod talk_lists;
