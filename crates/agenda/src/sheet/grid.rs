@@ -14,6 +14,7 @@ const MAX_TEXT_BYTES: usize = 24 << 20;
 const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// Of the tab with the agenda, with room for headings and remarks.
 const MAX_ROWS: usize = 5 * crate::MAX_ITEMS;
+const MAX_COLUMNS: usize = 1000;
 const ROWS_SAMPLED: usize = 60;
 const MAX_MERGES: usize = 2 * MAX_ROWS;
 
@@ -75,6 +76,8 @@ impl Grid {
         let total = |tabs: &[Self], count: fn(&Self) -> usize| tabs.iter().map(count).fold(0, usize::saturating_add);
         at_most(total(&tabs, |tab| tab.rows.len()), MAX_ROWS, "filled rows")?;
         at_most(total(&tabs, |tab| tab.cells), MAX_CELLS, "filled cells")?;
+        let widest = tabs.iter().flat_map(|tab| tab.rows.values()).map(Row::len).max();
+        at_most(widest.unwrap_or_default(), MAX_COLUMNS, "filled cells in a row")?;
         tabs.iter_mut().try_for_each(Self::count_merged)?;
         Self::default().count_text(total(&tabs, |tab| tab.text_bytes))?;
         Ok(tabs)

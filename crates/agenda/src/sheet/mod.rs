@@ -7,6 +7,7 @@ mod calendar;
 mod clock;
 pub(crate) mod columns;
 mod days;
+mod doubts;
 mod encoding;
 mod entry;
 mod exports;

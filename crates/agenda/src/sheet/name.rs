@@ -9,7 +9,7 @@ use super::kinds::is_among;
 
 /// Words that begin a last name.
 const PARTICLES: &str = "van von de der den del della di da dos du la le ter ten zu";
-const HONORIFICS: &str = "prof professor dr dring mr mrs ms mx mme sir dame";
+const HONORIFICS: &str = "prof professor dr dring eng mr mrs ms mx mme sir dame";
 const DEGREES: &str = "phd md msc mba mph";
 const GENERATIONS: &str = "jr sr ii iii iv";
 const CHAIRS: &str = "chair chairs sessionchair moderator moderators moderation convener conveners convenor host";

@@ -1,5 +1,7 @@
 //! What the reader of a sheet ignored or assumed.
 
+use std::collections::HashSet;
+
 use indico_model::text::{comma_list, shorten};
 
 use crate::Skipped;
@@ -8,6 +10,7 @@ use crate::agenda::Place;
 #[derive(Default)]
 pub(super) struct Notes {
     lists: Vec<(&'static str, Vec<String>)>,
+    told: HashSet<(&'static str, String)>,
     pub(super) skipped: Vec<Skipped>,
 }
 
@@ -15,8 +18,10 @@ impl Notes {
     /// Adds to the list that follows the words `what`.
     pub(super) fn add(&mut self, what: &'static str, value: impl ToString) {
         let value = value.to_string();
+        if !self.told.insert((what, value.clone())) {
+            return;
+        }
         match self.lists.iter_mut().find(|(other, _)| *other == what) {
-            Some((_, list)) if list.contains(&value) => {}
             Some((_, list)) => list.push(value),
             None => self.lists.push((what, vec![value])),
         }

@@ -5,20 +5,18 @@ use std::collections::BTreeMap;
 use indico_model::text::composed;
 use indico_model::{Error, Result};
 
-use super::columns::{self, Column, label};
+use super::columns::{Column, label};
 use super::grid::{Grid, Row};
 use super::header::Header;
 use super::line::{Conventions, Line, Lines};
 use super::name_lists::NameLists;
 use super::notes::Notes;
-use super::{calendar, clock, days, kinds, write, zones};
+use super::{calendar, clock, days, doubts, kinds, write, zones};
 use crate::Programme;
 use crate::agenda::Place;
 
 /// What programs and people write for an empty cell.
 const BLANKS: [&str; 6] = ["NA", "N/A", "n/a", "-", "–", "—"];
-
-const MOST_LIKELY_HOURS: f64 = 4.0;
 
 /// `tab` is the name to cite it by.
 pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Programme) -> Result<Lines> {
@@ -61,21 +59,8 @@ pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Pro
         }
     }
     all.conventions = conventions(header, &all.lines);
-    all.faults.extend(unit_in_doubt(header, &all));
+    doubts::check(grid, header, &all)?;
     Ok(all)
-}
-
-/// A column of nothing but ones and twos is as likely in hours as in minutes.
-fn unit_in_doubt(header: &Header, all: &Lines) -> Option<Error> {
-    let lengths: Vec<_> = all.lines.iter().filter_map(|line| line.cell(Column::Duration)).collect();
-    let is_small = |text: &&str| text.parse::<f64>().is_ok_and(|number| number <= MOST_LIKELY_HOURS);
-    let is_stated = columns::names_unit(&all.conventions.duration_header)
-        || all.conventions.is_by_a_program()
-        || all.lines.iter().any(Line::has_id);
-    let name = header.name(*header.columns.get(&Column::Duration)?);
-    let [hours, minutes] = ["hours", "minutes"].map(|unit| format!("{name}={unit}"));
-    let message = format!("The lengths could be in hours or minutes: give columns [{hours:?}] or [{minutes:?}].");
-    (lengths.len() > 2 && lengths.iter().all(is_small) && !is_stated).then(|| Error::invalid_input(message))
 }
 
 fn conventions(header: &Header, lines: &[Line]) -> Conventions {

@@ -149,6 +149,14 @@ fn a_time_beside_a_date_is_never_passed_over() {
 }
 
 #[test]
+fn a_sessions_time_is_not_taken_for_its_talks_own() {
+    let csv = "Start,Room,Title,At\n09:00,Aula,A,09:00\n09:00,Aula,B,09:30";
+    assert!(refusal(csv).contains("\"Start=start\" or \"At=start\""));
+    let agenda = read_with(csv, &columns(&["At=start"]), &one_day()).unwrap();
+    assert_eq!(summary(&agenda), ["27T09:00 ~30 A @Aula", "27T09:30 B @Aula"]);
+}
+
+#[test]
 fn small_lengths_need_their_unit() {
     let csv = "Title,Duration\nA,2\nB,1\nC,2";
     assert!(refusal(csv).contains("[\"Duration=hours\"] or [\"Duration=minutes\"]"));

@@ -1,0 +1,47 @@
+//! Signs in a sheet's rows that a column does not mean what its header says.
+
+use std::collections::HashSet;
+
+use indico_model::Result;
+
+use super::columns::{self, Column, label};
+use super::grid::Grid;
+use super::header::Header;
+use super::line::{Line, Lines};
+use super::refusal::unclear;
+
+const MOST_LIKELY_HOURS: f64 = 4.0;
+
+pub(super) fn check(grid: &Grid, header: &Header, all: &Lines) -> Result<()> {
+    if all.conventions.is_by_a_program() || all.lines.iter().any(Line::has_id) {
+        return Ok(());
+    }
+    let doubts: Vec<_> = [of_starts(grid, header, &all.lines), of_unit(header, all)].into_iter().flatten().collect();
+    if doubts.is_empty() { Ok(()) } else { Err(unclear(doubts.join("\n"), grid, header.number)) }
+}
+
+/// Talks that start together in one place may have their session's time, and their own in another column.
+fn of_starts(grid: &Grid, header: &Header, lines: &[Line]) -> Option<String> {
+    let start = *header.columns.get(&Column::Start).filter(|index| !header.is_told(**index))?;
+    let other = grid.column_of_times(|index| !header.is_read(index) && !header.is_told(index))?;
+    let placed =
+        lines.iter().filter(|line| line.has(Column::Start) && (line.has(Column::Room) || line.has(Column::Session)));
+    let mut slots = HashSet::new();
+    let mut slot_of_each =
+        placed.map(|line| [Column::Date, Column::Start, Column::Room, Column::Session].map(|it| line.cell(it)));
+    let [one, two] = [start, other].map(|index| format!("{}=start", header.name(index)));
+    slot_of_each.any(|slot| !slots.insert(slot)).then(|| {
+        format!("Rows start together in one place, and column {} has other times: {one:?} or {two:?}?", label(other))
+    })
+}
+
+/// A column of nothing but ones and twos is as likely in hours as in minutes.
+fn of_unit(header: &Header, all: &Lines) -> Option<String> {
+    let name = header.name(*header.columns.get(&Column::Duration)?);
+    let lengths: Vec<_> = all.lines.iter().filter_map(|line| line.cell(Column::Duration)).collect();
+    let is_small = |text: &&str| text.parse::<f64>().is_ok_and(|number| number <= MOST_LIKELY_HOURS);
+    let is_open =
+        lengths.len() > 2 && lengths.iter().all(is_small) && !columns::names_unit(&all.conventions.duration_header);
+    let [hours, minutes] = ["hours", "minutes"].map(|unit| format!("{name}={unit}"));
+    is_open.then(|| format!("The lengths could be in hours or minutes: give columns [{hours:?}] or [{minutes:?}]."))
+}
