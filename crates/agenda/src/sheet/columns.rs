@@ -96,7 +96,7 @@ pub(super) fn letters(text: &str) -> String {
 pub(super) fn named(header: &str) -> Option<(Column, usize)> {
     match all_letters(header).as_str() {
         "enddate" => None,
-        whole => among(&NAMES, whole).or_else(|| among(&NAMES, &letters(header))),
+        whole => among(&NAMES, whole).or_else(|| among(&NAMES, &letters(header.lines().next()?))),
     }
 }
 
@@ -122,4 +122,13 @@ pub(crate) fn label(index: usize) -> String {
         0 => letter.to_string(),
         rest => format!("{}{letter}", label(rest - 1)),
     }
+}
+
+/// The reverse of [`label`].
+pub(super) fn index_of(letters: &str) -> Option<usize> {
+    // `XFD` is Excel's last column.
+    const LONGEST_LABEL: usize = 3;
+    let is_label = letters.len() <= LONGEST_LABEL && letters.bytes().all(|letter| letter.is_ascii_uppercase());
+    let digits = letters.bytes().filter(|_| is_label).map(|letter| usize::from(letter - b'A') + 1);
+    digits.fold(0, |number, digit| number * 26 + digit).checked_sub(1)
 }

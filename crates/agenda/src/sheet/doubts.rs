@@ -1,12 +1,14 @@
 //! Signs in a sheet's rows that a column does not mean what its header says.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use indico_model::Result;
+use indico_model::text::{comma_list, shorten};
 
 use super::columns::{self, Column, label};
 use super::grid::Grid;
 use super::header::Header;
+use super::kinds;
 use super::line::{Line, Lines};
 use super::refusal::unclear;
 
@@ -16,7 +18,10 @@ pub(super) fn check(grid: &Grid, header: &Header, all: &Lines) -> Result<()> {
     if all.conventions.is_by_a_program() || all.lines.iter().any(Line::has_id) {
         return Ok(());
     }
-    let doubts: Vec<_> = [of_starts(grid, header, &all.lines), of_unit(header, all)].into_iter().flatten().collect();
+    let doubts: Vec<_> = [of_starts(grid, header, &all.lines), of_unit(header, all), of_states(header, &all.lines)]
+        .into_iter()
+        .flatten()
+        .collect();
     if doubts.is_empty() { Ok(()) } else { Err(unclear(doubts.join("\n"), grid, header.number)) }
 }
 
@@ -44,4 +49,17 @@ fn of_unit(header: &Header, all: &Lines) -> Option<String> {
         lengths.len() > 2 && lengths.iter().all(is_small) && !columns::names_unit(&all.conventions.duration_header);
     let [hours, minutes] = ["hours", "minutes"].map(|unit| format!("{name}={unit}"));
     is_open.then(|| format!("The lengths could be in hours or minutes: give columns [{hours:?}] or [{minutes:?}]."))
+}
+
+/// Of states such as A and R, one may be a rejection.
+fn of_states(header: &Header, lines: &[Line]) -> Option<String> {
+    let index =
+        *header.columns.get(&Column::State).filter(|it| !header.is_told(**it) && header.called_off.is_empty())?;
+    let states: BTreeSet<_> = lines.iter().filter_map(|line| line.cell(Column::State)).collect();
+    let code = states.iter().rfind(|state| state.chars().count() <= 2 && !kinds::is_called_off(state))?;
+    let [rejected, ignore] = [format!("{code}=rejected"), format!("{}=ignore", header.name(index))];
+    let listed = comma_list(states.iter().map(|state| shorten(state, 20)), 10);
+    (states.len() > 1).then(|| {
+        format!("The states are {listed}. Name those to skip, as in columns [{rejected:?}], or give [{ignore:?}].")
+    })
 }

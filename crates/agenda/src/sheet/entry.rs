@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use indico_model::people::Person;
-use indico_model::text::shorten;
+use indico_model::text::{fold, shorten};
 
 use super::columns::Column;
 use super::exports::{self, Export};
@@ -55,13 +55,14 @@ impl Entry {
 pub(super) fn read(
     line: &Line,
     when: Result<When, Fault>,
+    reason_to_skip: Option<String>,
     conventions: &Conventions,
     event: &Programme,
     notes: &mut Notes,
 ) -> Result<Entry, Fault> {
     let owned = |column| line.cell(column).map(str::to_owned);
     let mut entry = Entry { row: line.row, place: line.place.clone(), key: owned(Column::Key), ..Entry::default() };
-    if let Some(reason) = reason_to_skip(line, notes) {
+    if let Some(reason) = reason_to_skip {
         // Its time still ends what is before it.
         entry.item.start = when.ok().and_then(|when| when.start);
         entry.item.title = line.cell(Column::Title).and_then(|title| title.parse().ok());
@@ -117,9 +118,9 @@ pub(super) fn read(
     Ok(entry)
 }
 
-fn reason_to_skip(line: &Line, notes: &mut Notes) -> Option<String> {
+pub(super) fn reason_to_skip(line: &Line, conventions: &Conventions, notes: &mut Notes) -> Option<String> {
     if let Some(state) = line.cell(Column::State).filter(|state| !kinds::is_going_ahead(state)) {
-        if kinds::is_called_off(state) {
+        if kinds::is_called_off(state) || conventions.called_off.contains(&fold(state)) {
             return Some(format!("Its state is {:?}.", shorten(state, 60)));
         }
         notes.add_text("States whose rows are included", state);

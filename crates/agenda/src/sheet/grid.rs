@@ -1,6 +1,6 @@
 //! A file's cells as text, whatever its format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
 use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
@@ -41,6 +41,8 @@ pub(super) struct Grid {
     pub(super) open_quote: Option<usize>,
     /// How many cells each filled row of a CSV file has, blank ones included.
     pub(super) widths: BTreeMap<usize, usize>,
+    /// Those that the caller wants left out.
+    pub(super) ignored_rows: BTreeSet<usize>,
     cells: usize,
     text_bytes: usize,
 }

@@ -33,6 +33,8 @@ pub(super) struct Header {
     pub(super) day: Option<String>,
     /// The role that the caller gives the lengths, which may name their unit.
     pub(super) duration_role: Option<String>,
+    /// The states that the caller says are rejections.
+    pub(super) called_off: Vec<String>,
     /// Whether the Session column serves as the titles, for want of any.
     pub(super) has_sessions_as_titles: bool,
 }
@@ -50,6 +52,7 @@ impl Header {
             export,
             day: roles.day.clone(),
             duration_role: roles.duration.clone(),
+            called_off: roles.called_off.clone(),
             ..Self::default()
         };
         for Told { index, role, .. } in header.told.clone() {

@@ -18,7 +18,7 @@ const HEADINGS: &str = "session sessions talks papers presentations orals poster
 const NUMBERED_HEADINGS: &str = "block track part";
 const CALLED_OFF: &str = "rejected reject withdrawn cancelled canceled declined decline deleted retracted abgelehnt \
     abgesagt zuruckgezogen annule annulee refuse refusee retire retiree cancelado cancelada rechazado rechazada";
-const GOING_AHEAD: &str = "accepted confirmed scheduled";
+const GOING_AHEAD: &str = "accepted confirmed scheduled yes";
 
 fn words(text: &str) -> Vec<String> {
     fold(text).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
@@ -55,7 +55,7 @@ pub(super) fn is_heading(title: &str) -> bool {
 pub(super) fn is_called_off(state: &str) -> bool {
     let words = words(state);
     let has = |list| words.iter().any(|word| is_among(list, word));
-    if has("not") { has("accepted") } else { has(CALLED_OFF) }
+    if has("not") { has("accepted") } else { has(CALLED_OFF) || words == ["no"] }
 }
 
 pub(super) fn is_going_ahead(state: &str) -> bool {

@@ -62,6 +62,8 @@ pub(super) struct Conventions {
     pub(super) is_grid: bool,
     pub(super) names: NameLists,
     pub(super) duration_header: String,
+    /// The states that the caller says are rejections, folded.
+    pub(super) called_off: Vec<String>,
     /// The time zone that the header of the times names.
     pub(super) zone: Option<String>,
 }

@@ -6,6 +6,7 @@
 mod calendar;
 mod clock;
 pub(crate) mod columns;
+mod corrections;
 mod days;
 mod doubts;
 mod encoding;
@@ -49,14 +50,21 @@ use crate::{Agenda, Programme};
 
 pub const MAX_BYTES: u64 = 20 << 20;
 
-/// What a caller says of a file that does not explain itself.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+// What a caller says of a file that does not explain itself.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Reading {
-    /// Such as `Was=title`.
+    /// Names the sheet's columns: ["Was=title", "Wer=speakers"].
+    #[serde(default)]
     pub columns: Vec<String>,
+    /// Corrects its cells: ["D26=text"].
+    #[serde(default)]
+    pub cells: Vec<String>,
+    /// grid: times down the side, rooms or days across.
     pub layout: Option<Layout>,
+    /// Of a CSV file, if guessed wrongly.
     pub encoding: Option<String>,
-    /// The names of a workbook's tabs to read.
+    /// A workbook's tabs to read.
+    #[serde(default)]
     pub tabs: Vec<String>,
 }
 
@@ -84,7 +92,8 @@ impl Table {
     /// Takes a file of any of the formats. A workbook can be made to exhaust memory while it is opened, so a server
     /// should call this in a process that it can kill.
     pub fn find(bytes: &[u8], reading: &Reading) -> Result<Self> {
-        let (tabs, note) = tabs::choose(bytes, reading, &Roles::parse(&reading.columns)?)?;
+        let (mut tabs, note) = tabs::choose(bytes, reading, &Roles::parse(&reading.columns)?)?;
+        corrections::apply(&reading.cells, &mut tabs)?;
         Ok(Self { tabs: Grid::bounded(tabs)?, reading: reading.clone(), notes: Vec::from_iter(note) })
     }
 

@@ -37,6 +37,12 @@ pub(super) fn is_organisation(text: &str) -> bool {
     !name.starts_with('"') && has_word(ORGANISATIONS, name)
 }
 
+/// Whether this is a remark in place of a name, such as `to be chosen on the day`.
+pub(super) fn is_sentence(text: &str) -> bool {
+    let words: Vec<_> = text.split_whitespace().collect();
+    words.len() > 4 && words.iter().skip(1).all(|word| word.chars().all(char::is_lowercase) && *word != "and")
+}
+
 /// Whether this is such as `Jr.` or `PhD`, which a comma may part from its name.
 pub(super) fn is_suffix(text: &str) -> bool {
     let word = all_letters(remarks(text).0);

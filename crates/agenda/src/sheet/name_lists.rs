@@ -62,6 +62,10 @@ impl NameLists {
         let (parts, mut people) = (filled(cell, &BETWEEN_PARTS), Vec::new());
         for part in &parts {
             let part = name::without_role(part, findings);
+            if name::is_sentence(part) {
+                findings.left_out.push((*part).to_owned());
+                continue;
+            }
             let is_stray_affiliation =
                 !people.is_empty() && !cell.contains(';') && pieces(part).first().is_some_and(|it| is_organisation(it));
             match self.meanings(part, split(cell, &[";"]).len() > 1).as_slice() {
@@ -72,7 +76,12 @@ impl NameLists {
                 several => return Err(self.in_doubt(part, several)),
             }
         }
-        let is_no_name = |name: &String| name.contains([':', '(', '<', '[']) || name.split(' ').count() > LONGEST_NAME;
+        let is_no_name = |name: &String| {
+            // Brackets around one word hold what someone is called.
+            let mut words =
+                name.split(' ').map(|word| word.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(word));
+            words.clone().count() > LONGEST_NAME || words.any(|word| word.contains([':', '(', '<', '[']))
+        };
         match people.iter().map(name::in_full).find(is_no_name).filter(|_| !cell.contains('"')) {
             Some(text) => Err(Error::invalid_input(format!(
                 "{:?} does not look like a name. With columns {} it is one all the same; {} leaves the column out.",

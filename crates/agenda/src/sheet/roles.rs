@@ -3,16 +3,14 @@
 use indico_model::text::{fold, shorten};
 use indico_model::{Error, Result};
 
-use super::columns::{self, Column, label, letters};
+use super::columns::{self, Column, index_of, label, letters};
 use super::grid::Row;
 use super::name_lists::Commas;
-use super::{calendar, refusal};
+use super::{calendar, kinds, refusal};
 
 const CHOICES: &str = "title, date, start, end, duration, hours, type, speakers, first_name, last_name, email, affiliation, \
     session, room, abstract, track, contribution_type, board_number, state, contribution_id, subcontribution_id, \
     entry_id and ignore; for speakers with commas, last_first, name_affiliation and name_list";
-/// `XFD` is Excel's last column.
-const LONGEST_LABEL: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -45,6 +43,8 @@ pub(super) struct Roles {
     pub(super) day: Option<String>,
     /// The role of the lengths, if it names their unit.
     pub(super) duration: Option<String>,
+    /// From `R=rejected`, folded.
+    pub(super) called_off: Vec<String>,
 }
 
 /// A column that the caller has spoken of.
@@ -65,6 +65,10 @@ impl Roles {
             let parts = entry.rsplit_once('=').map(|(name, role)| (name.trim(), role));
             let (name, role) = (parts.filter(|(name, _)| !name.is_empty()))
                 .ok_or_else(|| fault("is not of the form \"Header=role\" or \"C=role\""))?;
+            if kinds::is_called_off(role) {
+                roles.called_off.push(fold(name));
+                continue;
+            }
             if columns::named(role).is_some_and(|(column, _)| column == Column::Duration) && columns::names_unit(role) {
                 roles.duration = Some(role.to_owned());
             }
@@ -106,11 +110,4 @@ impl Roles {
         let told = self.in_row(grid.rows.get(&header_row).unwrap_or(&no_cells)).map(|told| told.and_then(is_filled));
         told.collect::<Result<_, _>>().map_err(|message| refusal::unclear(message, grid, header_row))
     }
-}
-
-/// The reverse of [`label`].
-fn index_of(letters: &str) -> Option<usize> {
-    let is_label = letters.len() <= LONGEST_LABEL && letters.bytes().all(|letter| letter.is_ascii_uppercase());
-    let digits = letters.bytes().filter(|_| is_label).map(|letter| usize::from(letter - b'A') + 1);
-    digits.fold(0, |number, digit| number * 26 + digit).checked_sub(1)
 }

@@ -42,6 +42,7 @@ pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Pro
                 }
             }
             _ if row < first_row => all.notes.add("Ignored rows above the entries", row),
+            _ if grid.ignored_rows.contains(&row) => all.lines.push(Line { new_day: new_day.take(), ..line }),
             Some(Err(fault)) => all.faults.push(Error::invalid_input(fault).about(place.cite(row, None))),
             None if overflows(grid, header, row, cells) => all.faults.push(Error::invalid_input(format!(
                 "Row {row} has more cells than the header. Put quotation marks around a cell that contains the \
@@ -70,6 +71,7 @@ fn conventions(header: &Header, lines: &[Line]) -> Conventions {
         export: header.export,
         is_our_export: header.has(Column::Checksum),
         is_grid: false,
+        called_off: header.called_off.clone(),
         names: NameLists::new(speakers, header.commas(), cells),
         duration_header: header
             .duration_role

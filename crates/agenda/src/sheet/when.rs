@@ -123,6 +123,10 @@ impl<'a> Times<'a> {
         Ok(when)
     }
 
+    pub(super) fn forget_day(&mut self) {
+        self.day.take_if(|_| self.days.start() != self.days.end());
+    }
+
     /// A date and time with an offset.
     fn instant(&self, text: &str) -> Option<Result<LocalTime, String>> {
         let local = self.event.zone.local(text.parse::<Timestamp>().ok()?);

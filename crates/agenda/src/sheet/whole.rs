@@ -22,7 +22,13 @@ pub(super) fn agenda(lines: Lines, grid: &Grid, event: &Programme) -> Result<Age
     for line in &lines {
         let when = times.read(line);
         let of_time = when.as_ref().err().cloned();
-        match entry::read(line, when, &conventions, event, &mut notes) {
+        let ignored = grid.ignored_rows.contains(&line.row).then(|| "It is to be ignored.".to_owned());
+        let reason_to_skip = ignored.or_else(|| entry::reason_to_skip(line, &conventions, &mut notes));
+        // The rows below must not take the day before, in place of one that cannot be read.
+        if reason_to_skip.is_some() && line.has(Column::Date) && matches!(of_time, Some((Column::Date, _))) {
+            times.forget_day();
+        }
+        match entry::read(line, when, reason_to_skip, &conventions, event, &mut notes) {
             Ok(entry) => entries.push(entry),
             Err(fault) => {
                 // Both are told, so that one answer can settle the times and the names.
@@ -41,9 +47,12 @@ pub(super) fn agenda(lines: Lines, grid: &Grid, event: &Programme) -> Result<Age
     };
     faults.extend(untitled.map(needs_title));
     let are_many = faults.len() >= MANY_FAULTS || faults.len() * 2 >= lines.len();
-    refuse(faults).map_err(|error| match are_many && !conventions.is_our_export {
-        true => refusal::with_first_rows(error, grid, header_row),
-        false => error.because(Cause::SheetFaulty),
+    refuse(faults).map_err(|error| {
+        match are_many && !conventions.is_our_export {
+            true => refusal::with_first_rows(error, grid, header_row),
+            false => error,
+        }
+        .because(Cause::SheetFaulty)
     })?;
 
     if !conventions.is_by_a_program() && !conventions.is_grid {

@@ -10,6 +10,7 @@ mod round_trip;
 mod running_late;
 mod sheet_text;
 mod sheets;
+mod sheets_corrections;
 mod sheets_exports;
 mod sheets_layouts;
 mod sheets_names;

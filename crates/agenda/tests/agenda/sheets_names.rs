@@ -17,6 +17,8 @@ fn a_cell_with_one_reading_needs_no_help() {
         ("Prof. Dr. Ada Example", "Ada|Example"),
         ("Ada Example, PhD", "Ada|Example"),
         ("Cy De Sample", "Cy|De Sample"),
+        ("Dr Dorothea (Dee) Demo", "Dorothea (Dee)|Demo"),
+        ("Dee Demo; others are chosen on the day", "Dee|Demo"),
         ("Dee Demo et al.", "Dee|Demo"),
         ("Eli Mock (Lab)<br>Fay Trial", "Eli|Mock (Lab) Fay|Trial"),
         ("Eli Mock|Fay Trial*", "Eli|Mock Fay|Trial"),

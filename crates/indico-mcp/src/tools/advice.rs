@@ -99,7 +99,10 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
              times down the side and rooms or days across, give layout: grid. Or look at the file with read_material, \
              and send items."
         }
-        Cause::SheetFaulty => "Correct the file, or look at it with read_material and send items.",
+        Cause::SheetFaulty => {
+            "Correct the file, or the cells in this call: cells [\"D26=new text\", \"E26=\", \"27=ignore\"]. columns \
+             [\"E=ignore\"] leaves out a whole column."
+        }
         Cause::SeveralTabs => "Name those to read in tabs.",
         // Registration and surveys
         Cause::AmbiguousQuestion => "Give its number, as in #2.",

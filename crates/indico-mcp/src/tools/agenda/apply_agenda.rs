@@ -25,16 +25,8 @@ struct Parameters {
     items: Option<Vec<Item>>,
     /// A CSV, XLSX or ODS sheet, in place of items.
     file_path: Option<String>,
-    /// Names the sheet's columns: ["Was=title", "Wer=speakers"].
-    #[serde(default)]
-    columns: Vec<String>,
-    /// grid: times down the side, rooms or days across.
-    layout: Option<sheet::Layout>,
-    /// Of a CSV file, if guessed wrongly.
-    encoding: Option<String>,
-    /// A workbook's tabs to read.
-    #[serde(default)]
-    tabs: Vec<String>,
+    #[serde(flatten)]
+    reading: sheet::Reading,
     /// For an item that shares only its title with something.
     same_title: Option<SameTitle>,
     #[serde(default)]
@@ -55,11 +47,13 @@ struct AgendaChange {
 
 async fn prepare(
     call: Call,
-    Parameters { event_id, items, file_path, columns, layout, encoding, tabs, same_title, drop_formatting }: Parameters,
+    Parameters { event_id, items, file_path, reading, same_title, drop_formatting }: Parameters,
 ) -> Result<AgendaChange> {
     let source = match (items, file_path) {
-        (Some(_), None) if !columns.is_empty() || layout.is_some() || encoding.is_some() => {
-            return Err(Error::invalid_input("columns, layout and encoding are for a sheet in file_path."));
+        (Some(_), None) if reading != sheet::Reading::default() => {
+            return Err(Error::invalid_input(
+                "columns, cells, layout, encoding and tabs are for a sheet in file_path.",
+            ));
         }
         (Some(items), None) if !items.is_empty() => Source::Items(Agenda::new(items)?),
         (None, Some(path)) => Source::Sheet(read_file(&call, &path)?),
@@ -74,10 +68,7 @@ async fn prepare(
     }
     let mut agenda = match source {
         Source::Items(agenda) => agenda,
-        Source::Sheet(bytes) => {
-            crate::files::read_sheet(&bytes, &sheet::Reading { columns, layout, encoding, tabs }, &live.programme)
-                .await?
-        }
+        Source::Sheet(bytes) => crate::files::read_sheet(&bytes, &reading, &live.programme).await?,
     };
     live.drop_formatting = drop_formatting;
     live.prepare_for(&mut agenda).await?;
