@@ -64,6 +64,11 @@ impl Agenda {
         self.rows.get(item).copied()
     }
 
+    /// If several are read.
+    pub fn tab(&self, item: usize) -> Option<&str> {
+        self.places.get(item)?.tab.as_deref()
+    }
+
     /// `Row 5, cell C5` or `items[3].start`.
     pub(crate) fn cite(&self, item: usize, column: Column) -> String {
         if let Some((row, place)) = self.row(item).zip(self.places.get(item)) {

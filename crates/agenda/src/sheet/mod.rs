@@ -36,7 +36,7 @@ mod whole;
 mod write;
 mod zones;
 
-use indico_model::Result;
+use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use self::grid::Grid;
@@ -49,6 +49,7 @@ use crate::agenda::check_count;
 use crate::{Agenda, Programme};
 
 pub const MAX_BYTES: u64 = 20 << 20;
+const FAULTY_TABS_SHOWN: usize = 5;
 
 // What a caller says of a file that does not explain itself.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -101,11 +102,16 @@ impl Table {
     pub fn agenda(&self, event: &Programme) -> Result<Agenda> {
         let roles = Roles::parse(&self.reading.columns)?;
         let mut agenda = Agenda { notes: self.notes.clone(), ..Agenda::default() };
+        let mut refusals = Vec::new();
         for tab in &self.tabs {
-            agenda.append(self.agenda_of(tab, &roles, event)?);
+            match self.agenda_of(tab, &roles, event) {
+                Ok(more) => agenda.append(more),
+                Err(refusal) => refusals.push(refusal),
+            }
             check_count(agenda.items.len())?;
         }
-        Ok(agenda)
+        let joined = |all: Error, next: Error| next.causes.into_iter().fold(all.and(next.message), Error::because);
+        refusals.into_iter().take(FAULTY_TABS_SHOWN).reduce(joined).map_or(Ok(agenda), Err)
     }
 
     fn agenda_of(&self, grid: &Grid, roles: &Roles, event: &Programme) -> Result<Agenda> {

@@ -44,6 +44,7 @@ struct NewSession {
 
 #[derive(Serialize)]
 struct ItemRow {
+    tab: Option<String>,
     /// Its row in the sheet, or else its index in `items`.
     row: Option<usize>,
     index: Option<usize>,
@@ -88,7 +89,7 @@ impl Applied {
         let count = |status| outcomes.iter().filter(|item| item.status == status).count();
         let lists_all = !is_preview && outcomes.len() <= MOST_ITEMS_IN_FULL;
         let listed = outcomes.iter().enumerate().filter(|(_, item)| lists_all || item.status != Status::Unchanged);
-        let row = |(index, item)| ItemRow::of(plan, outcome, item, (index, agenda.row(index)), is_preview);
+        let row = |(index, item)| ItemRow::of(plan, outcome, item, (agenda, index), is_preview);
         let mut items: Vec<_> = listed.map(row).collect();
         let mut assumed = BTreeMap::new();
         items.iter().flat_map(|item| &item.assumed).for_each(|field| *assumed.entry(*field).or_default() += 1);
@@ -127,7 +128,7 @@ impl ItemRow {
         plan: &Plan,
         Outcome { programme, details }: &Outcome,
         item: &ItemOutcome,
-        (index, row): (usize, Option<usize>),
+        (agenda, index): (&Agenda, usize),
         is_preview: bool,
     ) -> Self {
         let (key, activity) = (item.key, &programme[item.key]);
@@ -161,8 +162,9 @@ impl ItemRow {
         };
         let period = programme.shown_period(key).filter(|_| part.is_none());
         Self {
-            row,
-            index: row.is_none().then_some(index),
+            tab: agenda.tab(index).map(str::to_owned),
+            row: agenda.row(index),
+            index: agenda.row(index).is_none().then_some(index),
             status: item.status,
             kind: Some(kind).filter(|kind| *kind != ItemKind::Contribution),
             title: Some(part.map_or(programme.title(key), |part| &part.title).to_owned()),
