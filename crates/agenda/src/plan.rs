@@ -93,12 +93,12 @@ impl Plan {
         }
     }
 
-    /// The old and new names of an activity's session, track and type, and its board.
+    /// The old and new names of an activity's session, room, track and type, and its board.
     pub fn label_changes(&self, key: Key) -> Changes {
         let labels = |programme: &Programme| {
             programme.known(key).map_or(json!({}), |Activity { session, labels, .. }| {
                 let session = session.map_or("", |session| &programme[session].title);
-                json!({"session": session, "track": labels.track, "type": labels.kind, "board_number": labels.board_number})
+                json!({"session": session, "room_name": programme.room_of(key), "track": labels.track, "type": labels.kind, "board_number": labels.board_number})
             })
         };
         Changes::between(&labels(&self.before), &labels(&self.after))

@@ -1,8 +1,8 @@
 //! Gives every row its session, and everything in a session a block.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use indico_model::text::fold;
+use indico_model::text::{comma_list, fold};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{EntryKind, Error, Result};
 
@@ -84,7 +84,18 @@ impl Draft {
                 self.warnings.push(format!("The {name} is longer than given, to hold its contents: {times}."));
             }
         }
+        self.name_emptied_blocks();
         faults
+    }
+
+    fn name_emptied_blocks(&mut self) {
+        let filled: HashSet<_> = self.after.activities().filter_map(|(_, activity)| activity.parent).collect();
+        let inside = self.before.activities().filter(|(_, activity)| !activity.is_placeholder());
+        let emptied: BTreeSet<_> = inside.filter_map(|(_, it)| it.parent).filter(|it| !filled.contains(it)).collect();
+        if !emptied.is_empty() {
+            let blocks = comma_list(emptied.into_iter().map(|block| self.after.describe(block)), 5);
+            self.warnings.push(format!("Left empty: {blocks}."));
+        }
     }
 }
 
@@ -231,7 +242,12 @@ impl<'a> Housing<'a> {
         let session = self.draft.after[guest.key].session;
         let block = self.draft.add(Activity { session, ..Activity::new(EntryKind::SessionBlock, "", MINUTE) });
         let mut details = Details::default();
-        details.place.room_name = given(&guest.row.item.room_name).map(str::to_owned);
+        // A talk that only changes its time stays in its room.
+        let Draft { before, after, .. } = &*self.draft;
+        let old_room = before.known(guest.key).filter(|old| old.start.is_some() && old.session == session);
+        let old_room = old_room.map(|_| before.room_of(guest.key)).filter(|room| !after.is_in_room(block, room));
+        details.place.room_name =
+            given(&guest.row.item.room_name).or(old_room.filter(|it| !it.is_empty())).map(str::to_owned);
         self.draft.set_details(block, details);
         self.blocks.entry(session).or_default().push(block);
         block

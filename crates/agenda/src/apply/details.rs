@@ -15,6 +15,9 @@ use crate::item::given;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Details, Draft, Item};
 
+/// More would crowd out the warnings that follow, such as who gains which right.
+const MOST_SPEAKER_WARNINGS: usize = 5;
+
 impl Draft {
     /// Gives the outcomes in the order of the items.
     pub(super) fn describe_all(
@@ -23,6 +26,7 @@ impl Draft {
         placed: &[Placed],
         parts: &[Part],
     ) -> Result<Vec<ItemOutcome>> {
+        let earlier_warnings = self.warnings.len();
         // Blocks come first, as the others may inherit their rooms.
         let (blocks, others): (Vec<_>, Vec<_>) = placed.iter().partition(|it| self.after[it.key].is_block());
         let rows = blocks.into_iter().chain(others).map(|placed| (placed.row.index, self.describe_row(placed)));
@@ -38,6 +42,11 @@ impl Draft {
             }
         }
         refuse(faults)?;
+        let more = self.warnings.len().saturating_sub(earlier_warnings + MOST_SPEAKER_WARNINGS);
+        if more > 0 {
+            self.warnings.truncate(earlier_warnings + MOST_SPEAKER_WARNINGS);
+            self.warnings.push(format!("There are {more} more such changes of speakers."));
+        }
         self.name_unused_labels(agenda, &outcomes);
         Ok(outcomes)
     }

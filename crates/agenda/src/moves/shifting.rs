@@ -163,7 +163,10 @@ impl Draft {
         if programme.day(new.start) == programme.day(old.start) && last_day(new) <= last_day(old) {
             return Ok(());
         }
-        Err(Error::invalid_input(format!("shift_later would push {} past midnight.", programme.describe(key))))
+        Err(Error::invalid_input(format!(
+            "shift_later would push {} past midnight. Shorten or move that first.",
+            programme.describe(key)
+        )))
     }
 }
 

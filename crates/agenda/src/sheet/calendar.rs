@@ -31,7 +31,8 @@ const WEEKDAYS: [&str; 7] = [
     "sunday dimanche sonntag domenica domingo",
 ];
 const DAY: [&str; 5] = ["day", "jour", "tag", "giorno", "dia"];
-const FILLERS: [&str; 8] = ["st", "nd", "rd", "th", "er", "of", "de", "the"];
+/// With the signs for year, month, day and the weekdays in Japanese and Chinese.
+const FILLERS: &str = "st nd rd th er of de the 年 月 日 火 水 木 金 土";
 
 /// The one day of the event that `text` can mean.
 pub(super) fn day(text: &str, days: &RangeInclusive<Date>) -> Result<Date, String> {
@@ -81,7 +82,7 @@ fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
             weekday = Some(number);
         } else if DAY.contains(&word) {
             counts_days = true;
-        } else if !word.is_empty() && !FILLERS.contains(&word) {
+        } else if !word.is_empty() && !FILLERS.split(' ').any(|filler| filler == word) {
             return Vec::new();
         }
     }

@@ -97,7 +97,7 @@ fn written(text: &str) -> Result<Written, String> {
     let (digits, half) = match (compact.strip_suffix("am"), compact.strip_suffix("pm")) {
         (Some(digits), _) => (digits, Some(0)),
         (_, Some(digits)) => (digits, Some(12)),
-        _ => (compact.trim_end_matches("uhr").trim_end_matches('h'), None),
+        _ => (compact.trim_end_matches("uhr").trim_end_matches("hrs").trim_end_matches('h'), None),
     };
     let parts: Vec<&str> = digits.split([':', '.', 'h']).collect();
     let (hour, minute) = match parts.as_slice() {

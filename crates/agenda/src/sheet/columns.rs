@@ -46,17 +46,17 @@ const NAMES: [(Column, &str); 22] = [
     (Column::Date, "date startdate datum fecha data day jour tag dia giorno"),
     (
         Column::Start,
-        "start starttime starts begin begins startsat from time times datetime dateandtime timeslot slot when beginn von uhrzeit zeit debut heure horaire hora horario inicio ora orario",
+        "start starttime startingtime timestart begintime starts begin begins startsat scheduledat from time times datetime dateandtime timeslot slot when beginn von uhrzeit zeit debut heure horaire hora horario inicio ora orario",
     ),
-    (Column::End, "end endtime ends endsat finish until to ende bis fin"),
+    (Column::End, "end endtime endingtime timeend finishtime ends endsat finish until to ende bis fin"),
     (
         Column::Duration,
-        "duration durationminutes durationmin durationmins length minutes mins min durationhours hours dauer duree durata duracion",
+        "duration scheduledduration durationminutes durationmin durationmins length minutes mins min durationhours hours dauer duree durata duracion",
     ),
     (Column::Kind, "kind entrytype type typ category categories format"),
     (
         Column::Title,
-        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titel titre titolo titulo talk contribution presentation lecture topic topics thema subject agendaitem item activity eventtitle eventname event what",
+        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titles titel titre titolo titulo talk contribution presentation lecture topic topics thema subject agendaitem item activity eventtitle eventname event what program programme programm agenda",
     ),
     (
         Column::Speakers,
@@ -70,15 +70,18 @@ const NAMES: [(Column, &str); 22] = [
         "affiliation affiliations speakeraffiliation presenteraffiliation affil institute institution organisation organization company",
     ),
     (Column::Session, "session sessiontitle sessionname paneltitle sitzung"),
-    (Column::Room, "room roomname raum salle sala location venue where place"),
-    (Column::Description, "abstract talkabstract abstractofthetalk description desc summary beschreibung resume"),
+    (Column::Room, "room roomname rooms hall stage raum salle sala location locations venue where place"),
+    (
+        Column::Description,
+        "abstract talkabstract abstractofthetalk description desc summary blurb synopsis beschreibung resume",
+    ),
     (Column::ContributionId, "contributionid"),
     (Column::SubcontributionId, "subcontributionid"),
     (Column::EntryId, "entryid"),
     (Column::Checksum, "exportchecksum"),
     (Column::Track, "track"),
     (Column::ContributionType, "contributiontype sessiontype sessionformat talktype presentationtype"),
-    (Column::BoardNumber, "boardnumber board posternumber posterboard"),
+    (Column::BoardNumber, "boardnumber board posternumber posterboard posterid posterno"),
     (Column::State, "state status proposalstate decision"),
 ];
 
@@ -98,6 +101,14 @@ pub(super) fn named(header: &str) -> Option<(Column, usize)> {
         "enddate" => None,
         whole => among(&NAMES, whole).or_else(|| among(&NAMES, &letters(header.lines().next()?))),
     }
+}
+
+/// The same for one of several columns for a talk's people, such as `Speaker 2` or `company_2`, with its number.
+pub(super) fn numbered(header: &str) -> Option<(Column, u8)> {
+    let (digits, word): (String, String) = letters(header).chars().partition(char::is_ascii_digit);
+    let (column, _) = among(&NAMES, &word).filter(|_| word != "name" || !digits.is_empty())?;
+    let number = if digits.is_empty() { 1 } else { digits.parse().ok()? };
+    matches!(column, Column::Speakers | Column::Email | Column::Affiliation).then_some((column, number))
 }
 
 pub(super) fn among(known: &[(Column, &str)], header: &str) -> Option<(Column, usize)> {

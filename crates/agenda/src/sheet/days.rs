@@ -1,5 +1,6 @@
 //! The days that headings, the names of tabs and bare numbers stand for.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use indico_model::time::Date;
@@ -50,6 +51,8 @@ pub(super) fn of_tab(
 /// A Date column's bare numbers count the event's days or are days of the month, whichever fits them all.
 pub(super) struct DayNumbers {
     days: Vec<Date>,
+    /// The number of the event's first day: 1, or 0 if the numbers then are exactly its days.
+    first: u8,
     may_count: bool,
     may_be_of_month: bool,
 }
@@ -58,7 +61,9 @@ impl DayNumbers {
     pub(super) fn new<'a>(cells: impl Iterator<Item = &'a str>, days: &RangeInclusive<Date>) -> Self {
         let days: Vec<_> = days.start().series(1.day()).take_while(|day| days.contains(day)).take(100).collect();
         let numbers: Vec<_> = cells.filter_map(number).collect();
-        let mut all = Self { days, may_count: true, may_be_of_month: true };
+        let counted = numbers.iter().map(|number| usize::from(*number)).collect::<BTreeSet<_>>().into_iter();
+        let first = u8::from(!counted.eq(0..days.len()));
+        let mut all = Self { days, first, may_count: true, may_be_of_month: true };
         all.may_count = numbers.iter().all(|number| all.counted(*number).is_some());
         all.may_be_of_month = numbers.iter().all(|number| all.of_month(*number).is_some());
         all
@@ -78,7 +83,7 @@ impl DayNumbers {
     }
 
     fn counted(&self, number: u8) -> Option<Date> {
-        self.days.get(usize::from(number).checked_sub(1)?).copied()
+        self.days.get(usize::from(number.checked_sub(self.first)?)).copied()
     }
 
     fn of_month(&self, number: u8) -> Option<Date> {

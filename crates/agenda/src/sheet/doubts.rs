@@ -1,6 +1,6 @@
 //! Signs in a sheet's rows that a column does not mean what its header says.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use indico_model::Result;
 use indico_model::text::{comma_list, shorten};
@@ -8,20 +8,27 @@ use indico_model::text::{comma_list, shorten};
 use super::columns::{self, Column, label};
 use super::grid::Grid;
 use super::header::Header;
-use super::kinds;
 use super::line::{Line, Lines};
 use super::refusal::unclear;
+use super::{calendar, clock, kinds};
+use crate::Programme;
 
+const ROWS_SAMPLED: usize = 200;
 const MOST_LIKELY_HOURS: f64 = 4.0;
 
-pub(super) fn check(grid: &Grid, header: &Header, all: &Lines) -> Result<()> {
+pub(super) fn check(grid: &Grid, header: &Header, all: &Lines, event: &Programme) -> Result<()> {
     if all.conventions.is_by_a_program() || all.lines.iter().any(Line::has_id) {
         return Ok(());
     }
-    let doubts: Vec<_> = [of_starts(grid, header, &all.lines), of_unit(header, all), of_states(header, &all.lines)]
-        .into_iter()
-        .flatten()
-        .collect();
+    let doubts: Vec<_> = [
+        of_starts(grid, header, &all.lines),
+        of_unit(header, all),
+        of_states(header, &all.lines),
+        of_unread_starts(grid, header, event),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     if doubts.is_empty() { Ok(()) } else { Err(unclear(doubts.join("\n"), grid, header.number)) }
 }
 
@@ -38,6 +45,21 @@ fn of_starts(grid: &Grid, header: &Header, lines: &[Line]) -> Option<String> {
     slot_of_each.any(|slot| !slots.insert(slot)).then(|| {
         format!("Rows start together in one place, and column {} has other times: {one:?} or {two:?}?", label(other))
     })
+}
+
+/// A column of dates with times may tell when a form was filled in, but hardly if they are during the event.
+fn of_unread_starts(grid: &Grid, header: &Header, event: &Programme) -> Option<String> {
+    let is_during = |text: &str| text.len() < 60 && calendar::day(clock::split_date(text).0, &event.days()).is_ok();
+    let rows = grid.rows.range(header.number + 1..).filter(|_| !header.has(Column::Start)).take(ROWS_SAMPLED);
+    let mut counts = BTreeMap::<usize, (usize, usize)>::new();
+    for (index, text) in
+        rows.flat_map(|(_, cells)| cells).filter(|(it, _)| !header.is_read(**it) && !header.is_told(**it))
+    {
+        let (during, all) = counts.entry(*index).or_default();
+        (*during, *all) = (*during + usize::from(is_during(text)), *all + 1);
+    }
+    let (index, _) = counts.into_iter().find(|(_, (during, all))| during * 2 > *all)?;
+    Some(header.doubt_of_times(index))
 }
 
 /// A column of nothing but ones and twos is as likely in hours as in minutes.

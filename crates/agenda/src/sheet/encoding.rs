@@ -5,6 +5,8 @@ use encoding_rs::{Encoding, UTF_8};
 use indico_model::text::shorten;
 use indico_model::{Error, Result};
 
+use super::grid::{Grid, Row};
+
 const USUAL: &str = "utf-8, utf-16le, windows-1252, windows-1250, windows-1251, macintosh, shift_jis or gbk";
 
 /// The text, and a note if its encoding is a guess.
@@ -40,4 +42,15 @@ fn guess(bytes: &[u8]) -> (String, Option<String>) {
         )
     });
     (text.into_owned(), note)
+}
+
+/// A UTF-8 file's first three bytes show as these letters once it has been opened in another encoding and saved again.
+pub(super) fn require_undamaged(tab: &Grid) -> Result<()> {
+    if tab.rows.values().flat_map(Row::values).next().is_none_or(|first| !first.contains("ï»¿")) {
+        return Ok(());
+    }
+    Err(Error::invalid_input(
+        "The sheet begins with ï»¿, so it was opened in a wrong encoding, which garbles every accent. Open the \
+         original again as UTF-8.",
+    ))
 }

@@ -70,14 +70,24 @@ pub(super) fn read(
         (entry.item.room_name, entry.skipped) = (owned(Column::Room), Some(reason));
         return Ok(entry);
     }
-    for (column, text) in &line.cells {
-        check_text(text).map_err(at(*column))?;
+    // Text that is pasted from a PDF often has control characters, which show as nothing.
+    let description = line.cell(Column::Description).map(|text| text.replace(is_control, ""));
+    if description.as_deref() != line.cell(Column::Description) {
+        notes.add("Rows whose abstract is taken without its control characters", line.row);
     }
+    for (column, text) in &line.cells {
+        check_text(description.as_ref().filter(|_| *column == Column::Description).unwrap_or(text))
+            .map_err(at(*column))?;
+    }
+    // An export without checksums has those that Indico has.
+    let stored = id(line, Column::ContributionId)?.and_then(|id| event.contribution(id).ok());
+    let is_as_stored =
+        |text: &String| stored.is_some_and(|key| event[key].description.replace(is_control, "").trim() == text.trim());
     entry.item = Item {
         title: line.cell(Column::Title).map(str::parse).transpose().map_err(|error| (Column::Title, error))?,
         session: owned(Column::Session),
         room_name: owned(Column::Room),
-        description: owned(Column::Description),
+        description: description.filter(|text| !is_as_stored(text)),
         contribution_id: id(line, Column::ContributionId)?,
         subcontribution_id: id(line, Column::SubcontributionId)?,
         entry_id: id(line, Column::EntryId)?,
@@ -100,7 +110,7 @@ pub(super) fn read(
         entry.assume("start");
         notes.add("Rows whose times were taken to be in the afternoon", line.row);
     }
-    read_title(&mut entry, line)?;
+    read_title(&mut entry, line, conventions)?;
     if conventions.export.is_none() {
         read_kind(&mut entry, line, notes);
     }
@@ -159,16 +169,17 @@ fn speakers(
 }
 
 /// A timed row without a title, such as a break, often has its name in the Type or Session column.
-fn read_title(entry: &mut Entry, line: &Line) -> Result<(), Fault> {
+fn read_title(entry: &mut Entry, line: &Line, conventions: &Conventions) -> Result<(), Fault> {
     if entry.item.title.is_some() || line.has_id() || entry.key.is_some() {
         return Ok(());
     }
     let is_block = line.cell(Column::Kind).and_then(kinds::named) == Some(ItemKind::SessionBlock);
     let is_timed = entry.item.start.is_some() || line.has(Column::Duration);
+    let is_alone = line.cell(Column::Session).is_some_and(|it| !conventions.sessions_of_talks.contains(it));
     let column = match (line.has(Column::Kind), line.has(Column::Session)) {
         (_, true) if is_block => Column::Session,
         (true, _) if is_timed => Column::Kind,
-        (false, true) if is_timed && !entry.has_speaker => Column::Session,
+        (false, true) if is_timed && (!entry.has_speaker || is_alone) => Column::Session,
         _ => return Err(at(Column::Title)("a title is needed.".to_owned())),
     };
     entry.item.title = line.cell(column).map(str::parse).transpose().map_err(|error| (column, error))?;
@@ -197,11 +208,15 @@ fn read_kind(entry: &mut Entry, line: &Line, notes: &mut Notes) {
     }
 }
 
+fn is_control(letter: char) -> bool {
+    letter.is_control() && !letter.is_whitespace()
+}
+
 fn check_text(text: &str) -> Result<(), String> {
     if ["#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"].contains(&text) {
         return Err(format!("its formula failed with {text}."));
     }
-    match text.chars().find(|letter| letter.is_control() && !letter.is_whitespace()) {
+    match text.chars().find(|letter| is_control(*letter)) {
         Some(letter) => Err(format!("it holds the control character {letter:?}. Remove it.")),
         None => Ok(()),
     }

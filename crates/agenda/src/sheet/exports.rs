@@ -68,7 +68,7 @@ impl Export {
                 (Column::Duration, "duration"),
                 (Column::Speakers, "speakernames"),
                 (Column::Room, "room"),
-                (Column::Date, "startdate"),
+                (Column::Date, "startdate date"),
                 (Column::Start, "start starttime"),
                 (Column::End, "end endtime"),
             ],

@@ -35,8 +35,8 @@ pub(super) struct Header {
     pub(super) duration_role: Option<String>,
     /// The states that the caller says are rejections.
     pub(super) called_off: Vec<String>,
-    /// Whether the Session column serves as the titles, for want of any.
-    pub(super) has_sessions_as_titles: bool,
+    /// Whether the Session or Name column serves as the titles, for want of any.
+    pub(super) has_borrowed_titles: bool,
 }
 
 impl Header {
@@ -58,6 +58,7 @@ impl Header {
         for Told { index, role, .. } in header.told.clone() {
             role.column().into_iter().try_for_each(|column| header.add(column, index, grid))?;
         }
+        header.add_numbered(grid)?;
         header.add_named(grid)?;
         if is_for_import && header.columns.is_empty() {
             header.export = Some(Export::ForIndicosImport);
@@ -118,6 +119,28 @@ impl Header {
         Ok(())
     }
 
+    /// Adds Speaker 1, Speaker 2 and so on, with their details. By itself, Email 2 is a second address of one person.
+    fn add_numbered(&mut self, grid: &Grid) -> Result<()> {
+        let open = self.cells.iter().filter(|(index, _)| !self.is_told(**index) && self.export.is_none());
+        let numbered: Vec<_> = open.filter_map(|(index, text)| Some((columns::numbered(text)?, *index))).collect();
+        let series = |column: Column| {
+            let only = |number| match numbered.iter().filter(|(it, _)| *it == (column, number)).collect::<Vec<_>>()[..]
+            {
+                [(_, index)] => Some(*index),
+                _ => None,
+            };
+            (1..=u8::MAX).map_while(only).collect::<Vec<_>>()
+        };
+        let speakers = series(Column::Speakers).len();
+        for column in [Column::Speakers, Column::Email, Column::Affiliation] {
+            let indexes = series(column);
+            if speakers > 1 && indexes.len() > 1 && !self.has(column) {
+                indexes.into_iter().take(speakers).try_for_each(|index| self.add(column, index, grid))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds what the header's own words say of the columns that the caller has left open.
     fn add_named(&mut self, grid: &Grid) -> Result<()> {
         let open = self.cells.iter().filter(|(index, _)| !self.is_told(**index));
@@ -148,6 +171,13 @@ impl Header {
         if self.has(Column::Title) || Column::IDS.into_iter().any(|column| self.has(column)) {
             return Ok(());
         }
+        // Beside other speakers, a name can only be that of the talk.
+        let name = self.cells.iter().find(|(index, text)| columns::letters(text) == "name" && !self.is_told(**index));
+        if let Some((&index, _)) = name.filter(|(index, _)| !self.is_read(**index)) {
+            self.columns.insert(Column::Title, index);
+            self.has_borrowed_titles = true;
+            return Ok(());
+        }
         let session = self.columns.get(&Column::Session).copied().filter(|index| !self.is_told(*index));
         // With a column of unknown meaning beside it, the titles may as well be there.
         let is_aside = |text: &str| kinds::is_among(ASIDES, &columns::letters(text));
@@ -156,7 +186,7 @@ impl Header {
         if let Some(index) = session.filter(|_| self.has(Column::Start) && is_all_known) {
             self.columns.remove(&Column::Session);
             self.columns.insert(Column::Title, index);
-            self.has_sessions_as_titles = true;
+            self.has_borrowed_titles = true;
             return Ok(());
         }
         Err(unclear("The file has no header row with a Title column.", grid, 0))
@@ -170,9 +200,12 @@ impl Header {
         let Some(index) = grid.column_of_times(|index| !self.is_read(index) && !self.is_told(index)) else {
             return Ok(());
         };
+        Err(unclear(self.doubt_of_times(index), grid, self.number))
+    }
+
+    pub(super) fn doubt_of_times(&self, index: usize) -> String {
         let [start, ignore] = ["start", "ignore"].map(|role| format!("{}={role}", self.name(index)));
-        let message = format!("Column {} has times, but none is called Start: {start:?} or {ignore:?}?", label(index));
-        Err(unclear(message, grid, self.number))
+        format!("Column {} has times, but none is called Start: {start:?} or {ignore:?}?", label(index))
     }
 }
 

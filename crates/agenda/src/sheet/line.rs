@@ -1,6 +1,6 @@
 //! What a sheet says of one entry, whatever its layout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use indico_model::Error;
 use indico_model::time::Date;
@@ -61,6 +61,8 @@ pub(super) struct Conventions {
     pub(super) is_our_export: bool,
     pub(super) is_grid: bool,
     pub(super) names: NameLists,
+    /// Those that rows with a title name.
+    pub(super) sessions_of_talks: HashSet<String>,
     pub(super) duration_header: String,
     /// The states that the caller says are rejections, folded.
     pub(super) called_off: Vec<String>,

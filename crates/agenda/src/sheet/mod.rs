@@ -94,6 +94,7 @@ impl Table {
     /// should call this in a process that it can kill.
     pub fn find(bytes: &[u8], reading: &Reading) -> Result<Self> {
         let (mut tabs, note) = tabs::choose(bytes, reading, &Roles::parse(&reading.columns)?)?;
+        tabs.iter().try_for_each(encoding::require_undamaged)?;
         corrections::apply(&reading.cells, &mut tabs)?;
         Ok(Self { tabs: Grid::bounded(tabs)?, reading: reading.clone(), notes: Vec::from_iter(note) })
     }

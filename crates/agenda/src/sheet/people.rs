@@ -54,6 +54,10 @@ pub(super) fn read<'a>(
     let (count, has_last_names) = (people.len(), cell(Column::LastName).or(cell(Column::Speakers)).is_some());
     for column in [Column::FirstName, Column::Email, Column::Affiliation] {
         let Some(text) = cell(column).filter(|_| column != Column::FirstName || has_last_names) else { continue };
+        if count == 0 && column == Column::Affiliation {
+            findings.left_out.push(text.trim_matches([';', ' ']).to_owned());
+            continue;
+        }
         let values = one_each(text, count, column).map_err(|error| (column, error))?;
         for (person, value) in people.iter_mut().zip(values).filter(|(_, value)| !value.is_empty()) {
             match column {

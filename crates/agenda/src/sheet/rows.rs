@@ -60,17 +60,19 @@ pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Pro
         }
     }
     all.conventions = conventions(header, &all.lines);
-    doubts::check(grid, header, &all)?;
+    doubts::check(grid, header, &all, event)?;
     Ok(all)
 }
 
 fn conventions(header: &Header, lines: &[Line]) -> Conventions {
     let speakers = header.columns.get(&Column::Speakers).map(|index| header.name(*index)).unwrap_or_default();
     let cells = lines.iter().filter_map(|line| line.cell(Column::Speakers));
+    let titled = lines.iter().filter(|line| line.has(Column::Title));
     Conventions {
         export: header.export,
         is_our_export: header.has(Column::Checksum),
         is_grid: false,
+        sessions_of_talks: titled.filter_map(|line| line.cell(Column::Session)).map(str::to_owned).collect(),
         called_off: header.called_off.clone(),
         names: NameLists::new(speakers, header.commas(), cells),
         duration_header: header
@@ -99,7 +101,7 @@ fn note_columns(grid: &Grid, header: &Header, first_row: usize, notes: &mut Note
             None => notes.add("Ignored columns", label(*index)),
         }
     }
-    if let Some(name) = header.text(Column::Title).filter(|_| header.has_sessions_as_titles) {
+    if let Some(name) = header.text(Column::Title).filter(|_| header.has_borrowed_titles) {
         notes.add_text("Column taken as the titles", name);
     }
 }

@@ -12,6 +12,7 @@ mod sheet_text;
 mod sheets;
 mod sheets_corrections;
 mod sheets_exports;
+mod sheets_headers;
 mod sheets_layouts;
 mod sheets_names;
 mod sheets_rows;

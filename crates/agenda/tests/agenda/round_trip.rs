@@ -148,3 +148,53 @@ fn a_block_whose_start_is_edited_keeps_its_length_and_its_talks_keep_their_times
     let result = applied(&before, &edited(&exported(&before), &[("10:00,60,block", "09:50,60,block")]));
     assert_eq!(outline(&result), ["27T09:50-10:50 [Optics]", "27T10:00-10:20 >Lenses"]);
 }
+
+#[test]
+fn a_block_that_is_moved_off_its_talks_takes_them_along() {
+    let before = workshop();
+    for (start, day_and_hour) in [("2027-03-27,09:30", "27T09:30"), ("2027-03-28,14:00", "28T14:00")] {
+        let csv = edited(&exported(&before), &[("2027-03-27,09:00,40,block", &format!("{start},40,block"))]);
+        let lines = outline(&applied(&before, &csv));
+        assert_eq!(lines.iter().filter(|line| line.starts_with(day_and_hour)).count(), 2, "{lines:?}");
+    }
+}
+
+#[test]
+fn talks_that_move_to_a_time_without_a_block_keep_their_room() {
+    let before = workshop();
+    let csv = edited(&exported(&before), &[("27,09:00,20", "28,09:00,20"), ("27,09:20,20", "28,09:20,20")]);
+    let result = applied(&before, &csv);
+    assert_eq!(result.room_of(titled(&result, "Mirrors of α")), "Aula");
+    assert!(plan(&before, &sheet(&csv, &before), None).unwrap().0.remarks.concat().contains("Left empty: block"));
+}
+
+#[test]
+fn an_exported_row_never_takes_the_date_of_the_row_above() {
+    let programme = workshop();
+    let csv = exported(&programme);
+    let unscheduled = ",,20,talk,'May 5";
+    for edit in [
+        ("2027-03-27,09:20", ",09:20"),
+        (unscheduled, ",11:00,20,talk,'May 5"),
+        (unscheduled, "2027-03-28,,20,talk,'May 5"),
+    ] {
+        let refusal = sheet::read(edited(&csv, &[edit]).as_bytes(), &programme).unwrap_err();
+        assert!(refusal.message.contains("both a date and a time"), "{edit:?}: {refusal}");
+    }
+}
+
+#[test]
+fn a_session_that_was_renamed_since_is_not_made_again() {
+    let before = workshop();
+    let mut now = before.clone();
+    let session = now[titled(&now, "Lenses")].session.unwrap();
+    now[session].title = "Light".to_owned();
+    let result = applied(&now, &edited(&exported(&before), &[("'May 5,,,", "'May 5,,Optics,")]));
+    assert_eq!((result.sessions().count(), result[titled(&result, "May 5")].session), (1, Some(session)));
+}
+
+#[test]
+fn a_file_that_was_opened_in_a_wrong_encoding_is_refused() {
+    let garbled = exported(&workshop()).replace('\u{feff}', "ï»¿").replace('α', "Î±");
+    assert!(sheet::read(garbled.as_bytes(), &workshop()).unwrap_err().message.contains("wrong encoding"));
+}

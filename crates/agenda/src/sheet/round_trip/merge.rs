@@ -1,23 +1,29 @@
 //! Sets the edits of an exported sheet against what Indico has now.
 
-use indico_model::text::{composed, differing_parts};
+use std::collections::{HashMap, HashSet};
+
+use indico_model::text::{composed, differing_parts, fold};
 use indico_model::{Error, Result};
 
+use super::ExportedRow;
 use super::cells::{Subject, whole_minutes};
 use super::checksum::Field;
 use crate::agenda::refuse;
 use crate::id_index::IdIndex;
 use crate::sheet::columns::Column;
-use crate::{Agenda, Item, ItemOutcome, Length, Programme};
+use crate::{Agenda, Item, ItemOutcome, Key, Length, Period, Programme};
 
 /// Has each exported row state its present time unless that was edited, so that it stays where it is while the rows
-/// around it move.
+/// around it move. Only a block that no longer covers its contents takes them along.
 pub fn rebase(agenda: &mut Agenda, programme: &Programme, ids: &IdIndex) -> Result<()> {
+    follow_renamed_sessions(agenda, programme, ids);
+    let carrying = carrying_blocks(agenda, programme, ids);
     let (mut damaged, mut faults) = (0, Vec::new());
     for (index, item) in agenda.items.iter_mut().enumerate() {
         let Some((row, (key, part))) = item.from_sheet.exported.clone().zip(ids.find(item)) else { continue };
         let subject = Subject { programme, key, part };
-        if item.start.is_none() && item.from_sheet.day.is_none() {
+        let is_carried = item.session.is_none() && programme[key].parent.is_some_and(|it| carrying.contains(&it));
+        if item.start.is_none() && !is_carried {
             item.start = subject.start();
         }
         // Without a length, a block whose start moves would keep its end.
@@ -41,6 +47,45 @@ pub fn rebase(agenda: &mut Agenda, programme: &Programme, ids: &IdIndex) -> Resu
     }
     let fault = Error::invalid_input(format!("it {lost}. Put them back, and save it as XLSX or as CSV in UTF-8."));
     refuse(faults.into_iter().map(|(index, column)| fault.clone().about(agenda.cite(index, column))).collect())
+}
+
+fn exported_blocks<'a>(
+    agenda: &'a Agenda,
+    programme: &Programme,
+    ids: &IdIndex,
+) -> Vec<(&'a Item, &'a ExportedRow, Key)> {
+    let known =
+        agenda.items.iter().filter_map(|item| Some((item, item.from_sheet.exported.as_ref()?, ids.find(item)?.0)));
+    known.filter(|(.., key)| programme[*key].is_block()).collect()
+}
+
+/// The blocks whose edited start leaves some of their contents outside.
+fn carrying_blocks(agenda: &Agenda, programme: &Programme, ids: &IdIndex) -> HashSet<Key> {
+    let moved = exported_blocks(agenda, programme, ids).into_iter().filter_map(|(item, _, key)| {
+        let length = item.duration_minutes.map_or(programme[key].length, Length::duration);
+        Some((key, Period::new(programme.zone.instant(item.start?).ok()?, length)))
+    });
+    let moved: HashMap<_, _> = moved.collect();
+    let inside = programme.scheduled().filter_map(|(_, activity, period)| Some((activity.parent?, period)));
+    inside
+        .filter(|(block, period)| moved.get(block).is_some_and(|it| !it.contains(*period)))
+        .map(|(it, _)| it)
+        .collect()
+}
+
+/// A session that the file knows by a name which it has lost since must not be made anew.
+fn follow_renamed_sessions(agenda: &mut Agenda, programme: &Programme, ids: &IdIndex) {
+    let present: HashSet<_> = programme.sessions().map(|(_, session)| fold(&session.title)).collect();
+    let renamed = exported_blocks(agenda, programme, ids)
+        .into_iter()
+        .filter_map(|(_, row, key)| Some((fold(row.session.as_ref()?), &programme[programme[key].session?].title)));
+    let renamed: HashMap<_, _> = renamed.filter(|(old, _)| !present.contains(old)).collect();
+    for session in agenda.items.iter_mut().filter_map(|item| item.session.as_mut()) {
+        if let Some(new) = renamed.get(&fold(session)) {
+            agenda.notes.push(format!("Session {session:?} has been renamed {new:?} since the export."));
+            session.clone_from(new);
+        }
+    }
 }
 
 enum Damage {

@@ -19,4 +19,6 @@ pub struct ExportedRow {
     edited: Vec<(Field, String)>,
     /// Edited or not, to name the row by.
     pub(crate) title: Option<String>,
+    /// What its session was called, unless that cell is edited.
+    session: Option<String>,
 }

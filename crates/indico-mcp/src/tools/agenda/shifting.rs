@@ -1,13 +1,13 @@
 //! `shift_later` and `all_rooms`, going in and coming out.
 
-use indico_agenda::{Key, Plan, Shift, ShiftRule};
+use indico_agenda::{Key, Plan, Shift, ShiftRule, checks};
 use indico_model::text::comma_list;
 use indico_model::time::LocalTime;
 
 use crate::tools::prelude::*;
 
-/// How many shifted entries, and how many steps, a result has room for.
-pub const LISTED: usize = 50;
+/// How many shifted entries a result has room for.
+const LISTED: usize = 50;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Shifting {
@@ -61,6 +61,11 @@ impl Shifts {
     /// The other entries that a change of `key` moves. Warns of the blocks whose length changes.
     pub fn of(client: &Client, rule: Option<&ShiftRule>, planned: Option<(&Plan, Key)>) -> Self {
         let (all_rooms, shift_rule) = rule.map(|rule| (rule.all_rooms, rule.explanation.clone())).unzip();
+        if all_rooms == Some(false)
+            && planned.is_some_and(|(plan, _)| !checks::new_overlaps(&plan.before, &plan.after).is_empty())
+        {
+            client.warn("With all_rooms: true, all that follows that day would move too.");
+        }
         let mut shifted = planned.map(|(plan, key)| shifted(client, plan, key)).unwrap_or_default();
         let more_shifted = shifted.len().checked_sub(LISTED).filter(|more| *more > 0);
         shifted.truncate(LISTED);
