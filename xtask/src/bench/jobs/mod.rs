@@ -9,6 +9,7 @@ mod organising;
 mod program;
 mod registrations;
 mod reviewing;
+mod sheets;
 mod slides;
 mod talks;
 
@@ -25,6 +26,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         slides::jobs,
         talks::jobs,
         agenda::jobs,
+        sheets::jobs,
         registrations::jobs,
         reviewing::jobs,
         organising::jobs,
