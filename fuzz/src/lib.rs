@@ -33,7 +33,8 @@ fn date(text: &str) -> Option<()> {
 fn table(text: &str) -> Option<()> {
     let days = Period { start: "2027-03-27T08:00Z".parse().ok()?, end: "2027-03-29T16:00Z".parse().ok()? };
     let event = Programme::new("Europe/Zurich".parse().ok()?, days);
-    let agenda = sheet::read(text.as_bytes(), &event).ok()?;
+    let mut agenda = sheet::read(text.as_bytes(), &event).ok()?;
+    agenda.reconcile(&event).ok()?;
     let mut draft = Draft::new(event);
     draft.apply(&agenda, None).ok()?;
     draft.plan().ok().map(drop)

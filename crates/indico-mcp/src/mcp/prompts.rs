@@ -61,8 +61,8 @@ const JOBS: &[Job] = &[
         steps: "Put the agenda below into the Indico event below.\n\
             1. Read the event's dates and timezone with indico_get_event (detail: events).\n\
             2. Call indico_apply_agenda with dry_run, and with file_path for a spreadsheet, or else all items at once. \
-            An item without a start follows the one before it. Invent no times, speakers or emails.\n\
-            3. Show me what would change, with every warning, and wait for my answer.\n\
+            An item without a start follows the one before it; give scheduled: false if its time is open. Invent no times, speakers or emails.\n\
+            3. Show me what would change, with every warning and assumed value, and wait for my answer.\n\
             4. Repeat the call without dry_run. Then report the overlaps and gaps from indico_check_timetable.",
     },
     Job {

@@ -94,7 +94,7 @@ impl Applied {
         let mut assumed = BTreeMap::new();
         items.iter().flat_map(|item| &item.assumed).for_each(|field| *assumed.entry(*field).or_default() += 1);
         let unscheduled = items.iter().filter(|it| it.scheduled.is_some() && it.status != Status::Unchanged).count();
-        let skipped = fit_skipped(client, agenda.skipped.clone());
+        let skipped = first_skipped(&agenda.skipped);
         let new_sessions = outcome.programme.sessions().skip(plan.before.sessions().count());
         let new_sessions = new_sessions.map(|(_, it)| NewSession { session_id: it.id, title: it.title.clone() });
         let new_sessions: Vec<_> = new_sessions.collect();
@@ -181,18 +181,14 @@ impl ItemRow {
     }
 }
 
-/// Every skipped row keeps its number, if only in a warning.
-fn fit_skipped(client: &Client, mut skipped: Vec<Skipped>) -> Vec<Skipped> {
+/// A warning has the numbers of them all.
+fn first_skipped(skipped: &[Skipped]) -> Vec<Skipped> {
     let mut used = 0;
-    let further = skipped.extract_if(.., |row| {
+    let fits = |row: &&Skipped| {
         used += result_size(row);
-        used > ROOM_FOR_SKIPPED
-    });
-    let further: Vec<_> = further.map(|skipped| skipped.row.to_string()).collect();
-    if !further.is_empty() {
-        client.warn(format!("{} more rows are skipped: {}.", further.len(), further.join(", ")));
-    }
-    skipped
+        used <= ROOM_FOR_SKIPPED
+    };
+    skipped.iter().take_while(fits).cloned().collect()
 }
 
 /// A preview has whole items: those that overwrite something first, and then those with assumed values.

@@ -1,6 +1,7 @@
 use std::io::Read;
 
 use indico_agenda::{Agenda, Item, ItemOutcome, SameTitle, sheet};
+use indico_model::text::comma_list;
 
 use super::agenda_report::Applied;
 use crate::tools::common::drawing::Drawing;
@@ -73,6 +74,10 @@ async fn prepare(
     live.drop_formatting = drop_formatting;
     live.prepare_for(&mut agenda).await?;
     call.client().warn_of(&agenda.notes);
+    if !agenda.skipped.is_empty() {
+        let rows = agenda.skipped.iter().map(|skipped| skipped.row.to_string());
+        call.warn(format!("Skipped rows: {}.", comma_list(rows, 300)));
+    }
     let mut draft = live.draft();
     let outcomes = draft.apply(&agenda, same_title)?;
     Ok(AgendaChange { change: live.prepare(draft).await?, call, agenda, outcomes })
