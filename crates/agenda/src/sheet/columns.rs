@@ -46,7 +46,7 @@ const NAMES: [(Column, &str); 22] = [
     (Column::Date, "date startdate datum fecha data day jour tag dia giorno"),
     (
         Column::Start,
-        "start starttime startingtime timestart begintime starts begin begins startsat scheduledat from time times datetime dateandtime timeslot slot when beginn von uhrzeit zeit debut heure horaire hora horario inicio ora orario",
+        "start starttime startingtime timestart begintime starts begin begins startsat scheduledat from time times datetime dateandtime timeslot slot when hour beginn von uhrzeit zeit debut heure horaire hora horario inicio ora orario",
     ),
     (Column::End, "end endtime endingtime timeend finishtime ends endsat finish until to ende bis fin"),
     (
@@ -56,7 +56,7 @@ const NAMES: [(Column, &str); 22] = [
     (Column::Kind, "kind entrytype type typ category categories format"),
     (
         Column::Title,
-        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titles titel titre titolo titulo talk contribution presentation lecture topic topics thema subject agendaitem item activity eventtitle eventname event what program programme programm agenda",
+        "talktitle contributiontitle presentationtitle papertitle postertitle abstracttitle proposaltitle titleoftalk titleofthetalk title titles titel titre titolo titulo talk contribution presentation lecture topic topics thema subject agendaitem item activity eventtitle eventname event what content program programme programm agenda",
     ),
     (
         Column::Speakers,
@@ -99,8 +99,21 @@ pub(super) fn letters(text: &str) -> String {
 pub(super) fn named(header: &str) -> Option<(Column, usize)> {
     match all_letters(header).as_str() {
         "enddate" => None,
-        whole => among(&NAMES, whole).or_else(|| among(&NAMES, &letters(header.lines().next()?))),
+        whole => among(&NAMES, whole).or_else(|| {
+            let name = letters(header.lines().next()?);
+            among(&NAMES, &name).or_else(|| qualified(&name))
+        }),
     }
+}
+
+/// A name with more words, such as `paperAuthors` or `Authors_Name`. It ranks below all the plain ones.
+fn qualified(name: &str) -> Option<(Column, usize)> {
+    let name =
+        ["paper", "talk", "poster", "presentation"].iter().find_map(|word| name.strip_prefix(word)).unwrap_or(name);
+    let name = ["names", "name", "list"].iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
+    let (column, rank) = among(&NAMES, name)?;
+    matches!(column, Column::Speakers | Column::Description | Column::Room | Column::Track)
+        .then_some((column, 100 + rank))
 }
 
 /// The same for one of several columns for a talk's people, such as `Speaker 2` or `company_2`, with its number.

@@ -111,6 +111,9 @@ pub(super) fn read(
         notes.add("Rows whose times were taken to be in the afternoon", line.row);
     }
     read_title(&mut entry, line, conventions)?;
+    if !line.has_id() && ["</", "<br", "](http"].iter().any(|markup| entry.title().contains(markup)) {
+        notes.add("Rows whose title has markup, which Indico shows as it is", line.row);
+    }
     if conventions.export.is_none() {
         read_kind(&mut entry, line, notes);
     }
@@ -174,12 +177,14 @@ fn read_title(entry: &mut Entry, line: &Line, conventions: &Conventions) -> Resu
         return Ok(());
     }
     let is_block = line.cell(Column::Kind).and_then(kinds::named) == Some(ItemKind::SessionBlock);
+    let is_break = line.cell(Column::Kind).is_some_and(kinds::is_break);
     let is_timed = entry.item.start.is_some() || line.has(Column::Duration);
     let is_alone = line.cell(Column::Session).is_some_and(|it| !conventions.sessions_of_talks.contains(it));
     let column = match (line.has(Column::Kind), line.has(Column::Session)) {
         (_, true) if is_block => Column::Session,
+        (_, true) if is_timed && is_alone && !is_break => Column::Session,
         (true, _) if is_timed => Column::Kind,
-        (false, true) if is_timed && (!entry.has_speaker || is_alone) => Column::Session,
+        (false, true) if is_timed && !entry.has_speaker => Column::Session,
         _ => return Err(at(Column::Title)("a title is needed.".to_owned())),
     };
     entry.item.title = line.cell(column).map(str::parse).transpose().map_err(|error| (column, error))?;

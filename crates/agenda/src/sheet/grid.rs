@@ -132,15 +132,16 @@ fn at_most(count: usize, limit: usize, activities: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether a cell has what programs and people write for an empty one, such as `NA` or `---`.
+pub(super) fn says_nothing(text: &str) -> bool {
+    ["NA", "N/A", "n/a"].contains(&text) || text.chars().all(|letter| "-–—_.<>".contains(letter))
+}
+
 pub(super) fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
 }
 
 /// The text read with each separator in use; the header tells which one is meant.
-pub(super) fn from_text(bytes: &[u8]) -> Result<Vec<Grid>> {
-    with_each_separator(&super::encoding::decode(bytes, None)?.0)
-}
-
 pub(super) fn with_each_separator(text: &str) -> Result<Vec<Grid>> {
     // Only a quotation left open can swallow this last line.
     let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n\0";

@@ -8,7 +8,7 @@ use indico_model::time::Date;
 use indico_model::{Error, Result};
 
 use super::columns::{self, Column};
-use super::grid::{Grid, Row};
+use super::grid::{Grid, Row, says_nothing};
 use super::line::{Conventions, Line, Lines};
 use super::refusal::unclear;
 use super::roles::Roles;
@@ -90,7 +90,11 @@ impl<'a> Reader<'a> {
     fn across(&self, cells: &'a Row) -> Vec<(usize, &'a str)> {
         let is_across =
             |index: &usize| !self.ignored.contains(index) && !self.place.columns.values().any(|it| it == index);
-        cells.iter().filter(|(index, _)| is_across(index)).map(|(index, text)| (*index, text.as_str())).collect()
+        cells
+            .iter()
+            .filter(|(index, text)| is_across(index) && !says_nothing(text))
+            .map(|(index, text)| (*index, text.as_str()))
+            .collect()
     }
 
     fn fault(&mut self, row: usize, index: usize, message: String) {
@@ -141,8 +145,14 @@ impl<'a> Reader<'a> {
         self.column_days.range(..=index).next_back().map(|(_, day)| *day).or(self.day)
     }
 
+    /// A day may be merged over the columns of its parallel sessions.
+    fn is_under_a_day(&self, index: usize) -> bool {
+        let day = self.column_days.range(..index).next_back();
+        day.is_some_and(|(first, _)| self.grid.last_merged(self.all.header_row, *first).1 >= index)
+    }
+
     fn read_cell(&mut self, row: usize, cells: &'a Row, index: usize, text: &str) {
-        if !self.rooms.contains_key(&index) && !self.column_days.contains_key(&index) {
+        if !self.rooms.contains_key(&index) && !self.column_days.contains_key(&index) && !self.is_under_a_day(index) {
             return self.fault(row, index, "its column has no room or day above it.".to_owned());
         }
         let (last_row, last_index) = self.grid.last_merged(row, index);

@@ -29,7 +29,12 @@ pub(super) fn find(entries: &mut Vec<Entry>, notes: &mut Notes) {
                 notes.add("Rows taken as the headings of sessions", row.row);
             }
             adopt(row, members, next_start(row, after));
-        } else if has_speakers && row.has_only_title && row.item.kind.is_none() && after.first().is_some_and(is_timed) {
+        } else if row.has_only_title
+            && row.item.kind.is_none()
+            && after.first().is_some_and(|next| {
+                has_speakers && is_timed(next) || says_heading(row) && (is_timed(next) || minutes(next).is_some())
+            })
+        {
             row.skipped = Some("It has only a title, so it is taken for a heading or remark.".to_owned());
         }
         rest = after;

@@ -49,11 +49,17 @@ pub(super) fn is_suffix(text: &str) -> bool {
     is_among(GENERATIONS, &word) || is_among(DEGREES, &word)
 }
 
-/// Whether there is a first and a last name, unlike in `van Test`.
+/// Whether there is a first and a last name, unlike in `van Test`. `Di Wu` has both, so `Van Test` may.
 pub(super) fn is_full(text: &str) -> bool {
-    let words: Vec<_> = remarks(text).0.split_whitespace().filter(|word| !is_honorific(word)).collect();
+    let (name, rest) = remarks(text);
+    let name = if in_brackets(rest).is_some() { name } else { text };
+    let words: Vec<_> = name.split_whitespace().filter(|word| !is_honorific(word)).collect();
     let is_initial = |word: &&str| word.ends_with('.') || word.chars().count() == 1;
-    !words.iter().all(is_initial) && words.iter().skip_while(|word| is_among(PARTICLES, &fold(word))).count() > 1
+    !words.iter().all(is_initial) && words.iter().skip_while(|word| is_among(PARTICLES, word)).count() > 1
+}
+
+pub(super) fn begins_with_particle(text: &str) -> bool {
+    text.split_whitespace().next().is_some_and(|word| is_among(PARTICLES, &fold(word)))
 }
 
 fn is_honorific(word: &str) -> bool {
@@ -188,7 +194,7 @@ pub(super) fn person(first_name: Option<&str>, last_name: &str) -> Result<Person
 }
 
 pub(super) fn email(text: &str) -> Result<Email> {
-    text.trim_matches(['<', '>']).trim_start_matches("mailto:").parse()
+    text.trim_matches(['<', '>', '*']).trim_start_matches("mailto:").parse()
 }
 
 pub(super) fn unquoted(text: &str) -> &str {

@@ -55,6 +55,7 @@ impl NameLists {
     pub(super) fn read(&self, cell: &str, findings: &mut Findings) -> Result<Vec<Person>> {
         // A sheet that feeds a web page has its line breaks so.
         let cell = ["<br>", "<br/>", "<br />"].iter().fold(cell.to_owned(), |cell, tag| cell.replace(tag, "\n"));
+        let cell = with_spaced_slashes(&cell.replace(['，', '、'], ", ").replace('；', ";"));
         let cell = without_others(&cell, findings);
         if let Some(commas) = self.commas {
             return read_as(commas, cell, findings);
@@ -84,10 +85,8 @@ impl NameLists {
         };
         match people.iter().map(name::in_full).find(is_no_name).filter(|_| !cell.contains('"')) {
             Some(text) => Err(Error::invalid_input(format!(
-                "{:?} does not look like a name. With columns {} it is one all the same; {} leaves the column out.",
+                "{:?} does not look like a name. If it is one, put it in quotation marks.",
                 shorten(&text, 80),
-                self.entry(Commas::BetweenPeople.role()),
-                self.entry("ignore"),
             ))),
             None => Ok(people),
         }
@@ -99,7 +98,7 @@ impl NameLists {
         let pieces = pieces(part);
         let names: Vec<_> = pieces.iter().flat_map(|piece| filled(piece, &CONJUNCTIONS)).collect();
         let has_conjunction = names.len() > pieces.len() || split(part, &CONJUNCTIONS).len() > 1;
-        let is_last_first = |one: &str| matches!(self::pieces(one).as_slice(), [last, _] if !is_full(last));
+        let is_last_first = |one: &str| matches!(self::pieces(one).as_slice(), [last, first] if !is_full(last) || name::begins_with_particle(last) && !is_full(first));
         match pieces.as_slice() {
             _ if split(part, &DASHES).len() > 1 => vec![BeforeAffiliation, BetweenPeople],
             [name, second, more @ ..] if is_organisation(second) && !is_organisation(name) => {
@@ -147,6 +146,17 @@ impl NameLists {
             true => format!("it is not clear where one name ends in {text:?}. Put ; between speakers."),
             false => format!("{text:?} could be {}.", readings.join(", or ")),
         })
+    }
+}
+
+/// A slash between whole names parts them, with or without spaces. In two scripts, they may be one person's.
+fn with_spaced_slashes(cell: &str) -> String {
+    let parts = split(cell, &["/"]);
+    let is_latin = |part: &str| part.contains(|letter: char| letter.is_ascii_alphabetic());
+    if parts.iter().all(|part| is_full(part) && is_latin(part) == is_latin(cell)) {
+        parts.join(" / ")
+    } else {
+        cell.to_owned()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Refusals that show the top of a sheet, so that the caller can say how to read it.
 
-use indico_model::text::shorten;
+use indico_model::text::{composed, shorten};
 use indico_model::{Cause, Error};
 
 use super::columns::label;
@@ -24,7 +24,7 @@ pub(super) fn with_first_rows(mut error: Error, grid: &Grid, header_row: usize) 
         }
         shown += &format!("\nRow {number}:");
         for (index, text) in cells.iter().take(CELLS_SHOWN) {
-            shown += &format!(" {} {:?}", label(*index), shorten(text, LETTERS_SHOWN));
+            shown += &format!(" {} {:?}", label(*index), shorten(&composed(text), LETTERS_SHOWN));
         }
         if cells.len() > CELLS_SHOWN {
             shown += &format!(" and {} more", cells.len() - CELLS_SHOWN);

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use html_escape::decode_html_entities;
 use indico_model::text::composed;
 use indico_model::{Error, Result};
 
 use super::columns::{Column, label};
-use super::grid::{Grid, Row};
+use super::grid::{Grid, Row, says_nothing};
 use super::header::Header;
 use super::line::{Conventions, Line, Lines};
 use super::name_lists::NameLists;
@@ -14,9 +15,6 @@ use super::notes::Notes;
 use super::{calendar, clock, days, doubts, kinds, write, zones};
 use crate::Programme;
 use crate::agenda::Place;
-
-/// What programs and people write for an empty cell.
-const BLANKS: [&str; 6] = ["NA", "N/A", "n/a", "-", "–", "—"];
 
 /// `tab` is the name to cite it by.
 pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Programme) -> Result<Lines> {
@@ -119,12 +117,16 @@ fn by_column(grid: &Grid, header: &Header, row: usize, cells: &Row) -> BTreeMap<
             _ => false,
         };
         let text = cells.get(&index).or_else(|| grid.merged_from_above(row, index).filter(|_| is_shared));
-        text.map(|text| write::unguarded(text))
-            .filter(|text| has_id || column == Column::Title || !BLANKS.contains(text))
+        text.map(|text| write::unguarded(text)).filter(|text| has_id || column == Column::Title || !says_nothing(text))
     };
     let cell = |(&column, &first): (&Column, &usize)| {
         let further = header.further.iter().filter(|(other, _)| *other == column).map(|(_, index)| *index);
         let text = joined(column, [first].into_iter().chain(further).map(|index| text(column, index)).collect())?;
+        // A sheet that feeds a web page spells accents as entities, whose semicolons would part the names.
+        let text = match column {
+            Column::Speakers | Column::Affiliation if !has_id => decode_html_entities(&text).into_owned(),
+            _ => text,
+        };
         Some((column, if is_verbatim { text } else { composed(&text) }))
     };
     header.columns.iter().filter_map(cell).collect()

@@ -16,14 +16,19 @@ pub(super) fn choose(bytes: &[u8], reading: &Reading, roles: &Roles) -> Result<(
         return of_workbook(grid::from_workbook(bytes)?, reading, roles);
     }
     let (text, note) = encoding::decode(bytes, reading.encoding.as_deref())?;
+    Ok((vec![of_text(&text, roles)?], note))
+}
+
+/// The text split at the separator that gives the likeliest header.
+pub(super) fn of_text(text: &str, roles: &Roles) -> Result<Grid> {
     let rank = |grid: &Grid| {
         let split_rows = grid.rows.values().filter(|cells| cells.len() > 1).count();
         Reverse((Header::names_in(grid, roles), grid.column_of_times(|_| true).is_some(), split_rows))
     };
-    let grid = grid::with_each_separator(&text)?.into_iter().min_by_key(rank).unwrap_or_default();
+    let grid = grid::with_each_separator(text)?.into_iter().min_by_key(rank).unwrap_or_default();
     match grid.open_quote {
         Some(row) => Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed."))),
-        None => Ok((vec![grid], note)),
+        None => Ok(grid),
     }
 }
 

@@ -8,6 +8,8 @@ use indico_model::Result;
 
 use super::columns::label;
 use super::grid::{self, Grid};
+use super::roles::Roles;
+use super::{encoding, tabs};
 
 pub struct SheetText {
     /// One for each visible tab.
@@ -24,14 +26,10 @@ impl SheetText {
         Ok(Self { tabs: visible.iter().map(render).collect(), hidden_tabs })
     }
 
-    /// CSV or TSV, read with the separator that splits the most rows. `None` if it makes no table.
+    /// CSV or TSV, with the cells where an agenda's reader finds them. `None` if it makes no table.
     pub fn of_separated(bytes: &[u8]) -> Option<Self> {
-        let fit = |grid: &Grid| {
-            let widths = grid.rows.values().map(|row| row.len());
-            (widths.clone().filter(|width| *width > 1).count(), widths.sum::<usize>())
-        };
-        let best = grid::from_text(bytes).ok()?.into_iter().rev().max_by_key(fit)?;
-        best.open_quote.is_none().then(|| Self { tabs: vec![render(&best)], hidden_tabs: Vec::new() })
+        let grid = tabs::of_text(&encoding::decode(bytes, None).ok()?.0, &Roles::default()).ok()?;
+        Some(Self { tabs: vec![render(&grid)], hidden_tabs: Vec::new() })
     }
 }
 

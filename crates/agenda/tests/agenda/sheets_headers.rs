@@ -15,6 +15,25 @@ fn numbered_speakers_each_get_their_own_affiliation_and_name_is_then_the_title()
 }
 
 #[test]
+fn a_header_with_more_words_is_known_and_dashes_say_nothing() {
+    let csv = "paperTitle,Authors_Name (comma separated),Room,Email\nLenses,Ada Example,---,ada@example.org*\nMirrors,---,Aula,";
+    assert_eq!(summary(&sheet(csv, &conference())), ["- Lenses Ada|Example <ada@example.org>", "- Mirrors @Aula"]);
+}
+
+#[test]
+fn a_heading_above_rows_with_lengths_is_no_talk_and_markup_in_a_title_is_named() {
+    let agenda = sheet("Title,Length\nMorning session,\n<b>Lenses</b>,20", &conference());
+    assert_eq!((summary(&agenda), agenda.skipped[0].row), (vec!["+ 20 <b>Lenses</b>".to_owned()], 2));
+    assert!(agenda.notes.concat().contains("markup"), "{:?}", agenda.notes);
+}
+
+#[test]
+fn a_row_without_a_title_takes_a_session_of_its_own_before_its_type() {
+    let csv = "Time,Format,Session,Title\n09:00-09:10,plenary,Opening,\n09:10-10:00,oral,Optics,Lenses";
+    assert_eq!(summary(&sheet(csv, &one_day())), ["27T09:00 10 Opening", "27T09:10 50 Lenses [Optics]"]);
+}
+
+#[test]
 fn a_second_email_without_a_second_speaker_is_not_read() {
     let csv = "Title,Name,Email,Email 2\nLenses,Ada Example,ada@example.org,other@example.org";
     assert_eq!(summary(&sheet(csv, &conference())), ["- Lenses Ada|Example <ada@example.org>"]);
