@@ -21,6 +21,7 @@ fn every_command_in_the_manual_runs() {
             "--event-id 56 --attachment-id 29",
             format!("--event-id {} --attachment-id {}", slides["event_id"], slides["id"]),
         ),
+        ("--contribution-id 12 ", format!("--contribution-id {} ", full["contribution_id"])),
         ("--event-id 7 ", format!("--event-id {event} ")),
         ("list-contributions 7 ", format!("list-contributions {event} ")),
         ("--category-id 2 ", format!("--category-id {} ", lab().seed()["series"]["category_id"])),
