@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use indico_model::text::shorten;
+use indico_model::text::{comma_list, shorten};
 use indico_model::{Error, Result};
 
 use crate::Item;
@@ -11,6 +11,8 @@ use crate::sheet::columns::{Column, label};
 pub const MAX_ITEMS: usize = 2000;
 /// How many faults one error lists.
 const FAULTS_SHOWN: usize = 25;
+/// Of those with the same words. The rest are only named.
+const ALIKE_SHOWN: usize = 3;
 
 #[derive(Debug, Clone, Default)]
 pub struct Agenda {
@@ -121,11 +123,25 @@ pub(crate) fn check_count(items: usize) -> Result<()> {
 /// All the faults as one error, so that one round of corrections is enough.
 pub(crate) fn refuse(faults: Vec<Error>) -> Result<()> {
     let Some(first) = faults.first() else { return Ok(()) };
-    let shown = faults.iter().take(FAULTS_SHOWN).map(|fault| format!("{}.", fault.message.trim_end_matches('.')));
-    let mut lines: Vec<_> = shown.collect();
-    if faults.len() > FAULTS_SHOWN {
-        lines.push(format!("There are {} more faults.", faults.len() - FAULTS_SHOWN));
+    let (mut lines, mut alike) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for fault in &faults {
+        let (place, what) = fault.message.split_once(": ").unwrap_or(("", &fault.message));
+        let places = alike.entry(what).or_default();
+        if places.len() < ALIKE_SHOWN {
+            lines.push((what, places.len(), format!("{}.", fault.message.trim_end_matches('.'))));
+        }
+        places.push(place.rsplit_once(", cell ").map_or(place, |(_, cell)| cell));
     }
+    let more = lines.len().saturating_sub(FAULTS_SHOWN);
+    let with_the_others = |(what, position, line): (&str, usize, String)| {
+        let others = alike.get(what).and_then(|places| places.get(ALIKE_SHOWN..)).unwrap_or_default();
+        match position + 1 == ALIKE_SHOWN && !others.is_empty() {
+            true => format!("{line} The same for {}.", comma_list(others, 60)),
+            false => line,
+        }
+    };
+    let mut lines: Vec<_> = lines.into_iter().take(FAULTS_SHOWN).map(with_the_others).collect();
+    lines.extend((more > 0).then(|| format!("There are at least {more} more faults.")));
     let all = Error { message: lines.join("\n"), ..first.clone() };
     Err(faults.into_iter().flat_map(|fault| fault.causes).fold(all, Error::because).and("Nothing was changed."))
 }

@@ -67,6 +67,8 @@ pub enum Cause {
     PartialDraft,
     /// A time is on none of the event's days.
     OutsideEvent,
+    /// An item cannot follow the one before it.
+    NeedsStart,
     /// A contribution's session has no block at a time, or several.
     NeedsBlock,
     SeveralBlocks,

@@ -66,7 +66,7 @@ fn first_overrun(programme: &Programme, rows: &[Row]) -> Option<(usize, Error)> 
             false => fault(format!("past the event's end at {}", programme.zone.local(event_end)))
                 .because(Cause::OutsideEvent),
         };
-        return Some((row.index, error));
+        return Some((row.index, error.because(Cause::NeedsStart)));
     }
     None
 }
@@ -76,7 +76,8 @@ fn check_start(draft: &Draft, row: &Row) -> Result<()> {
         return Err(Error::invalid_input("a start is needed, or else a duration for the block before it."));
     }
     if let Some(day) = row.item.from_sheet.day.filter(|day| *day != draft.before.day(row.period.start)) {
-        return Err(Error::invalid_input(format!("a time is needed, as nothing before it on {day} has one.")));
+        return Err(Error::invalid_input(format!("a time is needed, as nothing before it on {day} has one."))
+            .because(Cause::NeedsStart));
     }
     if row.found.is_some_and(|key| draft.before[key].start == Some(row.period.start)) {
         return Ok(());

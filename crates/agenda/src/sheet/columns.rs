@@ -60,7 +60,7 @@ const NAMES: [(Column, &str); 22] = [
     ),
     (
         Column::Speakers,
-        "speakers speaker speakername speakernames presenters presenter presentername presenternames presentingauthor lecturer lecturers instructor instructors persons people who sprecher referent orateur intervenant intervenants ponente fullname name authors author authornames",
+        "speakers speaker speakername speakernames presenters presenter presentername presenternames presentingauthor lecturer lecturers instructor instructors persons people who sprecher referent orateur intervenant intervenants ponente fullname yourname name authors author authornames",
     ),
     (Column::FirstName, "firstname givenname vorname prenom"),
     (Column::LastName, "lastname familyname surname nachname"),
@@ -112,7 +112,7 @@ fn qualified(name: &str) -> Option<(Column, usize)> {
         ["paper", "talk", "poster", "presentation"].iter().find_map(|word| name.strip_prefix(word)).unwrap_or(name);
     let name = ["names", "name", "list"].iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
     let (column, rank) = among(&NAMES, name)?;
-    matches!(column, Column::Speakers | Column::Description | Column::Room | Column::Track)
+    matches!(column, Column::Speakers | Column::Duration | Column::Description | Column::Room | Column::Track)
         .then_some((column, 100 + rank))
 }
 

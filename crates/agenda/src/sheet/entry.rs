@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
+use indico_model::Error;
 use indico_model::people::Person;
 use indico_model::text::{fold, shorten};
 
-use super::columns::Column;
+use super::columns::{Column, label};
 use super::exports::{self, Export};
 use super::line::{Conventions, Fault, Line, at};
 use super::name::Findings;
@@ -138,11 +139,10 @@ pub(super) fn reason_to_skip(line: &Line, conventions: &Conventions, notes: &mut
         }
         notes.add_text("States whose rows are included", state);
     }
-    let is_of_slot = |column: &Column| {
-        matches!(column, Column::Date | Column::Start | Column::End | Column::Duration | Column::Room)
-    };
-    (line.cells.keys().all(is_of_slot) && !line.has_unread_words)
-        .then(|| "It has a time, but nothing in it.".to_owned())
+    if let Some(kind) = line.cell(Column::Kind).filter(|kind| !kind.contains(' ') && kinds::is_called_off(kind)) {
+        return Some(format!("Its type is {:?}.", shorten(kind, 60)));
+    }
+    line.is_empty_slot().then(|| "It has a time, but nothing in it.".to_owned())
 }
 
 fn speakers(
@@ -185,7 +185,7 @@ fn read_title(entry: &mut Entry, line: &Line, conventions: &Conventions) -> Resu
         (_, true) if is_timed && is_alone && !is_break => Column::Session,
         (true, _) if is_timed => Column::Kind,
         (false, true) if is_timed && !entry.has_speaker => Column::Session,
-        _ => return Err(at(Column::Title)("a title is needed.".to_owned())),
+        _ => return Err((Column::Title, needs_title(&line.place))),
     };
     entry.item.title = line.cell(column).map(str::parse).transpose().map_err(|error| (column, error))?;
     if !is_block {
@@ -193,6 +193,14 @@ fn read_title(entry: &mut Entry, line: &Line, conventions: &Conventions) -> Resu
         entry.assume("title");
     }
     Ok(())
+}
+
+pub(super) fn needs_title(place: &Place) -> Error {
+    let column = place
+        .columns
+        .get(&Column::Title)
+        .map(|index| format!(r#" cells ["{}=TBA"] fills all blank ones."#, label(*index)));
+    Error::invalid_input(format!("a title is needed.{}", column.unwrap_or_default()))
 }
 
 fn read_kind(entry: &mut Entry, line: &Line, notes: &mut Notes) {

@@ -109,7 +109,7 @@ pub(super) fn is_for_indicos_import(grid: &Grid) -> bool {
 
 /// Indico lists `Ada Example <ada@example.org>` for just those presenters who have an email.
 pub(super) fn add_emails(people: &mut [Person], cell: &str) -> Result<()> {
-    let lists = NameLists { commas: Some(Commas::BetweenPeople), ..NameLists::default() };
+    let lists = NameLists { commas: Some(Commas::BetweenPeople), is_exact: true, ..NameLists::default() };
     for owner in lists.read(&cell.replace("\\\"", "").replace('\\', ""), &mut Findings::default())? {
         let words = |person: &Person| fold(&name::in_full(person)).replace(|c: char| !c.is_alphanumeric(), "");
         let is_owner = |person: &&mut Person| person.email.is_none() && words(person) == words(&owner);

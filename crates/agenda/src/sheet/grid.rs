@@ -41,6 +41,8 @@ pub(super) struct Grid {
     pub(super) open_quote: Option<usize>,
     /// How many cells each filled row of a CSV file has, blank ones included.
     pub(super) widths: BTreeMap<usize, usize>,
+    /// What the caller gives for the blank cells of columns.
+    pub(super) defaults: Vec<(usize, String)>,
     /// Those that the caller wants left out.
     pub(super) ignored_rows: BTreeSet<usize>,
     cells: usize,

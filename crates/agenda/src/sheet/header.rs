@@ -33,6 +33,7 @@ pub(super) struct Header {
     pub(super) day: Option<String>,
     /// The role that the caller gives the lengths, which may name their unit.
     pub(super) duration_role: Option<String>,
+    pub(super) has_open_starts: bool,
     /// The states that the caller says are rejections.
     pub(super) called_off: Vec<String>,
     /// Whether the Session or Name column serves as the titles, for want of any.
@@ -52,6 +53,7 @@ impl Header {
             export,
             day: roles.day.clone(),
             duration_role: roles.duration.clone(),
+            has_open_starts: roles.has_open_starts,
             called_off: roles.called_off.clone(),
             ..Self::default()
         };

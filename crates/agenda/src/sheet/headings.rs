@@ -114,9 +114,9 @@ fn members(heading: &Entry, below: &[Entry], has_speakers: bool) -> usize {
                 };
                 minutes(heading).map_or(is_talk(entry), |span| own.since(start).as_mins() < span)
             };
-            // Rows that all start at once are in parallel with it.
-            let are_in_turn = run().take_while(is_within).any(|entry| entry.item.start != Some(first));
-            if are_in_turn { run().take_while(is_within).count() } else { 0 }
+            // Rows that do not follow one another are in parallel with it.
+            let starts: Vec<_> = run().take_while(is_within).map(|entry| entry.item.start).collect();
+            if starts.is_sorted_by(|one, next| one < next) && starts.len() > 1 { starts.len() } else { 0 }
         }
         (None, first) if is_named && minutes(heading).is_none() && (has_speakers || first.is_some()) => {
             let day = |entry: &Entry| entry.item.start.map(LocalTime::date);

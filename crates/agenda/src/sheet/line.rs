@@ -39,6 +39,13 @@ impl Line {
         self.cells.contains_key(&column)
     }
 
+    pub(super) fn is_empty_slot(&self) -> bool {
+        let is_of_slot = |column: &Column| {
+            matches!(column, Column::Date | Column::Start | Column::End | Column::Duration | Column::Room)
+        };
+        self.cells.keys().all(is_of_slot) && !self.has_unread_words
+    }
+
     pub(super) fn has_id(&self) -> bool {
         Column::IDS.into_iter().any(|column| self.has(column))
     }
@@ -60,6 +67,8 @@ pub(super) struct Conventions {
     pub(super) export: Option<Export>,
     pub(super) is_our_export: bool,
     pub(super) is_grid: bool,
+    /// Whether the caller says that rows without a start are to get none.
+    pub(super) has_open_starts: bool,
     pub(super) names: NameLists,
     /// Those that rows with a title name.
     pub(super) sessions_of_talks: HashSet<String>,

@@ -54,7 +54,8 @@ pub(super) fn is_full(text: &str) -> bool {
     let (name, rest) = remarks(text);
     let name = if in_brackets(rest).is_some() { name } else { text };
     let words: Vec<_> = name.split_whitespace().filter(|word| !is_honorific(word)).collect();
-    let is_initial = |word: &&str| word.ends_with('.') || word.chars().count() == 1;
+    let is_initial =
+        |word: &&str| word.ends_with('.') || word.chars().count() == 1 && word.to_lowercase() != word.to_uppercase();
     !words.iter().all(is_initial) && words.iter().skip_while(|word| is_among(PARTICLES, word)).count() > 1
 }
 
@@ -125,9 +126,9 @@ pub(super) fn read(text: &str, last_name: Option<&str>, findings: &mut Findings)
     Ok(person)
 }
 
-/// The words of a name without titles, degrees and the star that marks a presenter.
+/// The words of a name without titles, degrees and the sign that marks a presenter.
 fn bare_words<'a>(name: &'a str, findings: &mut Findings) -> Vec<&'a str> {
-    let mut words: Vec<_> = name.trim_end_matches(['*', '†']).split_whitespace().collect();
+    let mut words: Vec<_> = name.trim_matches(['*', '†', '○', '◯', '◎', '●']).split_whitespace().collect();
     while words.len() > 1 && words.first().is_some_and(|word| is_honorific(word)) {
         findings.left_out.push(words.remove(0).to_owned());
     }

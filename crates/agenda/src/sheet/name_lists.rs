@@ -44,12 +44,14 @@ pub(super) struct NameLists {
     pub(super) commas: Option<Commas>,
     /// Whether some cell is such as `Bo Test, Example University`. Then `Ada Example, North Star` is in doubt.
     pub(super) has_affiliations: bool,
+    /// Whether a program wrote them from its own fields, so that whatever stands there is a name.
+    pub(super) is_exact: bool,
 }
 
 impl NameLists {
     pub(super) fn new<'a>(column: String, commas: Option<Commas>, mut cells: impl Iterator<Item = &'a str>) -> Self {
         let has_affiliations = cells.any(|cell| split(cell, &[","]).get(1).is_some_and(|piece| is_organisation(piece)));
-        Self { column, commas, has_affiliations }
+        Self { column, commas, has_affiliations, is_exact: false }
     }
 
     pub(super) fn read(&self, cell: &str, findings: &mut Findings) -> Result<Vec<Person>> {
@@ -57,39 +59,48 @@ impl NameLists {
         let cell = ["<br>", "<br/>", "<br />"].iter().fold(cell.to_owned(), |cell, tag| cell.replace(tag, "\n"));
         let cell = with_spaced_slashes(&cell.replace(['，', '、'], ", ").replace('；', ";"));
         let cell = without_others(&cell, findings);
-        if let Some(commas) = self.commas {
-            return read_as(commas, cell, findings);
-        }
-        let (parts, mut people) = (filled(cell, &BETWEEN_PARTS), Vec::new());
-        for part in &parts {
-            let part = name::without_role(part, findings);
-            if name::is_sentence(part) {
-                findings.left_out.push((*part).to_owned());
-                continue;
-            }
-            let is_stray_affiliation =
-                !people.is_empty() && !cell.contains(';') && pieces(part).first().is_some_and(|it| is_organisation(it));
-            match self.meanings(part, split(cell, &[";"]).len() > 1).as_slice() {
-                _ if is_stray_affiliation => {
-                    return Err(self.in_doubt(cell, &[Commas::BeforeAffiliation, Commas::BetweenPeople]));
-                }
-                [commas] => people.extend(read_as(*commas, part, findings)?),
-                several => return Err(self.in_doubt(part, several)),
-            }
-        }
+        let people = match self.commas {
+            Some(commas) => read_as(commas, cell, findings)?,
+            None => self.read_unaided(cell, findings)?,
+        };
         let is_no_name = |name: &String| {
             // Brackets around one word hold what someone is called.
             let mut words =
                 name.split(' ').map(|word| word.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(word));
             words.clone().count() > LONGEST_NAME || words.any(|word| word.contains([':', '(', '<', '[']))
         };
-        match people.iter().map(name::in_full).find(is_no_name).filter(|_| !cell.contains('"')) {
+        match people.iter().map(name::in_full).find(is_no_name).filter(|_| !cell.contains('"') && !self.is_exact) {
             Some(text) => Err(Error::invalid_input(format!(
                 "{:?} does not look like a name. If it is one, put it in quotation marks.",
                 shorten(&text, 80),
             ))),
             None => Ok(people),
         }
+    }
+
+    fn read_unaided(&self, cell: &str, findings: &mut Findings) -> Result<Vec<Person>> {
+        let mut people = Vec::new();
+        for part in filled(cell, &BETWEEN_PARTS) {
+            let part = name::without_role(part, findings);
+            if name::is_sentence(part) {
+                findings.left_out.push(part.to_owned());
+                continue;
+            }
+            let is_stray_affiliation =
+                !people.is_empty() && !cell.contains(';') && pieces(part).first().is_some_and(|it| is_organisation(it));
+            if is_stray_affiliation {
+                return Err(self.in_doubt(cell, &[Commas::BeforeAffiliation, Commas::BetweenPeople]));
+            }
+            let mut meanings = self.meanings(part, split(cell, &[";"]).len() > 1);
+            if meanings.len() > 1 {
+                meanings.retain(|commas| read_as(*commas, part, &mut Findings::default()).is_ok());
+            }
+            match meanings.as_slice() {
+                [commas] => people.extend(read_as(*commas, part, findings)?),
+                several => return Err(self.in_doubt(part, several)),
+            }
+        }
+        Ok(people)
     }
 
     /// What the commas of one part of a cell can mean.
@@ -175,6 +186,12 @@ fn read_as(commas: Commas, text: &str, findings: &mut Findings) -> Result<Vec<Pe
         let part = without_others(name::without_role(part, findings), findings);
         match commas {
             Commas::BetweenPeople => people.extend(listed(part, findings)?),
+            // Each has an affiliation already, in brackets.
+            Commas::BeforeAffiliation
+                if pieces(part).iter().all(|piece| piece.ends_with(')')) && split(part, &DASHES).len() == 1 =>
+            {
+                people.extend(listed(part, findings)?)
+            }
             Commas::BeforeAffiliation => {
                 let names = split(part, &BEFORE_AFFILIATION).first().copied().unwrap_or_default();
                 let rest = part.strip_prefix(names).unwrap_or_default();

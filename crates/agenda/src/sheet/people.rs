@@ -46,6 +46,12 @@ pub(super) fn read<'a>(
         (None, None, Some(whole)) => {
             vec![name::read(whole, None, findings).map_err(|error| (Column::FirstName, error))?]
         }
+        // Beside a last name, a name is the first one, or the whole.
+        (Some(last), Some(name), None) if !last.contains(';') => {
+            let first =
+                name.strip_suffix(last).filter(|first| first.is_empty() || first.ends_with(' ')).unwrap_or(name);
+            vec![name::read(first.trim(), Some(last), findings).map_err(|error| (Column::LastName, error))?]
+        }
         (Some(names), ..) | (None, Some(names), Some(_)) => {
             let last_names = split(names, &BETWEEN_VALUES).into_iter().map(|name| person(None, unquoted(name)));
             last_names.collect::<Result<_>>().map_err(|error| (Column::LastName, error))?

@@ -6,7 +6,7 @@ use indico_model::{Error, Result};
 use super::columns::{self, Column, index_of, label, letters};
 use super::grid::Row;
 use super::name_lists::Commas;
-use super::{calendar, kinds, refusal};
+use super::{calendar, kinds, people, refusal};
 
 const CHOICES: &str = "title, date, start, end, duration, hours, type, speakers, first_name, last_name, email, affiliation, \
     session, room, abstract, track, contribution_type, board_number, state, contribution_id, subcontribution_id, \
@@ -43,6 +43,8 @@ pub(super) struct Roles {
     pub(super) day: Option<String>,
     /// The role of the lengths, if it names their unit.
     pub(super) duration: Option<String>,
+    /// From `TBD=start`.
+    pub(super) has_open_starts: bool,
     /// From `R=rejected`, folded.
     pub(super) called_off: Vec<String>,
 }
@@ -74,6 +76,7 @@ impl Roles {
             }
             match Role::named(role).ok_or_else(|| fault("does not end in a role"))? {
                 Role::Holds(Column::Date) if calendar::is_like_a_date(name) => roles.day = Some(name.to_owned()),
+                Role::Holds(Column::Start) if people::is_placeholder(name) => roles.has_open_starts = true,
                 role => roles.given.push((name.to_owned(), role)),
             }
         }

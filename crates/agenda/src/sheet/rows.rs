@@ -46,7 +46,7 @@ pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Pro
                 "Row {row} has more cells than the header. Put quotation marks around a cell that contains the \
                  separator, or give the last column a name."
             ))),
-            None if !is_remark(&line) => all.lines.push(Line { new_day: new_day.take(), ..line }),
+            None if !is_remark(&line) => all.lines.push(with_defaults(Line { new_day: new_day.take(), ..line }, grid)),
             // A heading across the whole table stands in its first column, whatever that is for.
             None => match lone.filter(|text| kinds::is_heading(text)) {
                 Some(text) => {
@@ -62,6 +62,17 @@ pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Pro
     Ok(all)
 }
 
+/// A row with nothing but a time stays no entry.
+fn with_defaults(mut line: Line, grid: &Grid) -> Line {
+    for (index, text) in
+        grid.defaults.iter().filter(|(_, text)| !text.is_empty() && !line.is_empty_slot()).collect::<Vec<_>>()
+    {
+        let column = line.place.columns.iter().find(|(_, own)| *own == index).map(|(column, _)| *column);
+        column.into_iter().for_each(|column| _ = line.cells.entry(column).or_insert_with(|| text.clone()));
+    }
+    line
+}
+
 fn conventions(header: &Header, lines: &[Line]) -> Conventions {
     let speakers = header.columns.get(&Column::Speakers).map(|index| header.name(*index)).unwrap_or_default();
     let cells = lines.iter().filter_map(|line| line.cell(Column::Speakers));
@@ -70,9 +81,10 @@ fn conventions(header: &Header, lines: &[Line]) -> Conventions {
         export: header.export,
         is_our_export: header.has(Column::Checksum),
         is_grid: false,
+        has_open_starts: header.has_open_starts,
         sessions_of_talks: titled.filter_map(|line| line.cell(Column::Session)).map(str::to_owned).collect(),
         called_off: header.called_off.clone(),
-        names: NameLists::new(speakers, header.commas(), cells),
+        names: NameLists { is_exact: header.export.is_some(), ..NameLists::new(speakers, header.commas(), cells) },
         duration_header: header
             .duration_role
             .as_deref()

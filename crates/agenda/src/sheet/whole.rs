@@ -1,6 +1,6 @@
 //! Makes a tab's lines into an agenda: each on its own, and then beside the others.
 
-use indico_model::{Cause, Error, Result};
+use indico_model::{Cause, Result};
 
 use super::columns::Column;
 use super::entry::{self, Entry};
@@ -42,9 +42,8 @@ pub(super) fn agenda(lines: Lines, grid: &Grid, event: &Programme) -> Result<Age
     let mut entries = repeats::merge(kept, &conventions, &mut notes);
     check_count(entries.len())?;
     let untitled = entries.iter().filter(|entry| entry.item.title.is_none() && !entry.item.has_id());
-    let needs_title = |entry: &Entry| {
-        Error::invalid_input("a title is needed.").about(entry.place.cite_column(entry.row, Column::Title))
-    };
+    let needs_title =
+        |entry: &Entry| entry::needs_title(&entry.place).about(entry.place.cite_column(entry.row, Column::Title));
     faults.extend(untitled.map(needs_title));
     let are_many = faults.len() >= MANY_FAULTS || faults.len() * 2 >= lines.len();
     refuse(faults).map_err(|error| {
@@ -101,7 +100,10 @@ fn mark_unscheduled(entries: &mut [Entry], conventions: &Conventions, event: &Pr
         let has_length = entry.item.duration_minutes.is_some() || entry.is(ItemKind::SessionBlock) && next_has_slot;
         let says_nothing = conventions.is_our_export || !has_length && !entry.is_placed;
         entry.item.from_sheet.needs_no_slot = entry.item.start.is_none()
-            && (conventions.export.is_some() || entry.has_open_start || event.is_conference && says_nothing);
+            && (conventions.export.is_some()
+                || entry.has_open_start
+                || conventions.has_open_starts
+                || event.is_conference && says_nothing);
         next_has_slot = !entry.item.from_sheet.needs_no_slot;
     }
 }

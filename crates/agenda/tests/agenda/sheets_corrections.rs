@@ -30,7 +30,9 @@ fn rows_below_an_ignored_one_whose_day_cannot_be_read_do_not_take_the_day_before
 
 #[test]
 fn a_correction_that_names_no_cell_is_refused() {
-    for correction in ["D2", "D=x", "D0=x", "D9=x", "2=x", "Monday!D2=x", "ÄÖ2=x", "D99999999999999999999999=x"] {
+    for correction in
+        ["D2", "=x", "2-=ignore", "D0=x", "D9=x", "2=x", "Monday!D2=x", "ÄÖ2=x", "D99999999999999999999999=x"]
+    {
         let refusal = read_with(FAULTY, &cells(&[correction]), &conference()).unwrap_err().message;
         assert!(refusal.starts_with(&format!("cells: {correction:?}")), "{refusal}");
     }
@@ -43,4 +45,21 @@ fn states_in_code_are_refused_until_the_rejections_are_named() {
     assert_eq!(skipped_rows(&read_with(csv, &columns(&["r=rejected"]), &conference()).unwrap()), [3]);
     let answers = "Title,\"Status\nyes or no\"\nLenses,YES\nMirrors,No\n";
     assert_eq!(skipped_rows(&read_with(answers, &Reading::default(), &conference()).unwrap()), [3]);
+}
+
+#[test]
+fn many_blank_titles_are_one_fault_and_are_filled_or_skipped_at_once() {
+    let csv = (0..30).fold("Title,Speaker".to_owned(), |csv, number| format!("{csv}\n,Sam No{number}"));
+    let refusal = read_with(&csv, &Reading::default(), &conference()).unwrap_err().message;
+    assert!(refusal.matches("A=TBA").count() == 3 && refusal.contains("A30, A31."), "{refusal}");
+    let agenda = read_with(&csv, &cells(&["A=TBA", "3-99=ignore"]), &conference()).unwrap();
+    assert_eq!((summary(&agenda), agenda.skipped.len()), (vec!["- TBA Sam|No0".to_owned()], 29));
+}
+
+#[test]
+fn talks_with_lengths_can_be_left_without_slots_and_a_cancelled_type_is_skipped() {
+    let agenda =
+        read_with("Title,Talk length,Type\nLenses,30,\nMirrors,30,Canceled", &columns(&["TBD=start"]), &conference())
+            .unwrap();
+    assert_eq!((summary(&agenda), skipped_rows(&agenda)), (vec!["- 30 Lenses".to_owned()], vec![3]));
 }

@@ -34,6 +34,22 @@ fn a_row_without_a_title_takes_a_session_of_its_own_before_its_type() {
 }
 
 #[test]
+fn a_name_beside_a_last_name_is_the_first_or_the_whole() {
+    let csv = "Title,Name,Surname\nLenses,Ada,Example\nMirrors,Bo de Test,de Test\nPrisms,Rosample,Sample";
+    assert_eq!(
+        summary(&sheet(csv, &conference())),
+        ["- Lenses Ada|Example", "- Mirrors Bo|de Test", "- Prisms Rosample|Sample"]
+    );
+}
+
+#[test]
+fn a_row_called_session_does_not_take_in_talks_that_run_in_parallel() {
+    let csv = "Time,Title,Speaker\n09:00-10:00,Pitch session,\n09:00-09:30,Lenses,Ada Example\n\
+        09:00-09:30,Lasers,Bo Test\n09:30-10:00,Mirrors,Cy Sample";
+    assert!(sheet(csv, &one_day()).items.iter().all(|item| item.session.is_none()));
+}
+
+#[test]
 fn a_second_email_without_a_second_speaker_is_not_read() {
     let csv = "Title,Name,Email,Email 2\nLenses,Ada Example,ada@example.org,other@example.org";
     assert_eq!(summary(&sheet(csv, &conference())), ["- Lenses Ada|Example <ada@example.org>"]);

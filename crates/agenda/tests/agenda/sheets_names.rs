@@ -23,6 +23,8 @@ fn a_cell_with_one_reading_needs_no_help() {
         ("Ada Example/Bo Test (North/South Lab)", "Ada|Example Bo|Test (North/South Lab)"),
         ("J&#246;rg Beispiel, Zo&euml; Exemple & Bo Test", "Jörg|Beispiel Zoë|Exemple Bo|Test"),
         ("Di Test, Ada (Addy) Example, Le Sample", "Di|Test Ada (Addy)|Example Le|Sample"),
+        ("Ada Example @ North Star", "Ada|Example (North Star)"),
+        ("○山 田, 川 上, 森 野", "山|田 川|上 森|野"),
         ("Van Test, Jan", "Jan|Van Test"),
         ("Dee Demo et al.", "Dee|Demo"),
         ("Eli Mock (Lab)<br>Fay Trial", "Eli|Mock (Lab) Fay|Trial"),
@@ -65,6 +67,13 @@ fn an_affiliation_never_becomes_a_person_unasked() {
     let column = ["Ada Example, North Star", "Bo Test, Example University"];
     assert!(people(&column, &[]).unwrap_err().message.starts_with("Row 2, cell B2"));
     assert!(people(&["12:Ada"], &[]).unwrap_err().message.contains("does not look like a name"));
+}
+
+#[test]
+fn a_role_neither_merges_people_who_have_affiliations_nor_makes_a_name_of_anything() {
+    let both = people(&["Ada Example (North), Bo Test (South)"], &["Speaker=name_affiliation"]).unwrap();
+    assert_eq!(both, ["Ada|Example (North) Bo|Test (South)"]);
+    assert!(people(&["Panelists: Ada Example"], &["Speaker=name_list"]).is_err());
 }
 
 #[test]

@@ -24,7 +24,7 @@ enum ParsedSheet {
 pub async fn read_sheet(bytes: &[u8], reading: &Reading, event: &Programme) -> Result<Agenda> {
     let reading = serde_json::json!(reading).to_string();
     if reading.len() > LONGEST_READING {
-        return Err(Error::too_large(format!("columns, encoding and tabs may have {LONGEST_READING} bytes in all.")));
+        return Err(Error::too_large(format!("columns, cells and tabs may have {LONGEST_READING} bytes in all.")));
     }
     match PARSER.run(&[&reading], bytes).await? {
         ParsedSheet::Table(table) => table.agenda(event),

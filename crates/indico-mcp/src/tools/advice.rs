@@ -63,6 +63,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::OtherKindOfEntry(EntryKind::Break) => "Use update_break.",
         Cause::PartialDraft => "get_timetable shows the sessions that you coordinate.",
         Cause::OutsideEvent => "Correct the time, or first change the event's dates with update_event.",
+        Cause::NeedsStart => {
+            "In a conference, talks can do without: give scheduled: false, or for a sheet columns [\"TBD=start\"]."
+        }
         Cause::NeedsBlock => {
             "Choose a time in a block, give a session_block_id to stretch one, or add one with create_session_block."
         }
