@@ -53,12 +53,12 @@ fn indicos_own_export_changes_nothing_in_its_event_and_fills_another() {
 #[test]
 fn an_unclear_sheet_is_loaded_after_one_answer() {
     let event = lab().fixture("event", json!({}));
-    let sheet = "Kdy;Co;Kdo\n09:00-09:30;Lenses;Ada Example, Northlab\n";
+    let sheet = "Kdy;Co;Kdo\n09:00-09:30;Lenses;Ada Example, DESY\n";
     let (mut agent, _folder) = Agent::uploading(lab().token("manager"), &[("plan.csv", sheet)]);
     let file = on(&event, json!({"file_path": "plan.csv"}));
     let refusal = agent.refusal("apply_agenda", file.clone(), "invalid_input");
-    assert_mentions_all(refusal, &["B \"Co\"", "Ada Example, Northlab", "columns", "layout: grid", "read_material"]);
+    assert_mentions_all(refusal, &["B \"Co\"", "Ada Example, DESY", "columns", "layout: grid", "read_material"]);
     let columns = ["Kdy=start", "B=title", "Kdo=name_affiliation", "2027-05-03=date"];
     agent.ok("apply_agenda", with(&file, json!({"columns": columns})));
-    assert_mentions_all(talks(&event), &["Lenses|2027-05-03", "00:30:00|Ada Example Northlab"]);
+    assert_mentions_all(talks(&event), &["Lenses|2027-05-03", "00:30:00|Ada Example DESY"]);
 }

@@ -36,6 +36,11 @@ fn a_sheet_without_times_gives_unscheduled_talks_once_and_names_an_unknown_track
 #[test]
 fn an_item_by_id_changes_only_its_labels_and_reports_old_and_new() {
     let (full, mut agent) = (lab().fixture("full_event", json!({})), Agent::manager());
+    // A site that restricts keywords would sort them at the save.
+    lab().sql(&format!(
+        "update events.contributions set keywords = '{{}}' where id = {} returning id",
+        full["contribution_id"]
+    ));
     let item =
         json!({"contribution_id": full["contribution_id"], "track": "Software", "type": "Poster", "board_number": "9"});
     let arguments = on(&full, json!({"items": [item]}));
