@@ -9,6 +9,7 @@ use indico_model::time::{Date, SignedDuration, Timestamp, Zone};
 use indico_model::{Cause, EntryKind, Error, IdKind, Result};
 
 use crate::Period;
+use crate::period::{MINUTE, later};
 use crate::steps::PLACEHOLDER;
 
 /// What Indico's forms suggest for a contribution or break.
@@ -243,6 +244,11 @@ impl Programme {
 
     pub fn day(&self, time: Timestamp) -> Date {
         self.zone.local(time).date()
+    }
+
+    /// A period that ends at midnight does not reach the next day.
+    pub(crate) fn last_day(&self, period: Period) -> Date {
+        self.day(later(period.end, -MINUTE).max(period.start))
     }
 
     pub fn days(&self) -> RangeInclusive<Date> {

@@ -50,7 +50,7 @@ fn first_overrun(programme: &Programme, rows: &[Row]) -> Option<(usize, Error)> 
         if row.start.is_some() || row.named.is_some() && !row.assumes_start {
             last_stated_day = last_stated_day.max(programme.day(start));
         }
-        let last_day = programme.day(later(end, -MINUTE).max(start));
+        let last_day = programme.last_day(row.period);
         let passes_midnight = last_day > programme.day(start).min(last_stated_day);
         if !row.assumes_start || end <= event_end && !passes_midnight {
             continue;

@@ -159,8 +159,7 @@ impl Draft {
 
     fn keep_to_its_day(&self, key: Key, old: Period, new: Period) -> Result<()> {
         let programme = &self.after;
-        let last_day = |period: Period| programme.day(later(period.end, -MINUTE).max(period.start));
-        if programme.day(new.start) == programme.day(old.start) && last_day(new) <= last_day(old) {
+        if programme.day(new.start) == programme.day(old.start) && programme.last_day(new) <= programme.last_day(old) {
             return Ok(());
         }
         Err(Error::invalid_input(format!(
