@@ -29,8 +29,9 @@ impl From<ImageError> for Error {
     }
 }
 
+/// A TIFF file may have further pages, which would be lost.
 pub(crate) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
-    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+    image::guess_format(bytes).ok().filter(|format| format.reading_enabled() && *format != ImageFormat::Tiff)
 }
 
 pub(crate) fn fit(bytes: Vec<u8>, format: ImageFormat) -> Result<Picture, Error> {

@@ -45,6 +45,7 @@ TOOLS = {
     "conformance": lambda: node_with(["@modelcontextprotocol/conformance@0.2.0-alpha.12"]),
     "mcpb": lambda: node_with(["@anthropic-ai/mcpb@2.1.2"]),
     "nginx": lambda: install.conda("nginx", ["nginx"]),
+    "poppler": lambda: install.conda("poppler", ["poppler=26.09"]),
     "actionlint": lambda: install.conda("actionlint", ["actionlint"]),
     "uv": install.runtime,
 }

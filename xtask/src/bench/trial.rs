@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use lab::{Lab, ToolResult, web};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::figures::Figures;
 use super::front::{Front, Via, command_line};
@@ -143,7 +144,8 @@ impl Trial<'_> {
         let result = ToolResult::from(self.request("tools/call", call)?);
         ensure(!result.is_error, format!("{tool}: {}", result.text))?;
         self.figures.result_bytes += result.text.len();
-        Ok(result.structured)
+        // A result with images has its JSON only as text.
+        Ok(if result.structured.is_null() { serde_json::from_str(&result.text)? } else { result.structured })
     }
 
     /// Calls a listing tool, following its cursors, and gives the items under `key`.
@@ -178,6 +180,24 @@ impl Trial<'_> {
             lab::program(lab::tool("indico-cli").join("bin/indico-cli"), &settings)
                 .args(command_line(subcommand, &arguments)),
         )
+    }
+
+    /// Runs one of poppler's programs, such as `pdftotext`, and gives what it prints.
+    pub fn poppler(&mut self, program: &str, arguments: &[&str], file: &Path) -> Result<Vec<u8>> {
+        static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| lab::tool("poppler").join("bin"));
+        let mut command = Command::new(FOLDER.join(program));
+        // Without this, `pdftotext` writes a file.
+        self.output_of(command.args(arguments).arg(file).args((program == "pdftotext").then_some("-")))
+    }
+
+    /// A plain route's download, from a whole address into a file that goes when it is dropped.
+    pub fn download(&mut self, url: &str) -> Result<NamedTempFile> {
+        let (mut file, started) = (NamedTempFile::new()?, Instant::now());
+        let reply = self.agent.get(url).header("Authorization", format!("Bearer {}", self.token)).call()?;
+        ensure(reply.status() == 200, format!("{url} answered {}", reply.status()))?;
+        std::io::copy(&mut reply.into_body().into_reader(), &mut file)?;
+        self.figures.time += started.elapsed();
+        Ok(file)
     }
 
     /// One request of a plain route: a GET, or a POST if there is a form. Parsing the reply is not timed.
@@ -231,13 +251,17 @@ impl Trial<'_> {
     }
 
     fn run(&mut self, command: &mut Command) -> Result<String> {
+        Ok(String::from_utf8(self.output_of(command)?)?)
+    }
+
+    fn output_of(&mut self, command: &mut Command) -> Result<Vec<u8>> {
         let (used, started) = (cpu::of_ended_commands(), Instant::now());
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let output = self.timed(started, child.id(), 1, || child.wait_with_output())?;
         self.figures.cpu += cpu::of_ended_commands() - used;
         ensure(output.status.success(), String::from_utf8_lossy(&output.stderr))?;
         self.figures.result_bytes += output.stdout.len();
-        Ok(String::from_utf8(output.stdout)?)
+        Ok(output.stdout)
     }
 
     /// Counts work that makes `calls` calls to the process `pid`.

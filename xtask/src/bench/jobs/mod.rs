@@ -6,6 +6,7 @@ mod limits;
 mod load;
 mod meetings;
 mod organising;
+mod pictures;
 mod program;
 mod registrations;
 mod reviewing;
@@ -24,6 +25,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         conference::jobs,
         meetings::jobs,
         slides::jobs,
+        pictures::jobs,
         talks::jobs,
         agenda::jobs,
         sheets::jobs,
