@@ -9,11 +9,15 @@ use unicode_normalization::char::decompose_compatible;
 
 use crate::Error;
 
+const MOST_WORDS_BESIDE_A_FIGURE: usize = 40;
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Text {
     /// How many pages the whole document has.
     pub page_count: usize,
     pub pages: Vec<Page>,
+    /// The wanted pages that could not be read, and are not among `pages`.
+    pub damaged_pages: Vec<usize>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +27,8 @@ pub struct Page {
     pub text: String,
     /// A slide's speaker notes; on a report's last page, its footnotes.
     pub notes: String,
+    /// It is mostly pictures or plots, with little running text.
+    pub is_figure: bool,
 }
 
 /// A page as its format gives it.
@@ -30,11 +36,13 @@ pub struct Page {
 pub(crate) struct RawPage {
     pub text: String,
     pub notes: String,
+    /// Pictures or plots take up much of it.
+    pub is_illustrated: bool,
 }
 
 impl From<String> for RawPage {
     fn from(text: String) -> Self {
-        Self { text, notes: String::new() }
+        Self { text, ..Self::default() }
     }
 }
 
@@ -83,21 +91,38 @@ impl PageSelection {
     ) -> Result<Text, Error> {
         let sources = sources.into_iter();
         let page_count = sources.len();
-        let mut pages = Vec::new();
+        let (mut pages, mut damaged_pages, mut damage) = (Vec::new(), Vec::new(), None);
         for (number, source) in (1..).zip(sources) {
             if self.0.iter().any(|range| range.contains(&number)) {
-                let RawPage { text, notes } = extract(source)?;
-                pages.push(Page { number, text: tidy(&text), notes: tidy(&notes) });
+                let RawPage { text, notes, is_illustrated } = match extract(source) {
+                    Err(error @ Error::Broken(_)) => {
+                        damaged_pages.push(number);
+                        damage.get_or_insert(error);
+                        continue;
+                    }
+                    page => page?,
+                };
+                let is_figure = is_illustrated && has_little_prose(&text);
+                pages.push(Page { number, text: tidy(&text), notes: tidy(&notes), is_figure });
             }
         }
-        if pages.is_empty() && page_count > 0 {
+        let is_blank = pages.iter().all(|page| page.text.is_empty() && page.notes.is_empty());
+        if let Some(damage) = damage.filter(|_| is_blank) {
+            Err(damage)
+        } else if pages.is_empty() && page_count > 0 {
             Err(Error::NoSuchPage { page_count })
-        } else if pages.iter().all(|page| page.text.is_empty() && page.notes.is_empty()) {
+        } else if is_blank {
             Err(Error::NoText { page_count })
         } else {
-            Ok(Text { page_count, pages })
+            Ok(Text { page_count, pages, damaged_pages })
         }
     }
+}
+
+/// A plot's labels are short lines, which do not count.
+fn has_little_prose(text: &str) -> bool {
+    let words = |line: &str| line.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count();
+    text.lines().map(words).filter(|&count| count >= 4).sum::<usize>() <= MOST_WORDS_BESIDE_A_FIGURE
 }
 
 /// Spells text as a person would type it. Full compatibility normalisation would turn x² into x2.

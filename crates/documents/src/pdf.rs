@@ -10,6 +10,7 @@ use hayro_interpret::{
     InterpreterSettings, RectExt, SoftMask, interpret_page,
 };
 
+use crate::pages::RawPage;
 use crate::{Error, PageSelection, Text};
 
 // Distances between glyphs, in thousandths of the font size.
@@ -31,7 +32,8 @@ pub(crate) fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Text, Error
         let mut context = Context::new(Affine::IDENTITY, visible, &cache, pdf.xref(), InterpreterSettings::default());
         let mut lines = Lines { visible, ..Lines::default() };
         interpret_page(page, &mut context, &mut lines);
-        Ok(lines.text.into())
+        let is_illustrated = lines.picture_area > visible.area() / 5.0 || lines.path_elements > 1000;
+        Ok(RawPage { is_illustrated, ..lines.text.into() })
     })
 }
 
@@ -39,6 +41,8 @@ pub(crate) fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Text, Error
 struct Lines {
     text: String,
     visible: Rect,
+    picture_area: f64,
+    path_elements: usize,
     /// Where the previous glyph ended.
     pen: Point,
     /// For each open marked section, the text that it gives in place of its glyphs.
@@ -125,8 +129,14 @@ impl Device<'_> for Lines {
         self.actual_texts.pop();
     }
 
-    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'_>, _: &DrawMode) {}
-    fn draw_image(&mut self, _: Image<'_, '_>, _: ImageDrawProps<'_>) {}
+    fn draw_path(&mut self, path: &BezPath, _: DrawProps<'_>, _: &DrawMode) {
+        self.path_elements += path.elements().len();
+    }
+
+    fn draw_image(&mut self, image: Image<'_, '_>, props: ImageDrawProps<'_>) {
+        self.picture_area += props.transform.determinant().abs() * f64::from(image.width()) * f64::from(image.height());
+    }
+
     fn push_clip_path(&mut self, _: &ClipPath) {}
     fn pop_clip(&mut self) {}
     fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'_>>, _: BlendMode, _: bool, _: bool) {}

@@ -249,7 +249,7 @@ proptest! {
         }
         if let Ok(Document::Text(text)) = read(bytes, &PageSelection::default()) {
             prop_assert!((1..=3).contains(&text.page_count));
-            prop_assert_eq!(text.pages.len(), text.page_count);
+            prop_assert_eq!(text.pages.len() + text.damaged_pages.len(), text.page_count);
         }
     }
 }

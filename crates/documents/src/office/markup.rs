@@ -29,6 +29,7 @@ enum Role {
     PageBreak,
     Slide,
     Notes,
+    Picture,
     Ignored,
     Other,
 }
@@ -46,6 +47,7 @@ fn role(element: &BytesStart<'_>, dialect: Dialect) -> Role {
             "soft-page-break" => Role::PageBreak,
             "page" => Role::Slide,
             "notes" => Role::Notes,
+            "image" | "object" => Role::Picture,
             "annotation" | "tracked-changes" | "page-number" | "binary-data" => Role::Ignored,
             _ => Role::Other,
         };
@@ -58,6 +60,7 @@ fn role(element: &BytesStart<'_>, dialect: Dialect) -> Role {
         "br" if prefixed_attribute(element, "type").as_deref() == Some("page") => Role::PageBreak,
         "br" | "cr" => Role::Character('\n'),
         "lastRenderedPageBreak" => Role::PageBreak,
+        "pic" | "chart" => Role::Picture,
         "tc" => Role::Cell,
         "tr" => Role::Row,
         // Tab stops, and second copies of text.
@@ -91,6 +94,7 @@ impl Pages {
             Role::Run | Role::TextParagraph => self.open_runs += 1,
             Role::Character(character) => self.text().push(character),
             Role::Notes => self.in_notes = true,
+            Role::Picture => self.current.is_illustrated = true,
             // Word marks a break that was typed a second time, as one that it rendered.
             Role::PageBreak if !self.current.text.trim_start().is_empty() => self.turn_page(),
             _ => {}

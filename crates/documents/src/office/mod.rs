@@ -63,10 +63,8 @@ fn slides(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Resu
     let order = markup::elements(&package.part(main)?, "sldId", |slide| markup::prefixed_attribute(slide, "id"))?;
     wanted.extract(order, |id| {
         let part = parts.get(&id).ok_or_else(|| Error::broken("a slide is missing"))?;
-        Ok(RawPage {
-            text: text_of(package, part, Dialect::OfficeOpen)?,
-            notes: related_text(package, part, "notesSlide")?,
-        })
+        let slide = pages_of(&package.part(part)?, Dialect::OfficeOpen)?.pop().unwrap_or_default();
+        Ok(RawPage { notes: related_text(package, part, "notesSlide")?, ..slide })
     })
 }
 
