@@ -83,6 +83,10 @@ fn parse_range(text: &str) -> Option<RangeInclusive<usize>> {
 }
 
 impl PageSelection {
+    pub fn contains(&self, page: usize) -> bool {
+        self.0.iter().any(|range| range.contains(&page))
+    }
+
     /// Calls `extract` on the wanted ones of `sources`, which stand for a document's pages.
     pub(crate) fn extract<S>(
         &self,
@@ -93,7 +97,7 @@ impl PageSelection {
         let page_count = sources.len();
         let (mut pages, mut damaged_pages, mut damage) = (Vec::new(), Vec::new(), None);
         for (number, source) in (1..).zip(sources) {
-            if self.0.iter().any(|range| range.contains(&number)) {
+            if self.contains(number) {
                 let RawPage { text, notes, is_illustrated } = match extract(source) {
                     Err(error @ Error::Broken(_)) => {
                         damaged_pages.push(number);

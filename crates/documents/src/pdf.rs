@@ -19,13 +19,17 @@ const LINE_GAP: f64 = 700.0;
 const ACCENT_OVERLAP: f64 = 200.0;
 const USUAL_WIDTH: f32 = 500.0;
 
-pub(crate) fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Text, Error> {
-    let pdf = Pdf::new(bytes).map_err(|error| match error {
+pub(crate) fn open(bytes: Vec<u8>) -> Result<Pdf, Error> {
+    Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::InvalidEncryption) | LoadPdfError::Invalid => {
             Error::broken("it starts as a PDF, but its pages cannot be found")
         }
         LoadPdfError::Decryption(_) => Error::Encrypted,
-    })?;
+    })
+}
+
+pub(crate) fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Text, Error> {
+    let pdf = open(bytes)?;
     let cache = InterpreterCache::new();
     wanted.extract(pdf.pages().iter(), |page| {
         let visible = page.intersected_crop_box().to_kurbo();

@@ -173,7 +173,7 @@ pub(super) fn elements<T>(xml: &str, name: &str, pick: impl Fn(&BytesStart<'_>) 
     }
 }
 
-fn reader(xml: &str) -> Reader<&[u8]> {
+pub(super) fn reader(xml: &str) -> Reader<&[u8]> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     reader

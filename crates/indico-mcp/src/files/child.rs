@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
 use tokio::sync::Semaphore;
 
-const DEADLINE: Duration = Duration::from_secs(30);
+pub(super) const DEADLINE: Duration = Duration::from_secs(30);
 const MEMORY_BYTES: u64 = 1 << 30;
 const LARGEST_OUTPUT: u64 = 32 << 20;
 
@@ -24,6 +24,7 @@ pub(super) struct Parser {
     pub parse: fn(Vec<u8>, &[String]) -> serde_json::Result<Vec<u8>>,
     /// The cause of the error for a file that takes too long or says too much.
     pub excess: Cause,
+    pub deadline: Duration,
 }
 
 impl Parser {
@@ -40,8 +41,8 @@ impl Parser {
             drop(input);
             output.take(LARGEST_OUTPUT).read_to_end(&mut json).await
         };
-        let excess = match tokio::time::timeout(DEADLINE, exchange).await {
-            Err(_) => format!("Reading the file took over {} s.", DEADLINE.as_secs()),
+        let excess = match tokio::time::timeout(self.deadline, exchange).await {
+            Err(_) => format!("Reading the file took over {} s.", self.deadline.as_secs()),
             Ok(Ok(size)) if size as u64 == LARGEST_OUTPUT => format!("The text is over {} MiB.", LARGEST_OUTPUT >> 20),
             Ok(_) => return serde_json::from_slice(&json).map_err(|_| crashed()),
         };
@@ -66,7 +67,7 @@ impl Parser {
         #[cfg(unix)]
         for (resource, limit) in [
             (rlimit::Resource::DATA, MEMORY_BYTES),
-            (rlimit::Resource::CPU, 2 * DEADLINE.as_secs()),
+            (rlimit::Resource::CPU, 2 * self.deadline.as_secs()),
             (rlimit::Resource::CORE, 0),
         ] {
             _ = resource.set(limit, limit);

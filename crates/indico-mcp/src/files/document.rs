@@ -11,9 +11,10 @@ use indico_model::{Cause, Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncSeek, AsyncSeekExt, AsyncWrite, AsyncWriteExt};
 
-use super::child::Parser;
+use super::child::{DEADLINE, Parser};
 
-pub(super) const PARSER: Parser = Parser { command: "extract-document", parse, excess: Cause::DocumentTooLong };
+pub(super) const PARSER: Parser =
+    Parser { command: "extract-document", parse, excess: Cause::DocumentTooLong, deadline: DEADLINE };
 
 /// The last argument for a text that is to be shown as cells.
 const SEPARATED: &str = "separated";

@@ -5,9 +5,10 @@ use indico_agenda::{Agenda, Programme};
 use indico_model::{Cause, Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::child::Parser;
+use super::child::{DEADLINE, Parser};
 
-pub(super) const PARSER: Parser = Parser { command: "extract-sheet", parse, excess: Cause::SheetTooLarge };
+pub(super) const PARSER: Parser =
+    Parser { command: "extract-sheet", parse, excess: Cause::SheetTooLarge, deadline: DEADLINE };
 
 /// The causes that the child's errors can have. They cross to the parent as positions in this list.
 const CAUSES: [Cause; 2] = [Cause::SeveralTabs, Cause::SheetUnclear];

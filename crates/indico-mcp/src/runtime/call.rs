@@ -114,6 +114,11 @@ impl Call {
         self.runtime.advised(error)
     }
 
+    /// The command line prints only text.
+    pub fn takes_images(&self) -> bool {
+        self.runtime.front != Front::CommandLine
+    }
+
     pub fn attach(&self, image: Image) {
         self.extras().images.push(image);
     }
