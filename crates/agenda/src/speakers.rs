@@ -80,6 +80,7 @@ pub fn as_stored(person: &Person) -> StoredPerson {
         first_name: person.first_name.clone().unwrap_or_default(),
         last_name: person.last_name.to_string(),
         email: Some(person.email.as_deref().unwrap_or_default().to_owned()),
+        email_hash: None,
         affiliation: person.affiliation.clone().unwrap_or_default(),
         speaker: person.speaker.or(Some(true)),
         author_type: person.author_type.unwrap_or_default(),

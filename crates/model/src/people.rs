@@ -41,7 +41,7 @@ impl AuthorType {
 }
 
 /// A person as Indico has them. The keys are those of [`Person`], so a list that was read can be given back.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StoredPerson {
     #[serde(alias = "firstName")]
@@ -50,12 +50,24 @@ pub struct StoredPerson {
     pub last_name: String,
     /// Indico shows it to managers only.
     pub email: Option<String>,
+    /// What exports give every reader in place of the address.
+    #[serde(alias = "emailHash", skip_serializing)]
+    pub email_hash: Option<String>,
     pub affiliation: String,
     /// `None` on lists that have no such role, such as chairs.
     #[serde(alias = "is_speaker")]
     pub speaker: Option<bool>,
     #[serde(skip_serializing_if = "AuthorType::is_none")]
     pub author_type: AuthorType,
+}
+
+/// Forms have no hash, so it does not count: a person is the same by whichever route they were read.
+impl PartialEq for StoredPerson {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { first_name, last_name, email, email_hash: _, affiliation, speaker, author_type } = self;
+        (first_name, last_name, email) == (&other.first_name, &other.last_name, &other.email)
+            && (affiliation, speaker, author_type) == (&other.affiliation, &other.speaker, &other.author_type)
+    }
 }
 
 impl StoredPerson {

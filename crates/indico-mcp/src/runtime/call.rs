@@ -79,6 +79,11 @@ impl Call {
         self.caller.tokens.contains_key(instance)
     }
 
+    /// Whether the caller may sit at another machine than this.
+    pub fn is_remote(&self) -> bool {
+        self.runtime.front == Front::Http
+    }
+
     /// Whether the call came over HTTP with no access key to vouch for it.
     pub fn may_be_a_stranger(&self) -> bool {
         self.runtime.front == Front::Http && self.settings().access_key.is_none()

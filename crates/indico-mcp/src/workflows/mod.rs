@@ -24,6 +24,7 @@ pub mod scan;
 pub mod search;
 pub mod session_members;
 pub mod sessions;
+pub mod speaker;
 pub mod timetable;
 pub mod timing;
 mod track_assignment;

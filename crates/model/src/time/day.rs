@@ -4,7 +4,7 @@ use std::str::FromStr;
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{YEARS, Zone};
+use super::{LocalTime, YEARS, Zone};
 use crate::{Error, Result};
 
 /// A date as callers give it: `2026-10-05`, `today`, `yesterday`, `tomorrow` or an offset like `-30d`.
@@ -27,6 +27,16 @@ impl Day {
                 zone.local(Timestamp::now()).date().saturating_add(SignedDuration::from_hours(24 * i64::from(days)))
             }
         }
+    }
+
+    /// Its first instant in `zone`, also where the clocks skip or repeat midnight.
+    pub fn start_in(self, zone: &Zone) -> Timestamp {
+        let [first, _] = zone.readings(LocalTime(self.date_in(zone).into()));
+        first
+    }
+
+    pub fn is_relative(self) -> bool {
+        matches!(self, Self::FromToday(_))
     }
 }
 

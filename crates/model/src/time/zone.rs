@@ -37,6 +37,18 @@ impl Zone {
         name.parse().unwrap_or_else(|_| Self { new_name: Some(name.into()), ..Self::UTC })
     }
 
+    /// `None` if the system does not name it.
+    pub fn of_this_machine() -> Option<Self> {
+        let system = TimeZone::try_system().ok()?;
+        system.iana_name().map(|name| if name == "Etc/UTC" { "UTC" } else { name })?.parse().ok()
+    }
+
+    /// The name as our tables hold it, for values that are `Copy`.
+    pub(super) fn listed_name(&self) -> Option<&'static str> {
+        static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| TABLES.available().map(|it| it.to_string()).collect());
+        NAMES.iter().map(String::as_str).find(|name| *name == self.name())
+    }
+
     pub fn from_site<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self::named_by_site(&String::deserialize(deserializer)?))
     }

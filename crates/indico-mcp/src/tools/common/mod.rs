@@ -1,6 +1,7 @@
 //! Parts of parameters and results that look the same in every tool.
 
 pub mod calls;
+pub mod days;
 pub mod description;
 pub mod drawing;
 pub mod owner;

@@ -3,19 +3,20 @@
 use indico::Client;
 use indico::contributions::{self, Contribution, Subcontribution};
 use indico::events::Event;
-use indico::material::Folder;
+use indico::material::{Attachment, Folder};
 use indico::timetable::Entry;
 use indico_model::ids::{
     AttachmentId, CategoryId, ContributionId, EntryId, EventId, PublicId, SessionBlockId, SessionId, SubcontributionId,
 };
 use indico_model::people::StoredPerson;
-use indico_model::time::{LocalTime, Zone};
-use indico_model::{EntryKind, EventType};
+use indico_model::time::{LocalTime, Timestamp, Zone};
+use indico_model::{EntryKind, EventType, Result};
 use serde::Serialize;
 
+use super::days::UserClock;
 use crate::runtime::Call;
 use crate::workflows::scan::ListStart;
-use crate::workflows::timing::Timing;
+use crate::workflows::timing::{Moment, Timing};
 
 /// A row names this many people; some talks have a whole collaboration.
 const NAMES_IN_A_ROW: usize = 10;
@@ -46,15 +47,32 @@ pub struct When {
     /// Only where there is no `start`.
     event_start: Option<LocalTime>,
     timezone: Option<Zone>,
+    /// Either start on the user's clock, where that shows another time.
+    user_start: Option<LocalTime>,
+    modified: Option<LocalTime>,
+}
+
+impl When {
+    pub fn new(timing: Timing, clock: &UserClock) -> Self {
+        let (start, event_start, Moment { local, zone, instant, .. }) = match timing {
+            Timing::Starts(moment) => (Some(moment.local), None, moment),
+            Timing::EventStarts(moment) => (None, Some(moment.local), moment),
+            Timing::Unknown => return Self::default(),
+        };
+        let user_start = clock.beside(&zone, instant).filter(|time| *time != local);
+        Self { start, event_start, timezone: Some(zone), user_start, modified: None }
+    }
+
+    /// Adds when a file or minutes last changed: in the event's zone, or in UTC if the caller may not know that.
+    pub fn modified(mut self, at: Option<Timestamp>) -> Self {
+        self.modified = at.map(|at| self.timezone.get_or_insert(Zone::UTC).local(at));
+        self
+    }
 }
 
 impl From<Timing> for When {
     fn from(timing: Timing) -> Self {
-        match timing {
-            Timing::Starts(start, zone) => Self { start: Some(start), event_start: None, timezone: Some(zone) },
-            Timing::EventStarts(start, zone) => Self { start: None, event_start: Some(start), timezone: Some(zone) },
-            Timing::Unknown => Self::default(),
-        }
+        Self::new(timing, &UserClock::default())
     }
 }
 
@@ -175,25 +193,36 @@ pub struct MaterialRow {
 }
 
 impl MaterialRow {
+    pub fn new(folder: &Folder, attachment: &Attachment) -> Self {
+        Self {
+            attachment_id: attachment.id,
+            title: attachment.title.clone(),
+            folder: folder.title.clone(),
+            hidden: folder.is_hidden.then_some(true),
+            filename: attachment.filename.clone().filter(|name| *name != attachment.title),
+            bytes: attachment.size,
+            url: attachment.link_url.as_ref().unwrap_or(&attachment.download_url).clone(),
+        }
+    }
+
     pub fn all(folders: Vec<Folder>) -> Vec<Self> {
-        let rows = |folder: Folder| {
-            folder.attachments.into_iter().map(move |attachment| Self {
-                attachment_id: attachment.id,
-                folder: folder.title.clone(),
-                hidden: folder.is_hidden.then_some(true),
-                filename: attachment.filename.filter(|name| *name != attachment.title),
-                title: attachment.title,
-                bytes: attachment.size,
-                url: attachment.link_url.unwrap_or(attachment.download_url),
-            })
-        };
-        folders.into_iter().flat_map(rows).collect()
+        folders.iter().flat_map(|folder| folder.attachments.iter().map(|it| Self::new(folder, it))).collect()
     }
 }
 
 #[derive(Debug, Serialize)]
 pub struct EventList {
-    pub events: Vec<EventRow>,
+    #[serde(flatten)]
+    clock: UserClock,
+    events: Vec<EventRow>,
+}
+
+impl EventList {
+    pub async fn new(call: &Call, mut clock: UserClock, list: ListStart<Event>) -> Result<Self> {
+        let events: Vec<Event> = rows_of(call, list);
+        clock.align_at_events(call.client(), &events).await?;
+        Ok(Self { events: events.iter().map(|event| EventRow::seen_by(&clock, event)).collect(), clock })
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -204,6 +233,9 @@ pub struct EventRow {
     start: LocalTime,
     end: LocalTime,
     timezone: Zone,
+    /// The same on the user's clock, where that shows other times.
+    user_start: Option<LocalTime>,
+    user_end: Option<LocalTime>,
     category_id: Option<CategoryId>,
     room: Option<String>,
     /// Only when true, as is `cancelled`.
@@ -221,13 +253,22 @@ impl From<Event> for EventRow {
 
 impl EventRow {
     pub fn new(event: &Event) -> Self {
+        Self::seen_by(&UserClock::default(), event)
+    }
+
+    pub fn seen_by(clock: &UserClock, event: &Event) -> Self {
+        let (start, end) = (event.zone.local(event.start), event.zone.local(event.end));
+        let users = clock.beside(&event.zone, event.start).zip(clock.beside(&event.zone, event.end));
+        let (user_start, user_end) = users.filter(|users| *users != (start, end)).unzip();
         Self {
             event_id: event.id,
             title: event.title.clone(),
             event_type: event.kind,
-            start: event.zone.local(event.start),
-            end: event.zone.local(event.end),
+            start,
+            end,
             timezone: event.zone.clone(),
+            user_start,
+            user_end,
             category_id: event.category.as_ref().map(|(id, _)| *id),
             room: event.place.room_name.clone(),
             protected: event.is_protected.then_some(true),

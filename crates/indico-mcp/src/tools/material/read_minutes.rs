@@ -1,7 +1,7 @@
 use indico_model::RevisionId;
 use indico_model::text::Words;
-use indico_model::time::{Day, Window};
 
+use crate::tools::common::days::{self, Days, UserClock};
 use crate::tools::common::owner::Within;
 use crate::tools::common::rows::{When, rows_of};
 use crate::tools::prelude::*;
@@ -15,12 +15,12 @@ const READ_AHEAD: usize = 1000;
 
 pub fn tool() -> Tool {
     let description = "Read minutes as Markdown: of an event with its sessions and talks, of one of those, or of all \
-        meetings in a category between two dates. Gives revision_id for write_minutes.";
+        meetings in a category from from_date on. Gives revision_id for write_minutes.";
     Tool::read("read_minutes", description, run)
         .prefers_linked_event()
         .lists(&["minutes"])
         .default_limit(USUAL_LIMIT)
-        .routes(&[minutes::READ])
+        .routes(&[minutes::READ, days::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,15 +29,16 @@ struct Parameters {
     #[serde(flatten)]
     within: Within,
     category_id: Option<CategoryId>,
-    /// Needed with category_id. YYYY-MM-DD or an offset like -90d.
-    from_date: Option<Day>,
-    to_date: Option<Day>,
+    #[serde(flatten)]
+    days: Days,
     /// Only minutes with these words.
     query: Option<String>,
 }
 
 #[derive(Serialize)]
 struct AllMinutes {
+    #[serde(flatten)]
+    clock: UserClock,
     minutes: Vec<Row>,
 }
 
@@ -57,20 +58,21 @@ struct Row {
     url: String,
 }
 
-impl From<OwnedNote> for Row {
-    fn from(OwnedNote { owner, event_title, title, timing, note, url }: OwnedNote) -> Self {
-        let (event_id, within, when) = (owner.event(), owner.into(), timing.into());
+impl Row {
+    fn new(OwnedNote { owner, event_title, title, timing, note, url }: OwnedNote, clock: &UserClock) -> Self {
+        let (event_id, within, when) = (owner.event(), owner.into(), When::new(timing, clock).modified(note.modified));
         Self { event_id, event_title, within, title, when, revision_id: note.revision, text: note.text, url }
     }
 }
 
 async fn run(call: Call, given: Parameters) -> Result<AllMinutes> {
-    let (words, window) = (&Words::new(given.query.as_deref()), Window::new(given.from_date, given.to_date)?);
+    let (words, has_start) = (&Words::new(given.query.as_deref()), given.days.from_date.is_some());
+    let (window, mut clock) = given.days.resolve(&call).await?;
     let found = match (given.event_id, given.category_id) {
         (Some(event), None) if !window.is_given() => {
             ListStart::whole(minutes::of(call.client(), given.within.owner(event)?, words).await?)
         }
-        (None, Some(category)) if given.from_date.is_some() && !given.within.is_given() => {
+        (None, Some(category)) if has_start && !given.within.is_given() => {
             let wanted =
                 if call.items_wanted() > USUAL_LIMIT { call.items_wanted().max(READ_AHEAD) } else { USUAL_LIMIT };
             minutes::in_category(call.client(), category, window, words, wanted).await?
@@ -81,5 +83,7 @@ async fn run(call: Call, given: Parameters) -> Result<AllMinutes> {
             ));
         }
     };
-    Ok(AllMinutes { minutes: rows_of(&call, found) })
+    let notes: Vec<OwnedNote> = rows_of(&call, found);
+    clock.align_at(call.client(), notes.iter().map(|note| &note.timing)).await?;
+    Ok(AllMinutes { minutes: notes.into_iter().map(|note| Row::new(note, &clock)).collect(), clock })
 }

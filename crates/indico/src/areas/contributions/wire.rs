@@ -106,6 +106,8 @@ struct ExportedPerson {
     first_name: String,
     last_name: String,
     email: Option<String>,
+    #[serde(rename = "emailHash")]
+    email_hash: Option<String>,
     affiliation: String,
 }
 
@@ -119,12 +121,14 @@ fn merge_roles(
     for (list, author_type) in
         [(speakers, AuthorType::None), (primary, AuthorType::Primary), (secondary, AuthorType::Secondary)]
     {
-        for ExportedPerson { db_id, first_name, last_name, email, affiliation } in list {
+        for ExportedPerson { db_id, first_name, last_name, email, email_hash, affiliation } in list {
             let speaker = Some(author_type == AuthorType::None);
             match people.iter_mut().take_while(|(_, known)| known.speaker == Some(true)).find(|(id, _)| *id == db_id) {
                 Some((_, known)) => known.author_type = author_type,
-                None => people
-                    .push((db_id, StoredPerson { first_name, last_name, email, affiliation, speaker, author_type })),
+                None => people.push((
+                    db_id,
+                    StoredPerson { first_name, last_name, email, email_hash, affiliation, speaker, author_type },
+                )),
             }
         }
     }

@@ -4,6 +4,7 @@ use indico_model::Result;
 use indico_model::ids::EventId;
 use indico_model::time::{Timestamp, Window};
 
+use super::lookup::keep_in_window;
 use super::{Event, READ, calendar, read_many};
 use crate::http::{Client, Route};
 
@@ -37,7 +38,7 @@ impl Dashboard {
         let mut ids: Vec<_> = near.map(|entry| entry.id).collect();
         let mut events = read_many(client, &ids, Window::default()).await?;
         ids.retain(|id| events.iter().all(|event| event.id != *id));
-        events.retain(|event| window.overlaps(event.start, event.end, &event.zone));
+        keep_in_window(client, &mut events, window).await?;
         Ok(Self { events, closed: ids, is_cut_off: entries.len() >= MOST_ON_DASHBOARD })
     }
 }

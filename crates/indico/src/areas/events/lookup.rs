@@ -4,7 +4,8 @@ use indico_model::Result;
 use indico_model::ids::EventId;
 use indico_model::time::Window;
 
-use super::{Event, READ, clocks};
+use super::clocks::{self, Span};
+use super::{Event, READ};
 use crate::export;
 use crate::http::{Client, Segment};
 
@@ -28,7 +29,13 @@ pub async fn read_many(client: &Client, ids: &[EventId], window: Window) -> Resu
         events.extend(export::fetch::<Vec<Event>>(client, target).await?);
     }
     clocks::align_bounds(client, &mut events).await?;
-    events.retain(|event| window.overlaps(event.start, event.end, &event.zone));
+    keep_in_window(client, &mut events, window).await?;
     events.sort_by_key(|event| (event.start, event.id));
     Ok(events)
+}
+
+pub(super) async fn keep_in_window(client: &Client, events: &mut Vec<Event>, window: Window) -> Result<()> {
+    let user_zone = clocks::users_at_edges(client, window, events.iter().map(Span::of).collect()).await?;
+    events.retain(|event| window.overlaps_for(user_zone.as_ref(), event.start, event.end, &event.zone));
+    Ok(())
 }

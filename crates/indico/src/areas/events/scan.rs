@@ -4,11 +4,12 @@
 //! Events that start together come in no fixed order, so a batch resumes from a time and not from an offset.
 
 use indico_model::ids::{CategoryId, EventId};
-use indico_model::time::{SignedDuration, Timestamp, Window};
+use indico_model::time::{SignedDuration, Timestamp, Window, Zone};
 use indico_model::{Code, Result, if_allowed};
 
+use super::Event;
 use super::calendar::{self, CalendarEntry};
-use super::{Event, clocks};
+use super::clocks::{self, Span};
 use crate::categories::{self, CategoryInfo};
 use crate::export;
 use crate::http::{Client, Route, Target};
@@ -49,6 +50,8 @@ pub struct Scan {
     client: Client,
     category: CategoryId,
     window: Window,
+    /// As the site has it, where that matters to the events handed out.
+    user_zone: Option<Zone>,
     newest_first: bool,
     uses_calendar: bool,
     /// Of the category, closed ones too, once it has been asked for.
@@ -66,6 +69,7 @@ impl Scan {
             client: client.clone(),
             category,
             window,
+            user_zone: None,
             newest_first,
             uses_calendar: false,
             event_count: None,
@@ -94,11 +98,13 @@ impl Scan {
     }
 
     pub fn has_in_window(&self, event: &Event) -> bool {
-        self.window.overlaps(event.start, event.end, &event.zone)
+        self.window.overlaps_for(self.user_zone.as_ref(), event.start, event.end, &event.zone)
     }
 
     async fn next(&mut self, size: usize) -> Result<Vec<ScannedEvent>> {
         let mut events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
+        let spans = events.iter().map(|&ScannedEvent { id, start, end, .. }| Span { id, start, end }).collect();
+        self.user_zone = clocks::users_at_edges(&self.client, self.window, spans).await?;
         events.sort_by_key(|event| (event.start, event.id));
         if self.newest_first {
             events.reverse();

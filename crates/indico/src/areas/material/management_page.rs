@@ -110,6 +110,7 @@ impl ManagementPage {
         let filename = href.rsplit('/').next().map(decoded).filter(|_| !row.is_link);
         let name = filename.as_deref().unwrap_or(LINK_NAME).to_owned();
         let target = Location { owner: self.owner, folder: row.folder, id, name }.target();
+        let is_protected = row.is_protected || self.folder(row.folder).is_some_and(|folder| folder.is_protected);
         Some(Attachment {
             id,
             title: row.title.clone(),
@@ -118,7 +119,8 @@ impl ManagementPage {
             filename,
             size: None,
             checksum: None,
-            is_protected: None,
+            modified: None,
+            is_protected: is_protected.then_some(true),
         })
     }
 

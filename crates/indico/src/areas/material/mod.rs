@@ -14,6 +14,7 @@ mod management_page;
 mod undo;
 
 use indico_model::ids::{AttachmentId, FolderId};
+use indico_model::time::Timestamp;
 use serde::Deserialize;
 
 pub use address::{Addressed, FOLLOW_ADDRESS};
@@ -47,8 +48,12 @@ pub struct Attachment {
     /// Only the export has it, as with the checksum.
     pub size: Option<u64>,
     pub checksum: Option<String>,
-    /// By its own setting or any above it.
-    is_protected: Option<bool>,
+    /// When it was added or copied, or last had its file, title, description, folder or protection mode changed.
+    /// Only the export has it.
+    #[serde(rename = "modified_dt")]
+    pub modified: Option<Timestamp>,
+    /// By its own setting or any above it. Of what no export lists, only its own and its folder's are known.
+    pub is_protected: Option<bool>,
 }
 
 impl Attachment {

@@ -6,6 +6,7 @@ mod undo;
 mod write;
 
 use indico_model::RevisionId;
+use indico_model::time::Timestamp;
 
 pub use rendered::{READ, read};
 pub(crate) use rendered::{exported_note, read_of_existing};
@@ -18,4 +19,6 @@ pub struct Note {
     /// Markdown.
     pub text: String,
     pub revision: RevisionId,
+    /// When this revision was saved.
+    pub modified: Option<Timestamp>,
 }

@@ -24,6 +24,7 @@ pub(crate) fn exported_note<'de, D: Deserializer<'de>>(deserializer: D) -> Resul
     let note = |(html, saved): (String, Timestamp)| Note {
         text: Format::MinutesHtml.read(&html),
         revision: RevisionId(saved.as_microsecond()),
+        modified: Some(saved),
     };
     Ok(html.zip(modified_dt).map(note))
 }

@@ -13,7 +13,7 @@ pub const READ_SOURCE: Route = Route::get("event/{event}{/owner}/api/note");
 
 pub async fn read_source(client: &Client, owner: Owner) -> Result<Option<Note>> {
     let current = Revision::current(client, owner).await?;
-    Ok(current.map(|current| Note { text: current.text(), revision: current.id }))
+    Ok(current.map(|current| Note { text: current.text(), revision: current.id, modified: Some(current.created_dt) }))
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

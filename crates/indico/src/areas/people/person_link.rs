@@ -107,6 +107,7 @@ impl PersonLink {
             first_name: self.text("first_name").to_owned(),
             last_name: self.text("last_name").to_owned(),
             email: Some(self.text("email").to_owned()),
+            email_hash: None,
             affiliation: self.text("affiliation").to_owned(),
             speaker: matches!(kind, ListKind::Contribution | ListKind::Speakers).then(|| self.has_role(SPEAKER)),
             author_type,

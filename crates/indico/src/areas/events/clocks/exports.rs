@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use futures::future::try_join_all;
 use indico_model::ids::EventId;
-use indico_model::time::{LocalTime, Sample, SignedDuration, Timestamp, Zone};
-use indico_model::{Error, Result};
+use indico_model::time::{LocalTime, Sample, SignedDuration, Timestamp, Window, Zone};
+use indico_model::{Code, Error, Result};
 use serde::Deserialize;
 
 use super::thinning::thinned;
@@ -26,6 +26,25 @@ pub async fn align_contents(client: &Client, events: impl IntoIterator<Item = &m
     align(client, by_zone(events), true).await
 }
 
+/// A zone that need not be the events' own, as the site has it at their starts and ends.
+pub async fn at_events(client: &Client, zone: &Zone, spans: Vec<Span>) -> Result<Zone> {
+    if *zone == Zone::UTC {
+        return Ok(Zone::UTC);
+    }
+    match sampled(client, zone, spans, false).await {
+        // The site's tables lack the zone, so ours are all there is.
+        Err(error) if error.code == Code::Rejected => Ok(zone.clone()),
+        aligned => aligned,
+    }
+}
+
+/// The user's zone, as the site has it wherever that decides whether one of the events is in the window.
+pub(crate) async fn users_at_edges(client: &Client, window: Window, mut spans: Vec<Span>) -> Result<Option<Zone>> {
+    let Some(zone) = window.user_zone() else { return Ok(None) };
+    spans.retain(|span| window.is_close_call(span.start, span.end));
+    at_events(client, &zone, spans).await.map(Some)
+}
+
 fn by_zone<'a>(events: impl IntoIterator<Item = &'a mut Event>) -> Vec<Vec<&'a mut Event>> {
     let mut zones = HashMap::<_, Vec<_>>::new();
     for event in events.into_iter().filter(|event| event.zone != Zone::UTC) {
@@ -44,38 +63,47 @@ async fn align(client: &Client, zones: Vec<Vec<&mut Event>>, with_contents: bool
 
 async fn align_zone(client: &Client, mut events: Vec<&mut Event>, with_contents: bool) -> Result<()> {
     let Some(zone) = events.first().map(|event| event.zone.clone()) else { return Ok(()) };
+    let zone = sampled(client, &zone, events.iter().map(|event| Span::of(event)).collect(), with_contents).await?;
+    events.iter_mut().for_each(|event| event.zone = zone.clone());
+    Ok(())
+}
+
+async fn sampled(client: &Client, zone: &Zone, mut spans: Vec<Span>, with_contents: bool) -> Result<Zone> {
     let memory = &client.site().clocks;
-    let mut known = memory.recall(&zone);
-    let mut spans: Vec<_> =
-        events.iter().map(|event| Span { id: event.id, start: event.start, end: event.end }).collect();
-    spans.sort_by_key(|span| span.start);
+    let mut known = memory.recall(zone);
+    spans.sort_by_key(|span| (span.start, span.id));
+    spans.dedup_by_key(|span| span.id);
     // A few events settle the rest, unless the site's clocks change where ours do not.
     for is_first_round in [true, false] {
         let mut open: Vec<_> = spans.iter().copied().filter(|span| !span.is_settled(&known)).collect();
         if is_first_round {
             open = thinned(&open, |span| (span.start, span.end), |from, to| !zone.changes_between(from, to));
         }
-        let samples = try_join_all(open.chunks(IDS_PER_REQUEST).map(|spans| bounds(client, spans, &zone))).await?;
-        memory.note(&zone, &mut known, &samples.concat(), None);
+        let samples = try_join_all(open.chunks(IDS_PER_REQUEST).map(|spans| bounds(client, spans, zone))).await?;
+        memory.note(zone, &mut known, &samples.concat(), None);
     }
     spans.retain(|span| {
         with_contents && !known.examined.contains(&span.id) && !known.offsets.doubts(span.start, span.end).is_empty()
     });
-    for (span, samples) in spans.iter().zip(try_join_all(spans.iter().map(|span| span.inside(client, &zone))).await?) {
-        memory.note(&zone, &mut known, &samples, Some(span.id));
+    for (span, samples) in spans.iter().zip(try_join_all(spans.iter().map(|span| span.inside(client, zone))).await?) {
+        memory.note(zone, &mut known, &samples, Some(span.id));
     }
-    events.iter_mut().for_each(|event| event.zone = known.applied_to(&zone));
-    Ok(())
+    Ok(known.applied_to(zone))
 }
 
+/// An event from its start to its end.
 #[derive(Clone, Copy)]
-struct Span {
-    id: EventId,
-    start: Timestamp,
-    end: Timestamp,
+pub struct Span {
+    pub(crate) id: EventId,
+    pub(crate) start: Timestamp,
+    pub(crate) end: Timestamp,
 }
 
 impl Span {
+    pub fn of(event: &Event) -> Self {
+        Self { id: event.id, start: event.start, end: event.end }
+    }
+
     fn is_settled(&self, known: &KnownOffsets) -> bool {
         known.offsets.settle(self.start) && known.offsets.settle(self.end)
     }

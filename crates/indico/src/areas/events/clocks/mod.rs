@@ -9,5 +9,6 @@ mod exports;
 mod form;
 mod thinning;
 
-pub use exports::{align_bounds, align_contents};
+pub(crate) use exports::users_at_edges;
+pub use exports::{Span, align_bounds, align_contents, at_events};
 pub use form::{ASK, align_throughout, around, at_instants};
