@@ -16,7 +16,7 @@ use crate::http::{Client, Route, Target};
 
 pub const SCAN: Route = Route::get("export/categ/{category}.json").also(&[categories::READ, super::READ]);
 /// The same events in a third of the time, with little more than their ids and times, and only oldest first.
-const CALENDAR: Route = Route::get("export/categ/{category}.ics");
+pub(super) const CALENDAR: Route = Route::get("export/categ/{category}.ics");
 pub const SCAN_IDS: Route = Route::group(&[SCAN, CALENDAR]);
 
 const LARGEST_BATCH: usize = 100;
@@ -77,6 +77,16 @@ impl Scan {
             ends: Vec::new(),
             is_done: false,
         }
+    }
+
+    /// Leaves out the events that come before those which start at `frontier`.
+    pub fn resuming_at(self, frontier: Option<Timestamp>) -> Self {
+        Self { frontier, ..self }
+    }
+
+    /// Where a later scan would have to resume.
+    pub fn frontier(&self) -> Option<Timestamp> {
+        self.frontier
     }
 
     pub fn is_done(&self) -> bool {
