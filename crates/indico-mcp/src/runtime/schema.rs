@@ -11,7 +11,7 @@ use super::{Object, Tool};
 
 /// Describes parameters that mean the same everywhere. A doc comment on the field wins.
 const USUAL_MEANINGS: &[(&str, &str)] = &[
-    ("event_id", "From search_events, or the event's link."),
+    ("event_id", "From search_events, or a link."),
     ("category_id", "From list_categories."),
     ("contribution_id", "From list_contributions or get_timetable."),
     ("session_id", "From list_sessions."),
@@ -86,7 +86,7 @@ pub(super) fn with_common_parameters(mut schema: Object, tool: &Tool) -> Object 
         properties.insert("cursor".to_owned(), json!({"type": "string", "description": "A result's next_cursor."}));
     }
     properties
-        .insert("instance".to_owned(), json!({"type": "string", "description": "Name or link, if there are several."}));
+        .insert("instance".to_owned(), json!({"type": "string", "description": "Site name or link."}));
     schema
 }
 
