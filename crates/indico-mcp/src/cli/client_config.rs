@@ -19,6 +19,7 @@ const COPIED: &[&str] = &[
     "INDICO_ALLOW_DELETE",
     "INDICO_TOOLSETS",
     "INDICO_TIMEOUT",
+    "INDICO_TIME_BUDGET",
     "INDICO_ALLOW_HTTP",
 ];
 

@@ -1,7 +1,9 @@
 //! What a handler knows about its call.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use indico::Client;
 use indico::http::{ProgressListener, Token};
@@ -11,6 +13,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
+use super::paging::Ending;
 use super::{Front, Runtime, Settings};
 use crate::files::FileAccess;
 use crate::store::OwnHistory;
@@ -47,6 +50,8 @@ pub struct Call {
 struct Extras {
     items_wanted: usize,
     is_incomplete: bool,
+    bookmark: Option<String>,
+    next_bookmark: Option<String>,
     images: Vec<Image>,
     drawing: Option<Value>,
 }
@@ -151,7 +156,27 @@ impl Call {
         self.extras().is_incomplete = true;
     }
 
-    pub(super) fn wants_all(&self) -> bool {
+    /// What the call that gave this one's cursor passed to [`Call::go_on_at`]. The list then starts there.
+    pub fn bookmark(&self) -> Option<String> {
+        self.extras().bookmark.clone()
+    }
+
+    /// For a list that is too costly to read from its start for each page: where the next call is to go on.
+    pub fn go_on_at(&self, bookmark: impl ToString) {
+        self.extras().next_bookmark = Some(bookmark.to_string());
+    }
+
+    /// `None` for a caller who waits for the whole result.
+    pub fn time_budget(&self) -> Option<Duration> {
+        (!self.wants_all()).then_some(self.settings().time_budget)
+    }
+
+    /// `None` if nothing is kept on disk.
+    pub(crate) fn data_dir(&self) -> Option<&Path> {
+        self.runtime.data_dir.as_deref()
+    }
+
+    pub fn wants_all(&self) -> bool {
         self.caller.wants_all
     }
 
@@ -159,8 +184,17 @@ impl Call {
         self.extras().items_wanted = count;
     }
 
-    pub(super) fn is_complete(&self) -> bool {
-        !self.extras().is_incomplete
+    pub(super) fn set_bookmark(&self, bookmark: Option<String>) {
+        self.extras().bookmark = bookmark;
+    }
+
+    pub(super) fn ending(&self) -> Ending {
+        let mut extras = self.extras();
+        match extras.next_bookmark.take() {
+            Some(bookmark) => Ending::Bookmark(bookmark),
+            None if extras.is_incomplete => Ending::Unread,
+            None => Ending::Reached,
+        }
     }
 
     pub(super) fn take_attachments(&self) -> (Vec<Image>, Option<Value>) {

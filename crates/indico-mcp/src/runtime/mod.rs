@@ -33,6 +33,7 @@ pub use catalogue::{Catalogue, Toolset};
 pub use change::{Change, Losses, Preview, Receipt};
 pub use effects::{Deletes, Effects, Mails, Undo};
 pub(crate) use lengths::brief;
+pub use paging::bad_cursor;
 #[doc(hidden)]
 pub use paging::fuzz_cursor;
 pub(crate) use placeholder::refuse_unexpanded;

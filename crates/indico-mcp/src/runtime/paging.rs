@@ -1,6 +1,7 @@
 //! Paging, for every reading tool at once. A handler returns all it has; this cuts it between items.
 //!
 //! A cursor is a position and a fingerprint, so it works on any replica. A short-lived copy only spares Indico.
+//! It may also hold a handler's bookmark, from which its position then counts.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -17,26 +18,46 @@ pub(super) const LARGEST_LIMIT: usize = 500;
 /// What later pages repeat of the first: ids, title, timezone.
 const REPEATED_BYTES: usize = 700;
 
-#[derive(Clone, Copy)]
 struct Cursor {
     position: usize,
     /// Of the whole answer; or, where a handler reads only as far as it must, of the part before `position`.
     fingerprint: u64,
+    bookmark: Option<String>,
+}
+
+impl std::fmt::Display for Cursor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}.{:x}", self.position, self.fingerprint)?;
+        self.bookmark.iter().try_for_each(|bookmark| write!(f, ".{bookmark}"))
+    }
 }
 
 impl std::str::FromStr for Cursor {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let parse = |(position, fingerprint): (&str, &str)| {
+        let mut parts = text.trim().splitn(3, '.');
+        let mut parse = || {
             Some(Self {
-                position: position.parse::<u32>().ok()? as usize,
-                fingerprint: u64::from_str_radix(fingerprint, 16).ok()?,
+                position: parts.next()?.parse::<u32>().ok()? as usize,
+                fingerprint: u64::from_str_radix(parts.next()?, 16).ok()?,
+                bookmark: parts.next().map(str::to_owned),
             })
         };
-        let cursor = text.trim().split_once('.').and_then(parse);
-        cursor.ok_or_else(|| Error::invalid_input("cursor must be the next_cursor of an earlier result, unchanged."))
+        parse().ok_or_else(bad_cursor)
     }
+}
+
+pub fn bad_cursor() -> Error {
+    Error::invalid_input("cursor must be the next_cursor of an earlier result, unchanged.")
+}
+
+/// How a handler's list ends.
+pub(super) enum Ending {
+    Reached,
+    /// A call that wants more items reads further.
+    Unread,
+    Bookmark(String),
 }
 
 pub(super) struct PageRequest {
@@ -63,7 +84,15 @@ impl PageRequest {
     }
 
     fn position(&self) -> usize {
-        self.cursor.map_or(0, |cursor| cursor.position)
+        self.cursor.as_ref().map_or(0, |cursor| cursor.position)
+    }
+
+    pub fn bookmark(&self) -> Option<&str> {
+        self.cursor.as_ref()?.bookmark.as_deref()
+    }
+
+    fn digest_with(&self, bookmark: Option<&str>) -> Sha256 {
+        Sha256::new_with_prefix(self.question).chain_update(bookmark.unwrap_or_default())
     }
 
     pub fn items_wanted(&self) -> usize {
@@ -82,11 +111,12 @@ pub(super) struct Pages {
     items: Vec<String>,
     /// Known only if the handler read everything.
     total: Option<usize>,
+    ending: Ending,
     fingerprint: u64,
 }
 
 impl Pages {
-    pub fn new(mut result: Object, lists: &[&'static str], is_complete: bool, request: &PageRequest) -> Self {
+    pub fn new(mut result: Object, lists: &[&'static str], ending: Ending, request: &PageRequest) -> Self {
         let list = lists.iter().copied().find(|key| result.contains_key(*key));
         let items = match list.and_then(|key| result.shift_remove(key)) {
             Some(Value::Array(items)) => items,
@@ -96,29 +126,29 @@ impl Pages {
         let mut early_heads = split(result, if items.is_empty() { LARGEST_RESULT } else { LARGEST_RESULT / 2 });
         let head = early_heads.pop().unwrap_or_default();
         let item_room = LARGEST_RESULT - size(&head).clamp(REPEATED_BYTES, LARGEST_RESULT / 2) - 10;
-        let total = is_complete.then_some(items.len());
+        let total = (matches!(ending, Ending::Reached) && request.bookmark().is_none()).then_some(items.len());
         let items = items.into_iter().flat_map(|item| pieces(item, item_room)).map(|item| item.to_string()).collect();
-        let mut pages = Self { early_heads, head, list, items, total, fingerprint: 0 };
+        let mut pages = Self { early_heads, head, list, items, total, ending, fingerprint: 0 };
         pages.fingerprint = pages.fingerprint_before(usize::MAX, request);
         pages
     }
 
     fn fingerprint_before(&self, position: usize, request: &PageRequest) -> u64 {
-        let mut digest = Sha256::new_with_prefix(request.question);
+        let mut digest = request.digest_with(request.bookmark());
         let heads = self.early_heads.iter().map(|head| Value::Object(head.clone()).to_string()).collect::<Vec<_>>();
         heads.iter().chain(&self.items).take(position).for_each(|part| digest.update(part));
-        digest.finalize().iter().take(6).fold(0, |number, byte| number << 8 | u64::from(*byte))
+        fingerprint_of(digest)
     }
 
     pub fn page(&self, request: &PageRequest) -> Result<Object> {
         let position = request.position();
         let end = self.early_heads.len() + self.items.len();
-        let fits = |cursor: Cursor| {
+        let fits = |cursor: &Cursor| {
             position <= end
                 && (cursor.fingerprint == self.fingerprint
                     || cursor.fingerprint == self.fingerprint_before(position, request))
         };
-        if !request.cursor.is_none_or(fits) {
+        if !request.cursor.as_ref().is_none_or(fits) {
             return Err(Error::conflict(
                 "The list has changed since this cursor was given, or the other arguments differ. Start again without cursor.",
             ));
@@ -127,18 +157,28 @@ impl Pages {
             Some(head) => (head.clone(), Some(position + 1)),
             None => {
                 let (page, count) = self.with_items(position - self.early_heads.len(), request.limit);
-                (page, Some(position + count).filter(|next| *next < end || (self.total.is_none() && count > 0)))
+                let has_unread = matches!(self.ending, Ending::Unread) && count > 0;
+                (page, Some(position + count).filter(|next| *next < end || has_unread))
             }
         };
         if let Some(total) = self.total.filter(|_| self.list.is_some()) {
             page.insert("total".to_owned(), total.into());
         }
-        if let Some(next) = next {
-            let fingerprint =
-                if self.total.is_some() { self.fingerprint } else { self.fingerprint_before(next, request) };
-            page.insert("next_cursor".to_owned(), format!("{next}.{fingerprint:x}").into());
+        if let Some(cursor) = self.cursor_to(next, request) {
+            page.insert("next_cursor".to_owned(), cursor.to_string().into());
         }
         Ok(page)
+    }
+
+    /// Without a `next` position, this answer is used up.
+    fn cursor_to(&self, next: Option<usize>, request: &PageRequest) -> Option<Cursor> {
+        let (position, fingerprint, bookmark) = match (next, &self.ending) {
+            (Some(next), _) if self.total.is_some() => (next, self.fingerprint, None),
+            (Some(next), _) => (next, self.fingerprint_before(next, request), request.bookmark()),
+            (None, Ending::Bookmark(at)) => (0, fingerprint_of(request.digest_with(Some(at))), Some(at.as_str())),
+            (None, _) => return None,
+        };
+        Some(Cursor { position, fingerprint, bookmark: bookmark.map(str::to_owned) })
     }
 
     /// The page that starts at an item, and how many items it has.
@@ -157,6 +197,10 @@ impl Pages {
     }
 }
 
+fn fingerprint_of(digest: Sha256) -> u64 {
+    digest.finalize().iter().take(6).fold(0, |number, byte| number << 8 | u64::from(*byte))
+}
+
 /// The question, the token and the answer's fingerprint: a copy is never served to another token.
 type CopyKey = ([u8; 32], Option<[u8; 32]>, u64);
 
@@ -170,7 +214,7 @@ impl PageCache {
 
     /// Never for a first page, which is always fresh.
     pub fn get(&self, request: &PageRequest) -> Option<Arc<Pages>> {
-        self.0.get()?.get(&(request.question, request.token, request.cursor?.fingerprint))
+        self.0.get()?.get(&(request.question, request.token, request.cursor.as_ref()?.fingerprint))
     }
 
     pub fn keep(&self, request: &PageRequest, pages: Pages) {
@@ -194,7 +238,7 @@ pub fn fuzz_cursor(input: &str) -> Option<()> {
     let (cursor, result) = input.split_once('\n')?;
     let result = serde_json::from_str(&result.replace(' ', &"word ".repeat(1500))).ok()?;
     let mut request = PageRequest { cursor: Some(cursor.parse().ok()?), limit: 2, question: [0; 32], token: None };
-    let pages = Pages::new(result, &["events"], true, &request);
+    let pages = Pages::new(result, &["events"], Ending::Reached, &request);
     _ = pages.page(&request);
     request.cursor = None;
     loop {

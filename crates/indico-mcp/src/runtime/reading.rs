@@ -20,8 +20,9 @@ impl Runtime {
             return pages.page(&request);
         }
         call.set_items_wanted(request.items_wanted());
+        call.set_bookmark(request.bookmark().map(str::to_owned));
         let result = result::finish(read(call.clone(), arguments).await?, tool, call);
-        let pages = Pages::new(result, tool.lists, call.is_complete(), &request);
+        let pages = Pages::new(result, tool.lists, call.ending(), &request);
         let page = pages.page(&request)?;
         if page.contains_key("next_cursor") {
             self.pages.keep(&request, pages);

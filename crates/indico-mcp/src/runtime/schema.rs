@@ -85,8 +85,7 @@ pub(super) fn with_common_parameters(mut schema: Object, tool: &Tool) -> Object 
     } else {
         properties.insert("cursor".to_owned(), json!({"type": "string", "description": "A result's next_cursor."}));
     }
-    properties
-        .insert("instance".to_owned(), json!({"type": "string", "description": "Site name or link."}));
+    properties.insert("instance".to_owned(), json!({"type": "string", "description": "Site name or link."}));
     schema
 }
 

@@ -15,6 +15,8 @@ use super::{Caller, Catalogue, Toolset, refuse_unexpanded};
 use crate::files::expand_home;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+/// Twice this is still less than the minute that many clients wait for a result.
+const DEFAULT_TIME_BUDGET: Duration = Duration::from_secs(25);
 
 pub struct Settings {
     pub instances: Instances,
@@ -24,6 +26,8 @@ pub struct Settings {
     pub download_dir: Option<PathBuf>,
     /// It is made when it is first needed.
     pub data_dir: Option<PathBuf>,
+    /// How long a call goes on taking up further files or events.
+    pub time_budget: Duration,
     /// `None` unless the user chose.
     pub toolsets: Option<Vec<Toolset>>,
     pub log_level: Option<LevelFilter>,
@@ -49,6 +53,7 @@ impl Settings {
             upload_dir: env.take("INDICO_UPLOAD_DIR", folder)?,
             download_dir: env.take("INDICO_DOWNLOAD_DIR", folder)?,
             data_dir: env.take("INDICO_DATA_DIR", absolute)?,
+            time_budget: env.take("INDICO_TIME_BUDGET", seconds)?.unwrap_or(DEFAULT_TIME_BUDGET),
             toolsets: env.take("INDICO_TOOLSETS", |list| toolsets(list, catalogue.toolsets))?,
             log_level: env.take("INDICO_LOG", log_level)?,
             access_key: env.take("INDICO_ACCESS_KEY", Token::new)?,
