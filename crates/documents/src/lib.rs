@@ -3,11 +3,15 @@
 //! The format is told from the content, never from a name. Parsers of untrusted files can be made to
 //! spin or to exhaust memory or stack, so a server should call [`read`] in a process it can kill.
 
+mod html;
+mod notebook;
 mod office;
 mod pages;
 mod pdf;
 mod picture;
 mod plain;
+mod scripts;
+mod symbols;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +19,7 @@ pub use pages::{InvalidPages, Page, PageSelection, Text};
 pub use picture::Picture;
 
 /// Raise this whenever the text extracted from any file changes: text that was kept is keyed by it.
-pub const EDITION: u32 = 1;
+pub const EDITION: u32 = 2;
 
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 200 << 20;

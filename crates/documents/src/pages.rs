@@ -9,7 +9,9 @@ use unicode_normalization::char::decompose_compatible;
 
 use crate::Error;
 
-const MOST_WORDS_BESIDE_A_FIGURE: usize = 40;
+const SMALLEST_FIGURE: f64 = 0.15;
+/// The words of running text that weigh as much as a picture the size of the page.
+const WORDS_OF_A_PAGE: f64 = 220.0;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Text {
@@ -36,8 +38,8 @@ pub struct Page {
 pub(crate) struct RawPage {
     pub text: String,
     pub notes: String,
-    /// Pictures or plots take up much of it.
-    pub is_illustrated: bool,
+    /// How much of it pictures and plots take up, from 0 to 1.
+    pub figure_share: f64,
 }
 
 impl From<String> for RawPage {
@@ -98,7 +100,7 @@ impl PageSelection {
         let (mut pages, mut damaged_pages, mut damage) = (Vec::new(), Vec::new(), None);
         for (number, source) in (1..).zip(sources) {
             if self.contains(number) {
-                let RawPage { text, notes, is_illustrated } = match extract(source) {
+                let RawPage { text, notes, figure_share } = match extract(source) {
                     Err(error @ Error::Broken(_)) => {
                         damaged_pages.push(number);
                         damage.get_or_insert(error);
@@ -106,7 +108,8 @@ impl PageSelection {
                     }
                     page => page?,
                 };
-                let is_figure = is_illustrated && has_little_prose(&text);
+                let is_figure =
+                    figure_share >= SMALLEST_FIGURE && running_words(&text) as f64 <= figure_share * WORDS_OF_A_PAGE;
                 pages.push(Page { number, text: tidy(&text), notes: tidy(&notes), is_figure });
             }
         }
@@ -124,9 +127,9 @@ impl PageSelection {
 }
 
 /// A plot's labels are short lines, which do not count.
-fn has_little_prose(text: &str) -> bool {
+fn running_words(text: &str) -> usize {
     let words = |line: &str| line.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count();
-    text.lines().map(words).filter(|&count| count >= 4).sum::<usize>() <= MOST_WORDS_BESIDE_A_FIGURE
+    text.lines().map(words).filter(|&count| count >= 4).sum()
 }
 
 /// Spells text as a person would type it. Full compatibility normalisation would turn x² into x2.
@@ -135,7 +138,9 @@ fn tidy(text: &str) -> String {
     for line in text.lines() {
         for letter in line.trim_end().nfc() {
             match letter {
-                'ﬀ'..='ﬆ' | 'µ' | 'ϕ' | 'ϵ' => decompose_compatible(letter, |plain| tidied.push(plain)),
+                'ﬀ'..='ﬆ' | 'µ' | 'ϕ' | 'ϵ' | '𝐀'..='𝟿' => {
+                    decompose_compatible(letter, |plain| tidied.push(plain))
+                }
                 // TeX's fonts call their capital delta "increment".
                 '∆' => tidied.push('Δ'),
                 _ if letter.is_control() && letter != '\t' => tidied.push(' '),

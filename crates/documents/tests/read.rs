@@ -51,7 +51,7 @@ fn beamer_slides_read_alike_whatever_the_engine_and_fonts() {
         let expected = [
             "Efficient track finding\nZoë Müller François Dvořák",
             "Offline workflow\n▶ The first fit is sufficiently different\n▶ Decays τ → μν at Δη below 0.4\n\
-             ▶ Resolution of 12 μm for pT above 5 GeV",
+             ▶ Resolution of 12 μm for p_T above 5 GeV",
             "Side by side\nThe barrel layers were\naligned with cosmic rays\nduring the winter stop.\n\
              The endcap disks still need\na survey before the beam\nreturns.\n\
              Layer Hits\nPixel 4096\nStrip 512\nEvents per bin",
@@ -127,6 +127,124 @@ fn word_text_comes_once_without_deletions_and_with_footnotes() {
     );
     let found: Vec<_> = report.pages.iter().map(|page| (&*page.text, &*page.notes)).collect();
     assert_eq!(found, [("x² box", ""), ("α", "Preliminary")]);
+}
+
+fn pptx(slides: &[&str]) -> Vec<u8> {
+    let link = |id: &str, kind, target: &str| format!(r#"<Relationship Id="{id}" Type="x/{kind}" Target="{target}"/>"#);
+    let names: Vec<_> = (0..slides.len()).map(|slide| format!("ppt/{slide}.xml")).collect();
+    let links: String = names.iter().map(|name| link(name, "slide", &format!("/{name}"))).collect();
+    let order: String = names.iter().map(|name| format!(r#"<p:sldId r:id="{name}"/>"#)).collect();
+    let (main, slides) =
+        (link("a", "officeDocument", "ppt/main.xml"), slides.iter().map(|s| format!("<p:sld>{s}</p:sld>")));
+    let slides: Vec<_> = slides.collect();
+    let mut parts = vec![("_rels/.rels", &*main), ("ppt/_rels/main.xml.rels", &links), ("ppt/main.xml", &order)];
+    parts.extend(names.iter().zip(&slides).map(|(name, slide)| (&**name, &**slide)));
+    archive(&parts)
+}
+
+fn odp(styles: &str, slide: &str) -> Vec<u8> {
+    let content = format!("{styles}<office:body><draw:page>{slide}</draw:page></office:body>");
+    archive(&[("META-INF/manifest.xml", ""), ("mimetype", "presentation"), ("content.xml", &content)])
+}
+
+#[test]
+fn powerpoint_keeps_exponents_and_symbols() {
+    let run = |properties: &str, text: &str| format!("<a:r>{properties}<a:t>{text}</a:t></a:r>");
+    let (raised, lowered) = (r#"<a:rPr baseline="30000"/>"#, r#"<a:rPr baseline="-25000"/>"#);
+    let font = |kind, name| format!(r#"<a:rPr baseline="0"><a:{kind} typeface="{name}"/></a:rPr>"#);
+    let slides = [
+        [run("", "10"), run(raised, "-"), run(raised, "2.5 "), run("", "CO"), run(lowered, "2")].concat(),
+        [run("", "50 "), run(&font("latin", "Symbol"), "m"), run(&font("sym", "Symbol"), "m \u{f0b1} 2")].concat(),
+        run(&font("sym", "Wingdings"), "\u{f0e0} done \u{f0fc}"),
+    ];
+    assert_eq!(pages(pptx(&slides.each_ref().map(|s| &**s))), ["10^{-2.5} CO₂", "50 μm ± 2", "→ done ✓"]);
+}
+
+#[test]
+fn word_keeps_exponents_symbols_and_equations() {
+    let raised = r#"<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>"#;
+    let part = |name: &str, text: &str| format!("<m:{name}><m:r><m:t>{text}</m:t></m:r></m:{name}>");
+    let body = format!(
+        r#"<w:p><w:pPr>{raised}</w:pPr><w:r><w:sym w:font="Symbol" w:char="F02D"/><w:t>10</w:t></w:r>
+        <w:r>{raised}<w:noBreakHyphen/><w:t>13</w:t></w:r></w:p>
+        <w:p><m:sSup>{}{}</m:sSup><m:f>{}{}</m:f><m:d>{}{}</m:d><m:rad><m:deg/>{}</m:rad></w:p>"#,
+        part("e", "10"),
+        part("sup", "53"),
+        part("num", "1"),
+        part("den", "𝑥+2"),
+        part("e", "3"),
+        part("e", "4"),
+        part("e", "5"),
+    );
+    assert_eq!(pages(docx(&body)), ["−10⁻¹³\n10⁵³ 1/(x+2) (3, 4)√(5)"]);
+}
+
+#[test]
+fn impress_keeps_exponents_and_footnote_marks() {
+    let styles = r#"<style:style style:name="Up"><style:text-properties style:text-position="super 58%"/></style:style>
+        <style:style style:name="T1" style:parent-style-name="Up"/>
+        <style:style style:name="T2"><style:text-properties style:text-position="-33% 58%"/></style:style>"#;
+    let slide = r#"<text:p>10<text:span text:style-name="T1">34</text:span> p<text:span text:style-name="T2">T</text:span>
+        </text:p><text:p>25<text:note-citation>1</text:note-citation></text:p>"#;
+    assert_eq!(pages(odp(styles, slide)), ["10³⁴ p_T\n\n25¹"]);
+}
+
+#[test]
+fn a_slide_is_a_figure_by_the_size_of_its_pictures() {
+    let picture =
+        |cm: u32| format!(r#"<p:pic><a:blip/><a:ext cx="{0}" cy="{0}"/></p:pic><a:t>Hits</a:t>"#, cm * 360_000);
+    let slides = text(pptx(&[&picture(12), &picture(3)]), "1-").pages;
+    assert_eq!([slides[0].is_figure, slides[1].is_figure], [true, false]);
+    let frame = r#"<draw:frame svg:width="12cm" svg:height="5in"><draw:image/></draw:frame><text:p>Hits</text:p>"#;
+    assert!(text(odp("", frame), "1").pages[0].is_figure);
+}
+
+#[test]
+fn a_damaged_slide_costs_only_itself() {
+    let deck = text(pptx(&["<a:t>half", "<a:t>Whole</a:t>"]), "1-");
+    assert_eq!((deck.pages.len(), &*deck.pages[0].text, deck.damaged_pages), (1, "Whole", vec![1]));
+}
+
+#[test]
+fn a_notebook_is_read_by_cell_with_what_it_printed() {
+    let notebook = serde_json::json!({"nbformat": 4, "cells": [
+        {"source": ["# Fit\n", "![](data:image/png;base64,iVBOR+w0=)"]},
+        {"source": []},
+        {"source": "fit()", "outputs": [
+            {"text": ["10%\r100%\n", "\u{1b}[1;32mdone\u{1b}[0m\n"]},
+            {"data": {"image/png": "iVBORw0", "text/plain": "<Figure size 640x480>"}},
+            {"data": {"text/html": "<p>10<sup>3</sup></p><script>x</script>", "text/plain": "<HTML object>"}},
+            {"data": {"text/plain": ["0.973"]}},
+            {"ename": "KeyError", "evalue": "pt"},
+        ]},
+    ]});
+    let printed = "fit()\n\nOutput:\n100%\ndone\n[picture]\n10³\n0.973\nKeyError: pt";
+    assert_eq!(pages(notebook.to_string().into()), ["# Fit\n![](data:image/png;base64,…)", printed]);
+}
+
+#[test]
+fn a_web_page_is_read_as_what_it_shows() {
+    let page = "<!-- saved --><!DOCTYPE html><style>p {}</style><h1>Run&nbsp;3</h1><script>let x</script>\
+        <p>10<sup>&minus;13</sup>\n  and 9<b>7</b>.3<br>4</p><table><tr><td>1<td><p>2<tr><td><td>3</table>\
+        <pre>a\n  b</pre><math><msup><mn>2</mn><mn>8</mn></msup><mfrac><mn>1</mn><mn>2</mn></mfrac></math>";
+    assert_eq!(pages(page.into()), ["Run\u{a0}3\n10⁻¹³ and 97.3\n4\n1\t2\n\t3\na\n  b\n2⁸ 1/2"]);
+    assert_eq!(pages(format!("<html>{}deep", "<span>".repeat(5000)).into()), ["deep"]);
+}
+
+#[test]
+fn reveal_slides_are_pages_with_their_notes() {
+    let deck = r#"<html><div class="reveal"><div class="slides"><section>One<aside class="notes">Smile</aside></section>
+        <section><section><img src="data:image/png;base64,AAAA"></section><section>Three</section></section>"#;
+    let slides = text(deck.into(), "1-").pages;
+    let found: Vec<_> = slides.iter().map(|page| (&*page.text, &*page.notes)).collect();
+    assert_eq!(found, [("One", "Smile"), ("", ""), ("Three", "")]);
+}
+
+#[test]
+fn other_json_and_markdown_with_tags_stay_as_they_are() {
+    for source in [r#"{"cells": [], "note": "nbformat"}"#, "<p align=center>Logo</p>\n\n# vector<int>"] {
+        assert_eq!(pages(source.into()), [source]);
+    }
 }
 
 #[test]

@@ -4,8 +4,15 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::formula;
+use super::looks::{Look, Styles, inserted_symbol};
 use crate::Error;
 use crate::pages::RawPage;
+use crate::scripts::Writer;
+
+/// In square centimetres. Those of the usual templates have 360 to 650.
+const SLIDE_AREA: f64 = 500.0;
+const OFFICE_UNITS_PER_CM: f64 = 360_000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -19,16 +26,22 @@ pub(super) enum Dialect {
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     /// Its characters are text; elsewhere they are indentation or settings.
+    Characters,
+    /// Text of one look.
     Run,
     Paragraph,
     /// An OpenDocument paragraph, which holds its characters itself.
     TextParagraph,
     Character(char),
+    FootnoteMark,
+    Formula(formula::Part),
     Cell,
     Row,
     PageBreak,
     Slide,
     Notes,
+    /// Has a size, and may hold a picture.
+    Frame,
     Picture,
     Ignored,
     Other,
@@ -39,6 +52,9 @@ fn role(element: &BytesStart<'_>, dialect: Dialect) -> Role {
     if dialect == Dialect::OpenDocument {
         return match name {
             "p" | "h" => Role::TextParagraph,
+            "span" => Role::Run,
+            "note-citation" => Role::FootnoteMark,
+            "frame" => Role::Frame,
             "s" | "note-body" => Role::Character(' '),
             "tab" => Role::Character('\t'),
             "line-break" => Role::Character('\n'),
@@ -53,82 +69,160 @@ fn role(element: &BytesStart<'_>, dialect: Dialect) -> Role {
         };
     }
     match name {
-        "t" => Role::Run,
+        "t" => Role::Characters,
+        "r" => Role::Run,
+        "sym" if let Some(symbol) = inserted_symbol(element) => Role::Character(symbol),
         "p" => Role::Paragraph,
         "tab" => Role::Character('\t'),
         "noBreakHyphen" => Role::Character('-'),
         "br" if prefixed_attribute(element, "type").as_deref() == Some("page") => Role::PageBreak,
         "br" | "cr" => Role::Character('\n'),
         "lastRenderedPageBreak" => Role::PageBreak,
-        "pic" | "chart" => Role::Picture,
+        "sld" => Role::Slide,
+        "pic" | "graphicFrame" | "sp" => Role::Frame,
+        "blip" | "chart" => Role::Picture,
         "tc" => Role::Cell,
         "tr" => Role::Row,
         // Tab stops, and second copies of text.
         "tabs" | "tabLst" | "Fallback" | "moveFrom" => Role::Ignored,
         "fld" if dialect == Dialect::OfficeNotes => Role::Ignored,
-        _ => Role::Other,
+        "fld" => Role::Run,
+        _ => formula::Part::of(element).map_or(Role::Other, Role::Formula),
+    }
+}
+
+#[derive(Default)]
+struct Frame {
+    /// A picture without a size of its own has that of the slide's content.
+    area: Option<f64>,
+    has_picture: bool,
+}
+
+/// The area that `element` states, in square centimetres.
+fn area(element: &BytesStart<'_>) -> Option<f64> {
+    let office = |name| Some(attribute(element, name)?.parse::<f64>().ok()? / OFFICE_UNITS_PER_CM);
+    let open = |name| {
+        let length = prefixed_attribute(element, name)?;
+        let mut units = [("cm", 1.0), ("mm", 0.1), ("in", 2.54)].into_iter();
+        units.find_map(|(unit, factor)| Some(length.strip_suffix(unit)?.parse::<f64>().ok()? * factor))
+    };
+    match element.local_name().into_inner() {
+        "ext" => Some(office("cx")? * office("cy")?),
+        "frame" => Some(open("width")? * open("height")?),
+        _ => None,
     }
 }
 
 #[derive(Default)]
 struct Pages {
     done: Vec<RawPage>,
-    current: RawPage,
+    text: Writer,
+    notes: Writer,
     in_notes: bool,
-    open_runs: usize,
+    open_texts: usize,
+    /// Of the open paragraphs and runs.
+    looks: Vec<(Role, Look)>,
+    formula: Vec<formula::Open>,
+    frames: Vec<Frame>,
+    picture_area: f64,
 }
 
 impl Pages {
-    fn text(&mut self) -> &mut String {
-        if self.in_notes { &mut self.current.notes } else { &mut self.current.text }
-    }
-
-    fn characters(&mut self, characters: &str) {
-        if self.open_runs > 0 {
-            self.text().push_str(characters);
+    fn writer(&mut self) -> &mut Writer {
+        match self.formula.last_mut() {
+            Some(part) => &mut part.writer,
+            None if self.in_notes => &mut self.notes,
+            None => &mut self.text,
         }
     }
 
-    fn open(&mut self, role: Role) {
+    fn look(&self) -> Look {
+        self.looks.last().map(|(_, look)| *look).unwrap_or_default()
+    }
+
+    fn characters(&mut self, characters: &str) {
+        if self.open_texts > 0 {
+            let look = self.look();
+            self.writer().push(look.level(), &characters.chars().map(|letter| look.shown(letter)).collect::<String>());
+        }
+    }
+
+    fn open(&mut self, role: Role, element: &BytesStart<'_>, styles: &Styles) {
+        let style = || styles.look(prefixed_attribute(element, "style-name"));
+        self.open_texts += usize::from(matches!(role, Role::Characters | Role::TextParagraph));
         match role {
-            Role::Run | Role::TextParagraph => self.open_runs += 1,
-            Role::Character(character) => self.text().push(character),
+            Role::Paragraph | Role::TextParagraph => {
+                // A text box is anchored in the middle of another paragraph.
+                if self.writer().text().ends_with(|letter: char| !letter.is_whitespace()) {
+                    self.writer().separate('\n');
+                }
+                self.looks.push((role, style()));
+            }
+            Role::Run => self.looks.push((role, style().over(self.look()))),
+            Role::FootnoteMark => self.looks.push((role, Look::RAISED)),
+            Role::Character(separator @ ('\n' | '\t')) => self.writer().text().push(separator),
+            Role::Character(character) => {
+                let level = self.look().level();
+                self.writer().push(level, &character.to_string());
+            }
+            Role::Formula(part) => self.formula.push(formula::Open::new(part)),
             Role::Notes => self.in_notes = true,
-            Role::Picture => self.current.is_illustrated = true,
+            Role::Frame => self.frames.push(Frame { area: area(element), has_picture: false }),
+            Role::Picture => self.frames.last_mut().into_iter().for_each(|frame| frame.has_picture = true),
             // Word marks a break that was typed a second time, as one that it rendered.
-            Role::PageBreak if !self.current.text.trim_start().is_empty() => self.turn_page(),
+            Role::PageBreak if self.has_text() => self.turn_page(0.0),
+            Role::Other => self.note_property(element, styles),
             _ => {}
+        }
+    }
+
+    fn note_property(&mut self, element: &BytesStart<'_>, styles: &Styles) {
+        // A paragraph's own properties are those of its bullet and its end.
+        if let Some((Role::Run, look)) = self.looks.last_mut() {
+            match element.local_name().into_inner() {
+                "rStyle" => *look = styles.look(prefixed_attribute(element, "val")),
+                _ => look.note(element),
+            }
+        }
+        if let Some(part) = self.formula.last_mut() {
+            part.note(element);
+        }
+        if let Some(frame) = self.frames.last_mut() {
+            frame.area = frame.area.or(area(element));
         }
     }
 
     fn close(&mut self, role: Role) {
-        if matches!(role, Role::Run | Role::TextParagraph) {
-            self.open_runs -= 1;
-        }
+        self.open_texts -= usize::from(matches!(role, Role::Characters | Role::TextParagraph));
+        self.looks.pop_if(|(opener, _)| *opener == role);
         match role {
-            Role::Paragraph | Role::TextParagraph => self.text().push('\n'),
-            Role::Cell => self.end_with('\t', '\n'),
-            Role::Row => self.end_with('\n', '\t'),
+            Role::Paragraph | Role::TextParagraph => self.writer().text().push('\n'),
+            Role::Cell => self.writer().end_with('\t', '\n'),
+            Role::Row => self.writer().end_with('\n', '\t'),
+            Role::Formula(_) if let Some(part) = self.formula.pop() => {
+                part.close(self.formula.last_mut(), if self.in_notes { &mut self.notes } else { &mut self.text });
+            }
+            Role::Frame if let Some(Frame { area, has_picture: true }) = self.frames.pop() => {
+                self.picture_area += area.unwrap_or(SLIDE_AREA / 3.0);
+            }
             Role::Notes => self.in_notes = false,
-            Role::Slide => self.turn_page(),
+            Role::Slide => self.turn_page((self.picture_area / SLIDE_AREA).min(1.0)),
             _ => {}
         }
     }
 
-    fn end_with(&mut self, separator: char, instead_of: char) {
-        let text = self.text();
-        if text.ends_with(instead_of) {
-            text.pop();
-        }
-        text.push(separator);
+    fn has_text(&mut self) -> bool {
+        !self.text.text().trim_start().is_empty()
     }
 
-    fn turn_page(&mut self) {
-        self.done.push(std::mem::take(&mut self.current));
+    fn turn_page(&mut self, figure_share: f64) {
+        let [text, notes] = [&mut self.text, &mut self.notes].map(|writer| std::mem::take(writer).finish());
+        self.done.push(RawPage { text, notes, figure_share });
+        self.picture_area = 0.0;
     }
 }
 
-pub(super) fn pages_of(xml: &str, dialect: Dialect) -> Result<Vec<RawPage>, Error> {
+pub(super) fn pages_of(xml: &str, dialect: Dialect, styles: &Styles) -> Result<Vec<RawPage>, Error> {
     let mut reader = reader(xml);
     let mut pages = Pages::default();
     let mut open = Vec::new();
@@ -139,7 +233,7 @@ pub(super) fn pages_of(xml: &str, dialect: Dialect) -> Result<Vec<RawPage>, Erro
                     reader.read_to_end(element.name()).map_err(Error::broken)?;
                 }
                 role => {
-                    pages.open(role);
+                    pages.open(role, &element, styles);
                     open.push(role);
                 }
             },
@@ -154,8 +248,8 @@ pub(super) fn pages_of(xml: &str, dialect: Dialect) -> Result<Vec<RawPage>, Erro
             _ => {}
         }
     }
-    if pages.done.is_empty() || !pages.current.text.trim_start().is_empty() {
-        pages.turn_page();
+    if pages.done.is_empty() || pages.has_text() {
+        pages.turn_page(0.0);
     }
     Ok(pages.done)
 }

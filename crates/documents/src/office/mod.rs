@@ -1,10 +1,13 @@
 //! PPTX, DOCX and OpenDocument files: zip archives of XML parts.
 
+mod formula;
+mod looks;
 mod markup;
 mod package;
 
 use crate::pages::RawPage;
 use crate::{Error, PageSelection, Text};
+use looks::Styles;
 use markup::{Dialect, pages_of};
 use package::Package;
 
@@ -63,13 +66,14 @@ fn slides(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Resu
     let order = markup::elements(&package.part(main)?, "sldId", |slide| markup::prefixed_attribute(slide, "id"))?;
     wanted.extract(order, |id| {
         let part = parts.get(&id).ok_or_else(|| Error::broken("a slide is missing"))?;
-        let slide = pages_of(&package.part(part)?, Dialect::OfficeOpen)?.pop().unwrap_or_default();
+        let slide = pages_of(&package.part(part)?, Dialect::OfficeOpen, &Styles::default())?.pop().unwrap_or_default();
         Ok(RawPage { notes: related_text(package, part, "notesSlide")?, ..slide })
     })
 }
 
 fn report(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Result<Text, Error> {
-    let mut pages = pages_of(&package.part(main)?, Dialect::OfficeOpen)?;
+    let styles = Styles::of(&[&package.part("word/styles.xml").unwrap_or_default()]);
+    let mut pages = pages_of(&package.part(main)?, Dialect::OfficeOpen, &styles)?;
     if let Some(last) = pages.last_mut() {
         last.notes = related_text(package, main, "footnotes")? + &related_text(package, main, "endnotes")?;
     }
@@ -83,11 +87,13 @@ fn open_document(package: &mut Package<'_>, wanted: &PageSelection) -> Result<Te
     if package.part("mimetype")?.contains("spreadsheet") {
         return Err(Error::Unsupported("a spreadsheet".into()));
     }
-    wanted.extract(pages_of(&package.part("content.xml")?, Dialect::OpenDocument)?, Ok)
+    let content = package.part("content.xml")?;
+    let styles = Styles::of(&[&package.part("styles.xml").unwrap_or_default(), &content]);
+    wanted.extract(pages_of(&content, Dialect::OpenDocument, &styles)?, Ok)
 }
 
 fn text_of(package: &mut Package<'_>, part: &str, dialect: Dialect) -> Result<String, Error> {
-    Ok(pages_of(&package.part(part)?, dialect)?.into_iter().map(|page| page.text).collect())
+    Ok(pages_of(&package.part(part)?, dialect, &Styles::default())?.into_iter().map(|page| page.text).collect())
 }
 
 fn related_text(package: &mut Package<'_>, part: &str, kind: &str) -> Result<String, Error> {

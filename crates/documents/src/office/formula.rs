@@ -1,0 +1,88 @@
+//! The equations of Word and PowerPoint, on one line.
+
+use quick_xml::events::BytesStart;
+
+use super::markup::prefixed_attribute;
+use crate::scripts::{Level, Writer, fraction};
+
+/// A part of an equation that is written once it is complete.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Script(Level),
+    Fraction,
+    Brackets,
+    Root,
+    /// A sum or an integral.
+    Operator,
+    /// A matrix, a row of one, or equations below each other.
+    List,
+    /// Holds terms, and adds nothing to them.
+    Group,
+    Term,
+}
+
+impl Part {
+    pub fn of(element: &BytesStart<'_>) -> Option<Self> {
+        Some(match element.name().into_inner().strip_prefix("m:")? {
+            "sup" | "deg" => Self::Script(Level::Raised),
+            "sub" | "lim" => Self::Script(Level::Lowered),
+            "f" => Self::Fraction,
+            "d" => Self::Brackets,
+            "rad" => Self::Root,
+            "nary" => Self::Operator,
+            "m" | "mr" | "eqArr" => Self::List,
+            "sSup" | "sSub" | "sSubSup" | "sPre" | "acc" | "bar" | "func" | "limLow" | "limUpp" | "groupChr"
+            | "box" | "borderBox" | "phant" => Self::Group,
+            "e" | "num" | "den" => Self::Term,
+            _ => return None,
+        })
+    }
+}
+
+pub(super) struct Open {
+    part: Part,
+    pub writer: Writer,
+    terms: Vec<String>,
+    /// Its brackets, or its operator.
+    signs: [String; 2],
+}
+
+impl Open {
+    pub fn new(part: Part) -> Self {
+        let signs = if part == Part::Operator { ["∫", ""] } else { ["(", ")"] };
+        Self { part, writer: Writer::default(), terms: Vec::new(), signs: signs.map(str::to_owned) }
+    }
+
+    /// Takes in what `element` says, if it is one of this part's properties.
+    pub fn note(&mut self, element: &BytesStart<'_>) {
+        let [first, second] = &mut self.signs;
+        let sign = match element.local_name().into_inner() {
+            "begChr" | "chr" => first,
+            "endChr" => second,
+            _ => return,
+        };
+        *sign = prefixed_attribute(element, "val").unwrap_or_default();
+    }
+
+    /// Writes it into the `outer` part, or else into the `text`.
+    pub fn close(self, outer: Option<&mut Self>, text: &mut Writer) {
+        let (own, [first, second]) = (self.writer.finish(), self.signs);
+        let (level, written) = match (self.part, self.terms.as_slice()) {
+            (Part::Script(level), _) => (level, own),
+            (Part::Fraction, [above, below]) => (Level::Base, fraction(above, below)),
+            (Part::Brackets, terms) => (Level::Base, format!("{first}{}{second}", terms.join(", "))),
+            (Part::Root, terms) => (Level::Base, format!("{own}√({})", terms.concat())),
+            (Part::Operator, terms) => (Level::Base, format!("{first}{own} {}", terms.concat())),
+            (_, terms) => (Level::Base, own + &terms.join(", ")),
+        };
+        match outer {
+            Some(outer)
+                if level == Level::Base && !matches!(outer.part, Part::Script(_) | Part::Group | Part::Term) =>
+            {
+                outer.terms.push(written);
+            }
+            Some(outer) => outer.writer.push(level, &written),
+            None => text.push(level, &written),
+        }
+    }
+}
