@@ -84,3 +84,24 @@ fn days_are_dates_words_or_offsets() {
         assert!(refused.parse::<Day>().is_err(), "{refused}");
     }
 }
+
+#[test]
+fn a_users_day_is_as_long_as_their_clocks_make_it() {
+    use indico_model::time::{Day, Timestamp, Window, Zone};
+
+    let at = |time: &str| time.parse::<Timestamp>().unwrap();
+    // A short day, a long one, one that has no midnight and one that has two.
+    for (zone, day, first, next) in [
+        ("America/Chicago", "2026-03-08", "2026-03-08T06:00Z", "2026-03-09T05:00Z"),
+        ("America/Chicago", "2026-11-01", "2026-11-01T05:00Z", "2026-11-02T06:00Z"),
+        ("America/Havana", "2025-03-09", "2025-03-09T05:00Z", "2025-03-10T04:00Z"),
+        ("America/Havana", "2025-11-02", "2025-11-02T04:00Z", "2025-11-03T05:00Z"),
+    ] {
+        let (zone, day): (Zone, Day) = (zone.parse().unwrap(), day.parse().unwrap());
+        assert_eq!(day.start_in(&zone), at(first));
+        let (window, minute) =
+            (Window::of_user(Some(day), Some(day), &zone, true).unwrap(), indico_model::time::MINUTE);
+        let starts = [at(first) - minute, at(first), at(next) - minute, at(next)];
+        assert_eq!(starts.map(|start| window.overlaps(start, start + minute, &Zone::UTC)), [false, true, true, false]);
+    }
+}

@@ -3,10 +3,25 @@
 use std::collections::HashMap;
 
 use indico::Client;
-use indico::contributions::{self, Contribution};
+use indico::contributions::{self, Contribution, Subcontribution};
 use indico::timetable::Timetable;
 use indico_model::Result;
 use indico_model::ids::EventId;
+use indico_model::people::StoredPerson;
+use indico_model::text::Words;
+
+/// With more talks, an event's export takes Indico seconds.
+pub const MOST_EXPORTED_UNASKED: usize = 150;
+
+/// Whether a query finds a contribution: by its own `texts`, or by those together with one subcontribution's title and
+/// speakers. Only the subcontributions that have some of the words are kept.
+pub fn is_found(words: &Words, texts: &[String], parts: &mut Vec<Subcontribution>) -> bool {
+    parts.retain(|part| {
+        let own: Vec<_> = part.speakers.iter().map(StoredPerson::name).chain([part.title.clone()]).collect();
+        own.iter().any(|text| words.any_in(text)) && words.all_in(texts.iter().chain(&own))
+    });
+    !parts.is_empty() || words.all_in(texts)
+}
 
 /// By start; the unscheduled ones last.
 pub fn sort(contributions: &mut [Contribution]) {
@@ -17,7 +32,14 @@ pub fn sort(contributions: &mut [Contribution]) {
 /// Every contribution with its session's id. Readers get only the session's title with a contribution, so for them the
 /// timetable supplies the id: by the contribution's slot, or else by a title that only one session has.
 pub async fn with_session_ids(client: &Client, event: EventId) -> Result<Vec<Contribution>> {
-    let mut contributions = contributions::list(client, event).await?;
+    add_session_ids(client, event, contributions::list(client, event).await?).await
+}
+
+pub async fn add_session_ids(
+    client: &Client,
+    event: EventId,
+    mut contributions: Vec<Contribution>,
+) -> Result<Vec<Contribution>> {
     if contributions
         .iter()
         .all(|contribution| contribution.session_id.is_some() == contribution.session_title.is_some())

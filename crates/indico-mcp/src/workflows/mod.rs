@@ -14,6 +14,7 @@ pub mod identity;
 pub mod judging;
 pub mod material;
 pub mod minutes;
+pub mod my_events;
 pub mod protection;
 pub mod registration;
 pub mod reminders;

@@ -27,6 +27,7 @@ mod links;
 mod long_meetings;
 mod material;
 mod minutes;
+mod my_day;
 mod once;
 mod paging;
 mod papers;

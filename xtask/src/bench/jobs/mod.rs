@@ -5,6 +5,7 @@ mod conference;
 mod limits;
 mod load;
 mod meetings;
+mod my_day;
 mod organising;
 mod pictures;
 mod program;
@@ -24,6 +25,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         program::jobs,
         conference::jobs,
         meetings::jobs,
+        my_day::jobs,
         slides::jobs,
         pictures::jobs,
         talks::jobs,

@@ -1,13 +1,16 @@
-use indico::contributions;
+use std::collections::HashMap;
+
+use indico::contributions::{self, Subcontribution};
 use indico::events::{self, Event};
 use indico::timetable::{self, Entry, Timetable};
 use indico_model::text::Words;
 use indico_model::time::{Date, Day, SignedDuration, Zone};
-use indico_model::{Code, EntryKind};
+use indico_model::{Code, EntryKind, if_allowed};
 
 use crate::tools::common::drawing::Drawing;
 use crate::tools::common::rows::EntryRow;
 use crate::tools::prelude::*;
+use crate::workflows::contribution_lists::{self, MOST_EXPORTED_UNASKED};
 use crate::workflows::sessions;
 
 pub fn tool() -> Tool {
@@ -18,6 +21,7 @@ pub fn tool() -> Tool {
         events::READ,
         sessions::ROUTES,
         contributions::LIST,
+        contributions::ANY_SUBCONTRIBUTIONS,
     ])
 }
 
@@ -48,20 +52,54 @@ async fn run(call: Call, given: Parameters) -> Result<Entries> {
     if let Some(session) = given.session_id.filter(|_| !timetable.entries.iter().any(|entry| in_session(&entry))) {
         sessions::require_known(call.client(), given.event_id, session).await?;
     }
-    let wanted = |entry: &&Entry| {
-        let session = entry.session.iter().flat_map(|session| [session.title.clone(), session.code.clone()]);
-        let texts = [entry.title.clone(), entry.room.clone()]
-            .into_iter()
-            .chain(session)
-            .chain(entry.people.iter().map(|person| person.name()));
-        !(given.outline && entry.parent.is_some())
-            && day.is_none_or(|day| is_on(entry, day, &zone))
-            && words.all_in(texts)
-    };
-    let entries: Vec<_> = timetable.entries.iter().filter(in_session).filter(wanted).collect();
+    let mut entries: Vec<_> = timetable.entries.iter().filter(in_session).collect();
+    entries
+        .retain(|entry| !(given.outline && entry.parent.is_some()) && day.is_none_or(|day| is_on(entry, day, &zone)));
+    let mut parts = HashMap::new();
+    if !words.is_empty() {
+        if entries.iter().any(|entry| entry.contribution.is_some()) {
+            parts = subcontributions(&call, given.event_id, &timetable).await?;
+        }
+        entries.retain(|entry| {
+            let own = entry.contribution_id().and_then(|id| parts.get_mut(&id));
+            contribution_lists::is_found(&words, &searchable(entry), own.unwrap_or(&mut Vec::new()))
+        });
+    }
     call.draw(drawing(call.client(), &given, day, &timetable, &entries)).await;
-    let entries = entries.into_iter().map(|entry| EntryRow::new(entry, &zone)).collect();
+    let row = |entry: &Entry| {
+        let found = entry.contribution_id().and_then(|id| parts.remove(&id));
+        EntryRow::new(entry, &zone).with_subcontributions(found.unwrap_or_default())
+    };
+    let entries = entries.into_iter().map(row).collect();
     Ok(Entries { event_id: given.event_id, timezone: zone, entries })
+}
+
+fn searchable(entry: &Entry) -> Vec<String> {
+    let session = entry.session.iter().flat_map(|session| [session.title.clone(), session.code.clone()]);
+    let people = entry.people.iter().map(|person| person.name());
+    [entry.title.clone(), entry.room.clone()].into_iter().chain(session).chain(people).collect()
+}
+
+/// The timetable has none, so they take the event's export. Where that is slow or refused, a warning says so.
+async fn subcontributions(
+    call: &Call,
+    event: EventId,
+    timetable: &Timetable,
+) -> Result<HashMap<ContributionId, Vec<Subcontribution>>> {
+    if !contributions::may_have_subcontributions(call.client(), event).await? {
+        return Ok(HashMap::new());
+    }
+    let talks = timetable.entries.iter().filter(|entry| entry.contribution.is_some()).count();
+    // One session does not show how large its event is.
+    if talks > MOST_EXPORTED_UNASKED || timetable.is_partial {
+        call.warn("query did not look at subcontributions here. list_contributions does.");
+        return Ok(HashMap::new());
+    }
+    let exported = if_allowed(contributions::subcontributions_in(call.client(), event).await)?;
+    if exported.is_none() {
+        call.warn("query did not look at subcontributions, which Indico does not list for this user.");
+    }
+    Ok(exported.unwrap_or_default())
 }
 
 async fn drawing(

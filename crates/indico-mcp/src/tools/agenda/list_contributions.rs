@@ -13,6 +13,7 @@ pub fn tool() -> Tool {
         events::READ,
         contributions::LIST,
         contributions::SLOTS,
+        contributions::ANY_SUBCONTRIBUTIONS,
         sessions::ROUTES,
     ])
 }
@@ -37,10 +38,15 @@ struct Contributions {
 
 async fn run(call: Call, given: Parameters) -> Result<Contributions> {
     let (client, event_id) = (call.client(), given.event_id);
+    let words = Words::new(given.query.as_deref());
     let contributions = async {
+        let all = match words.is_empty() {
+            true => contributions::list(client, event_id).await?,
+            false => contributions::list_with_subcontributions(client, event_id).await?,
+        };
         match given.session_id {
-            Some(_) => contribution_lists::with_session_ids(client, event_id).await,
-            None => contributions::list(client, event_id).await,
+            Some(_) => contribution_lists::add_session_ids(client, event_id, all).await,
+            None => Ok(all),
         }
     };
     let header = Slots::with_event(client, event_id, given.unscheduled != Some(true));
@@ -52,11 +58,12 @@ async fn run(call: Call, given: Parameters) -> Result<Contributions> {
             sessions::require_known(client, event_id, session).await?;
         }
     }
-    let (day, words) = (given.day.map(|day| day.date_in(&zone)), Words::new(given.query.as_deref()));
-    contributions.retain(|contribution| {
+    let day = given.day.map(|day| day.date_in(&zone));
+    contributions.retain_mut(|contribution| {
         given.unscheduled.is_none_or(|unscheduled| unscheduled == contribution.start.is_none())
             && (day.is_none() || day == contribution.start.map(|start| zone.local(start).date()))
-            && words.all_in(searchable(contribution))
+            && (words.is_empty()
+                || contribution_lists::is_found(&words, &searchable(contribution), &mut contribution.subcontributions))
     });
     contribution_lists::sort(&mut contributions);
     let contributions = contributions
@@ -66,10 +73,10 @@ async fn run(call: Call, given: Parameters) -> Result<Contributions> {
     Ok(Contributions { event_id, timezone: zone, contributions })
 }
 
-fn searchable(contribution: &Contribution) -> impl Iterator<Item = &String> {
+fn searchable(contribution: &Contribution) -> Vec<String> {
     let people = contribution.people.iter().flat_map(|person| [&person.first_name, &person.last_name]);
     let context =
         [&contribution.session_title, &contribution.track, &contribution.place.room_name].into_iter().flatten();
     let own = [&contribution.title, &contribution.code, &contribution.board_number];
-    own.into_iter().chain(people).chain(context).chain(&contribution.keywords)
+    own.into_iter().chain(people).chain(context).chain(&contribution.keywords).cloned().collect()
 }

@@ -72,8 +72,8 @@ impl UserClock {
         self.align(client, spans).await
     }
 
-    pub async fn align_at_events(&mut self, client: &Client, events: &[Event]) -> Result<()> {
-        let spans = events.iter().filter(|event| self.other_than(&event.zone).is_some()).map(Span::of).collect();
+    pub async fn align_at_events(&mut self, client: &Client, events: Vec<&Event>) -> Result<()> {
+        let spans = events.into_iter().filter(|event| self.other_than(&event.zone).is_some()).map(Span::of).collect();
         self.align(client, spans).await
     }
 
@@ -87,6 +87,11 @@ impl UserClock {
     /// The user's time, unless `own` is their zone.
     pub fn beside(&self, own: &Zone, instant: Timestamp) -> Option<LocalTime> {
         Some(self.other_than(own)?.local(instant))
+    }
+
+    /// The user's time, unless `own` shows the same.
+    pub fn if_other(&self, own: &Zone, instant: Timestamp) -> Option<LocalTime> {
+        self.beside(own, instant).filter(|time| *time != own.local(instant))
     }
 
     fn other_than(&self, own: &Zone) -> Option<&Zone> {

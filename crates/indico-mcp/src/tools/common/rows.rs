@@ -54,12 +54,12 @@ pub struct When {
 
 impl When {
     pub fn new(timing: Timing, clock: &UserClock) -> Self {
-        let (start, event_start, Moment { local, zone, instant, .. }) = match timing {
+        let (start, event_start, Moment { zone, instant, .. }) = match timing {
             Timing::Starts(moment) => (Some(moment.local), None, moment),
             Timing::EventStarts(moment) => (None, Some(moment.local), moment),
             Timing::Unknown => return Self::default(),
         };
-        let user_start = clock.beside(&zone, instant).filter(|time| *time != local);
+        let user_start = clock.if_other(&zone, instant);
         Self { start, event_start, timezone: Some(zone), user_start, modified: None }
     }
 
@@ -93,9 +93,15 @@ pub struct EntryRow {
     session_block_id: Option<SessionBlockId>,
     /// For a block with a title of its own.
     session: Option<String>,
+    /// Those that a query found.
+    subcontributions: Vec<SubcontributionRow>,
 }
 
 impl EntryRow {
+    pub fn with_subcontributions(self, found: Vec<Subcontribution>) -> Self {
+        Self { subcontributions: found.into_iter().map(SubcontributionRow::from).collect(), ..self }
+    }
+
     pub fn new(entry: &Entry, zone: &Zone) -> Self {
         let is_block = entry.kind == EntryKind::SessionBlock;
         Self {
@@ -116,6 +122,7 @@ impl EntryRow {
                 .as_ref()
                 .filter(|_| is_block && !entry.title.is_empty())
                 .map(|session| session.title.clone()),
+            subcontributions: Vec::new(),
         }
     }
 }
@@ -220,8 +227,28 @@ pub struct EventList {
 impl EventList {
     pub async fn new(call: &Call, mut clock: UserClock, list: ListStart<Event>) -> Result<Self> {
         let events: Vec<Event> = rows_of(call, list);
-        clock.align_at_events(call.client(), &events).await?;
+        clock.align_at_events(call.client(), events.iter().collect()).await?;
         Ok(Self { events: events.iter().map(|event| EventRow::seen_by(&clock, event)).collect(), clock })
+    }
+}
+
+/// When an event takes place.
+#[derive(Debug, Serialize)]
+pub struct Period {
+    start: LocalTime,
+    end: LocalTime,
+    timezone: Zone,
+    /// The same on the user's clock, where that shows other times.
+    user_start: Option<LocalTime>,
+    user_end: Option<LocalTime>,
+}
+
+impl Period {
+    pub fn new(start: Timestamp, end: Timestamp, zone: &Zone, clock: &UserClock) -> Self {
+        let users = clock.beside(zone, start).zip(clock.beside(zone, end));
+        let (start, end) = (zone.local(start), zone.local(end));
+        let (user_start, user_end) = users.filter(|users| *users != (start, end)).unzip();
+        Self { start, end, timezone: zone.clone(), user_start, user_end }
     }
 }
 
@@ -230,12 +257,8 @@ pub struct EventRow {
     pub event_id: EventId,
     title: String,
     event_type: EventType,
-    start: LocalTime,
-    end: LocalTime,
-    timezone: Zone,
-    /// The same on the user's clock, where that shows other times.
-    user_start: Option<LocalTime>,
-    user_end: Option<LocalTime>,
+    #[serde(flatten)]
+    period: Period,
     category_id: Option<CategoryId>,
     room: Option<String>,
     /// Only when true, as is `cancelled`.
@@ -257,18 +280,11 @@ impl EventRow {
     }
 
     pub fn seen_by(clock: &UserClock, event: &Event) -> Self {
-        let (start, end) = (event.zone.local(event.start), event.zone.local(event.end));
-        let users = clock.beside(&event.zone, event.start).zip(clock.beside(&event.zone, event.end));
-        let (user_start, user_end) = users.filter(|users| *users != (start, end)).unzip();
         Self {
             event_id: event.id,
             title: event.title.clone(),
             event_type: event.kind,
-            start,
-            end,
-            timezone: event.zone.clone(),
-            user_start,
-            user_end,
+            period: Period::new(event.start, event.end, &event.zone, clock),
             category_id: event.category.as_ref().map(|(id, _)| *id),
             room: event.place.room_name.clone(),
             protected: event.is_protected.then_some(true),

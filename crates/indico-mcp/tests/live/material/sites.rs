@@ -65,10 +65,13 @@ fn a_speaker_who_may_see_only_their_own_talk_works_with_it() {
                 json!([word, "2127-05-03T10:00", "Asia/Kolkata"])
             );
         }
-        assert_mentions(
-            &agent.ok("list_my_events", json!({}))["warnings"],
-            &format!("event_id {}.", event["event_id"]),
+        let row = agent.ok("list_my_events", json!({}))["events"][0].take();
+        assert_eq!(
+            json!([row["title"], row["closed"], row["start"]]),
+            json!([event["title"], true, "2127-05-03T09:00"])
         );
+        let own = &row["talks"][0];
+        assert_eq!(json!([own["title"], own["start"], own["has_material"]]), json!([word, "2127-05-03T10:00", true]));
         for tool in ["get_contribution", "read_minutes", "list_material"] {
             agent.fails(tool, talk("Other"), "forbidden");
         }

@@ -7,7 +7,7 @@ mod info;
 mod title_search;
 
 use indico_model::ids::CategoryId;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 pub use info::{CategoryInfo, READ, require_creation_right};
 pub use title_search::{FIND, find};
@@ -21,11 +21,17 @@ pub struct Category {
     /// By its own setting or a parent's.
     pub is_protected: bool,
     pub can_access: bool,
+    #[serde(deserialize_with = "null_as_false")]
     pub can_create_events: bool,
     pub deep_event_count: u64,
     pub deep_category_count: u64,
     /// From the root down to this category.
     pub path: Vec<PathStep>,
+}
+
+/// A visitor's right is null where any user has it.
+fn null_as_false<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(false))
 }
 
 #[derive(Debug, Clone, Deserialize)]

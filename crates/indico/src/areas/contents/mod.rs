@@ -4,6 +4,7 @@ mod export;
 mod omitted;
 mod protected;
 mod read;
+mod selection;
 
 use std::collections::HashSet;
 
@@ -14,6 +15,7 @@ use indico_model::time::Timestamp;
 use serde::Deserialize;
 
 pub use read::READ;
+pub use selection::{SELECT, Selection};
 
 use crate::Owner;
 use crate::events::Event;

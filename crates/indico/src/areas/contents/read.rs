@@ -34,12 +34,16 @@ impl Contents {
             Slots::of_posters(client, &header),
             drop_protected(client, std::slice::from_mut(&mut contents))
         )?;
-        for part in &mut contents.parts {
+        Ok(contents.with_times_of(&posters))
+    }
+
+    pub(super) fn with_times_of(mut self, posters: &Slots) -> Self {
+        for part in &mut self.parts {
             if let Some(slot) = part.owner.contribution().and_then(|contribution| posters.get(contribution)) {
-                part.start = Some(header.zone.stored(slot.start));
+                part.start = Some(self.event.zone.stored(slot.start));
             }
         }
-        Ok(contents.in_order())
+        self.in_order()
     }
 
     /// In the order given, less any events that have vanished. It takes as many exports as may run side by side.

@@ -34,7 +34,8 @@ pub use read::*;
 pub use subcontribution_edit::{EDIT_SUBCONTRIBUTION, subcontribution_title};
 pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{
-    ANY_SUBCONTRIBUTIONS, SUBCONTRIBUTIONS, Subcontribution, may_have_subcontributions, subcontributions_of,
+    ANY_SUBCONTRIBUTIONS, SUBCONTRIBUTIONS, Subcontribution, may_have_subcontributions, subcontributions_in,
+    subcontributions_of,
 };
 
 use crate::Client;

@@ -1,5 +1,7 @@
 //! The parts of a contribution.
 
+use std::collections::HashMap;
+
 use indico_model::Result;
 use indico_model::ids::{ContributionId, EventId, SubcontributionId};
 use indico_model::people::StoredPerson;
@@ -60,6 +62,13 @@ pub async fn subcontributions_of(
     if dialog.is_some_and(|dialog| has_none(&dialog)) {
         return Ok(Vec::new());
     }
-    let found = list_from_export(client, event, true).await?.into_iter().find(|other| other.id == contribution);
-    Ok(found.map(|contribution| contribution.subcontributions).unwrap_or_default())
+    Ok(subcontributions_in(client, event).await?.remove(&contribution).unwrap_or_default())
+}
+
+/// All of an event's, from its export.
+pub async fn subcontributions_in(
+    client: &Client,
+    event: EventId,
+) -> Result<HashMap<ContributionId, Vec<Subcontribution>>> {
+    Ok(list_from_export(client, event, true).await?.into_iter().map(|it| (it.id, it.subcontributions)).collect())
 }

@@ -37,8 +37,10 @@ pub async fn session_start(client: &Client, event: EventId, session: SessionId) 
     Ok(starts.into_iter().flatten().next())
 }
 
-pub(super) struct CalendarEntry {
+pub struct CalendarEntry {
     pub id: EventId,
+    /// With any label after it.
+    pub title: String,
     pub start: Timestamp,
     pub end: Timestamp,
 }
@@ -46,7 +48,12 @@ pub(super) struct CalendarEntry {
 impl CalendarEntry {
     fn of(event: &Component) -> Option<Self> {
         let id = numbers_after(text(event, "UID"), "indico-event-").next()?;
-        Some(Self { id, start: time(event, "DTSTART")?, end: time(event, "DTEND")? })
+        Some(Self {
+            id,
+            title: text(event, "SUMMARY").to_owned(),
+            start: time(event, "DTSTART")?,
+            end: time(event, "DTEND")?,
+        })
     }
 }
 
@@ -98,7 +105,7 @@ mod tests {
 
     #[test]
     fn an_entry_has_the_events_id_and_times() {
-        let CalendarEntry { id, start, end } =
+        let CalendarEntry { id, start, end, .. } =
             each_event(FILE.as_bytes(), CalendarEntry::of).unwrap().remove(0).unwrap();
         assert_eq!(format!("{id} {start} {end}"), "57 2027-05-03T07:00:00Z 2027-05-03T16:00:00Z");
     }

@@ -1,14 +1,18 @@
 //! The events that the caller has a part in, or has as favourites.
 
+use std::collections::{HashMap, HashSet};
+
 use indico_model::Result;
 use indico_model::ids::EventId;
 use indico_model::time::{Timestamp, Window};
+use serde::de::IgnoredAny;
 
 use super::lookup::keep_in_window;
-use super::{Event, READ, calendar, read_many};
+use super::{CalendarEntry, Event, READ, calendar, read_many};
 use crate::http::{Client, Route};
 
 pub const DASHBOARD: Route = Route::get("user/dashboard.ics").also(&[READ]);
+pub const FAVOURITES: Route = Route::get("user/api/favorites/events");
 
 /// Indico's own limit.
 pub const MOST_ON_DASHBOARD: usize = 500;
@@ -17,7 +21,7 @@ pub struct Dashboard {
     /// In start order.
     pub events: Vec<Event>,
     /// Those that the caller may not open, as where they may see only their own contribution.
-    pub closed: Vec<EventId>,
+    pub closed: Vec<CalendarEntry>,
     /// Whether Indico stopped at the [`MOST_ON_DASHBOARD`] nearest to now.
     pub is_cut_off: bool,
 }
@@ -33,12 +37,18 @@ impl Dashboard {
             let days = from.duration_since(Timestamp::now()).as_hours().div_euclid(24) - 1;
             target = target.query("from", format!("{days}d"));
         }
-        let entries = calendar::entries(client, target).await?;
-        let near = entries.iter().filter(|entry| Some(entry.end) >= from && to.is_none_or(|to| entry.start <= to));
-        let mut ids: Vec<_> = near.map(|entry| entry.id).collect();
+        let mut entries = calendar::entries(client, target).await?;
+        let is_cut_off = entries.len() >= MOST_ON_DASHBOARD;
+        entries.retain(|entry| Some(entry.end) >= from && to.is_none_or(|to| entry.start <= to));
+        let ids: Vec<_> = entries.iter().map(|entry| entry.id).collect();
         let mut events = read_many(client, &ids, Window::default()).await?;
-        ids.retain(|id| events.iter().all(|event| event.id != *id));
+        entries.retain(|entry| events.iter().all(|event| event.id != entry.id));
         keep_in_window(client, &mut events, window).await?;
-        Ok(Self { events, closed: ids, is_cut_off: entries.len() >= MOST_ON_DASHBOARD })
+        Ok(Self { events, closed: entries, is_cut_off })
     }
+}
+
+pub async fn favourites(client: &Client) -> Result<HashSet<EventId>> {
+    let by_id: HashMap<String, IgnoredAny> = client.read(FAVOURITES.at(&[])).json().await?;
+    Ok(by_id.keys().filter_map(|id| id.parse().ok()).collect())
 }

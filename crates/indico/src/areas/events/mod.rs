@@ -29,10 +29,10 @@ mod title_search;
 pub mod traces;
 mod video_call;
 
-pub use calendar::{CALENDAR, CalendarDetails, session_start};
+pub use calendar::{CALENDAR, CalendarDetails, CalendarEntry, session_start};
 pub use cloning::{CLONE, CloneItems, UNSCHEDULE_CALL, unschedule_call};
 pub use create::{CREATE, EventBasics, NewEvent};
-pub use dashboard::{DASHBOARD, Dashboard, MOST_ON_DASHBOARD};
+pub use dashboard::{DASHBOARD, Dashboard, FAVOURITES, MOST_ON_DASHBOARD, favourites};
 pub use dates::{DATES, Dates, DatesForm};
 pub use deletion::{DELETE, delete};
 pub use header::{Event, Label, READ};

@@ -41,14 +41,15 @@ impl From<Event> for ScannedEvent {
 }
 
 impl From<CalendarEntry> for ScannedEvent {
-    fn from(CalendarEntry { id, start, end }: CalendarEntry) -> Self {
+    fn from(CalendarEntry { id, start, end, .. }: CalendarEntry) -> Self {
         Self { id, start, end, header: None }
     }
 }
 
 pub struct Scan {
     client: Client,
-    category: CategoryId,
+    /// `None` for all of the caller's favourite categories.
+    category: Option<CategoryId>,
     window: Window,
     /// As the site has it, where that matters to the events handed out.
     user_zone: Option<Zone>,
@@ -65,12 +66,17 @@ pub struct Scan {
 
 impl Scan {
     pub fn new(client: &Client, category: CategoryId, window: Window, newest_first: bool) -> Self {
+        Self { category: Some(category), newest_first, ..Self::of_favourites(client, window) }
+    }
+
+    /// Of the caller's favourite categories, oldest first.
+    pub fn of_favourites(client: &Client, window: Window) -> Self {
         Self {
             client: client.clone(),
-            category,
+            category: None,
             window,
             user_zone: None,
-            newest_first,
+            newest_first: false,
             uses_calendar: false,
             event_count: None,
             frontier: None,
@@ -173,6 +179,8 @@ impl Scan {
             let patience = match last {
                 Some(last) if !self.is_ahead(last) || Some(last) == reached => return Ok(None),
                 Some(_) => CLOSED_BEFORE_ANOTHER,
+                // Favourites have no count, and on most days no event.
+                None if self.category.is_none() => 0,
                 None if self.count_events().await?.is_some_and(|count| count <= from + closed) => return Ok(None),
                 None => CLOSED_BEFORE_NOTHING,
             };
@@ -186,14 +194,14 @@ impl Scan {
 
     /// The start of the visible event that the scan will end with, if it is among the last `count`.
     async fn last_start(&self, count: usize) -> Result<Option<Timestamp>> {
-        let window = export::between(SCAN.at(&[&self.category]), self.window.earliest(), self.window.latest());
+        let window = export::between(self.at(SCAN), self.window.earliest(), self.window.latest());
         let backwards = by_start(window, !self.newest_first).query("limit", count);
         Ok(export::fetch::<Vec<Event>>(&self.client, backwards).await?.first().map(|event| event.start))
     }
 
     async fn count_events(&mut self) -> Result<Option<usize>> {
-        if self.event_count.is_none() {
-            let info = if_allowed(CategoryInfo::read(&self.client, self.category).await)?;
+        if let Some(category) = self.category.filter(|_| self.event_count.is_none()) {
+            let info = if_allowed(CategoryInfo::read(&self.client, category).await)?;
             self.event_count = info.and_then(|info| info.category.deep_event_count.try_into().ok());
         }
         Ok(self.event_count)
@@ -212,13 +220,18 @@ impl Scan {
     /// A missing or forbidden category exports like an empty one.
     async fn finish(&mut self, events: Vec<ScannedEvent>) -> Result<Vec<ScannedEvent>> {
         self.is_done = true;
-        if events.is_empty() && self.frontier.is_none() && self.event_count.is_none() {
-            match CategoryInfo::read(&self.client, self.category).await {
+        let is_unconfirmed = events.is_empty() && self.frontier.is_none() && self.event_count.is_none();
+        if let Some(category) = self.category.filter(|_| is_unconfirmed) {
+            match CategoryInfo::read(&self.client, category).await {
                 Err(error) if error.code != Code::Auth => return Err(error),
                 _ => {}
             }
         }
         Ok(events)
+    }
+
+    fn at(&self, route: Route) -> Target {
+        self.category.map_or_else(|| route.at(&[&"favorites".to_owned()]), |category| route.at(&[&category]))
     }
 
     fn rest(&self) -> Target {
@@ -232,7 +245,7 @@ impl Scan {
 
     fn between(&self, from: Option<Timestamp>, to: Option<Timestamp>) -> Target {
         let route = if self.uses_calendar { CALENDAR } else { SCAN };
-        by_start(export::between(route.at(&[&self.category]), from, to), self.newest_first)
+        by_start(export::between(self.at(route), from, to), self.newest_first)
     }
 
     async fn fetch(&self, target: Target) -> Result<Vec<ScannedEvent>> {

@@ -30,6 +30,25 @@ pub async fn all_folders_of(client: &Client, owner: Owner) -> Result<Vec<Folder>
     Ok(folders)
 }
 
+/// Whether an owner has a file or link. `None` if it may have one that the caller cannot see.
+pub async fn has_any(client: &Client, owner: Owner) -> Result<Option<bool>> {
+    match if_allowed(folders_of(client, owner).await)? {
+        Some(exported) => has_any_beside(client, owner, &exported).await,
+        None => Ok(None),
+    }
+}
+
+pub(crate) async fn has_any_beside(client: &Client, owner: Owner, exported: &[Folder]) -> Result<Option<bool>> {
+    if exported.iter().any(|folder| !folder.attachments.is_empty()) {
+        return Ok(Some(true));
+    }
+    Ok(match client.if_entitled(ManagementPage::read(client, owner)).await? {
+        Some(page) => Some(page.attachments().next().is_some()),
+        // A folder exports as empty whether its files were deleted or are protected.
+        None => exported.is_empty().then_some(false),
+    })
+}
+
 /// Adds those folders to what an export gave.
 pub(crate) async fn add_unlisted(client: &Client, owner: Owner, folders: &mut Vec<Folder>) -> Result<()> {
     client.if_entitled(ManagementPage::read(client, owner)).await?.inspect(|page| page.complete(client, folders));

@@ -22,8 +22,8 @@ pub use create::{ADD_LINK, CreatedAttachment, NewAttachment, UPLOAD};
 pub use delete::{AttachmentDeletion, DELETE};
 pub use download::{Content, DOWNLOAD, FIND, File, Material};
 pub use edit::{AttachmentEdit, EDIT, EditedAttachment, PreparedEdit};
-pub(crate) use list::add_unlisted;
-pub use list::{LIST, LIST_ALL, all_folders_of, folders_of};
+pub use list::{LIST, LIST_ALL, all_folders_of, folders_of, has_any};
+pub(crate) use list::{add_unlisted, has_any_beside};
 pub use location::missing;
 pub use undo::{AttachmentAdded, AttachmentEdited, FolderCreated};
 

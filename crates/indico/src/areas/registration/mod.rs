@@ -8,6 +8,7 @@ pub mod invitations;
 mod layout;
 mod listing;
 pub mod moderation;
+mod own;
 pub mod registering;
 mod resetting;
 mod session_blocks;
@@ -21,6 +22,7 @@ use indico_model::{Cause, Error, IdKind, Result, if_allowed};
 
 pub use answers::FieldAnswer;
 pub use listing::{LIST, READ, RegistrationDetails};
+pub use own::{IS_REGISTERED, is_registered};
 pub use resetting::Moderated;
 pub use uninviting::Invited;
 pub use unregistering::{RegistrationSent, RegistrationsMade};

@@ -6,6 +6,7 @@ mod call_edit;
 mod call_undo;
 mod comment;
 mod comment_undo;
+mod own;
 mod review_edits;
 
 use indico_model::ids::AbstractId;
@@ -19,6 +20,7 @@ pub use call_undo::CallScheduled;
 pub(crate) use comment::CheckedComment;
 pub use comment::{Comment, CommentValues};
 pub(crate) use comment_undo::OwnComment;
+pub use own::{IS_REVIEWER, is_reviewer};
 pub(crate) use review_edits::{FIRST_REVIEW_STAYS, ReviewEdits, ReviewValues};
 
 #[derive(Debug, Clone)]

@@ -5,7 +5,7 @@ mod wire;
 
 use indico_model::EntryKind;
 
-pub use read::{READ, READ_FOR_EDITING, READ_SESSION};
+pub use read::{MY_SESSIONS, READ, READ_FOR_EDITING, READ_SESSION, coordinated_sessions};
 pub(crate) use wire::WireEntry;
 
 use crate::Client;

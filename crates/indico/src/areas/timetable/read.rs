@@ -14,7 +14,7 @@ use crate::http::{Client, Route};
 pub const READ: Route = Route::get("export/timetable/{event}.json").also(&[events::READ, MY_SESSIONS, READ_SESSION]);
 pub const READ_SESSION: Route = Route::get("event/{event}/manage/timetable/session/{session}/").also(&[events::READ]);
 pub const READ_FOR_EDITING: Route = Route::group(&[READ, clocks::ASK]);
-const MY_SESSIONS: Route = Route::get("event/{event}/sessions/mine");
+pub const MY_SESSIONS: Route = Route::get("event/{event}/sessions/mine");
 
 impl Timetable {
     /// All that the caller may see. In a draft, that is the sessions which they coordinate.
@@ -110,7 +110,7 @@ async fn exported_days(client: &Client, event: EventId) -> Result<Days> {
     Ok(export.remove(&event.to_string()).unwrap_or_default())
 }
 
-async fn coordinated_sessions(client: &Client, event: EventId) -> Result<BTreeSet<SessionId>> {
+pub async fn coordinated_sessions(client: &Client, event: EventId) -> Result<BTreeSet<SessionId>> {
     let page = client.if_entitled(client.read(MY_SESSIONS.at(&[&event])).page()).await?.unwrap_or_default();
     Ok(numbers_after(&page, "/manage/timetable/session/").collect())
 }

@@ -1,16 +1,12 @@
 //! Reads subcontributions for the page alone. Only the export of a whole event has them.
 
-use std::collections::HashMap;
-
 use indico::events::Event;
 use indico::{Client, contributions};
 use indico_model::EventType;
 
 use super::Drawing;
 use super::card::{Part, names};
-
-/// With more, the export takes Indico seconds.
-const MOST_TALKS: usize = 150;
+use crate::workflows::contribution_lists::MOST_EXPORTED_UNASKED;
 
 impl Drawing {
     /// Adds them unless the call has read them anyway. Where they cost too much or are refused, the page says so.
@@ -18,13 +14,14 @@ impl Drawing {
         if self.has_subcontributions || self.cards.iter().all(|card| card.contribution.is_none()) {
             return self;
         }
-        let is_small = self.talk_count.map_or(event.kind != EventType::Conference, |count| count <= MOST_TALKS);
+        let is_small =
+            self.talk_count.map_or(event.kind != EventType::Conference, |count| count <= MOST_EXPORTED_UNASKED);
         let exported = match is_small {
-            true => contributions::list_from_export(&client.without_warnings(), event.id, true).await.ok(),
+            true => contributions::subcontributions_in(&client.without_warnings(), event.id).await.ok(),
             false => None,
         };
         self.omits_subcontributions = exported.is_none();
-        let mut parts: HashMap<_, _> = exported.into_iter().flatten().map(|it| (it.id, it.subcontributions)).collect();
+        let mut parts = exported.unwrap_or_default();
         let part = |stored: contributions::Subcontribution| Part {
             minutes: stored.minutes.unwrap_or_default().into(),
             people: names(&stored.speakers),

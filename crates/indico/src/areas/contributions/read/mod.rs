@@ -1,3 +1,4 @@
+mod own;
 mod page;
 mod protected;
 mod slots;
@@ -6,6 +7,7 @@ use indico_model::{Cause, IdKind};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+pub use own::{OWN, OwnContribution, own};
 pub use page::{ContributionPage, PAGE};
 pub(crate) use protected::{PROTECTED, protected_among};
 pub use slots::{SLOTS, Slot, Slots};
@@ -46,6 +48,20 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<Contribution>> 
         Some(contributions) => Ok(contributions),
         None => list_from_export(client, event, false).await,
     }
+}
+
+/// The same with their subcontributions, for which a manager pays only in an event that has some.
+pub async fn list_with_subcontributions(client: &Client, event: EventId) -> Result<Vec<Contribution>> {
+    let (listed, may_have_any) =
+        tokio::try_join!(list_for_managers(client, event), super::may_have_subcontributions(client, event))?;
+    let Some(mut contributions) = listed else { return list_from_export(client, event, true).await };
+    if may_have_any {
+        let mut by_contribution = super::subcontributions_in(client, event).await?;
+        for contribution in &mut contributions {
+            contribution.subcontributions = by_contribution.remove(&contribution.id).unwrap_or_default();
+        }
+    }
+    Ok(contributions)
 }
 
 /// Ten times faster than the export; `None` for anyone but a manager, and on releases without it.

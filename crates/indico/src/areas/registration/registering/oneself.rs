@@ -25,7 +25,7 @@ pub struct OwnRegistration {
 }
 
 impl OwnRegistration {
-    pub(super) fn shown_on(page: &str, currency: &str) -> Option<Self> {
+    pub(in crate::areas::registration) fn shown_on(page: &str, currency: &str) -> Option<Self> {
         let page = Html::parse_document(page);
         let find = |css| select(page.root_element(), css).pop();
         find("#registration-summary")?;
