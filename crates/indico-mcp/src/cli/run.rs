@@ -27,8 +27,8 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
     let caller = Caller {
         cancelled: cancelled.clone(),
         on_progress: Some(Arc::new(move |progress| show(&shown, &progress))),
-        // The report of a write has no second page to ask for.
-        wants_all: tool.writes() || flags.get_flag(subcommand::ALL),
+        // The report of a write, or of saving, has no second page to ask for.
+        wants_all: tool.writes() || tool.saves_files || flags.get_flag(subcommand::ALL),
         wants_drawing: page.is_some(),
         ..Caller::default()
     };

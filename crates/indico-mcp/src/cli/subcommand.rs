@@ -36,7 +36,7 @@ pub fn whole(tool: &Tool) -> Command {
         .args(tool.takes("change_id").then_some(change))
         .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
-        .args((!tool.writes()).then_some(all))
+        .args((!tool.writes()).then_some(all.hide(tool.saves_files)))
         .args(tool.draws.then(html::flag))
         .allow_missing_positional(true)
         .before_help(tool.description)

@@ -1,13 +1,18 @@
 //! Files on this machine: which may be read, where downloads go, and the child process that parses them.
 
 mod access;
+mod archive;
+mod arrival;
 mod child;
 mod document;
+mod names;
 mod saving;
 mod sheet;
 
 pub use access::{FileAccess, LARGEST_FILE, expand_home};
+pub use archive::{Fetching, Tally};
 pub use child::run_if_child;
 pub use document::{Extract, extract, extract_local};
+pub use names::Name;
 pub use saving::DownloadFolder;
 pub use sheet::read_sheet;

@@ -18,6 +18,8 @@ impl Runtime {
             "set INDICO_ALLOW_DELETE=1 to allow deleting".to_owned()
         } else if tool.needs_local_files && !self.uploads.is_on() {
             "set INDICO_UPLOAD_DIR to the folder that files may be read from".to_owned()
+        } else if tool.saves_files && !self.downloads.is_on() {
+            "set INDICO_DOWNLOAD_DIR to the folder that files may be saved in; over HTTP it is always off".to_owned()
         } else {
             return Ok(());
         };

@@ -32,6 +32,7 @@ pub struct Tool {
     pub lists: &'static [&'static str],
     pub(super) default_limit: usize,
     pub needs_local_files: bool,
+    pub saves_files: bool,
     pub draws: bool,
     pub uses_history: bool,
     pub(super) takes_delete_contents: bool,
@@ -94,6 +95,7 @@ impl Tool {
             lists: &[],
             default_limit: LARGEST_LIMIT,
             needs_local_files: false,
+            saves_files: false,
             draws: false,
             uses_history: false,
             needs_instance: true,
@@ -123,6 +125,11 @@ impl Tool {
     /// For an agent, it exists only with `INDICO_UPLOAD_DIR`.
     pub fn needs_local_files(self) -> Self {
         Self { needs_local_files: true, ..self }
+    }
+
+    /// For an agent, it exists only with `INDICO_DOWNLOAD_DIR`. On the command line it runs to its end.
+    pub fn saves_files(self) -> Self {
+        Self { saves_files: true, ..self }
     }
 
     /// Its [`Change::losses`] may hold contributions, so it gets the parameter `delete_contents`.

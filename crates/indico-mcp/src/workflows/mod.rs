@@ -1,6 +1,7 @@
 //! Decisions over several facts of Indico, on a client and plain values.
 
 pub mod access;
+pub mod calendar;
 pub mod cloning;
 pub mod contribution_edit;
 pub mod contribution_lists;
@@ -13,6 +14,7 @@ pub mod event_update;
 pub mod identity;
 pub mod judging;
 pub mod material;
+pub mod material_choice;
 pub mod minutes;
 pub mod my_events;
 pub mod protection;

@@ -2,6 +2,9 @@ cases! {
     reading {
         list_material: Case::on("full_scene", json!({"event_id": "$event"})),
         read_material: Case::on("full_scene", json!({"event_id": "$event", "attachment_id": "$file"})),
+        download_material: Case::on("full_scene", json!({"event_id": "$event"})),
+        export_file: Case::on("full_scene", json!({"event_id": "$event", "what": "calendar", "talks": true})),
+        export_file__an_agenda: Case::on("full_scene", json!({"event_id": "$event", "what": "agenda", "format": "csv"})),
         read_minutes: Case::on("full_scene", json!({"event_id": "$event"})),
     }
     writing {

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::{definitions, start};
+use crate::{OPEN_GATES, definitions, start};
 
 /// Arguments that have `text` in one place, for each place that takes text, with that place's name.
 fn with_text(schema: &Value, name: &str, text: &str) -> Vec<(String, Value)> {
@@ -25,8 +25,7 @@ fn only_prose_may_be_long_and_nothing_else_reaches_indico_or_comes_back_in_the_e
     let indico = TcpListener::bind("127.0.0.1:0").unwrap();
     indico.set_nonblocking(true).unwrap();
     let url = format!("http://{}", indico.local_addr().unwrap());
-    let open = [("INDICO_TOOLSETS", "all"), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_UPLOAD_DIR", ".")];
-    let mut server = start(&[&open[..], &[("INDICO_URL", &url)]].concat());
+    let mut server = start(&[OPEN_GATES, &[("INDICO_TOOLSETS", "all"), ("INDICO_URL", &url)]].concat());
     let mut unlimited = std::collections::BTreeSet::new();
     for tool in definitions("all") {
         for (place, arguments) in with_text(&tool["inputSchema"], "", &"x".repeat(8001)) {

@@ -23,13 +23,16 @@ use serde_json::Value;
 /// Nothing listens there, so listing tools provably asks nothing of Indico.
 const NO_INDICO: (&str, &str) = ("INDICO_URL", "http://127.0.0.1:9");
 
+const OPEN_GATES: &[(&str, &str)] =
+    &[("INDICO_ALLOW_DELETE", "1"), ("INDICO_UPLOAD_DIR", "."), ("INDICO_DOWNLOAD_DIR", env!("CARGO_TARGET_TMPDIR"))];
+
 fn start(settings: &[(&str, &str)]) -> lab::Mcp {
     lab::Mcp::start(env!("CARGO_BIN_EXE_indico-mcp"), &[&[NO_INDICO], settings].concat())
 }
 
 /// The definitions of a selection of toolsets, with every gate open.
 fn definitions(toolsets: &str) -> Vec<Value> {
-    start(&[("INDICO_TOOLSETS", toolsets), ("INDICO_ALLOW_DELETE", "1"), ("INDICO_UPLOAD_DIR", ".")]).list_tools()
+    start(&[OPEN_GATES, &[("INDICO_TOOLSETS", toolsets)]].concat()).list_tools()
 }
 
 fn short_name(definition: &Value) -> &str {

@@ -43,7 +43,14 @@ fn entry(tool: &Tool) -> String {
 
 /// `Writes; overwrites; safe to repeat.`
 fn conduct(tool: &Tool) -> String {
-    let Some(effects) = tool.effects else { return "Reads.".to_owned() };
+    let Some(effects) = tool.effects else {
+        return if tool.saves_files {
+            "Reads, and saves files; an agent needs `INDICO_DOWNLOAD_DIR`."
+        } else {
+            "Reads."
+        }
+        .to_owned();
+    };
     let traits = [
         (true, "Writes"),
         (effects.overwrites, "overwrites"),

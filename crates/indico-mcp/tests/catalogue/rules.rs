@@ -5,7 +5,7 @@ use indico::http::Verb;
 use indico_mcp::CATALOGUE;
 use serde_json::{Value, json};
 
-use crate::{definitions, short_name, start};
+use crate::{OPEN_GATES, definitions, short_name, start};
 
 fn names(definitions: &[Value]) -> HashSet<&str> {
     definitions.iter().map(short_name).collect()
@@ -92,13 +92,7 @@ fn reading_tools_use_no_route_that_only_writes() {
 
 #[test]
 fn read_only_mode_outranks_every_other_setting() {
-    let open = [
-        ("INDICO_TOOLSETS", "all"),
-        ("INDICO_ALLOW_DELETE", "1"),
-        ("INDICO_UPLOAD_DIR", "."),
-        ("INDICO_READ_ONLY", "On"),
-    ];
-    let mut server = start(&open);
+    let mut server = start(&[OPEN_GATES, &[("INDICO_TOOLSETS", "all"), ("INDICO_READ_ONLY", "On")]].concat());
     let mut reading = definitions("all");
     reading.retain(|tool| tool["annotations"]["readOnlyHint"] == true);
     assert_eq!(server.list_tools(), reading);
@@ -107,11 +101,12 @@ fn read_only_mode_outranks_every_other_setting() {
 }
 
 #[test]
-fn deleting_and_uploading_exist_only_when_allowed() {
+fn deleting_uploading_and_saving_exist_only_when_allowed() {
     let (open, usual) = (definitions("default"), start(&[]).list_tools());
     let mut gated: Vec<_> = names(&open).difference(&names(&usual)).copied().collect();
     gated.sort_unstable();
-    assert_eq!(gated, ["delete_contribution", "delete_event", "delete_material", "delete_session", "upload_file"]);
+    let deleting = ["delete_contribution", "delete_event", "delete_material", "delete_session"];
+    assert_eq!(gated, [&deleting[..], &["download_material", "export_file", "upload_file"]].concat());
 }
 
 #[test]

@@ -64,7 +64,10 @@ impl Transcript {
     pub fn take(case: &Case, occasion: &Occasion, player: &Player, token: &str) -> Self {
         let run = |arguments: Value| {
             let proxy = player.serve();
-            let result = start_program(proxy.url(), token, &[]).call(&case.full_name(), arguments);
+            let folder = tempfile::tempdir().unwrap();
+            let downloads = folder.path().canonicalize().unwrap().display().to_string();
+            let mut program = start_program(proxy.url(), token, &[("INDICO_DOWNLOAD_DIR", &downloads)]);
+            let result = program.call(&case.full_name(), arguments);
             let traffic = player.rewind();
             assert!(
                 traffic.unanswered.is_empty(),
@@ -75,7 +78,8 @@ impl Transcript {
             );
             let has_succeeded = case.require_expected(&result, &occasion.version);
             let result = if has_succeeded { format!("{:#}", result.structured) } else { result.text };
-            [result, traffic.writes.join("\n")].map(|text| occasion.mask(&text, proxy.url()))
+            [result, traffic.writes.join("\n")]
+                .map(|text| occasion.mask(&text.replace(&downloads, "<downloads>"), proxy.url()))
         };
         let preview = case.preview_arguments(&occasion.arguments).map(|arguments| {
             let [result, writes] = run(arguments);

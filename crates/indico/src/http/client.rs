@@ -137,6 +137,12 @@ impl Client {
         if self.cancelled.is_cancelled() { Err(Error::unavailable("The call was cancelled.")) } else { Ok(()) }
     }
 
+    /// For work that does not end by itself when the caller has gone.
+    pub async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let outcome = self.cancelled.run_until_cancelled(work).await;
+        outcome.unwrap_or_else(|| Err(Error::unavailable("The call was cancelled.")))
+    }
+
     /// An anonymous browser, which gets whole pages.
     pub(crate) fn as_visitor(&self) -> Self {
         Self { token: None, is_script: false, ..self.clone() }

@@ -87,8 +87,7 @@ impl Download {
     /// The next piece; `None` once all of the file is there.
     pub async fn chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>> {
         let next = within(self.client.site.timeout, self.response.chunk());
-        let next = self.client.cancelled.run_until_cancelled(next).await;
-        let chunk = next.ok_or_else(|| Error::unavailable("The call was cancelled."))??;
+        let chunk = self.client.unless_cancelled(next).await?;
         let chunk =
             chunk.map_err(|_| Error::unavailable(format!("The download broke off after {} bytes.", self.received)))?;
         let length = chunk.as_ref().map_or(0, |chunk| chunk.len());

@@ -2,7 +2,6 @@
 
 use std::io::{ErrorKind, Write};
 
-use indico_agenda::sheet;
 use indico_model::ids::EventId;
 use indico_model::{Error, Result};
 use schemars::JsonSchema;
@@ -10,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::expand_home;
 use crate::runtime::{Call, Tool};
-use crate::workflows::timetable::{self, LiveProgramme};
+use crate::tools::common::agenda_file::{self, AgendaFile, SheetFormat};
 
 pub fn tool() -> Tool {
     let description = "Write an event's agenda to an XLSX or CSV file, to edit it and give it to apply-agenda.";
-    Tool::read("export_agenda", description, run).routes(&[timetable::EXPORT])
+    Tool::read("export_agenda", description, run).routes(&[agenda_file::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,13 +35,12 @@ struct Exported {
 
 async fn run(call: Call, Parameters { event_id, file, overwrite }: Parameters) -> Result<Exported> {
     let path = expand_home(&file);
-    let write = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-        Some(ending) if ending == "xlsx" => sheet::to_xlsx,
-        Some(ending) if ending == "csv" => sheet::to_csv,
+    let format = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+        Some(ending) if ending == "xlsx" => SheetFormat::Xlsx,
+        Some(ending) if ending == "csv" => SheetFormat::Csv,
         _ => return Err(Error::invalid_input(format!("{file:?} must end in .xlsx or .csv."))),
     };
-    let LiveProgramme { programme, .. } = LiveProgramme::read_for_export(call.client(), event_id).await?;
-    let bytes = write(&programme)?;
+    let AgendaFile { bytes, rows, .. } = AgendaFile::of(call.client(), event_id, format).await?;
     let opened = std::fs::File::options().write(true).create(true).truncate(true).create_new(!overwrite).open(&path);
     opened.and_then(|mut opened| opened.write_all(&bytes)).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
@@ -50,5 +48,5 @@ async fn run(call: Call, Parameters { event_id, file, overwrite }: Parameters) -
         }
         _ => Error::invalid_input(format!("{file:?} cannot be written: {error}.")),
     })?;
-    Ok(Exported { event_id, file, rows: programme.activities().count() + programme.parts().count() })
+    Ok(Exported { event_id, file, rows })
 }

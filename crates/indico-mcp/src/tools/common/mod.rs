@@ -1,5 +1,6 @@
 //! Parts of parameters and results that look the same in every tool.
 
+pub mod agenda_file;
 pub mod calls;
 pub mod days;
 pub mod description;

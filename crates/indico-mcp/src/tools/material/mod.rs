@@ -3,6 +3,8 @@
 mod add_link;
 mod attached;
 mod delete_material;
+mod download_material;
+mod export_file;
 mod list_material;
 mod read_material;
 mod read_minutes;
@@ -13,6 +15,8 @@ mod write_minutes;
 super::toolset![
     list_material,
     read_material,
+    download_material,
+    export_file,
     add_link,
     upload_file,
     update_material,

@@ -30,7 +30,7 @@ pub const READ: Route = Route::group(&[events::READ, timetable::READ_FOR_EDITING
 /// The same, with the subcontributions.
 pub const READ_ALL: Route = Route::group(&[READ, contributions::ANY_SUBCONTRIBUTIONS]);
 /// The same, with all that an export has.
-pub const EXPORT: Route = Route::group(&[READ_ALL, contributions::WRITE_SUBCONTRIBUTION]);
+pub const EXPORT: Route = Route::group(&[READ_ALL, contributions::LIST, contributions::EDIT_SUBCONTRIBUTION]);
 /// What adding, moving and resizing may take.
 pub const MOVE: Route = Route::group(&[READ, classic::MOVE, protection::ROUTES]);
 /// The same, and editing a block or a break.

@@ -14,6 +14,7 @@ mod manual;
 mod network;
 mod page;
 mod replicas;
+mod saving;
 mod service;
 mod settings;
 mod sheets;

@@ -5,7 +5,7 @@ use indico_model::ids::{ContributionId, SessionId, SubcontributionId};
 use indico_model::people::StoredPerson;
 use serde::Deserialize;
 
-use super::{ContentItem, Contents};
+use super::{ContentItem, Contents, InSession};
 use crate::Owner;
 use crate::events::Event;
 use crate::export::ExportTime;
@@ -53,6 +53,10 @@ struct ExportedPart {
     speakers: Vec<StoredPerson>,
     #[serde(default, deserialize_with = "exported_note")]
     note: Option<Note>,
+    #[serde(rename = "session")]
+    session_title: Option<String>,
+    #[serde(skip)]
+    session: Option<SessionId>,
     folders: Vec<Folder>,
     material: Vec<LegacyFolder>,
     #[serde(default, rename = "isPoster")]
@@ -76,13 +80,15 @@ fn has_unlisted(all: &[LegacyFolder], listed: &[Folder]) -> bool {
 
 impl ExportedPart {
     fn into_part(self, owner: Owner) -> ContentItem {
-        let Self { title, start, description, speakers, note, folders, material, url, .. } = self;
+        let Self { title, start, description, speakers, note, session_title, session, folders, material, url, .. } =
+            self;
         ContentItem {
             owner,
             title,
             start: start.map(|start| start.instant()),
             description,
             speakers,
+            session: session.map(InSession::Known).or(session_title.map(InSession::Titled)),
             note,
             has_unlisted_material: has_unlisted(&material, &folders),
             material: folders,
@@ -99,6 +105,7 @@ impl From<Wire> for Contents {
             start: Some(event.start),
             description: event.description_html.clone(),
             speakers: if event.kind == EventType::Lecture { event.chairs.clone() } else { Vec::new() },
+            session: None,
             note,
             has_unlisted_material: has_unlisted(&material, &event.material),
             material: event.material.clone(),
@@ -108,6 +115,7 @@ impl From<Wire> for Contents {
             if session.is_poster {
                 in_block.iter_mut().for_each(|poster| poster.start.clone_from(&start));
             }
+            in_block.iter_mut().for_each(|contribution| contribution.session = Some(SessionId(session.db_id)));
             let owner = Owner::Session(event.id, SessionId(session.db_id));
             parts.push(ContentItem { note, ..session.into_part(owner) });
             contributions.extend(in_block);

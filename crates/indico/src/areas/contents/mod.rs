@@ -9,6 +9,7 @@ mod selection;
 use std::collections::HashSet;
 
 use indico_model::EventType;
+use indico_model::ids::SessionId;
 use indico_model::people::StoredPerson;
 use indico_model::text::{html_to_markdown, stored_to_markdown};
 use indico_model::time::Timestamp;
@@ -39,10 +40,18 @@ pub struct ContentItem {
     /// As stored: Markdown or HTML.
     description: String,
     pub speakers: Vec<StoredPerson>,
+    /// A contribution's.
+    pub session: Option<InSession>,
     pub note: Option<Note>,
     pub material: Vec<Folder>,
     has_unlisted_material: bool,
     pub url: String,
+}
+
+pub enum InSession {
+    Known(SessionId),
+    /// All that the export says of a contribution that is in no block.
+    Titled(String),
 }
 
 impl Contents {

@@ -80,6 +80,17 @@ async fn blockless_session(client: &Client, event: EventId, id: SessionId, title
     let (owner, url) = (Owner::Session(event, id), sessions::url(client, event, id));
     let (note, material) =
         tokio::try_join!(minutes::read_of_existing(client, owner), material::folders_of(client, owner))?;
-    let (start, description, speakers) = Default::default();
-    Ok(ContentItem { owner, title, start, description, speakers, note, material, has_unlisted_material: true, url })
+    let (start, description, speakers, session) = Default::default();
+    Ok(ContentItem {
+        owner,
+        title,
+        start,
+        description,
+        speakers,
+        session,
+        note,
+        material,
+        has_unlisted_material: true,
+        url,
+    })
 }

@@ -10,7 +10,7 @@ use crate::html::numbers_after;
 use crate::http::{Client, Route, Target};
 
 pub const CALENDAR: Route = Route::get("event/{event}/event.ics").also(&[OF_SESSION]);
-const OF_SESSION: Route = Route::get("event/{event}/sessions/{session}/session.ics");
+pub(super) const OF_SESSION: Route = Route::get("event/{event}/sessions/{session}/session.ics");
 
 #[derive(Debug, Clone, Default)]
 pub struct CalendarDetails {
@@ -67,22 +67,22 @@ async fn fetch<T>(client: &Client, calendar: Target, read: fn(&Component) -> T) 
 }
 
 /// `None` unless `file` is a whole calendar.
-fn each_event<T>(file: &[u8], read: fn(&Component) -> T) -> Option<Vec<T>> {
+pub(super) fn each_event<T>(file: &[u8], read: fn(&Component) -> T) -> Option<Vec<T>> {
     let unfolded = unfold(&String::from_utf8_lossy(file));
     let calendar = read_calendar_simple(&unfolded).ok()?.pop()?;
     Some(calendar.components.iter().filter(|component| component.name == "VEVENT").map(read).collect())
 }
 
-fn text<'a>(event: &'a Component, name: &str) -> &'a str {
+pub(super) fn text<'a>(event: &'a Component, name: &str) -> &'a str {
     event.find_prop(name).map_or("", |property| property.val.as_str())
 }
 
 /// Indico writes all times in UTC.
-fn time(event: &Component, name: &str) -> Option<Timestamp> {
+pub(super) fn time(event: &Component, name: &str) -> Option<Timestamp> {
     text(event, name).parse().ok()
 }
 
-fn unknown_layout() -> Error {
+pub(super) fn unknown_layout() -> Error {
     Error::unsupported("This Indico's calendar has a layout that we do not know.")
 }
 

@@ -1,6 +1,7 @@
 //! Events: reading, creating, editing, cloning and deleting them.
 //!
 //! - `header`, `calendar`, `video_call`, `log`: reading one event
+//! - `calendar_file`: entries for the user's own calendar
 //! - `link`, `lookup`, `scan`, `title_search`, `dashboard`: finding events
 //! - `create`, `series`, `cloning`, `new_events`: making events, and finding what was made
 //! - `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
@@ -8,6 +9,7 @@
 //! - `clocks`: the site's timezone tables
 
 mod calendar;
+mod calendar_file;
 pub mod clocks;
 mod cloning;
 mod create;
@@ -30,6 +32,7 @@ pub mod traces;
 mod video_call;
 
 pub use calendar::{CALENDAR, CalendarDetails, CalendarEntry, session_start};
+pub use calendar_file::{Appointment, CALENDAR_FILES, Subject, calendar_file};
 pub use cloning::{CLONE, CloneItems, UNSCHEDULE_CALL, unschedule_call};
 pub use create::{CREATE, EventBasics, NewEvent};
 pub use dashboard::{DASHBOARD, Dashboard, FAVOURITES, MOST_ON_DASHBOARD, favourites};
