@@ -1,6 +1,6 @@
 //! Local times and instants convert exactly, or not at all.
 
-use indico_model::time::{Day, LocalTime, SignedDuration, Timestamp, Zone};
+use indico_model::time::{Day, LocalTime, MINUTE, SignedDuration, Timestamp, Window, Zone};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -87,8 +87,6 @@ fn days_are_dates_words_or_offsets() {
 
 #[test]
 fn a_users_day_is_as_long_as_their_clocks_make_it() {
-    use indico_model::time::{Day, Timestamp, Window, Zone};
-
     let at = |time: &str| time.parse::<Timestamp>().unwrap();
     // A short day, a long one, one that has no midnight and one that has two.
     for (zone, day, first, next) in [
@@ -99,9 +97,24 @@ fn a_users_day_is_as_long_as_their_clocks_make_it() {
     ] {
         let (zone, day): (Zone, Day) = (zone.parse().unwrap(), day.parse().unwrap());
         assert_eq!(day.start_in(&zone), at(first));
-        let (window, minute) =
-            (Window::of_user(Some(day), Some(day), &zone, true).unwrap(), indico_model::time::MINUTE);
+        let (window, minute) = (Window::of_user(Some(day), Some(day), &zone, true).unwrap(), MINUTE);
         let starts = [at(first) - minute, at(first), at(next) - minute, at(next)];
         assert_eq!(starts.map(|start| window.overlaps(start, start + minute, &Zone::UTC)), [false, true, true, false]);
+    }
+}
+
+#[test]
+fn what_overlaps_in_some_zone_may_overlap() {
+    let day: Day = "2026-06-10".parse().unwrap();
+    let users = |name: &str| Window::of_user(Some(day), Some(day), &name.parse().unwrap(), true).unwrap();
+    let zones: [Zone; 3] = ["Pacific/Kiritimati", "UTC", "Etc/GMT+12"].map(|name| name.parse().unwrap());
+    // A day lasts 50 hours somewhere. A user's has 24, and 3 of doubt at each end.
+    for (window, hours) in
+        [(Window::new(Some(day), Some(day)).unwrap(), 50), (users("UTC"), 30), (users("Asia/Tokyo"), 30)]
+    {
+        let times = (-60..60).map(|hour| day.start_in(&Zone::UTC) + SignedDuration::from_mins(60 * hour + 30));
+        let (possible, others): (Vec<_>, Vec<_>) = times.partition(|at| window.may_overlap(*at, *at));
+        assert!(!others.iter().any(|at| zones.iter().any(|zone| window.overlaps(*at, *at, zone))));
+        assert_eq!(possible.len(), hours);
     }
 }

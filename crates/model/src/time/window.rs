@@ -78,6 +78,16 @@ impl Window {
         has_begun && lasts
     }
 
+    /// Whether it overlaps in any zone that the event could have, and by any site's tables.
+    pub fn may_overlap(&self, start: Timestamp, end: Timestamp) -> bool {
+        let holds = |from: Option<Edge>, to: Option<Edge>, outermost: Zone| {
+            let (half, is_users) = (Self { from, to, ..*self }, from.or(to).is_some_and(|edge| edge.is_users));
+            let zone = self.user_zone().filter(|_| is_users).unwrap_or(outermost);
+            half.overlaps(start, end, &zone) || half.is_close_call(start, end)
+        };
+        holds(self.from, None, EAST) && holds(None, self.to, WEST)
+    }
+
     /// Whether a site's offsets for the user's zone could put these times on the other side of an edge.
     pub fn is_close_call(&self, start: Timestamp, end: Timestamp) -> bool {
         let Some(zone) = self.user_zone() else { return false };

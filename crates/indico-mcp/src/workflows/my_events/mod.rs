@@ -7,7 +7,8 @@ mod part;
 mod talks;
 
 use futures::future::try_join_all;
-use indico::events::{self, CalendarEntry, Dashboard, Event, MOST_ON_DASHBOARD, Scan, clocks};
+use indico::contents::Selection;
+use indico::events::{self, CalendarEntry, Dashboard, DashboardCalendar, Event, MOST_ON_DASHBOARD, Scan, clocks};
 use indico::{Client, Route};
 use indico_model::Result;
 use indico_model::ids::EventId;
@@ -59,22 +60,24 @@ pub async fn list(client: &Client, window: Window, include_followed: bool, wante
         }
         Ok(events_titled(Scan::of_favourites(client, window), &Words::default(), wanted).await?.finish(client))
     };
-    let (dashboard, me, favourites, followed) = tokio::try_join!(
-        Dashboard::read(client, window),
+    let (calendar, me, favourites, followed) = tokio::try_join!(
+        DashboardCalendar::read(client, window),
         Speaker::caller(client),
         events::favourites(client),
         followed
     )?;
-    if dashboard.is_cut_off {
+    let (Dashboard { events, closed: unopened, is_cut_off }, exports) =
+        complete(client, &me, calendar, window, wanted).await?;
+    if is_cut_off {
         client.warn(format!("May not be complete: Indico names only the {MOST_ON_DASHBOARD} events nearest to today."));
     }
-    let is_own = |event: &Event| dashboard.events.iter().any(|own| own.id == event.id);
+    let is_own = |event: &Event| events.iter().any(|own| own.id == event.id);
     let mut items: Vec<_> = followed.items.into_iter().filter(|event| !is_own(event)).map(MyEvent::Followed).collect();
-    items.extend(dashboard.events.into_iter().map(|event| MyEvent::Own(event, Part::default())));
+    items.extend(events.into_iter().map(|event| MyEvent::Own(event, Part::default())));
 
     let mut closed = Vec::new();
-    let in_closed = try_join_all(dashboard.closed.iter().map(|event| talks::in_closed(client, &me, event.id))).await?;
-    for (event, found) in dashboard.closed.into_iter().zip(in_closed) {
+    let in_closed = try_join_all(unopened.iter().map(|event| talks::in_closed(client, &me, event.id))).await?;
+    for (event, found) in unopened.into_iter().zip(in_closed) {
         match found {
             Some((zone, _)) if !window.overlaps(event.start, event.end, &zone) => {}
             Some((zone, talks)) if !talks.is_empty() => items.push(MyEvent::Closed(event, zone, talks)),
@@ -94,8 +97,30 @@ pub async fn list(client: &Client, window: Window, include_followed: bool, wante
     let (mut events, places): (Vec<_>, Vec<_>) = own.into_iter().unzip();
     clocks::align_contents(client, events.iter_mut().map(|event| &mut **event).collect::<Vec<_>>()).await?;
     let events: Vec<&Event> = events.into_iter().map(|event| &*event).collect();
-    for (place, part) in places.into_iter().zip(Part::in_each(client, &me, &favourites, &events).await?) {
+    for (place, part) in places.into_iter().zip(Part::in_each(client, &me, &favourites, &events, exports).await?) {
         *place = part;
     }
     Ok(MyEvents { list: ListStart { items, is_incomplete }, closed })
+}
+
+/// For the short events that the page is likely to show, the export with talks takes the place of the header's.
+async fn complete(
+    client: &Client,
+    me: &Speaker,
+    calendar: DashboardCalendar,
+    window: Window,
+    wanted: usize,
+) -> Result<(Dashboard, Vec<Selection>)> {
+    let first = calendar.entries.get(..wanted).unwrap_or(&calendar.entries);
+    let short: Vec<_> = first.iter().filter(|it| talks::is_short(it.start, it.end)).map(|it| it.id).collect();
+    let others: Vec<_> = calendar.entries.iter().map(|entry| entry.id).filter(|id| !short.contains(id)).collect();
+    let (user_zone, spans) = (window.user_zone().unwrap_or(Zone::UTC), first.iter().map(CalendarEntry::span).collect());
+    let (exports, mut events, _) = tokio::try_join!(
+        talks::exported(client, me, &short),
+        events::read_many(client, &others, Window::default()),
+        // The site's offsets are remembered, so asking now saves a round trip later.
+        clocks::at_events(client, &user_zone, spans)
+    )?;
+    events.extend(exports.iter().map(|export| export.event.clone()));
+    Ok((calendar.with_events(client, events).await?, exports))
 }

@@ -8,7 +8,6 @@ use indico::contents::Selection;
 use indico::events::Event;
 use indico::{Client, Route, registration, reviewing, timetable};
 use indico_model::ids::EventId;
-use indico_model::time::SignedDuration;
 use indico_model::{EventType, Result};
 use serde::Serialize;
 
@@ -17,9 +16,6 @@ use crate::workflows::speaker::Speaker;
 
 pub(super) const ROUTES: Route =
     Route::group(&[registration::IS_REGISTERED, reviewing::IS_REVIEWER, timetable::MY_SESSIONS]);
-
-/// Indico tells an event's size only by exporting it, which takes seconds for a large conference. Those last longer.
-const LONGEST_EXPORTED: SignedDuration = SignedDuration::from_hours(48);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,16 +48,18 @@ impl Part {
         me: &Speaker,
         favourites: &HashSet<EventId>,
         events: &[&Event],
+        mut exports: Vec<Selection>,
     ) -> Result<Vec<Self>> {
         let is_exported = |event: &Event| match event.kind {
-            EventType::Conference => event.end.duration_since(event.start) <= LONGEST_EXPORTED,
+            EventType::Conference => talks::is_short(event.start, event.end),
             EventType::Lecture => me.is_among(&event.chairs),
             EventType::Meeting => true,
         };
-        let ids: Vec<_> = events.iter().filter(|event| is_exported(event)).map(|event| event.id).collect();
-        let exports = talks::exported(client, me, &ids).await?;
+        let mut ids: Vec<_> = events.iter().filter(|event| is_exported(event)).map(|event| event.id).collect();
+        ids.retain(|id| exports.iter().all(|export| export.event.id != *id));
+        exports.extend(talks::exported(client, me, &ids).await?);
         let parts = events.iter().map(|event| {
-            let export = exports.iter().find(|export| export.event == event.id);
+            let export = exports.iter().find(|export| export.event.id == event.id);
             Self::in_event(client, me, event, favourites.contains(&event.id), export)
         });
         try_join_all(parts.collect::<Vec<_>>()).await

@@ -8,7 +8,7 @@ use indico::timetable::{self, Entry, Timetable};
 use indico::{Client, Owner, Route, material};
 use indico_model::ids::EventId;
 use indico_model::people::AuthorType;
-use indico_model::time::{Timestamp, Zone};
+use indico_model::time::{SignedDuration, Timestamp, Zone};
 use indico_model::{Code, Result, if_allowed};
 
 use crate::workflows::speaker::Speaker;
@@ -29,6 +29,11 @@ pub struct Talk {
     pub start: Option<Timestamp>,
     /// `None` if the caller cannot tell.
     pub has_material: Option<bool>,
+}
+
+/// Indico tells an event's size only by exporting it, which takes seconds for a large conference. Those last longer.
+pub(super) fn is_short(start: Timestamp, end: Timestamp) -> bool {
+    end.duration_since(start) <= SignedDuration::from_hours(48)
 }
 
 /// From the events' exports, which have subcontributions too, but cost by the size of the event.

@@ -10,7 +10,7 @@ use super::export::WITH_CONTRIBUTIONS;
 use super::protected::drop_protected;
 use super::{ContentItem, Contents};
 use crate::contributions::{self, Slots};
-use crate::events::{self, Ids, clocks};
+use crate::events::{self, Event, Ids, clocks};
 use crate::http::{Client, Route};
 use crate::{export, material};
 
@@ -19,7 +19,7 @@ pub const SELECT: Route = Route::group(&[events::READ, contributions::PROTECTED,
 const EVENTS_PER_REQUEST: usize = 15;
 
 pub struct Selection {
-    pub event: EventId,
+    pub event: Event,
     pub parts: Vec<ContentItem>,
     /// Whether the export had no contribution at all, as that of a draft has none.
     pub looks_empty: bool,
@@ -45,10 +45,11 @@ impl Selection {
                 parts.iter().filter(|it| is_wanted(it)).map(|it| it.owner.contribution()).collect();
             parts.retain(|part| wanted.contains(&part.owner.contribution()));
         }
-        drop_protected(client, &mut all).await?;
-        let selections = all.into_iter().map(|contents| {
-            let looks_empty = without_contributions.contains(&contents.event.id);
-            Self::of(client, contents, is_wanted, looks_empty)
+        let mut headers: Vec<_> = all.iter().map(|contents| contents.event.clone()).collect();
+        tokio::try_join!(clocks::align_contents(client, &mut headers), drop_protected(client, &mut all))?;
+        let selections = all.into_iter().zip(headers).map(|(contents, event)| {
+            let looks_empty = without_contributions.contains(&event.id);
+            Self::of(client, Contents { event, ..contents }, is_wanted, looks_empty)
         });
         try_join_all(selections.collect::<Vec<_>>()).await
     }
@@ -62,12 +63,9 @@ impl Selection {
         contents.parts.retain(is_wanted);
         if !contents.parts.is_empty() {
             let posters = Slots::of_posters(client, &contents.event).await?;
-            if !posters.is_empty() {
-                clocks::align_contents(client, [&mut contents.event]).await?;
-                contents = contents.with_times_of(&posters);
-            }
+            contents = contents.with_times_of(&posters);
         }
-        Ok(Self { event: contents.event.id, parts: contents.parts, looks_empty })
+        Ok(Self { event: contents.event, parts: contents.parts, looks_empty })
     }
 }
 

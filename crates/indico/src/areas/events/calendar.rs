@@ -6,6 +6,7 @@ use indico_model::ids::{EventId, SessionId};
 use indico_model::time::Timestamp;
 use indico_model::{Error, Result};
 
+use super::clocks::Span;
 use crate::html::numbers_after;
 use crate::http::{Client, Route, Target};
 
@@ -46,6 +47,10 @@ pub struct CalendarEntry {
 }
 
 impl CalendarEntry {
+    pub fn span(&self) -> Span {
+        Span { id: self.id, start: self.start, end: self.end }
+    }
+
     fn of(event: &Component) -> Option<Self> {
         let id = numbers_after(text(event, "UID"), "indico-event-").next()?;
         Some(Self {

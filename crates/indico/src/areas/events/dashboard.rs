@@ -29,22 +29,43 @@ pub struct Dashboard {
 impl Dashboard {
     /// With the events that reach into the window.
     pub async fn read(client: &Client, window: Window) -> Result<Self> {
+        let calendar = DashboardCalendar::read(client, window).await?;
+        let ids: Vec<_> = calendar.entries.iter().map(|entry| entry.id).collect();
+        calendar.with_events(client, read_many(client, &ids, Window::default()).await?).await
+    }
+}
+
+/// The first half of reading a [`Dashboard`], for a caller that has its own way to the events.
+pub struct DashboardCalendar {
+    /// In start order.
+    pub entries: Vec<CalendarEntry>,
+    window: Window,
+    is_cut_off: bool,
+}
+
+impl DashboardCalendar {
+    /// With the events that may reach into the window.
+    pub async fn read(client: &Client, window: Window) -> Result<Self> {
         client.require_token()?;
-        let (from, to) = (window.earliest(), window.latest());
         let mut target = DASHBOARD.at(&[]).query("include", "linked").query("limit", MOST_ON_DASHBOARD);
         // Older releases fail on a date here, but all take a number of days from now.
-        if let Some(from) = from {
+        if let Some(from) = window.earliest() {
             let days = from.duration_since(Timestamp::now()).as_hours().div_euclid(24) - 1;
             target = target.query("from", format!("{days}d"));
         }
         let mut entries = calendar::entries(client, target).await?;
         let is_cut_off = entries.len() >= MOST_ON_DASHBOARD;
-        entries.retain(|entry| Some(entry.end) >= from && to.is_none_or(|to| entry.start <= to));
-        let ids: Vec<_> = entries.iter().map(|entry| entry.id).collect();
-        let mut events = read_many(client, &ids, Window::default()).await?;
-        entries.retain(|entry| events.iter().all(|event| event.id != entry.id));
-        keep_in_window(client, &mut events, window).await?;
-        Ok(Self { events, closed: entries, is_cut_off })
+        entries.retain(|entry| window.may_overlap(entry.start, entry.end));
+        entries.sort_by_key(|entry| (entry.start, entry.id));
+        Ok(Self { entries, window, is_cut_off })
+    }
+
+    /// `events` are all of the entries' that the caller may open.
+    pub async fn with_events(mut self, client: &Client, mut events: Vec<Event>) -> Result<Dashboard> {
+        self.entries.retain(|entry| events.iter().all(|event| event.id != entry.id));
+        keep_in_window(client, &mut events, self.window).await?;
+        events.sort_by_key(|event| (event.start, event.id));
+        Ok(Dashboard { events, closed: self.entries, is_cut_off: self.is_cut_off })
     }
 }
 

@@ -35,7 +35,7 @@ pub use calendar::{CALENDAR, CalendarDetails, CalendarEntry, session_start};
 pub use calendar_file::{Appointment, CALENDAR_FILES, Subject, calendar_file};
 pub use cloning::{CLONE, CloneItems, UNSCHEDULE_CALL, unschedule_call};
 pub use create::{CREATE, EventBasics, NewEvent};
-pub use dashboard::{DASHBOARD, Dashboard, FAVOURITES, MOST_ON_DASHBOARD, favourites};
+pub use dashboard::{DASHBOARD, Dashboard, DashboardCalendar, FAVOURITES, MOST_ON_DASHBOARD, favourites};
 pub use dates::{DATES, Dates, DatesForm};
 pub use deletion::{DELETE, delete};
 pub use header::{Event, Label, READ};

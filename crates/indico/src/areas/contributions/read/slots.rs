@@ -86,10 +86,6 @@ impl Slots {
         self.0.get(&contribution)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn numbered(&self, wanted: PublicId) -> Option<ContributionId> {
         self.0.iter().find(|(_, slot)| slot.public_id == wanted).map(|(id, _)| *id)
     }
