@@ -63,6 +63,7 @@ pub struct Traffic {
 #[derive(Clone)]
 pub struct Player {
     indico_url: Option<String>,
+    is_refusal: bool,
     state: Arc<Mutex<State>>,
     answered: Arc<Condvar>,
 }
@@ -86,12 +87,18 @@ struct Call {
 impl Player {
     pub fn of(recording: Recording) -> Self {
         let state = Arc::new(Mutex::new(State { recording, ..State::default() }));
-        Self { indico_url: None, state, answered: Arc::default() }
+        Self { indico_url: None, is_refusal: false, state, answered: Arc::default() }
     }
 
     pub fn recording_from(lab: &Lab) -> Self {
         let recording = Recording { prefix: crate::proxy::prefix_of(lab.url()), ..Recording::default() };
         Self { indico_url: Some(lab.url().to_owned()), ..Self::of(recording) }
+    }
+
+    /// For a call that is refused, and so abandons the reads that are under way beside the one that decides. Which
+    /// of them were sent, and so recorded, is a race. One that was not gets no reply while the call lasts.
+    pub fn of_refusal(self, is_refusal: bool) -> Self {
+        Self { is_refusal, ..self }
     }
 
     /// An address for the next call.
@@ -109,6 +116,7 @@ impl Player {
     pub fn rewind(&self) -> Traffic {
         let mut state = self.lock();
         state.calls_ended += 1;
+        self.answered.notify_all();
         let is_busy = |state: &mut State| state.reads_under_way + state.writes_under_way > 0;
         let mut state = self.answered.wait_while(state, is_busy).unwrap();
         let Call { mut traffic, writes, .. } = std::mem::take(&mut state.call);
@@ -137,6 +145,10 @@ impl Player {
             if is_write { state.replay_write(&request, is_offline) } else { state.replay_read(&request, is_offline) };
         if let Some(reply) = known {
             return reply;
+        }
+        if self.is_refusal && is_offline && !is_write {
+            drop(self.answered.wait_while(state, |state| state.calls_ended == call));
+            return Reply::refusal(400, "This call has ended");
         }
         let after = state.call.writes.clone();
         let Some(url) = self.indico_url.as_ref().filter(|_| after.len() == state.recording.writes.len()) else {

@@ -62,6 +62,7 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn take(case: &Case, occasion: &Occasion, player: &Player, token: &str) -> Self {
+        let player = player.clone().of_refusal(case.unsupported_on == Some(&occasion.version));
         let run = |arguments: Value| {
             let proxy = player.serve();
             let folder = tempfile::tempdir().unwrap();
