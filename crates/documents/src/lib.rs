@@ -1,9 +1,10 @@
-//! Turns a file's bytes into text by page, or into a picture small enough for an agent.
+//! Turns a file's bytes into text by page, or into images small enough for an agent.
 //!
 //! The format is told from the content, never from a name. Parsers of untrusted files can be made to
-//! spin or to exhaust memory or stack, so a server should call [`read`] in a process it can kill.
+//! spin or to exhaust memory or stack, so a server should call [`read`] and [`images`] in a process it can kill.
 
 mod html;
+mod images;
 mod notebook;
 mod office;
 mod pages;
@@ -15,6 +16,7 @@ mod symbols;
 
 use serde::{Deserialize, Serialize};
 
+pub use images::{Images, Mismatch, PageImages, Source, has_images, images};
 pub use pages::{InvalidPages, Page, PageSelection, Text};
 pub use picture::Picture;
 
@@ -36,6 +38,8 @@ pub enum Error {
     Encrypted,
     #[error("the pages asked for hold no text (the file has {page_count}): they are blank, scanned or only pictures")]
     NoText { page_count: usize },
+    #[error("only a PDF, PPTX or ODP slides, and a picture can be shown as images")]
+    NoImages,
     #[error("none of the pages asked for exists: the last is page {page_count}")]
     NoSuchPage { page_count: usize },
     #[error("the file is damaged: {0}")]
@@ -60,7 +64,8 @@ pub fn read(bytes: Vec<u8>, wanted: &PageSelection) -> Result<Document, Error> {
         return Err(Error::TooLarge(format!("the limit is {} MiB", MAX_BYTES >> 20)));
     }
     if let Some(format) = picture::format_of(&bytes) {
-        return picture::fit(bytes, format).map(Document::Picture);
+        let picture = wanted.contains(1).then(|| picture::fit(bytes, format));
+        return picture.unwrap_or(Err(Error::NoSuchPage { page_count: 1 })).map(Document::Picture);
     }
     let text = if is_pdf(&bytes) {
         pdf::read(bytes, wanted)

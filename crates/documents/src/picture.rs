@@ -2,14 +2,17 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Pixel, Rgba, RgbaImage};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Pixel, RgbImage, Rgba, RgbaImage,
+    imageops,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-const MAX_SIDE: u32 = 1568;
+pub(crate) const MAX_SIDE: u32 = 1568;
 /// In base64 this stays under the megabyte that some clients allow for a result.
-const MAX_ENCODED_BYTES: usize = 700_000;
+pub(crate) const MAX_ENCODED_BYTES: usize = 700_000;
 const MAX_DECODED_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -34,27 +37,40 @@ pub(crate) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     image::guess_format(bytes).ok().filter(|format| format.reading_enabled() && *format != ImageFormat::Tiff)
 }
 
+/// The bytes that a picture may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// Beyond this it becomes a JPEG, if that is smaller.
+    pub fair: usize,
+    /// Beyond this it loses pixels.
+    pub most: usize,
+}
+
 pub(crate) fn fit(bytes: Vec<u8>, format: ImageFormat) -> Result<Picture, Error> {
-    let original = decode(bytes, format)?;
-    // Plots and screenshots stay sharp as PNG; photographs only get small as JPEG.
-    let mut format = if format == ImageFormat::Jpeg { format } else { ImageFormat::Png };
-    let mut side = original.width().max(original.height()).min(MAX_SIDE);
+    encode(scaled_on_white(decode(bytes, format)?), format, Room { fair: MAX_ENCODED_BYTES, most: MAX_ENCODED_BYTES })
+}
+
+/// Plots and screenshots stay sharp as PNG; photographs only get small as JPEG.
+pub(crate) fn encode(mut image: RgbImage, original: ImageFormat, room: Room) -> Result<Picture, Error> {
     loop {
-        let scaled = on_white(original.thumbnail(side, side));
-        let mut bytes = Vec::new();
-        scaled.write_to(&mut Cursor::new(&mut bytes), format)?;
-        if bytes.len() <= MAX_ENCODED_BYTES {
-            let mime_type = format.to_mime_type().to_owned();
-            return Ok(Picture { bytes, mime_type, width: scaled.width(), height: scaled.height() });
+        let mut picture = written(&image, if original == ImageFormat::Jpeg { original } else { ImageFormat::Png })?;
+        if picture.bytes.len() > room.fair.min(room.most) && original != ImageFormat::Jpeg {
+            picture = std::cmp::min_by_key(picture, written(&image, ImageFormat::Jpeg)?, |it| it.bytes.len());
         }
-        match format {
-            ImageFormat::Jpeg => side = side * 3 / 4,
-            _ => format = ImageFormat::Jpeg,
+        if picture.bytes.len() <= room.most {
+            return Ok(picture);
         }
+        image = imageops::thumbnail(&image, (image.width() * 3 / 4).max(1), (image.height() * 3 / 4).max(1));
     }
 }
 
-fn decode(bytes: Vec<u8>, format: ImageFormat) -> Result<DynamicImage, ImageError> {
+fn written(image: &RgbImage, format: ImageFormat) -> Result<Picture, Error> {
+    let mut bytes = Vec::new();
+    image.write_to(&mut Cursor::new(&mut bytes), format)?;
+    Ok(Picture { bytes, mime_type: format.to_mime_type().to_owned(), width: image.width(), height: image.height() })
+}
+
+pub(crate) fn decode(bytes: Vec<u8>, format: ImageFormat) -> Result<DynamicImage, ImageError> {
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
@@ -66,7 +82,10 @@ fn decode(bytes: Vec<u8>, format: ImageFormat) -> Result<DynamicImage, ImageErro
 }
 
 /// Black lines on a transparent ground would vanish where transparency is shown as black.
-fn on_white(image: DynamicImage) -> image::RgbImage {
+pub(crate) fn scaled_on_white(mut image: DynamicImage) -> RgbImage {
+    if image.width().max(image.height()) > MAX_SIDE {
+        image = image.thumbnail(MAX_SIDE, MAX_SIDE);
+    }
     let mut ground = RgbaImage::from_pixel(image.width(), image.height(), Rgba([u8::MAX; 4]));
     for (below, above) in ground.pixels_mut().zip(image.into_rgba8().pixels()) {
         below.blend(above);

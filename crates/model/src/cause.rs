@@ -101,6 +101,10 @@ pub enum Cause {
     DownloadsOff,
     DocumentTooLong,
     DocumentUnreadable,
+    /// A document has no text, but can be looked at.
+    OnlyAsImages,
+    OnlyAsText,
+    PagesTooIntricate,
     SheetTooLarge,
     /// A sheet's columns or layout are not understood.
     SheetUnclear,

@@ -1,5 +1,6 @@
 //! PPTX, DOCX and OpenDocument files: zip archives of XML parts.
 
+mod deck;
 mod formula;
 mod looks;
 mod markup;
@@ -7,6 +8,7 @@ mod package;
 
 use crate::pages::RawPage;
 use crate::{Error, PageSelection, Text};
+pub(crate) use deck::{Deck, Placed, Slide};
 use looks::Styles;
 use markup::{Dialect, pages_of};
 use package::Package;
@@ -19,7 +21,27 @@ pub(crate) fn is_office(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
+/// With the name of the main part, where that varies.
+enum Kind {
+    Pptx(String),
+    Docx(String),
+    Odp,
+    Odt,
+}
+
 pub(crate) fn read(bytes: &[u8], wanted: &PageSelection) -> Result<Text, Error> {
+    match open(bytes)? {
+        (mut package, Kind::Pptx(main)) => slides(&mut package, &main, wanted),
+        (mut package, Kind::Docx(main)) => report(&mut package, &main, wanted),
+        (mut package, Kind::Odp | Kind::Odt) => open_document(&mut package, wanted),
+    }
+}
+
+pub(crate) fn is_slides(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) && matches!(open(bytes), Ok((_, Kind::Pptx(_) | Kind::Odp)))
+}
+
+fn open(bytes: &[u8]) -> Result<(Package<'_>, Kind), Error> {
     if bytes.starts_with(COMPOUND_FILE) {
         return Err(match has_stream(bytes, "EncryptedPackage") {
             true => Error::Encrypted,
@@ -28,11 +50,11 @@ pub(crate) fn read(bytes: &[u8], wanted: &PageSelection) -> Result<Text, Error> 
     }
     let mut package = Package::open(bytes)?;
     if package.has("META-INF/manifest.xml") {
-        return open_document(&mut package, wanted);
+        return open_document_kind(&mut package).map(|kind| (package, kind));
     }
     match package.related("", "officeDocument")?.pop() {
-        Some((_, main)) if main.starts_with("ppt/") => slides(&mut package, &main, wanted),
-        Some((_, main)) if main.starts_with("word/") => report(&mut package, &main, wanted),
+        Some((_, main)) if main.starts_with("ppt/") => Ok((package, Kind::Pptx(main))),
+        Some((_, main)) if main.starts_with("word/") => Ok((package, Kind::Docx(main))),
         _ => Err(Error::Unsupported("another kind of zip archive".into())),
     }
 }
@@ -60,12 +82,17 @@ fn is_encrypted(open_document: &mut Package<'_>) -> Result<bool, Error> {
     Ok(open_document.part("META-INF/manifest.xml")?.contains("encryption-data"))
 }
 
-fn slides(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Result<Text, Error> {
+/// In the order of the talk.
+fn slide_parts(package: &mut Package<'_>, main: &str) -> Result<Vec<Result<String, Error>>, Error> {
     let parts: std::collections::HashMap<_, _> = package.related(main, "slide")?.into_iter().collect();
     // The names of the parts keep the order of creation; only this list has that of the talk.
     let order = markup::elements(&package.part(main)?, "sldId", |slide| markup::prefixed_attribute(slide, "id"))?;
-    wanted.extract(order, |id| {
-        let part = parts.get(&id).ok_or_else(|| Error::broken("a slide is missing"))?;
+    Ok(order.iter().map(|id| parts.get(id).cloned().ok_or_else(|| Error::broken("a slide is missing"))).collect())
+}
+
+fn slides(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Result<Text, Error> {
+    wanted.extract(slide_parts(package, main)?, |part| {
+        let part = &part?;
         let slide = pages_of(&package.part(part)?, Dialect::OfficeOpen, &Styles::default())?.pop().unwrap_or_default();
         Ok(RawPage { notes: related_text(package, part, "notesSlide")?, ..slide })
     })
@@ -80,13 +107,18 @@ fn report(package: &mut Package<'_>, main: &str, wanted: &PageSelection) -> Resu
     wanted.extract(pages, Ok)
 }
 
-fn open_document(package: &mut Package<'_>, wanted: &PageSelection) -> Result<Text, Error> {
+fn open_document_kind(package: &mut Package<'_>) -> Result<Kind, Error> {
     if is_encrypted(package)? {
         return Err(Error::Encrypted);
     }
-    if package.part("mimetype")?.contains("spreadsheet") {
-        return Err(Error::Unsupported("a spreadsheet".into()));
+    match package.part("mimetype")? {
+        kind if kind.contains("spreadsheet") => Err(Error::Unsupported("a spreadsheet".into())),
+        kind if kind.contains("presentation") => Ok(Kind::Odp),
+        _ => Ok(Kind::Odt),
     }
+}
+
+fn open_document(package: &mut Package<'_>, wanted: &PageSelection) -> Result<Text, Error> {
     let content = package.part("content.xml")?;
     let styles = Styles::of(&[&package.part("styles.xml").unwrap_or_default(), &content]);
     wanted.extract(pages_of(&content, Dialect::OpenDocument, &styles)?, Ok)

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use super::markup::{attribute, elements};
 use crate::Error;
 
-/// Pictures and films are never unpacked, so this counts only markup.
+/// It counts markup, and the pictures that are shown. Films are never unpacked.
 const MAX_UNPACKED_BYTES: u64 = 100 << 20;
 
 pub(super) struct Package<'a> {
@@ -26,6 +26,14 @@ impl<'a> Package<'a> {
     }
 
     pub fn part(&mut self, name: &str) -> Result<String, Error> {
+        String::from_utf8(self.bytes(name)?).map_err(Error::broken)
+    }
+
+    pub fn size_of(&mut self, name: &str) -> u64 {
+        self.archive.by_name(name).map_or(0, |part| part.size())
+    }
+
+    pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Error> {
         let part = self.archive.by_name(name).map_err(|error| Error::Broken(format!("{name}: {error}")))?;
         let size = part.size();
         self.budget = self
@@ -33,9 +41,9 @@ impl<'a> Package<'a> {
             .checked_sub(size)
             .ok_or_else(|| Error::TooLarge(format!("its text unpacks to over {} MiB", MAX_UNPACKED_BYTES >> 20)))?;
         // A part that understates its size is cut there.
-        let mut text = String::new();
-        part.take(size).read_to_string(&mut text).map_err(Error::broken)?;
-        Ok(text)
+        let mut bytes = Vec::new();
+        part.take(size).read_to_end(&mut bytes).map_err(Error::broken)?;
+        Ok(bytes)
     }
 
     /// The ids and names of the parts of one `kind` that `part` refers to. The empty name is the archive itself.

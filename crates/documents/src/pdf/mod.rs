@@ -57,7 +57,7 @@ fn read_page<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>, fonts: &mut Font
 }
 
 /// The library passes over content that it cannot find or decode, which would look like a blank page.
-fn has_lost_content(page: &Page<'_>) -> bool {
+pub(crate) fn has_lost_content(page: &Page<'_>) -> bool {
     match page.raw().get::<Array<'_>>(b"Contents") {
         Some(parts) => {
             parts.filter_iter::<Stream<'_>>().filter(|part| part.decoded_data().is_ok()).count()

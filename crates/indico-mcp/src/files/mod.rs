@@ -5,14 +5,18 @@ mod archive;
 mod arrival;
 mod child;
 mod document;
+mod images;
 mod names;
 mod saving;
 mod sheet;
+mod spool;
 
 pub use access::{FileAccess, LARGEST_FILE, expand_home};
 pub use archive::{Fetching, Tally};
 pub use child::run_if_child;
 pub use document::{Extract, extract, extract_local};
+pub use images::images;
 pub use names::Name;
 pub use saving::DownloadFolder;
 pub use sheet::read_sheet;
+pub use spool::Spool;

@@ -96,6 +96,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::DownloadsOff => "Set INDICO_DOWNLOAD_DIR to a folder; over HTTP it is always off.",
         Cause::DocumentTooLong => "Narrow it with pages or query.",
         Cause::DocumentUnreadable => "Open it in another program, by its url or with save.",
+        Cause::OnlyAsImages => "To see it, use as_image, without query.",
+        Cause::OnlyAsText => "Leave out as_image.",
+        Cause::PagesTooIntricate => "Ask for one page at a time, or leave out as_image.",
         Cause::SheetTooLarge => "Keep only the agenda in it.",
         Cause::SheetUnclear => {
             "Say what the columns hold, by header or letter: columns [\"Was=title\", \"C=speakers\", \"D=ignore\"]. For \

@@ -27,6 +27,7 @@ pub mod scan;
 pub mod search;
 pub mod session_members;
 pub mod sessions;
+pub mod slides_pdf;
 pub mod speaker;
 pub mod timetable;
 pub mod timing;

@@ -2,7 +2,7 @@
 
 use lab::Mcp;
 
-use super::{PROGRAM, Value, json};
+use super::{PROGRAM, Value, json, with};
 
 /// The program over stdio, with every toolset on.
 pub struct Agent {
@@ -25,6 +25,17 @@ impl Agent {
         assert_eq!(serde_json::from_str::<Value>(&result.text).unwrap(), result.structured);
         assert!(!result.text.contains("indp_"), "{tool} shows a token");
         result.structured
+    }
+
+    /// The result of `read_material` with `as_image`, after which the images that it lists must follow.
+    #[track_caller]
+    pub fn sees(&mut self, arguments: Value) -> Value {
+        let result = self.mcp.call("indico_read_material", with(&json!({"as_image": true}), arguments));
+        assert!(!result.is_error, "{}", result.text);
+        let seen: Value = serde_json::from_str(&result.text).unwrap();
+        let images = result.raw["content"].as_array().unwrap().iter().filter(|part| part["type"] == "image");
+        assert_eq!(images.count(), seen["images"].as_array().map_or(0, Vec::len));
+        seen
     }
 
     /// A call that must fail with `code`. Gives the message.

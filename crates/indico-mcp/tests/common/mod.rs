@@ -12,6 +12,11 @@ pub use terminal::{Person, Ran};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_indico-mcp");
 
+/// A file of the documents crate's samples.
+pub fn sample(name: &str) -> std::path::PathBuf {
+    lab::repository().join("crates/documents/samples").join(name)
+}
+
 /// One field of each item in a list.
 pub fn each(list: &Value, key: &str) -> Value {
     list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(|item| item[key].clone()).collect()

@@ -30,6 +30,7 @@ mod material;
 mod minutes;
 mod my_day;
 mod once;
+mod page_images;
 mod paging;
 mod papers;
 mod participants;

@@ -6,10 +6,6 @@ use tempfile::TempDir;
 
 use crate::support::*;
 
-fn sample(name: &str) -> PathBuf {
-    lab::repository().join("crates/documents/samples").join(name)
-}
-
 /// Gives the arguments that name each file.
 fn attached(paths: &[PathBuf], hidden: bool) -> impl Fn(&str, Value) -> Value + use<> {
     let event = lab().fixture("event", json!({}))["event_id"].clone();

@@ -1,4 +1,4 @@
-//! The official MCP clients list the tools and make a read, a write and a failing call, over both transports.
+//! The official MCP clients list the tools and make a read, a write, a failing call and one for images, over both transports.
 
 use std::process::Command;
 
@@ -32,6 +32,10 @@ fn works_over_both_transports(client: fn(u8) -> Command, major: u8, Era(mode, pr
     let settings = [("INDICO_URL", lab.url()), ("INDICO_TOKEN", lab.token("manager")), data_dir];
     let tools: Value = Mcp::start(PROGRAM, &settings).list_tools().iter().map(|tool| tool["name"].clone()).collect();
     let http = HttpServer::start(&mut program(PROGRAM, &settings));
+    let event_id = &lab.fixture("event", json!({}))["event_id"];
+    let ids = lab.fixture("attach", json!({"event_id": event_id, "paths": [sample("plots.pdf")]}));
+    let look = json!({"event_id": event_id, "attachment_id": ids["plots.pdf"], "pages": "2-3", "as_image": true});
+    let sent = Mcp::start(PROGRAM, &settings).call("indico_read_material", look.clone());
     let stdio = json!({"command": PROGRAM, "env": Value::from_iter(settings)});
 
     for mut plan in [stdio, json!({"url": http.url()})] {
@@ -42,13 +46,14 @@ fn works_over_both_transports(client: fn(u8) -> Command, major: u8, Era(mode, pr
             {"name": "indico_get_timetable", "arguments": {"event_id": event_id}},
             {"name": "indico_update_contribution", "arguments": edit},
             {"name": "indico_get_event", "arguments": {"event_id": 999_999_999}},
+            {"name": "indico_read_material", "arguments": look},
         ]);
         (plan["major"], plan["mode"]) = (json!(major), json!(mode));
 
         let output = client(major).arg(plan.to_string()).env("no_proxy", "127.0.0.1").output().unwrap();
         assert!(output.status.success(), "{plan}\n{}", String::from_utf8_lossy(&output.stderr));
         let seen: Value = serde_json::from_slice(&output.stdout).unwrap();
-        let [read, write, failure] = [0, 1, 2].map(|call| ToolResult::from(seen["results"][call].clone()));
+        let [read, write, failure, images] = [0, 1, 2, 3].map(|call| ToolResult::from(seen["results"][call].clone()));
 
         assert_eq!(seen["protocol"], protocol);
         assert_eq!(seen["tools"], tools);
@@ -59,6 +64,10 @@ fn works_over_both_transports(client: fn(u8) -> Command, major: u8, Era(mode, pr
         assert_eq!(stored, [json!({"title": "Přivítání"})]);
         let message = failure.error();
         assert!(message.starts_with("[not_found]"), "{message}");
+        assert_eq!(each(&images.raw["content"], "type"), json!(["text", "image", "image"]));
+        assert_eq!(each(&images.raw["content"], "mimeType"), json!([null, "image/png", "image/png"]));
+        assert!(each(&images.raw["content"], "data") == each(&sent.raw["content"], "data"));
+        assert_eq!((images.text, images.structured), (sent.text.clone(), Value::Null));
     }
 }
 

@@ -1,18 +1,22 @@
+mod images;
+mod sources;
+
 use std::path::PathBuf;
 
 use indico::http::Upload;
 use indico::material::{Content, DOWNLOAD, Material};
 use indico::{Route, users};
-use indico_documents::{Document, MAX_BYTES, PageSelection};
+use indico_documents::{Document, MAX_BYTES, PageSelection, Text};
 use indico_model::text::comma_list;
 
 use crate::files::{DownloadFolder, Extract, LARGEST_FILE, extract, extract_local};
-use crate::runtime::Image;
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
-use crate::workflows::material;
+use crate::workflows::{material, slides_pdf};
+use images::{Delivery, Shown};
+use sources::Sources;
 
-const ROUTES: &[Route] = &[material::FIND, DOWNLOAD, users::WHO];
+const ROUTES: &[Route] = &[material::FIND, slides_pdf::FIND, DOWNLOAD, users::WHO];
 
 pub fn tool() -> Tool {
     let description = "Read slides, a document or a spreadsheet as text by page (PDF, PPTX with notes, DOCX, XLSX, \
@@ -31,6 +35,9 @@ struct Parameters {
     pages: Option<String>,
     /// Only pages with these words.
     query: Option<String>,
+    /// See up to 4 PDF pages or slides as images.
+    #[serde(default)]
+    as_image: bool,
     /// Save the file to the download folder instead.
     #[serde(default)]
     save: bool,
@@ -50,11 +57,15 @@ struct Read {
     page_count: Option<usize>,
     hidden_tabs: Vec<String>,
     pages: Option<Vec<Page>>,
+    #[serde(flatten)]
+    shown: Shown,
 }
 
 #[derive(Serialize)]
 struct Page {
     page: usize,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    mostly_figure: bool,
     text: String,
     notes: String,
 }
@@ -65,15 +76,20 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
         .map(str::parse::<PageSelection>)
         .transpose()
         .map_err(|error| Error::invalid_input(format!("pages: {error}.")))?;
-    if given.save && (pages.is_some() || given.query.is_some()) {
+    let saves_file = given.save && !given.as_image;
+    if saves_file && (pages.is_some() || given.query.is_some()) {
         return Err(Error::invalid_input("save takes the whole file; leave out pages and query."));
     }
-    let query = given.query.as_deref().unwrap_or_default();
+    let (pages, query) = (pages.unwrap_or_default(), given.query.as_deref().unwrap_or_default());
     if let Some(path) = &given.file_path {
         let file = open_local(&call, &given, path).await?;
         let read = Read { title: file.name.clone(), bytes: Some(file.size), ..Read::default() };
-        let extract = extract_local(file, pages.unwrap_or_default(), query).await;
-        return Ok(with_extract(&call, read, extract.map_err(|error| error.about(path))?));
+        let name = file.name.clone();
+        let read = match given.as_image {
+            true => with_images(&call, &given, read, &name, Sources::local(&call, file, path)).await,
+            false => with_extract(&call, read, &name, extract_local(file, pages, query)).await,
+        };
+        return read.map_err(|error| error.about(path));
     }
     let destination = given.save.then(|| DownloadFolder::new(call.downloads())).transpose()?;
     let (client, Material { attachment, title, content }) = find(&call, &given).await?;
@@ -86,21 +102,26 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
             destination.inspect(|_| call.warn("This is a link, so nothing was saved."));
             Ok(Read { kind: "link", url, ..read })
         }
-        (Content::File(file), Some(destination)) => {
+        (Content::File(file), Some(destination)) if saves_file => {
             let (path, bytes) = destination.save(&file.name, file.download(&client, LARGEST_FILE).await?).await?;
             Ok(Read { kind: "file", url: file.url, bytes: Some(bytes), saved_to: Some(path), ..read })
         }
-        (Content::File(file), None) => {
-            let document =
-                async { extract(file.download(&client, MAX_BYTES).await?, pages.unwrap_or_default(), query).await };
-            let document = document.await.map_err(|error| error.about(&file.url))?;
-            Ok(with_extract(&call, Read { url: file.url, bytes: file.size, ..read }, document))
+        (Content::File(file), _) => {
+            let read = Read { url: file.url.clone(), bytes: file.size, ..read };
+            let text = async { extract(file.download(&client, MAX_BYTES).await?, pages, query).await };
+            let read = match given.as_image {
+                true => {
+                    with_images(&call, &given, read, &file.name, Sources::attached(&client, &file, attachment)).await
+                }
+                false => with_extract(&call, read, &file.name, text).await,
+            };
+            read.map_err(|error| error.about(&file.url))
         }
     }
 }
 
 async fn open_local(call: &Call, given: &Parameters, path: &str) -> Result<Upload> {
-    if given.url.is_some() || given.attachment_id.is_some() || given.save {
+    if given.url.is_some() || given.attachment_id.is_some() || (given.save && !given.as_image) {
         return Err(Error::invalid_input("file_path reads a local file; leave out attachment_id, url and save."));
     }
     // Every other way to a local file leads through a write, which Indico allows to no stranger.
@@ -124,21 +145,53 @@ async fn find(call: &Call, given: &Parameters) -> Result<(Client, Material)> {
     }
 }
 
-fn with_extract(call: &Call, read: Read, Extract { document, is_sheet, hidden_tabs }: Extract) -> Read {
-    match document {
+async fn with_images(
+    call: &Call,
+    given: &Parameters,
+    read: Read,
+    name: &str,
+    sources: impl Future<Output = Result<Sources>>,
+) -> Result<Read> {
+    let delivery = Delivery::new(call, name, given.save)?;
+    let [pages, query] = [&given.pages, &given.query].map(|text| text.as_deref().unwrap_or_default().trim());
+    let (page_count, shown) = delivery.pages(sources.await?, pages, query).await?;
+    // As for text, an empty list says that no page matches.
+    Ok(Read { kind: "image", page_count: Some(page_count), pages: shown.is_empty().then(Vec::new), shown, ..read })
+}
+
+async fn with_extract(
+    call: &Call,
+    read: Read,
+    name: &str,
+    extract: impl Future<Output = Result<Extract>>,
+) -> Result<Read> {
+    let Extract { document, is_sheet, hidden_tabs, has_images } = extract.await?;
+    let text = match document {
+        Document::Text(text) => text,
         Document::Picture(picture) => {
-            call.attach(Image { bytes: picture.bytes, mime_type: picture.mime_type });
-            Read { kind: "image", ..read }
+            return Ok(Read { kind: "image", shown: Delivery::new(call, name, false)?.picture(picture)?, ..read });
         }
-        Document::Text(text) => {
-            let blank: Vec<_> = text.pages.iter().filter(|page| page.text.is_empty()).map(|page| page.number).collect();
-            if !blank.is_empty() {
-                call.warn(format!("These pages are blank or only pictures: {}.", comma_list(blank, 30)));
-            }
-            let pages =
-                text.pages.into_iter().map(|page| Page { page: page.number, text: page.text, notes: page.notes });
-            let kind = if is_sheet { "spreadsheet" } else { "document" };
-            Read { kind, hidden_tabs, page_count: Some(text.page_count), pages: Some(pages.collect()), ..read }
-        }
+    };
+    warn_of_what_text_lacks(call, &text, has_images);
+    let row = |page: indico_documents::Page| Page {
+        page: page.number,
+        mostly_figure: page.is_figure,
+        text: page.text,
+        notes: page.notes,
+    };
+    let (kind, pages) = (if is_sheet { "spreadsheet" } else { "document" }, text.pages.into_iter().map(row).collect());
+    Ok(Read { kind, hidden_tabs, page_count: Some(text.page_count), pages: Some(pages), ..read })
+}
+
+fn warn_of_what_text_lacks(call: &Call, text: &Text, has_images: bool) {
+    let blank: Vec<_> = text.pages.iter().filter(|page| page.text.is_empty()).map(|page| page.number).collect();
+    if !blank.is_empty() {
+        call.warn(format!("These pages are blank or only pictures: {}.", comma_list(&blank, 30)));
+    }
+    if !text.damaged_pages.is_empty() {
+        call.warn(format!("These pages are damaged, and left out: {}.", comma_list(&text.damaged_pages, 30)));
+    }
+    if has_images && (!blank.is_empty() || text.pages.iter().any(|page| page.is_figure)) {
+        call.warn("To see the figures on a page, use as_image with pages.");
     }
 }
