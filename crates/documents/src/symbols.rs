@@ -17,7 +17,7 @@ impl SymbolFont {
         match name.split(['-', ',']).next()? {
             "symbol" | "symbolmt" | "standardsyml" | "standardsymbolsps" => Some(Self::Symbol),
             "wingdings" => Some(Self::Wingdings),
-            "wingdings2" | "wingdings3" | "webdings" => Some(Self::Ornaments),
+            "wingdings2" | "wingdings3" | "webdings" | "marlett" | "monotypesorts" => Some(Self::Ornaments),
             _ => None,
         }
     }

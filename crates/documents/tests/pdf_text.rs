@@ -3,11 +3,12 @@
 
 use indico_documents::{Document, Error, PageSelection, Text, read};
 
-/// Courier, whose glyphs are all 0.6 wide, is `F`. `Q` is a font as macOS writes TeX's, and `P` a picture.
+/// Courier, whose glyphs are all 0.6 wide, is `F`. `Q` and `R` are one font as macOS writes TeX's, and `P` a picture.
 const RESOURCES: &str = "/Font<</F<</Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>\
     /S<</Subtype/Type1/BaseFont/Symbol>>\
     /Q<</Subtype/Type1/BaseFont/Symbol/ToUnicode 3 0 R\
     /Encoding<</Differences[33/infinity/multiply/summationdisplay]>>>>\
+    /R<</Subtype/Type1/BaseFont/Symbol/ToUnicode 3 0 R/Encoding<</Differences[33/minus]>>>>\
     /U<</Subtype/Type1/BaseFont/Symbol/ToUnicode 3 0 R>>>>/XObject<</P 4 0 R>>";
 const CLAIMS: &str = "1 begincodespacerange <00> <ff> endcodespacerange \
     6 beginbfchar <21> <0031> <22> <21e5> <23> <0058> <2d> <fffd> <2e> <fffd> <a8> <fffd> endbfchar";
@@ -97,6 +98,12 @@ fn labels_that_root_draws_from_right_to_left_are_put_in_order() {
 }
 
 #[test]
+fn exponents_and_signs_that_are_drawn_afterwards_find_their_places() {
+    let (lines, minus) = ([at(0., 50., "10 cm"), at(6., 30., "0.5")], in_font("S", 10., 0., 30., "-"));
+    assert_eq!(text(&[&lines[0], &lines[1], &small(12., 54., "3"), &minus]), "10³ cm\n−0.5");
+}
+
+#[test]
 fn a_minus_sign_that_matplotlib_draws_as_a_shape_is_kept_and_a_tick_is_none() {
     assert_eq!(text(&[&at(20., 50., "0.5"), "12.7 52.7 6.3 0.8 re f"]), "−0.5");
     assert_eq!(text(&["13 53 m 17 53 l S", &at(20., 50., "0.5")]), "0.5");
@@ -119,6 +126,11 @@ fn letter_spacing_is_not_taken_for_spaces_nor_a_row_of_digits_for_a_number() {
 }
 
 #[test]
+fn a_subtitle_close_below_a_large_title_is_no_index() {
+    assert_eq!(text(&[&in_font("F", 30., 0., 50., "Run 3"), &at(0., 35., "2024 results")]), "Run 3\n2024 results");
+}
+
+#[test]
 fn text_drawn_twice_comes_once() {
     assert_eq!(text(&["2 Tr", &at(0., 50., "11"), &at(12., 50., "1 GeV")]), "111 GeV");
     let block = |shift: f64| at(shift, 50. + shift, "Run 3") + " " + &at(shift, 30. + shift, "13.6 TeV");
@@ -135,6 +147,7 @@ fn what_is_cropped_away_or_too_small_to_see_is_left_out_but_never_half_a_number(
 #[test]
 fn the_names_of_glyphs_win_over_what_macos_claims_for_them() {
     assert_eq!(text(&[&in_font("Q", 10., 0., 50., "!\"#")]).replace(' ', ""), "∞×∑");
+    assert_eq!(text(&[&in_font("R", 10., 0., 50., "!"), &in_font("Q", 10., 0., 9., "!")]), "−\n∞");
 }
 
 #[test]

@@ -31,9 +31,9 @@ impl Artwork {
         }
     }
 
-    /// A placed drawing is clipped to its `area`.
-    pub fn add_drawing(&mut self, area: Rect, points: usize) {
-        if points >= FEWEST_POINTS_OF_A_PLOT && area.area() <= NEARLY_ALL * self.page.area() {
+    /// A placed drawing is clipped to its `area`. So is a text box, whose bullets may be drawn.
+    pub fn add_drawing(&mut self, area: Rect, points: usize, glyphs: usize) {
+        if points >= FEWEST_POINTS_OF_A_PLOT.max(2 * glyphs) && area.area() <= NEARLY_ALL * self.page.area() {
             self.cover(area);
         }
     }

@@ -81,11 +81,13 @@ fn add_fraction(spans: &mut [&mut Span], turn: usize, bar: &Bar) -> Option<()> {
     let fits = is_centred(&top) && is_centred(&bottom) && line.width() - top.width().max(bottom.width()) < 0.6 * size;
     let is_close = top.baseline - line.y1 < 1.2 * size && line.y0 - bottom.baseline < 1.5 * size;
     // An underlined heading above a centred line is not part of a formula.
+    let has_word =
+        |span: &&mut Span| span.text.split(|letter: char| !letter.is_alphabetic()).any(|word| word.len() > 3);
     let is_beside = |span: &&mut Span| {
         (span.place.baseline - place.baseline).abs() < 0.4 * size
             && (span.place.left - place.right).max(place.left - span.place.right).abs() < 1.5 * size
     };
-    if !(fits && is_close && (line.width() < 2.0 * size || spans.iter().any(is_beside))) {
+    if !(fits && is_close && (!above.iter().any(has_word) || spans.iter().any(is_beside))) {
         return None;
     }
 

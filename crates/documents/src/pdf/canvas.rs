@@ -60,6 +60,7 @@ pub(super) struct Glyph {
 struct Clip {
     area: Rect,
     points_before: usize,
+    glyphs_before: usize,
 }
 
 pub(super) struct Canvas<'f> {
@@ -231,12 +232,20 @@ impl Device<'_> for Canvas<'_> {
     }
 
     fn push_clip_rect(&mut self, rect: &Rect) {
-        self.clips.push(Clip { area: rect.abs().intersect(self.view()), points_before: self.points });
+        self.clips.push(Clip {
+            area: rect.abs().intersect(self.view()),
+            points_before: self.points,
+            glyphs_before: self.glyphs.len(),
+        });
     }
 
     fn pop_clip(&mut self) {
-        if let Some(Clip { area, points_before }) = self.clips.pop() {
-            self.artwork.add_drawing(area, self.points - points_before);
+        if let Some(Clip { area, points_before, glyphs_before }) = self.clips.pop() {
+            self.artwork.add_drawing(
+                area,
+                self.points - points_before,
+                self.glyphs.len().saturating_sub(glyphs_before),
+            );
         }
     }
 

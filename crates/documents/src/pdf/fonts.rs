@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use hayro_font::{CharCode, Font, FontCache, FontGlyph};
 use hayro_interpret::InterpreterSettings;
-use hayro_interpret::font::{Glyph, OutlineGlyph};
+use hayro_interpret::font::{Glyph, GlyphId, OutlineGlyph};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::object::{Array, Dict, FromBytes, Name, ObjRef, Stream};
 use hayro_interpret::hayro_syntax::page::Resources;
@@ -20,8 +20,8 @@ const SIZES: [&str; 9] = ["display", "text", "bigg", "Bigg", "big", "Big", "wide
 #[derive(Default)]
 pub(super) struct Fonts {
     seen: HashSet<ObjRef>,
-    /// By font and code.
-    corrections: HashMap<(u128, u32), String>,
+    /// By font and glyph; one font may be in a file under several encodings.
+    corrections: HashMap<(u128, GlyphId), String>,
     symbol_fonts: HashMap<u128, Option<SymbolFont>>,
 }
 
@@ -53,8 +53,9 @@ impl Fonts {
         let loaded = load(font)?;
         for (value, name) in (FIRST_NEW_CODE..=u8::MAX.into()).zip(names) {
             if let (FontGlyph::Outline(glyph), Some(letters)) = (glyph_at(&loaded, value), letters_named(name.as_str()))
+                && glyph.glyph_id() != GlyphId::NOTDEF
             {
-                self.corrections.insert((glyph.identifier().font_key(), value), letters);
+                self.corrections.insert((glyph.identifier().font_key(), glyph.glyph_id()), letters);
             }
         }
         Some(())
@@ -66,7 +67,7 @@ impl Fonts {
             return stated.unwrap_or_else(|| tex_letter(glyph.char_code()).into());
         };
         let font = glyph.identifier().font_key();
-        if let Some(letters) = self.corrections.get(&(font, glyph.char_code())) {
+        if let Some(letters) = self.corrections.get(&(font, glyph.glyph_id())) {
             return letters.clone();
         }
         let symbol_font = || SymbolFont::named(&glyph.font_data()?.postscript_name?);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::canvas::Place;
-use super::spans::{NARROWEST_SPACE, NUMBER_GAP, Span, WORD_GAP};
+use super::spans::{DIGIT_GAPS, NARROWEST_SPACE, Span, WORD_GAP};
 use crate::scripts::{Level, Writer};
 use crate::symbols::is_private;
 
@@ -13,8 +13,9 @@ const SCRIPT_GAP: f64 = 0.4;
 const SMALLER: f64 = 0.92;
 const MOST_SPANS_OF_A_SCRIPT: usize = 24;
 const LONGEST_SCRIPT: usize = 40;
+const LONGEST_AFTERTHOUGHT: usize = 6;
 const LONGEST_LIMITS: usize = 8;
-/// How many of a line's spans a new one is compared with.
+/// How many lines, and spans of a line, a new span is compared with.
 const MEMORY: usize = 64;
 /// TeX sets the large forms of these on baselines of their own.
 const TALL_SIGNS: &str = "()[]{}⟨⟩|‖√∑∏∫∮⋃⋂ ";
@@ -22,7 +23,11 @@ const TALL_SIGNS: &str = "()[]{}⟨⟩|‖√∑∏∫∮⋃⋂ ";
 pub(super) fn text(spans: Vec<Span>) -> String {
     let mut lines: Vec<Line<'_>> = Vec::new();
     for span in &spans {
-        match lines.last_mut() {
+        // Browsers and some plotting programs come back for the exponents and signs.
+        let may_be_late = span.text.chars().count() <= LONGEST_AFTERTHOUGHT
+            && !lines.last().is_some_and(|line| line.ends_at(span) && line.takes(span));
+        let awaited = lines.iter().rev().take(if may_be_late { MEMORY } else { 0 }).position(|line| line.awaits(span));
+        match lines.iter_mut().nth_back(awaited.unwrap_or_default()) {
             Some(line) if line.takes(span) => line.add(span),
             _ => lines.push(Line { spans: vec![span], base: span, left: span.place.left }),
         }
@@ -60,16 +65,40 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    /// Whether `span` touches this line as a script, or one of the two is a sign that lacks the other.
+    fn awaits(&self, span: &Span) -> bool {
+        let (place, base) = (&span.place, &self.base.place);
+        let is_sign = |span: &Span| !span.text.contains(|letter: char| letter.is_ascii_alphanumeric());
+        let touches = |other: &&Span| {
+            let after = (place.left - other.place.right) / base.size;
+            let before = (other.place.left - place.right) / base.size;
+            let is_level = (place.baseline - other.place.baseline).abs() < 0.1 * place.size;
+            let is_script = place.size < SMALLER * other.place.size && level(other, span) != Level::Base;
+            is_script && after.abs() < WORD_GAP
+                || is_level && (is_sign(span) || is_sign(other)) && (-WORD_GAP..0.3).contains(&after.max(before))
+        };
+        (place.baseline - base.baseline).abs() < LINE_GAP * base.size
+            && self.spans.iter().rev().take(MEMORY).any(touches)
+            && self.takes(span)
+    }
+
+    fn ends_at(&self, span: &Span) -> bool {
+        let size = span.place.size.max(self.base.place.size);
+        self.spans.last().is_some_and(|last| (-0.3..0.6).contains(&((span.place.left - last.place.right) / size)))
+    }
+
     fn takes(&self, span: &Span) -> bool {
         let (place, base) = (&span.place, &self.base.place);
         let Some(last) = self.spans.last().filter(|_| place.runs_like(base)) else { return false };
         let size = place.size.max(base.size);
-        let touches_last = (-0.3..0.6).contains(&((place.left - last.place.right) / size));
-        let reach = if touches_last && (is_tall(span) || is_tall(last)) { 1.8 } else { LINE_GAP };
+
+        let reach = if self.ends_at(span) && (is_tall(span) || is_tall(last)) { 1.8 } else { LINE_GAP };
         let covers = |other: &&Span| {
             let (other, size) = (&other.place, place.size.min(other.place.size));
-            place.right.min(other.right) - place.left.max(other.left) > 0.35 * size
-                && (place.baseline - other.baseline).abs() < 0.4 * size
+            let overlap = place.right.min(other.right) - place.left.max(other.left);
+            // Only scripts may stand above each other.
+            overlap > 0.35 * size && (place.baseline - other.baseline).abs() < 0.4 * size
+                || overlap > other.size && other.size > SMALLER * base.size
         };
         // ROOT draws the parts of a label from right to left.
         (place.baseline - base.baseline).abs() < reach * size
@@ -101,6 +130,7 @@ fn level(base: &Span, span: &Span) -> Level {
         _ => return Level::Base,
     };
     match rise {
+        _ if rise > 0.6 && is_tall(span) => Level::Base,
         _ if rise > above => Level::Raised,
         _ if rise < below => Level::Lowered,
         _ => Level::Base,
@@ -155,7 +185,7 @@ fn is_spaced(before: &Span, span: &Span, gap: f64) -> bool {
     room > WORD_GAP
         || span.follows_space && gap > NARROWEST_SPACE
         || are_alike && (gap < -0.5 || shift > 0.25 && !is_tall(before) && !is_tall(span))
-        || meets_number && (!are_alike || shift > 0.1 || room.abs() > NUMBER_GAP)
+        || meets_number && (!are_alike || shift > 0.1 || !DIGIT_GAPS.contains(&room))
 }
 
 /// The levels of those first `spans` that are scripts of `base`, if they start at `right`.
@@ -170,7 +200,10 @@ fn scripts_of(base: &Span, mut right: f64, spans: &[&Span]) -> Option<Vec<Level>
         };
         let widest = if is_smaller_than(base) { SCRIPT_GAP } else { WORD_GAP };
         let gap = (span.place.left - right) / base.place.size;
-        if level == Level::Base || gap > widest || levels.is_empty() && gap < -0.5 {
+        if level == Level::Base
+            || gap > widest
+            || levels.is_empty() && (gap < -0.5 || is_tall(span) && !is_smaller_than(base))
+        {
             break;
         }
         levels.push(level);

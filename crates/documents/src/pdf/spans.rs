@@ -1,14 +1,18 @@
 //! Glyphs that follow each other on one baseline, as words. Distances are in units of the font's size.
 
+use std::ops::Range;
+
 use unicode_normalization::char::is_combining_mark;
 
 use super::canvas::{Glyph, Place};
 
 pub(super) const WORD_GAP: f64 = 0.15;
-/// Digits are not kerned, so a smaller gap than between words already parts two numbers.
-pub(super) const NUMBER_GAP: f64 = 0.1;
+/// The gaps within a number. Digits are hardly ever spread, so less than between words already parts two.
+pub(super) const DIGIT_GAPS: Range<f64> = -0.18..0.1;
 /// A space that leaves less room than this is not seen.
 pub(super) const NARROWEST_SPACE: f64 = 0.05;
+/// A gap this wide may be filled later, with an exponent or a sign from another font.
+const SLOT: f64 = 0.36;
 const WIDEST_GAP: f64 = 1.0;
 const WIDEST_SPACE: f64 = 2.0;
 const DEEPEST_KERN: f64 = -0.3;
@@ -26,7 +30,14 @@ pub(super) fn join(glyphs: Vec<Glyph>) -> Vec<Span> {
     // A span that is partly in view is kept whole: half of a number is another number.
     let glyphs = with_accents(glyphs);
     let in_view = glyphs.chunk_by(continues).filter(|glyphs| glyphs.iter().any(|glyph| glyph.is_in_view));
-    let mut spans: Vec<_> = in_view.filter_map(span).collect();
+    let mut spans: Vec<_> = in_view
+        .flat_map(|glyphs| {
+            let spacing = letter_spacing(glyphs);
+            glyphs
+                .chunk_by(move |first, second| gap(first, second) - spacing < SLOT)
+                .filter_map(move |part| span(part, spacing))
+        })
+        .collect();
     // The sign of a root hangs from its bar, but belongs on the baseline of what is under it.
     let mut following = None::<Place>;
     for Span { text, place, .. } in spans.iter_mut().rev() {
@@ -52,8 +63,8 @@ fn continues(first: &Glyph, second: &Glyph) -> bool {
         && (DEEPEST_KERN..if second.follows_space { WIDEST_SPACE } else { WIDEST_GAP }).contains(&gap(first, second))
 }
 
-fn span(glyphs: &[Glyph]) -> Option<Span> {
-    let (first, last, spacing) = (glyphs.first()?, glyphs.last()?, letter_spacing(glyphs));
+fn span(glyphs: &[Glyph], spacing: f64) -> Option<Span> {
+    let (first, last) = (glyphs.first()?, glyphs.last()?);
     let mut text = String::new();
     let (mut previous, mut previous_run): (Option<&Glyph>, &[Glyph]) = (None, &[]);
     for run in glyphs.chunk_by(|first, second| first.run == second.run) {
@@ -63,7 +74,7 @@ fn span(glyphs: &[Glyph]) -> Option<Span> {
                 let meets_number = previous.run != glyph.run && is_digit(previous) && is_digit(glyph);
                 if room - spacing > WORD_GAP
                     || glyph.follows_space && room > NARROWEST_SPACE
-                    || meets_number && ((room - spacing).abs() > NUMBER_GAP || are_labels(previous_run, run))
+                    || meets_number && (!DIGIT_GAPS.contains(&(room - spacing)) || are_labels(previous_run, run))
                 {
                     text.push(' ');
                 }
