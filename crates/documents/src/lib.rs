@@ -21,7 +21,7 @@ pub use pages::{InvalidPages, Page, PageSelection, Text};
 pub use picture::Picture;
 
 /// Raise this whenever the text extracted from any file changes: text that was kept is keyed by it.
-pub const EDITION: u32 = 2;
+pub const EDITION: u32 = 3;
 
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 200 << 20;

@@ -98,7 +98,7 @@ impl<'a> Line<'a> {
             let overlap = place.right.min(other.right) - place.left.max(other.left);
             // Only scripts may stand above each other.
             overlap > 0.35 * size && (place.baseline - other.baseline).abs() < 0.4 * size
-                || overlap > other.size && other.size > SMALLER * base.size
+                || overlap > size && other.size > SMALLER * base.size
         };
         // ROOT draws the parts of a label from right to left.
         (place.baseline - base.baseline).abs() < reach * size
