@@ -43,13 +43,13 @@ impl Stage {
     }
 
     pub fn attempt(&self, attempt: Attempt, via: Via, watch_memory: bool) -> Result<Figures> {
-        let mut trial = Trial { watch_memory, ..self.trial(via) };
+        let mut trial = Trial { watch_memory, ..self.trial(via)? };
         attempt(&mut trial)?;
         Ok(Figures { requests: trial.requests(), ..trial.figures })
     }
 
-    pub fn trial(&self, via: Via) -> Trial<'_> {
-        Trial {
+    pub fn trial(&self, via: Via) -> Result<Trial<'_>> {
+        Ok(Trial {
             lab: &self.lab,
             number: self.attempts.replace(self.attempts.get() + 1),
             token: self.lab.token("manager").into(),
@@ -57,6 +57,8 @@ impl Stage {
             url: self.lab.url().into(),
             upload_dir: String::new(),
             data_dir: self.data_dir.path().to_string_lossy().into(),
+            downloads: TempDir::new()?,
+            saves_files: false,
             memory_cap: None,
             earlier_requests: self.lab.requests().len(),
             stage: self,
@@ -65,7 +67,7 @@ impl Stage {
             front: None,
             agent: web::agent(),
             figures: Figures::default(),
-        }
+        })
     }
 }
 
@@ -80,6 +82,9 @@ pub struct Trial<'a> {
     pub url: String,
     pub upload_dir: String,
     pub data_dir: String,
+    /// Empty at first. The command line runs in it.
+    pub downloads: TempDir,
+    pub saves_files: bool,
     /// The most that the program may allocate, in bytes.
     pub memory_cap: Option<usize>,
     earlier_requests: usize,
@@ -97,6 +102,16 @@ impl Trial<'_> {
         let mut requests = self.lab.requests().split_off(self.earlier_requests);
         requests.sort_by(|a, b| a.started.total_cmp(&b.started));
         requests
+    }
+
+    /// Over HTTP nothing is saved, so a job that saves files takes stdio in its place.
+    pub fn allow_saving(&mut self) {
+        self.saves_files = true;
+        self.via = if self.via == Via::Http { Via::Stdio } else { self.via };
+    }
+
+    pub fn is_over_http(&self) -> bool {
+        self.via == Via::Http
     }
 
     /// The figures since they were last taken, without the requests.
@@ -136,9 +151,9 @@ impl Trial<'_> {
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
         self.front = self.front.take().or_else(|| Front::start(self.via, self.program()));
         if self.front.is_none() {
-            return Ok(serde_json::from_str(
-                &self.run(self.program().args(command_line(tool, &arguments)).arg("--json"))?,
-            )?);
+            return Ok(serde_json::from_str(&self.run(
+                self.program().current_dir(&self.downloads).args(command_line(tool, &arguments)).arg("--json"),
+            )?)?);
         }
         let call = json!({"name": format!("indico_{tool}"), "arguments": arguments});
         let result = ToolResult::from(self.request("tools/call", call)?);
@@ -230,6 +245,7 @@ impl Trial<'_> {
             ("INDICO_TOOLSETS", self.toolsets),
             ("INDICO_ALLOW_DELETE", if self.toolsets == "all" { "1" } else { "" }),
             ("INDICO_UPLOAD_DIR", &self.upload_dir),
+            ("INDICO_DOWNLOAD_DIR", self.downloads.path().to_str().filter(|_| self.saves_files).unwrap_or_default()),
             ("INDICO_DATA_DIR", &self.data_dir),
         ];
         let Some(cap) = self.memory_cap else { return lab::program(&self.stage.binary, &settings) };

@@ -247,7 +247,7 @@ fn a_speakers_slides_of_a_year_arrive_over_as_many_calls_as_time_requires() {
         "speaker": "Müller", "query": "tracking",
     });
     let pages = agent.pages("download_material", question.clone());
-    assert!(pages.len() > 2 && pages.last().unwrap().get("left").is_none(), "{pages:?}");
+    assert!(pages.len() > 1 && pages.last().unwrap().get("left").is_none(), "{pages:?}");
     let found = Agent::seeded("reader").all("search", question, "results");
     let expected: Vec<_> =
         found.as_array().unwrap().iter().rev().map(|talk| &talk["material"][0]["attachment_id"]).collect();

@@ -11,6 +11,7 @@ mod pictures;
 mod program;
 mod registrations;
 mod reviewing;
+mod saving;
 mod sheets;
 mod slides;
 mod talks;
@@ -28,6 +29,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         my_day::jobs,
         slides::jobs,
         pictures::jobs,
+        saving::jobs,
         talks::jobs,
         agenda::jobs,
         sheets::jobs,

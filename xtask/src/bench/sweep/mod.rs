@@ -28,13 +28,13 @@ pub fn run(options: &Options, binary: &Path, words: &[&str], method: &Method) ->
     let server = Server::start(options)?;
     let stage = Stage::new(server.lab(), binary)?;
     // Indico compiles each template and query on first use.
-    Tour::take(stage.trial(Via::Stdio), &SHAPES[0])?;
+    Tour::take(stage.trial(Via::Stdio)?, &SHAPES[0])?;
     for shape in shapes {
         let mut passes = Vec::new();
         for delay in method.delay.map_or(DELAYS.into(), |delay| vec![delay]) {
             stage.set_delay(delay);
             for via in method.via.map_or(FRONTS.into(), |via| vec![via]) {
-                passes.push(Pass { via, delay, stops: Tour::take(stage.trial(via), shape)? });
+                passes.push(Pass { via, delay, stops: Tour::take(stage.trial(via)?, shape)? });
             }
         }
         report::print(shape.name, &passes, method.list_requests);

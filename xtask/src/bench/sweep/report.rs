@@ -36,11 +36,13 @@ pub fn print(shape: &str, passes: &[Pass], list_requests: bool) {
     let timing = |figures: &Figures| format!("{} ({:.1} %)", time(figures.time), figures.cpu_percent());
     println!("\n## {shape}\n\n| Call | Requests | From Indico | Result | {} |", cells(&Pass::name));
     println!("|---|{}", "--:|".repeat(3 + passes.len()));
-    let mut ranked: Vec<_> = first.stops.iter().enumerate().collect();
-    ranked.sort_by_key(|(_, stop)| Reverse(stop.figures.time));
-    for (place, Stop { name, figures, .. }) in ranked {
+    let mut ranked: Vec<_> = first.stops.iter().collect();
+    ranked.sort_by_key(|stop| Reverse(stop.figures.time));
+    for Stop { name, figures, .. } in ranked {
         let (received, result) = (size(figures.bytes_from_indico()), size(figures.result_bytes as u64));
-        let times = cells(&|pass| timing(&pass.stops[place].figures));
+        // Not every front has every tool.
+        let stop_in = |pass: &Pass| pass.stops.iter().find(|stop| stop.name == *name).map(|stop| timing(&stop.figures));
+        let times = cells(&|pass| stop_in(pass).unwrap_or_default());
         println!("| {name} | {} | {received} | {result} | {times} |", figures.requests.len());
         figures.requests.iter().filter(|_| list_requests).for_each(|request| eprintln!("    {request}"));
     }

@@ -28,6 +28,7 @@ pub struct Tour<'a> {
 impl<'a> Tour<'a> {
     pub fn take(mut trial: Trial<'a>, shape: &'a Shape) -> Result<Vec<Stop>> {
         trial.toolsets = "all";
+        trial.saves_files = !trial.is_over_http();
         trial.upload_dir = lab::repository().join("crates/documents/samples").to_string_lossy().into();
         let listing = trial.start_and_list_tools()?;
         trial.take_figures();

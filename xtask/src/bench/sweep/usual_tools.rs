@@ -93,6 +93,10 @@ fn material(tour: &mut Tour, talk_id: &Value) -> Result {
     tour.first("list_material", "material", json!({}))?;
     tour.first("list_material, one talk's", "material", json!({"contribution_id": talk_id}))?;
     tour.first("read_material", "pages", json!({"attachment_id": file_id}))?;
+    if tour.trial.saves_files {
+        tour.call("download_material, one talk's", json!({"contribution_id": talk_id}))?;
+        tour.call("export_file, a calendar of talks", json!({"what": "calendar", "talks": true}))?;
+    }
     tour.call("update_material", json!({"attachment_id": file_id, "title": "Slides"}))?;
     tour.call("delete_material", json!({"attachment_id": file_id}))?;
     tour.call("write_minutes", json!({"contribution_id": talk_id, "text": "We agree."}))?;

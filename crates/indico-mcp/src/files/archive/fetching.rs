@@ -23,6 +23,11 @@ use super::manifest::{FILE_NAME, Heading, Link, Manifest};
 use crate::files::arrival::{Arrival, cannot_write};
 use crate::files::{DownloadFolder, LARGEST_FILE};
 
+/// More than the request quota lets run, so that no turn is idle while a file goes to the disk.
+const MOST_STARTED: usize = REQUESTS_PER_TOKEN + 2;
+/// In bytes: a matter of seconds, also on a slow line.
+const SMALL_FILE: u64 = 5 << 20;
+
 #[derive(Default)]
 pub struct Tally {
     /// The deepest that holds all the files.
@@ -96,16 +101,14 @@ impl Fetching {
 
     /// Downloads what was added. After `deadline` it starts no more than its first few. It may be dropped.
     pub async fn fetch(&mut self, deadline: Option<Instant>) {
-        // Downloads may outlast a call that has a deadline, and so leave a turn to the calls after it.
-        let side_by_side = if deadline.is_some() { REQUESTS_PER_TOKEN - 1 } else { REQUESTS_PER_TOKEN };
         let total = self.unfinished.len() as u64;
-        self.start(side_by_side);
+        self.start(deadline.is_some());
         while let Some((job, arrival)) = self.running.next().await {
             self.end(job, arrival);
             let done = total - self.unfinished.len() as u64;
             self.client.progress(done, total, format!("{done} of {total} files"));
             if deadline.is_none_or(|deadline| Instant::now() < deadline) {
-                self.start(side_by_side);
+                self.start(deadline.is_some());
             }
         }
     }
@@ -200,10 +203,11 @@ impl Fetching {
         Ok(())
     }
 
-    fn start(&mut self, side_by_side: usize) {
-        while self.running.len() < side_by_side
-            && let Some(job) = self.waiting.pop_front()
-        {
+    /// Long downloads that may outlast the call leave a turn of the request quota to the calls after it.
+    fn start(&mut self, may_outlast: bool) {
+        let is_long = |job: &Job| job.file.size.is_none_or(|size| size > SMALL_FILE);
+        let room_for = |job: &Job| if may_outlast && is_long(job) { REQUESTS_PER_TOKEN - 1 } else { MOST_STARTED };
+        while let Some(job) = self.waiting.pop_front_if(|job| self.running.len() < room_for(job)) {
             // It ends by being dropped, and not with the call. Progress counts files, and not bytes.
             let client = self.client.clone().cancelled_by(CancellationToken::new()).reporting_to(None);
             let folder = self.layout.disk.work_folder.clone();
