@@ -112,7 +112,8 @@ impl Column {
         match self.name.as_str() {
             name if MAIN_PROSE.contains(&name) => 0,
             _ if self.shared_value().is_some() => 5,
-            "start" | "timezone" => 1,
+            "start" | "timezone" | "user_start" => 1,
+            "user_end" => 4,
             name if name == "url" || name.starts_with("parent_") => 4,
             name if name.ends_with("_id") && name != "contribution_id" => 3,
             _ => 2,

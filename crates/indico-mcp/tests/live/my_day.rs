@@ -268,3 +268,27 @@ fn a_query_finds_the_speaker_of_a_subcontribution() {
         }
     }
 }
+
+#[test]
+fn a_reader_names_a_speaker_by_address_and_never_gets_a_namesake() {
+    let user = account("Una Unique");
+    if !lab().is_real_site() {
+        tie("real_habits", &user, json!({}));
+    }
+    let (first, namesake) = (user["email"].as_str().unwrap(), "namesake@example.org");
+    let talk = |email: &str| {
+        let speaker = json!({"first_name": "Una", "last_name": "Unique", "email": email});
+        json!({"title": email, "speakers": [speaker], "files": [{"title": "slides.txt", "content": email}]})
+    };
+    let made = event(json!({"entries": [talk(first), talk(&format!("second.{first}")), talk(namesake)]}));
+    let folder = tempfile::tempdir().unwrap();
+    let settings =
+        [("INDICO_TOKEN", user["token"].as_str().unwrap()), ("INDICO_DOWNLOAD_DIR", folder.path().to_str().unwrap())];
+    let mut agent = Agent::with(&settings);
+    let by = |speaker: &str| json!({"event_id": made["event_id"], "speaker": speaker});
+    for (speaker, files) in [("Me", 2), (&first.to_uppercase(), 2), (namesake, 1), ("Unique, Una", 3)] {
+        let saved = agent.ok("download_material", by(speaker));
+        assert_eq!(saved["new"].as_u64().unwrap() + saved["unchanged"].as_u64().unwrap(), files, "{speaker}");
+    }
+    assert_mentions(agent.fails("download_material", by("una@"), "invalid_input"), "una@");
+}
