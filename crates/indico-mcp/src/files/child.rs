@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use indico_model::{Cause, Error, Result};
 use serde::de::DeserializeOwned;
-use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::io::{AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::sync::Semaphore;
 
 pub(super) const DEADLINE: Duration = Duration::from_secs(30);
 const MEMORY_BYTES: u64 = 1 << 30;
 const LARGEST_OUTPUT: u64 = 32 << 20;
+/// Each read of a file goes to another thread and back.
+const PIECE_BYTES: usize = 256 << 10;
 
 static CHILDREN: Semaphore = Semaphore::const_new(4);
 
@@ -29,7 +31,7 @@ pub(super) struct Parser {
 
 impl Parser {
     /// `file` must be at hand, as one of the few turns is taken while it is read.
-    pub async fn run<T: DeserializeOwned>(&self, arguments: &[&str], mut file: impl AsyncRead + Unpin) -> Result<T> {
+    pub async fn run<T: DeserializeOwned>(&self, arguments: &[&str], file: impl AsyncRead + Unpin) -> Result<T> {
         let _turn = CHILDREN.acquire().await;
         let mut child = self
             .spawn(arguments)
@@ -37,7 +39,7 @@ impl Parser {
         let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or_else(crashed)?;
         let mut json = Vec::new();
         let exchange = async {
-            tokio::io::copy(&mut file, &mut input).await?;
+            tokio::io::copy_buf(&mut BufReader::with_capacity(PIECE_BYTES, file), &mut input).await?;
             drop(input);
             output.take(LARGEST_OUTPUT).read_to_end(&mut json).await
         };

@@ -15,7 +15,7 @@ use super::{Caller, Catalogue, Toolset, refuse_unexpanded};
 use crate::files::expand_home;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
-/// Twice this is still less than the minute that many clients wait for a result.
+/// With what is then under way, a call stays within the minute that many clients wait for a result.
 const DEFAULT_TIME_BUDGET: Duration = Duration::from_secs(25);
 
 pub struct Settings {

@@ -1,4 +1,4 @@
-//! Matching words and names as people type them.
+//! Matching names and choices as people type them.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -12,6 +12,10 @@ pub fn fold(text: &str) -> String {
     for word in text.split_whitespace() {
         if !folded.is_empty() {
             folded.push(' ');
+        }
+        if word.is_ascii() {
+            folded.extend(word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
+            continue;
         }
         for letter in word.nfkd().filter(|letter| !is_combining_mark(*letter)).flat_map(char::to_lowercase) {
             // Unicode does not decompose these.
@@ -44,35 +48,6 @@ pub fn yes_or_no(word: &str) -> Option<bool> {
     }
 }
 
-/// The words of a query. All must occur, in any order, case or accents; no words match everything.
-#[derive(Debug, Clone, Default)]
-pub struct Words(Vec<String>);
-
-impl Words {
-    pub fn new(query: Option<&str>) -> Self {
-        let query = fold(query.unwrap_or_default());
-        let words = query.split([' ', '"', '“', '”']).filter(|word| !word.is_empty());
-        Self(words.map(str::to_owned).collect())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn any_in(&self, text: &str) -> bool {
-        let text = fold(text);
-        self.0.iter().any(|word| text.contains(word))
-    }
-
-    pub fn all_in<T: AsRef<str>>(&self, texts: impl IntoIterator<Item = T>) -> bool {
-        if self.0.is_empty() {
-            return true;
-        }
-        let texts: Vec<_> = texts.into_iter().map(|text| fold(text.as_ref())).collect();
-        self.0.iter().all(|word| texts.iter().any(|text| text.contains(word)))
-    }
-}
-
 /// The one option that has `wanted` among its names. An exact spelling wins over one in another case or without accents.
 pub fn pick<'a, T>(
     options: impl IntoIterator<Item = &'a T>,
@@ -94,17 +69,5 @@ pub fn pick<'a, T>(
         several => {
             Err(Error::invalid_input(format!("{wanted:?} names {} choices; rename one in Indico.", several.len())))
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn words_ignore_case_accents_order_and_quotes() {
-        let words = Words::new(Some("\"tracking\" MULLER"));
-        assert!(words.all_in(["Fast Tracking", "Anna Müller"]));
-        assert!(!words.all_in(["Fast Tracking", "Anna Miller"]));
     }
 }

@@ -10,16 +10,19 @@ mod edit;
 mod false_markup;
 mod html;
 mod matching;
+mod notation;
 mod print;
 mod python;
 mod reader;
 mod slices;
+mod words;
 mod writer;
 
 pub use brief::{comma_list, differing_parts, shorten};
 pub use edit::{TextChange, TextEdit};
-pub use matching::{Words, composed, fold, pick, yes_or_no};
+pub use matching::{composed, fold, pick, yes_or_no};
 pub use reader::stored_to_markdown;
+pub use words::Words;
 pub use writer::guarding_indent;
 pub use writer::{MarkdownSource, as_markdown_source, markdown_to_html, shows_the_same};
 

@@ -13,14 +13,16 @@ use indico_model::text::{Words, shorten};
 use indico_model::time::{SignedDuration, Window, Zone};
 use indico_model::{Cause, Code, ContentKind, EventType, Result, Warning, if_allowed};
 
-use super::{LONGEST_SNIPPET, Match, Search};
+use super::{LONGEST_SNIPPET, Match, Search, snippet};
 use crate::workflows::scan::ListStart;
+use crate::workflows::speaker::Speaker;
 use crate::workflows::timing::Timing;
 
 /// Of ten rows each, for each kind.
 const MOST_PAGES: usize = 10;
 
 /// The index has a contribution's own time in UTC. Indico's pages show another for a poster, and in the event's zone.
+#[derive(Clone)]
 pub(super) struct UnconfirmedTime {
     contribution: ContributionId,
     /// `None` where the contribution's page cannot settle it.
@@ -73,7 +75,8 @@ impl Search {
             (None, None) => !self.window.is_given(),
         };
         let speakers = hit.people();
-        if !is_in_window || !self.accepts_speakers(&speakers) {
+        let is_theirs = |speaker: &Speaker| matches!(speaker, Speaker::Named(words) if speakers.iter().any(|name| words.all_in([name])));
+        if !is_in_window || !self.speaker.as_ref().is_none_or(is_theirs) {
             return None;
         }
         let owner = hit.owner();
@@ -84,7 +87,9 @@ impl Search {
             event_title: event.map(|event| event.title.as_str()).or(hit.event_title()).unwrap_or_default().to_owned(),
             attachment: hit.attachment_id,
             speakers,
-            snippet: hit.highlight().map_or_else(|| self.snippet(&hit.text), |text| shorten(&text, LONGEST_SNIPPET)),
+            snippet: hit
+                .highlight()
+                .map_or_else(|| snippet(&self.words, &hit.text), |text| shorten(&text, LONGEST_SNIPPET)),
             url: hit.url(client),
             unconfirmed: owner
                 .contribution()
