@@ -1,6 +1,8 @@
 //! Searching talks, minutes and material.
 
+mod changes;
 mod every_reader;
+mod inside_files;
 
 use crate::support::*;
 

@@ -13,6 +13,7 @@ mod registrations;
 mod reviewing;
 mod saving;
 mod sheets;
+mod slide_search;
 mod slides;
 mod talks;
 
@@ -28,6 +29,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         meetings::jobs,
         my_day::jobs,
         slides::jobs,
+        slide_search::jobs,
         pictures::jobs,
         saving::jobs,
         talks::jobs,

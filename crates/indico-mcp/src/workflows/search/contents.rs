@@ -69,6 +69,13 @@ impl Search {
         all.filter(|(_, attachment)| self.is_new(attachment.modified))
     }
 
+    pub(super) fn warn_of_undated(&self, client: &Client, contents: &Contents) {
+        let mut folders = self.parts_in(contents).flat_map(|part| &part.material);
+        if self.changed_since.is_some() && folders.any(|folder| folder.is_hidden && !folder.attachments.is_empty()) {
+            client.warn("Material in hidden folders is left out, as Indico does not tell when it changed.");
+        }
+    }
+
     fn in_part(&self, event: &Event, part: &ContentItem) -> Vec<Match> {
         let mut found = Vec::new();
         // A lecture is its own contribution.

@@ -93,6 +93,7 @@ impl Sweep<'_> {
     fn steps_in<'a>(&self, batch: &'a [Contents]) -> Vec<Step<'a>> {
         let mut steps = Vec::new();
         for contents in batch {
+            self.search.warn_of_undated(self.client, contents);
             let place = Bookmark::of(&contents.event);
             steps.push(Step { place, contents, file: None });
             let parts = self.search.parts_in(contents).filter(|_| self.texts.is_some());
