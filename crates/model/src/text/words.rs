@@ -66,16 +66,16 @@ impl Words {
                 _ if most == all => break,
                 _ => {}
             }
-            if most == all && self.has_any(words.get(first).copied().unwrap_or_default()) {
+            if most == all && self.any_in(words.get(first).copied().unwrap_or_default()) {
                 break;
             }
         }
         best
     }
 
-    fn has_any(&self, word: &str) -> bool {
-        let word = self.comparable(word);
-        self.terms.iter().any(|term| self.has(&word, term))
+    pub fn any_in(&self, text: &str) -> bool {
+        let text = self.comparable(text);
+        self.terms.iter().any(|term| self.has(&text, term))
     }
 
     fn comparable(&self, text: &str) -> String {
