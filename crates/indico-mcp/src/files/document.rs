@@ -78,12 +78,9 @@ pub(super) fn read(bytes: Vec<u8>, pages: &PageSelection, query: &str, is_separa
         Refusal::NoText { .. } if has_images => Failure::OnlyPictures(refusal),
         _ => Failure::Refused(refusal),
     })?;
-    let words = Words::new(Some(query));
+    let words = Words::for_documents(query);
     match &mut document {
-        // A word may be hyphenated at the end of a line.
-        Document::Text(text) => {
-            text.pages.retain(|page| words.all_in([&page.text, &page.text.replace("-\n", ""), &page.notes]))
-        }
+        Document::Text(text) => text.pages.retain(|page| words.all_in([&page.text, &page.notes])),
         Document::Picture(_) if words.is_empty() => {}
         Document::Picture(_) => return Err(Failure::PictureQueried),
     }

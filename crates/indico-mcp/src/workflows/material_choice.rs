@@ -12,7 +12,7 @@ use indico_model::time::{Timestamp, Window};
 use indico_model::{Error, Result};
 
 use super::scan::IN_CONTENTS;
-use super::speaker::Speaker;
+use super::speaker::{Speaker, presented_by};
 
 pub const ROUTES: Route = Route::group(&[IN_CONTENTS, material::LIST]);
 
@@ -74,15 +74,15 @@ async fn contents_with(client: &Client, owner: Owner) -> Result<Contents> {
 impl Choice {
     fn narrow(&self, contents: &mut Contents, within: Option<Owner>) {
         let Contents { event, parts } = &*contents;
+        let is_presented = presented_by(self.speaker.as_ref(), contents);
         let by_owner: HashMap<_, _> = parts.iter().map(|part| (part.owner, part)).collect();
         let chosen = |part: &ContentItem| {
             let contribution = part.owner.contribution().map(|id| Owner::Contribution(event.id, id));
             let whole = contribution.and_then(|owner| by_owner.get(&owner).copied()).unwrap_or(part);
-            let speakers = if part.speakers.is_empty() { &whole.speakers } else { &part.speakers };
             let is_inside = within.and_then(|owner| by_owner.get(&owner)).is_none_or(|it| holds(it, part, whole));
             let start = part.start.filter(|_| contribution.is_some());
             let is_chosen = is_inside
-                && self.speaker.as_ref().is_none_or(|speaker| speaker.is_among(speakers))
+                && is_presented(part)
                 && self.window.overlaps(start.unwrap_or(event.start), start.unwrap_or(event.end), &event.zone);
             is_chosen.then(|| [part.title.clone(), whole.title.clone()])
         };

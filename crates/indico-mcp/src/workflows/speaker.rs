@@ -1,7 +1,10 @@
 //! Whose talks are meant: by part of a name, by an email address, or the caller's own.
 
+use std::collections::HashSet;
+
+use indico::contents::{ContentItem, Contents};
 use indico::users::{self, Addresses};
-use indico::{Client, Route};
+use indico::{Client, Owner, Route};
 use indico_model::people::StoredPerson;
 use indico_model::text::{Words, fold};
 use indico_model::{Email, Result};
@@ -45,5 +48,19 @@ impl Speaker {
 
     pub fn is_among(&self, people: &[StoredPerson]) -> bool {
         people.iter().any(|person| self.is(person))
+    }
+}
+
+/// Tells the parts that `speaker` presents, and without one admits all. A subcontribution that names nobody is
+/// presented by the speakers of its contribution.
+pub fn presented_by<'a>(speaker: Option<&'a Speaker>, contents: &Contents) -> impl Fn(&ContentItem) -> bool + use<'a> {
+    let is_named = |part: &ContentItem| speaker.is_some_and(|speaker| speaker.is_among(&part.speakers));
+    let own: HashSet<_> = contents.parts.iter().filter(|part| is_named(part)).map(|part| part.owner).collect();
+    move |part| match part.owner {
+        _ if speaker.is_none() => true,
+        Owner::Subcontribution(event, whole, _) if part.speakers.is_empty() => {
+            own.contains(&Owner::Contribution(event, whole))
+        }
+        owner => own.contains(&owner),
     }
 }

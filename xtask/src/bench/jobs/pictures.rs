@@ -14,7 +14,6 @@ pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("One slide as a picture", see)
             .beside("pdftoppm", download_and_render)
-            .headline()
             .targets(&[Calls(1), SpeedUp(1.0)]),
     ]
 }

@@ -14,10 +14,7 @@ const BYTES_EACH: u64 = 500_000;
 
 pub fn jobs() -> Vec<Job> {
     vec![
-        Job::new("Save a conference's 300 files", save)
-            .plain_route(one_by_one)
-            .headline()
-            .targets(&[Calls(1), SpeedUp(2.0)]),
+        Job::new("Save a conference's 300 files", save).plain_route(one_by_one).targets(&[Calls(1), SpeedUp(2.0)]),
         Job::new("Save a conference's 300 files again", again).targets(&[Calls(1), Requests(6)]),
     ]
 }

@@ -12,7 +12,7 @@ use indico_model::people::StoredPerson;
 use super::index::confirm_times;
 use super::{Match, Search, snippet};
 use crate::workflows::scan::{self, ListStart};
-use crate::workflows::speaker::Speaker;
+use crate::workflows::speaker::{Speaker, presented_by};
 
 impl Search {
     pub async fn in_event(&self, client: &Client, event: EventId) -> Result<Vec<Match>> {
@@ -54,13 +54,10 @@ impl Search {
     }
 
     /// Those that are within the dates, and the speaker's.
-    pub(super) fn parts_in<'a>(
-        &self,
-        Contents { event, parts }: &'a Contents,
-    ) -> impl Iterator<Item = &'a ContentItem> {
-        parts.iter().filter(move |part| {
-            self.has_in_window(event, part.start.filter(|_| part.owner != Owner::Event(event.id)))
-                && self.speaker.as_ref().is_none_or(|speaker| speaker.is_among(&part.speakers))
+    pub(super) fn parts_in<'a>(&self, contents: &'a Contents) -> impl Iterator<Item = &'a ContentItem> {
+        let (event, is_presented) = (&contents.event, presented_by(self.speaker.as_ref(), contents));
+        contents.parts.iter().filter(move |part| {
+            self.has_in_window(event, part.start.filter(|_| part.owner != Owner::Event(event.id))) && is_presented(part)
         })
     }
 
@@ -80,7 +77,7 @@ impl Search {
         let mut found = Vec::new();
         // A lecture is its own contribution.
         let is_contribution = part.owner.contribution().is_some() || !part.speakers.is_empty();
-        if self.wants(Contribution) && is_contribution {
+        if self.wants(Contribution) && is_contribution && (self.speaker.is_none() || !part.speakers.is_empty()) {
             let (description, speakers) = (part.description(), part.speakers.iter().map(StoredPerson::name));
             if self.words.all_in([part.title.clone(), description.clone()].into_iter().chain(speakers)) {
                 let (snippet, material) = (snippet(&self.words, &description), part.material.clone());

@@ -142,6 +142,32 @@ fn a_file_that_cannot_be_read_is_named_and_costs_nothing_else() {
 }
 
 #[test]
+fn a_file_that_kills_its_parser_costs_only_itself_and_only_once() {
+    let bomb = lab().fixture("pdf_bomb", json!({}));
+    let event = &bomb["event_id"];
+    lab().fixture("file_beside", json!({"attachment_id": bomb["attachment_id"], "title": "good.txt"}));
+    let reader = Reader::new();
+    for _ in 0..2 {
+        let found = reader.agent(&[]).ok("search", json!({"event_id": event, "query": "later", "inside_files": true}));
+        assert_eq!((each(&found["results"], "title"), counts(&found)), (json!(["good.txt"]), json!([1, 1, 0, 0])));
+        assert_mentions(&found["not_read"], "bomb.pdf");
+        assert_eq!(reader.downloads(), 2);
+    }
+}
+
+#[test]
+fn a_speaker_has_the_files_of_a_subcontribution_that_names_nobody() {
+    let theirs = with(&talk("Theirs", "A bettong"), json!({"speakers": ["Ben Brook"]}));
+    let parts = json!([talk("Hers", "A bettong"), theirs]);
+    let talks = json!([{"title": "Status", "speakers": ["Anna Müller"], "subcontributions": parts}]);
+    let hers = json!({"event_id": meeting(&new_category(), "2003-04-15", talks)["event_id"], "speaker": "Müller"});
+    let mut agent = Reader::new().agent(&[]);
+    let found = agent.ok("search", with(&hers, json!({"query": "bettong", "inside_files": true})));
+    assert_eq!(each(&found["results"], "title"), json!(["Hers.txt"]));
+    assert_eq!(each(&agent.ok("search", hers)["results"], "title"), json!(["Status"]));
+}
+
+#[test]
 fn a_cursor_goes_on_where_the_time_or_the_page_ended_and_needs_no_cache() {
     let category = new_category();
     let days = ["2003-05-13", "2003-05-06", "2003-05-06"];
