@@ -17,7 +17,7 @@ mod symbols;
 use serde::{Deserialize, Serialize};
 
 pub use images::{Images, Mismatch, PageImages, Source, has_images, images};
-pub use pages::{InvalidPages, Page, PageSelection, Text};
+pub use pages::{InvalidPages, Page, PageSelection, Text, as_ranges};
 pub use picture::Picture;
 
 /// Raise this whenever the text extracted from any file changes: text that was kept is keyed by it.

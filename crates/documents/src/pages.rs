@@ -74,6 +74,15 @@ impl FromStr for PageSelection {
     }
 }
 
+/// `1-3,7` for pages in rising order.
+pub fn as_ranges(pages: &[usize]) -> String {
+    let ranges = pages.chunk_by(|page, next| page + 1 == *next).filter_map(|run| match run {
+        [first, .., last] => Some(format!("{first}-{last}")),
+        _ => run.first().map(usize::to_string),
+    });
+    ranges.collect::<Vec<_>>().join(",")
+}
+
 fn parse_range(text: &str) -> Option<RangeInclusive<usize>> {
     let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
     let first = first.trim().parse().ok()?;

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use futures::future::BoxFuture;
 use indico::material::Attachment;
 use indico_documents::Text;
-use indico_model::Result;
 use indico_model::text::{Words, comma_list};
+use indico_model::time::Timestamp;
+use indico_model::{Error, Result};
+use serde::{Deserialize, Serialize};
 
-use super::file_texts::{FileText, FileTexts, blocking};
 use super::{Match, snippet};
 
 /// A word in a footer is on every slide.
@@ -18,6 +20,22 @@ const WITHOUT_TEXT: &[&str] = &[
     "mp3", "mp4", "mpg", "ogg", "png", "rar", "root", "svg", "tar", "tgz", "tif", "tiff", "wav", "webm", "webp", "wmv",
     "xz", "zip",
 ];
+
+#[derive(Serialize, Deserialize)]
+pub enum FileText {
+    Read(Text),
+    /// A picture, which its name did not give away.
+    NoDocument,
+    Unreadable {
+        reason: String,
+        until: Option<Timestamp>,
+    },
+}
+
+/// Where the text of files comes from.
+pub trait Texts: Sync {
+    fn of<'a>(&'a self, attachment: &'a Attachment) -> BoxFuture<'a, Result<FileText>>;
+}
 
 pub enum Coverage {
     /// With the pages that could not be read, in words.
@@ -35,7 +53,7 @@ pub(super) fn may_have_text(attachment: &Attachment) -> bool {
 
 /// The pages that have all the words, each as a copy of `file` with its number and snippet.
 pub(super) async fn search(
-    texts: &FileTexts,
+    texts: &dyn Texts,
     words: &Words,
     attachment: &Attachment,
     file: Match,
@@ -66,4 +84,8 @@ fn pages_with(words: &Words, text: &Text, file: &Match) -> Vec<Match> {
         }
     }
     rows
+}
+
+pub async fn blocking<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(job).await.map_err(|_| Error::unavailable("The program is stopping."))
 }

@@ -3,7 +3,6 @@
 mod batches;
 mod bookmark;
 mod contents;
-mod file_texts;
 mod index;
 mod inside;
 mod sweep;
@@ -20,7 +19,7 @@ use indico_model::time::{LocalTime, Timestamp, Window};
 
 pub use batches::Scope;
 pub use bookmark::Bookmark;
-pub use file_texts::FileTexts;
+pub use inside::{FileText, Texts, blocking};
 pub use sweep::{Sweep, Swept};
 
 use super::scan;

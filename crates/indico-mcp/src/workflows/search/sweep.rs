@@ -14,8 +14,7 @@ use indico_model::{ContentKind, Result};
 use tokio::time::{Instant, timeout_at};
 
 use super::batches::{Batches, Scope};
-use super::file_texts::FileTexts;
-use super::inside::{self, Coverage};
+use super::inside::{self, Coverage, Texts};
 use super::{Bookmark, Match, Search};
 
 /// Some are being parsed while as many arrive.
@@ -28,7 +27,7 @@ pub struct Sweep<'a> {
     pub search: &'a Search,
     pub client: &'a Client,
     /// `None` to stay outside the files.
-    pub texts: Option<FileTexts>,
+    pub texts: Option<&'a dyn Texts>,
     pub from: Option<Bookmark>,
     pub time_budget: Option<Duration>,
     /// It starts on no further file once it has more rows.
@@ -142,14 +141,11 @@ impl Sweep<'_> {
                 self.client.progress(done, files, format!("Read {done} of {files} files"));
             }
         }
-        if let Some(texts) = &self.texts {
-            texts.tidy().await?;
-        }
         Ok(outcomes.into_iter().map_while(|outcome| outcome).collect())
     }
 
     async fn outcome_of(&self, step: &Step<'_>) -> Result<Outcome> {
-        let (mut rows, coverage) = match (step.file, step.file_row(), &self.texts) {
+        let (mut rows, coverage) = match (step.file, step.file_row(), self.texts) {
             (Some((.., attachment)), Some(row), Some(texts)) => {
                 let (rows, coverage) = inside::search(texts, &self.search.words, attachment, row).await?;
                 (rows, Some(coverage))

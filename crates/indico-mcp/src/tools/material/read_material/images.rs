@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use indico_documents::{Images, PageImages, Picture, Source};
+use indico_documents::{Images, PageImages, Picture, Source, as_ranges};
 use indico_model::Cause;
 use indico_model::text::comma_list;
 
@@ -168,13 +168,4 @@ fn why_only_pictures(pages: &[PageImages], pdf: Option<&Pdf>, no_pdf: Option<Str
         reasons,
     ]
     .concat()
-}
-
-/// `1-3,7` for pages in rising order.
-fn as_ranges(pages: &[usize]) -> String {
-    let ranges = pages.chunk_by(|page, next| page + 1 == *next).filter_map(|run| match run {
-        [first, .., last] => Some(format!("{first}-{last}")),
-        _ => run.first().map(usize::to_string),
-    });
-    ranges.collect::<Vec<_>>().join(",")
 }

@@ -1,7 +1,11 @@
+mod file_texts;
+
+use indico_documents::as_ranges;
 use indico_model::ContentKind::{self, Contribution, Material, Minutes};
-use indico_model::text::{Words, comma_list};
+use indico_model::text::Words;
 use indico_model::time::{Day, LocalTime};
 
+use self::file_texts::FileTexts;
 use crate::runtime::{bad_cursor, result_size};
 use crate::store::TextCache;
 use crate::tools::common::days::{self, Days, UserClock};
@@ -9,7 +13,7 @@ use crate::tools::common::owner::Within;
 use crate::tools::common::rows::{MaterialRow, When, abridged, rows_of};
 use crate::tools::prelude::*;
 use crate::workflows::scan::ListStart;
-use crate::workflows::search::{Bookmark, FileTexts, Match, SEARCH, Scope, Search, Sweep, Swept};
+use crate::workflows::search::{Bookmark, Match, SEARCH, Scope, Search, Sweep, Swept, Texts};
 use crate::workflows::speaker::{self, Speaker};
 
 /// The bytes of a sweep's rows. The rest of a result is for its counts, gaps and warnings.
@@ -17,7 +21,6 @@ const ROOM: usize = 18_000;
 /// More never fit into that.
 const MOST_ROWS: usize = 60;
 const MOST_GAPS: usize = 10;
-const MOST_PAGES: usize = 40;
 
 pub fn tool() -> Tool {
     let description = "Search talks, minutes and material, newest event first. Within an event, a category or dates, \
@@ -83,7 +86,7 @@ struct Row {
     title: String,
     owner_title: Option<String>,
     page: Option<usize>,
-    /// Further pages of the file that match.
+    /// Further pages of the file that match, as `pages` takes them.
     more_pages: String,
     snippet: String,
     event_id: EventId,
@@ -108,7 +111,7 @@ impl Row {
             // The snippet of a file that is found by its name is this title.
             owner_title: found.owner_title.filter(|_| found.page.is_some()),
             page: found.page,
-            more_pages: comma_list(found.more_pages, MOST_PAGES),
+            more_pages: as_ranges(&found.more_pages),
             snippet: found.snippet,
             event_id: found.owner.event(),
             event_title: found.event_title,
@@ -201,7 +204,8 @@ async fn sweep(call: &Call, search: &Search, scope: Scope, inside_files: bool, c
         (count, used) = (count + 1, used + result_size(&Row::new(found.clone(), clock)));
         count == 1 || count <= wanted && used <= room
     };
-    let texts = inside_files.then(|| FileTexts::new(client, cache));
+    let file_texts = FileTexts::new(client, cache);
+    let texts = inside_files.then_some::<&dyn Texts>(&file_texts);
     Sweep { search, client, texts, from, time_budget: call.time_budget(), wanted }.run(scope, fits).await
 }
 

@@ -1,45 +1,43 @@
 //! The text of a file: from the cache where this very version has been read before, and else from Indico.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use futures::future::BoxFuture;
 use indico::Client;
 use indico::material::{Attachment, Content, Material};
-use indico_documents::{Document, EDITION, MAX_BYTES, Text};
+use indico_documents::{Document, EDITION, MAX_BYTES};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Cause, Code, Error, Result};
-use serde::{Deserialize, Serialize};
 
 use crate::files::extract;
 use crate::store::TextCache;
+use crate::workflows::search::{FileText, Texts, blocking};
 
 /// A parser that died or ran out of time may have done so because the machine was busy.
 const RETRY_AFTER: SignedDuration = SignedDuration::from_hours(24);
-
-#[derive(Serialize, Deserialize)]
-pub enum FileText {
-    Read(Text),
-    /// A picture, which its name did not give away.
-    NoDocument,
-    Unreadable {
-        reason: String,
-        until: Option<Timestamp>,
-    },
-}
+/// Bringing the cache back within its size looks at every entry.
+const FILES_BETWEEN_TRIMS: usize = 100;
 
 pub struct FileTexts {
     /// Silent, as a search counts files and not bytes.
     client: Client,
     cache: Option<TextCache>,
-    has_grown: AtomicBool,
+    stored: AtomicUsize,
+}
+
+impl Texts for FileTexts {
+    fn of<'a>(&'a self, attachment: &'a Attachment) -> BoxFuture<'a, Result<FileText>> {
+        Box::pin(self.cached_or_fetched(attachment))
+    }
 }
 
 impl FileTexts {
     pub fn new(client: &Client, cache: Option<TextCache>) -> Self {
-        Self { client: client.clone().reporting_to(None), cache, has_grown: AtomicBool::new(false) }
+        Self { client: client.clone().reporting_to(None), cache, stored: AtomicUsize::new(0) }
     }
 
     /// `attachment` must be fresh from Indico and for this caller, since that alone shows that they may read the text.
-    pub async fn of(&self, attachment: &Attachment) -> Result<FileText> {
+    async fn cached_or_fetched(&self, attachment: &Attachment) -> Result<FileText> {
         let entry = self.cache.clone().zip(key_of(attachment));
         if let Some((cache, key)) = entry.clone() {
             match blocking(move || cache.get(&key)).await? {
@@ -62,18 +60,11 @@ impl FileTexts {
             }
         };
         let Some((cache, key)) = entry else { return Ok(text) };
-        let (outcome, text) = blocking(move || (cache.put(&key, &text), text)).await?;
-        self.has_grown.fetch_or(outcome.is_ok(), Ordering::Relaxed);
+        let must_trim = self.stored.fetch_add(1, Ordering::Relaxed).is_multiple_of(FILES_BETWEEN_TRIMS);
+        let store = move || (cache.put(&key, &text).and_then(|()| if must_trim { cache.trim() } else { Ok(()) }), text);
+        let (outcome, text) = blocking(store).await?;
         self.warn_if_failed(outcome);
         Ok(text)
-    }
-
-    /// Brings the cache back within its size.
-    pub async fn tidy(&self) -> Result<()> {
-        if let Some(cache) = self.cache.clone().filter(|_| self.has_grown.swap(false, Ordering::Relaxed)) {
-            self.warn_if_failed(blocking(move || cache.trim()).await?);
-        }
-        Ok(())
     }
 
     async fn fetch(&self, attachment: &Attachment) -> Result<FileText> {
@@ -99,8 +90,4 @@ impl FileTexts {
 /// replaced during its download and restored later: the time of its last change tells those versions apart.
 fn key_of(Attachment { id, checksum, size, modified, .. }: &Attachment) -> Option<String> {
     Some(format!("{EDITION} {id} {} {} {}", checksum.as_deref().unwrap_or_default(), (*size)?, (*modified)?))
-}
-
-pub(super) async fn blocking<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(job).await.map_err(|_| Error::unavailable("The program is stopping."))
 }
