@@ -21,7 +21,7 @@ pub use pages::{InvalidPages, Page, PageSelection, Text, as_ranges};
 pub use picture::Picture;
 
 /// Raise this whenever the text extracted from any file changes: text that was kept is keyed by it.
-pub const EDITION: u32 = 3;
+pub const EDITION: u32 = 4;
 
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 200 << 20;
@@ -36,7 +36,7 @@ pub enum Document {
 pub enum Error {
     #[error("the file is protected by a password")]
     Encrypted,
-    #[error("the pages asked for hold no text (the file has {page_count}): they are blank, scanned or only pictures")]
+    #[error("the pages that were read, of {page_count} in all, hold no text: they are blank, scanned or only pictures")]
     NoText { page_count: usize },
     #[error("only a PDF, PPTX or ODP slides, and a picture can be shown as images")]
     NoImages,
@@ -47,7 +47,8 @@ pub enum Error {
     #[error("the file is too large to read: {0}")]
     TooLarge(String),
     #[error(
-        "the file is {0}; only PDF, PPTX, DOCX, ODP, ODT, XLSX, XLS, ODS, text, PNG, JPEG, GIF and WebP can be read"
+        "the file is {0}; only PDF, PPTX, DOCX, ODP, ODT, XLSX, XLS, ODS, HTML, notebooks, text, PNG, JPEG, GIF and \
+        WebP can be read"
     )]
     Unsupported(String),
 }

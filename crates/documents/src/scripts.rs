@@ -41,6 +41,11 @@ impl Writer {
         &mut self.text
     }
 
+    /// `None` after a script.
+    pub fn last_word(&self) -> Option<&str> {
+        self.text.rsplit(' ').next().filter(|_| self.script.is_empty())
+    }
+
     /// Adds `separator` unless the text is empty or ends in one.
     pub fn separate(&mut self, separator: char) {
         let text = self.text();

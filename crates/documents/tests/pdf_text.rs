@@ -115,6 +115,9 @@ fn crowded_and_turned_labels_stay_apart() {
     assert_eq!(text(&[&at(0., 50., "1000"), &at(25.2, 50., "1500"), &at(47., 50., "2000")]), "1000 1500 2000");
     let turned = |x, label| format!("BT /F 10 Tf 0 1 -1 0 {x} 50 Tm ({label}) Tj ET");
     assert_eq!(text(&[&at(8., 50., "12"), &turned(20, "34"), &turned(32, "56")]), "12\n34\n56");
+    assert_eq!(text(&[&at(0., 50., "9 10"), &small(24., 47., "14")]), "9 10 14");
+    assert_eq!(text(&[&at(0., 50., "0"), &small(6., 47., "-1")]), "0 -1");
+    assert_eq!(text(&[&at(0., 50., "P2"), &small(12., 47., "1")]), "P2₁");
     assert_eq!(text(&[&at(0., 50., "20"), &at(12.2, 50., "24")]), "2024");
 }
 

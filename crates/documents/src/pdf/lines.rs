@@ -122,11 +122,10 @@ fn level(base: &Span, span: &Span) -> Level {
     let ratio = span.place.size / base.place.size;
     let rise = (span.place.baseline - base.place.baseline) / base.place.size;
     // Some people raise an exponent without making it smaller.
-    let is_number =
-        || span.text.len() <= 5 && span.text.chars().all(|sign| sign.is_ascii_digit() || "+-−".contains(sign));
+    let is_integer = || span.text.len() <= 5 && is_number(&span.text) && !span.text.contains('.');
     let (above, below) = match ratio {
         0.3..SMALLER => (0.15, -0.06),
-        SMALLER..1.05 if is_number() => (0.25, -0.2),
+        SMALLER..1.05 if is_integer() => (0.25, -0.2),
         _ => return Level::Base,
     };
     match rise {
@@ -147,8 +146,13 @@ pub(super) fn one_line(mut spans: Vec<&Span>) -> String {
         let ahead =
             scripts_ahead(rest).filter(|_| next.follows_space || next.place.left - right > 0.25 * next.place.size);
         let after = base.filter(|_| ahead.is_none()).and_then(|base| Some((base, scripts_of(base, right, rest)?)));
+        // A number has no number as its index: that is the next label of a plot, such as the other axis's first.
+        let is_label = after.as_ref().is_some_and(|(_, levels)| !levels.contains(&Level::Raised))
+            && is_number(&next.text)
+            && writer.last_word().is_some_and(|word| is_number(word) && word.ends_with(char::is_numeric));
+        let after = after.filter(|_| !is_label);
         let is_attached = after.is_some() && !next.follows_space;
-        if previous.is_some_and(is_spaced) && !is_attached {
+        if is_label || previous.is_some_and(is_spaced) && !is_attached {
             writer.separate(' ');
         }
         let count = match after.or(ahead) {
@@ -172,6 +176,10 @@ pub(super) fn one_line(mut spans: Vec<&Span>) -> String {
         (previous, rest) = (done.last().copied(), others);
     }
     writer.finish().split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn is_number(text: &str) -> bool {
+    text.chars().all(|sign| sign.is_ascii_digit() || "+-−.".contains(sign))
 }
 
 fn is_spaced(before: &Span, span: &Span, gap: f64) -> bool {

@@ -39,7 +39,7 @@ impl Source {
             Self::Category(scan) => {
                 let mut events = Contents::read_many(client, &scan.next_ids(EVENTS_PER_BATCH).await?).await?;
                 events.retain(|contents| scan.has_in_window(&contents.event));
-                events.iter().for_each(|contents| contents.warn_if_draft(client));
+                Contents::warn_of_drafts(client, &events);
                 (events, None)
             }
         };
@@ -61,7 +61,7 @@ impl Source {
 async fn contents_with(client: &Client, owner: Owner) -> Result<Contents> {
     let contents = Contents::read(client, owner.event()).await?;
     if matches!(owner, Owner::Event(_)) {
-        contents.warn_if_draft(client);
+        Contents::warn_of_drafts(client, [&contents]);
     } else if contents.parts.iter().all(|part| part.owner != owner) {
         // This tells a missing one from a forbidden one.
         material::folders_of(client, owner).await.map_err(|error| error.about(owner))?;

@@ -80,7 +80,7 @@ pub async fn of(client: &Client, owner: Owner, words: &Words) -> Result<Vec<Owne
 
 async fn in_event(client: &Client, event: EventId, words: &Words) -> Result<Vec<OwnedNote>> {
     let mut contents = Contents::read(client, event).await?;
-    contents.warn_if_draft(client);
+    Contents::warn_of_drafts(client, [&contents]);
     contents.parts.retain(|part| part.note.is_some());
     if contents.event.can_manage && contents.parts.len() <= MOST_SOURCES {
         let sources = try_join_all(contents.parts.iter().map(|part| source_of(client, part.owner))).await?;

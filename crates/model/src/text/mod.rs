@@ -15,6 +15,7 @@ mod print;
 mod python;
 mod reader;
 mod slices;
+mod spellings;
 mod words;
 mod writer;
 

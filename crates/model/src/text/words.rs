@@ -1,6 +1,6 @@
 //! The words of a query, and where they are in a text.
 
-use super::{fold, notation};
+use super::{fold, notation, spellings};
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 /// How many words of a text are looked at to choose what to show of it.
@@ -11,6 +11,8 @@ const LONGEST_PASSAGE: usize = 12;
 pub struct Words {
     /// The spellings of each.
     terms: Vec<Vec<String>>,
+    /// Those of one or two letters that follow a number. Any long word has such letters, so they must be whole words.
+    units: Vec<String>,
     is_for_documents: bool,
 }
 
@@ -18,17 +20,19 @@ impl Words {
     /// Any part of a word or number matches, and quotes mean nothing.
     pub fn new(query: Option<&str>) -> Self {
         let query = loose(&query.unwrap_or_default().replace(QUOTES, " "));
-        Self { terms: query.split_whitespace().map(|word| vec![word.to_owned()]).collect(), is_for_documents: false }
+        Self { terms: query.split_whitespace().map(|word| vec![word.to_owned()]).collect(), ..Self::default() }
     }
 
     /// A number matches only itself, however it is typeset, and quotes make a phrase.
     pub fn for_documents(query: &str) -> Self {
+        let query =
+            [" x ", " * ", " × "].iter().fold(query.to_owned(), |it, times| it.replace(&format!("{times}10"), "×10"));
         let terms = query.split(QUOTES).enumerate().flat_map(|(place, part)| match place % 2 {
             0 => part.split_whitespace().collect(),
             _ => vec![part],
         });
-        let terms = terms.map(notation::plain).filter(|term| !term.is_empty());
-        Self { terms: terms.map(|term| notation::spellings(&term)).collect(), is_for_documents: true }
+        let terms = terms.map(notation::plain).filter(|term| !term.is_empty()).map(|term| spellings::of(&term));
+        Self { terms: terms.collect(), units: units_in(&loose(&query.replace(QUOTES, " "))), is_for_documents: true }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,8 +43,9 @@ impl Words {
         if self.terms.is_empty() {
             return true;
         }
-        let texts: Vec<_> = texts.into_iter().map(|text| self.comparable(text.as_ref())).collect();
-        self.terms.iter().all(|term| texts.iter().any(|text| self.has(text, term)))
+        let texts: Vec<_> = texts.into_iter().map(|text| (self.comparable(text.as_ref()), text)).collect();
+        self.terms.iter().all(|term| texts.iter().any(|(text, _)| self.has(text, term)))
+            && self.units.iter().all(|unit| texts.iter().any(|(_, text)| has_unit(text.as_ref(), unit)))
     }
 
     /// Which of a text's words begins the passage that has most of the query. The first, if none has any.
@@ -89,6 +94,30 @@ impl Words {
     }
 }
 
+fn units_in(query: &str) -> Vec<String> {
+    let words: Vec<_> = query.split(' ').collect();
+    let unit = |(place, word): (usize, &&str)| {
+        let stem = word.trim_end_matches(is_letter);
+        let before = if stem.is_empty() { *words.get(place.checked_sub(1)?)? } else { stem };
+        let unit = word.get(stem.len()..).filter(|unit| (1..=2).contains(&unit.chars().count()))?;
+        notation::ends_in_digit(before).then(|| unit.to_owned())
+    };
+    words.iter().enumerate().filter_map(unit).collect()
+}
+
+fn has_unit(text: &str, unit: &str) -> bool {
+    let spellings = spellings::of(unit);
+    // The index of `p_T` belongs to its word.
+    let is_unit =
+        |word: &str| [word.replace('_', ""), word.split('_').take(1).collect()].iter().any(|it| spellings.contains(it));
+    loose(text).replace(['{', '}'], "").split(|letter| !is_letter(letter) && letter != '_').any(is_unit)
+}
+
+/// Latin or Greek. Some other scripts have no spaces between words.
+fn is_letter(letter: char) -> bool {
+    letter.is_ascii_alphabetic() || ('α'..='ω').contains(&letter)
+}
+
 fn loose(text: &str) -> String {
     let folded = fold(text);
     if folded.is_ascii() { folded } else { folded.replace(notation::is_dash, "-") }
@@ -120,6 +149,23 @@ mod tests {
             ("efficiency b-tagging", &["btagging effi-\nciency", "b‑tagging eﬃciency"]),
             ("\"13 TeV\"", &["at 13TeV", "13\nTeV"]),
             ("5 µm", &["5 μm"]),
+            ("370 um", &["370 μm", "370μm"]),
+            ("1.25 mm", &["a 1.25 mm-thick foil", "Gap [mm]\n1.25", "1.25mm"]),
+            ("20 pT", &["p_{T} > 20", "p_T^miss > 20"]),
+            ("110000", &["110,000", "110\u{202f}000", "110'000"]),
+            ("65,535", &["65535", "65 535"]),
+            ("\"825 000\"", &["825,000"]),
+            ("1.354 +- 0.004", &["1.354±0.004"]),
+            ("1,354+-0,04", &["1,354 ± 0,04"]),
+            ("1.8e-4", &["1.8 × 10⁻⁴", "1.8·10⁻⁴", "1.8 x 10^-4", "1.8E-04"]),
+            ("1.8 * 10^-4", &["1.8 × 10⁻⁴", "1.8e-4"]),
+            ("2x10^34", &["2e34", "2E+34"]),
+            ("1e-13", &["1x10⁻¹³", "10⁻¹³"]),
+            ("CuSO4", &["CuSO₄.5D2O"]),
+            ("spin 1/2", &["Spin ½"]),
+            ("chi2 J/psi Upsilon(1S)", &["χ² of J/ψ and Υ(1S)"]),
+            ("χ2 \\mu", &["chi2 μ"]),
+            ("253/fb", &["253 fb⁻¹"]),
         ] {
             for text in texts {
                 assert!(Words::for_documents(query).all_in([text]), "{query:?} is not found in {text:?}");
@@ -138,6 +184,10 @@ mod tests {
             ("-0.5", &["0.5"]),
             ("1.250", &["1,250"]),
             ("11", &["1½"]),
+            ("110000", &["110.000", "1,100,000", "1,110,000", "110,000,000"]),
+            ("1.8e-4", &["11.8 × 10⁻⁴", "1.8 × 10⁴", "1.8 × 10⁻⁴⁰"]),
+            ("1.25 mm", &["a community ranking of 1.25"]),
+            ("3T", &["3 tracks"]),
             ("\"13 TeV\"", &["TeV scale, slide 13", "113 TeV"]),
         ] {
             for text in texts {

@@ -64,7 +64,7 @@ async fn run(call: Call, Parameters { event_id, within }: Parameters) -> Result<
         Owner::Event(_) => {
             let mut contents = Contents::read(client, event_id).await?;
             contents.add_hidden_material(client).await?;
-            contents.warn_if_draft(client);
+            Contents::warn_of_drafts(client, [&contents]);
             let Contents { event: Event { zone, .. }, parts } = contents;
             let rows = parts.iter().flat_map(|part| Row::all(&part.material, part.owner, Some(&part.title), &zone));
             Ok(Material { event_id, material: rows.collect(), timezone: zone })

@@ -57,7 +57,7 @@ impl Batches {
         if with_hidden_material {
             try_join_all(batch.iter_mut().map(|contents| contents.add_hidden_material(client))).await?;
         }
-        batch.iter().for_each(|contents| contents.warn_if_draft(client));
+        Contents::warn_of_drafts(client, &batch);
         Ok(batch)
     }
 

@@ -23,7 +23,7 @@ impl Search {
         if self.wants(Material) {
             contents.add_hidden_material(client).await?;
         }
-        contents.warn_if_draft(client);
+        Contents::warn_of_drafts(client, [&contents]);
         Ok(self.in_contents(&contents))
     }
 

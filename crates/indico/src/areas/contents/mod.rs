@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use indico_model::EventType;
 use indico_model::ids::SessionId;
 use indico_model::people::StoredPerson;
-use indico_model::text::{html_to_markdown, stored_to_markdown};
+use indico_model::text::{comma_list, html_to_markdown, stored_to_markdown};
 use indico_model::time::Timestamp;
 use serde::Deserialize;
 
@@ -56,12 +56,17 @@ pub enum InSession {
 
 impl Contents {
     /// Indico exports a draft programme to readers as an empty one.
-    pub fn warn_if_draft(&self, client: &Client) {
+    pub fn warn_of_drafts<'a>(client: &Client, all: impl IntoIterator<Item = &'a Self>) {
         let is_exported = |part: &ContentItem| part.owner.contribution().is_some() || part.start.is_some();
-        let Self { event, parts } = self;
-        if event.kind == EventType::Conference && !event.can_manage && !parts.iter().skip(1).any(is_exported) {
-            client.warn(format!("Event {} shows no talks; its programme may be an unpublished draft.", event.id));
-        }
+        let may_be_draft = |Self { event, parts }: &&Self| {
+            event.kind == EventType::Conference && !event.can_manage && !parts.iter().skip(1).any(is_exported)
+        };
+        let events = match &all.into_iter().filter(may_be_draft).map(|it| it.event.id).collect::<Vec<_>>()[..] {
+            [] => return,
+            [event] => format!("Event {event}"),
+            several => format!("Each of the events {}", comma_list(several, 20)),
+        };
+        client.warn(format!("{events} shows no talks; its programme may be an unpublished draft."));
     }
 
     /// Of a part that came twice, the first stays: only the export with sessions has a poster's time.

@@ -60,6 +60,7 @@ struct Results {
     looked_back_to: Option<LocalTime>,
     not_searched: Option<&'static str>,
     results: Vec<Row>,
+    not_read: Vec<Gap>,
 }
 
 #[derive(Serialize)]
@@ -69,7 +70,6 @@ struct Files {
     /// Links, pictures, recordings and archives.
     files_skipped: usize,
     files_left: usize,
-    not_read: Vec<Gap>,
 }
 
 #[derive(Serialize)]
@@ -232,9 +232,8 @@ impl Results {
             title: file.title,
             reason: file.snippet,
         };
-        let not_read = swept.gaps.into_iter().take(shown).map(gap).collect();
-        self.files =
-            inside_files.then_some(Files { files_read, files_unreadable, files_skipped, files_left, not_read });
+        self.not_read = swept.gaps.into_iter().take(shown).map(gap).collect();
+        self.files = inside_files.then_some(Files { files_read, files_unreadable, files_skipped, files_left });
         self.looked_back_to = swept.looked_back_to;
         swept.matches
     }

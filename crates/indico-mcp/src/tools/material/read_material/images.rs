@@ -163,9 +163,6 @@ fn why_only_pictures(pages: &[PageImages], pdf: Option<&Pdf>, no_pdf: Option<Str
         return Vec::new();
     }
     let numbers = as_ranges(&numbers);
-    [
-        vec![format!("Only a PDF can show a whole slide, so page {numbers} comes as its pictures, without its text.")],
-        reasons,
-    ]
-    .concat()
+    [vec![format!("Only a PDF can show a whole slide, so of page {numbers} at most the pictures are shown.")], reasons]
+        .concat()
 }
