@@ -2,6 +2,7 @@
 
 mod answer;
 mod choices;
+mod edit;
 mod new;
 mod titles;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use answer::{Answer, AnswerValue, unanswered, within};
 pub use choices::ChosenOption;
+pub use edit::QuestionEdit;
 pub use new::NewQuestion;
 pub use titles::{number_repeats, pair_with_questions};
 

@@ -34,7 +34,7 @@ pub fn pair_with_questions<'q, 'a>(
     Ok(pairs)
 }
 
-fn named<'q>(questions: &'q [Question], name: &str, answers: &[Answer]) -> Result<&'q Question> {
+pub(super) fn named<'q>(questions: &'q [Question], name: &str, answers: &[Answer]) -> Result<&'q Question> {
     let mut meant = titled(questions, name);
     // Beside `Remarks (2)`, `Remarks` is the first, as in a result.
     if meant.len() > 1 && answers.iter().any(|other| fold(&other.question) == fold(&format!("{name} (2)"))) {
