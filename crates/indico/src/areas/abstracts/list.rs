@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use indico_model::Result;
-use indico_model::ids::{AbstractId, EventId, PublicId};
+use indico_model::ids::{AbstractId, EventId, PublicId, UserId};
 use indico_model::people::StoredPerson;
 use indico_model::reviewing::AbstractState;
 use indico_model::time::Timestamp;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use crate::http::{Client, Reply, Route, Verb, WebSession, list_filter};
@@ -38,16 +37,28 @@ pub struct ExportedAbstract {
     pub content: String,
     pub state: AbstractState,
     pub persons: Vec<StoredPerson>,
-    pub reviews: Vec<IgnoredAny>,
+    pub reviews: Vec<ExportedReview>,
     score: Option<f64>,
     pub(super) accepted_track: Option<Track>,
-    reviewed_for_tracks: Vec<Track>,
+    pub(super) reviewed_for_tracks: Vec<Track>,
     pub(super) submitted_for_tracks: Vec<Track>,
     pub(super) submitted_contrib_type: Option<ContributionType>,
     #[serde(rename = "judgment_dt")]
     pub judged: Option<Timestamp>,
     pub(super) judgment_comment: String,
     pub files: Vec<AbstractFile>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct ExportedReview {
+    pub(super) user: Reviewer,
+    /// `None` once the track is deleted.
+    pub(super) track: Option<Track>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct Reviewer {
+    pub id: UserId,
 }
 
 #[derive(Debug, Clone, Deserialize)]

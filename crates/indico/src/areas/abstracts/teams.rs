@@ -1,6 +1,6 @@
 //! Who reviews and convenes each track. Indico has one form for all tracks, and replaces all that it holds.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
 use futures::future::try_join_all;
@@ -8,17 +8,15 @@ use indico_model::ids::{EventId, TrackId};
 use indico_model::reviewing::{TrackMember, TrackRole};
 use indico_model::{Cause, Changes, Code, Email, Error, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::TeamsChanged;
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Verb, Writer};
+use crate::http::{Client, Route, Writer};
 use crate::tracks;
-use crate::users::principals::{Principal, SEARCH_USERS, UserSearch};
+use crate::users::principals::{self, Principal, SEARCH_USERS, UserSearch};
 
 pub(super) const FORM: Route = Route::form("event/{event}/manage/abstracts/teams", &["roles"]);
-const NAMES: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/api/principals");
-pub const READ: Route = Route::group(&[FORM, NAMES]);
+pub const READ: Route = Route::group(&[FORM, principals::IN_EVENT]);
 pub const EDIT: Route = Route::group(&[FORM, SEARCH_USERS]);
 
 /// By track, each principal's identifier and permissions.
@@ -42,24 +40,40 @@ pub struct Team {
 
 /// The teams by track, and under `None` the one for every track. For those who manage abstracts.
 pub async fn read(client: &Client, event: EventId) -> Result<HashMap<Option<TrackId>, Team>> {
-    let roles: Roles = Form::load(client, FORM.at(&[&event])).await?.json("roles")?;
-    let identifiers: Vec<_> = roles.values().flatten().map(|(identifier, _)| identifier).collect();
-    if identifiers.is_empty() {
-        return Ok(HashMap::new());
-    }
-    let known: HashMap<String, Principal> =
-        client.read(NAMES.at(&[&event])).body(json!({"values": identifiers})).json().await?;
-    let team = |entries: &[(String, Vec<String>)]| {
-        let holding = |role: TrackRole| {
-            let holders = entries.iter().filter(|(_, permissions)| permissions.contains(&permission(role)));
-            let holders = holders.filter_map(|(identifier, _)| known.get(identifier));
-            let mut names: Vec<_> = holders.map(|holder| holder.email.clone().unwrap_or(holder.name.clone())).collect();
-            names.sort();
-            names
-        };
-        Team { reviewers: holding(TrackRole::Reviewer), conveners: holding(TrackRole::Convener) }
+    let members = members(client, event).await?;
+    let holding = |track: Option<TrackId>, role: TrackRole| {
+        let holders = members.iter().filter(|member| (member.track, member.role) == (track, role));
+        let mut names: Vec<_> =
+            holders.map(|Member { who, .. }| who.email.clone().unwrap_or(who.name.clone())).collect();
+        names.sort();
+        names
     };
-    Ok(roles.iter().map(|(track, entries)| (track.parse().ok(), team(entries))).collect())
+    let team =
+        |track| Team { reviewers: holding(track, TrackRole::Reviewer), conveners: holding(track, TrackRole::Convener) };
+    let tracks: HashSet<_> = members.iter().map(|member| member.track).collect();
+    Ok(tracks.into_iter().map(|track| (track, team(track))).collect())
+}
+
+pub(super) struct Member {
+    /// `None` for every track.
+    pub track: Option<TrackId>,
+    pub role: TrackRole,
+    pub who: Principal,
+}
+
+pub(super) async fn members(client: &Client, event: EventId) -> Result<Vec<Member>> {
+    let roles: Roles = Form::load(client, FORM.at(&[&event])).await?.json("roles")?;
+    let identifiers = roles.values().flatten().map(|(identifier, _)| identifier).collect();
+    let known = principals::in_event(client, event, identifiers).await?;
+    let mut members = Vec::new();
+    for (track, entries) in &roles {
+        for role in [TrackRole::Reviewer, TrackRole::Convener] {
+            let holders = entries.iter().filter(|(_, permissions)| permissions.contains(&permission(role)));
+            let holders = holders.filter_map(|(identifier, _)| known.get(identifier).cloned());
+            members.extend(holders.map(|who| Member { track: track.parse().ok(), role, who }));
+        }
+    }
+    Ok(members)
 }
 
 #[derive(Debug, Default)]

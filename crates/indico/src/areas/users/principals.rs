@@ -1,17 +1,21 @@
 //! Who can be given a right: users, groups, roles, a form's registrants, networks and bare addresses.
 
+use std::collections::HashMap;
+
 use futures::future::try_join_all;
 use indico_model::access::PrincipalKind;
-use indico_model::ids::UserId;
+use indico_model::ids::{EventId, UserId};
 use indico_model::{Cause, Email, Error, Result};
 use serde::Deserialize;
+use serde_json::json;
 
 use crate::html::json_after;
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, Verb};
 
 pub const SEARCH_USERS: Route = Route::get("user/search/");
 pub const PUBLIC_SEARCH: Route = Route::get("user/favorites/");
 pub const SEARCH_GROUPS: Route = Route::get("groups/api/search");
+pub(crate) const IN_EVENT: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/api/principals");
 
 pub(crate) fn kind_of(identifier: &str) -> PrincipalKind {
     match identifier.split(':').next().unwrap_or_default() {
@@ -74,6 +78,18 @@ impl Principal {
 
 pub(crate) fn user_id_of(identifier: &str) -> Option<UserId> {
     identifier.strip_prefix("User:")?.split(':').next()?.parse().ok()
+}
+
+/// Who these identifiers from one of an event's forms are.
+pub(crate) async fn in_event(
+    client: &Client,
+    event: EventId,
+    identifiers: Vec<&String>,
+) -> Result<HashMap<String, Principal>> {
+    if identifiers.is_empty() {
+        return Ok(HashMap::new());
+    }
+    client.read(IN_EVENT.at(&[&event])).body(json!({"values": identifiers})).json().await
 }
 
 /// The first ten matches, which is all that Indico gives.
