@@ -6,6 +6,8 @@ use indico_model::{Changes, Result};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Fingerprint;
+
 /// A write whose input is checked and whose forms are loaded, with nothing sent yet.
 ///
 /// A warning that is given while it is prepared appears in the preview and in the result alike.
@@ -17,6 +19,11 @@ pub trait Change: Send + Sync + 'static {
 
     fn losses(&self) -> Losses {
         Losses::default()
+    }
+
+    /// Of the recipients and the text, for a tool that takes `send`.
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        None
     }
 }
 
@@ -70,6 +77,7 @@ pub(super) trait AnyChange: Send + Sync {
     fn preview<'a>(&'a self, client: &'a Client) -> BoxFuture<'a, Result<Preview>>;
     fn apply(self: Box<Self>, writer: &Writer) -> BoxFuture<'_, Result<Receipt>>;
     fn losses(&self) -> Losses;
+    fn fingerprint(&self) -> Option<Fingerprint>;
 }
 
 impl<C: Change> AnyChange for C {
@@ -83,5 +91,9 @@ impl<C: Change> AnyChange for C {
 
     fn losses(&self) -> Losses {
         Change::losses(self)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Change::fingerprint(self)
     }
 }

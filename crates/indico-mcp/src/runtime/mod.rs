@@ -5,6 +5,7 @@ mod catalogue;
 mod change;
 mod coerce;
 mod effects;
+mod fingerprint;
 mod gates;
 mod instances;
 mod lengths;
@@ -32,6 +33,7 @@ pub use call::{Call, Caller, Image};
 pub use catalogue::{Catalogue, Toolset};
 pub use change::{Change, Losses, Preview, Receipt};
 pub use effects::{Deletes, Effects, Mails, Undo};
+pub use fingerprint::Fingerprint;
 pub(crate) use lengths::brief;
 pub use paging::bad_cursor;
 #[doc(hidden)]

@@ -80,6 +80,8 @@ pub(super) fn with_common_parameters(mut schema: Object, tool: &Tool) -> Object 
     }
     if tool.needs_send() {
         properties.insert("send".to_owned(), switch);
+        let meaning = "The preview's. With it, nothing is sent if the recipients or the text have changed.";
+        properties.insert("fingerprint".to_owned(), json!({"type": "string", "description": meaning}));
     } else if tool.writes() {
         properties.insert("dry_run".to_owned(), json!({"type": "boolean", "description": "Only preview."}));
     } else {

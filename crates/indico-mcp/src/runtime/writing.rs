@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::change::Report;
 use super::recording::record_failure;
 use super::tool::{Prepare, unwritable};
-use super::{Call, Object, Runtime, Tool, Undo, result};
+use super::{Call, Fingerprint, Object, Runtime, Tool, Undo, coerce, result};
 
 impl Runtime {
     pub(super) async fn write(
@@ -24,6 +24,7 @@ impl Runtime {
         let mut take_switch = |name| arguments.shift_remove(name).is_some_and(|given| given == true);
         let is_preview = if tool.needs_send() { !take_switch("send") } else { take_switch("dry_run") };
         let delete_contents = take_switch("delete_contents");
+        let previewed = coerce::take_text(&mut arguments, "fingerprint")?;
         let event = arguments.get("event_id").and_then(|id| serde_json::from_value::<EventId>(id.clone()).ok());
         let file_path = arguments.get("file_path").and_then(Value::as_str).map(str::to_owned);
         let _lock = match event {
@@ -47,9 +48,10 @@ impl Runtime {
                 call.warn(format!("The call itself would be refused. {}", refusal.message));
             }
             let result = in_json(change.preview(writer).await?.0)?;
-            marked_as_preview(followed_by(result, self.foretell_undo(&place, writer)), tool, call)
+            marked_as_preview(followed_by(result, self.foretell_undo(&place, writer)), change.fingerprint(), tool, call)
         } else {
             permitted.map_err(|refusal| refusal.and("Nothing was changed."))?;
+            previewed.map_or(Ok(()), |given| Fingerprint::require(change.fingerprint().as_ref(), &given))?;
             let writer = &place.as_ref().map_or_else(|_| writer.clone(), |recorder| writer.noting_in(recorder.clone()));
             match change.apply(writer).await.and_then(|receipt| in_json(receipt.0)) {
                 Ok(result) => {
@@ -75,10 +77,14 @@ fn followed_by(mut result: Object, more: Object) -> Object {
     result
 }
 
-/// The mark goes first, where no cut reaches it.
-fn marked_as_preview(mut result: Object, tool: &Tool, call: &Call) -> Object {
+/// The mark and the fingerprint go first, where no cut reaches them.
+fn marked_as_preview(mut result: Object, fingerprint: Option<Fingerprint>, tool: &Tool, call: &Call) -> Object {
     if tool.needs_send() {
-        call.warn("This is a preview, and nothing was sent or stored. To go ahead, call again with send: true.");
+        call.warn(
+            "This is a preview, and nothing was sent or stored. To go ahead, call again with send: true and this \
+             fingerprint.",
+        );
+        result.shift_insert(0, "fingerprint".to_owned(), json!(fingerprint));
     }
     let (mark, value) = if tool.needs_send() { ("sent", false) } else { ("dry_run", true) };
     result.shift_insert(0, mark.to_owned(), Value::Bool(value));

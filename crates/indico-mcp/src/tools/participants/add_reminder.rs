@@ -4,6 +4,7 @@ use indico_model::time::{LocalTime, SignedDuration, Timestamp, Zone};
 use indico_model::{Email, Title};
 
 use super::mail::ShownMail;
+use crate::runtime::Fingerprint;
 use crate::tools::prelude::*;
 use crate::workflows;
 
@@ -95,6 +96,10 @@ async fn prepare(call: Call, given: Parameters) -> Result<Addition> {
 impl Change for Addition {
     async fn preview(&self, _: &Client) -> Result<Preview> {
         Ok(Preview::of_mail(&self.result))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.result.mail.fingerprint.clone())
     }
 
     async fn apply(mut self, writer: &Writer) -> Result<Receipt> {

@@ -4,6 +4,7 @@ use indico_model::{Email, Title};
 
 use super::mail::ShownMail;
 use super::selection::Selection;
+use crate::runtime::Fingerprint;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -58,6 +59,10 @@ impl Mailing {
 impl Change for Mailing {
     async fn preview(&self, _: &Client) -> Result<Preview> {
         Ok(Preview::of_mail(self.shown()))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.shown().fingerprint)
     }
 
     async fn apply(mut self, writer: &Writer) -> Result<Receipt> {

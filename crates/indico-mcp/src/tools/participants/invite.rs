@@ -8,6 +8,7 @@ use indico_model::{Email, Title};
 
 use super::mail::ShownMail;
 use super::people::{Skipped, UNDER_ANOTHER_ADDRESS, check_addresses};
+use crate::runtime::Fingerprint;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -101,6 +102,10 @@ impl Inviting {
 impl Change for Inviting {
     async fn preview(&self, _: &Client) -> Result<Preview> {
         Ok(Preview::of_mail(self.result(false)))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.result(false).mail.fingerprint)
     }
 
     async fn apply(mut self, writer: &Writer) -> Result<Receipt> {
