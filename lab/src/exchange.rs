@@ -22,6 +22,7 @@ const READS_BY_POST: &[(&str, Option<&str>)] = &[
     ("/abstracts/other-list", None),
     ("/abstracts.json", None),
     ("/customize", None),
+    ("/email-roles/metadata", None),
     ("/export-json", None),
     (".xlsx", None),
     ("/rooms/api/calendar", None),

@@ -40,6 +40,21 @@ impl AuthorType {
     }
 }
 
+// What people do in an event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Speakers,
+    Authors,
+    Conveners,
+    Chairs,
+    Reviewers,
+}
+
+impl Role {
+    pub const ALL: [Self; 5] = [Self::Speakers, Self::Authors, Self::Conveners, Self::Chairs, Self::Reviewers];
+}
+
 /// A person as Indico has them. The keys are those of [`Person`], so a list that was read can be given back.
 #[derive(Debug, Clone, Default, Eq, Serialize, Deserialize)]
 #[serde(default)]

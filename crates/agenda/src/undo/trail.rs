@@ -55,6 +55,18 @@ pub(super) struct Slot {
     pub session: Option<SessionName>,
 }
 
+impl Trail {
+    /// Those that end at another time or in another block than they began.
+    pub fn moved(&self) -> Vec<Who> {
+        let has_moved = |passage: &&Passage| {
+            let [first, last] =
+                [passage.slots.first(), passage.slots.last()].map(|it| it.map(|it| (it.start, it.block)));
+            first != last
+        };
+        self.passages.iter().filter(has_moved).map(|passage| passage.who).collect()
+    }
+}
+
 impl Who {
     pub fn of(programme: &Programme, key: Key) -> Self {
         match (programme[key].contribution_id, programme[key].entry_id) {

@@ -17,6 +17,7 @@ pub mod material;
 pub mod material_choice;
 pub mod minutes;
 pub mod my_events;
+pub mod people;
 pub mod protection;
 pub mod registration;
 pub mod reminders;

@@ -41,6 +41,11 @@ cases! {
                 "subject": "Boots", "text": "Dear {first_name}, it will *rain*.", "send": true,
             }))
             .stores("events.logs where event_id = $event and type = 'email'"),
+        email_people: Case::on("programme_scene", json!({
+                "event_id": "$event", "to": ["speakers"], "subject": "Slides", "send": true,
+                "text": "Dear {first_name}, {contribution_title} is at {contribution_schedule}.",
+            }))
+            .stores("events.logs where event_id = $event and type = 'email'"),
         add_reminder: Case::on("registration_scene", json!({
                 "event_id": "$event", "hours_before": 24, "participants": true, "text": "Bring boots.", "send": true,
             }))

@@ -5,6 +5,8 @@ cases! {
         list_registrations: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "answers": ["Diet", "Affiliation"],
             })),
+        list_people: Case::on("programme_scene", json!({"event_id": "$event", "without_material": true})),
+        list_people__reviewers: Case::on("papers_scene", json!({"event_id": "$event", "owes_reviews": true})),
         get_registration: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "registration_id": "$registration",
             })),

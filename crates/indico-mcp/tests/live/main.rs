@@ -13,6 +13,7 @@ mod access;
 mod agendas;
 mod audience;
 mod calendars;
+mod chasing;
 mod clocks;
 mod contributions;
 mod copies;

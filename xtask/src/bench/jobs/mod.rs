@@ -1,6 +1,7 @@
 //! The benchmark's rows, one file for each group.
 
 mod agenda;
+mod chasing;
 mod conference;
 mod limits;
 mod load;
@@ -36,6 +37,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         agenda::jobs,
         sheets::jobs,
         registrations::jobs,
+        chasing::jobs,
         reviewing::jobs,
         organising::jobs,
         load::jobs,

@@ -86,5 +86,7 @@ fn participants(tour: &mut Tour) -> Result {
     tour.on_form("invite", json!({"people": [tour.newcomer("dora")], "send": true}))?;
     let letter = json!({"query": guest["email"], "subject": "Welcome", "text": "Dear {first_name}", "send": true});
     tour.on_form("email_registrants", letter)?;
+    let letter = json!({"to": ["speaker@example.org"], "subject": "Slides", "text": "Dear {first_name}", "send": true});
+    tour.call("email_people", letter)?;
     tour.call("add_reminder", json!({"at": "2036-05-01T09:00", "participants": true, "send": true})).map(drop)
 }

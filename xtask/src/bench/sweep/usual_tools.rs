@@ -105,6 +105,7 @@ fn material(tour: &mut Tour, talk_id: &Value) -> Result {
 }
 
 fn registration(tour: &mut Tour) -> Result {
+    tour.first("list_people", "people", json!({"role": "speakers"}))?;
     tour.first("list_registration_forms", "forms", json!({}))?;
     let pending = json!({"form_id": tour.ids["form_id"], "state": "pending"});
     let id = tour.first("list_registrations", "registrations", pending)?["registration_id"].take();

@@ -21,7 +21,7 @@ pub struct PrincipalRow {
 
 impl PrincipalRow {
     pub fn new(principal: &Principal) -> Self {
-        let Principal { identifier, name, email, affiliation } = principal.clone();
+        let Principal { identifier, name, email, affiliation, .. } = principal.clone();
         Self { principal: identifier, name, email, affiliation, kind: principal.kind() }
     }
 }

@@ -6,6 +6,7 @@ pub mod days;
 pub mod description;
 pub mod drawing;
 pub mod owner;
+pub mod people_filter;
 pub mod recurrence;
 pub mod registration_row;
 pub mod reviews;

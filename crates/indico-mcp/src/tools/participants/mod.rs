@@ -2,6 +2,7 @@
 
 mod add_reminder;
 mod create_registration_form;
+mod email_people;
 mod email_registrants;
 mod form_state;
 mod invite;
@@ -19,5 +20,6 @@ super::toolset![
     tag_registrations,
     invite,
     email_registrants,
+    email_people,
     add_reminder,
 ];

@@ -6,6 +6,7 @@ use indico::Route;
 use indico::events::{Dates, DatesForm};
 use indico::timetable::{Entry, Timetable};
 use indico::undo::{Record, Reversal, Undoing, changed_since, must_restore};
+use indico_agenda::Who;
 use indico_model::ids::{ContributionId, EntryId, EventId, SessionId};
 use indico_model::time::{LocalTime, SignedDuration, Zone};
 use indico_model::{Changes, Error, Result};
@@ -108,6 +109,12 @@ impl Record for EventMoved {
 }
 
 impl EventMoved {
+    /// All that was in the timetable, if that moved along.
+    pub fn moved(&self) -> Vec<Who> {
+        let who = |entry: &MovedEntry| entry.contribution.map_or(Who::Entry(entry.id), Who::Contribution);
+        self.entries.iter().filter(|_| !self.before.starts_like(&self.written)).map(who).collect()
+    }
+
     /// What we did not change stays as it is now. A new zone has changed what every time means.
     fn restored(&self, now: &ShownDates) -> Result<ShownDates> {
         let (Self { before, written, .. }, thing) = (self, format!("event {}", self.event));

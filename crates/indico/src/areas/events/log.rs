@@ -56,6 +56,11 @@ impl LogEntry {
         self.r#type == "email"
     }
 
+    pub(crate) fn is_mail_to(&self, address: &str) -> bool {
+        let recipients = self.payload.get("to").and_then(Value::as_array);
+        self.is_mail() && recipients.is_some_and(|all| all.iter().any(|it| it == address))
+    }
+
     pub(crate) fn is_in(&self, realm: LogRealm) -> bool {
         REALMS.contains(&(realm, &self.realm))
     }

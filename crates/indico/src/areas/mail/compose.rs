@@ -27,9 +27,7 @@ impl Mail {
         sender: Option<&Email>,
         senders: impl IntoIterator<Item = &'a String>,
     ) -> Result<Self> {
-        if subject.chars().count() > LONGEST_SUBJECT {
-            return Err(Error::invalid_input(format!("subject: the limit is {LONGEST_SUBJECT} characters.")));
-        }
+        check_length(subject)?;
         let html = Format::Html.write(text).map_err(|error| error.about("text"))?;
         check_placeholders(subject, placeholders).map_err(|error| error.about("subject"))?;
         check_links(&html)
@@ -53,6 +51,13 @@ impl Mail {
             .because(Cause::GarbledInSubject)),
             None => Ok(()),
         }
+    }
+}
+
+pub(crate) fn check_length(subject: &str) -> Result<()> {
+    match subject.chars().count() {
+        ..=LONGEST_SUBJECT => Ok(()),
+        _ => Err(Error::invalid_input(format!("subject: the limit is {LONGEST_SUBJECT} characters."))),
     }
 }
 

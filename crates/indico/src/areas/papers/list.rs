@@ -18,7 +18,7 @@ use crate::questions::mean;
 
 const EXPORT_PATH: &str = "event/{event}/manage/papers/assignment-list/export-json";
 const EXPORT: Route = Route::get(EXPORT_PATH);
-const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
+pub(super) const EXPORT_SOME: Route = Route::new(Verb::ReadByPost, EXPORT_PATH);
 const TO_REVIEW: Route = Route::get("event/{event}/papers/reviewing/");
 const OWN: Route = Route::get("event/{event}/papers/");
 pub const LIST: Route = Route::group(&[
@@ -55,7 +55,7 @@ pub async fn list(client: &Client, event: EventId, with_missing: bool) -> Result
 }
 
 /// The managers' table has a row for every contribution, unless it is filtered, which takes a token that may POST.
-async fn managers_table(client: &Client, event: EventId, with_missing: bool) -> Result<String> {
+pub(super) async fn managers_table(client: &Client, event: EventId, with_missing: bool) -> Result<String> {
     if !with_missing {
         let every_state = (1..=4).map(|state: u8| ("field_state".to_owned(), state.to_string()));
         let request = client.read(MANAGERS.filter.at(&[&event])).field("visible_items", r#"["state"]"#);

@@ -56,8 +56,12 @@ impl TeamsForm {
         self.form.has(&role.team())
     }
 
+    pub fn identifiers(&self, role: PaperRole) -> Result<Vec<String>> {
+        self.form.json(&role.team())
+    }
+
     pub fn members(&self, role: PaperRole) -> Result<Vec<UserId>> {
-        Ok(self.form.json::<Vec<String>>(&role.team())?.iter().filter_map(|member| user_id_of(member)).collect())
+        Ok(self.identifiers(role)?.iter().filter_map(|member| user_id_of(member)).collect())
     }
 
     /// Says whether they were on the team. Indico drops all their assignments in that role.

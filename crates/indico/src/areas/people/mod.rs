@@ -1,6 +1,7 @@
 //! The people of a contribution, block or event: finding out who they are, and editing their list.
 //!
 //! - `directory`: fills a form's list, with what one call has learnt
+//! - `event_persons`: all of an event's people
 //! - `lookup`: asks Indico who has an address or a name
 //! - `list`: applies an edit to a list
 //! - `listed`: an entry as records keep it
@@ -12,6 +13,7 @@
 //! - `unused`: people who are on no list
 
 mod directory;
+mod event_persons;
 mod list;
 mod listed;
 mod lookup;
@@ -23,6 +25,7 @@ mod submitters;
 mod unused;
 
 pub use directory::Directory;
+pub use event_persons::{EVENT_PERSONS, EventPerson, event_persons};
 pub(crate) use list::described;
 pub(crate) use listed::{Listed, is_as_made, new_person_ids};
 pub use lookup::LOOK_UP;

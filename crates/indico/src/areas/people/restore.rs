@@ -16,7 +16,7 @@ use crate::form::{FieldEdits, Fields, Form, View};
 use crate::http::{Client, Route};
 use crate::undo::{Reversal, changed_since};
 
-pub const RESTORE: Route = Route::group(&[LOOK_UP, unused::ALL, unused::FORGET]);
+pub const RESTORE: Route = Route::group(&[LOOK_UP, super::EVENT_PERSONS, unused::FORGET]);
 
 /// The entries that a save added, changed or removed. It is a part of stored records.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -5,12 +5,10 @@ use std::collections::BTreeSet;
 use futures::future::join_all;
 use indico_model::ids::EventId;
 use indico_model::{Code, Result, if_allowed};
-use serde::Deserialize;
 
-use crate::html::json_after;
+use super::event_persons;
 use crate::http::{Client, Route, Verb, Writer};
 
-pub(super) const ALL: Route = Route::get("event/{event}/manage/persons/");
 pub(crate) const FORGET: Route = Route::new(Verb::Delete, "event/{event}/manage/persons/{person}");
 
 /// Deletes event persons that an undone write made. Indico refuses for one who is still on any list, and refuses all but
@@ -27,13 +25,6 @@ pub(crate) async fn forget(writer: &Writer, event: EventId, persons: BTreeSet<u6
 
 /// The id and email of every person of the event. No search finds one who is on no list. `None` for all but managers.
 pub(super) async fn all(client: &Client, event: EventId) -> Result<Option<Vec<(u64, String)>>> {
-    #[derive(Deserialize)]
-    struct Person {
-        id: u64,
-        email: String,
-    }
-
-    let Some(page) = if_allowed(client.read(ALL.at(&[&event])).page().await)? else { return Ok(None) };
-    let person = |call: &str| json_after::<Person>(call, ",").map(|person| (person.id, person.email));
-    Ok(Some(page.split("setupEditEventPerson(").skip(1).filter_map(person).collect()))
+    let persons = if_allowed(event_persons(client, event).await)?;
+    Ok(persons.map(|persons| persons.into_iter().map(|person| (person.id, person.email)).collect()))
 }

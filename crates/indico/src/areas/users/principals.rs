@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use futures::future::try_join_all;
 use indico_model::access::PrincipalKind;
 use indico_model::ids::{EventId, UserId};
+use indico_model::people::StoredPerson;
 use indico_model::{Cause, Email, Error, Result};
 use serde::Deserialize;
 use serde_json::json;
@@ -36,6 +37,8 @@ pub struct Principal {
     /// Opaque, and the same for every caller: `User:4:signature`, `Group::7`.
     pub identifier: String,
     pub name: String,
+    /// The beginning of a user's `name`.
+    first_name: String,
     pub email: Option<String>,
     pub affiliation: Option<String>,
 }
@@ -56,15 +59,28 @@ struct WirePrincipal {
 
 impl From<WirePrincipal> for Principal {
     fn from(WirePrincipal { identifier, name, first_name, last_name, email, affiliation }: WirePrincipal) -> Self {
-        let whole = first_name.zip(last_name).map(|(first, last)| format!("{first} {last}").trim().to_owned());
-        Self { identifier, name: whole.filter(|whole| !whole.is_empty()).unwrap_or(name), email, affiliation }
+        let whole = first_name.clone().zip(last_name).map(|(first, last)| format!("{first} {last}").trim().to_owned());
+        let name = whole.filter(|whole| !whole.is_empty()).unwrap_or(name);
+        Self { identifier, name, first_name: first_name.unwrap_or_default(), email, affiliation }
     }
 }
 
 impl Principal {
     pub(crate) fn without_account(email: &Email) -> Self {
         let address = email.to_string();
-        Self { identifier: format!("Email:{address}"), name: address.clone(), email: Some(address), affiliation: None }
+        let (identifier, name) = (format!("Email:{address}"), address.clone());
+        Self { identifier, name, first_name: String::new(), email: Some(address), affiliation: None }
+    }
+
+    /// A group has only a last name.
+    pub fn as_person(&self) -> StoredPerson {
+        StoredPerson {
+            first_name: self.first_name.clone(),
+            last_name: self.name.strip_prefix(&self.first_name).unwrap_or(&self.name).trim().to_owned(),
+            email: self.email.clone(),
+            affiliation: self.affiliation.clone().unwrap_or_default(),
+            ..StoredPerson::default()
+        }
     }
 
     pub fn kind(&self) -> PrincipalKind {
@@ -128,7 +144,7 @@ impl UserSearch {
     }
 
     /// The account that has this address, as its main one or not.
-    pub(crate) async fn require(&self, email: &Email) -> Result<Principal> {
+    pub async fn require(&self, email: &Email) -> Result<Principal> {
         let found = self.search(&[("email", email), ("exact", "true")]).await?;
         // Indico's exact match still ignores accents, and sorts the true one first.
         found.principals.into_iter().next().ok_or_else(|| {

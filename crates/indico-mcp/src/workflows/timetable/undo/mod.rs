@@ -10,7 +10,7 @@ use indico::reversals::{self, Removals};
 use indico::sessions::{self, SessionCreated};
 use indico::undo::{Record, Reversal, Undoing};
 use indico::{Route, Writer};
-use indico_agenda::{Past, Trail, checks};
+use indico_agenda::{Past, Trail, Who, checks};
 use indico_model::Result;
 use indico_model::ids::EventId;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,12 @@ use crate::workflows::track_assignment::TrackChanged;
 pub struct TimetableChanged {
     pub(super) event: EventId,
     pub(super) trail: Trail,
+}
+
+impl TimetableChanged {
+    pub fn moved(&self) -> Vec<Who> {
+        self.trail.moved()
+    }
 }
 
 impl Record for TimetableChanged {

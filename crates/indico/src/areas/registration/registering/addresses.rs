@@ -9,7 +9,7 @@ use crate::registration::{Registration, RegistrationForm, listing};
 
 const AS_MANAGER: Route = Route::get("event/{event}/manage/registration/{form}/registrations/check-email");
 pub(super) const AS_REGISTRANT: Route = Route::get("event/{event}/registrations/{form}/check-email");
-pub(crate) const ROUTES: Route = Route::group(&[AS_MANAGER, listing::LIST]);
+pub const ROUTES: Route = Route::group(&[AS_MANAGER, listing::LIST]);
 
 /// What Indico's own form asks while an address is typed.
 #[derive(Deserialize)]

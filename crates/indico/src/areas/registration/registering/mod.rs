@@ -9,7 +9,7 @@ mod others;
 mod submission;
 mod value;
 
-pub use addresses::{AddressStatus, address_statuses};
+pub use addresses::{AddressStatus, ROUTES as CHECK_ADDRESSES, address_statuses};
 pub use description::{FieldDescription, Offer, PriceUnit};
 pub use form::SubmissionForm;
 pub use oneself::{OwnRegistration, check_own_address, register_oneself};

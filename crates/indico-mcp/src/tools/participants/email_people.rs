@@ -1,0 +1,172 @@
+use indico::letters::{self, Batches, Letter, Template};
+use indico::users;
+use indico_model::people::Role;
+use indico_model::text::comma_list;
+use indico_model::{Email, Title};
+
+use super::mail::ShownMail;
+use crate::runtime::Fingerprint;
+use crate::store::State;
+use crate::tools::common::people_filter::PeopleFilter;
+use crate::tools::prelude::*;
+use crate::workflows::people::{self, Choice, Chosen, Moved, Person};
+
+pub fn tool() -> Tool {
+    let description = "Email an event's speakers, authors, conveners, chairs or reviewers, narrowed as in list_people \
+                       or by talk, session or change. Shows the recipients and text, and sends only with send: true.";
+    let effects = Effects { mails: Mails::OnSend, undo: Undo::MAIL, ..Effects::ADDS };
+    Tool::write("email_people", effects, description, prepare).routes(&[people::ROUTES, letters::SEND, users::WHO])
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Parameters {
+    event_id: EventId,
+    /// speakers, authors, conveners, chairs or reviewers; or addresses of the event's people or of accounts.
+    to: Vec<String>,
+    subject: Title,
+    /// Markdown. Takes {first_name}, {last_name}, {event_title}, {event_link} and {contributions:speakers}, a list of
+    /// their talks. With {contribution_title}, {contribution_schedule} or {contribution_link}, one mail goes per talk.
+    text: String,
+    /// You by default; or the event's contact, a manager or a chair.
+    sender: Option<Email>,
+    #[serde(flatten)]
+    filter: PeopleFilter,
+    /// Only those of these talks or papers.
+    contribution_ids: Option<Vec<ContributionId>>,
+    /// Only those of this session.
+    session_id: Option<SessionId>,
+    /// Only those whose talk or block this change of yours moved.
+    change_id: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Emailed {
+    sent: bool,
+    /// They get no mail.
+    without_address: Vec<String>,
+    #[serde(flatten)]
+    mail: ShownMail,
+}
+
+struct Mailing {
+    batches: Batches,
+    has_letters: bool,
+    result: Emailed,
+}
+
+async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
+    let (client, choice) = (call.client(), given.choice(&call).await?);
+    let (Chosen { event, people, persons }, template) = tokio::try_join!(
+        biased;
+        choice.among(client, given.event_id),
+        Template::prepare(client, given.event_id, (&given.subject, &given.text), given.sender.as_ref()),
+    )?;
+    if people.is_empty() {
+        call.warn("Nobody matches the selection.");
+    }
+    let without_address: Vec<_> = people.iter().filter(|it| it.address().is_none()).map(|it| it.who.name()).collect();
+    if !without_address.is_empty() {
+        call.warn("Those under without_address get no mail, as Indico has no address for them.");
+    }
+    let letters = letters_to(&people, &template)?;
+    let unscheduled = letters.iter().filter_map(|letter| letter.talk).filter(|talk| talk.start.is_none());
+    let unscheduled: Vec<_> = unscheduled.map(|talk| format!("{:?}", talk.title)).collect();
+    if template.has_schedule() && !unscheduled.is_empty() {
+        call.warn(format!("These talks have no slot, so their time is given as n/a: {}.", comma_list(unscheduled, 10)));
+    }
+    let batches = Batches::prepare(client, &template, &event.title, &letters, persons).await?;
+    let mail = ShownMail::new(&template.mail, letters.iter().map(|letter| in_words(letter, &template)));
+    Ok(Mailing { batches, has_letters: !letters.is_empty(), result: Emailed { sent: false, without_address, mail } })
+}
+
+impl Parameters {
+    async fn choice(&self, call: &Call) -> Result<Choice> {
+        if self.contribution_ids.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::invalid_input("contribution_ids is empty, which selects nobody."));
+        }
+        let (mut roles, mut addresses) = (Vec::new(), Vec::new());
+        for word in self.to.iter().flat_map(|words| words.split([',', ';'])).map(str::trim).filter(|it| !it.is_empty())
+        {
+            match word.contains('@') {
+                true => addresses.push(word.parse().map_err(|error: Error| error.about("to"))?),
+                false => roles.push(role_named(word)?),
+            }
+        }
+        if roles.is_empty() && addresses.is_empty() {
+            return Err(Error::invalid_input("to is empty, which selects nobody."));
+        }
+        let moved = match &self.change_id {
+            Some(id) => Some(moved_by(call, &id.trim().to_lowercase(), self.event_id).await?),
+            None => None,
+        };
+        let (contributions, session) = (self.contribution_ids.clone(), self.session_id);
+        Ok(Choice { addresses, contributions, session, moved, ..self.filter.of(roles) })
+    }
+}
+
+fn role_named(word: &str) -> Result<Role> {
+    let plural = format!("{}s", word.to_lowercase().trim_end_matches('s'));
+    serde_json::from_value(plural.into()).map_err(|_| {
+        Error::invalid_input(format!(
+            "to: {word:?} is neither an address nor one of speakers, authors, conveners, chairs and reviewers."
+        ))
+    })
+}
+
+async fn moved_by(call: &Call, id: &str, event: EventId) -> Result<Moved> {
+    let change = call.history().await?.take(id)?;
+    if !change.row.events.contains(&event) {
+        return Err(Error::invalid_input(format!("Change {id} was not made in event {event}.")));
+    }
+    if change.row.state != State::Done {
+        return Err(Error::invalid_input(format!(
+            "Change {id} did not end well, so what it moved is not known. Give contribution_ids."
+        )));
+    }
+    let moved = Moved::by(&change.records)?;
+    if moved.is_empty() {
+        call.warn(format!("Change {id} moved nothing in the timetable."));
+    } else if change.row.is_undone {
+        call.warn(format!("Change {id} has been undone. The mail gives the times as they are now."));
+    }
+    Ok(moved)
+}
+
+fn letters_to<'a>(people: &'a [Person], template: &Template) -> Result<Vec<Letter<'a>>> {
+    let (mut letters, mut without_talk) = (Vec::new(), Vec::new());
+    for person in people {
+        let Some(address) = person.address() else { continue };
+        let talks = if template.is_by_talk() { person.talks().map(Some).collect() } else { vec![None] };
+        without_talk.extend(talks.is_empty().then(|| person.who.name()));
+        let (to, account) = (&person.who, person.account.as_deref());
+        letters.extend(talks.into_iter().map(|talk| Letter { to, address, account, talk }));
+    }
+    if !without_talk.is_empty() {
+        return Err(Error::invalid_input(format!(
+            "The mail has placeholders for a talk, but these are not selected for one: {}. Write to them separately.",
+            comma_list(without_talk, 20)
+        )));
+    }
+    Ok(letters)
+}
+
+/// With what it says of their talk, which the fingerprint so covers too.
+fn in_words(Letter { to, address, talk, .. }: &Letter, template: &Template) -> String {
+    let values = talk.iter().flat_map(|talk| template.values_of(talk));
+    values.fold(format!("{} <{address}>", to.name()), |line, (_, value)| format!("{line} | {value}"))
+}
+
+impl Change for Mailing {
+    async fn preview(&self, _: &Client) -> Result<Preview> {
+        Ok(Preview::of_mail(&self.result))
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.result.mail.fingerprint.clone())
+    }
+
+    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+        self.batches.send(writer).await?;
+        Ok(Receipt::new(Emailed { sent: self.has_letters, ..self.result }))
+    }
+}

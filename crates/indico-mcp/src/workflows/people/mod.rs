@@ -1,0 +1,94 @@
+//! An event's speakers, authors, conveners, chairs and reviewers, and choosing among them.
+//!
+//! - `parts`: who has which part
+//! - `choice`: which of those a call means
+//! - `registered`: who has registered
+//! - `moved`: whose slot a change has moved
+
+mod choice;
+mod moved;
+mod parts;
+mod registered;
+
+use std::sync::Arc;
+
+use indico::letters::Talk;
+use indico_model::ids::{AbstractId, ContributionId, EntryId, SessionId};
+use indico_model::people::{Role, StoredPerson};
+
+pub use choice::{Choice, Chosen, ROUTES};
+pub use moved::Moved;
+
+/// One thing that someone does in an event.
+pub struct Part {
+    pub who: StoredPerson,
+    /// Indico's identifier of a reviewer's account.
+    pub account: Option<String>,
+    /// `None` for someone who was named by their address, and has no role.
+    pub role: Option<Role>,
+    pub duty: Duty,
+}
+
+pub enum Duty {
+    /// In the event as a whole.
+    General,
+    Talk(Arc<Talk>),
+    Block {
+        entry: EntryId,
+        session: SessionId,
+        title: String,
+    },
+    OwedAbstract(AbstractId, String),
+    OwedPaper(ContributionId, String),
+}
+
+/// Someone with those of their parts that were asked for.
+pub struct Person {
+    pub who: StoredPerson,
+    pub account: Option<String>,
+    pub roles: Vec<Role>,
+    pub duties: Vec<Duty>,
+    /// `None` where it cannot be told, or was not asked.
+    pub registered: Option<bool>,
+}
+
+impl Person {
+    pub fn address(&self) -> Option<&str> {
+        address_of(&self.who)
+    }
+
+    pub fn talks(&self) -> impl Iterator<Item = &Talk> {
+        self.duties.iter().filter_map(Duty::talk)
+    }
+}
+
+impl Duty {
+    fn talk(&self) -> Option<&Talk> {
+        if let Self::Talk(talk) = self { Some(talk) } else { None }
+    }
+
+    fn contribution(&self) -> Option<ContributionId> {
+        if let Self::OwedPaper(id, _) = self { Some(*id) } else { Some(self.talk()?.contribution) }
+    }
+
+    fn session(&self) -> Option<SessionId> {
+        if let Self::Block { session, .. } = self { Some(*session) } else { self.talk()?.session }
+    }
+
+    fn is_owed_review(&self) -> bool {
+        matches!(self, Self::OwedAbstract(..) | Self::OwedPaper(..))
+    }
+
+    /// Someone may both speak and be an author, or review both content and layout.
+    fn repeats(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Talk(one), Self::Talk(other)) => Arc::ptr_eq(one, other),
+            (Self::OwedPaper(one, _), Self::OwedPaper(other, _)) => one == other,
+            _ => false,
+        }
+    }
+}
+
+fn address_of(who: &StoredPerson) -> Option<&str> {
+    who.email.as_deref().filter(|address| !address.is_empty())
+}
