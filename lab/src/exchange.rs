@@ -25,6 +25,8 @@ const READS_BY_POST: &[(&str, Option<&str>)] = &[
     ("/email-roles/metadata", None),
     ("/export-json", None),
     (".xlsx", None),
+    ("/badges/config", None),
+    ("/preview", None),
     ("/rooms/api/calendar", None),
     ("/rooms/api/timeline", None),
     ("/event/create/meeting", Some("event-creation-title=")),

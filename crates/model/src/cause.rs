@@ -85,6 +85,7 @@ pub enum Cause {
     MaterialIsLink,
     MaterialIsFile,
     NotAFileAddress,
+    TemplateUnchosen,
     /// An upload is stored, but under its file name.
     UploadUntitled,
     MinutesAbsent,

@@ -51,6 +51,7 @@ id_types! {
     RegistrationFormId,
     RegistrationId,
     ReminderId,
+    MenuEntryId,
 }
 
 pub fn number_or_digits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

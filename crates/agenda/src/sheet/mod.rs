@@ -24,6 +24,7 @@ mod name_lists;
 mod notes;
 mod ods;
 mod people;
+mod records;
 mod refusal;
 mod repeats;
 mod roles;
@@ -44,7 +45,7 @@ use self::header::Header;
 use self::roles::Roles;
 pub use self::round_trip::ExportedRow;
 pub use self::text::SheetText;
-pub use self::write::{to_csv, to_xlsx};
+pub use self::write::Spreadsheet;
 use crate::agenda::check_count;
 use crate::{Agenda, Programme};
 

@@ -105,8 +105,12 @@ fn steps_of_one_batch_work_in_any_order_and_never_share_a_new_person() {
 fn an_exported_sheet_changes_nothing() {
     for seed in 0..SEEDS / 10 {
         let programme = programme(&mut Rng::with_seed(seed));
-        for write in [sheet::to_csv, sheet::to_xlsx].into_iter().filter(|_| programme.scheduled().count() > 0) {
-            let agenda = sheet::read(&write(&programme).unwrap(), &programme).unwrap();
+        for write in [sheet::Spreadsheet::to_csv, sheet::Spreadsheet::to_xlsx]
+            .into_iter()
+            .filter(|_| programme.scheduled().count() > 0)
+        {
+            let agenda =
+                sheet::read(&write(&sheet::Spreadsheet::of_programme(&programme)).unwrap(), &programme).unwrap();
             assert_eq!(plan(&programme, &agenda, None).unwrap().0.steps, [], "seed {seed}");
         }
     }

@@ -23,7 +23,7 @@ fn workshop() -> Programme {
 }
 
 fn exported(programme: &Programme) -> String {
-    String::from_utf8(sheet::to_csv(programme).unwrap()).unwrap()
+    String::from_utf8(sheet::Spreadsheet::of_programme(programme).to_csv().unwrap()).unwrap()
 }
 
 fn edited(csv: &str, edits: &[(&str, &str)]) -> String {
@@ -49,7 +49,9 @@ fn what_others_changed_since_the_export_stays() {
     let others = json!({"title": "Lenses II", "start": "2027-03-28T10:00", "duration_minutes": 5, "room_name": "Hall",
         "persons": [{"last_name": "Test"}], "description": "Flat", "track": "Dark", "type": "Poster", "board_number": "9"});
     let now = changed(&changed(&exported_from, "Lenses", others), "May 5", json!({"start": "2027-03-28T12:00"}));
-    for file in [sheet::to_csv, sheet::to_xlsx].map(|write| write(&exported_from).unwrap()) {
+    for file in [sheet::Spreadsheet::to_csv, sheet::Spreadsheet::to_xlsx]
+        .map(|write| write(&sheet::Spreadsheet::of_programme(&exported_from)).unwrap())
+    {
         assert_eq!(steps(&now, &sheet::read(&file, &now).unwrap()), [""; 0]);
     }
     let csv = edited(&exported(&exported_from), &[("North", "South"), (",Coffee,", ",Tea,")]);

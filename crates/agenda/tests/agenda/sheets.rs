@@ -168,13 +168,13 @@ fn awkward_text_survives_the_round_trip_and_is_never_a_formula() {
     programme[lenses].people = vec![person("Ana", "Diaz Lopez, Jr.", "Lab; North"), person("", "R & D (team)", "")];
     programme[mirrors].title = "'+quoted".into();
     programme[mirrors].people = vec![person("Bo", "Test", ""), person("Cy", "Sample", "@Lab")];
-    let csv = sheets::to_csv(&programme).unwrap();
+    let csv = sheets::Spreadsheet::of_programme(&programme).to_csv().unwrap();
     let text = String::from_utf8_lossy(&csv);
     assert!(
         text.contains(",'=SUM(A1:A2),") && text.contains("(Lab; North)") && text.contains("Bo Test; Cy Sample,"),
         "{text}"
     );
-    for bytes in [csv, sheets::to_xlsx(&programme).unwrap()] {
+    for bytes in [csv, sheets::Spreadsheet::of_programme(&programme).to_xlsx().unwrap()] {
         assert_eq!(plan(&programme, &sheets::read(&bytes, &programme).unwrap(), None).unwrap().0.steps, []);
     }
 }
@@ -192,7 +192,7 @@ fn a_new_name_beside_the_last_speakers_email_is_refused() {
 #[test]
 fn an_edited_export_changes_exactly_what_was_edited() {
     let programme = morning();
-    let csv = String::from_utf8(sheets::to_csv(&programme).unwrap()).unwrap();
+    let csv = String::from_utf8(sheets::Spreadsheet::of_programme(&programme).to_csv().unwrap()).unwrap();
     let csv = csv.replace("Lenses,,", "Lenses,Ada Example,").replace("10:00,30,break", "10:05,25,break");
     let (plan, _) = plan(&programme, &sheet(&csv, &programme), None).unwrap();
     let [lenses, coffee] = ["Lenses", "Coffee"].map(|title| titled(&programme, title));

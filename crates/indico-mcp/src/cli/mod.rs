@@ -1,6 +1,7 @@
 //! The command line: serving MCP, or running one tool.
 
 mod client_config;
+mod csv;
 mod examples;
 mod flags;
 mod html;

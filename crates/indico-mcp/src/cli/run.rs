@@ -11,7 +11,7 @@ use indico_model::{Code, Error, Result};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{fail, html, render, subcommand, terminal};
+use super::{csv, fail, html, render, subcommand, terminal};
 use crate::runtime::{Caller, Front, Runtime, Settings, Tool};
 use crate::signals::stop_requested;
 use crate::tools::CATALOGUE;
@@ -28,7 +28,7 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
         cancelled: cancelled.clone(),
         on_progress: Some(Arc::new(move |progress| show(&shown, &progress))),
         // The report of a write, or of saving, has no second page to ask for.
-        wants_all: tool.writes() || tool.saves_files || flags.get_flag(subcommand::ALL),
+        wants_all: tool.writes() || tool.saves_files || flags.get_flag(subcommand::ALL) || csv::is_wanted(flags),
         wants_drawing: page.is_some(),
         ..Caller::default()
     };
@@ -47,7 +47,9 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
         outcome => outcome?,
     };
     let has_failed = answer.json.get("ok").is_some_and(|ok| ok == false);
-    if flags.get_flag(subcommand::JSON) || !std::io::stdout().is_terminal() {
+    if csv::is_wanted(flags) {
+        csv::print(tool, &answer.json)?;
+    } else if flags.get_flag(subcommand::JSON) || !std::io::stdout().is_terminal() {
         terminal::print(&terminal::json(&Value::Object(answer.json)))?;
     } else {
         let (mut json, instance) = (answer.json, several_instances.then_some(answer.instance.as_str()));

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use super::{examples, flags, html};
+use super::{csv, examples, flags, html};
 use crate::runtime::{Object, Tool};
 
 const EVENT: &str = "EVENT";
@@ -37,6 +37,7 @@ pub fn whole(tool: &Tool) -> Command {
         .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
         .args((!tool.writes()).then_some(all.hide(tool.saves_files)))
+        .args(csv::flag(tool))
         .args(tool.draws.then(html::flag))
         .allow_missing_positional(true)
         .before_help(tool.description)

@@ -17,7 +17,16 @@ pub fn width() -> u16 {
 
 /// Styles are dropped for a pipe and under `NO_COLOR`.
 pub fn print(text: &str) -> Result<()> {
-    match writeln!(anstream::stdout().lock(), "{}", text.trim_end()) {
+    printed(writeln!(anstream::stdout().lock(), "{}", text.trim_end()))
+}
+
+/// Only for a file or a pipe.
+pub fn print_exactly(bytes: &[u8]) -> Result<()> {
+    printed(std::io::stdout().lock().write_all(bytes))
+}
+
+fn printed(outcome: std::io::Result<()>) -> Result<()> {
+    match outcome {
         // A reader that has closed the pipe has seen enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::unavailable(format!("The command succeeded, but its result cannot be printed: {error}.")))

@@ -29,7 +29,7 @@ impl Name {
     }
 
     /// `slides.pdf` for 1, and then `slides (2).pdf`.
-    pub(super) fn numbered(&self, number: usize) -> String {
+    pub fn numbered(&self, number: usize) -> String {
         let Self { stem, extension } = self;
         if number == 1 { format!("{stem}{extension}") } else { format!("{stem} ({number}){extension}") }
     }

@@ -25,9 +25,9 @@ impl DownloadFolder {
     }
 
     /// Gives the path and the size. A download that fails leaves nothing behind.
-    pub async fn save(&self, name: &str, download: Download) -> Result<(PathBuf, u64)> {
+    pub async fn save(&self, name: &Name, download: Download) -> Result<(PathBuf, u64)> {
         let Arrival { file, bytes, .. } = Arrival::receive(&self.path, download).await?;
-        Ok((self.give_free_name(file, &Name::of_file(name))?, bytes))
+        Ok((self.give_free_name(file, name)?, bytes))
     }
 
     pub fn save_bytes(&self, name: &Name, content: &[u8]) -> Result<PathBuf> {

@@ -80,8 +80,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::MaterialIsLink => "It takes url and not file_path.",
         Cause::MaterialIsFile => "It takes file_path and not url.",
         Cause::NotAFileAddress => {
-            "Take it from list_material; read an event with get_event, and minutes with read_minutes."
+            "Take it from list_material, or a page's from get_event; read an event with get_event, and minutes with read_minutes."
         }
+        Cause::TemplateUnchosen => "Name one as template.",
         Cause::UploadUntitled => "Set its title with update_material.",
         Cause::MinutesAbsent => "Append to start them.",
         Cause::MinutesUnread => "To replace them, give the revision_id from read_minutes; or append.",

@@ -13,6 +13,7 @@ mod papers;
 mod participants;
 mod registration;
 mod rooms;
+mod site;
 mod surveys;
 
 use crate::runtime::{Catalogue, Toolset};
@@ -31,6 +32,7 @@ const TOOLSETS: &[Toolset] = &[
     Toolset { name: "papers", is_default: false, tools: papers::tools },
     Toolset { name: "surveys", is_default: false, tools: surveys::tools },
     Toolset { name: "participants", is_default: false, tools: participants::tools },
+    Toolset { name: "site", is_default: false, tools: site::tools },
 ];
 
 /// Lists a toolset's files, each of which has a `tool()`, in the order that clients see them.

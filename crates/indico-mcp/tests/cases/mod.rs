@@ -48,6 +48,7 @@ mod papers;
 mod participants;
 mod registration;
 mod rooms;
+mod site;
 mod surveys;
 
-gather!(abstracts access agenda events material papers participants registration rooms surveys);
+gather!(abstracts access agenda events material papers participants registration rooms site surveys);

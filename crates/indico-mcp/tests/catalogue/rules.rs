@@ -124,11 +124,9 @@ fn toolsets_are_chosen_at_the_start_and_the_instructions_name_the_others() {
     ));
     let instructions = server.initialize()["instructions"].as_str().unwrap().to_owned();
     assert!(instructions.len() <= 2048);
-    assert!(
-        instructions.contains(
-            "off: access, abstracts, papers, surveys, participants. The user can add them to INDICO_TOOLSETS"
-        )
-    );
+    assert!(instructions.contains(
+        "off: access, abstracts, papers, surveys, participants, site. The user can add them to INDICO_TOOLSETS"
+    ));
     assert_eq!(
         server.call("indico_list_surveys", json!({"event_id": 1})).error(),
         "[disabled] list_surveys is off: add surveys to INDICO_TOOLSETS."

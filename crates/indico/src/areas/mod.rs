@@ -8,6 +8,7 @@ pub mod contents;
 pub mod contributions;
 pub mod events;
 pub mod inspect;
+pub mod layout;
 pub mod letters;
 pub mod mail;
 pub mod material;

@@ -141,12 +141,22 @@ impl Fields {
 
     /// Changes the description, which is `stored` in this `format`.
     pub fn describe(&mut self, change: Option<&TextChange>, stored: &str, format: Format) -> Result<()> {
-        let Some(change) = change else { return Ok(()) };
-        let about = |error: Error| error.about("description");
+        change.map_or(Ok(()), |change| self.change_text(["description"; 2], change, stored, format))
+    }
+
+    /// The same for any field, which callers may know by another name.
+    pub fn change_text(
+        &mut self,
+        [field, name]: [&str; 2],
+        change: &TextChange,
+        stored: &str,
+        format: Format,
+    ) -> Result<()> {
+        let about = |error: Error| error.about(name);
         let Some(new) = change.apply(stored, format).map_err(about)? else { return Ok(()) };
         let shown = if format == Format::Html { format } else { Format::Markdown };
         refuse_shortened(&shown.read(&new), &format.read(stored)).map_err(about)?;
-        self.set("description", &new)
+        self.set(field, &new)
     }
 
     /// The same for Markdown, which the form holds as it is stored.

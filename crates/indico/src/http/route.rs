@@ -115,7 +115,7 @@ macro_rules! ids_as_segments {
 }
 
 ids_as_segments! {
-    AbstractId, AttachmentId, BookingId, CategoryId, ContributionId, EntryId, EventId, FolderId, RegistrationFormId,
+    MenuEntryId, AbstractId, AttachmentId, BookingId, CategoryId, ContributionId, EntryId, EventId, FolderId, RegistrationFormId,
     RegistrationId, ReminderId, RoomId, SessionBlockId, SessionId, SubcontributionId, SurveyId, TrackId, UserId
 }
 

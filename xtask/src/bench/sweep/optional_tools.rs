@@ -10,6 +10,7 @@ pub fn call_all(tour: &mut Tour) -> Result {
     rooms(tour)?;
     if tour.shape.is_conference {
         abstracts(tour)?;
+        tour.call("write_page", json!({"title": tour.unique("Venue"), "text": "We meet in the **hall**."}))?;
     }
     surveys(tour)?;
     participants(tour)

@@ -38,6 +38,8 @@ pub enum Cell {
     Number(u32),
     Date(Date),
     Time(Time),
+    Decimal(f64),
+    Moment(LocalTime),
 }
 
 impl fmt::Display for Cell {
@@ -47,6 +49,8 @@ impl fmt::Display for Cell {
             Self::Number(number) => number.fmt(f),
             Self::Date(date) => date.fmt(f),
             Self::Time(time) => time.strftime("%H:%M").fmt(f),
+            Self::Decimal(number) => number.fmt(f),
+            Self::Moment(time) => time.to_string().replace('T', " ").fmt(f),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! An event's agenda as a spreadsheet that `apply_agenda` takes back.
 
 use indico::Route;
-use indico_agenda::sheet;
+use indico_agenda::sheet::Spreadsheet;
 
 use crate::tools::prelude::*;
 use crate::workflows::timetable::{self, LiveProgramme};
@@ -14,6 +14,22 @@ pub enum SheetFormat {
     Csv,
 }
 
+impl SheetFormat {
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Xlsx => ".xlsx",
+            Self::Csv => ".csv",
+        }
+    }
+
+    pub fn write(self, table: &Spreadsheet) -> Result<Vec<u8>> {
+        match self {
+            Self::Xlsx => table.to_xlsx(),
+            Self::Csv => table.to_csv(),
+        }
+    }
+}
+
 pub struct AgendaFile {
     pub event_title: String,
     pub bytes: Vec<u8>,
@@ -23,10 +39,7 @@ pub struct AgendaFile {
 impl AgendaFile {
     pub async fn of(client: &Client, event: EventId, format: SheetFormat) -> Result<Self> {
         let LiveProgramme { event, programme, .. } = LiveProgramme::read_for_export(client, event).await?;
-        let bytes = match format {
-            SheetFormat::Xlsx => sheet::to_xlsx(&programme)?,
-            SheetFormat::Csv => sheet::to_csv(&programme)?,
-        };
+        let bytes = format.write(&Spreadsheet::of_programme(&programme))?;
         Ok(Self { event_title: event.title, bytes, rows: programme.activities().count() + programme.parts().count() })
     }
 }

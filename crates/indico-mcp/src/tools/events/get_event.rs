@@ -1,9 +1,10 @@
 use indico::contributions::{self, Slots};
 use indico::events::{self, CalendarDetails};
+use indico::layout::{self, PageLink};
 use indico_model::people::StoredPerson;
 use indico_model::text::html_to_markdown;
 use indico_model::time::{LocalTime, Zone};
-use indico_model::{Code, EventType, Place};
+use indico_model::{Code, EventType, Place, if_allowed};
 
 use crate::tools::common::rows::{ContributionRow, MaterialRow};
 use crate::tools::common::session_rows::{SessionRow, session_rows};
@@ -11,8 +12,8 @@ use crate::tools::prelude::*;
 use crate::workflows::{contribution_lists, sessions};
 
 pub fn tool() -> Tool {
-    let description = "Read an event: dates, place, description, chairs, contacts, material, video-call link, and a \
-        list of its talks. Give event_id, or any link to the event as instance.";
+    let description = "Read an event: dates, place, description, chairs, contacts, material, pages, video-call link, \
+        and a list of its talks. Give event_id, or any link to the event as instance.";
     Tool::read("get_event", description, run).prefers_linked_event().lists(&["contributions", "sessions"]).routes(&[
         events::READ,
         events::CALENDAR,
@@ -20,6 +21,7 @@ pub fn tool() -> Tool {
         contributions::LIST,
         contributions::SLOTS,
         sessions::ROUTES,
+        layout::LIST,
     ])
 }
 
@@ -63,8 +65,16 @@ struct EventDetails {
     keywords: Vec<String>,
     description: String,
     material: Vec<MaterialRow>,
+    /// Of a conference's site.
+    pages: Vec<Page>,
     contributions: Option<Vec<ContributionRow>>,
     sessions: Option<Vec<SessionRow>>,
+}
+
+#[derive(Serialize)]
+struct Page {
+    title: String,
+    url: String,
 }
 
 #[derive(Serialize)]
@@ -85,10 +95,19 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
             Detail::Sessions => (None, Some(session_rows(call.client(), id).await?.1)),
         })
     };
-    let header = Slots::with_event(client, id, matches!(detail, Detail::Contributions | Detail::Subcontributions));
+    let header = async {
+        let lists_talks = matches!(detail, Detail::Contributions | Detail::Subcontributions);
+        let (event, posters) = Slots::with_event(client, id, lists_talks).await?;
+        let pages = match event.kind == EventType::Conference && !matches!(detail, Detail::Events) {
+            true => if_allowed(layout::list(client, id).await)?.unwrap_or_default(),
+            false => Vec::new(),
+        };
+        Ok::<_, Error>((event, posters, pages))
+    };
     let (header, calendar, programme) = tokio::join!(header, CalendarDetails::read(client, id), programme);
-    let (event, posters) = header?;
-    let calendar = or_warn(&call, calendar, Code::Auth, "Contacts and a plugin's video-call link are left out.")?;
+    let (event, posters, pages) = header?;
+    let calendar =
+        or_warn(&call, calendar, Code::Auth, "Contacts, pages and a plugin's video-call link are left out.")?;
     let (mut contributions, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
     if let Some(contributions) = &mut contributions {
         posters.apply_to(contributions, &event.zone);
@@ -103,6 +122,7 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
                 .collect()
         }),
         sessions,
+        pages: pages.into_iter().map(|PageLink { title, url }| Page { title, url }).collect(),
         video_call_url: calendar.video_call_url(&event),
         contact_emails: calendar.contact_emails,
         contact_phones: calendar.contact_phones,

@@ -3,11 +3,27 @@
 use std::collections::BTreeSet;
 
 use indico::Client;
-use indico::registration::{Registration, RegistrationForm, tags};
-use indico_model::ids::RegistrationId;
+use indico::registration::{Registration, RegistrationForm, forms, tags};
+use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::registration::{AnswerCondition, RegistrationFilter};
 use indico_model::text::{Words, comma_list, shorten};
-use indico_model::{Cause, Result, Warning};
+use indico_model::{Cause, Error, Result, Warning};
+
+/// The form that is named, or else the event's only one.
+pub async fn the_form(client: &Client, event: EventId, id: Option<RegistrationFormId>) -> Result<RegistrationForm> {
+    client.require_token()?;
+    let id = match id {
+        Some(id) => id,
+        None => match &forms::list(client, event).await?[..] {
+            [only] => only.id,
+            all => {
+                let all = comma_list(all.iter().map(|form| format!("{} {:?}", form.id, form.title)), 20);
+                return Err(Error::invalid_input(format!("Give form_id. The forms of event {event} are: {all}.")));
+            }
+        },
+    };
+    RegistrationForm::new(client, event, id)
+}
 
 /// Those for whom all that is given holds. The rejected and withdrawn count only if chosen by id or by that state.
 pub async fn select(

@@ -64,6 +64,11 @@ kinds! {
     crate::workflows::timetable::Progress,
     crate::workflows::timetable::EntryEdited,
 
+    // A conference's site
+    indico::layout::PageCreated,
+    indico::layout::PageEdited,
+    indico::layout::LogoSet,
+
     // Material, minutes and rooms
     indico::material::FolderCreated,
     indico::material::AttachmentAdded,

@@ -9,6 +9,7 @@ mod layout;
 mod listing;
 pub mod moderation;
 mod own;
+pub mod printing;
 pub mod registering;
 mod resetting;
 mod session_blocks;

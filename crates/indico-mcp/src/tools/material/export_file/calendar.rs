@@ -24,7 +24,7 @@ pub async fn export(call: &Call, given: Parameters) -> Result<Export> {
         (None, None) => of_days(call, given).await?,
     };
     let (name, entries) = (Name::of_title(&title, ".ics"), appointments.len());
-    Ok(Export { name, content: calendar_file(appointments).into_bytes(), entries, clock })
+    Ok(Export { clock, ..Export::of_bytes(name, calendar_file(appointments).into_bytes(), entries) })
 }
 
 async fn of_event(client: &Client, event: EventId, given: &Parameters) -> Result<Calendar> {

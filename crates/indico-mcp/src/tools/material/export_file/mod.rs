@@ -1,9 +1,12 @@
-//! Each kind of export is a file here, with its `ROUTES` and its `export`.
+//! Each group of exports is a file here, with its `ROUTES`.
 
-mod agenda;
 mod calendar;
+mod prints;
+mod sheets;
 
 use std::path::PathBuf;
+
+use indico::http::Download;
 
 use crate::files::{DownloadFolder, Name};
 use crate::tools::common::days::{Days, UserClock};
@@ -12,17 +15,19 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Save a file in the download folder. calendar: an .ics of an event, a session, a talk, \
         event_ids, a category from today or, with none of these, the user's own events. agenda: an event's sheet, to \
-        edit and give to apply_agenda.";
-    Tool::read("export_file", description, run)
-        .saves_files()
-        .prefers_linked_event()
-        .routes(&[agenda::ROUTES, calendar::ROUTES])
+        edit and give to apply_agenda. contributions, abstracts, registrations: a sheet with all details. The rest are \
+        Indico's own PDFs; certificates come as a zip of one for each person.";
+    Tool::read("export_file", description, run).saves_files().prefers_linked_event().routes(&[
+        calendar::ROUTES,
+        prints::ROUTES,
+        sheets::ROUTES,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Parameters {
     what: What,
-    /// Default: ics or xlsx.
+    /// For a sheet, xlsx by default.
     format: Option<Format>,
     event_id: Option<EventId>,
     session_id: Option<SessionId>,
@@ -36,6 +41,14 @@ struct Parameters {
     talks: bool,
     /// Only the talks of this name or email, or "me".
     speaker: Option<String>,
+    /// Needed if the event has several.
+    form_id: Option<RegistrationFormId>,
+    /// For badges and certificates. Default: all who were not rejected and did not withdraw.
+    registration_ids: Option<Vec<RegistrationId>>,
+    /// true: only those who came.
+    checked_in: Option<bool>,
+    /// Its title, if the site has several.
+    template: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -43,43 +56,84 @@ struct Parameters {
 enum What {
     Calendar,
     Agenda,
+    Contributions,
+    Abstracts,
+    Registrations,
+    Timetable,
+    Badges,
+    Certificates,
+    BookOfAbstracts,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Format {
     Ics,
     Xlsx,
     Csv,
+    Pdf,
+    Zip,
 }
 
 /// What a kind makes.
 struct Export {
     name: Name,
-    content: Vec<u8>,
-    /// Of a calendar, or rows of a sheet.
-    entries: usize,
+    content: Content,
+    /// Of a calendar, rows of a sheet, or people.
+    entries: Option<usize>,
+    /// Those for whom there was no time.
+    left: Vec<RegistrationId>,
     clock: UserClock,
+}
+
+enum Content {
+    Bytes(Vec<u8>),
+    Download(Box<Download>),
+}
+
+impl Export {
+    fn of_bytes(name: Name, bytes: Vec<u8>, entries: usize) -> Self {
+        let (content, entries) = (Content::Bytes(bytes), Some(entries));
+        Self { name, content, entries, left: Vec::new(), clock: UserClock::default() }
+    }
 }
 
 #[derive(Serialize)]
 struct Exported {
     saved_to: PathBuf,
-    entries: usize,
+    entries: Option<usize>,
+    left: Vec<RegistrationId>,
     #[serde(flatten)]
     clock: UserClock,
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Exported> {
-    let folder = DownloadFolder::new(call.downloads())?;
-    let Export { name, content, entries, clock } = match given.what {
+    let (client, folder) = (call.client(), DownloadFolder::new(call.downloads())?);
+    let Export { name, content, entries, left, clock } = match given.what {
         What::Calendar => calendar::export(&call, given).await?,
-        What::Agenda => agenda::export(&call, given).await?,
+        What::Agenda => sheets::agenda(client, given).await?,
+        What::Contributions => sheets::contributions(client, given).await?,
+        What::Abstracts => sheets::abstracts(client, given).await?,
+        What::Registrations => sheets::registrations(client, given).await?,
+        What::Timetable => prints::timetable(client, given).await?,
+        What::Badges => prints::badges(client, given).await?,
+        What::Certificates => prints::certificates(&call, given).await?,
+        What::BookOfAbstracts => prints::book_of_abstracts(client, given).await?,
     };
-    Ok(Exported { saved_to: folder.save_bytes(&name, &content)?, entries, clock })
+    let saved_to = match content {
+        Content::Bytes(bytes) => folder.save_bytes(&name, &bytes)?,
+        Content::Download(download) => folder.save(&name, *download).await?.0,
+    };
+    Ok(Exported { saved_to, entries, left, clock })
 }
 
 impl Parameters {
+    /// The event of an export that takes nothing else but these.
+    fn only_event(&self, taken: &[&str], export: &str) -> Result<EventId> {
+        self.allow_only(&[taken, &["event_id"]].concat(), export)?;
+        self.event_id.ok_or_else(|| Error::invalid_input(format!("{export} needs event_id.")))
+    }
+
     /// Refuses any parameter but these, as it would have no effect on `export`.
     fn allow_only(&self, taken: &[&str], export: &str) -> Result<()> {
         let given = [
@@ -93,6 +147,10 @@ impl Parameters {
             ("timezone", self.days.timezone.is_some()),
             ("talks", self.talks),
             ("speaker", self.speaker.is_some()),
+            ("form_id", self.form_id.is_some()),
+            ("registration_ids", self.registration_ids.is_some()),
+            ("checked_in", self.checked_in.is_some()),
+            ("template", self.template.is_some()),
         ];
         match given.into_iter().find(|(name, is_given)| *is_given && !taken.contains(name)) {
             Some((name, _)) => Err(Error::invalid_input(format!("{export} takes no {name}."))),

@@ -5,23 +5,23 @@ use std::path::PathBuf;
 
 use indico::http::Upload;
 use indico::material::{Content, DOWNLOAD, Material};
-use indico::{Route, users};
+use indico::{Route, layout, users};
 use indico_documents::{Document, MAX_BYTES, PageSelection, Text};
 use indico_model::text::comma_list;
 
-use crate::files::{DownloadFolder, Extract, LARGEST_FILE, extract, extract_local};
+use crate::files::{DownloadFolder, Extract, LARGEST_FILE, Name, extract, extract_local};
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 use crate::workflows::{material, slides_pdf};
 use images::{Delivery, Shown};
 use sources::Sources;
 
-const ROUTES: &[Route] = &[material::FIND, slides_pdf::FIND, DOWNLOAD, users::WHO];
+const ROUTES: &[Route] = &[material::FIND, slides_pdf::FIND, DOWNLOAD, layout::READ, users::WHO];
 
 pub fn tool() -> Tool {
     let description = "Read slides, a document or a spreadsheet as text by page (PDF, PPTX with notes, DOCX, XLSX, \
-        text), or see an image. Give event_id and attachment_id (from list_material or search), a file's url, or a \
-        local file_path. A link is returned, not fetched.";
+        text), or see an image. Give event_id and attachment_id (from list_material or search), a file's or page's url, \
+        or a local file_path. A link is returned, not fetched.";
     Tool::read("read_material", description, run).lists(&["pages"]).needs_no_instance_for("file_path").routes(ROUTES)
 }
 
@@ -91,6 +91,9 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
         };
         return read.map_err(|error| error.about(path));
     }
+    if let Some(page) = page_of_site(&call, &given).await? {
+        return Ok(page);
+    }
     let destination = given.save.then(|| DownloadFolder::new(call.downloads())).transpose()?;
     let (client, Material { attachment, title, content }) = find(&call, &given).await?;
     let mut read = Read { title, ..Read::default() };
@@ -103,7 +106,8 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
             Ok(Read { kind: "link", url, ..read })
         }
         (Content::File(file), Some(destination)) if saves_file => {
-            let (path, bytes) = destination.save(&file.name, file.download(&client, LARGEST_FILE).await?).await?;
+            let (path, bytes) =
+                destination.save(&Name::of_file(&file.name), file.download(&client, LARGEST_FILE).await?).await?;
             Ok(Read { kind: "file", url: file.url, bytes: Some(bytes), saved_to: Some(path), ..read })
         }
         (Content::File(file), _) => {
@@ -118,6 +122,21 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
             read.map_err(|error| error.about(&file.url))
         }
     }
+}
+
+/// `None` unless `url` is that of a conference's own page.
+async fn page_of_site(call: &Call, given: &Parameters) -> Result<Option<Read>> {
+    let Some((client, Some(link))) = given.url.as_ref().map(|url| call.client_for(url)).transpose()? else {
+        return Ok(None);
+    };
+    let Some(layout::Page { event, link, text }) = layout::Page::at(&client.declaring(ROUTES), &link).await? else {
+        return Ok(None);
+    };
+    if given.save || given.as_image || given.pages.is_some() || given.query.is_some() {
+        return Err(Error::invalid_input("A conference's page is read whole, as text. Give only its url."));
+    }
+    let pages = Some(vec![Page { page: 1, mostly_figure: false, text, notes: String::new() }]);
+    Ok(Some(Read { event_id: Some(event), title: link.title, kind: "page", url: link.url, pages, ..Read::default() }))
 }
 
 async fn open_local(call: &Call, given: &Parameters, path: &str) -> Result<Upload> {

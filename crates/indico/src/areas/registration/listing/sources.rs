@@ -56,6 +56,12 @@ impl RegistrationForm {
         }
     }
 
+    /// Of all fields that have answers, disabled ones too.
+    pub async fn field_titles(&self) -> Result<Vec<String>> {
+        let columns = Columns::read_for(self, None).await.map_err(|error| self.explain(error))?;
+        Ok(columns.fields().map(|field| field.title.clone()).collect())
+    }
+
     /// For a token that may not choose the table's columns.
     async fn read_singly(
         &self,

@@ -1,0 +1,99 @@
+//! Any list of results as a table.
+
+use indico_model::time::LocalTime;
+use serde_json::{Map, Value};
+
+use super::round_trip::Cell;
+use super::write::Spreadsheet;
+
+const WIDTH: u8 = 20;
+
+type Record = Map<String, Value>;
+
+impl Spreadsheet {
+    /// A column for each key, in the records' own order. The keys of an inner object are columns too.
+    pub fn of_records(name: &'static str, records: &[Record]) -> Self {
+        let outer: Vec<_> = merged_keys(records.iter().map(|record| record.keys().cloned().collect()));
+        let flat: Vec<_> = records.iter().map(|record| flattened(record, &outer)).collect();
+        let columns = merged_keys(flat.iter().map(|record| record.keys().cloned().collect()));
+        let row = |record: &Record| columns.iter().map(|key| cell(record.get(key).unwrap_or(&Value::Null))).collect();
+        let rows = flat.iter().map(row).collect();
+        Self { name, columns: columns.into_iter().map(|key| (key, WIDTH)).collect(), rows }
+    }
+}
+
+/// Results leave out what is empty, so a key may first show in any record. It goes after its neighbour there.
+fn merged_keys(records: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+    let mut merged: Vec<String> = Vec::new();
+    for keys in records {
+        let mut next = 0;
+        for key in keys {
+            let known = merged.iter().position(|known| *known == key);
+            if known.is_none() {
+                merged.insert(next, key);
+            }
+            next = known.unwrap_or(next) + 1;
+        }
+    }
+    merged
+}
+
+fn flattened(record: &Record, outer: &[String]) -> Record {
+    let mut flat = Record::new();
+    for (key, value) in record {
+        let Value::Object(inner) = value else {
+            flat.insert(key.clone(), value.clone());
+            continue;
+        };
+        for (name, value) in inner {
+            let is_taken = outer.contains(name) || flat.contains_key(name);
+            flat.insert(if is_taken { format!("{key}.{name}") } else { name.clone() }, value.clone());
+        }
+    }
+    flat
+}
+
+fn cell(value: &Value) -> Cell {
+    let time = |text: &str| text.parse::<LocalTime>().ok().filter(|time| time.to_string() == text);
+    match (value.as_f64(), value.as_str().and_then(time)) {
+        (Some(number), _) => Cell::Decimal(number),
+        (_, Some(time)) => Cell::Moment(time),
+        _ => Cell::Text(text(value)),
+    }
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.to_string(),
+        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join("; "),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| format!("{key}: {}", text(value))).collect::<Vec<_>>().join(", ")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn columns_keep_their_order_and_peoples_text_stays_text() {
+        let records = json!([
+            {"name": "=1+1", "start": "2027-05-03T09:00", "answers": {"@Diet": "a, b", "name": "007"}},
+            {"name": "Bo", "score": -1.5, "start": "2027-05-03T09:20", "tags": ["x", "y"], "paid": true},
+        ]);
+        let records: Vec<Record> = serde_json::from_value(records).unwrap();
+        let lines = [
+            "\u{feff}name,score,start,tags,paid,'@Diet,answers.name",
+            "'=1+1,,2027-05-03 09:00,,,\"a, b\",'007",
+            "Bo,-1.5,2027-05-03 09:20,x; y,yes,,\n",
+        ];
+        let csv = Spreadsheet::of_records("List", &records).to_csv().unwrap();
+        assert_eq!(String::from_utf8(csv).unwrap(), lines.join("\n"));
+    }
+}

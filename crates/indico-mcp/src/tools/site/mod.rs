@@ -1,0 +1,5 @@
+//! A conference's own site, and categories.
+
+mod write_page;
+
+super::toolset![write_page];
