@@ -34,7 +34,8 @@ def _fixtures_in(path: Path) -> dict[str, Fixture]:
     modified = path.stat().st_mtime_ns
     if path not in _loaded or _loaded[path][0] != modified:
         names = runpy.run_path(str(path))
-        _loaded[path] = modified, {name: value for name, value in names.items() if _is_fixture(value)}
+        own = {name: it for name, it in names.items() if _is_fixture(it) and it.__module__ == names["__name__"]}
+        _loaded[path] = modified, own
     return _loaded[path][1]
 
 
