@@ -288,3 +288,13 @@ fn a_send_that_fails_halfway_names_just_those_who_got_nothing() {
         assert_eq!(conference.mails(name).len() + named, talks, "{name}: {error}");
     }
 }
+
+#[test]
+fn a_preview_for_a_big_conference_counts_the_recipients_that_it_does_not_name() {
+    let text = "{contribution_title} at {contribution_schedule}: {contribution_link}";
+    let letter = json!({"event_id": lab().seed()["big"]["event_id"], "to": "speakers", "subject": "Hi", "text": text});
+    let preview = Agent::manager().ok("email_people", letter);
+    let (last, named) = preview["recipients"].as_array().unwrap().split_last().unwrap();
+    assert_eq!(*last, format!("… and {} more", preview["recipient_count"].as_u64().unwrap() - named.len() as u64));
+    assert!(preview.get("truncated").is_none());
+}

@@ -6,6 +6,8 @@ use serde::Serialize;
 use crate::runtime::Fingerprint;
 
 const MOST_SHOWN: usize = 200;
+/// Lines that name a talk are long, and a result that is cut would not say how many are missing.
+const MOST_BYTES_SHOWN: usize = 18_000;
 
 /// Tools flatten it into their results. The recipients come last, so that a long list never pushes the text out.
 #[derive(Serialize)]
@@ -28,9 +30,14 @@ impl ShownMail {
         in_order.sort();
         let fingerprint = Fingerprint::of(&(&sender, &subject, &text, in_order));
         let recipient_count = recipients.len();
-        if recipient_count > MOST_SHOWN {
-            recipients.truncate(MOST_SHOWN);
-            recipients.push(format!("… and {} more", recipient_count - MOST_SHOWN));
+        let sizes = recipients.iter().take(MOST_SHOWN).scan(0, |bytes, line| {
+            *bytes += line.len();
+            Some(*bytes)
+        });
+        let shown = sizes.take_while(|bytes| *bytes <= MOST_BYTES_SHOWN).count();
+        if recipient_count > shown {
+            recipients.truncate(shown);
+            recipients.push(format!("… and {} more", recipient_count - shown));
         }
         Self { sender, subject, text, recipient_count, recipients, fingerprint }
     }
