@@ -8,6 +8,18 @@ cases! {
             .stores("event_registration.forms where event_id = $event and title = 'Dinner' and not is_deleted")
             .stores("event_registration.forms f join event_registration.form_items i on registration_form_id = f.id where event_id = $event and i.title = 'Diet' and not f.is_deleted")
             .needs_field("title"),
+        update_registration_form: Case::on("registration_scene", json!({"event_id": "$event", "form_id": "$form", "fee": 120}))
+            .stores("event_registration.forms where id = $form and base_price = 120")
+            .needs_field("base_price"),
+        update_registration_form__questions: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "disable": [{"question": "Comments"}],
+                "change_questions": [{"question": "Diet", "title": "Food", "add_choices": ["Halal"]}],
+                "add_questions": [{"title": "Song"}],
+            }))
+            .stores("event_registration.form_items where registration_form_id = $form and title = 'Comments' and not is_enabled")
+            .stores("event_registration.form_items where registration_form_id = $form and title = 'Food'")
+            .stores("event_registration.form_items where registration_form_id = $form and title = 'Questions' and not is_deleted")
+            .stores("event_registration.form_items where registration_form_id = $form and title = 'Song' and not is_deleted"),
         set_registration_open: Case::on("registration_scene", json!({"event_id": "$event", "form_id": "$form", "open": true}))
             .stores("event_registration.forms where id = $form and start_dt is not null")
             .opens("armed registration form"),

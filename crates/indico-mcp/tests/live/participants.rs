@@ -1,5 +1,6 @@
 //! Registration forms, registering, tags, and mail to participants.
 
+mod form_changes;
 mod forms;
 mod lost_replies;
 mod mailing;

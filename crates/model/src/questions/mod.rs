@@ -4,6 +4,7 @@ mod answer;
 mod choices;
 mod edit;
 mod new;
+mod offers;
 mod titles;
 
 use std::fmt;
@@ -14,6 +15,7 @@ pub use answer::{Answer, AnswerValue, unanswered, within};
 pub use choices::ChosenOption;
 pub use edit::QuestionEdit;
 pub use new::NewQuestion;
+pub use offers::{AccompanyingPersons, Amount, Offer, QuestionOrChoice};
 pub use titles::{number_repeats, pair_with_questions};
 
 use crate::schema_as;

@@ -80,6 +80,8 @@ fn surveys(tour: &mut Tour) -> Result {
 fn participants(tour: &mut Tour) -> Result {
     let new = json!({"title": tour.unique("Dinner"), "questions": [{"title": "Diet"}], "open": false});
     let form_id = tour.call("create_registration_form", new)?["form_id"].take();
+    let rename = json!({"question": "Diet", "title": "Food"});
+    tour.call("update_registration_form", json!({"form_id": form_id, "capacity": 80, "change_questions": [rename]}))?;
     tour.call("set_registration_open", json!({"form_id": form_id, "open": true}))?;
     let guest = tour.newcomer("cleo");
     tour.on_form("register", json!({"people": [guest]}))?;

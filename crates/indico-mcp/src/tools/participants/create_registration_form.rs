@@ -1,11 +1,11 @@
 use indico::events::{self, Event, clocks};
-use indico::registration::forms::{self, FormStateUpdate, FormValues, NewForm};
+use indico::registration::forms::{self, FormStateUpdate, FormValues, NewForm, QuestionsEdit};
 use indico_model::Title;
-use indico_model::questions::NewQuestion;
+use indico_model::questions::{AccompanyingPersons, Amount, NewQuestion, Offer};
 use indico_model::registration::ListVisibility;
 use indico_model::time::Zone;
 
-use super::form_state::{FEATURE_TURNED_ON, FormState};
+use super::form_state::{FEATURE_TURNED_ON, FormState, PAYMENT_TURNED_ON};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
@@ -27,6 +27,15 @@ struct Parameters {
     introduction: Option<String>,
     #[serde(default)]
     questions: Vec<NewQuestion>,
+    /// What every registration costs.
+    fee: Option<Amount>,
+    /// Such as EUR. Needed with a fee or a price.
+    currency: Option<String>,
+    /// Prices and limited places of questions and choices.
+    #[serde(default)]
+    options: Vec<Offer>,
+    /// Asks for them.
+    accompanying_persons: Option<AccompanyingPersons>,
     /// A manager must approve each registration.
     #[serde(default)]
     moderated: bool,
@@ -53,11 +62,12 @@ struct Creation {
 async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     let Parameters { event_id, title, introduction, moderated, capacity, participant_list, retention_weeks, .. } =
         given;
-    let settings = FormValues { title, introduction, moderated, capacity, participant_list, retention_weeks };
-    let (event, form) = tokio::join!(
-        Event::read(call.client(), event_id),
-        settings.prepare_new(call.client(), event_id, &given.questions)
-    );
+    let Parameters { fee, currency, questions: add, options: offers, accompanying_persons, .. } = given;
+    let questions = QuestionsEdit { add, offers, accompanying_persons, ..QuestionsEdit::default() };
+    let settings =
+        FormValues { title, introduction, moderated, capacity, fee, currency, participant_list, retention_weeks };
+    let (event, form) =
+        tokio::join!(Event::read(call.client(), event_id), settings.prepare_new(call.client(), event_id, &questions));
     Ok(Creation { event_id, zone: event?.zone, form: form?, open: given.open })
 }
 
@@ -70,6 +80,7 @@ impl Change for Creation {
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         writer.warn_of(self.form.disabled_feature.map(|_| FEATURE_TURNED_ON));
+        writer.warn_of(self.form.disabled_payment.map(|_| PAYMENT_TURNED_ON));
         let regform = self.form.create(writer).await?;
         let form = FormStateUpdate { before: regform.summary().await?, open: self.open }.save(writer, &regform).await?;
         Ok(Receipt::new(FormState::of(writer, self.event_id, &form, &self.zone).await?))

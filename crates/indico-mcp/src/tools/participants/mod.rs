@@ -12,9 +12,11 @@ mod register;
 mod selection;
 mod set_registration_open;
 mod tag_registrations;
+mod update_registration_form;
 
 super::toolset![
     create_registration_form,
+    update_registration_form,
     set_registration_open,
     register,
     tag_registrations,

@@ -9,6 +9,7 @@ use indico_model::time::LocalTime;
 use scraper::Html;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Feature, switches};
 use crate::form::Form;
@@ -16,6 +17,11 @@ use crate::html::{numbers_after, select};
 use crate::http::{Client, Reply, Route};
 
 const FORMS: Route = Route::get("api/checkin/event/{event}/forms/");
+/// The fee of a form, and the prices of its fields.
+const CHARGES: [Route; 2] = [
+    Route::form("event/{event}/manage/registration/{form}/edit", &["base_price"]),
+    Route::get("event/{event}/manage/registration/{form}/form/"),
+];
 pub const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
 const SURVEY: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 /// The submissions, the dates and the questions for reviewers.
@@ -29,7 +35,8 @@ const PAPERS: [Route; 3] = [
     Route::form("event/{event}/manage/papers/schedule", &["start_dt", "end_dt"]),
     Route::get("event/{event}/manage/papers/questions/content"),
 ];
-pub(super) const READ: Route = Route::group(&[FORMS, SURVEYS, SURVEY, Route::group(&ABSTRACTS), Route::group(&PAPERS)]);
+pub(super) const READ: Route =
+    Route::group(&[FORMS, Route::group(&CHARGES), SURVEYS, SURVEY, Route::group(&ABSTRACTS), Route::group(&PAPERS)]);
 
 /// It is a part of stored records.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -42,6 +49,9 @@ pub struct Holdings {
     pub submission_count: usize,
     pub call_dates: Vec<LocalTime>,
     pub question_count: usize,
+    /// Registration forms that have a fee or a price.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub charging_forms: BTreeSet<u64>,
 }
 
 impl Holdings {
@@ -49,6 +59,7 @@ impl Holdings {
         match feature {
             Feature::Abstracts => Self::of_call(client, event, ABSTRACTS, count_abstracts).await,
             Feature::Papers => Self::of_call(client, event, PAPERS, count_papers).await,
+            Feature::Payment => Self::of_payment(client, event).await,
             Feature::Registration => Self::of_registration(client, event).await,
             Feature::Surveys => Self::of_surveys(client, event).await,
         }
@@ -67,6 +78,7 @@ impl Holdings {
             (now.open_count > self.open_count, "a form that has been opened"),
             (now.call_dates.iter().any(|date| !self.call_dates.contains(date)), "a call with new dates"),
             (now.question_count > self.question_count, "new questions for reviewers"),
+            (!now.charging_forms.is_subset(&self.charging_forms), "how to pay a newer fee or price"),
             (has_payment, "the payment feature"),
         ];
         Ok(gains.into_iter().find_map(|(is_gained, words)| is_gained.then_some(words)))
@@ -87,6 +99,13 @@ impl Holdings {
             submission_count: forms.iter().map(|form| form.registration_count).sum(),
             ..Self::default()
         })
+    }
+
+    async fn of_payment(client: &Client, event: EventId) -> Result<Self> {
+        let forms = Self::of_registration(client, event).await?.ids;
+        let checks: Vec<_> = forms.iter().map(|form| charges(client, event, *form)).collect();
+        let charging = forms.iter().zip(try_join_all(checks).await?).filter(|(_, charges)| *charges);
+        Ok(Self { charging_forms: charging.map(|(form, _)| *form).collect(), ..Self::default() })
     }
 
     async fn of_surveys(client: &Client, event: EventId) -> Result<Self> {
@@ -119,6 +138,23 @@ impl Holdings {
             question_count: count(&questions, ".sortable-item .title"),
             ..Self::default()
         })
+    }
+}
+
+async fn charges(client: &Client, event: EventId, form: u64) -> Result<bool> {
+    let [settings, fields] = CHARGES.map(|route| route.at(&[&event, &form.to_string()]));
+    let (settings, fields) = tokio::try_join!(Form::load(client, settings), client.read(fields).page())?;
+    let page = Html::parse_document(&fields);
+    let fields = select(page.root_element(), "[data-form-data]").pop().and_then(|it| it.attr("data-form-data"));
+    let has_fee = settings.text("base_price").parse().is_ok_and(|fee: f64| fee > 0.0);
+    Ok(has_fee || serde_json::from_str(fields.unwrap_or_default()).is_ok_and(|fields| has_price(&fields)))
+}
+
+fn has_price(part: &Value) -> bool {
+    match part {
+        Value::Array(parts) => parts.iter().any(has_price),
+        Value::Object(parts) => parts.get("price").and_then(Value::as_f64) > Some(0.0) || parts.values().any(has_price),
+        _ => false,
     }
 }
 

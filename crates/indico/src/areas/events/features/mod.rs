@@ -32,6 +32,7 @@ pub const ENABLE_CHECKED: Route = Route::group(&[ENABLE, DISABLE]);
 pub enum Feature {
     Abstracts,
     Papers,
+    Payment,
     Registration,
     Surveys,
 }
@@ -48,6 +49,7 @@ impl Feature {
         match self {
             Self::Abstracts => "abstracts",
             Self::Papers => "papers",
+            Self::Payment => "payment",
             Self::Registration => "registration",
             Self::Surveys => "surveys",
         }

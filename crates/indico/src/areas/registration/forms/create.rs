@@ -1,13 +1,17 @@
 //! Creating a registration form.
 
 use indico_model::ids::{EventId, RegistrationFormId};
-use indico_model::questions::{NewQuestion, Question};
+use indico_model::questions::Amount;
 use indico_model::registration::ListVisibility;
-use indico_model::{Changes, Result, Title};
+use indico_model::{Changes, Code, Error, Price, Result, Title};
 use serde_json::json;
 
-use super::removal::{FormCreated, FormSettings};
-use super::{FormSummary, LIST, fields, list};
+use super::design::Design;
+use super::fields::{self, Addition};
+use super::questions::QuestionsUpdate;
+use super::removal::{self, FormCreated, FormSettings};
+use super::settings::currency_code;
+use super::{FormSummary, LIST, QuestionsEdit, SETTINGS, SettingsEdit, list};
 use crate::events::features::{self, DisabledFeature, Feature};
 use crate::form::Form;
 use crate::html::numbers_after;
@@ -20,11 +24,8 @@ pub const CREATE: Route = Route::form("event/{event}/manage/registration/create"
     LIST,
     SETTINGS,
     fields::ROUTES,
+    removal::DELETE,
 ]);
-pub(crate) const SETTINGS: Route = Route::form(
-    "event/{event}/manage/registration/{form}/edit",
-    &["introduction", "moderation_enabled", "limit_registrations", "registration_limit"],
-);
 
 pub struct FormValues {
     pub title: Title,
@@ -32,6 +33,8 @@ pub struct FormValues {
     pub introduction: Option<String>,
     pub moderated: bool,
     pub capacity: Option<u32>,
+    pub fee: Option<Amount>,
+    pub currency: Option<String>,
     pub participant_list: ListVisibility,
     pub retention_weeks: Option<u16>,
 }
@@ -41,8 +44,10 @@ pub struct NewForm {
     event: EventId,
     settings: FormValues,
     stored_introduction: Option<String>,
-    questions: Vec<Question>,
+    questions: QuestionsUpdate,
     pub disabled_feature: Option<DisabledFeature>,
+    /// If the form charges anything.
+    pub disabled_payment: Option<DisabledFeature>,
     /// `None` while the feature is off.
     dialog: Option<Dialog>,
 }
@@ -54,13 +59,29 @@ struct Dialog {
 }
 
 impl FormValues {
-    pub async fn prepare_new(self, client: &Client, event: EventId, questions: &[NewQuestion]) -> Result<NewForm> {
-        let questions = fields::check(questions)?;
+    pub async fn prepare_new(mut self, client: &Client, event: EventId, questions: &QuestionsEdit) -> Result<NewForm> {
+        self.currency = self.currency.as_deref().map(currency_code).transpose()?;
+        let charges = self.fee.is_some_and(|fee| fee.get() > 0.0) || questions.charges();
+        if charges && self.currency.is_none() {
+            return Err(Error::invalid_input("A fee or a price needs a currency, such as EUR."));
+        }
+        let questions = questions.plan(Design::default())?;
         let stored_introduction = self.introduction.as_deref().map(|text| markdown::to_store("introduction", text));
         let stored_introduction = stored_introduction.transpose()?;
-        let disabled_feature = Feature::Registration.if_disabled(client, event).await?;
+        let (disabled_feature, disabled_payment) = tokio::try_join!(
+            Feature::Registration.if_disabled(client, event),
+            super::edit::disabled_payment(client, event, charges),
+        )?;
         let dialog = if disabled_feature.is_none() { Some(self.fill_dialog(client, event).await?) } else { None };
-        Ok(NewForm { event, settings: self, stored_introduction, questions, disabled_feature, dialog })
+        Ok(NewForm {
+            event,
+            settings: self,
+            stored_introduction,
+            questions,
+            disabled_feature,
+            disabled_payment,
+            dialog,
+        })
     }
 
     async fn fill_dialog(&self, client: &Client, event: EventId) -> Result<Dialog> {
@@ -80,45 +101,65 @@ impl FormValues {
 
 impl NewForm {
     pub fn changes(&self) -> Changes {
-        let FormValues { title, introduction, moderated, capacity, participant_list, retention_weeks } = &self.settings;
+        let FormValues { title, introduction, moderated, capacity, participant_list, retention_weeks, .. } =
+            &self.settings;
+        let currency = self.settings.currency.as_deref().unwrap_or_default();
         let mut changes = Changes::creating(json!({
             "title": title,
             "introduction": introduction,
-            "questions": self.questions,
             "moderated": moderated,
             "capacity": capacity,
+            "fee": self.settings.fee.and_then(|fee| Price::new(fee.get(), currency).if_any()),
+            "currency": currency,
             "participant_list": participant_list,
             "retention_weeks": retention_weeks,
         }));
-        changes.merge(self.disabled_feature.map(DisabledFeature::changes).unwrap_or_default());
+        changes.merge(self.questions.changes(currency));
+        self.disabled_features().for_each(|feature| changes.merge(feature.changes()));
         changes
+    }
+
+    fn disabled_features(&self) -> impl Iterator<Item = DisabledFeature> + use<> {
+        self.disabled_feature.into_iter().chain(self.disabled_payment)
     }
 
     /// The form starts closed.
     pub async fn create(mut self, writer: &Writer) -> Result<RegistrationForm> {
-        if let Some(feature) = self.disabled_feature {
+        for feature in self.disabled_features() {
             feature.enable(writer).await?;
         }
         let dialog = match self.dialog.take() {
             Some(dialog) => dialog,
             None => self.settings.fill_dialog(writer, self.event).await?,
         };
+        let additions = self.questions.additions();
         let record = FormCreated {
             event: self.event,
             highest_form_before: dialog.earlier.iter().map(|form| form.id).max(),
             form: None,
             title: self.settings.title.trim().to_owned(),
             settings: self.further_settings(),
-            outline: fields::outline(&self.questions),
+            outline: additions.iter().flat_map(Addition::outline).collect(),
         };
         let writer = &writer.recording(&record);
         let regform = RegistrationForm::new(writer, self.event, self.submit_dialog(writer, dialog).await?)?;
         writer.amend(&FormCreated { form: Some(regform.id), ..record });
         let rest = async {
             self.save_settings(writer, &regform).await?;
-            fields::add(writer, &regform, &self.questions).await
+            for mut addition in additions {
+                addition.add(writer, &regform, 0).await?;
+            }
+            Ok(())
         };
-        rest.await.map_err(|error| error.and(format_args!("The unfinished form has form_id {}.", regform.id)))?;
+        let unfinished = |error: Error| error.and(format_args!("The unfinished form has form_id {}.", regform.id));
+        match rest.await {
+            // Only a form that exists tells which currencies the site has.
+            Err(error) if error.code == Code::InvalidInput => {
+                removal::delete(writer, &regform).await.map_err(unfinished)?;
+                return Err(error.and("The form has been removed again."));
+            }
+            other => other.map_err(unfinished)?,
+        }
         Ok(regform)
     }
 
@@ -138,22 +179,22 @@ impl NewForm {
 
     /// Those that the dialog does not have, if any is given.
     fn further_settings(&self) -> Option<FormSettings> {
-        let FormValues { moderated, capacity, .. } = self.settings;
+        let FormValues { moderated, capacity, fee, .. } = self.settings;
         let introduction = self.stored_introduction.clone().unwrap_or_default();
-        (!introduction.is_empty() || moderated || capacity.is_some()).then_some(FormSettings {
-            introduction,
-            moderated,
-            capacity,
-        })
+        let fee = self.settings.currency.clone().map(|currency| (fee.map_or(0.0, Amount::get), currency));
+        let is_given = !introduction.is_empty() || moderated || capacity.is_some() || fee.is_some();
+        is_given.then_some(FormSettings { introduction, moderated, capacity, fee })
     }
 
     async fn save_settings(&self, writer: &Writer, regform: &RegistrationForm) -> Result<()> {
-        let Some(FormSettings { introduction, moderated, capacity }) = self.further_settings() else { return Ok(()) };
+        if self.further_settings().is_none() {
+            return Ok(());
+        }
+        let FormValues { moderated, capacity, fee, .. } = self.settings;
+        let (introduction, currency) = (self.settings.introduction.clone(), self.settings.currency.clone());
+        let settings = SettingsEdit { title: None, introduction, moderated: Some(moderated), capacity, fee, currency };
         let mut form = Form::load(writer, regform.at(SETTINGS)).await?;
-        form.set("introduction", &introduction)?;
-        form.tick("moderation_enabled", moderated)?;
-        form.tick("limit_registrations", capacity.is_some())?;
-        form.set_given("registration_limit", capacity.map(|places| places.to_string()).as_deref())?;
+        settings.fill(&mut form)?;
         form.save(writer, "saving the form's settings").await
     }
 }

@@ -39,8 +39,12 @@ impl FormSummary {
     }
 
     pub fn url(&self, client: &Client, event: EventId) -> String {
-        client.link(format_args!("event/{event}/registrations/{}/", self.id))
+        url(client, event, self.id)
     }
+}
+
+fn url(client: &Client, event: EventId, form: RegistrationFormId) -> String {
+    client.link(format_args!("event/{event}/registrations/{form}/"))
 }
 
 pub async fn list(client: &Client, event: EventId) -> Result<Vec<FormSummary>> {
@@ -55,6 +59,10 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<FormSummary>> {
 }
 
 impl RegistrationForm {
+    pub fn url(&self) -> String {
+        url(&self.client, self.event, self.id)
+    }
+
     pub async fn summary(&self) -> Result<FormSummary> {
         let found = list(&self.client, self.event).await?.into_iter().find(|form| form.id == self.id);
         found.ok_or_else(|| self.unknown())

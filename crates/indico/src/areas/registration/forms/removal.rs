@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use indico_model::ids::{EventId, RegistrationFormId};
 use indico_model::text::comma_list;
-use indico_model::{Changes, Error, Result};
+use indico_model::{Changes, Error, Price, Result};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::schedule::{DEADLINE, SCHEDULE};
-use super::{FormScheduled, FormSummary, LIST, SETTINGS, list, uses};
+use super::{FormScheduled, FormSummary, LIST, SETTINGS, list, settings, uses};
 use crate::events::features::unless_off_again;
 use crate::events::log::{self, Log, LogEntry};
 use crate::form::{DatesEdit, Form, ScheduleDialog};
@@ -18,7 +18,7 @@ use crate::http::{Route, Verb, Writer, confirm};
 use crate::registration::{RegistrationForm, layout};
 use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict, changed_since};
 
-const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/registration/{form}/delete");
+pub(super) const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/registration/{form}/delete");
 const TICKETS: Route = Route::get("event/{event}/manage/registration/{form}/tickets");
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,6 +38,9 @@ pub(super) struct FormSettings {
     pub introduction: String,
     pub moderated: bool,
     pub capacity: Option<u32>,
+    /// With its currency, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fee: Option<(f64, String)>,
 }
 
 impl Record for FormCreated {
@@ -132,7 +135,11 @@ impl FormSettings {
     fn require_in(&self, form: &Form, thing: &str) -> Result<()> {
         let (introduction, moderated) = (form.text("introduction"), form.is_ticked("moderation_enabled"));
         let capacity = form.text("registration_limit").parse().ok();
+        let fee = settings::fee(form);
         match () {
+            () if self.fee.as_ref().is_some_and(|(amount, currency)| Price::new(*amount, currency) != fee) => {
+                Err(changed_since(thing, "fee", fee))
+            }
             () if !introduction.trim().lines().eq(self.introduction.trim().lines()) => {
                 Err(changed_since(thing, "introduction", introduction))
             }
@@ -182,7 +189,7 @@ async fn require_unscheduled(
     dialog.form.time(DEADLINE).map_or(Ok(()), |deadline| Err(changed_since(thing, "modification_deadline", deadline)))
 }
 
-async fn delete(writer: &Writer, regform: &RegistrationForm) -> Result<()> {
+pub(super) async fn delete(writer: &Writer, regform: &RegistrationForm) -> Result<()> {
     let sent = writer.write(regform.at(DELETE), format!("deleting form {}", regform.id)).expect_redirect().done().await;
     let look = async { Ok(list(writer, regform.event).await?.iter().all(|form| form.id != regform.id).then_some(())) };
     confirm(sent, look).await

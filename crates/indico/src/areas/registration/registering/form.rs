@@ -30,7 +30,6 @@ struct Layout {
 
 #[derive(Deserialize)]
 struct Section {
-    title: String,
     position: u32,
 }
 
@@ -42,7 +41,6 @@ pub struct SubmissionForm {
     pub listed_for: ListVisibility,
     /// In the form's order.
     pub(super) fields: Vec<Field>,
-    sections: BTreeMap<u32, Section>,
     /// Defaults, and on one's own form the details of one's profile.
     pub(super) initial: Map<String, Value>,
     has_predefined_affiliations: bool,
@@ -91,7 +89,6 @@ impl SubmissionForm {
                 _ => ListVisibility::Hidden,
             },
             fields,
-            sections,
             initial,
             has_predefined_affiliations: data("data-has-predefined-affiliations") == "true",
             is_for_others,
@@ -125,17 +122,6 @@ impl SubmissionForm {
             }
         }
         Ok(())
-    }
-
-    pub(crate) fn empty_section_titled(&self, title: &str) -> Option<u32> {
-        self.sections
-            .iter()
-            .find(|(id, section)| section.title == title && self.fields_in(**id) == 0)
-            .map(|(id, _)| *id)
-    }
-
-    pub(crate) fn fields_in(&self, section: u32) -> usize {
-        self.fields.iter().filter(|field| field.section_id == section).count()
     }
 
     pub(super) fn questions(&self) -> Vec<Question> {
