@@ -7,8 +7,8 @@ use indico_model::time::{LocalTime, Zone};
 use crate::tools::prelude::*;
 
 pub const FEATURE_TURNED_ON: &str = "The event's registration feature was off, and is now on.";
-pub const PAYMENT_TURNED_ON: &str = "The event's payment feature was off, and is now on. Ways to pay, such as a bank \
-                                     transfer, are set up in the browser, under Payments.";
+pub const PAYMENT_TURNED_ON: &str = "The event's payment feature was off, and is now on, with the site's terms of \
+                                     payment. Those, and ways to pay, are set in the browser, under Payments.";
 
 #[derive(Serialize)]
 pub struct FormState {

@@ -241,3 +241,15 @@ fn payment_stays_on_for_a_later_price() {
     agent.ok(UPDATE, with(&form, json!({"options": [{"question": "Diet", "choice": "Vegan", "price": 3}]})));
     assert_mentions(&undo(&mut agent, &done)["warnings"], "payment feature stays on");
 }
+
+#[test]
+fn a_manager_of_registration_alone_changes_questions_but_cannot_turn_payment_on() {
+    let (form, user) = (ids_of(&lab().fixture("registrations", json!({}))), account(""));
+    let rights = json!({"event_id": form["event_id"], "user_id": user["user_id"], "permissions": ["registration"]});
+    let (mut agent, add) =
+        (Agent::of(&user), with(&form, json!({"add_questions": [{"title": "Song"}], "capacity": 90})));
+    agent.fails(UPDATE, add.clone(), "forbidden");
+    lab().fixture("rights", rights);
+    agent.is_undone_exactly(UPDATE, add, false);
+    agent.refuses(UPDATE, with(&form, json!({"fee": 5})), "rejected", "payment");
+}

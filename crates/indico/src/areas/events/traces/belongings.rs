@@ -80,6 +80,7 @@ async fn in_features(client: &Client, event: EventId) -> Result<Vec<Belonging>> 
             Papers => ("Papers", "", "a paper"),
             Registration => ("Registration", "a registration form", "a registration"),
             Surveys => ("Surveys", "a survey", "an answer to a survey"),
+            features::Feature::Payment => ("Payment", "a registration form", "a payment"),
         };
         let (held, thing) = (Holdings::read(client, event, feature).await?, |words| Belonging::new(module, words));
         let counted = [

@@ -144,21 +144,17 @@ impl NewForm {
         let writer = &writer.recording(&record);
         let regform = RegistrationForm::new(writer, self.event, self.submit_dialog(writer, dialog).await?)?;
         writer.amend(&FormCreated { form: Some(regform.id), ..record });
-        let rest = async {
-            self.save_settings(writer, &regform).await?;
-            for mut addition in additions {
-                addition.add(writer, &regform, 0).await?;
-            }
-            Ok(())
-        };
         let unfinished = |error: Error| error.and(format_args!("The unfinished form has form_id {}.", regform.id));
-        match rest.await {
+        match self.save_settings(writer, &regform).await {
             // Only a form that exists tells which currencies the site has.
             Err(error) if error.code == Code::InvalidInput => {
                 removal::delete(writer, &regform).await.map_err(unfinished)?;
                 return Err(error.and("The form has been removed again."));
             }
             other => other.map_err(unfinished)?,
+        }
+        for mut addition in additions {
+            addition.add(writer, &regform, 0).await.map_err(unfinished)?;
         }
         Ok(regform)
     }
