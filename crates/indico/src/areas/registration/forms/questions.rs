@@ -8,7 +8,7 @@ use indico_model::questions::{
 };
 use indico_model::text::{comma_list, fold};
 use indico_model::{Changes, Error, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::design::{Design, Field};
 use super::fields::{self, Addition, DEFAULT_SECTION};
@@ -237,7 +237,11 @@ impl QuestionsUpdate {
 
     pub fn changes(&self, currency: &str) -> Changes {
         let touched: Vec<_> = self.fields.iter().filter(|field| field.is_touched()).collect();
-        let stated: Vec<_> = touched.iter().filter_map(|field| field.stated.as_ref()).collect();
+        let mut stated: Vec<_> = touched.iter().filter_map(|field| field.stated.as_ref()).map(|it| json!(it)).collect();
+        // Their places in the call would pass for the numbers of other questions.
+        if !self.design.fields.is_empty() {
+            stated.iter_mut().filter_map(Value::as_object_mut).for_each(|it| it.retain(|key, _| key != "number"));
+        }
         let for_persons = touched.iter().find(|field| field.stored.is_none() && field.stated.is_none());
         let mut changes =
             Changes::creating(json!({"questions": stated, ACCOMPANYING: for_persons.map(|it| it.after.title())}));
