@@ -251,5 +251,5 @@ fn a_manager_of_registration_alone_changes_questions_but_cannot_turn_payment_on(
     agent.fails(UPDATE, add.clone(), "forbidden");
     lab().fixture("rights", rights);
     agent.is_undone_exactly(UPDATE, add, false);
-    agent.refuses(UPDATE, with(&form, json!({"fee": 5})), "rejected", "payment");
+    agent.refuses(UPDATE, with(&form, json!({"fee": 5})), "rejected", "base_price");
 }
