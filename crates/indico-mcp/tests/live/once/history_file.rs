@@ -11,7 +11,7 @@ use crate::support::*;
 
 fn samples() -> Vec<PathBuf> {
     let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").read_dir().unwrap();
-    files.map(|file| file.unwrap().path()).collect()
+    files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "sqlite3").collect()
 }
 
 fn rows<T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>>(file: &Path, query: &str) -> Vec<T> {
