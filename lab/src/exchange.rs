@@ -21,6 +21,7 @@ const READS_BY_POST: &[(&str, Option<&str>)] = &[
     ("/change-timezone", None),
     ("/abstracts/other-list", None),
     ("/abstracts.json", None),
+    ("/contributions.json", None),
     ("/customize", None),
     ("/email-roles/metadata", None),
     ("/export-json", None),

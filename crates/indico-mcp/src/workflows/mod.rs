@@ -2,9 +2,11 @@
 
 pub mod access;
 pub mod calendar;
+pub mod category_creation;
 pub mod cloning;
 pub mod contribution_edit;
 pub mod contribution_lists;
+pub mod contribution_types;
 pub mod contribution_undo;
 pub mod drift;
 pub mod event_creation;
@@ -19,6 +21,7 @@ pub mod minutes;
 pub mod my_events;
 pub mod people;
 pub mod protection;
+pub mod refiling;
 pub mod registration;
 pub mod reminders;
 pub mod review_questions;
@@ -26,6 +29,7 @@ pub mod reviewing_teams;
 pub mod rooms;
 pub mod scan;
 pub mod search;
+pub mod series_update;
 pub mod session_members;
 pub mod sessions;
 pub mod slides_pdf;

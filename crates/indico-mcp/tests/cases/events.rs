@@ -34,6 +34,30 @@ cases! {
             .opens("the guest sees Contribution \"Welcome\"")
             .opens("the guest sees Session \"Mosses\"")
             .opens("the guest sees Break \"Lunch\""),
+        update_event__label_and_types: Case::on("typed_scene", json!({
+                "event_id": "$event", "label": "cancelled", "label_message": "Snow",
+                "add_contribution_types": ["Poster"], "rename_contribution_types": [{"from": "Orla", "to": "Oral"}],
+            }))
+            .stores("events.events where id = $event and label_id is not null and label_message = 'Snow'")
+            .stores("events.contribution_types where event_id = $event and name = 'Oral'")
+            .stores("events.contribution_types where event_id = $event and name = 'Poster'"),
+        update_event__to_an_open_category: Case::on("copying_scene", json!({"event_id": "$event", "category_id": "$open_category"}))
+            .stores("events.events where id = $event and protection_mode = 2")
+            .together_with("events.events where id = $event and category_id = $open_category")
+            .undo_reopens(),
+        update_event__and_later: Case::on("series_scene", json!({"event_id": "$event", "start": "2036-05-05T10:00", "and_later": true}))
+            .stores("events.events where id = $event and start_dt = '2036-05-05 08:00'")
+            .together_with("events.events where id = $next and start_dt = '2036-11-03 09:00'"),
+        clone_event__standing_items: Case::on("standing_scene", json!({
+                "event_id": "$event", "start": "2036-05-12T09:00", "title": "Week 20", "keep_talks": ["$talk"],
+            }))
+            .stores("events.events where cloned_from_id = $event and not is_deleted")
+            .together_with(
+                "events.events e where cloned_from_id = $event and not is_deleted and title = 'Week 20' \
+                 and (select count(*) from events.timetable_entries where event_id = e.id) = 1",
+            )
+            // The guest reads the original too, under its own title.
+            .opens("the guest sees Event \"Week 20\""),
         clone_event: Case::on("copying_scene", json!({
                 "event_id": "$event", "start": "2036-05-12T09:00", "category_id": "$open_category", "include": ["files"],
             }))

@@ -10,5 +10,8 @@ cases! {
             .needs_field("html"),
         write_page__the_logo: Case::on("site_scene", json!({"event_id": "$event", "logo_path": "leaf.png"}))
             .stores("events.events where id = $event and logo_metadata->>'filename' = 'leaf.png'"),
+        create_category: Case::on("bare_scene", json!({"parent_id": "$category", "title": "Liverworts"}))
+            .stores("categories.categories where parent_id = $category and title = 'Liverworts' and not is_deleted")
+            .needs_field("title"),
     }
 }

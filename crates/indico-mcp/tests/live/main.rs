@@ -29,6 +29,7 @@ mod languages;
 mod links;
 mod long_meetings;
 mod material;
+mod meeting_series;
 mod minutes;
 mod my_day;
 mod once;

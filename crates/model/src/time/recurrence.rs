@@ -1,6 +1,7 @@
 //! How a series of events or bookings repeats.
 
 use jiff::Span;
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,16 @@ impl Recurrence {
             Frequency::Daily => Span::new().try_days(steps).ok(),
             Frequency::Weekly => Span::new().try_weeks(steps).ok(),
             Frequency::Monthly => Span::new().try_months(steps).ok(),
+        }
+    }
+
+    /// The day of the `nth`, where months keep the weekday and its rank. A fifth Wednesday counts as the last.
+    pub fn nth_by_weekday(self, first: Date, nth: i64) -> Option<Date> {
+        let day = first.checked_add(self.distance_to(nth)?).ok()?;
+        let rank = Some((first.day() + 6) / 7).filter(|rank| *rank < 5).unwrap_or(-1);
+        match self.frequency {
+            Frequency::Monthly => day.nth_weekday_of_month(rank, first.weekday()).ok(),
+            _ => Some(day),
         }
     }
 }

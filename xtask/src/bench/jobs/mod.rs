@@ -5,6 +5,7 @@ mod chasing;
 mod conference;
 mod limits;
 mod load;
+mod meeting_series;
 mod meetings;
 mod my_day;
 mod organising;
@@ -28,6 +29,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         program::jobs,
         conference::jobs,
         meetings::jobs,
+        meeting_series::jobs,
         my_day::jobs,
         slides::jobs,
         slide_search::jobs,

@@ -13,6 +13,7 @@ pub fn call_all(tour: &mut Tour) -> Result {
         tour.call("write_page", json!({"title": tour.unique("Venue"), "text": "We meet in the **hall**."}))?;
     }
     surveys(tour)?;
+    categories(tour)?;
     participants(tour)
 }
 
@@ -22,6 +23,11 @@ fn access(tour: &mut Tour) -> Result {
     tour.call("update_access", json!({"grant": [{"principal": email}]}))?;
     tour.first("get_access", "entries", json!({}))?;
     tour.first("get_event_log", "entries", json!({})).map(drop)
+}
+
+fn categories(tour: &mut Tour) -> Result {
+    let parent_id = &tour.trial.lab.fixture("category", json!({}))["category_id"];
+    tour.on_site("create_category", json!({"parent_id": parent_id, "title": "Archive"})).map(drop)
 }
 
 fn rooms(tour: &mut Tour) -> Result {

@@ -1,6 +1,6 @@
-use indico_model::ProtectionMode;
 use indico_model::events::CloneExtra;
 use indico_model::time::{Day, Frequency, LocalTime, Zone};
+use indico_model::{ProtectionMode, Title};
 
 use super::create_event::{EFFECTS, MAIL_STAYS, MAILS_MANAGERS};
 use crate::tools::common::recurrence::recurrence;
@@ -18,10 +18,13 @@ pub fn tool() -> Tool {
 struct Parameters {
     event_id: EventId,
     start: LocalTime,
+    title: Option<Title>,
+    /// contribution_ids; the other talks and emptied blocks stay out. []: no timetable.
+    keep_talks: Option<Vec<ContributionId>>,
     /// By default the original's.
     category_id: Option<CategoryId>,
-    /// Needs count or until.
-    repeat: Option<Frequency>,
+    /// Needs count or until. monthly_weekday: as start, say every third Wednesday.
+    repeat: Option<Repeat>,
     /// 2 for every second day, week or month.
     #[schemars(range(min = 1, max = 366))]
     every: Option<u16>,
@@ -34,10 +37,35 @@ struct Parameters {
     include: Option<Vec<CloneExtra>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Repeat {
+    Daily,
+    Weekly,
+    Monthly,
+    MonthlyWeekday,
+}
+
 #[derive(Serialize)]
 struct Cloned<'a, Row> {
     events: Vec<Row>,
     copied: &'a [String],
+    kept_talks: Vec<&'a str>,
+    talks_left_out: Option<usize>,
+    series: Option<&'static str>,
+}
+
+impl<'a, Row> Cloned<'a, Row> {
+    fn new(cloning: &'a Cloning, events: Vec<Row>) -> Self {
+        let Cloning { items, kept, .. } = cloning;
+        Self {
+            events,
+            copied: &items.names,
+            kept_talks: kept.iter().flat_map(|kept| &kept.talks).map(|talk| talk.title.as_str()).collect(),
+            talks_left_out: kept.as_ref().map(|kept| kept.left_out),
+            series: items.joins_series.then_some("the original's").or(cloning.starts_series().then_some("new")),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -49,9 +77,17 @@ struct PlannedRow {
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Cloning> {
+    let frequency = given.repeat.map(|repeat| match repeat {
+        Repeat::Daily => Frequency::Daily,
+        Repeat::Weekly => Frequency::Weekly,
+        Repeat::Monthly | Repeat::MonthlyWeekday => Frequency::Monthly,
+    });
     let request = CloneRequest {
         start: given.start,
-        recurrence: recurrence(given.repeat, given.every, given.count, given.until)?,
+        recurrence: recurrence(frequency, given.every, given.count, given.until)?,
+        keeps_weekday: given.repeat == Some(Repeat::MonthlyWeekday),
+        title: given.title,
+        keep_talks: given.keep_talks,
         category: given.category_id,
         extras: given.include.unwrap_or_default(),
     };
@@ -70,17 +106,17 @@ impl Change for Cloning {
             category_id,
         };
         let changes = Changes::creating(json!({
-            "title": self.original.title,
+            "title": self.title(1),
             "count": self.copies.len(),
             "category_id": category_id,
             "protection_mode": self.destination.needs_own_protection.then_some(ProtectionMode::Protected),
             "published": self.makes_drafts().then_some(false),
         }));
-        Ok(Preview::new(Cloned { events: self.copies.iter().map(row).collect(), copied: &self.items.names }, changes))
+        Ok(Preview::new(Cloned::new(self, self.copies.iter().map(row).collect()), changes))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         let events = self.make_copies(writer).await?.iter().map(EventRow::new).collect();
-        Ok(Receipt::new(Cloned { events, copied: &self.items.names }))
+        Ok(Receipt::new(Cloned::new(&self, events)))
     }
 }

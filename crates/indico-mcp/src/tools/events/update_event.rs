@@ -1,20 +1,25 @@
-use indico::events::{self, EventEdit};
+use indico::events::{self, Event, EventEdit};
 use indico_model::people::PeopleEdit;
 use indico_model::text::TextEdit;
-use indico_model::time::{LocalTime, Zone};
+use indico_model::time::{Date, LocalTime, Zone};
 use indico_model::{Email, Place, Title};
 
 use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
+use crate::workflows::contribution_types::WantedTypes;
 use crate::workflows::event_dates::NewDates;
-use crate::workflows::event_update::{self, EventUpdate};
+use crate::workflows::event_update::WantedEvent;
+use crate::workflows::refiling::NewCategory;
+use crate::workflows::series_update::{self, SeriesUpdate};
 
 pub fn tool() -> Tool {
     let description = "Change an event; what is not given stays. A new start alone keeps the length. persons are its \
         chairs or lecturers.";
-    let undo = Undo::Except("The time or length of an entry at a clock change; a free-text affiliation");
+    let undo = Undo::Except(
+        "The time or length of an entry at a clock change; a free-text affiliation; a move out of a category that the user may not add to",
+    );
     Tool::write("update_event", Effects { undo, ..Effects::EDITS }, description, prepare)
-        .routes(&[event_update::ROUTES])
+        .routes(&[series_update::ROUTES])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,40 +47,98 @@ struct Parameters {
     /// Whether the timetable follows a new start.
     #[serde(default = "yes")]
     move_timetable: bool,
+    /// One of the site's, such as Cancelled; "" removes it. Mails nobody.
+    label: Option<String>,
+    label_message: Option<String>,
+    /// Such as Oral and Poster.
+    add_contribution_types: Option<Vec<Title>>,
+    rename_contribution_types: Option<Vec<Renaming>>,
+    /// Moves it there, no more open than it was.
+    category_id: Option<CategoryId>,
+    /// The same for the later events of its series; their start and end shift by as much.
+    #[serde(default)]
+    and_later: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Renaming {
+    from: Title,
+    to: Title,
 }
 
 #[derive(Serialize)]
 struct Updated {
     event_id: EventId,
     url: String,
+    later: Vec<LaterRow>,
+}
+
+#[derive(Serialize)]
+struct LaterRow {
+    event_id: EventId,
+    /// Before the change.
+    day: Date,
+    changed: Changes,
 }
 
 struct Update {
-    result: Updated,
-    update: EventUpdate,
+    event_id: EventId,
+    update: SeriesUpdate,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Update> {
     let Parameters { event_id, title, place, people, contact_title, contact_emails, contact_phones, keywords, .. } =
         given;
-    let Parameters { start, end, timezone, move_timetable, published, .. } = given;
+    let Parameters { start, end, timezone, move_timetable, published, label, label_message, .. } = given;
     let description = description_change(given.description, given.description_edit, given.drop_formatting)?;
-    let dates = NewDates { start, end, timezone, move_timetable };
-    let settings =
-        EventEdit { title, description, place, people, contact_title, contact_emails, contact_phones, keywords };
-    if !dates.is_given() && !settings.is_given() && published.is_none() {
+    let wanted = WantedEvent {
+        dates: NewDates { start, end, timezone, move_timetable },
+        settings: EventEdit {
+            title,
+            description,
+            place,
+            people,
+            contact_title,
+            contact_emails,
+            contact_phones,
+            keywords,
+            label,
+            label_message,
+        },
+        types: WantedTypes {
+            add: given.add_contribution_types.unwrap_or_default(),
+            rename: given.rename_contribution_types.into_iter().flatten().map(|it| (it.from, it.to)).collect(),
+        },
+        published,
+        category: given.category_id.map(|id| NewCategory::new(id).into()),
+    };
+    if !wanted.is_given() {
         return Err(Error::invalid_input("Give at least one field to change."));
     }
-    let update = EventUpdate::prepare(call.client(), event_id, dates, settings, published).await?;
-    Ok(Update { result: Updated { event_id, url: events::url(call.client(), event_id) }, update })
+    let update = match given.and_later {
+        true => SeriesUpdate::with_later(call.client(), event_id, wanted).await?,
+        false => SeriesUpdate::of_one(call.client(), event_id, wanted).await?,
+    };
+    Ok(Update { event_id, update })
+}
+
+impl Updated {
+    fn new(client: &Client, event_id: EventId, later: Vec<(Event, Changes)>) -> Self {
+        let row =
+            |(event, changed): (Event, _)| LaterRow { event_id: event.id, day: event.dates().start.date(), changed };
+        Self { event_id, url: events::url(client, event_id), later: later.into_iter().map(row).collect() }
+    }
 }
 
 impl Change for Update {
     async fn preview(&self, client: &Client) -> Result<Preview> {
-        Ok(Preview::new(&self.result, self.update.preview(client).await?))
+        let (changes, later) = self.update.preview(client).await?;
+        Ok(Preview::new(Updated::new(client, self.event_id, later), changes))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        Ok(Receipt::changed(self.result, self.update.save(writer).await?))
+        let (changes, later) = self.update.save(writer).await?;
+        Ok(Receipt::changed(Updated::new(writer, self.event_id, later), changes))
     }
 }

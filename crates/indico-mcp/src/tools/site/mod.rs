@@ -1,5 +1,6 @@
 //! A conference's own site, and categories.
 
+mod create_category;
 mod write_page;
 
-super::toolset![write_page];
+super::toolset![write_page, create_category];

@@ -1,23 +1,29 @@
 //! Copying an event so that each copy keeps its local times, and is never more open than the original.
 
 mod destination;
+mod kept_talks;
 
-use indico::events::{self, CloneItems, Dates, Event, NewEventWatch, clocks};
+use indico::events::{self, CloneItems, Dates, Event, EventEdit, NewEventWatch, Series, clocks};
 use indico::timetable::Timetable;
 use indico::{Client, Route, Writer, access, categories};
 use indico_model::events::CloneExtra;
-use indico_model::ids::{CategoryId, EventId};
+use indico_model::ids::{CategoryId, ContributionId, EventId};
 use indico_model::text::comma_list;
 use indico_model::time::{LocalTime, Recurrence, SeriesEnd, Zone};
-use indico_model::{Cause, Error, EventType, Result, Warning};
+use indico_model::{Cause, Error, EventType, Result, Title, Warning, if_allowed};
 
 use super::drift::{self, Drift};
 use super::event_creation::{self, Creation};
 use destination::Destination;
+use kept_talks::KeptTalks;
 
 pub const ROUTES: Route = Route::group(&[
     events::CLONE,
     events::MOVE,
+    events::EDIT,
+    events::READ_SERIES,
+    events::CREATE_SERIES,
+    kept_talks::ROUTES,
     categories::READ,
     access::SAVE,
     events::PUBLISH,
@@ -32,6 +38,11 @@ const MOST_COPIES: usize = 100;
 pub struct CloneRequest {
     pub start: LocalTime,
     pub recurrence: Option<Recurrence>,
+    /// Whether months keep the weekday, as in every third Wednesday, and not the date.
+    pub keeps_weekday: bool,
+    pub title: Option<Title>,
+    /// `None` for all. Without any, there is no timetable at all.
+    pub keep_talks: Option<Vec<ContributionId>>,
     /// `None` for the original's.
     pub category: Option<CategoryId>,
     pub extras: Vec<CloneExtra>,
@@ -43,6 +54,11 @@ pub struct Cloning {
     pub items: CloneItems,
     pub destination: Destination,
     pub copies: Vec<PlannedCopy>,
+    /// `None` if the programme is copied whole or not at all.
+    pub kept: Option<KeptTalks>,
+    title: Option<Title>,
+    /// The original's, if it numbers its titles and the caller may read it.
+    numbering: Option<Series>,
     /// Indico starts a conference as a draft, but publishes the copy of any other event.
     needs_unpublishing: bool,
 }
@@ -54,17 +70,28 @@ pub struct PlannedCopy {
 
 impl CloneRequest {
     pub async fn prepare(&self, client: &Client, event: EventId) -> Result<Cloning> {
-        let (original, items) =
-            tokio::try_join!(Event::read(client, event), CloneItems::choose(client, event, &self.extras))?;
+        let with_programme = self.keep_talks.as_ref().is_none_or(|talks| !talks.is_empty());
+        let items = CloneItems::choose(client, event, &self.extras, with_programme);
+        let (original, items) = tokio::try_join!(Event::read(client, event), items)?;
         let starts = self.starts(&original.zone)?;
         let is_draft =
             async { Ok(original.kind != EventType::Conference && !events::is_published(client, event).await?) };
-        let (destination, copies, needs_unpublishing) = tokio::try_join!(
+        let kept = async {
+            let Some(ids) = self.keep_talks.as_ref().filter(|_| with_programme) else { return Ok(None) };
+            KeptTalks::among(client, event, ids).await.map(Some)
+        };
+        let numbering =
+            async { Ok(if items.is_numbered { if_allowed(Series::of(client, event).await)?.flatten() } else { None }) };
+        let (destination, copies, needs_unpublishing, kept, numbering) = tokio::try_join!(
             Destination::choose(client, &original, self.category),
-            plan_copies(client, &original, &starts),
-            is_draft
+            plan_copies(client, &original, &starts, with_programme),
+            is_draft,
+            kept,
+            numbering
         )?;
-        let cloning = Cloning { original, items, destination, copies, needs_unpublishing };
+        let title = self.title.clone();
+        let cloning = Cloning { original, items, destination, copies, kept, title, numbering, needs_unpublishing };
+        self.warn_of_weekday(client);
         if self.extras.contains(&CloneExtra::CallDates) {
             client.warn("The dates of the call for abstracts move with each copy, so its call opens by itself.");
         }
@@ -72,10 +99,22 @@ impl CloneRequest {
         Ok(cloning)
     }
 
+    /// A start in a month's last week could mean either.
+    fn warn_of_weekday(&self, client: &Client) {
+        let day = self.start.date();
+        if self.keeps_weekday && day.day() + 7 > day.days_in_month() {
+            let (taken, other) = if day.day() > 28 { ("last", "fifth") } else { ("fourth", "last") };
+            client.warn(format!("The copies fall on each month's {taken} {:?}, not its {other}.", day.weekday()));
+        }
+    }
+
     /// Counted on the calendar, so that the time of day stays whatever the clocks do.
     fn starts(&self, zone: &Zone) -> Result<Vec<LocalTime>> {
         let Some(recurrence) = self.recurrence else { return Ok(vec![self.start]) };
-        let all = (0..).map_while(|nth| self.start.0.checked_add(recurrence.distance_to(nth)?).ok());
+        let all = (0..).map_while(|nth| match self.keeps_weekday {
+            true => Some(recurrence.nth_by_weekday(self.start.date(), nth)?.to_datetime(self.start.0.time())),
+            false => self.start.0.checked_add(recurrence.distance_to(nth)?).ok(),
+        });
         let all = all.map(LocalTime).take(MOST_COPIES + 1);
         let starts: Vec<_> = match recurrence.end {
             SeriesEnd::Count(count) => all.take(count).collect(),
@@ -89,14 +128,19 @@ impl CloneRequest {
     }
 }
 
-async fn plan_copies(client: &Client, original: &Event, starts: &[LocalTime]) -> Result<Vec<PlannedCopy>> {
+async fn plan_copies(
+    client: &Client,
+    original: &Event,
+    starts: &[LocalTime],
+    with_programme: bool,
+) -> Result<Vec<PlannedCopy>> {
     let mut from = original.dates();
     let all = starts.iter().chain([&from.start]).map(|start| from.starting_at(*start));
     let spans: Vec<_> = all.map(|dates| (dates.start, dates.end)).collect();
     from.timezone = clocks::around(client, &original.zone, &spans).await?;
     let plan = |dates| Ok(PlannedCopy { drift: Drift::between(&from, &dates)?, dates });
     let copies = starts.iter().map(|start| plan(from.starting_at(*start))).collect::<Result<Vec<_>>>()?;
-    if copies.iter().any(|copy| copy.drift.is_some()) {
+    if with_programme && copies.iter().any(|copy| copy.drift.is_some()) {
         let timetable = Timetable::read_in(client, original.id, &from.timezone).await?;
         copies.iter().flat_map(|copy| &copy.drift).try_for_each(|drift| drift.check(&timetable))?;
     }
@@ -106,6 +150,21 @@ async fn plan_copies(client: &Client, original: &Event, starts: &[LocalTime]) ->
 impl Cloning {
     pub fn makes_drafts(&self) -> bool {
         self.needs_unpublishing || self.original.kind == EventType::Conference
+    }
+
+    /// Of the `nth` copy, counted from 1.
+    pub fn title(&self, nth: usize) -> String {
+        self.title.as_ref().map_or_else(|| self.title_from_indico(nth), |title| title.to_string())
+    }
+
+    fn title_from_indico(&self, nth: usize) -> String {
+        let numbered = self.numbering.as_ref().and_then(|series| series.title_of_copy(nth));
+        numbered.unwrap_or_else(|| self.original.title.clone())
+    }
+
+    /// Whether the copies become a series of their own, so that they can be changed together.
+    pub fn starts_series(&self) -> bool {
+        self.copies.len() > 1 && !self.items.joins_series
     }
 
     fn warn_of_differences(&self, client: &Client) {
@@ -126,25 +185,30 @@ impl Cloning {
 
     pub async fn make_copies(&self, writer: &Writer) -> Result<Vec<Event>> {
         let (mut made, mut creation) = (Vec::<Event>::new(), Creation::begin(writer, Some(self.original.id)));
+        let with_finished = |error: Error, made: &[Event]| match made {
+            [] => error,
+            _ => error
+                .and(format_args!("Finished copies: events {}.", comma_list(made.iter().map(|it| it.id), MOST_COPIES))),
+        };
         for copy in &self.copies {
-            let event = self.make(&mut creation, copy).await.map_err(|error| match made.is_empty() {
-                true => error,
-                false => {
-                    let ids = comma_list(made.iter().map(|event| event.id), MOST_COPIES);
-                    error.and(format_args!("Finished copies: events {ids}."))
-                }
-            })?;
+            let event = self.make(&mut creation, copy, made.len() + 1).await;
+            let event = event.map_err(|error| with_finished(error, &made))?;
             creation.leaves(&event);
             made.push(event);
             writer.progress(made.len() as u64, self.copies.len() as u64, format!("Copied to {}", copy.dates.start));
         }
         creation.finish().await;
+        if self.starts_series() {
+            let ids: Vec<_> = made.iter().map(|event| event.id).collect();
+            let joined = events::create_series(&creation.writer().uncancellable(), &ids).await;
+            joined.map_err(|error| with_finished(error, &made))?;
+        }
         Ok(made)
     }
 
-    async fn make(&self, creation: &mut Creation, copy: &PlannedCopy) -> Result<Event> {
+    async fn make(&self, creation: &mut Creation, copy: &PlannedCopy, nth: usize) -> Result<Event> {
         let (writer, category) = (&creation.writer().clone(), Some(self.destination.made_in));
-        let watch = NewEventWatch::begin(writer, category, &self.original.title, &copy.dates).await?;
+        let watch = NewEventWatch::begin(writer, category, &self.title_from_indico(nth), &copy.dates).await?;
         creation.await_event(&watch);
         let id = self.items.copy(writer, &self.original, &watch, &copy.dates).await?;
         creation.has_made([id]);
@@ -164,8 +228,15 @@ impl Cloning {
             let closed = events::unschedule_call(writer, id).await;
             closed.map_err(|error| error.and("Its call for abstracts may open by itself."))?;
         }
+        if let Some(kept) = self.kept.as_ref().filter(|kept| kept.left_out > 0) {
+            Box::pin(kept.thin_out(writer, &self.original, id)).await?;
+        }
         if let Some(drift) = &copy.drift {
             drift.repair(writer, id).await?;
+        }
+        if self.title.is_some() {
+            let edit = EventEdit { title: self.title.clone(), ..EventEdit::default() };
+            Box::pin(async { edit.prepare(writer, id).await?.save(writer, false).await }).await?;
         }
         self.destination.receive(writer, id).await
     }

@@ -40,8 +40,10 @@ const READ_MODULES: &[(&str, &str)] = &[
 /// Those that a copy's digests answer for. The copy holds what they have, so the original is not asked.
 const PROGRAMME: &[&str] = &["Contributions", "Minutes", "Sessions", "Subcontributions", "Timetable"];
 /// What a call does to its new event, and how soon. A record without a mark in the log has nothing better.
-const FINISHING: (&[&str], SignedDuration) =
-    (&["Abstracts", "Category", "Contributions", "Event", "Protection", "Timetable"], SignedDuration::from_mins(1));
+const FINISHING: (&[&str], SignedDuration) = (
+    &["Abstracts", "Category", "Contributions", "Event", "Protection", "Sessions", "Timetable"],
+    SignedDuration::from_mins(1),
+);
 
 fn fields(event: &Event) -> [(&'static str, Value); 10] {
     let dates = event.dates();

@@ -18,6 +18,7 @@ use undo::{MovedEntry, ShownDates};
 pub const ROUTES: Route = Route::group(&[events::DATES, clocks::ASK, drift::ROUTES]);
 
 /// A start alone keeps the length, and a timezone alone keeps the wall-clock times.
+#[derive(Clone)]
 pub struct NewDates {
     pub start: Option<LocalTime>,
     pub end: Option<LocalTime>,
@@ -40,6 +41,15 @@ pub struct DatesEdit {
 impl NewDates {
     pub fn is_given(&self) -> bool {
         self.start.is_some() || self.end.is_some() || self.timezone.is_some()
+    }
+
+    /// For another event, whose start and end move on its own wall clock by as much as those of `first` do.
+    pub fn carried_over(&self, first: &Dates, other: &Dates) -> Self {
+        Self {
+            start: self.start.map(|start| other.start.shifted(start.since(first.start))),
+            end: self.end.map(|end| other.end.shifted(end.since(first.end))),
+            ..self.clone()
+        }
     }
 
     pub async fn prepare(self, client: &Client, event: EventId) -> Result<DatesEdit> {

@@ -79,6 +79,18 @@ impl LiveProgramme {
     }
 }
 
+/// Takes entries out of an event that this call has made, so nothing is recorded. It uses the routes of [`REMOVE`].
+pub async fn remove_from_new(writer: &Writer, event: EventId, entries: &[EntryId]) -> Result<()> {
+    let writer = &writer.with_client(|client| client.without_warnings());
+    let (stored, timetable) = timetable::Timetable::read_with_event(writer, event).await?;
+    let live = LiveProgramme::of(writer, stored, timetable);
+    let mut draft = live.draft();
+    for entry in entries {
+        draft.remove(live.programme.entry(*entry)?);
+    }
+    live.prepare(draft).await?.carry_out(writer).await.map(drop)
+}
+
 /// Gives entries new starts and touches nothing else. A block takes along those of its contents that are not named.
 /// It uses the routes of [`MOVE`], and leaves the record for an undo to its caller.
 pub async fn retime(writer: &Writer, event: EventId, starts: &[(EntryId, Timestamp)]) -> Result<()> {

@@ -46,6 +46,10 @@ kinds! {
     indico::events::features::FeatureEnabled,
     crate::workflows::event_creation::EventsCreated,
     crate::workflows::event_dates::EventMoved,
+    crate::workflows::refiling::EventRefiled,
+    crate::workflows::category_creation::CategoryCreated,
+    crate::workflows::contribution_types::TypeCreated,
+    indico::contributions::types::TypeEdited,
 
     // Sessions, contributions and people
     indico::sessions::SessionCreated,

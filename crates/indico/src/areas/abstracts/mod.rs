@@ -25,6 +25,7 @@ mod talk_history;
 pub mod teams;
 mod teams_undo;
 mod timeline;
+mod type_uses;
 mod usage;
 
 use indico_model::ids::{AbstractId, EventId};
@@ -46,6 +47,7 @@ pub use submit::{AbstractValues, NewAbstract, SUBMIT};
 pub use submit_undo::AbstractSubmitted;
 pub use talk_history::TalkHistory;
 pub use teams_undo::TeamsChanged;
+pub use type_uses::titles_with_type;
 pub use usage::Usage;
 
 use crate::Client;

@@ -106,6 +106,10 @@ impl Rules {
         self.0.iter().flat_map(|rule| &rule.track).any(|tracks| tracks.contains(&track))
     }
 
+    pub fn name_type(&self, id: u32) -> bool {
+        self.0.iter().flat_map(|rule| &rule.contribution_type).any(|types| types.contains(&id))
+    }
+
     fn for_state(&self, state: AbstractState) -> impl Iterator<Item = &Rule> {
         self.0.iter().filter(move |rule| rule.state.contains(&number_of(state)))
     }

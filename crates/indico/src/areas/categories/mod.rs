@@ -1,14 +1,17 @@
 //! Categories: the folders that events are listed in.
 //!
+//! - `create`: making a subcategory, and deleting an empty one
 //! - `info`: one category, with its children
 //! - `title_search`: categories by words of their title
 
+mod create;
 mod info;
 mod title_search;
 
 use indico_model::ids::CategoryId;
 use serde::{Deserialize, Deserializer};
 
+pub use create::{CREATE, DELETE, NewCategory, child_titled, delete};
 pub use info::{CategoryInfo, READ, require_creation_right};
 pub use title_search::{FIND, find};
 
@@ -23,6 +26,8 @@ pub struct Category {
     pub can_access: bool,
     #[serde(deserialize_with = "null_as_false")]
     pub can_create_events: bool,
+    #[serde(deserialize_with = "null_as_false")]
+    pub can_manage: bool,
     pub deep_event_count: u64,
     pub deep_category_count: u64,
     /// From the root down to this category.

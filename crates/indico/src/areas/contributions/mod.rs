@@ -14,6 +14,7 @@ mod subcontribution_edit;
 mod subcontribution_forms;
 mod subcontribution_page;
 mod subcontributions;
+pub mod types;
 mod wire;
 
 use serde::Deserialize;

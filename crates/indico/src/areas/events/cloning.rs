@@ -36,8 +36,12 @@ const PROTECTION: &str = "event_protection";
 const REGISTRANTS: &str = "registrations";
 const REMINDERS: &str = "reminders";
 const ABSTRACT_SETTINGS: &str = "abstracts_settings";
+/// With the sessions and all talks.
+const TIMETABLE: &str = "timetable";
+/// Offered if the original is in a series, and ticked if that numbers its titles.
+const SERIES: &str = "event_series";
 /// Copied besides what Indico ticks by itself.
-const USUAL_ITEMS: &[&str] = &[PROTECTION, "timetable", "tracks", "layout", "images"];
+const USUAL_ITEMS: &[&str] = &[PROTECTION, TIMETABLE, SERIES, "tracks", "layout", "images"];
 
 /// The parts of an event that will be copied.
 pub struct CloneItems {
@@ -48,10 +52,13 @@ pub struct CloneItems {
     pub schedules_call: bool,
     /// Whether the original has reminders that the copy does not get.
     pub drops_reminders: bool,
+    pub joins_series: bool,
+    /// Whether that series gives each copy a numbered title.
+    pub is_numbered: bool,
 }
 
 impl CloneItems {
-    pub async fn choose(client: &Client, event: EventId, extras: &[CloneExtra]) -> Result<Self> {
+    pub async fn choose(client: &Client, event: EventId, extras: &[CloneExtra], with_programme: bool) -> Result<Self> {
         let wizard = client.read(CONTENTS.at(&[&event])).field("step", 2).field("repeatability", "once").page().await?;
         let wizard = Fields::read(&wizard);
         let offered = wizard.field("selected_items").ok_or_else(|| wizard.lacks("selected_items"))?;
@@ -61,6 +68,7 @@ impl CloneItems {
             is_extra || USUAL_ITEMS.contains(&item) || (is_ticked(item) && ![REGISTRANTS, REMINDERS].contains(&item))
         };
         let wanted = offered.choices.iter().filter(|choice| is_wanted(&choice.value));
+        let wanted = wanted.filter(|choice| with_programme || choice.value != TIMETABLE);
         let (items, names): (Vec<_>, _) = wanted.map(|choice| (choice.value.clone(), choice.label.clone())).unzip();
         if !items.iter().any(|item| item == PROTECTION) {
             return Err(Error::unsupported(
@@ -69,7 +77,9 @@ impl CloneItems {
         }
         let schedules_call =
             items.iter().any(|item| item == ABSTRACT_SETTINGS) && !extras.contains(&CloneExtra::CallDates);
-        Ok(Self { items, names, schedules_call, drops_reminders: is_ticked(REMINDERS) && !is_wanted(REMINDERS) })
+        let (drops_reminders, joins_series) =
+            (is_ticked(REMINDERS) && !is_wanted(REMINDERS), items.iter().any(|item| item == SERIES));
+        Ok(Self { items, names, schedules_call, drops_reminders, joins_series, is_numbered: is_ticked(SERIES) })
     }
 
     /// Makes the one copy that is watched for. Indico's own repetitions would not tell the new ids.

@@ -1,7 +1,7 @@
 //! An event's log: who changed what.
 
 use indico_model::events::LogRealm;
-use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
+use indico_model::ids::{CategoryId, EventId, RegistrationFormId, RegistrationId};
 use indico_model::text::shorten;
 use indico_model::{Result, if_allowed};
 use serde::Deserialize;
@@ -12,6 +12,7 @@ use crate::html::plain_text;
 use crate::http::{Client, Route, Target};
 
 pub const READ: Route = Route::get("event/{event}/manage/logs/api/logs");
+pub const READ_OF_CATEGORY: Route = Route::get("category/{category}/manage/logs/api/logs");
 
 /// Indico logs an event's access key in clear, and plugins their passcodes.
 const SECRET_WORDS: &[&str] = &["access key", "passcode", "password", "secret", "token"];
@@ -155,6 +156,12 @@ impl<'a> Log<'a> {
     pub(super) async fn page_of<Entry: DeserializeOwned>(&self, number: usize) -> Result<LogPage<Entry>> {
         self.client.read(self.target.clone().query("page", number)).json().await
     }
+}
+
+/// What was done to a category itself, newest first. Events and subcategories that came and went are left out.
+pub async fn of_category(client: &Client, category: CategoryId) -> Result<Vec<LogEntry>> {
+    let log = Log { client, target: READ_OF_CATEGORY.at(&[&category]).query("filters", "category") };
+    Ok(log.after(0).await?.into_iter().filter(|entry| entry.module != "Content").collect())
 }
 
 /// Whether the caller manages the whole event, at the cost of an empty page: without filters Indico gives no entries.

@@ -48,6 +48,7 @@ pub use new_events::{FIND_AWAITED, NewEventWatch, read_new};
 pub use printed::{PRINTED, book_of_abstracts, printed_timetable};
 pub use publication::{PUBLISH, PublicationSet, is_published, set_published};
 pub use scan::{SCAN, SCAN_IDS, Scan};
+pub use series::{CREATE_SERIES, READ_SERIES, Series, create_series};
 pub(crate) use settings::LOCATION;
 pub use settings::{EDIT, EventEdit, EventEdited, SettingsEdit};
 pub use title_search::{FIND_BY_TITLE, MOST_TITLES, find_by_title};

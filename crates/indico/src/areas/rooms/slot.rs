@@ -47,27 +47,19 @@ impl Slot {
         }
         let last_day = match end {
             SeriesEnd::Until(day) => on_site(day),
-            SeriesEnd::Count(count) => {
-                i64::try_from(count).ok().and_then(|count| self.nth_day(recurrence, count - 1)).unwrap_or(Date::MAX)
-            }
+            SeriesEnd::Count(count) => i64::try_from(count)
+                .ok()
+                .and_then(|count| recurrence.nth_by_weekday(self.first_day, count - 1))
+                .unwrap_or(Date::MAX),
         };
         if last_day < self.first_day {
             return Err(Error::invalid_input("The series would end before its start."));
         }
         // Indico holds the end that it is sent against its limits, whether or not the series has that day.
         Self { last_day, ..self }.within_limit()?;
-        let days = (0..).map_while(|nth| self.nth_day(recurrence, nth));
+        let days = (0..).map_while(|nth| recurrence.nth_by_weekday(self.first_day, nth));
         let last_day = days.take_while(|day| *day <= last_day).last().unwrap_or(self.first_day);
         Ok(Self { last_day, repeat: Some((frequency, every)), ..self })
-    }
-
-    fn nth_day(self, recurrence: Recurrence, nth: i64) -> Option<Date> {
-        let day = self.first_day.checked_add(recurrence.distance_to(nth)?).ok()?;
-        let rank = Some((self.first_day.day() + 6) / 7).filter(|rank| *rank < 5).unwrap_or(-1);
-        match recurrence.frequency {
-            Frequency::Monthly => day.nth_weekday_of_month(rank, self.first_day.weekday()).ok(),
-            _ => Some(day),
-        }
     }
 
     pub fn within_limit(self) -> Result<Self> {

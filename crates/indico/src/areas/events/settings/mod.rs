@@ -6,7 +6,7 @@ use futures::future::try_join_all;
 use indico_model::ids::EventId;
 use indico_model::people::PeopleEdit;
 use indico_model::text::{Format, TextChange};
-use indico_model::{Changes, Email, Place, Result, Title};
+use indico_model::{Changes, Email, Error, Place, Result, Title};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -37,6 +37,9 @@ pub struct EventEdit {
     pub contact_emails: Option<Vec<Email>>,
     pub contact_phones: Option<Vec<String>>,
     pub keywords: Option<Vec<String>>,
+    /// One of the site's, or empty for none.
+    pub label: Option<String>,
+    pub label_message: Option<String>,
 }
 
 /// One dialog of the settings page.
@@ -65,7 +68,7 @@ impl Dialog {
         match self {
             Self::People => "people",
             Self::Contact => "contact details",
-            Self::Keywords => "keywords",
+            Self::Keywords => "keywords and label",
             Self::Place => "place",
             Self::Data => "title and description",
         }
@@ -75,7 +78,7 @@ impl Dialog {
         match self {
             Self::People => view_people,
             Self::Contact => view_contact,
-            Self::Keywords => |form| Ok(json!({"keywords": form.keywords()?})),
+            Self::Keywords => view_classification,
             Self::Place => |form| form.with_place(json!({})),
             Self::Data => view_data,
         }
@@ -138,7 +141,7 @@ impl EventEdit {
         let dialogs = [
             (Dialog::People, self.people.is_given()),
             (Dialog::Contact, has_contact),
-            (Dialog::Keywords, self.keywords.is_some()),
+            (Dialog::Keywords, self.keywords.is_some() || self.label.is_some() || self.label_message.is_some()),
             (Dialog::Place, self.place.is_given()),
             (Dialog::Data, self.title.is_some() || self.description.is_some()),
         ];
@@ -166,7 +169,7 @@ impl EventEdit {
         }
         let edit = Form::load(client, target).await?.edit(action, view, |form| match dialog {
             Dialog::Contact => self.set_contact(form),
-            Dialog::Keywords => form.set_keywords(self.keywords.as_deref().unwrap_or_default()),
+            Dialog::Keywords => self.set_classification(form),
             Dialog::Place => form.set_place(&self.place),
             Dialog::Data | Dialog::People => self.set_data(form),
         })?;
@@ -177,6 +180,29 @@ impl EventEdit {
         form.set_given("title", self.title.as_deref())?;
         let stored = form.text("description").to_owned();
         form.describe(self.description.as_ref(), &stored, Format::Html)
+    }
+
+    fn set_classification(&self, form: &mut Fields) -> Result<()> {
+        if let Some(keywords) = &self.keywords {
+            form.set_keywords(keywords)?;
+        }
+        let message = self.label_message.as_deref().map(str::trim);
+        if !form.has("label") {
+            let asks_for_one = [self.label.as_deref(), message].into_iter().flatten().any(|it| !it.trim().is_empty());
+            return match asks_for_one {
+                true => Err(Error::unsupported("This site has no labels for events. Its administrators can add some.")),
+                false => Ok(()),
+            };
+        }
+        if let Some(label) = &self.label {
+            form.choose("label", label)?;
+        }
+        if form.selected_label("label").is_empty() && message.is_some_and(|message| !message.is_empty()) {
+            return Err(Error::invalid_input("label_message needs a label; Indico shows it only with one."));
+        }
+        // The old message explained the old label.
+        let message = message.or(form.is_changed("label").then_some(""));
+        form.set_given("label_message", message)
     }
 
     fn set_contact(&self, form: &mut Fields) -> Result<()> {
@@ -193,6 +219,11 @@ impl EventEdit {
 
 fn view_data(form: &Fields) -> Result<Value> {
     Ok(json!({"title": form.text("title"), "description": Format::Html.read(form.text("description"))}))
+}
+
+fn view_classification(form: &Fields) -> Result<Value> {
+    let (label, message) = (form.selected_label("label"), form.text("label_message").trim());
+    Ok(json!({"keywords": form.keywords()?, "label": label, "label_message": message}))
 }
 
 fn view_people(form: &Fields) -> Result<Value> {
