@@ -139,6 +139,9 @@ pub enum Cause {
     NotATrackReviewer,
     /// The track to accept an abstract into cannot be told.
     NeedsTrack,
+    NeedsTracks,
+    AbstractJudged,
+    TalkOutlastsReset,
     /// Accepted abstracts would be open to people who may not read their event.
     SessionOpenToOutsiders,
     ReviewTypeOff,

@@ -128,6 +128,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::NeedsCall => "Set it up first with set_call_for_abstracts, which does not open it unless told to.",
         Cause::NotATrackReviewer => "Even a manager must be made a reviewer, with set_call_for_abstracts.",
         Cause::NeedsTrack => "Give track_id.",
+        Cause::NeedsTracks => "Give the one to keep in track_ids.",
+        Cause::AbstractJudged => "Change its talk with update_contribution, or first call update_abstract with reset.",
+        Cause::TalkOutlastsReset => "Accepting it again keeps that talk as it is; delete_contribution removes it.",
         Cause::SessionOpenToOutsiders => {
             "Accept without session_id; assign_contribution_session then keeps them closed."
         }

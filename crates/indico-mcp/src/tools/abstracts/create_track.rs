@@ -7,7 +7,7 @@ use crate::tools::prelude::*;
 use crate::workflows::{reviewing_teams, track_creation};
 
 pub fn tool() -> Tool {
-    let description = "Create a track, with its reviewers. set_call_for_abstracts changes those later.";
+    let description = "Create a track, with its reviewers. update_track changes it later.";
     // A second track of the same title is refused.
     let effects = Effects { repeatable: true, ..Effects::ADDS };
     let routes = &[tracks::CREATE, teams::EDIT, reviewing_teams::ROUTES];

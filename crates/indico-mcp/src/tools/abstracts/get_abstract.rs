@@ -11,14 +11,16 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Read an abstract, with the reviews and comments that you may see and what a review must answer.";
-    let routes = &[abstracts::READ_WITH_EXPORT, abstracts::REVIEW_QUESTIONS, WITH_ZONE];
+    let routes = &[abstracts::READ_WITH_EXPORT, abstracts::REVIEW_QUESTIONS, abstracts::VISIBLE, abstracts::EXPORT, WITH_ZONE];
     Tool::read("get_abstract", description, run).routes(routes)
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Parameters {
     event_id: EventId,
-    abstract_id: AbstractId,
+    abstract_id: Option<AbstractId>,
+    /// Or the number that people see.
+    public_id: Option<PublicId>,
 }
 
 #[derive(Serialize)]
@@ -47,8 +49,13 @@ struct Details {
     review_questions: Vec<Question>,
 }
 
-async fn run(call: Call, Parameters { event_id, abstract_id }: Parameters) -> Result<AboutAbstract<Details>> {
+async fn run(call: Call, Parameters { event_id, abstract_id, public_id }: Parameters) -> Result<AboutAbstract<Details>> {
     let client = call.client();
+    let abstract_id = match (abstract_id, public_id) {
+        (Some(id), None) => id,
+        (None, Some(number)) => abstracts::numbered(client, event_id, number).await?,
+        _ => return Err(Error::invalid_input("Give either abstract_id or public_id.")),
+    };
     let read = Abstract::read_with_export(client, event_id, abstract_id);
     let (mut found, zone) = with_zone(client, event_id, read, times_shown).await?;
     let details = Details {

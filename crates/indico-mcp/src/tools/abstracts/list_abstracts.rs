@@ -52,6 +52,7 @@ struct Standing {
     score: Option<f64>,
     reviews: usize,
     tracks: Vec<String>,
+    r#type: String,
     speakers: Vec<String>,
 }
 
@@ -112,6 +113,7 @@ fn standing(found: &ExportedAbstract) -> Standing {
         score: found.score(),
         reviews: found.reviews.len(),
         tracks: found.tracks().into_iter().map(|track| track.title.clone()).collect(),
+        r#type: found.contribution_type().to_owned(),
         speakers: found.persons.iter().filter(|person| person.speaker == Some(true)).map(StoredPerson::name).collect(),
     }
 }

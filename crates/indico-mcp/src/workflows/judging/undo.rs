@@ -47,7 +47,7 @@ impl AbstractsJudged {
 
     fn require_ours(&self, now: &Verdict) -> Result<()> {
         if now.state != self.state {
-            return Err(changed_since(name(now), "state", now.state));
+            return Err(changed_since(now.name(), "state", now.state));
         }
         let is_ours = match self.abstracts.get(&now.heading.id).copied().flatten() {
             Some(judged) => now.judged == Some(judged),
@@ -58,13 +58,9 @@ impl AbstractsJudged {
         };
         match is_ours {
             true => Ok(()),
-            false => Err(Error::conflict(format!("The {} has been {} anew since.", name(now), now.state))),
+            false => Err(Error::conflict(format!("The {} has been {} anew since.", now.name(), now.state))),
         }
     }
-}
-
-fn name(verdict: &Verdict) -> String {
-    format!("abstract {} {:?}", verdict.heading.id, verdict.heading.title)
 }
 
 impl Record for AbstractsJudged {
@@ -88,7 +84,7 @@ impl Record for AbstractsJudged {
         let reset = Changes::between(&json!({"state": self.state}), &json!({"state": AbstractState::Submitted}));
         let removed =
             talks.iter().map(|talk| (made_talks::name(talk), Changes::removing(json!({"title": talk.title}))));
-        let changes = judged.iter().map(|now| (name(now), reset.clone())).chain(removed).collect();
+        let changes = judged.iter().map(|now| (now.name(), reset.clone())).chain(removed).collect();
         let (ids, talks) =
             (Vec::from_iter(judged.iter().map(|now| now.heading.id)), Vec::from_iter(talks.iter().map(|talk| talk.id)));
         Ok(Reversal::new(changes, async move |writer| {

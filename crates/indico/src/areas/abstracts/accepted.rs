@@ -19,24 +19,31 @@ pub const COMPARE_PEOPLE: Route = Route::group(&[EXPORT_SOME, contributions::REA
 /// For so few abstracts, their pages cost less than the list of a large event's contributions.
 const FEW: usize = 8;
 
+#[derive(Deserialize)]
+pub(super) struct ListedContribution {
+    pub id: ContributionId,
+    pub title: String,
+    pub abstract_id: Option<AbstractId>,
+}
+
+/// None for a caller who does not manage contributions.
+pub(super) async fn made_from_abstracts(client: &Client, event: EventId) -> Result<Vec<ListedContribution>> {
+    match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<ListedContribution>>().await {
+        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(Vec::new()),
+        all => Ok(all?.into_iter().filter(|it| it.abstract_id.is_some()).collect()),
+    }
+}
+
 /// Someone who manages abstracts but not contributions has only each abstract's page to learn them from.
 pub async fn find_contributions(
     client: &Client,
     event: EventId,
     accepted: &[AbstractId],
 ) -> Result<HashMap<AbstractId, ContributionId>> {
-    #[derive(Deserialize)]
-    struct Contribution {
-        id: ContributionId,
-        abstract_id: Option<AbstractId>,
-    }
-
     let mut found = HashMap::new();
     if accepted.len() > FEW {
-        match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Contribution>>().await {
-            Err(error) if error.is_denial() || error.code == Code::NotFound => {}
-            all => found.extend(all?.into_iter().filter_map(|it| Some((it.abstract_id?, it.id)))),
-        }
+        let made = made_from_abstracts(client, event).await?;
+        found.extend(made.into_iter().filter_map(|it| Some((it.abstract_id?, it.id))));
     }
     let others: Vec<_> = accepted.iter().copied().filter(|id| !found.contains_key(id)).collect();
     let others = Abstract::read_each(client, event, &others).await?;

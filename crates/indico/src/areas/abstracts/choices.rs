@@ -1,5 +1,6 @@
 //! Choosing types, tracks and sessions in the forms for abstracts.
 
+use indico_model::ids::TrackId;
 use indico_model::text::comma_list;
 use indico_model::{Error, Result};
 
@@ -24,6 +25,21 @@ pub(super) fn choose_ids(form: &mut Fields, field: &str, name: &str, ids: &[impl
         return Err(Error::invalid_input(format!("{name}: {unknown} is not on offer. There are: {offered}.")));
     }
     if ids.is_empty() { Ok(()) } else { form.set_all(field, ids) }
+}
+
+/// Makes these the only tracks. Where just one is allowed, the field is a select with a blank choice.
+pub(super) fn replace_tracks(form: &mut Fields, field: &str, tracks: &[TrackId]) -> Result<()> {
+    let mut tracks = tracks.to_vec();
+    // In the form's order, so that the same tracks are no change.
+    tracks.sort_by_key(|track| offered(form, field).position(|choice| choice.value == track.to_string()));
+    tracks.dedup();
+    let takes_one = form.field(field).is_some_and(|it| it.choices.len() > offered(form, field).count());
+    match tracks.len() {
+        0 if takes_one => form.choose(field, ""),
+        0 if form.has(field) => form.set_all(field, Vec::new()),
+        2.. if takes_one => Err(Error::invalid_input("track_ids: this call takes one track only.")),
+        _ => choose_ids(form, field, "track_ids", &tracks),
+    }
 }
 
 pub(super) fn selected_labels<'a>(form: &'a Fields, field: &str) -> Vec<&'a str> {

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use indico_model::Result;
 use indico_model::ids::{AbstractId, EventId, PublicId, UserId};
 use indico_model::people::StoredPerson;
 use indico_model::reviewing::AbstractState;
 use indico_model::time::Timestamp;
+use indico_model::{Error, Result, if_allowed};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -43,6 +43,8 @@ pub struct ExportedAbstract {
     pub(super) reviewed_for_tracks: Vec<Track>,
     pub(super) submitted_for_tracks: Vec<Track>,
     pub(super) submitted_contrib_type: Option<ContributionType>,
+    accepted_contrib_type: Option<ContributionType>,
+    pub(super) submitter: StoredPerson,
     #[serde(rename = "judgment_dt")]
     pub judged: Option<Timestamp>,
     pub(super) judgment_comment: String,
@@ -80,6 +82,14 @@ impl ExportedAbstract {
     /// The name of the type that it was submitted as; empty if it has none.
     pub fn submitted_type(&self) -> &str {
         self.submitted_contrib_type.as_ref().map_or("", |submitted| &submitted.name)
+    }
+
+    /// The name of the type that it was accepted as, or else submitted as.
+    pub fn contribution_type(&self) -> &str {
+        match self.state {
+            AbstractState::Accepted => self.accepted_contrib_type.as_ref().map_or("", |accepted| &accepted.name),
+            _ => self.submitted_type(),
+        }
     }
 
     /// The track that it was accepted into, or else those that review it.
@@ -171,6 +181,20 @@ impl Ratings {
 /// Those that the caller wrote, reviews or manages, except merged ones and duplicates.
 pub async fn visible(client: &Client, event: EventId) -> Result<Vec<Heading>> {
     client.read(VISIBLE.at(&[&event])).json().await
+}
+
+/// The abstract with the number that people see. Only managers find a merged one or a duplicate.
+pub async fn numbered(client: &Client, event: EventId, number: PublicId) -> Result<AbstractId> {
+    client.require_token()?;
+    let visible = visible(client, event).await;
+    if let Some(found) = visible.iter().flatten().find(|heading| heading.public_id == number) {
+        return Ok(found.id);
+    }
+    let Some(all) = if_allowed(export(client, event).await)? else {
+        return visible.and(Err(Error::not_found(format!("You see no abstract with public_id {number} in event {event}."))));
+    };
+    let found = all.into_iter().map(|it| it.heading).find(|heading| heading.public_id == number);
+    found.map(|it| it.id).ok_or_else(|| Error::not_found(format!("Event {event} has no abstract with public_id {number}.")))
 }
 
 /// A web session in which a manager's write does not answer with the list of all abstracts.

@@ -5,6 +5,8 @@
 mod accepted;
 mod choices;
 mod comment;
+mod edit;
+mod edit_undo;
 mod judge_many;
 mod judge_one;
 mod judgment;
@@ -27,16 +29,19 @@ mod teams_undo;
 mod timeline;
 mod type_uses;
 mod usage;
+mod withdraw;
 
 use indico_model::ids::{AbstractId, EventId};
 use indico_model::{Cause, Error, IdKind};
 
 pub use accepted::{COMPARE_PEOPLE, FIND_CONTRIBUTIONS, find_contributions, require_same_people};
 pub use comment::{COMMENT, CommentAdded, NewComment};
+pub use edit::{AbstractEdit, EDIT};
+pub use edit_undo::{AbstractEdited, ReviewingTracksChanged};
 pub use judge_many::{BulkJudgment, JUDGE_MANY};
 pub use judge_one::{JUDGE_ONE, SingleJudgment};
 pub use judgment::Judgment;
-pub use list::{EXPORT, EXPORT_SOME, ExportedAbstract, Heading, VISIBLE, export, export_some, visible};
+pub use list::{EXPORT, EXPORT_SOME, ExportedAbstract, Heading, VISIBLE, export, export_some, numbered, visible};
 pub use owed::{REVIEWERS, Reviewers};
 pub use read::{Abstract, READ, READ_WITH_EXPORT};
 pub use reset::{RESET, Verdict, reset, verdicts};
@@ -49,6 +54,7 @@ pub use talk_history::TalkHistory;
 pub use teams_undo::TeamsChanged;
 pub use type_uses::titles_with_type;
 pub use usage::Usage;
+pub use withdraw::{AbstractWithdrawn, WITHDRAW, Withdrawal};
 
 use crate::Client;
 

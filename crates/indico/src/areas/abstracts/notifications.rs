@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use futures::future::try_join_all;
 use indico_model::Result;
 use indico_model::ids::{AbstractId, EventId, TrackId};
+use indico_model::people::AuthorType;
 use indico_model::reviewing::AbstractState;
 use indico_model::time::Timestamp;
 use scraper::Html;
 use serde::Deserialize;
 
+use super::ExportedAbstract;
 use super::markup::time_in;
 use crate::form::Form;
 use crate::html::select;
@@ -18,6 +20,8 @@ use crate::http::{Client, Route};
 pub(super) const TEMPLATES: Route = Route::get("event/{event}/manage/abstracts/email-templates/");
 pub const READ_RULES: Route =
     Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit").also(&[TEMPLATES]);
+pub const READ_RECIPIENTS: Route =
+    Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit-text").also(&[READ_RULES]);
 pub const READ_LOG: Route = Route::get("event/{event}/abstracts/{abstract}/notifications");
 
 /// The states that Indico has a standard mail for, with that mail's title.
@@ -55,13 +59,45 @@ impl Templates {
 
     /// Takes a request for each template.
     pub async fn rules(&self, client: &Client, event: EventId) -> Result<Rules> {
+        Ok(Rules(self.rules_of_each(client, event).await?.into_iter().flat_map(|rules| rules.0).collect()))
+    }
+
+    async fn rules_of_each(&self, client: &Client, event: EventId) -> Result<Vec<Rules>> {
         let forms: Vec<_> =
             self.0.iter().map(|it| Form::load(client, READ_RULES.at(&[&event, &it.id.to_string()]))).collect();
-        let mut rules = Vec::new();
-        for form in try_join_all(forms).await? {
-            rules.extend(form.json::<Vec<Rule>>("rules")?);
+        try_join_all(forms).await?.iter().map(|form| form.json("rules").map(Rules)).collect()
+    }
+
+    /// The addresses, copies included.
+    pub(super) async fn recipients_of_withdrawal(
+        &self,
+        client: &Client,
+        event: EventId,
+        of: &ExportedAbstract,
+    ) -> Result<Vec<String>> {
+        let classification = Classification {
+            tracks: of.tracks().iter().map(|track| track.id).collect(),
+            contribution_type: of.submitted_contrib_type.as_ref().map(|submitted| submitted.id),
+        };
+        let mut addresses = BTreeSet::new();
+        for (template, rules) in self.0.iter().zip(self.rules_of_each(client, event).await?) {
+            if !rules.mail(AbstractState::Withdrawn, &classification) {
+                continue;
+            }
+            let form = Form::load(client, READ_RECIPIENTS.at(&[&event, &template.id.to_string()])).await?;
+            let authors = of.persons.iter().filter(|person| match person.author_type {
+                AuthorType::Primary => form.is_ticked("include_authors"),
+                AuthorType::Secondary => form.is_ticked("include_coauthors"),
+                AuthorType::None => false,
+            });
+            addresses.extend(authors.filter_map(|author| author.email.clone()));
+            addresses.extend(of.submitter.email.clone().filter(|_| form.is_ticked("include_submitter")));
+            addresses.extend(form.text("extra_cc_emails").split_whitespace().map(str::to_owned));
+            if template.stops_on_match {
+                break;
+            }
         }
-        Ok(Rules(rules))
+        Ok(addresses.into_iter().filter(|address| !address.is_empty()).collect())
     }
 }
 
@@ -130,8 +166,12 @@ pub(super) fn number_of(state: AbstractState) -> u8 {
 
 /// Whether Indico has logged a mail about an abstract since it was `judged`.
 pub async fn was_mailed(client: &Client, event: EventId, id: AbstractId, judged: Option<Timestamp>) -> Result<bool> {
+    Ok(sent(client, event, id).await?.into_iter().any(|sent| judged.is_some_and(|judged| sent >= judged)))
+}
+
+/// When each mail about an abstract went out. For those who may judge it.
+pub(super) async fn sent(client: &Client, event: EventId, id: AbstractId) -> Result<Vec<Timestamp>> {
     let log = client.read(READ_LOG.at(&[&event, &id])).page().await;
     let log = Html::parse_document(&log.map_err(|error| error.about("Reading which mails were sent failed"))?);
-    let mut sent = select(log.root_element(), ".log-entry").into_iter().filter_map(time_in);
-    Ok(sent.any(|sent| judged.is_some_and(|judged| sent >= judged)))
+    Ok(select(log.root_element(), ".log-entry").into_iter().filter_map(time_in).collect())
 }

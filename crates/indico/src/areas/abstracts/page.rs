@@ -82,6 +82,8 @@ fn in_container(client: &Client, root: ElementRef, id: AbstractId) -> Option<Abs
         review_slots: timeline::review_slots(root),
         comment_form: form("form.new-comment"),
         judgment_form: form("#judgment-form"),
+        withdrawal_prompt: first(root, "[data-href$='/withdraw']")
+            .map(|button| button.attr("data-confirm").unwrap_or_default().to_owned()),
     })
 }
 

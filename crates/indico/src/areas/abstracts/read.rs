@@ -51,6 +51,8 @@ pub struct Abstract {
     pub(super) review_slots: Vec<ReviewSlot>,
     pub(super) comment_form: Option<Fields>,
     pub(super) judgment_form: Option<Fields>,
+    /// What its page asks before a withdrawal, if the caller may withdraw it.
+    pub(super) withdrawal_prompt: Option<String>,
 }
 
 /// A track in which the caller may review an abstract now.

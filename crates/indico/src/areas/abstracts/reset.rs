@@ -4,12 +4,12 @@ use indico_model::ids::{AbstractId, EventId};
 use indico_model::reviewing::AbstractState;
 use indico_model::text::Format;
 use indico_model::time::Timestamp;
-use indico_model::{Result, if_allowed};
+use indico_model::{Error, Result, if_allowed};
 
-use super::{Abstract, EXPORT_SOME, ExportedAbstract, Heading, READ, export_some};
+use super::{Abstract, EXPORT_SOME, ExportedAbstract, Heading, READ, export_some, missing, notifications};
 use crate::http::{Client, Route, Verb, Writer, confirm};
 
-pub const RESET: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/reset").also(&[EXPORT_SOME, READ]);
+pub const RESET: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/reset").also(&[EXPORT_SOME, READ, notifications::READ_LOG]);
 
 /// How an abstract stands.
 pub struct Verdict {
@@ -19,6 +19,27 @@ pub struct Verdict {
     pub comment: String,
     /// For those who manage abstracts.
     pub exported: Option<ExportedAbstract>,
+}
+
+impl Verdict {
+    pub async fn read(client: &Client, event: EventId, id: AbstractId) -> Result<Self> {
+        verdicts(client, event, &[id]).await?.pop().ok_or_else(|| missing(event, id))
+    }
+
+    pub fn name(&self) -> String {
+        format!("abstract {} {:?}", self.heading.id, self.heading.title)
+    }
+
+    pub async fn require_resettable(&self, client: &Client, event: EventId) -> Result<()> {
+        let refusal = || Error::forbidden("Only a manager can reset this; a convener who may judge, only a judgment.");
+        match self.state {
+            AbstractState::Invited => Err(Error::conflict("Its author was invited, and has not submitted it yet.")),
+            _ if self.exported.is_some() => Ok(()),
+            AbstractState::Withdrawn => Err(refusal()),
+            // Its log of mails takes the same right.
+            _ => if_allowed(notifications::sent(client, event, self.heading.id).await)?.map(drop).ok_or_else(refusal),
+        }
+    }
 }
 
 /// For judges. A manager gets none for an abstract that has been deleted.

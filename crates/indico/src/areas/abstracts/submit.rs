@@ -9,7 +9,7 @@ use scraper::Html;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::choices::{choose_ids, choose_type, selected_labels};
+use super::choices::{choose_type, replace_tracks, selected_labels};
 use super::list::{FILTER, without_list};
 use super::{AbstractSubmitted, Heading, VISIBLE, visible};
 use crate::events::log;
@@ -96,11 +96,7 @@ impl AbstractValues {
         }
         form.set_given("submission_comment", self.comment.as_deref())?;
         choose_type(form, "submitted_contrib_type", self.contribution_type.as_deref())?;
-        // Where only one is allowed, the field is a select, which always has a value.
-        if self.tracks.len() > 1 && !form.values("submitted_for_tracks").is_empty() {
-            return Err(Error::invalid_input("track_ids: this call takes one track only."));
-        }
-        choose_ids(form, "submitted_for_tracks", "track_ids", &self.tracks)
+        replace_tracks(form, "submitted_for_tracks", &self.tracks)
     }
 }
 

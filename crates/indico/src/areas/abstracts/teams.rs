@@ -32,7 +32,7 @@ fn permission(role: TrackRole) -> String {
 }
 
 /// People by their email, and groups by their name.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Team {
     pub reviewers: Vec<String>,
     pub conveners: Vec<String>,
@@ -97,18 +97,49 @@ struct Step {
 }
 
 impl TeamsEdit {
+    /// What makes these a track's reviewers and its conveners, named as [`read`] names them. `None` leaves a list.
+    pub async fn replacing(
+        client: &Client,
+        event: EventId,
+        track: TrackId,
+        [reviewers, conveners]: [Option<Vec<String>>; 2],
+    ) -> Result<Self> {
+        let mut edit = Self::default();
+        if reviewers.is_none() && conveners.is_none() {
+            return Ok(edit);
+        }
+        let team = read(client, event).await.map_err(explain_disabled)?.remove(&Some(track));
+        if team.is_none() && tracks::list(client, event).await?.iter().all(|known| known.id != track) {
+            return Err(tracks::missing(event, track));
+        }
+        let team = team.unwrap_or_default();
+        let lists = [(TrackRole::Reviewer, reviewers, team.reviewers), (TrackRole::Convener, conveners, team.conveners)];
+        for (role, wanted, present) in lists {
+            let Some(wanted) = wanted else { continue };
+            let member = |name: &String| {
+                let mut member = TrackMember::of_every_track(name.parse()?, role);
+                member.track_id = Some(track);
+                Ok::<_, Error>(member)
+            };
+            let lacks = |list: &[String], name: &str| !list.iter().any(|it| it.trim().eq_ignore_ascii_case(name.trim()));
+            for name in wanted.iter().filter(|name| lacks(&present, name)) {
+                edit.add.push(member(name)?);
+            }
+            for name in present.iter().filter(|name| lacks(&wanted, name)) {
+                let is_no_account = |_| Error::unsupported(format!("{name:?} is a group or a role, which only Indico's own page takes off a track. Keep it on the list."));
+                edit.remove.push(member(name).map_err(is_no_account)?);
+            }
+        }
+        Ok(edit)
+    }
+
     pub async fn prepare(&self, client: &Client, event: EventId) -> Result<TeamsUpdate> {
         let members: Vec<_> =
             self.remove.iter().map(|it| (it, false)).chain(self.add.iter().map(|it| (it, true))).collect();
         if members.is_empty() {
             return Ok(TeamsUpdate { event, steps: Vec::new(), roles: Roles::new() });
         }
-        let markup = client.read(FORM.at(&[&event])).page().await.map_err(|error| match error.code {
-            Code::Disabled => {
-                error.and("Reviewers and conveners belong to the call for abstracts.").because(Cause::NeedsCall)
-            }
-            _ => error,
-        })?;
+        let markup = client.read(FORM.at(&[&event])).page().await.map_err(explain_disabled)?;
         let search = UserSearch::offered_by(client, &markup);
         let lookups: Vec<_> = members.iter().map(|(member, _)| search.require(&member.email)).collect();
         let found = members.into_iter().zip(try_join_all(lookups).await?);
@@ -119,6 +150,13 @@ impl TeamsEdit {
         let change = TeamsUpdate { event, steps: steps.collect(), roles: Fields::read(&markup).json("roles")? };
         change.applied_to(&change.roles)?;
         Ok(change)
+    }
+}
+
+fn explain_disabled(error: Error) -> Error {
+    match error.code {
+        Code::Disabled => error.and("Reviewers and conveners belong to the call for abstracts.").because(Cause::NeedsCall),
+        _ => error,
     }
 }
 

@@ -92,6 +92,10 @@ impl ListEdits {
         self.0.iter().filter(|edit| edit.before.is_none()).filter_map(|edit| edit.written.as_ref())
     }
 
+    pub(crate) fn leavers(&self) -> impl Iterator<Item = &Listed> {
+        self.0.iter().filter(|edit| edit.written.is_none()).filter_map(|edit| edit.before.as_ref())
+    }
+
     /// The reversal that saves a fresh form with these edits taken back, once `restore` has set its other fields.
     pub(crate) async fn reversal(
         &self,

@@ -27,12 +27,9 @@ pub struct NewTrack {
 }
 
 impl TrackValues {
-    /// Indico would take a title twice, but then nothing would tell the two apart.
     pub async fn prepare(&self, client: &Client, event: EventId) -> Result<NewTrack> {
         let (mut form, before) = tokio::try_join!(Form::load(client, CREATE.at(&[&event])), list(client, event))?;
-        if let Some(Track { title, id, .. }) = titled(before, &self.title).next() {
-            return Err(Error::conflict(format!("The track {title:?} exists already, as track_id {id}.")));
-        }
+        require_free_title(before, &self.title)?;
         form.set("title", &self.title)?;
         form.set_given("code", self.code.as_deref())?;
         form.set("description", &markdown::to_store("description", self.description.as_deref().unwrap_or_default())?)?;
@@ -59,6 +56,13 @@ impl NewTrack {
         let look = async { only_new(titled(list(writer, self.event).await?, &title).map(|track| track.id).collect()) };
         confirm(sent, look).await
     }
+}
+
+/// Indico would take a title twice, but then nothing would tell the two apart.
+pub(super) fn require_free_title(tracks: Vec<Track>, title: &str) -> Result<()> {
+    titled(tracks, title).next().map_or(Ok(()), |Track { title, id, .. }| {
+        Err(Error::conflict(format!("The track {title:?} exists already, as track_id {id}.")))
+    })
 }
 
 fn titled(tracks: Vec<Track>, title: &str) -> impl Iterator<Item = Track> {

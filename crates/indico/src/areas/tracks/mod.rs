@@ -2,6 +2,7 @@
 
 mod create;
 mod delete;
+mod edit;
 mod list;
 
 use indico_model::ids::{EventId, TrackId};
@@ -10,6 +11,7 @@ use serde::Deserialize;
 
 pub use create::{CREATE, NewTrack, TrackValues};
 pub use delete::{DELETE, SentTrack, delete};
+pub use edit::{EDIT, TrackEdit, TrackEdited};
 pub use list::{LIST, LIST_TITLES, list, list_titles};
 
 #[derive(Debug, Clone, Deserialize)]
