@@ -139,6 +139,7 @@ pub enum Cause {
     NotATrackReviewer,
     /// The track to accept an abstract into cannot be told.
     NeedsTrack,
+    /// Saving an abstract would drop some of its tracks.
     NeedsTracks,
     AbstractJudged,
     TalkOutlastsReset,

@@ -17,6 +17,17 @@ cases! {
             .stores("events.tracks where event_id = $event and title = 'Fens'")
             .stores("events.track_principals where user_id = $guest")
             .needs_field("title"),
+        update_track: Case::on("abstracts_scene", json!({"event_id": "$event", "track_id": "$track", "title": "Mires"}))
+            .stores("events.tracks where id = $track and title = 'Mires'")
+            .needs_field("title"),
+        update_abstract: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$abstract", "title": "Dry moss"}))
+            .stores("event_abstracts.abstracts where id = $abstract and title = 'Dry moss'")
+            .needs_field("title"),
+        update_abstract__reviewing_tracks: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$reviewed", "track_ids": []}))
+            .stores("event_abstracts.abstracts where id = $reviewed and id not in (select abstract_id from event_abstracts.reviewed_for_tracks)")
+            .undo_reopens(),
+        update_abstract__withdraw: Case::on("abstracts_scene", json!({"event_id": "$event", "abstract_id": "$abstract", "withdraw": true}))
+            .stores("event_abstracts.abstracts where id = $abstract and state = 2"),
         submit_abstract: Case::on("abstracts_scene", json!({
                 "event_id": "$event", "title": "Moss on roofs", "description": "We *climb*.", "track_ids": ["$track"],
                 "persons": [{"last_name": "Ames"}],

@@ -1,5 +1,6 @@
 //! The call for abstracts, as its organiser, authors, reviewers and conveners go through it.
 
+mod correcting;
 mod elaborate;
 mod in_french;
 mod judging;

@@ -52,6 +52,8 @@ fn abstracts(tour: &mut Tour) -> Result {
     tour.first("list_tracks", "tracks", json!({}))?;
     let new = json!({"title": tour.unique("A study"), "description": "We measure.", "track_ids": [track_id]});
     let id = tour.call("submit_abstract", new)?["abstract_id"].take();
+    tour.call("update_abstract", json!({"abstract_id": id, "title": tour.unique("A closer study")}))?;
+    tour.call("update_track", json!({"track_id": track_id, "code": "T"}))?;
     tour.call("review_abstract", json!({"abstract_id": id, "action": "accept"}))?;
     tour.call("comment_abstract", json!({"abstract_id": id, "text": "Timely."}))?;
     tour.first("list_abstracts", "abstracts", json!({"by_score": true}))?;
