@@ -48,6 +48,12 @@ impl Changes {
         other.fields.into_iter().for_each(|(field, values)| self.set(field, values));
     }
 
+    /// For a part of something: `title` becomes `question 2 title`.
+    pub fn under(mut self, part: &str) -> Self {
+        self.fields.iter_mut().for_each(|(field, _)| *field = format!("{part} {field}"));
+        self
+    }
+
     pub fn has(&self, field: &str) -> bool {
         self.fields.iter().any(|(known, _)| known == field)
     }

@@ -13,6 +13,10 @@ cases! {
             .stores("event_abstracts.abstract_review_questions where event_id = $event and not is_deleted")
             .stores("events.settings where event_id = $event and module = 'abstracts' and name = 'start_dt' and value <> 'null'")
             .opens("armed call for abstracts"),
+        set_call_for_abstracts__question: Case::on("abstracts_scene", json!({
+                "event_id": "$event", "change_questions": [{"question": 1, "title": "Merit"}],
+            }))
+            .stores("event_abstracts.abstract_review_questions where event_id = $event and title = 'Merit'"),
         create_track: Case::on("abstracts_scene", json!({"event_id": "$event", "title": "Fens", "reviewers": ["$guest_email"]}))
             .stores("events.tracks where event_id = $event and title = 'Fens'")
             .stores("events.track_principals where user_id = $guest")

@@ -41,6 +41,7 @@ mod people;
 mod poster_sessions;
 mod previews;
 mod programme;
+mod question_edits;
 mod questions;
 mod reading_files;
 mod registration_previews;

@@ -78,6 +78,7 @@ fn surveys(tour: &mut Tour) -> Result {
     let questions = [json!({"title": "Again?", "type": "yes_no"}), json!({"title": "Remarks", "type": "text"})];
     let new = json!({"title": tour.unique("Feedback"), "questions": questions, "open": false});
     let id = tour.call("create_survey", new)?["survey_id"].take();
+    tour.call("update_survey", json!({"survey_id": id, "add_questions": [{"title": "Why?"}]}))?;
     tour.call("set_survey_open", json!({"survey_id": id, "open": true}))?;
     tour.first("list_surveys", "surveys", json!({}))?;
     tour.call("get_survey", json!({"survey_id": id}))?;

@@ -79,7 +79,7 @@ impl Change for Setup {
         if self.set_up_mail && (self.call.is_feature_off() || lacks_a_mail(client, event).await?) {
             changes.note("set_up_mail", false, true);
         }
-        Ok(calls::preview(client, event, &self.call, changes))
+        calls::preview(client, event, &self.call, changes)
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {

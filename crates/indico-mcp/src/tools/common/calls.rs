@@ -1,6 +1,7 @@
 //! A call for abstracts or papers.
 
 use indico::reviewing::{CallEdit, CallFor, CallState, CallUpdate};
+use indico_model::questions::QuestionEdit;
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Cause, Title, Warning};
 
@@ -16,11 +17,14 @@ pub struct CallParameters {
     end: Option<LocalTime>,
     /// Questions for reviewers to rate, added unless they exist. Ratings make the score.
     rating_questions: Option<Vec<Title>>,
+    /// Questions for reviewers to reword. They keep their ratings.
+    #[serde(default)]
+    change_questions: Vec<QuestionEdit>,
 }
 
 impl CallParameters {
     pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<CallUpdate> {
-        let Self { open, start, end, rating_questions } = self;
+        let Self { open, start, end, rating_questions, change_questions } = self;
         if open == Some(true) && start.is_some() {
             return Err(Error::invalid_input("Give open to open the call now, or start to schedule it, but not both."));
         }
@@ -28,12 +32,12 @@ impl CallParameters {
             return Err(Error::invalid_input("open: false closes the call now; give no times."));
         }
         let rating_questions = rating_questions.unwrap_or_default();
-        CallEdit { open, start, end, rating_questions }.prepare(client, kind, event).await
+        CallEdit { open, start, end, rating_questions, change_questions }.prepare(client, kind, event).await
     }
 }
 
 /// `more` are the changes besides those to the call itself.
-pub fn preview(client: &Client, event_id: EventId, call: &CallUpdate, more: Changes) -> Preview {
+pub fn preview(client: &Client, event_id: EventId, call: &CallUpdate, more: Changes) -> Result<Preview> {
     if call.is_feature_off() {
         client.warn("While the feature is off, Indico shows no old values, and some of the input cannot be checked.");
     }
@@ -44,9 +48,9 @@ pub fn preview(client: &Client, event_id: EventId, call: &CallUpdate, more: Chan
     if let Some(time) = call.set_to_now() {
         client.warn(format!("Its {time} becomes the present moment."));
     }
-    let mut changes = call.changes();
+    let mut changes = call.changes()?;
     changes.merge(more);
-    Preview::new(json!({"event_id": event_id, "timezone": call.zone()}), changes)
+    Ok(Preview::new(json!({"event_id": event_id, "timezone": call.zone()}), changes))
 }
 
 #[derive(Serialize)]

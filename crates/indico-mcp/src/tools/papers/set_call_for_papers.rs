@@ -42,7 +42,7 @@ impl Change for Setup {
             };
             changes.note("layout_reviewing", was_on, self.layout_reviewing);
         }
-        Ok(calls::preview(client, self.event_id, &self.call, changes))
+        calls::preview(client, self.event_id, &self.call, changes)
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {

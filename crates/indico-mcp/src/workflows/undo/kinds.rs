@@ -97,11 +97,15 @@ kinds! {
     indico::reminders::ReminderAdded,
     indico::surveys::SurveyCreated,
     indico::surveys::SurveySwitched,
+    indico::surveys::SurveyEdited,
+    indico::surveys::SurveyQuestionEdited,
+    indico::surveys::SurveyQuestionsAdded,
 
     // Tracks, abstracts and papers
     crate::workflows::track_creation::TrackCreated,
     crate::workflows::review_questions::QuestionAdded,
     indico::reviewing::CallScheduled,
+    indico::reviewing::ReviewQuestionEdited,
     indico::abstracts::TeamsChanged,
     indico::abstracts::StandardMailsAdded,
     indico::abstracts::AbstractSubmitted,

@@ -50,7 +50,7 @@ fn corrects(agent: &mut Agent, tool: &str, arguments: Value, expected: &[&str]) 
 fn each_correction_of_an_abstract_changes_only_that_and_is_undone() {
     let Scene { facts, filled, mut organiser, .. } = Scene::new();
     let mut correct = |change, expected| corrects(&mut organiser, "update_abstract", with(&filled, change), expected);
-    let typo = json!({"description_edit": {"old_text": "peet", "new_text": "peat"}});
+    let typo = json!({"description_edit": {"find": "peet", "text": "peat"}});
     assert_mentions(&correct(typo, &["abstracts.description"])["changed"]["description"]["to"], "peat");
     correct(json!({"type": "poster"}), &["abstracts.submitted_contrib_type_id"]);
     let name = json!({"add_persons": [{"email": facts["coauthor_email"], "last_name": "Berg"}]});
@@ -89,7 +89,7 @@ fn a_call_that_takes_one_track_drops_none_silently() {
     organiser.refuses("update_abstract", with(&filled, json!({"title": "New"})), "conflict", "track_ids");
     organiser.refuses("update_abstract", both, "invalid_input", "one track");
     organiser.ok("update_abstract", with(&filled, json!({"track_ids": [facts["track"]]})));
-    assert_eq!(organiser.ok("get_abstract", filled)["submitted_for"], json!(["Bogs"]));
+    assert_eq!(organiser.ok("get_abstract", filled)["submitted_for"], json!(["Wetlands: B - Bogs"]));
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub struct CallFor {
     close: Route,
     questions: Route,
     add_question: Route,
-    question_form: Route,
+    pub(super) question_form: Route,
     pub(super) remove_question: Route,
     /// All that an edit of it takes.
     pub edit: Route,
@@ -55,7 +55,7 @@ macro_rules! call_for {
         const CLOSE: Route = Route::new(Verb::Post, concat!($path, "close"));
         const QUESTIONS: Route = Route::get(concat!($path, $questions));
         const ADD_QUESTION: Route = Route::new(Verb::Post, concat!($path, $questions, "/create"));
-        const QUESTION_FORM: Route = Route::get(concat!($path, $questions, "/{question}/edit"));
+        const QUESTION_FORM: Route = Route::form(concat!($path, $questions, "/{question}/edit"), &["title"]);
         const REMOVE_QUESTION: Route =
             Route::new(Verb::Delete, concat!($path, $questions, "/{question}")).also(&[QUESTIONS, QUESTION_FORM]);
         CallFor {
@@ -69,7 +69,7 @@ macro_rules! call_for {
             add_question: ADD_QUESTION,
             question_form: QUESTION_FORM,
             remove_question: REMOVE_QUESTION,
-            edit: Route::group(&[OF_THE_EVENT, OVERVIEW, SCHEDULE, OPEN, CLOSE, QUESTIONS, ADD_QUESTION]),
+            edit: Route::group(&[OF_THE_EVENT, OVERVIEW, SCHEDULE, OPEN, CLOSE, QUESTIONS, ADD_QUESTION, QUESTION_FORM]),
         }
     }};
 }
@@ -102,7 +102,7 @@ impl CallState {
 
 pub(super) struct ReviewQuestion {
     pub id: u32,
-    title: String,
+    pub title: String,
 }
 
 impl ReviewQuestion {

@@ -1,6 +1,7 @@
 //! Opening, scheduling and closing a call, which turns its feature on. It takes the routes of [`CallFor::edit`].
 
 use indico_model::ids::EventId;
+use indico_model::questions::QuestionEdit;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Cause, Changes, Error, Result, Title};
 use serde_json::{Map, Value, json};
@@ -11,6 +12,7 @@ use crate::events::features::DisabledFeature;
 use crate::events::{Event, clocks};
 use crate::form::{Fields, Form};
 use crate::http::{Client, Writer};
+use crate::questions::QuestionUpdate;
 use crate::undo::Record;
 
 /// `None` leaves a value as it is.
@@ -22,6 +24,7 @@ pub struct CallEdit {
     pub end: Option<LocalTime>,
     /// To be added unless they exist.
     pub rating_questions: Vec<Title>,
+    pub change_questions: Vec<QuestionEdit>,
 }
 
 /// A checked edit. While the feature is off, nothing of the call can be read.
@@ -43,9 +46,10 @@ struct CheckedEdit {
 
 struct LoadedCall {
     stored: CallState,
-    /// With the edit's dates, like `schedule`.
+    /// With the edit's dates, like `schedule`, and the titles of its `questions`.
     rescheduled: CallState,
     schedule: Form,
+    questions: Vec<QuestionUpdate>,
 }
 
 /// A checked edit of a call whose feature is on.
@@ -63,7 +67,8 @@ impl CallEdit {
         let spans: Vec<_> = times.into_iter().flatten().map(|time| (time, time)).collect();
         let zone = clocks::around(client, &zone, &spans).await?;
         self.check(&zone)?;
-        let disabled = if self.open == Some(false) { None } else { kind.feature.if_disabled(client, event).await? };
+        let needs_a_call = self.open == Some(false) || !self.change_questions.is_empty();
+        let disabled = if needs_a_call { None } else { kind.feature.if_disabled(client, event).await? };
         let edit = CheckedEdit { call: Call { kind, event }, zone, wanted: self };
         let reading = match disabled {
             Some(feature) => CallReading::FeatureOff(feature),
@@ -99,21 +104,25 @@ impl CallUpdate {
     }
 
     /// Without the time that is [`Self::set_to_now`]. While the feature is off, they are the values that were given.
-    pub fn changes(&self) -> Changes {
+    pub fn changes(&self) -> Result<Changes> {
         match &self.reading {
             CallReading::Loaded(loaded) => {
                 let mut expected = view(&self.edit.expected(loaded).0);
                 expected.retain(|field, _| Some(field.as_str()) != self.set_to_now());
-                Changes::between(&view(&loaded.stored).into(), &expected.into())
+                let mut changes = Changes::between(&view(&loaded.stored).into(), &expected.into());
+                for question in &loaded.questions {
+                    changes.merge(question.changes()?);
+                }
+                Ok(changes)
             }
             CallReading::FeatureOff(feature) => {
-                let CallEdit { open, start, end, rating_questions } = &self.edit.wanted;
+                let CallEdit { open, start, end, rating_questions, .. } = &self.edit.wanted;
                 let mut changes = feature.changes();
                 changes.note("open", false, *open == Some(true));
                 changes.merge(Changes::creating(
                     json!({"start": start, "end": end, "review_questions": rating_questions}),
                 ));
-                changes
+                Ok(changes)
             }
         }
     }
@@ -153,11 +162,15 @@ impl EnabledCallUpdate {
             Some(_) => expected.end = Some(self.edit.now()),
             None => {}
         }
-        let (CheckedEdit { call, wanted, zone }, LoadedCall { stored: mut now, rescheduled, mut schedule }) =
+        let (CheckedEdit { call, wanted, zone }, LoadedCall { stored: mut now, rescheduled, mut schedule, questions }) =
             (self.edit, self.loaded);
         let stored = now.clone();
         let mut record = CallScheduled::new(call, &zone, [&stored, &expected], false);
         record.passes_without_start = stored.start.is_some() && rescheduled.start.is_none();
+        for question in questions {
+            self.changed.merge(question.save(writer).await?);
+        }
+        now.review_questions = rescheduled.review_questions;
         let scheduling = writer.recording(&record);
         if schedule.has_changes() {
             call.save_schedule(&scheduling, &mut schedule).await?;
@@ -184,7 +197,12 @@ impl CheckedEdit {
 
     async fn load(&self, client: &Client) -> Result<LoadedCall> {
         let (stored, mut schedule) = self.call.read(client).await?;
-        Ok(LoadedCall { rescheduled: self.reschedule(stored.clone(), &mut schedule)?, stored, schedule })
+        let (mut rescheduled, mut questions) = (self.reschedule(stored.clone(), &mut schedule)?, Vec::new());
+        if !self.wanted.change_questions.is_empty() {
+            (questions, rescheduled.review_questions) =
+                self.call.edit_questions(client, &self.wanted.change_questions).await?;
+        }
+        Ok(LoadedCall { stored, rescheduled, schedule, questions })
     }
 
     /// A call that has just come back with its feature must not open on its old dates. Gives it as it was.

@@ -7,6 +7,7 @@ mod call_undo;
 mod comment;
 mod comment_undo;
 mod own;
+mod question_edit;
 mod review_edits;
 
 use indico_model::ids::AbstractId;
@@ -21,6 +22,7 @@ pub(crate) use comment::CheckedComment;
 pub use comment::{Comment, CommentValues};
 pub(crate) use comment_undo::OwnComment;
 pub use own::{IS_REVIEWER, is_reviewer};
+pub use question_edit::ReviewQuestionEdited;
 pub(crate) use review_edits::{FIRST_REVIEW_STAYS, ReviewEdits, ReviewValues};
 
 #[derive(Debug, Clone)]

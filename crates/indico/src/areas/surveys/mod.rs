@@ -1,27 +1,34 @@
-//! Surveys: creating, opening and answering them, and their results.
+//! Surveys: creating, changing, opening and answering them, and their results.
 
+mod addition;
 mod create;
+mod edit;
 mod feature;
 mod list;
 mod opening;
+mod outline;
 mod public;
 mod questionnaire;
 mod read;
 mod removal;
 mod rescheduling;
 mod results;
+mod settings;
 mod submission;
 
 use indico_model::ids::{EventId, SurveyId};
 use indico_model::questions::Question;
 
+pub use addition::SurveyQuestionsAdded;
 pub use create::{CREATE, NewSurvey, SurveyValues};
+pub use edit::{EDIT, RemovedQuestion, SurveyEdit, SurveyQuestionEdited, SurveyUpdate};
 pub use list::{LIST, list};
 pub use opening::{SET_OPEN, SurveyStateUpdate};
 pub use read::READ;
 pub use removal::SurveyCreated;
 pub use rescheduling::SurveySwitched;
 pub use results::{RESULTS, Results, Submission};
+pub use settings::{SettingsEdit, SurveyEdited};
 pub use submission::{NewSubmission, SUBMIT};
 
 use crate::http::Client;

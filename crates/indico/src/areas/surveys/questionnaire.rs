@@ -11,6 +11,7 @@ use super::TextBlock;
 use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::markdown;
 
+pub(super) const PREVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/");
 pub(super) const EXPORT: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/survey.json");
 pub(super) const IMPORT: Route =
     Route::new(Verb::Post, "event/{event}/manage/surveys/{survey}/questionnaire/import").also(&[EXPORT]);
@@ -125,7 +126,7 @@ pub(super) async fn import(writer: &Writer, event: EventId, survey: SurveyId, fi
     confirm(sent, async { Ok(Some(export(writer, event, survey).await?).filter(has_questions)) }).await
 }
 
-fn item_of(question: &Question) -> Result<Value> {
+pub(super) fn item_of(question: &Question) -> Result<Value> {
     let Question { min, max, required, .. } = *question;
     let options: Vec<_> = question.choices.iter().map(|choice| json!({"option": choice})).collect();
     let refuse = |why: &str| Err(Error::invalid_input(format!("in a survey, {why}.")));

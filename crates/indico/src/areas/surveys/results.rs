@@ -8,7 +8,8 @@ use scraper::Html;
 use serde_json::{Map, Value};
 
 use super::list::{MANAGED, find};
-use super::{SurveySummary, questionnaire};
+use super::SurveySummary;
+use super::questionnaire::{self, PREVIEW};
 use crate::html::{select, text_of};
 use crate::http::{Client, Reply, Route, Verb};
 use crate::questions::{self, in_english};
@@ -16,7 +17,6 @@ use crate::questions::{self, in_english};
 const PATH: &str = "event/{event}/manage/surveys/{survey}/submissions.xlsx";
 const EXPORT: Route = Route::get(PATH);
 const OLD_EXPORT: Route = Route::new(Verb::ReadByPost, PATH);
-const PREVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/");
 pub const RESULTS: Route = Route::group(&[EXPORT, OLD_EXPORT, PREVIEW, MANAGED, questionnaire::EXPORT]);
 
 /// Between the choices of one answer. A choice may contain it too.
@@ -52,6 +52,12 @@ impl Results {
         untranslate(client, event, survey, &questions, &mut submissions).await?;
         submissions.sort_by(|a, b| a.time.cmp(&b.time));
         Ok(Self { summary, questions, submissions })
+    }
+
+    /// Without those who left it blank.
+    pub(super) fn answers_to(&self, question: &Question) -> impl Iterator<Item = &Value> + use<'_> {
+        let key = question.number.to_string();
+        self.submissions.iter().filter_map(move |submission| submission.answers.get(&key)).filter(|answer| *answer != "")
     }
 
     /// Whether the export cannot tell one of this question's choices from several others together.
