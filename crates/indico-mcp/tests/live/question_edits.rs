@@ -11,7 +11,8 @@ fn agent(facts: &Value, who: &str) -> Agent {
 /// The organiser has answered yes and "Lunch".
 fn answered_survey() -> (Value, Value, Agent) {
     let facts = lab().fixture("filled_survey_scene", json!({}));
-    let (survey, organiser) = (json!({"event_id": facts["event"], "survey_id": facts["survey"]}), agent(&facts, "organiser"));
+    let (survey, organiser) =
+        (json!({"event_id": facts["event"], "survey_id": facts["survey"]}), agent(&facts, "organiser"));
     (facts, survey, organiser)
 }
 
@@ -24,7 +25,11 @@ fn a_typo_in_a_review_question_is_fixed_and_its_ratings_stay() {
         let facts = lab().fixture(fixture, json!({}));
         let mut organiser = agent(&facts, "organiser");
         let change = |edit| json!({"event_id": facts["event"], "change_questions": [edit]});
-        organiser.is_undone_exactly(tool, change(json!({"question": 1, "description": "Be fair", "required": true})), false);
+        organiser.is_undone_exactly(
+            tool,
+            change(json!({"question": 1, "description": "Be fair", "required": true})),
+            false,
+        );
         let fix = with(&change(json!({"question": title, "title": "Merit"})), json!({"rating_questions": ["Merit"]}));
         let result = organiser.changes_only(tool, fix, &[&format!("{table}.title")]);
         assert_eq!(result["review_questions"], json!(["Merit"]));
@@ -41,20 +46,27 @@ fn a_survey_keeps_its_answers_and_all_that_an_edit_does_not_name() {
     only(json!({"title": "Your view"}), "event_surveys.surveys.title");
     only(json!({"anonymous": true}), "event_surveys.surveys.anonymous");
     only(json!({"change_questions": [{"question": "meals", "title": "Your meals"}]}), &format!("{ITEMS}.title"));
-    let choices = json!({"question": 2, "rename_choices": [{"from": "Lunch", "to": "Brunch"}], "add_choices": ["Supper"]});
+    let choices =
+        json!({"question": 2, "rename_choices": [{"from": "Lunch", "to": "Brunch"}], "add_choices": ["Supper"]});
     let result = only(json!({"change_questions": [choices]}), &format!("{ITEMS}.field_data"));
     assert_eq!(result["changed"]["question 2 choices"]["to"], json!(["Brunch", "Tea", "Supper"]));
     let results = organiser.ok("get_survey_results", survey.clone());
     assert_mentions(&results["submissions"], "Brunch");
 
-    let optional = with(&survey, json!({"change_questions": [{"question": 2, "required": false, "description": "Any"}]}));
+    let optional =
+        with(&survey, json!({"change_questions": [{"question": 2, "required": false, "description": "Any"}]}));
     let [result, _] = organiser.is_undone_exactly("update_survey", optional, false);
     assert_eq!(result["changed"]["question 2 min"]["from"], 1);
     lab().fixture("survey_settings", json!({"survey_id": survey["survey_id"], "require_user": false}));
     let named = with(&survey, json!({"anonymous": false, "introduction": "Hello"}));
     let [_, undone] = organiser.is_undone_exactly("update_survey", named, true);
     assert_mentions(undone, "signing in");
-    organiser.refuses("update_survey", with(&survey, json!({"survey_id": 1_999_999, "title": "X"})), "not_found", "list_surveys");
+    organiser.refuses(
+        "update_survey",
+        with(&survey, json!({"survey_id": 1_999_999, "title": "X"})),
+        "not_found",
+        "list_surveys",
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
     let description = "Read an abstract, with the reviews and comments that you may see and what a review must answer.";
-    let routes = &[abstracts::READ_WITH_EXPORT, abstracts::REVIEW_QUESTIONS, abstracts::VISIBLE, abstracts::EXPORT, WITH_ZONE];
+    let routes =
+        &[abstracts::READ_WITH_EXPORT, abstracts::REVIEW_QUESTIONS, abstracts::VISIBLE, abstracts::EXPORT, WITH_ZONE];
     Tool::read("get_abstract", description, run).routes(routes)
 }
 
@@ -49,7 +50,10 @@ struct Details {
     review_questions: Vec<Question>,
 }
 
-async fn run(call: Call, Parameters { event_id, abstract_id, public_id }: Parameters) -> Result<AboutAbstract<Details>> {
+async fn run(
+    call: Call,
+    Parameters { event_id, abstract_id, public_id }: Parameters,
+) -> Result<AboutAbstract<Details>> {
     let client = call.client();
     let abstract_id = match (abstract_id, public_id) {
         (Some(id), None) => id,

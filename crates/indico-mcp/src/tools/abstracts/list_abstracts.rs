@@ -1,4 +1,4 @@
-use indico::abstracts::{self, ExportedAbstract, Heading};
+use indico::abstracts::{self, ExportedAbstract, Heading, Reviewers};
 use indico::tracks;
 use indico_model::if_allowed;
 use indico_model::people::StoredPerson;
@@ -9,9 +9,9 @@ use crate::tools::common::reviews::rank;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "List abstracts with their abstract_id. Managers get states, tracks and scores, and can filter \
-                       and rank by them; authors and reviewers get the titles of theirs.";
-    let routes = &[abstracts::EXPORT, abstracts::VISIBLE, tracks::LIST];
+    let description = "List abstracts with their abstract_id. Managers get states, tracks, scores and who has \
+                       yet to review, and can filter and rank; authors and reviewers get the titles of theirs.";
+    let routes = &[abstracts::EXPORT, abstracts::VISIBLE, abstracts::REVIEWERS, tracks::LIST];
     Tool::read("list_abstracts", description, run).lists(&["abstracts"]).routes(routes)
 }
 
@@ -51,6 +51,8 @@ struct Standing {
     state: AbstractState,
     score: Option<f64>,
     reviews: usize,
+    /// By email, or by name for a group.
+    yet_to_review: Vec<String>,
     tracks: Vec<String>,
     r#type: String,
     speakers: Vec<String>,
@@ -60,12 +62,15 @@ async fn run(call: Call, given: Parameters) -> Result<Abstracts> {
     let (client, event_id) = (call.client(), given.event_id);
     client.require_token()?;
     let words = Words::new(given.query.as_deref());
-    let Some(mut all) = if_allowed(abstracts::export(client, event_id).await)? else {
+    let (exported, reviewers) = tokio::join!(abstracts::export(client, event_id), Reviewers::read(client, event_id));
+    let Some(mut all) = if_allowed(exported)? else {
         given.require_no_standing()?;
         let mut visible = abstracts::visible(client, event_id).await?;
         visible.retain(|heading| words.all_in([&heading.title]));
         return Ok(Abstracts { event_id, abstracts: visible.into_iter().map(|heading| row(heading, None)).collect() });
     };
+    let reviewers = if_allowed(reviewers)?;
+    client.warn_of(reviewers.is_none().then_some("This token may not read who reviews, so yet_to_review is left out."));
     all.retain(|found| given.admits(found) && words.all_in(searchable(found)));
     if let Some(track) = given.track_id.filter(|_| all.is_empty())
         && tracks::list(client, event_id).await?.iter().all(|known| known.id != track)
@@ -75,7 +80,8 @@ async fn run(call: Call, given: Parameters) -> Result<Abstracts> {
     if given.by_score == Some(true) {
         rank(&mut all, ExportedAbstract::score);
     }
-    let abstracts = all.iter().map(|found| row(found.heading.clone(), Some(standing(found)))).collect();
+    let abstracts =
+        all.iter().map(|found| row(found.heading.clone(), Some(standing(found, reviewers.as_ref())))).collect();
     Ok(Abstracts { event_id, abstracts })
 }
 
@@ -107,11 +113,13 @@ fn row(Heading { id, public_id, title }: Heading, standing: Option<Standing>) ->
     Row { abstract_id: id, public_id, title, standing }
 }
 
-fn standing(found: &ExportedAbstract) -> Standing {
+fn standing(found: &ExportedAbstract, reviewers: Option<&Reviewers>) -> Standing {
+    let owing = reviewers.into_iter().flat_map(|reviewers| reviewers.owing(found));
     Standing {
         state: found.state,
         score: found.score(),
         reviews: found.reviews.len(),
+        yet_to_review: owing.map(|who| who.email.clone().unwrap_or_else(|| who.name.clone())).collect(),
         tracks: found.tracks().into_iter().map(|track| track.title.clone()).collect(),
         r#type: found.contribution_type().to_owned(),
         speakers: found.persons.iter().filter(|person| person.speaker == Some(true)).map(StoredPerson::name).collect(),

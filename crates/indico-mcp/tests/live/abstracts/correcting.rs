@@ -57,7 +57,10 @@ fn each_correction_of_an_abstract_changes_only_that_and_is_undone() {
     let renamed = correct(name, &["+abstract_person_links", "-abstract_person_links"]);
     assert_mentions_all(&renamed["changed"]["persons"]["to"], &["Bo Berg", "[secondary author]"]);
     correct(json!({"remove_persons": ["Bo Breg"]}), &["-abstract_person_links", "-persons"]);
-    correct(json!({"track_ids": [facts["other_track"], facts["track"]]}), &["+reviewed_for_tracks", "+submitted_for_tracks"]);
+    correct(
+        json!({"track_ids": [facts["other_track"], facts["track"]]}),
+        &["+reviewed_for_tracks", "+submitted_for_tracks"],
+    );
     correct(json!({"track_ids": []}), &["-reviewed_for_tracks", "-submitted_for_tracks"]);
     let mut author = deleter(&facts["guest_token"]);
     corrects(&mut author, "update_abstract", with(&filled, json!({"title": "Dry moss"})), &["abstracts.title"]);
@@ -66,7 +69,8 @@ fn each_correction_of_an_abstract_changes_only_that_and_is_undone() {
 #[test]
 fn a_reviewed_abstract_moves_to_other_reviewers_and_keeps_what_it_was_submitted_for() {
     let Scene { facts, filled, reviewed, track, mut organiser } = Scene::new();
-    let (elsewhere, moved) = (json!({"track_ids": [facts["other_track"]]}), ["+reviewed_for_tracks", "-reviewed_for_tracks"]);
+    let (elsewhere, moved) =
+        (json!({"track_ids": [facts["other_track"]]}), ["+reviewed_for_tracks", "-reviewed_for_tracks"]);
     let result = corrects(&mut organiser, "update_abstract", with(&reviewed, elsewhere.clone()), &moved);
     assert_eq!(result["changed"], json!({"reviewed_for": {"from": ["Bogs"], "to": ["Fens"]}}));
     let late = with(&reviewed, json!({"title": "Late"}));
@@ -155,13 +159,26 @@ fn an_abstract_is_found_by_the_number_that_people_see() {
 }
 
 #[test]
+fn the_list_says_who_has_yet_to_review() {
+    let Scene { facts, mut organiser, .. } = Scene::new();
+    let rows = organiser.ok("list_abstracts", json!({"event_id": facts["event"]}))["abstracts"].take();
+    assert_eq!(each(&rows, "yet_to_review"), json!([[facts["organiser_email"]], null]));
+    assert_eq!(each(&rows, "type"), json!(["Oral", null]));
+}
+
+#[test]
 fn a_track_keeps_what_an_edit_does_not_name() {
     let (Scene { facts, track, mut organiser, .. }, rex) = (Scene::new(), account("Rex Reviewer"));
     corrects(&mut organiser, "update_track", with(&track, json!({"title": "Mires"})), &["tracks.title"]);
     let reworded = with(&track, json!({"code": "", "description": "Wet"}));
     corrects(&mut organiser, "update_track", reworded, &["tracks.code", "tracks.description"]);
     organiser.refuses("update_track", with(&track, json!({"title": "fens"})), "conflict", "exists already");
-    organiser.refuses("update_track", with(&track, json!({"track_id": 1_999_999, "code": "X"})), "not_found", "list_tracks");
+    organiser.refuses(
+        "update_track",
+        with(&track, json!({"track_id": 1_999_999, "code": "X"})),
+        "not_found",
+        "list_tracks",
+    );
 
     let replaced = with(&track, json!({"reviewers": [rex["email"]], "conveners": [facts["organiser_email"]]}));
     organiser.is_undone_exactly("update_track", replaced.clone(), true);

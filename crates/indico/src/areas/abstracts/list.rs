@@ -191,10 +191,13 @@ pub async fn numbered(client: &Client, event: EventId, number: PublicId) -> Resu
         return Ok(found.id);
     }
     let Some(all) = if_allowed(export(client, event).await)? else {
-        return visible.and(Err(Error::not_found(format!("You see no abstract with public_id {number} in event {event}."))));
+        return visible
+            .and(Err(Error::not_found(format!("You see no abstract with public_id {number} in event {event}."))));
     };
     let found = all.into_iter().map(|it| it.heading).find(|heading| heading.public_id == number);
-    found.map(|it| it.id).ok_or_else(|| Error::not_found(format!("Event {event} has no abstract with public_id {number}.")))
+    found
+        .map(|it| it.id)
+        .ok_or_else(|| Error::not_found(format!("Event {event} has no abstract with public_id {number}.")))
 }
 
 /// A web session in which a manager's write does not answer with the list of all abstracts.

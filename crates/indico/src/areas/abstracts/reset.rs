@@ -9,7 +9,11 @@ use indico_model::{Error, Result, if_allowed};
 use super::{Abstract, EXPORT_SOME, ExportedAbstract, Heading, READ, export_some, missing, notifications};
 use crate::http::{Client, Route, Verb, Writer, confirm};
 
-pub const RESET: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/reset").also(&[EXPORT_SOME, READ, notifications::READ_LOG]);
+pub const RESET: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/reset").also(&[
+    EXPORT_SOME,
+    READ,
+    notifications::READ_LOG,
+]);
 
 /// How an abstract stands.
 pub struct Verdict {

@@ -113,7 +113,8 @@ impl TeamsEdit {
             return Err(tracks::missing(event, track));
         }
         let team = team.unwrap_or_default();
-        let lists = [(TrackRole::Reviewer, reviewers, team.reviewers), (TrackRole::Convener, conveners, team.conveners)];
+        let lists =
+            [(TrackRole::Reviewer, reviewers, team.reviewers), (TrackRole::Convener, conveners, team.conveners)];
         for (role, wanted, present) in lists {
             let Some(wanted) = wanted else { continue };
             let member = |name: &String| {
@@ -121,12 +122,17 @@ impl TeamsEdit {
                 member.track_id = Some(track);
                 Ok::<_, Error>(member)
             };
-            let lacks = |list: &[String], name: &str| !list.iter().any(|it| it.trim().eq_ignore_ascii_case(name.trim()));
+            let lacks =
+                |list: &[String], name: &str| !list.iter().any(|it| it.trim().eq_ignore_ascii_case(name.trim()));
             for name in wanted.iter().filter(|name| lacks(&present, name)) {
                 edit.add.push(member(name)?);
             }
             for name in present.iter().filter(|name| lacks(&wanted, name)) {
-                let is_no_account = |_| Error::unsupported(format!("{name:?} is a group or a role, which only Indico's own page takes off a track. Keep it on the list."));
+                let is_no_account = |_| {
+                    Error::unsupported(format!(
+                        "{name:?} is a group or a role, which only Indico's own page takes off a track. Keep it on the list."
+                    ))
+                };
                 edit.remove.push(member(name).map_err(is_no_account)?);
             }
         }
@@ -155,7 +161,9 @@ impl TeamsEdit {
 
 fn explain_disabled(error: Error) -> Error {
     match error.code {
-        Code::Disabled => error.and("Reviewers and conveners belong to the call for abstracts.").because(Cause::NeedsCall),
+        Code::Disabled => {
+            error.and("Reviewers and conveners belong to the call for abstracts.").because(Cause::NeedsCall)
+        }
         _ => error,
     }
 }

@@ -69,7 +69,16 @@ macro_rules! call_for {
             add_question: ADD_QUESTION,
             question_form: QUESTION_FORM,
             remove_question: REMOVE_QUESTION,
-            edit: Route::group(&[OF_THE_EVENT, OVERVIEW, SCHEDULE, OPEN, CLOSE, QUESTIONS, ADD_QUESTION, QUESTION_FORM]),
+            edit: Route::group(&[
+                OF_THE_EVENT,
+                OVERVIEW,
+                SCHEDULE,
+                OPEN,
+                CLOSE,
+                QUESTIONS,
+                ADD_QUESTION,
+                QUESTION_FORM,
+            ]),
         }
     }};
 }

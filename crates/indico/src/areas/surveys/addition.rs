@@ -64,7 +64,8 @@ impl Addition {
             }
         };
         let has_all = |now: &Outline| record.among(now).len() >= record.titles.len();
-        let after = confirm(sent, async { Ok(Some(Outline::read(writer, event, survey).await?).filter(has_all)) }).await?;
+        let after =
+            confirm(sent, async { Ok(Some(Outline::read(writer, event, survey).await?).filter(has_all)) }).await?;
         record.stored = record.among(&after).into_iter().map(|(id, new)| (id.item, content_of(new))).collect();
         writer.amend(&record);
         Ok(after)

@@ -80,7 +80,10 @@ impl SurveyEdit {
 
 /// So that a call that is tried again adds nothing twice.
 fn require_no_twin(staying: &Question, added: &[Question]) -> Result<()> {
-    match added.iter().any(|new| fold(&new.title) == fold(&staying.title) && fold(&new.section) == fold(&staying.section)) {
+    match added
+        .iter()
+        .any(|new| fold(&new.title) == fold(&staying.title) && fold(&new.section) == fold(&staying.section))
+    {
         true => Err(Error::conflict(format!("The survey asks {:?} already, as #{}.", staying.title, staying.number))),
         false => Ok(()),
     }
@@ -165,7 +168,9 @@ impl Record for SurveyQuestionEdited {
         let (client, event, survey) = (&undoing.client, self.event, self.survey);
         let outline = Outline::read(client, event, survey).await?;
         let Some((id, question)) = outline.each().find(|(id, _)| id.item == self.id) else {
-            return Err(Error::conflict(format!("A question of survey {survey} that it changed has been deleted since.")));
+            return Err(Error::conflict(format!(
+                "A question of survey {survey} that it changed has been deleted since."
+            )));
         };
         if !self.new_choices.is_empty() {
             let results = Results::read(client, event, survey).await?;

@@ -7,8 +7,8 @@ use indico_model::{Code, Error, Result};
 use scraper::Html;
 use serde_json::{Map, Value};
 
-use super::list::{MANAGED, find};
 use super::SurveySummary;
+use super::list::{MANAGED, find};
 use super::questionnaire::{self, PREVIEW};
 use crate::html::{select, text_of};
 use crate::http::{Client, Reply, Route, Verb};
@@ -57,7 +57,10 @@ impl Results {
     /// Without those who left it blank.
     pub(super) fn answers_to(&self, question: &Question) -> impl Iterator<Item = &Value> + use<'_> {
         let key = question.number.to_string();
-        self.submissions.iter().filter_map(move |submission| submission.answers.get(&key)).filter(|answer| *answer != "")
+        self.submissions
+            .iter()
+            .filter_map(move |submission| submission.answers.get(&key))
+            .filter(|answer| *answer != "")
     }
 
     /// Whether the export cannot tell one of this question's choices from several others together.
