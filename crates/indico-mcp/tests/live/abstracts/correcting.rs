@@ -62,6 +62,9 @@ fn each_correction_of_an_abstract_changes_only_that_and_is_undone() {
         &["+reviewed_for_tracks", "+submitted_for_tracks"],
     );
     correct(json!({"track_ids": []}), &["-reviewed_for_tracks", "-submitted_for_tracks"]);
+    lab().sql(&format!("update {TABLE} set description = E'    x = 1\\n\\nText' where id = {}", facts["abstract"]));
+    correct(json!({"title": "Indented"}), &["abstracts.title"]);
+    lab().sql(&format!("update {TABLE} set description = 'Text' where id = {}", facts["abstract"]));
     let mut author = deleter(&facts["guest_token"]);
     corrects(&mut author, "update_abstract", with(&filled, json!({"title": "Dry moss"})), &["abstracts.title"]);
 }
@@ -115,6 +118,7 @@ fn a_withdrawal_names_whom_indico_mails() {
 #[test]
 fn withdrawing_deletes_a_talk_only_when_allowed_and_asked_even_after_a_reset() {
     let Scene { facts, filled, reviewed, mut organiser, .. } = Scene::new();
+    lab().fixture("in_french", json!({"event_id": facts["event"]}));
     let accept = judgment(&filled, json!({"action": "accept", "type": "Poster", "comment": "Well done"}));
     let talk = organiser.ok("judge_abstracts", accept)["judged"][0]["contribution_id"].take();
     let listed = organiser.ok("list_abstracts", json!({"event_id": facts["event"], "state": "accepted"}));

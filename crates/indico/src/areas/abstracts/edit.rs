@@ -137,7 +137,10 @@ pub(super) async fn load_to_save(
 }
 
 pub(super) async fn load_reviewing_tracks(client: &Client, event: EventId, id: AbstractId) -> Result<Form> {
-    Form::load(client, REVIEWING_TRACKS.at(&[&event, &id])).await
+    let mut form = Form::load(client, REVIEWING_TRACKS.at(&[&event, &id])).await?;
+    // With no track ticked the request would be empty, and Indico would keep them all.
+    form.add("submitted", "1");
+    Ok(form)
 }
 
 pub(super) fn view(form: &Fields) -> Result<Value> {
