@@ -25,12 +25,13 @@ pub struct Occasion {
 impl Occasion {
     /// Puts names in the place of addresses, ids, random keys and the time of saving.
     fn mask(&self, text: &str, url: &str) -> String {
-        static RANDOM: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
+        static RANDOM: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
             let patterns = [
                 ("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "<uuid>"),
                 (r"\bc[0-9a-f]{10}\b", "<change>"),
                 (r#"("fingerprint": ?")[0-9a-f]{16}"#, "$1<fingerprint>"),
                 (r"(User:\d+):[\w.-]+", "$1:<signature>"),
+                (r"(/picture-default/)[\w.-]+", "$1<signature>"),
                 // Indico picks the colours of a new session or break.
                 (r"(/add-(session|break)\b.*\n(  code=.*\n)?  colors=)\{.+\}", "$1<any>"),
             ];
