@@ -29,13 +29,13 @@ fn talks_come_with_their_details_and_peoples_text_stays_text() {
         json!(first),
         json!(["2027-05-03 10:00:00", "America/Chicago", "ann@example.org", "+Lab", "Wet *ground*"])
     );
-    assert_mentions_all(&exported(&mut agent, &event, json!({"what": "timetable"})), &["HYPERLINK", "10:20"]);
+    assert_mentions_all(exported(&mut agent, &event, json!({"what": "timetable"})), &["HYPERLINK", "10:20"]);
 
     let csv = Person::manager().runs(&format!("list-contributions {} --csv", event["event_id"])).out;
     let lines: Vec<_> = csv.lines().collect();
     assert_eq!(lines.len(), 3, "{csv}");
-    assert_mentions_all(&json!(lines[1]), &[",'=HYPERLINK(1),", ",2027-05-03 10:00,", "America/Chicago"]);
-    assert_mentions(&json!(lines[2]), ",'1/2,");
+    assert_mentions_all(lines[1], &[",'=HYPERLINK(1),", ",2027-05-03 10:00,", "America/Chicago"]);
+    assert_mentions(lines[2], ",'1/2,");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::html::select;
 use crate::http::{Client, KeptFile, Route, Upload, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
-const LAYOUT: Route = Route::get("event/{event}/manage/layout/");
+pub const LAYOUT: Route = Route::get("event/{event}/manage/layout/");
 const IMAGE: Route = Route::get("event/{event}/{logo}");
 pub const SET_LOGO: Route = Route::new(Verb::Post, "event/{event}/manage/layout/logo").also(&[LAYOUT, IMAGE]);
 const DELETE: Route = Route::new(Verb::Delete, SET_LOGO.path);

@@ -8,6 +8,6 @@ mod read;
 
 pub use create::{CREATE, NewPage, PageCreated};
 pub use edit::{EDIT, PageEdit, PageEdited};
-pub use logo::{LogoSet, NewLogo, SET_LOGO};
+pub use logo::{LAYOUT, LogoSet, NewLogo, SET_LOGO};
 pub use menu::{MENU, Menu};
 pub use read::{LIST, Page, PageLink, READ, list};

@@ -60,7 +60,7 @@ pub async fn abstracts(client: &Client, given: Parameters) -> Result<Export> {
         json!({
             "abstract_id": found.heading.id, "public_id": found.heading.public_id, "title": found.heading.title,
             "state": found.state, "score": found.score(), "reviews": found.reviews.len(), "tracks": tracks,
-            "submitted_type": found.submitted_type(), "people": people(&found.persons), "text": found.content,
+            "type": found.contribution_type(), "people": people(&found.persons), "text": found.content,
         })
     };
     sheet(&event.title, "Abstracts", all.iter().map(row), format)

@@ -12,13 +12,12 @@ use super::digest;
 use crate::events::features::{self, Holdings, SURVEYS};
 use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route};
+use crate::layout::{LAYOUT, MENU};
 
 const BOOKINGS: Route = Route::get("event/{event}/manage/rooms/");
 const VIDEO_CALLS: Route = Route::get("event/{event}/manage/videoconference/");
 const REMINDERS: Route = Route::get("event/{event}/manage/reminders/");
 const TRACKS: Route = Route::get("event/{event}/manage/tracks/");
-const MENU: Route = Route::get("event/{event}/manage/layout/menu/");
-const LAYOUT: Route = Route::get("event/{event}/manage/layout/");
 const QUESTIONNAIRE: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/survey.json");
 pub(super) const READ: Route =
     Route::group(&[BOOKINGS, VIDEO_CALLS, REMINDERS, TRACKS, MENU, LAYOUT, QUESTIONNAIRE, features::READ]);
