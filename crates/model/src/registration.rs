@@ -53,7 +53,8 @@ impl fmt::Display for Registrant {
 // Tools flatten it into their parameters. All that is given must hold.
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct RegistrationFilter {
-    pub state: Option<RegistrationState>,
+    #[serde(default)]
+    pub state: Vec<RegistrationState>,
     pub checked_in: Option<bool>,
     /// Words of a name or email.
     pub query: Option<String>,
@@ -68,12 +69,15 @@ pub struct AnswerCondition {
     pub field: String,
     /// The whole answer, or one chosen option.
     pub equals: String,
+    /// Leave these out instead.
+    #[serde(default)]
+    pub exclude: bool,
 }
 
 impl RegistrationFilter {
     /// Whether everyone passes.
     pub fn is_empty(&self) -> bool {
         let has_words = !Words::new(self.query.as_deref()).is_empty();
-        self.state.is_none() && self.checked_in.is_none() && !has_words && self.r#where.is_empty()
+        self.state.is_empty() && self.checked_in.is_none() && !has_words && self.r#where.is_empty()
     }
 }

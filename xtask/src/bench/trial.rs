@@ -232,6 +232,16 @@ impl Trial<'_> {
         Ok(serde_json::from_str(&text)?)
     }
 
+    /// As [`Self::plain`], for a POST of JSON.
+    pub fn plain_json(&mut self, path: &str, body: &Value) -> Result {
+        let request = self.agent.post(format!("{}{path}", self.lab.url())).content_type("application/json");
+        let started = Instant::now();
+        let (status, _) =
+            web::read(request.header("Authorization", format!("Bearer {}", self.token)).send(body.to_string()))?;
+        self.figures.time += started.elapsed();
+        ensure(status == 200, format!("{path} answered {status}"))
+    }
+
     /// The one number that a query gives.
     pub fn count(&self, query: &str) -> Result<usize> {
         let rows = self.lab.sql(&format!("select ({query}) as number"));

@@ -15,7 +15,7 @@ use super::roles::{Role, Roles, Told};
 use super::{clock, kinds};
 
 /// How many filled rows may stand above the header.
-const HEADER_DEPTH: usize = 30;
+pub(super) const HEADER_DEPTH: usize = 30;
 /// Headers of columns that we do not read, and that hold no titles.
 const ASIDES: &str = "id notes note remarks comments link url slides video";
 

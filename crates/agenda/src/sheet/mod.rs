@@ -19,6 +19,7 @@ mod headings;
 mod kinds;
 mod lengths;
 mod line;
+mod list;
 mod name;
 mod name_lists;
 mod notes;
@@ -42,6 +43,7 @@ use serde::{Deserialize, Serialize};
 
 use self::grid::Grid;
 use self::header::Header;
+pub use self::list::{List, ListColumn, ListReading, bare_heading};
 use self::roles::Roles;
 pub use self::round_trip::ExportedRow;
 pub use self::text::SheetText;

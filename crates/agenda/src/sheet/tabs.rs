@@ -12,11 +12,15 @@ use super::{Layout, Reading, calendar, encoding};
 
 /// The grids to read, and a note of what was guessed or left out.
 pub(super) fn choose(bytes: &[u8], reading: &Reading, roles: &Roles) -> Result<(Vec<Grid>, Option<String>)> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+    if is_workbook(bytes) {
         return of_workbook(grid::from_workbook(bytes)?, reading, roles);
     }
     let (text, note) = encoding::decode(bytes, reading.encoding.as_deref())?;
     Ok((vec![of_text(&text, roles)?], note))
+}
+
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
 }
 
 /// The text split at the separator that gives the likeliest header.
@@ -25,7 +29,10 @@ pub(super) fn of_text(text: &str, roles: &Roles) -> Result<Grid> {
         let split_rows = grid.rows.values().filter(|cells| cells.len() > 1).count();
         Reverse((Header::names_in(grid, roles), grid.column_of_times(|_| true).is_some(), split_rows))
     };
-    let grid = grid::with_each_separator(text)?.into_iter().min_by_key(rank).unwrap_or_default();
+    with_closed_quotes(grid::with_each_separator(text)?.into_iter().min_by_key(rank).unwrap_or_default())
+}
+
+pub(super) fn with_closed_quotes(grid: Grid) -> Result<Grid> {
     match grid.open_quote {
         Some(row) => Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed."))),
         None => Ok(grid),
@@ -79,6 +86,6 @@ fn likeness(tab: &Grid, reading: &Reading, roles: &Roles) -> Likeness {
     }
 }
 
-fn names(tabs: &[Grid]) -> String {
+pub(super) fn names(tabs: &[Grid]) -> String {
     comma_list(tabs.iter().filter_map(|tab| Some(format!("{:?}", shorten(tab.name.as_ref()?, 40)))), 20)
 }

@@ -91,7 +91,7 @@ fn crashed() -> Error {
 pub fn run_if_child() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1).filter_map(|argument| argument.into_string().ok());
     let command = arguments.next()?;
-    let parser = [super::document::PARSER, super::images::PARSER, super::sheet::PARSER]
+    let parser = [super::document::PARSER, super::images::PARSER, super::sheet::PARSER, super::sheet::LIST_PARSER]
         .into_iter()
         .find(|it| it.command == command)?;
     let outcome = parser.parse_input(&arguments.collect::<Vec<_>>());

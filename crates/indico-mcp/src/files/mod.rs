@@ -18,5 +18,5 @@ pub use document::{Extract, extract, extract_local};
 pub use images::images;
 pub use names::Name;
 pub use saving::DownloadFolder;
-pub use sheet::read_sheet;
+pub use sheet::{read_list, read_sheet, sheet_bytes};
 pub use spool::Spool;

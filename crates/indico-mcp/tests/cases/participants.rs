@@ -35,6 +35,21 @@ cases! {
             .by_the_guest()
             .stores("event_registration.registrations where event_id = $event and user_id = $guest")
             .cannot_be_undone(),
+        update_registration: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"],
+                "answers": [{"question": "last_name", "answer": "Albright"}],
+            }))
+            .stores("event_registration.registrations where id = $registration and last_name = 'Albright'")
+            .previews_in("registrations"),
+        update_registration__paid_and_withdrawn: Case::on("unpaid_scene", json!({
+                "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"],
+                "paid": true, "withdraw": true,
+            }))
+            .stores("event_registration.registrations r join events.payment_transactions t on t.id = transaction_id where r.id = $registration and status = 1")
+            .stores("event_registration.registrations where id = $registration and state = 4")
+            .previews_in("registrations")
+            .undo_reopens()
+            .undo_leaves(&["+payment_transactions", "event_registration.registrations.transaction_id"]),
         tag_registrations: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "registration_ids": ["$registration"], "add": ["Guide"],
             }))

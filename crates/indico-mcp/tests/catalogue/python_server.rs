@@ -33,7 +33,7 @@ const SIGNATURES: &str = "\
     list_registration_forms event_id
     list_registrations event_id form_id
     get_registration event_id form_id registration_id
-    set_checkin event_id form_id registration_id checked_in
+    set_checkin event_id form_id registration_id? checked_in
     moderate_registration event_id form_id registration_id? action reason? send_reason?";
 
 #[test]

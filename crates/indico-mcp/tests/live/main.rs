@@ -44,6 +44,7 @@ mod programme;
 mod question_edits;
 mod questions;
 mod reading_files;
+mod registrants;
 mod registration_previews;
 mod registrations;
 mod reviewing_previews;

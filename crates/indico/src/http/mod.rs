@@ -12,6 +12,7 @@ mod offset_memory;
 mod reply;
 mod request;
 mod route;
+mod side_by_side;
 mod site;
 mod writer;
 

@@ -3,6 +3,7 @@
 mod agenda;
 mod chasing;
 mod conference;
+mod corrections;
 mod limits;
 mod load;
 mod meeting_series;
@@ -40,6 +41,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         sheets::jobs,
         registrations::jobs,
         chasing::jobs,
+        corrections::jobs,
         reviewing::jobs,
         organising::jobs,
         load::jobs,

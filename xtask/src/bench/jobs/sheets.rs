@@ -20,7 +20,7 @@ pub fn jobs() -> Vec<Job> {
     ]
 }
 
-fn upload_folder(trial: &mut Trial) -> Result<TempDir> {
+pub(super) fn upload_folder(trial: &mut Trial) -> Result<TempDir> {
     let folder = TempDir::new()?;
     trial.upload_dir = folder.path().to_string_lossy().into();
     Ok(folder)

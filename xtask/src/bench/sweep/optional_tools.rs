@@ -93,7 +93,9 @@ fn participants(tour: &mut Tour) -> Result {
     tour.call("update_registration_form", json!({"form_id": form_id, "capacity": 80, "change_questions": [rename]}))?;
     tour.call("set_registration_open", json!({"form_id": form_id, "open": true}))?;
     let guest = tour.newcomer("cleo");
-    tour.on_form("register", json!({"people": [guest]}))?;
+    let id = tour.on_form("register", json!({"people": [guest]}))?["registrations"][0]["registration_id"].clone();
+    let correction = json!({"question": "affiliation", "answer": "Example Lab"});
+    tour.on_form("update_registration", json!({"registration_ids": [id], "answers": [correction]}))?;
     tour.on_form("tag_registrations", json!({"add": ["Guest"], "query": guest["email"]}))?;
     tour.on_form("invite", json!({"people": [tour.newcomer("dora")], "send": true}))?;
     let letter = json!({"query": guest["email"], "subject": "Welcome", "text": "Dear {first_name}", "send": true});

@@ -1,5 +1,3 @@
-use std::io::Read;
-
 use indico_agenda::{Agenda, Item, ItemOutcome, SameTitle, sheet};
 use indico_model::text::comma_list;
 
@@ -57,7 +55,7 @@ async fn prepare(
             ));
         }
         (Some(items), None) if !items.is_empty() => Source::Items(Agenda::new(items)?),
-        (None, Some(path)) => Source::Sheet(read_file(&call, &path)?),
+        (None, Some(path)) => Source::Sheet(crate::files::sheet_bytes(call.uploads(), &path)?),
         _ => return Err(Error::invalid_input("Give either items, at least one, or file_path.")),
     };
     let (mut live, has_contributions) = LiveProgramme::read_with_contributions(call.client(), event_id).await?;
@@ -112,15 +110,4 @@ impl AgendaChange {
     fn report(&self, outcome: &Outcome, is_preview: bool) -> Applied {
         Applied::of(self.call.client(), &self.change, (&self.agenda, &self.outcomes), outcome, is_preview)
     }
-}
-
-fn read_file(call: &Call, path: &str) -> Result<Vec<u8>> {
-    let upload = call.uploads().open(path)?;
-    if upload.size > sheet::MAX_BYTES {
-        let (size, limit) = (upload.size, sheet::MAX_BYTES >> 20);
-        return Err(Error::too_large(format!("{path:?} has {size} bytes; the limit for a sheet is {limit} MiB.")));
-    }
-    let mut bytes = Vec::new();
-    let read = upload.file.take(sheet::MAX_BYTES).read_to_end(&mut bytes);
-    read.map(|_| bytes).map_err(|error| Error::invalid_input(format!("{path:?} cannot be read: {error}.")))
 }

@@ -11,14 +11,17 @@ mod people;
 mod register;
 mod selection;
 mod set_registration_open;
+mod sheet;
 mod tag_registrations;
 mod update_registration_form;
+mod update_registration;
 
 super::toolset![
     create_registration_form,
     update_registration_form,
     set_registration_open,
     register,
+    update_registration,
     tag_registrations,
     invite,
     email_registrants,

@@ -13,10 +13,16 @@ pub fn check_addresses<'a>(emails: impl ExactSizeIterator<Item = &'a Email>) -> 
     let mut seen = HashSet::new();
     match emails.len() {
         0 => Err(Error::invalid_input("people is empty.")),
-        1..=MOST_PEOPLE => match emails.into_iter().find(|email| !seen.insert(*email)) {
+        count => match require_few_enough(count).map(|()| emails)?.into_iter().find(|email| !seen.insert(*email)) {
             Some(email) => Err(Error::invalid_input(format!("people has {email} twice."))),
             None => Ok(()),
         },
+    }
+}
+
+pub fn require_few_enough(people: usize) -> Result<()> {
+    match people {
+        ..=MOST_PEOPLE => Ok(()),
         _ => Err(Error::too_large(format!("One call takes {MOST_PEOPLE} people at most."))),
     }
 }

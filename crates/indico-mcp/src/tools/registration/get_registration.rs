@@ -1,6 +1,5 @@
 use indico::events::{self, clocks};
 use indico::registration::{self, RegistrationForm};
-use indico_model::Price;
 use indico_model::time::{LocalTime, Zone};
 
 use super::timezone::zone_of;
@@ -28,9 +27,6 @@ struct Registration {
     registered_at: Option<LocalTime>,
     checked_in_at: Option<LocalTime>,
     timezone: Zone,
-    /// Only if there is something to pay, as is `paid`.
-    price: Option<Price>,
-    paid: Option<bool>,
     url: String,
 }
 
@@ -47,8 +43,6 @@ async fn run(call: Call, Parameters { event_id, form_id, registration_id }: Para
         registered_at: details.registration_date.map(|time| timezone.local(time)),
         checked_in_at: details.checked_in_dt.map(|time| timezone.local(time)),
         timezone,
-        price: details.price(),
-        paid: details.price().and(details.is_paid),
         url: regform.url_of(registration_id),
     })
 }

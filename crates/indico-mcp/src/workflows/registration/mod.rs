@@ -3,3 +3,4 @@
 pub mod moderation;
 pub mod period;
 pub mod selection;
+pub mod tally;

@@ -40,7 +40,7 @@ pub async fn select(
     people.retain(|person| {
         ids.is_none_or(|ids| ids.contains(&person.id)) && tag.is_none_or(|tag| tags::has(person, tag))
     });
-    if ids.is_none() && filter.state.is_none() {
+    if ids.is_none() && filter.state.is_empty() {
         let inactive = people.extract_if(.., |person| !person.is_active()).count();
         if inactive > 0 {
             let message = format!("{inactive} who were rejected or withdrew are left out.");
@@ -60,24 +60,27 @@ pub async fn matching(
     filter: &RegistrationFilter,
     shown: &[String],
 ) -> Result<Vec<Registration>> {
-    let RegistrationFilter { state, checked_in, query, r#where: conditions } = filter;
+    let RegistrationFilter { state: states, checked_in, query, r#where: conditions } = filter;
+    // Indico is spared the others only where one state is asked for.
+    let state = states.first().copied().filter(|_| states.len() == 1);
     let words = Words::new(query.as_deref());
     let titles: Vec<_> = conditions.iter().map(|condition| &condition.field).chain(shown).map(String::as_str).collect();
     let has_state = |person: &Registration| {
-        state.is_none_or(|state| state == person.state) && checked_in.is_none_or(|wanted| wanted == person.checked_in)
+        (states.is_empty() || states.contains(&person.state))
+            && checked_in.is_none_or(|wanted| wanted == person.checked_in)
     };
     let is_wanted = |person: &Registration| has_state(person) && words.all_in([&person.name, &person.email]);
     let mut people = if titles.is_empty() {
         let mut people = regform.list().await?;
         people.retain(has_state);
-        if !regform.spell_out_names(&mut people, *state).await? {
+        if !regform.spell_out_names(&mut people, state).await? {
             let message = "With this token, so many names come only as Indico shows them, maybe without first names.";
             client.warn(Warning::because(Cause::NamesMayBeShortened, message));
         }
         people.retain(is_wanted);
         people
     } else {
-        regform.list_with_answers(*state, &titles, &is_wanted).await?
+        regform.list_with_answers(state, &titles, &is_wanted).await?
     };
     for (index, condition) in conditions.iter().enumerate() {
         keep_those_who_meet(client, &mut people, index, condition);
@@ -94,7 +97,7 @@ fn keep_those_who_meet(
     client: &Client,
     people: &mut Vec<Registration>,
     index: usize,
-    AnswerCondition { field, equals }: &AnswerCondition,
+    AnswerCondition { field, equals, exclude }: &AnswerCondition,
 ) {
     let meets = |person: &Registration| person.answers.get(index).is_some_and(|answer| answer.is(equals));
     if !people.is_empty() && !people.iter().any(meets) {
@@ -104,5 +107,5 @@ fn keep_those_who_meet(
         let quoted = close.into_iter().chain(others).map(|text| format!("{:?}", shorten(text, 100)));
         client.warn(format!("Nobody's {field} is {equals:?}. The answers are: {}.", comma_list(quoted, 15)));
     }
-    people.retain(meets);
+    people.retain(|person| meets(person) != *exclude);
 }

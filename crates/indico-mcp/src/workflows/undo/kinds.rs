@@ -85,6 +85,8 @@ kinds! {
     indico::registration::Moderated,
     indico::registration::RegistrationsMade,
     indico::registration::RegistrationSent,
+    indico::registration::updating::RegistrationsUpdated,
+    indico::registration::updating::RegistrationUpdated,
     indico::registration::Invited,
     indico::registration::tags::Tagged,
     indico::registration::tags::TagCreated,

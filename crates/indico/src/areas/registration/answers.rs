@@ -21,6 +21,8 @@ pub struct FieldAnswer {
     pub(super) chosen: Vec<String>,
     /// The ISO code, in a field for a country. Indico translates the names.
     pub(super) country: Option<String>,
+    /// Each thing that was chosen, with the guests who come along to it.
+    pub(super) parts: Vec<(String, u64)>,
 }
 
 impl FieldAnswer {
@@ -40,7 +42,8 @@ impl FieldAnswer {
             _ => choice.caption.clone(),
         };
         let text = chosen.iter().map(with_guests).collect::<Vec<_>>().join(SEPARATOR);
-        Self { chosen: chosen.iter().map(|(choice, _)| choice.caption.clone()).collect(), ..Self::plain(&text) }
+        let parts = chosen.iter().map(|(choice, places)| (choice.caption.clone(), places.saturating_sub(1))).collect();
+        Self { chosen: chosen.iter().map(|(choice, _)| choice.caption.clone()).collect(), parts, ..Self::plain(&text) }
     }
 
     pub(super) fn country(choice: &Choice) -> Self {
@@ -54,7 +57,7 @@ impl FieldAnswer {
     pub(super) fn sessions(ids: &[String], blocks: &SessionBlocks) -> Self {
         let text = blocks.among(ids).map(|block| block.name.as_str()).collect::<Vec<_>>().join(SEPARATOR);
         let chosen = blocks.among(ids).flat_map(|block| [block.name.clone(), block.title.clone()]).collect();
-        Self { chosen, ..Self::plain(&text) }
+        Self { chosen, parts: blocks.among(ids).map(|block| (block.name.clone(), 0)).collect(), ..Self::plain(&text) }
     }
 
     /// From a value as Indico stores it, for any field but sessions.
@@ -81,6 +84,14 @@ impl FieldAnswer {
             }
             _ if !choices.is_empty() => Self::choices(&chosen),
             _ => Self::plain(&in_words(data)),
+        }
+    }
+
+    /// What a tally counts: each choice with its guests, a lodging without its days, or else the text.
+    pub fn parts(&self) -> Vec<(String, u64)> {
+        match self.parts.is_empty() {
+            true => vec![(self.chosen.first().unwrap_or(&self.text).clone(), 0)],
+            false => self.parts.clone(),
         }
     }
 

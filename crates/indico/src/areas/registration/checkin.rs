@@ -26,6 +26,15 @@ impl CheckinUpdate {
         Ok(Self { before: records::read(&regform, id).await?.without_answers(), regform, checked_in })
     }
 
+    pub async fn prepare_each(
+        regform: RegistrationForm,
+        ids: &[RegistrationId],
+        checked_in: bool,
+    ) -> Result<Vec<Self>> {
+        let people = regform.list_by_id(ids).await?;
+        Ok(people.into_iter().map(|before| Self { regform: regform.clone(), before, checked_in }).collect())
+    }
+
     pub fn changes(&self) -> Changes {
         let mut changes = Changes::default();
         changes.note("checked_in", self.before.checked_in, self.checked_in);

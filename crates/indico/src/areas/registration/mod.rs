@@ -16,10 +16,11 @@ mod session_blocks;
 pub mod tags;
 mod uninviting;
 mod unregistering;
+pub mod updating;
 
 use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::registration::RegistrationState;
-use indico_model::{Cause, Error, IdKind, Result, if_allowed};
+use indico_model::{Cause, Error, IdKind, Price, Result, if_allowed};
 
 pub use answers::FieldAnswer;
 pub use listing::{LIST, READ, RegistrationDetails};
@@ -38,6 +39,9 @@ pub struct Registration {
     pub state: RegistrationState,
     pub checked_in: bool,
     pub tags: Vec<String>,
+    /// `None` if there is nothing to pay.
+    pub price: Option<Price>,
+    pub is_paid: bool,
     /// Those that were asked for.
     pub answers: Vec<FieldAnswer>,
 }

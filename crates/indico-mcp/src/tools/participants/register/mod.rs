@@ -1,4 +1,5 @@
 mod fields;
+mod from_sheet;
 mod oneself;
 mod others;
 
@@ -13,11 +14,12 @@ use serde_json::{Map, Value};
 use self::fields::Offered;
 use self::oneself::Oneself;
 use self::others::Others;
+use super::sheet::SheetFile;
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "Register yourself for an event, and Indico mails you. Or, as its manager, register people, who \
-                       need no approval and get mail only with notify. dry_run lists the form's fields and prices.";
+    let description = "Register yourself for an event, and Indico mails you. Or, as its manager, register people or \
+                       a sheet of them, who need no approval and get mail only with notify. dry_run lists the form's fields and prices.";
     let undo = Undo::Except("One's own registration, mail, and that an invitation counts as accepted");
     let effects = Effects { mails: Mails::Sometimes, repeatable: true, undo, ..Effects::ADDS };
     Tool::write("register", effects, description, prepare).routes(&[registering::REGISTER])
@@ -42,6 +44,8 @@ struct Parameters {
     people: Option<Vec<Other>>,
     #[serde(default)]
     notify: bool,
+    #[serde(flatten)]
+    sheet: SheetFile,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -86,12 +90,17 @@ struct Draft {
 
 async fn prepare(call: Call, given: Parameters) -> Result<Registering> {
     let regform = RegistrationForm::new(call.client(), given.event_id, given.form_id)?;
-    match &given.people {
-        None => Oneself::prepare(call.client(), regform, &given).await,
-        Some(_) if !given.answers.is_empty() => {
+    match (&given.people, given.sheet.read(&call, &["email"]).await?) {
+        (None, Some(sheet)) if given.answers.is_empty() => {
+            let people = from_sheet::people(call.client(), sheet, &SubmissionForm::for_others(&regform).await?)?;
+            Others::prepare(call.client(), regform, &people, &given).await
+        }
+        (_, Some(_)) => Err(Error::invalid_input("With file_path, the sheet has the people and their answers.")),
+        (None, None) => Oneself::prepare(call.client(), regform, &given).await,
+        (Some(_), None) if !given.answers.is_empty() => {
             Err(Error::invalid_input("With people, give each person's answers inside their entry."))
         }
-        Some(people) => Others::prepare(call.client(), regform, people, &given).await,
+        (Some(people), None) => Others::prepare(call.client(), regform, people, &given).await,
     }
 }
 

@@ -16,5 +16,5 @@ pub use records::RegistrationDetails;
 pub use sources::{LIST, READ};
 
 /// So few cost less one by one than a list of a large form.
-const FEW: usize = 8;
+pub(super) const FEW: usize = 8;
 const MOST_READ_SINGLY: usize = 500;

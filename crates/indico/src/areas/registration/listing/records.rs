@@ -27,14 +27,8 @@ pub struct RegistrationDetails {
     #[serde(default)]
     price: f64,
     #[serde(default)]
-    currency: String,
+    pub(super) currency: String,
     pub is_paid: Option<bool>,
-}
-
-impl RegistrationDetails {
-    pub fn price(&self) -> Option<Price> {
-        Price::new(self.price, &self.currency).if_any()
-    }
 }
 
 #[derive(Deserialize)]
@@ -77,7 +71,8 @@ impl Record {
         let fields = registration_data.into_iter().flat_map(|section| section.fields);
         let mut answers: Vec<_> = fields.map(|field| field.into_answer(blocks)).collect();
         number_repeats(answers.iter_mut().map(|answer| &mut answer.field));
-        (Registration { id, name, email, state, checked_in, tags, answers }, details)
+        let (price, is_paid) = (Price::new(details.price, &details.currency).if_any(), details.is_paid == Some(true));
+        (Registration { id, name, email, state, checked_in, tags, price, is_paid, answers }, details)
     }
 
     pub fn without_answers(self) -> Registration {

@@ -1,9 +1,11 @@
 //! The managers' table of registrations. Its CSV export would be less to parse, but has no ids and strips a leading
 //! `+` or `-` from every answer.
 
+use std::collections::BTreeMap;
+
 use indico_model::ids::RegistrationId;
 use indico_model::registration::RegistrationState;
-use indico_model::{Error, Result};
+use indico_model::{Error, Price, Result};
 use scraper::{ElementRef, Html};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -103,11 +105,19 @@ pub(crate) fn ids_with_a_date(table: &HtmlReply) -> Result<Vec<RegistrationId>> 
     Ok(ids)
 }
 
+impl RegistrationForm {
+    /// By the short numbers that Indico's own lists and exports call ID.
+    pub async fn ids_by_number(&self) -> Result<BTreeMap<String, RegistrationId>> {
+        let (table, _) = show(self, None, &["state"]).await?;
+        Ok(rows(&table.parse())?.into_iter().map(|row| (row.number, row.id)).collect())
+    }
+}
+
 fn unknown_layout() -> Error {
     Error::unsupported("This Indico's table of registrations has a layout that we do not know.")
 }
 
-/// A registration whose answers are still as the table has them.
+/// A registration whose answers are still as the table has them, and whose currency is still a sign.
 pub(super) struct TableEntry {
     pub person: Registration,
     /// The short number within the event, by which exports go.
@@ -128,7 +138,7 @@ pub(super) async fn read(
     let is_asked = |id: &str| asked.iter().any(|column| column.id == id);
     let personal = PERSONAL.iter().map(|(name, _)| *name);
     let personal = personal.filter(|name| ["first_name", "last_name", "email"].contains(name) || is_asked(name));
-    let mut ids: Vec<_> = personal.chain(["state", "checked_in", "tags_present"]).collect();
+    let mut ids: Vec<_> = personal.chain(["price", "state", "checked_in", "payment_date", "tags_present"]).collect();
     let added: Vec<_> = columns.fields().filter(|field| field.number().is_some() && is_asked(&field.id)).collect();
     let shown: Vec<_> = ids.iter().copied().chain(added.iter().map(|field| field.id.as_str())).collect();
     let (table, session) = show(regform, in_state(state), &shown).await?;
@@ -148,6 +158,8 @@ pub(super) async fn read(
             Ok(&columns.with_id(id).and_then(|column| column.captioned(&caption)).ok_or_else(unknown_layout)?.id)
         };
         let (state, checked_in) = (chosen("state")?, chosen("checked_in")?);
+        let sign: String =
+            text_of(element("price")?).chars().filter(|it| !it.is_numeric() && !" .,'’".contains(*it)).collect();
         let person = Registration {
             id: row.id,
             name: Name { first: cell("first_name")?.value, last: cell("last_name")?.value }.to_string(),
@@ -155,6 +167,8 @@ pub(super) async fn read(
             state: STATES.iter().find(|(_, value)| value == state).ok_or_else(unknown_layout)?.0,
             checked_in: checked_in == "1",
             tags: select(element("tags_present")?, ".label").into_iter().map(text_of).collect(),
+            price: Price::new(cell("price")?.value.parse().map_err(|_| unknown_layout())?, &sign).if_any(),
+            is_paid: cell("payment_date")?.value.contains(char::is_numeric),
             answers: Vec::new(),
         };
         Ok(TableEntry {

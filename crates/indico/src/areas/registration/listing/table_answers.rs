@@ -11,7 +11,7 @@ use super::cells::{Cell, Missing};
 use super::columns::{Column, ColumnKind, Columns};
 use super::export::Export;
 use super::table::{self, TableEntry};
-use super::{FEW, MOST_READ_SINGLY};
+use super::{FEW, MOST_READ_SINGLY, records};
 use crate::http::WebSession;
 use crate::registration::session_blocks::SessionBlocks;
 use crate::registration::{FieldAnswer, Registration, RegistrationForm};
@@ -47,7 +47,24 @@ pub(super) async fn read(
     }
     fill_from_export(regform, &mut entries, &mut gaps, asked, session).await?;
     fill_from_records(regform, &mut entries, &gaps).await?;
+    name_currencies(regform, &mut entries).await?;
     Ok(entries.into_iter().map(|entry| entry.person).collect())
+}
+
+/// One registration tells the code behind a sign such as `$`. Those who may only moderate keep the sign.
+async fn name_currencies(regform: &RegistrationForm, entries: &mut [TableEntry]) -> Result<()> {
+    let mut codes = BTreeMap::new();
+    for TableEntry { person, .. } in entries {
+        let Some(price) = &mut person.price else { continue };
+        if !codes.contains_key(&price.currency) {
+            let record = if_allowed(records::read(regform, person.id).await)?;
+            codes.insert(price.currency.clone(), record.map(|record| record.details.currency));
+        }
+        if let Some(Some(code)) = codes.get(&price.currency) {
+            price.currency.clone_from(code);
+        }
+    }
+    Ok(())
 }
 
 fn is_list(column: &Column) -> bool {

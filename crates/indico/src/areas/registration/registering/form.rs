@@ -20,7 +20,7 @@ use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribu
 use crate::registration::session_blocks::{BLOCKS, SessionBlocks};
 use crate::users::affiliations;
 
-pub(super) const ROUTES: Route = Route::group(&[FOR_OTHERS, FOR_ONESELF, BLOCKS, affiliations::SEARCH]);
+pub(crate) const ROUTES: Route = Route::group(&[FOR_OTHERS, FOR_ONESELF, BLOCKS, affiliations::SEARCH]);
 
 #[derive(Deserialize)]
 struct Layout {
@@ -43,7 +43,7 @@ pub struct SubmissionForm {
     pub(super) fields: Vec<Field>,
     /// Defaults, and on one's own form the details of one's profile.
     pub(super) initial: Map<String, Value>,
-    has_predefined_affiliations: bool,
+    pub(super) has_predefined_affiliations: bool,
     pub(super) is_for_others: bool,
 }
 
@@ -137,7 +137,7 @@ impl SubmissionForm {
     }
 
     /// By Indico's names for the fields.
-    pub(super) fn field_titles(&self) -> BTreeMap<String, String> {
+    pub(crate) fn field_titles(&self) -> BTreeMap<String, String> {
         self.fields.iter().map(|field| (field.html_name.clone(), field.title.clone())).collect()
     }
 }

@@ -1,17 +1,22 @@
-//! Entering a registration, for oneself or for others.
+//! Entering a registration, for oneself or for others, and correcting its answers.
 
 pub(super) mod addresses;
+mod correction;
 mod description;
 mod field;
 mod form;
 mod oneself;
 mod others;
+mod stored;
 mod submission;
 mod value;
 
 pub use addresses::{AddressStatus, ROUTES as CHECK_ADDRESSES, address_statuses};
+pub(super) use correction::AnswerEdit;
 pub use description::{FieldDescription, Offer, PriceUnit};
+pub(super) use form::ROUTES as FORM_ROUTES;
 pub use form::SubmissionForm;
 pub use oneself::{OwnRegistration, check_own_address, register_oneself};
 pub use others::{REGISTER, register_other};
+pub(super) use stored::{EDIT_PAGE, StoredAnswers};
 pub use submission::Submission;

@@ -102,7 +102,7 @@ impl SubmissionForm {
     }
 
     /// `depth` ends a circle of conditions.
-    fn is_shown(&self, field: &Field, given: &Map<String, Value>, depth: usize) -> bool {
+    pub(super) fn is_shown(&self, field: &Field, given: &Map<String, Value>, depth: usize) -> bool {
         field.show_if_field_id.is_none()
             || self.condition_of(field).is_some_and(|other| {
                 self.value(other, given).is_some_and(|value| field.is_shown_by(value))
