@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::{self, Grid, Row};
 use super::header::HEADER_DEPTH;
+use super::write::unguarded;
 use super::{encoding, tabs};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -55,7 +56,7 @@ impl List {
             for (index, text) in cells {
                 let heading = header.get(index).cloned().unwrap_or_else(|| format!("column {}", index + 1));
                 let column = columns.entry(index).or_insert(ListColumn { heading, cells: BTreeMap::new() });
-                column.cells.insert(*row, text.clone());
+                column.cells.insert(*row, unguarded(text).to_owned());
             }
         }
         if columns.is_empty() {

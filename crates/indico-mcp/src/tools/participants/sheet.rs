@@ -154,6 +154,8 @@ impl Sheet {
 
     pub fn take(&mut self, role: &str) -> Result<Option<Cells>> {
         let mut found: Vec<_> = self.columns.extract_if(.., |column| column.role == role).collect();
+        // An exported list has the email twice.
+        found.dedup_by(|one, other| one.cells == other.cells);
         if let [one, other, ..] = found.as_slice() {
             return Err(Error::invalid_input(format!(
                 "The columns {:?} and {:?} both give {role}. Leave one out with columns: [\"Heading=ignore\"].",

@@ -49,7 +49,7 @@ fn bank_transfers_are_marked_as_paid_from_the_banks_own_sheet() {
 fn many_are_corrected_at_about_a_request_each() {
     let ((form, people), mut clerk) = (form_of("registrations", json!({"count": 24})), Clerk::new());
     let row = |(n, it): (usize, &Value)| {
-        format!("{},Someone,\"+Late, by {} days\",{}\n", it["registration_id"], n % 2, ["Vegan", ""][n % 2])
+        format!("{},Someone,\"'+Late, by {} days\",{}\n", it["registration_id"], n % 2, ["Vegan", ""][n % 2])
     };
     let rows: String = people.iter().enumerate().map(row).collect();
     let sheet = clerk.sheet(&form, format!("\u{feff}registration_id,name,Comments,Food\n{rows}"));
