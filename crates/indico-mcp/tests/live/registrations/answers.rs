@@ -136,6 +136,6 @@ fn many_stays_are_listed_with_their_days_in_a_few_requests() {
     let listed = Agent::of(&user).all("list_registrations", question, "registrations");
     let stays = (0..10).map(|number| format!("Hostel, shared, 2027-05-02 to 2027-05-0{}", number % 5 + 3));
     assert_eq!(each(&each(&listed, "answers"), "Lodging"), stays.collect::<Value>());
-    // That release's export has the days in the user's language, so each person is read.
-    assert_eq!(lab().requests_by(user["token"].as_str().unwrap()).len(), if is_old_indico() { 14 } else { 4 });
+    // That release's export has the days in the user's language, so each person is read. One request tells the currency.
+    assert_eq!(lab().requests_by(user["token"].as_str().unwrap()).len(), if is_old_indico() { 15 } else { 5 });
 }
