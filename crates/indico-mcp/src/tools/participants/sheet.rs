@@ -25,7 +25,7 @@ const SPELLINGS: [(&str, &[&str]); 7] = [
 /// Columns of exported lists, which Indico fills by itself.
 const ASIDES: &[&str] = &[
     "id",
-    "registrationid",
+    "registration_id",
     "name",
     "state",
     "registrationstate",
@@ -125,9 +125,13 @@ impl Sheet {
 
     /// Gives each column the name of its field as its role, unless it has one of the tool's `own` roles.
     pub fn match_questions(&mut self, client: &Client, form: &SubmissionForm, own: &[&str]) -> Result<()> {
-        let mut asides = Vec::new();
+        let (mut asides, fields) = (Vec::new(), form.describe());
         let matched = std::mem::take(&mut self.columns).into_iter().map(|column| {
             let is_own = own.contains(&column.role.as_str());
+            // An export's `tags` are not the answers to a question "Tags".
+            let is_aside = column.told.is_none()
+                && ASIDES.contains(&column.role.as_str())
+                && fields.iter().all(|field| field.title != column.heading);
             let field = form.field_called(column.told.as_ref().unwrap_or(&column.heading));
             let is_spelt_otherwise = SPELLINGS.iter().any(|(role, _)| *role == column.role);
             match field.or_else(|error| if is_spelt_otherwise { form.field_called(&column.role).or(Err(error)) } else { Err(error) }) {
@@ -136,11 +140,11 @@ impl Sheet {
                     column.heading, column.role
                 ))),
                 _ if is_own => Ok(Some(column)),
-                Ok(role) => Ok(Some(Column { role, ..column })),
-                Err(_) if column.told.is_none() && ASIDES.contains(&bare_heading(&column.heading).as_str()) => {
+                _ if is_aside => {
                     asides.push(column);
                     Ok(None)
                 }
+                Ok(role) => Ok(Some(Column { role, ..column })),
                 Err(error) => Err(error.about(format_args!("Column {:?}", column.heading))),
             }
         });

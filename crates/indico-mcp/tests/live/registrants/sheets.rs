@@ -64,6 +64,27 @@ fn many_are_corrected_at_about_a_request_each() {
 }
 
 #[test]
+fn an_exported_list_changes_only_the_cell_that_was_edited() {
+    let ((form, people), folder) = (form_of("answered_form", json!({})), TempDir::new().unwrap());
+    let path = folder.path().to_str().unwrap();
+    let mut agent = Agent::with(&[
+        ("INDICO_TOKEN", lab().token("manager")),
+        ("INDICO_UPLOAD_DIR", path),
+        ("INDICO_DOWNLOAD_DIR", path),
+    ]);
+    let mut export = |format| {
+        let saved = agent.ok("export_file", with(&form, json!({"what": "registrations", "format": format})));
+        saved["file_path"].as_str().unwrap().to_owned()
+    };
+    let (workbook, text) = (export("xlsx"), export("csv"));
+    assert_eq!(agent.changes_only(UPDATE, with(&form, json!({"file_path": workbook})), &[])["unchanged"], 4);
+    std::fs::write(&text, std::fs::read_to_string(&text).unwrap().replace("Fellow", "Reader")).unwrap();
+    let [done, _] = agent.is_undone_exactly(UPDATE, with(&form, json!({"file_path": text})), false);
+    assert_eq!(each(&done["registrations"], "registration_id"), json!([people[0]["registration_id"]]));
+    assert_eq!(done["registrations"][0]["changed"], json!({"Position": {"from": "Fellow", "to": "Reader"}}));
+}
+
+#[test]
 fn an_unclear_sheet_is_refused_with_all_its_causes() {
     let ((form, people), mut clerk) = (form_of("registrations", json!({})), Clerk::new());
     let (ann, bob, id) = (email(&people[0]), email(&people[1]), &people[0]["registration_id"]);
