@@ -74,7 +74,7 @@ fn an_exported_list_changes_only_the_cell_that_was_edited() {
     ]);
     let mut export = |format| {
         let saved = agent.ok("export_file", with(&form, json!({"what": "registrations", "format": format})));
-        saved["file_path"].as_str().unwrap().to_owned()
+        saved["saved_to"].as_str().unwrap().to_owned()
     };
     let (workbook, text) = (export("xlsx"), export("csv"));
     assert_eq!(agent.changes_only(UPDATE, with(&form, json!({"file_path": workbook})), &[])["unchanged"], 4);
