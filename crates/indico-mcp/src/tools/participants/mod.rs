@@ -13,8 +13,8 @@ mod selection;
 mod set_registration_open;
 mod sheet;
 mod tag_registrations;
-mod update_registration_form;
 mod update_registration;
+mod update_registration_form;
 
 super::toolset![
     create_registration_form,

@@ -42,7 +42,11 @@ impl StoredAnswers {
         let page = Html::parse_document(page);
         let form = layout::container(&page).ok_or_else(|| Error::unsupported("Indico offers no form to edit it."))?;
         let Layout { items } = attribute(form, "data-form-data")?;
-        Ok(Self { values: attribute(form, "data-registration-data")?, fields: items.into_values().collect() })
+        let mut values: Map<String, Value> = attribute(form, "data-registration-data")?;
+        // Lists show a file by its name, where the form has a placeholder.
+        let files: Map<String, Value> = attribute(form, "data-file-data")?;
+        values.extend(files.into_iter().filter_map(|(field, file)| Some((field, file.get("filename")?.clone()))));
+        Ok(Self { values, fields: items.into_values().collect() })
     }
 
     pub(super) fn own<'a>(&'a self, field: &'a Field) -> &'a Field {
