@@ -13,10 +13,10 @@ use crate::undo::{Record, Reversal, Undoing, changed_since};
 
 const LIST: Route = Route::get("event/{event}/manage/contributions/types/");
 const CREATE: Route = Route::form("event/{event}/manage/contributions/types/create", &["name"]);
-const EDIT: Route = Route::form("event/{event}/manage/contributions/types/{type}", &["name"]);
+const EDIT: Route = Route::form("event/{event}/manage/contributions/types/{contribution_type}", &["name"]);
 pub const WRITE: Route = Route::group(&[LIST, CREATE, EDIT]);
 pub const DELETE: Route =
-    Route::new(Verb::Post, "event/{event}/manage/contributions/types/{type}/delete").also(&[LIST, EDIT]);
+    Route::new(Verb::Post, "event/{event}/manage/contributions/types/{contribution_type}/delete").also(&[LIST, EDIT]);
 
 pub struct ContributionType {
     event: EventId,

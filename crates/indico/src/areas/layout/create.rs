@@ -12,8 +12,8 @@ use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, added_under, changed_since};
 
 pub const CREATE: Route =
-    Route::form("event/{event}/manage/layout/menu/add", &["title", "html"]).also(&[MENU, CUSTOMISE]);
-const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/layout/menu/{entry}/delete");
+    Route::form("event/{event}/manage/layout/menu/add?type={page}", &["title", "html"]).also(&[MENU, CUSTOMISE]);
+const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/layout/menu/{menu_entry}/delete");
 
 /// Indico shows the form only once the menu is customised, so it is loaded late.
 pub struct NewPage {
@@ -52,7 +52,7 @@ impl NewPage {
         if !self.menu.is_customised {
             self.menu.customise(writer).await?;
         }
-        let mut form = load(writer, CREATE.at(&[event]).query("type", "page")).await?;
+        let mut form = load(writer, CREATE.at(&[event, &"page"])).await?;
         form.set("title", title)?;
         form.set("html", html)?;
         form.tick("is_enabled", *in_menu)?;

@@ -10,7 +10,7 @@ use crate::form::{Edit, FieldEdits, Fields, Form};
 use crate::http::{Client, Route, Target};
 use crate::undo::{Record, Reversal, Undoing};
 
-pub const EDIT: Route = Route::form("event/{event}/manage/layout/menu/{entry}/", &["title", "html"]);
+pub const EDIT: Route = Route::form("event/{event}/manage/layout/menu/{menu_entry}/", &["title", "html"]);
 
 /// `None` leaves a field as it is.
 pub struct PageEdit {
