@@ -33,7 +33,7 @@ pub fn whole(tool: &Tool) -> Command {
     let change = Arg::new(CHANGE).conflicts_with("change_id").help("The id of the change.");
     outline(tool)
         .args(tool.takes("event_id").then_some(event))
-        .args(tool.takes("change_id").then_some(change))
+        .args(tool.requires("change_id").then_some(change))
         .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
         .args((!tool.writes()).then_some(all.hide(tool.saves_files)))

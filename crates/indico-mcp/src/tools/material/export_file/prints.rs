@@ -97,7 +97,13 @@ impl Parameters {
         let event = self.event_to_print(client, &taken, export, format).await?;
         let regform = selection::the_form(client, event.id, self.form_id).await?;
         let filter = RegistrationFilter { checked_in: self.checked_in, ..RegistrationFilter::default() };
-        let people = selection::select(client, &regform, self.registration_ids.as_deref(), &filter, None).await?;
+        let people = match self.registration_ids.as_deref() {
+            None => {
+                let all = selection::matching(client, &regform, &filter, &[]).await?;
+                all.into_iter().filter(Registration::is_active).collect()
+            }
+            ids => selection::select(client, &regform, ids, &filter, None).await?,
+        };
         match people.iter().find(|person| !person.is_active()) {
             Some(Registration { id, name, .. }) => {
                 Err(Error::invalid_input(format!("Registration {id} ({name}) was rejected or withdrawn.")))

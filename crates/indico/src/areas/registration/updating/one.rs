@@ -32,7 +32,7 @@ pub struct RegistrationUpdate {
     /// For the undo of a withdrawal, after which a moderated form has them pending.
     pub(super) approves: bool,
     /// The new one: as expected, and once saved as Indico has it.
-    price: Option<Price>,
+    pub(super) price: Option<Price>,
     notify: bool,
 }
 
@@ -194,7 +194,10 @@ impl RegistrationUpdate {
         }
         if now.price != self.price {
             let price = now.price.as_ref().map_or_else(|| "nothing".to_owned(), Price::to_string);
-            client.warn(format!("Indico charges {price} for {}, which its form did not show.", now.in_words()));
+            client.warn(format!(
+                "Indico charges {price} for {}, which is not what the form's present prices add up to.",
+                now.in_words()
+            ));
         }
         (self.price, self.state_after) = (now.price.clone(), Some(now.state));
         Ok(())

@@ -30,6 +30,8 @@ pub struct RegistrationUpdated {
     /// What it became, as is `withdrawn`.
     paid: Option<bool>,
     withdrawn: Option<bool>,
+    #[serde(default)]
+    price_before: Option<String>,
 }
 
 impl RegistrationsUpdated {
@@ -47,6 +49,7 @@ impl RegistrationUpdated {
             answers: answers.map(|edit| (edit.name.clone(), edit.values.clone())).collect(),
             paid: update.paid,
             withdrawn: update.withdrawn,
+            price_before: update.before.price.as_ref().map(ToString::to_string),
         }
     }
 
@@ -100,7 +103,15 @@ impl Record for RegistrationsUpdated {
                 Some((form, stored)) => form.restored(&stored, &record.answers, &now.in_words())?,
                 None => Vec::new(),
             };
-            record.back(now, answers)
+            let back = record.back(now, answers)?;
+            let price = back.price.as_ref().map(ToString::to_string).filter(|_| !back.answers.is_empty());
+            if let Some((price, before)) = price.zip(record.price_before.as_ref()).filter(|(new, old)| new != *old) {
+                undoing.client.warn(format!(
+                    "The price of {} was {before}, but becomes {price}: an answer that is put back costs what it does today.",
+                    now.in_words()
+                ));
+            }
+            Ok(back)
         }))?;
         updates.retain(|update| !update.is_empty());
         if updates.is_empty() {
