@@ -82,6 +82,15 @@ fn a_new_price_is_shown_and_places_are_counted_before_any_write() {
 }
 
 #[test]
+fn an_undo_names_the_earlier_price_if_the_answer_now_costs_more() {
+    let ((form, people), mut agent) = (form_of("paying_people", json!({"count": 2})), Agent::manager());
+    let dearer = json!({"options": [{"question": "Pass", "choice": "Student", "price": 5}]});
+    agent.ok("update_registration_form", with(&form, dearer));
+    let done = agent.ok(UPDATE, chosen(&form, &people[1..], answers(&[("Pass", "Full")])));
+    assert_mentions_all(&undo(&mut agent, &done)["warnings"], &["1200.50 EUR", "1205.50 EUR"]);
+}
+
+#[test]
 fn a_withdrawal_is_undone_with_its_approval_and_its_check_in() {
     let ((form, people), mut agent) = (form_of("registrations", json!({})), Agent::manager());
     let (rejected, both) = (&people[3..4], [people[0].clone(), people[5].clone()]);
