@@ -1,6 +1,6 @@
 //! The values of a form, and which of them a browser would send.
 
-use indico_model::text::comma_list;
+use indico_model::text::{comma_list, is_same_text};
 use indico_model::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -89,8 +89,7 @@ impl Fields {
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         // Indico strips what it is sent, and browsers have left either kind of line ending in stored text.
-        let same = |a: &str, b: &str| a.trim().lines().eq(b.trim().lines());
-        if self.has(name) && same(self.text(name), value) {
+        if self.has(name) && is_same_text(self.text(name), value) {
             return Ok(());
         }
         refuse_shortened(value, self.text(name)).map_err(|error| error.about(name))?;

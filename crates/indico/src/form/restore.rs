@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use indico_model::text::is_same_text;
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -112,7 +113,7 @@ fn shown_difference(form: &Fields, name: &str, values: &[String], view: View) ->
 fn is_same(one: &[String], other: &[String]) -> bool {
     let json = |text: &str| serde_json::from_str::<Value>(text).ok().filter(|json| json.is_object() || json.is_array());
     let is_same_value = |(one, other): (&String, &String)| {
-        one.trim().lines().eq(other.trim().lines())
+        is_same_text(one, other)
             || json(one).zip(json(other)).is_some_and(|(one, other)| one == other || both_inherit(&one, &other))
     };
     one.len() == other.len() && one.iter().zip(other).all(is_same_value)

@@ -71,3 +71,8 @@ pub fn pick<'a, T>(
         }
     }
 }
+
+/// Indico strips what it is sent, and browsers leave either line ending.
+pub fn is_same_text(one: &str, other: &str) -> bool {
+    one.trim().lines().eq(other.trim().lines())
+}

@@ -2,7 +2,7 @@
 
 use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId, TrackId};
-use indico_model::text::Format;
+use indico_model::text::{Format, is_same_text};
 use indico_model::time::Timestamp;
 use indico_model::{Code, Place, Result, if_allowed};
 use serde::{Deserialize, Serialize};
@@ -49,7 +49,7 @@ impl Made {
             ("title", self.title != now.title, json!(now.title)),
             (
                 "description",
-                self.description.trim().lines().ne(now.description.trim().lines()),
+                !is_same_text(&self.description, &now.description),
                 json!(Format::Markdown.read(&now.description)),
             ),
             ("duration_minutes", now.minutes.is_some() && self.minutes != now.minutes, json!(now.minutes)),

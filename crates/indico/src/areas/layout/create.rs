@@ -1,7 +1,7 @@
 //! Adding a page at the end of the menu, and taking it away again.
 
 use indico_model::ids::{EventId, MenuEntryId};
-use indico_model::text::{Format, TextChange};
+use indico_model::text::{Format, TextChange, is_same_text};
 use indico_model::{Changes, Error, Result, Title};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -76,7 +76,7 @@ impl Record for PageCreated {
         let (entry, thing) = (page.id, format!("the page {:?}", self.title));
         let form = load(client, EDIT.at(&[&event, &entry])).await?;
         for (field, name, sent) in [("title", "title", &self.title), ("html", "text", &self.html)] {
-            if form.text(field).trim().lines().ne(sent.trim().lines()) {
+            if !is_same_text(form.text(field), sent) {
                 return Err(changed_since(&thing, name, view(&form)?.get(name)));
             }
         }

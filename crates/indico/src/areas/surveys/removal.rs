@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use indico_model::ids::{EventId, SurveyId};
+use indico_model::text::is_same_text;
 use indico_model::{Changes, Error, Result};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
@@ -93,7 +94,7 @@ fn holds(stored: &Value, sent: &Value) -> bool {
         (Value::Array(stored), Value::Array(sent)) => {
             stored.len() == sent.len() && stored.iter().zip(sent).all(|(stored, sent)| holds(stored, sent))
         }
-        (Value::String(stored), Value::String(sent)) => stored.trim().lines().eq(sent.trim().lines()),
+        (Value::String(stored), Value::String(sent)) => is_same_text(stored, sent),
         _ => stored == sent,
     }
 }

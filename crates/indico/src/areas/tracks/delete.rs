@@ -1,7 +1,7 @@
 //! Deleting a track that was just made. Indico deletes its team with it, and cuts loose whatever is in it.
 
 use indico_model::ids::{EventId, TrackId};
-use indico_model::text::fold;
+use indico_model::text::{fold, is_same_text};
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +40,7 @@ impl SentTrack {
     pub async fn require_unedited(&self, client: &Client, event: EventId, id: TrackId, thing: &str) -> Result<()> {
         let form = Form::load(client, FORM.at(&[&event, &id])).await?;
         for (field, sent) in [("title", &self.title), ("code", &self.code), ("description", &self.description)] {
-            if form.text(field).trim().lines().ne(sent.trim().lines()) {
+            if !is_same_text(form.text(field), sent) {
                 return Err(changed_since(thing, field, form.text(field)));
             }
         }

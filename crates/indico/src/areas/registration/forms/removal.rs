@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indico_model::ids::{EventId, RegistrationFormId};
-use indico_model::text::comma_list;
+use indico_model::text::{comma_list, is_same_text};
 use indico_model::{Changes, Error, Price, Result};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
@@ -140,7 +140,7 @@ impl FormSettings {
             () if self.fee.as_ref().is_some_and(|(amount, currency)| Price::new(*amount, currency) != fee) => {
                 Err(changed_since(thing, "fee", fee))
             }
-            () if !introduction.trim().lines().eq(self.introduction.trim().lines()) => {
+            () if !is_same_text(introduction, &self.introduction) => {
                 Err(changed_since(thing, "introduction", introduction))
             }
             () if moderated != self.moderated => Err(changed_since(thing, "moderated", moderated)),
