@@ -26,6 +26,12 @@ const FEATURES: &[Feature] = &[
     Feature { name: "surveys", segments: &["surveys"], witness: "manage/surveys/" },
 ];
 
+pub(crate) fn draft_programme(event: impl std::fmt::Display) -> Error {
+    Error::unpublished(format!(
+        "The programme of event {event} is a draft, which only its managers see. They can publish it."
+    ))
+}
+
 impl Request<'_> {
     /// The cause of this request's 404, unless the thing is simply missing.
     pub(super) async fn explain_absence(&self) -> Option<Error> {
@@ -37,9 +43,7 @@ impl Request<'_> {
             ["event", event, "contributions", contribution] | ["event", event, "contributions", contribution, ""] => {
                 let minutes =
                     format!("event/{event}/contributions/{}/api/note", contribution.trim_end_matches(".json"));
-                self.exists(&minutes).await?.then(|| {
-                    Error::unpublished(format!("The programme of event {event} is a draft. A manager can publish it."))
-                })
+                self.exists(&minutes).await?.then(|| draft_programme(event))
             }
             ["event", event, rest @ ..] => {
                 let feature =

@@ -12,21 +12,13 @@ use tokio_util::io::{InspectReader, ReaderStream};
 use url::Url;
 
 use super::failure::Failure;
+use super::upload::Upload;
 use super::{Client, Reply, Target, Verb, WebSession};
 
 /// A longer `Retry-After` is passed on to the caller instead of waited for.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// An upload gets this many bytes a second on top of the timeout.
 const SLOWEST_UPLOAD: u64 = 100_000;
-
-/// An open local file, to be streamed to Indico.
-pub struct Upload {
-    pub name: String,
-    /// `None` for the one that the name suggests.
-    pub content_type: Option<String>,
-    pub file: std::fs::File,
-    pub size: u64,
-}
 
 pub(crate) struct Request<'a> {
     pub(super) client: &'a Client,

@@ -3,7 +3,7 @@
 use indico_model::ids::EventId;
 use indico_model::{Code, Error, Result};
 
-use crate::http::{Client, Download, Route};
+use crate::http::{Client, Download, Route, draft_programme};
 
 /// The ready-made `timetable.pdf` leaves out the talks and breaks that are in no session.
 const TIMETABLE: Route = Route::get("event/{event}/timetable/pdf");
@@ -20,9 +20,8 @@ const BOOK: Route = Route::get("event/{event}/book-of-abstracts.pdf");
 pub const PRINTED: Route = Route::group(&[TIMETABLE, BOOK]);
 
 pub async fn printed_timetable(client: &Client, event: EventId, limit: u64) -> Result<Download> {
-    let draft = Error::unpublished(format!("The programme of event {event} is a draft. A manager can publish it."));
     let target = TIMETABLE_SETTINGS.iter().fold(TIMETABLE.at(&[&event]), |it, (name, value)| it.query(name, value));
-    client.read(target).download(None, limit).await.map_err(|error| error.or_missing(draft))
+    client.read(target).download(None, limit).await.map_err(|error| error.or_missing(draft_programme(event)))
 }
 
 /// Indico answers 404 for each of the causes, and tells them apart only in translated words.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::html::select;
-use crate::http::{Client, KeptFile, Route, Upload, Verb, Writer, confirm};
+use crate::http::{Client, KeptFile, Route, Upload, Verb, Writer, confirm, letters, no_room};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
 pub const LAYOUT: Route = Route::get("event/{event}/manage/layout/");
@@ -64,7 +64,7 @@ impl NewLogo {
             Some(logo) => writer.keep_file(&mut download(writer, event, logo).await?),
             None => None,
         };
-        let record = LogoSet { event, before: before.clone().zip(kept), sent: letters(&upload.name), written: None };
+        let record = LogoSet { event, before: before.clone().zip(kept), sent: stem(&upload.name), written: None };
         let writer = writer.recording(&record);
         let written = send(&writer, event, upload, before).await?;
         writer.amend(&LogoSet { written: Some(written), ..record });
@@ -82,7 +82,7 @@ impl Record for LogoSet {
         if now.as_ref() == before {
             return Ok(Reversal::default());
         }
-        let is_ours = |now: &Logo| self.written.as_ref().map_or(letters(&now.filename) == self.sent, |it| it == now);
+        let is_ours = |now: &Logo| self.written.as_ref().map_or(stem(&now.filename) == self.sent, |it| it == now);
         if !now.as_ref().is_some_and(is_ours) {
             return Err(changed_since(thing, "logo", now.map(|logo| logo.filename)));
         }
@@ -113,8 +113,7 @@ async fn download(client: &Client, event: EventId, logo: &Logo) -> Result<std::f
         false => Err(Error::conflict("Something else came in place of the present logo. Try again.")),
     };
     let bytes = client.read(IMAGE.at(&[&event, &name])).parse(|reply| whole(&reply.body)).await?;
-    let copy = tempfile::tempfile().and_then(|mut file| file.write_all(&bytes).map(|()| file));
-    copy.map_err(|error| Error::unavailable(format!("A temporary file cannot be written: {error}.")))
+    tempfile::tempfile().and_then(|mut file| file.write_all(&bytes).map(|()| file)).map_err(no_room)
 }
 
 async fn send(writer: &Writer, event: EventId, upload: Upload, before: Option<Logo>) -> Result<Logo> {
@@ -134,8 +133,7 @@ fn view(logo: Option<&Logo>) -> Value {
     json!({"logo": logo.map(|logo| &logo.filename)})
 }
 
-/// Indico tidies a file's name and changes its ending.
-fn letters(filename: &str) -> String {
-    let stem = Path::new(filename).file_stem().unwrap_or_default().to_string_lossy();
-    stem.replace(|sign: char| !sign.is_alphanumeric(), "")
+/// Indico changes the ending too.
+fn stem(filename: &str) -> String {
+    letters(&Path::new(filename).file_stem().unwrap_or_default().to_string_lossy())
 }

@@ -9,7 +9,7 @@ use super::{Entry, Timetable};
 use crate::events::{self, Event, clocks};
 use crate::export;
 use crate::html::{json_after, numbers_after};
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, draft_programme};
 
 pub const READ: Route = Route::get("export/timetable/{event}.json").also(&[events::READ, MY_SESSIONS, READ_SESSION]);
 pub const READ_SESSION: Route = Route::get("event/{event}/manage/timetable/session/{session}/").also(&[events::READ]);
@@ -70,9 +70,7 @@ impl Timetable {
             sessions.extend(if_allowed(session_days(client, event, session).await)?);
         }
         if sessions.is_empty() {
-            return Err(Error::unpublished(format!(
-                "The programme of event {event} is a draft, which only its managers see. They can publish it."
-            )));
+            return Err(draft_programme(event));
         }
         Self::of(sessions, zone, true)
     }

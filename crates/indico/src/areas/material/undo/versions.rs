@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::http::{Client, Download, KeptFile, Upload, Writer};
+use crate::http::{Client, Download, KeptFile, Upload, Writer, letters, no_room};
 use crate::material::attachment_form::{AttachmentForm, ShownFile};
 use crate::material::download::File;
 use crate::material::location::Location;
@@ -90,9 +90,7 @@ impl Uploaded {
         Ok(Some(Self { filename: upload.name.clone(), bytes: upload.size, md5 }))
     }
 
-    /// Indico tidies the spaces and separators in a name.
     pub(super) fn is(&self, version: &Version) -> bool {
-        let letters = |name: &str| name.replace(|sign: char| !sign.is_alphanumeric(), "");
         version.md5.as_ref() == Some(&self.md5) && letters(&version.filename) == letters(&self.filename)
     }
 }
@@ -130,8 +128,4 @@ async fn drain(mut download: Download, mut into: impl Write) -> Result<String> {
         into.write_all(piece.as_ref()).map_err(no_room)?;
     }
     Ok(format!("{:x}", md5.finalize()))
-}
-
-fn no_room(error: std::io::Error) -> Error {
-    Error::unavailable(format!("A temporary file cannot be written: {error}."))
 }
