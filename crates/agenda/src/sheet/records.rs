@@ -41,6 +41,10 @@ fn merged_keys(records: impl Iterator<Item = Vec<String>>) -> Vec<String> {
 fn flattened(record: &Record, outer: &[String]) -> Record {
     let mut flat = Record::new();
     for (key, value) in record {
+        if let Some(items) = objects_in(value) {
+            flat.extend(by_field(&items).map(|(name, values)| (format!("{key}.{name}"), values)));
+            continue;
+        }
         let Value::Object(inner) = value else {
             flat.insert(key.clone(), value.clone());
             continue;
@@ -51,6 +55,19 @@ fn flattened(record: &Record, outer: &[String]) -> Record {
         }
     }
     flat
+}
+
+fn objects_in(value: &Value) -> Option<Vec<&Record>> {
+    value.as_array().filter(|items| !items.is_empty())?.iter().map(Value::as_object).collect()
+}
+
+/// The values of each field, in the items' order. One alone keeps its type, so that a time stays a time.
+fn by_field<'a>(items: &'a [&Record]) -> impl Iterator<Item = (String, Value)> + 'a {
+    merged_keys(items.iter().map(|item| item.keys().cloned().collect())).into_iter().map(|name| {
+        let values: Vec<_> = items.iter().map(|item| item.get(&name).cloned().unwrap_or_default()).collect();
+        let values = <[Value; 1]>::try_from(values).map_or_else(Value::from, |[only]| only);
+        (name, values)
+    })
 }
 
 fn cell(value: &Value) -> Cell {
@@ -95,5 +112,18 @@ mod tests {
         ];
         let csv = Spreadsheet::of_records("List", &records).to_csv().unwrap();
         assert_eq!(String::from_utf8(csv).unwrap(), lines.join("\n"));
+    }
+
+    #[test]
+    fn a_list_of_things_has_a_column_for_each_of_their_fields() {
+        let records = json!([
+            {"name": "Ann", "talks": [{"title": "One", "start": "2027-05-03T09:00"}]},
+            {"name": "Bo", "talks": [{"title": "Two"}, {"title": "Three", "start": "2027-05-03T09:20"}]},
+        ]);
+        let records: Vec<Record> = serde_json::from_value(records).unwrap();
+        let csv = Spreadsheet::of_records("List", &records).to_csv().unwrap();
+        let lines =
+            "\u{feff}name,talks.title,talks.start\nAnn,One,2027-05-03 09:00\nBo,Two; Three,; 2027-05-03T09:20\n";
+        assert_eq!(String::from_utf8(csv).unwrap(), lines);
     }
 }
