@@ -48,7 +48,10 @@ impl FileAccess {
                 Error::forbidden(format!("{file_path:?} leads outside {}.", folder.display()))
                     .because(Cause::OutsideUploadFolder)
             }
-            (ErrorKind::NotFound, _) => Error::not_found(format!("There is no file {file_path:?}.")),
+            (ErrorKind::NotFound, _) => Error::not_found(match self.start_of(&path) {
+                Some(folder) => format!("There is no file {file_path:?} in {}.", folder.display()),
+                None => format!("There is no file {file_path:?}."),
+            }),
             _ => Error::invalid_input(format!("{file_path:?} cannot be read: {error}.")),
         })?;
         if size > LARGEST_FILE {
@@ -60,6 +63,15 @@ impl FileAccess {
             file,
             size,
         })
+    }
+
+    /// The folder that a relative path starts in.
+    fn start_of(&self, path: &Path) -> Option<PathBuf> {
+        match self {
+            _ if path.is_absolute() => None,
+            Self::Inside(folder) => Some(folder.clone()),
+            _ => std::env::current_dir().ok(),
+        }
     }
 }
 
@@ -79,4 +91,16 @@ fn open_inside(folder: &Path, path: &Path) -> std::io::Result<std::fs::File> {
 /// Opening a pipe or a device could block for ever.
 fn require_file(is_file: std::io::Result<bool>) -> std::io::Result<()> {
     if is_file? { Ok(()) } else { Err(std::io::Error::other("it is not a regular file")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_file_is_named_with_the_folder_that_was_looked_in() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = FileAccess::Inside(folder.path().into()).open("slides.pdf").err().unwrap();
+        assert!(error.message.contains(folder.path().to_str().unwrap()), "{error}");
+    }
 }

@@ -25,6 +25,7 @@ fn a_first_page_is_written_listed_read_and_taken_back() {
     let pages = visitor.ok("get_event", event.clone())["pages"].take();
     assert_eq!(each(&pages, "title"), json!(["Anreise & <Hotels>"]));
     let url = pages[0]["url"].as_str().unwrap();
+    assert_eq!(written["url"], url);
     let (start, name) = url.rsplit_once('/').unwrap();
     let number = name.split('-').next().unwrap();
     for url in [url.to_owned(), format!("{start}/{number}"), format!("{start}/{number}-an-earlier-title")] {
@@ -85,6 +86,14 @@ fn an_undo_spares_a_page_that_was_edited_and_a_logo_that_was_replaced() {
     lab().fixture("site_logo", event.clone());
     assert_mentions(manager.fails("undo", json!({"change_id": second["change_id"]}), "conflict"), "blue.png");
     manager.fails("write_page", with(&event, json!({"logo_path": "slides.txt"})), "invalid_input");
+}
+
+#[test]
+fn a_manager_is_told_that_the_programme_is_a_draft() {
+    for (is_published, shown) in [(false, json!(false)), (true, Value::Null)] {
+        let event = id_of(&lab().fixture("event", json!({"published": is_published})));
+        assert_eq!(Agent::manager().ok("get_event", event)["published"], shown);
+    }
 }
 
 #[test]

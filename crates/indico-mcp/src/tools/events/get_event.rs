@@ -1,5 +1,5 @@
 use indico::contributions::{self, Slots};
-use indico::events::{self, CalendarDetails};
+use indico::events::{self, CalendarDetails, Event};
 use indico::layout::{self, PageLink};
 use indico_model::people::StoredPerson;
 use indico_model::text::html_to_markdown;
@@ -18,6 +18,7 @@ pub fn tool() -> Tool {
         events::READ,
         events::CALENDAR,
         events::FOLLOW_LINK,
+        events::IS_PUBLISHED,
         contributions::LIST,
         contributions::SLOTS,
         sessions::ROUTES,
@@ -58,6 +59,8 @@ struct EventDetails {
     category_id: Option<CategoryId>,
     category: Option<String>,
     protected: bool,
+    /// Only when false, for a manager: nobody else sees the programme yet.
+    published: Option<bool>,
     label: Option<Label>,
     chairs: Vec<StoredPerson>,
     contact_emails: Vec<String>,
@@ -98,14 +101,14 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
     let header = async {
         let lists_talks = matches!(detail, Detail::Contributions | Detail::Subcontributions);
         let (event, posters) = Slots::with_event(client, id, lists_talks).await?;
-        let pages = match event.kind == EventType::Conference && !matches!(detail, Detail::Events) {
-            true => if_allowed(layout::list(client, id).await)?.unwrap_or_default(),
-            false => Vec::new(),
+        let site = match event.kind == EventType::Conference && !matches!(detail, Detail::Events) {
+            true => pages_and_publication(client, &event).await?,
+            false => (Vec::new(), None),
         };
-        Ok::<_, Error>((event, posters, pages))
+        Ok::<_, Error>((event, posters, site))
     };
     let (header, calendar, programme) = tokio::join!(header, CalendarDetails::read(client, id), programme);
-    let (event, posters, pages) = header?;
+    let (event, posters, (pages, published)) = header?;
     let calendar =
         or_warn(&call, calendar, Code::Auth, "Contacts, pages and a plugin's video-call link are left out.")?;
     let (mut contributions, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
@@ -137,6 +140,7 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
         category_id,
         category,
         protected: event.is_protected,
+        published: published.filter(|is_published| !is_published),
         label: event.label.map(|label| Label {
             title: label.title,
             message: label.message,
@@ -147,6 +151,14 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
         description: html_to_markdown(&event.description_html),
         material: MaterialRow::all(event.material),
     })
+}
+
+/// Only managers may ask whether the programme is published; others get a warning in place of a draft.
+async fn pages_and_publication(client: &Client, event: &Event) -> Result<(Vec<PageLink>, Option<bool>)> {
+    let publication =
+        async { if event.can_manage { if_allowed(events::is_published(client, event.id).await) } else { Ok(None) } };
+    let (pages, published) = tokio::join!(layout::list(client, event.id), publication);
+    Ok((if_allowed(pages)?.unwrap_or_default(), published?))
 }
 
 /// A part that this caller cannot have does not cost them the rest.

@@ -21,7 +21,7 @@ struct Parameters {
     /// A folder's title, created if new; empty for none.
     folder: Option<String>,
     url: Option<LinkUrl>,
-    /// Inside the upload folder.
+    /// A local file.
     file_path: Option<String>,
 }
 

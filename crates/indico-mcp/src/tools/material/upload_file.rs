@@ -14,7 +14,7 @@ pub fn tool() -> Tool {
 #[derive(Deserialize, JsonSchema)]
 struct Parameters {
     event_id: EventId,
-    /// Inside the upload folder.
+    /// A local file.
     file_path: String,
     #[serde(flatten)]
     within: Within,

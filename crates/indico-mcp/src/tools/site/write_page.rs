@@ -1,7 +1,7 @@
 use indico::Edit;
 use indico::layout::{self, Menu, NewLogo, NewPage, PageEdit};
 use indico_model::Title;
-use indico_model::text::{TextChange, TextEdit, comma_list};
+use indico_model::text::{TextChange, TextEdit, comma_list, is_same_text};
 
 use crate::tools::prelude::*;
 
@@ -9,7 +9,7 @@ pub fn tool() -> Tool {
     let description = "Add or change a page of a conference's site, such as Venue, with its menu entry; or set the \
         logo. get_event lists the pages, and read_material reads one by its url.";
     let effects = Effects { undo: Undo::Except("That the menu is customisable"), ..Effects::EDITS };
-    let routes = &[layout::CREATE, layout::EDIT, layout::SET_LOGO];
+    let routes = &[layout::CREATE, layout::EDIT, layout::SET_LOGO, layout::LIST];
     Tool::write("write_page", effects, description, prepare).routes(routes)
 }
 
@@ -37,6 +37,7 @@ struct Written {
     event_id: EventId,
     title: Option<String>,
     new_page: Option<bool>,
+    /// The page's own once it is in the menu, and else the event's.
     url: String,
 }
 
@@ -123,7 +124,7 @@ impl Change for Writing {
         Ok(Preview::new(&self.result, changes))
     }
 
-    async fn apply(self, writer: &Writer) -> Result<Receipt> {
+    async fn apply(mut self, writer: &Writer) -> Result<Receipt> {
         // Only Indico can tell whether it takes the picture, so that goes first.
         let mut changes = match self.logo {
             Some(logo) => logo.save(writer).await?,
@@ -136,6 +137,12 @@ impl Change for Writing {
             }
             Some(PageWrite::Edit(edit)) => changes.merge(edit.save(writer).await?),
             None => {}
+        }
+        if let Some(title) = &self.result.title {
+            // The page is written, so failing to learn its address is no failure of the call.
+            let pages = layout::list(writer, self.result.event_id).await.unwrap_or_default();
+            let page = pages.into_iter().find(|page| is_same_text(&page.title, title));
+            self.result.url = page.map_or(self.result.url, |page| page.url);
         }
         Ok(Receipt::changed(self.result, changes))
     }

@@ -46,7 +46,7 @@ pub(crate) use lookup::{IDS_PER_REQUEST, Ids};
 pub use moving::{MOVE, move_to};
 pub use new_events::{FIND_AWAITED, NewEventWatch, read_new};
 pub use printed::{PRINTED, book_of_abstracts, printed_timetable};
-pub use publication::{PUBLISH, PublicationSet, is_published, set_published};
+pub use publication::{IS_PUBLISHED, PUBLISH, PublicationSet, is_published, set_published};
 pub use scan::{SCAN, SCAN_IDS, Scan};
 pub use series::{CREATE_SERIES, READ_SERIES, Series, create_series};
 pub(crate) use settings::LOCATION;

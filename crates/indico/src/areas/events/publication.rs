@@ -8,7 +8,7 @@ use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing};
 
 const PUBLISHED_PATH: &str = "event/{event}/manage/contributions/published";
-const IS_PUBLISHED: Route = Route::get(PUBLISHED_PATH);
+pub const IS_PUBLISHED: Route = Route::get(PUBLISHED_PATH);
 const UNPUBLISH: Route = Route::new(Verb::Delete, PUBLISHED_PATH);
 pub const PUBLISH: Route = Route::new(Verb::Put, PUBLISHED_PATH).also(&[IS_PUBLISHED, UNPUBLISH]);
 

@@ -13,7 +13,7 @@ use crate::tools::common::days::{Days, UserClock};
 use crate::tools::prelude::*;
 
 pub fn tool() -> Tool {
-    let description = "Save a file in the download folder. calendar: an .ics of an event, a session, a talk, \
+    let description = "Save a file on this machine. calendar: an .ics of an event, a session, a talk, \
         event_ids, a category from today or, with none of these, the user's own events. agenda: an event's sheet, to \
         edit and give to apply_agenda. contributions, abstracts, registrations: a sheet with all details. The rest are \
         Indico's own PDFs; certificates come as a zip of one for each person.";

@@ -38,7 +38,7 @@ struct Parameters {
     /// See up to 4 PDF pages or slides as images.
     #[serde(default)]
     as_image: bool,
-    /// Save the file to the download folder instead.
+    /// Save the file on this machine instead.
     #[serde(default)]
     save: bool,
 }
