@@ -143,6 +143,8 @@ pub enum Cause {
     NeedsTracks,
     AbstractJudged,
     TalkOutlastsReset,
+    /// An abstract that is accepted anew has its talk already.
+    TalkOutlastsAcceptance,
     /// Accepted abstracts would be open to people who may not read their event.
     SessionOpenToOutsiders,
     ReviewTypeOff,

@@ -31,6 +31,8 @@ pub trait Change: Send + Sync + 'static {
 #[derive(Debug, Default)]
 pub struct Losses {
     pub contributions: Vec<String>,
+    /// Whether the contributions go only because of where they are.
+    pub are_movable: bool,
     pub others: Vec<String>,
 }
 

@@ -40,7 +40,8 @@ impl Runtime {
     /// The operator must allow any loss, and the call must also ask for that of contributions.
     pub(super) fn permit_losses(&self, losses: &Losses, delete_contents: bool) -> Result<()> {
         let titles = |titles: &[String]| comma_list(titles.iter().map(|title| format!("{title:?}")), 20);
-        let Losses { contributions, others } = losses;
+        let Losses { contributions, are_movable, others } = losses;
+        let way_out = if *are_movable { "Move them elsewhere first, or" } else { "To go ahead," };
         let lost_contributions = format!(
             "Indico would delete {} talk(s) with their material and minutes: {}.",
             contributions.len(),
@@ -48,9 +49,9 @@ impl Runtime {
         );
         match (self.settings.allow_delete, contributions.is_empty()) {
             (true, false) if !delete_contents => Err(Error::conflict(lost_contributions)
-                .and("Move them elsewhere first, or repeat the call with delete_contents: true.")),
+                .and(format_args!("{way_out} repeat the call with delete_contents: true."))),
             (false, false) => Err(Error::disabled(lost_contributions)
-                .and("Move them elsewhere first, or set INDICO_ALLOW_DELETE and give delete_contents: true.")),
+                .and(format_args!("{way_out} set INDICO_ALLOW_DELETE and give delete_contents: true."))),
             (false, true) if !others.is_empty() => Err(Error::disabled(format!(
                 "This would delete {}. Set INDICO_ALLOW_DELETE to allow it.",
                 titles(others)

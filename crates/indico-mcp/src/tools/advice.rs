@@ -130,7 +130,11 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::NeedsTrack => "Give track_id.",
         Cause::NeedsTracks => "Give the one to keep in track_ids.",
         Cause::AbstractJudged => "Change its talk with update_contribution, or first call update_abstract with reset.",
-        Cause::TalkOutlastsReset => "Accepting it again keeps that talk as it is; delete_contribution removes it.",
+        Cause::TalkOutlastsReset => {
+            "delete_contribution removes such a talk, and unschedule_timetable_entry only its slot. Accepting the abstract \
+             again keeps the talk as it is."
+        }
+        Cause::TalkOutlastsAcceptance => "Change it with update_contribution and assign_contribution_session.",
         Cause::SessionOpenToOutsiders => {
             "Accept without session_id; assign_contribution_session then keeps them closed."
         }

@@ -5,6 +5,7 @@ use lab::{Fault, Proxy, Sighting};
 use crate::support::*;
 
 const EVERYONE: [&str; 9] = ["Ann", "Bo", "Cy", "Eve", "Fay", "Gil", "Hal", "Ida", "Jo"];
+const OWED: &str = "Two <b>tracks</b> {email}";
 
 struct Conference {
     made: Value,
@@ -101,9 +102,9 @@ fn late_reviewers_are_told_from_their_namesakes_and_mailed() {
         json!(lists.map(|list| list.as_array().into_iter().flatten().map(|it| &it["title"]).collect::<Vec<_>>()))
     };
     assert_eq!(listed.as_array().unwrap().len(), 3, "{listed}");
-    assert_eq!(owed("email", &late["email"]), json!([["Two tracks"], ["Revised"]]));
+    assert_eq!(owed("email", &late["email"]), json!([[OWED], ["Revised"]]));
     assert_eq!(owed("email", &namesake["email"]), json!([[], ["Fresh"]]));
-    assert_eq!(owed("name", &made["group"]), json!([["Two tracks"], []]));
+    assert_eq!(owed("name", &made["group"]), json!([[OWED], []]));
     assert_eq!(names(&mut manager, &event, json!({"owes_reviews": false})), json!(["Pia Prompt"]));
     let registered = manager.ok("list_people", with(&event, json!({"role": "reviewers", "registered": true})));
     assert_eq!(each(&registered["people"], "email"), json!([late["email"]]));
@@ -113,6 +114,27 @@ fn late_reviewers_are_told_from_their_namesakes_and_mailed() {
     assert_eq!(send(&mut manager, letter.clone())["without_address"], json!([made["group"]]));
     assert_eq!([&prompt, &late, &namesake].map(|who| mails(who).len()), [0, 1, 1]);
     assert_mentions(&mails(&late)[0].text, "Late!");
+
+    let lists = with(
+        &letter,
+        json!({"subject": "Lists", "text": "Abstracts: {abstracts_to_review}\n\nPapers: {papers_to_review}"}),
+    );
+    let preview = send(&mut manager, lists.clone());
+    assert_mentions_all(&preview["warnings"], &["groups", made["group"].as_str().unwrap()]);
+    assert_mentions_all(&preview["recipients"], &["abstracts_to_review: 1", "abstracts_to_review: 0"]);
+    assert_mentions(&preview["first_mail"]["text"], "/papers/");
+    let [own, other] =
+        [&late, &namesake].map(|who| mails(who).into_iter().find(|it| it.subject.contains("Lists")).unwrap().text);
+    assert_mentions_all(&own, &["Two &#60;b&#62;tracks", "/abstracts/", "Revised"]);
+    assert!(!own.contains(late["email"].as_str().unwrap()) && !own.contains("Fresh"), "{own}");
+    assert!(other.contains("Fresh") && !other.contains("tracks"), "{other}");
+    for (more, named) in [
+        (json!({"owes_reviews": null}), "Pia Prompt"),
+        (json!({"text": "{abstracts_to_review}"}), "Lou Late"),
+        (json!({"subject": "{abstracts_to_review}"}), "only the text"),
+    ] {
+        manager.refuses("email_people", with(&lists, more), "invalid_input", named);
+    }
     manager.refuses(
         "email_people",
         with(&letter, json!({"text": "{contribution_title}"})),
@@ -297,4 +319,55 @@ fn a_preview_for_a_big_conference_counts_the_recipients_that_it_does_not_name() 
     let (last, named) = preview["recipients"].as_array().unwrap().split_last().unwrap();
     assert_eq!(*last, format!("… and {} more", preview["recipient_count"].as_u64().unwrap() - named.len() as u64));
     assert!(preview.get("truncated").is_none());
+}
+
+#[test]
+fn a_preview_has_the_first_mail_as_it_arrives() {
+    // Ann shares her talk, and a preview by talk would greet whoever is its first person.
+    for (to, first) in [(vec!["Ann", "Bo"], "Ann"), (vec!["Bo"], "Bo"), (vec!["Fay"], "Fay")] {
+        let (conference, mut manager) = (Conference::new(), Agent::manager());
+        let (made, text) = (&conference.made, "Dear {first_name}, {contribution_title} is at {contribution_schedule}.");
+        let to: Vec<_> = to.into_iter().map(|name| &made["who"][name]["email"]).collect();
+        let (talks, subject) = ([&made["talks"]["Peat"]["contribution_id"]], "{first_name}: {contribution_title}");
+        let letter = json!({"to": to, "contribution_ids": talks, "subject": subject, "text": text});
+        let shown = send(&mut manager, conference.letter(letter))["first_mail"].take();
+        assert_eq!(shown["to"], made["who"][first]["email"]);
+        assert_eq!(shown["subject"], conference.mails(first)[0].subject);
+        assert_mentions(&shown["subject"], &format!("{first}: Peat"));
+        assert_mentions_all(&shown["text"], &[&format!("Dear {first}, Peat is at"), "10:00"]);
+        assert_mentions(&conference.mails(first)[0].text, shown["text"].as_str().unwrap());
+    }
+}
+
+#[test]
+fn the_authors_of_abstracts_are_listed_and_mailed_by_state() {
+    let (made, mut manager) = (lab().fixture("abstract_authors", json!({})), Agent::manager());
+    let event = json!({"event_id": made["event_id"]});
+    let rejected = with(&event, json!({"abstract_state": "rejected"}));
+    let listed = manager.ok("list_people", rejected.clone());
+    assert_eq!(each(&listed["people"], "name"), json!(["Ann Ames", "Bo Berg"]));
+    assert_eq!(each(&listed["people"][1]["abstracts"], "title"), json!(["Peat", "Fens & <b>bogs</b>"]));
+    assert_mentions(&listed["warnings"], "Orphan");
+    assert_eq!(names(&mut manager, &event, json!({"abstract_state": "submitted"})), json!(["Cy Cole"]));
+    assert_eq!(names(&mut manager, &event, json!({"role": "authors"})), json!([]));
+
+    let text = "Dear {first_name}, not number {abstract_id}, {abstract_title}";
+    let letter = with(&rejected, json!({"to": "authors", "subject": "{abstract_title}", "text": text}));
+    let counts = || ["Ann", "Bo", "Cy"].map(|name| mails(&made["who"][name]).len());
+    assert_eq!(send(&mut manager, letter.clone())["first_mail"]["text"], "Dear Ann, not number 1, Peat");
+    assert_eq!(counts(), [1, 2, 0]);
+    assert_mentions(&mails(&made["who"]["Ann"])[0].text, "Dear Ann, not number 1, Peat");
+    let fens = mails(&made["who"]["Bo"]).into_iter().find(|it| it.subject.contains("Fens & <b>bogs</b>")).unwrap();
+    assert_mentions(&fens.text, "number 2, Fens &#38; &#60;b&#62;");
+    send(&mut manager, with(&letter, json!({"to": [made["who"]["Ann"]["email"], made["who"]["Cy"]["email"]]})));
+    send(&mut manager, with(&letter, json!({"to": "speakers", "subject": "Sorry", "text": "Next year"})));
+    assert_eq!(counts(), [2, 3, 0]);
+    for (more, named) in [
+        (json!({"to": "chairs"}), "abstract_state"),
+        (json!({"without_material": true}), "abstract_state"),
+        (json!({"text": "{contribution_title}"}), "not both"),
+        (json!({"to": [made["who"]["Cy"]["email"]], "abstract_state": null}), "Give abstract_state"),
+    ] {
+        manager.refuses("email_people", with(&letter, more), "invalid_input", named);
+    }
 }

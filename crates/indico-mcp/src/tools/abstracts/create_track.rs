@@ -7,7 +7,8 @@ use crate::tools::prelude::*;
 use crate::workflows::{reviewing_teams, track_creation};
 
 pub fn tool() -> Tool {
-    let description = "Create a track, with its reviewers. update_track changes it later.";
+    let description = "Create a track. To give it reviewers or conveners, use set_call_for_abstracts first. \
+                       update_track changes it later.";
     // A second track of the same title is refused.
     let effects = Effects { repeatable: true, ..Effects::ADDS };
     let routes = &[tracks::CREATE, teams::EDIT, reviewing_teams::ROUTES];

@@ -55,6 +55,8 @@ struct Row {
     public_id: PublicId,
     title: String,
     contribution_id: Option<ContributionId>,
+    /// Its talk from an earlier acceptance.
+    kept_contribution_id: Option<ContributionId>,
     /// In a preview, the track and the type that it keeps.
     track: Option<String>,
     r#type: Option<String>,
@@ -87,7 +89,9 @@ async fn prepare(call: Call, given: Parameters) -> Result<Decision> {
     }
     let skipped =
         judging.skipped.iter().map(|(skipped, obstacle)| Row::new(&skipped.heading, Some(*obstacle))).collect();
-    let judged = judging.due.iter().map(|due| Row::new(&due.heading, None)).collect();
+    let kept = |id| judging.kept_talks.iter().find(|talk| talk.abstract_id == id)?.id;
+    let row = |heading: &Heading| Row { kept_contribution_id: kept(heading.id), ..Row::new(heading, None) };
+    let judged = judging.due.iter().map(|due| row(&due.heading)).collect();
     Ok(Decision {
         report: Report { event_id, state: given.action.state(), mails_authors: None, skipped, judged },
         judging,
@@ -166,6 +170,16 @@ impl Row {
             Obstacle::State(state) => format!("It is {state} already."),
         });
         let Heading { id: abstract_id, public_id, title } = heading.clone();
-        Self { abstract_id, public_id, title, contribution_id: None, track: None, r#type: None, mailed: None, reason }
+        Self {
+            abstract_id,
+            public_id,
+            title,
+            contribution_id: None,
+            kept_contribution_id: None,
+            track: None,
+            r#type: None,
+            mailed: None,
+            reason,
+        }
     }
 }

@@ -1,12 +1,13 @@
 use indico::Edit;
-use indico::abstracts::{self, AbstractEdit, Verdict, Withdrawal};
+use indico::abstracts::{self, AbstractEdit, MadeContribution, Verdict, Withdrawal};
+use indico_model::Title;
 use indico_model::people::PeopleEdit;
 use indico_model::reviewing::AbstractState;
 use indico_model::text::TextEdit;
-use indico_model::{Cause, Title, Warning};
 
 use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
+use crate::workflows::judging::warn_of_kept_talks;
 
 pub fn tool() -> Tool {
     let description = "Correct an abstract that is not judged yet, withdraw it, or reset its judgment. What is not given \
@@ -52,6 +53,8 @@ struct Updated {
     /// Whom Indico mailed, or would.
     mailed: Vec<String>,
     deleted_contribution_id: Option<ContributionId>,
+    /// The talk that outlasts a reset.
+    kept_contribution_id: Option<ContributionId>,
     /// Whole, as Indico forgets it.
     dropped_judgment_comment: String,
     url: String,
@@ -66,7 +69,7 @@ struct Update {
 enum Step {
     Edits(Vec<Edit>),
     Withdrawal(Withdrawal),
-    Reset,
+    Reset { kept: Option<ContributionId> },
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Update> {
@@ -93,7 +96,8 @@ async fn prepare(call: Call, given: Parameters) -> Result<Update> {
         title: edit.title.map_or(now.heading.title, |title| title.to_string()),
         state,
         mailed: withdrawal.and_then(|it| it.recipients.clone()).unwrap_or_default(),
-        deleted_contribution_id: withdrawal.and_then(|it| it.contribution.as_ref()?.1),
+        deleted_contribution_id: withdrawal.and_then(|it| it.contribution.as_ref()?.id),
+        kept_contribution_id: if let Step::Reset { kept } = step { kept } else { None },
         dropped_judgment_comment: if state == now.state { String::new() } else { now.comment },
         url: abstracts::url(client, event_id, abstract_id),
     };
@@ -121,10 +125,10 @@ async fn prepare_withdrawal(client: &Client, event: EventId, now: &Verdict) -> R
 async fn prepare_reset(client: &Client, event: EventId, now: &Verdict) -> Result<Step> {
     now.require_resettable(client, event).await?;
     client.cannot_undo("Indico forgets what is reset. The abstract can be judged or withdrawn anew.");
-    if now.state == AbstractState::Accepted {
-        client.warn(Warning::because(Cause::TalkOutlastsReset, "The talk that it became stays in the programme."));
-    }
-    Ok(Step::Reset)
+    let listed = MadeContribution::list(client, event).await?;
+    let mut talks = MadeContribution::among(client, event, &[now.heading.id], listed).await?;
+    warn_of_kept_talks(client, &talks, false);
+    Ok(Step::Reset { kept: talks.pop().and_then(|talk| talk.id) })
 }
 
 fn warn_of_readers(client: &Client, changes: &Changes) {
@@ -163,13 +167,13 @@ impl Change for Update {
                 }
             }
             Step::Withdrawal(withdrawal) => result.mailed = withdrawal.send(writer).await?.unwrap_or_default(),
-            Step::Reset => abstracts::reset(writer, result.event_id, &[result.abstract_id]).await?,
+            Step::Reset { .. } => abstracts::reset(writer, result.event_id, &[result.abstract_id]).await?,
         }
         Ok(Receipt::changed(result, changes))
     }
 
     fn losses(&self) -> Losses {
         let lost = if let Step::Withdrawal(withdrawal) = &self.step { withdrawal.contribution.clone() } else { None };
-        Losses { contributions: Vec::from_iter(lost.map(|(title, _)| title)), others: Vec::new() }
+        Losses { contributions: Vec::from_iter(lost.map(|talk| talk.title)), ..Losses::default() }
     }
 }

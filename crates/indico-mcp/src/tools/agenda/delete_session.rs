@@ -48,7 +48,11 @@ impl Change for SessionDeletion {
     }
 
     fn losses(&self) -> Losses {
-        Losses { contributions: self.lost.iter().map(|lost| lost.title.clone()).collect(), others: Vec::new() }
+        Losses {
+            contributions: self.lost.iter().map(|lost| lost.title.clone()).collect(),
+            are_movable: true,
+            others: Vec::new(),
+        }
     }
 }
 

@@ -55,7 +55,7 @@ impl Change for Removal {
     async fn preview(&self, _: &Client) -> Result<Preview> {
         self.change.preview().await?;
         let result = Removed { deleted: false, ..self.report() };
-        let Losses { contributions, others } = self.losses();
+        let Losses { contributions, others, .. } = self.losses();
         let gone =
             json!({"start": result.start, "end": result.end, "deleted_titles": ([others, contributions].concat())});
         Ok(Preview::new(result, Changes::removing(gone)))
@@ -72,7 +72,7 @@ impl Change for Removal {
             let keys = deleted.iter().filter(|key| before[**key].is_contribution() == are_contributions);
             keys.map(|key| before.title(*key).to_owned()).collect()
         };
-        Losses { contributions: titles(true), others: titles(false) }
+        Losses { contributions: titles(true), are_movable: true, others: titles(false) }
     }
 }
 

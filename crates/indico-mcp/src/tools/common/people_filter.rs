@@ -1,6 +1,7 @@
 //! The parameters that choose among an event's people, in a list and in a mail alike.
 
 use indico_model::people::Role;
+use indico_model::reviewing::AbstractState;
 
 use crate::tools::prelude::*;
 use crate::workflows::people::Choice;
@@ -14,12 +15,15 @@ pub struct PeopleFilter {
     without_material: Option<bool>,
     /// Of abstracts or papers.
     owes_reviews: Option<bool>,
+    /// Take authors and speakers from such abstracts, not from talks.
+    abstract_state: Option<AbstractState>,
 }
 
 impl PeopleFilter {
     /// Those whom it can be about.
     pub fn usual_roles(&self) -> Vec<Role> {
         match (self.without_material, self.owes_reviews) {
+            _ if self.abstract_state.is_some() => vec![Role::Speakers, Role::Authors],
             (Some(_), _) => vec![Role::Speakers],
             (_, Some(_)) => vec![Role::Reviewers],
             _ => Role::ALL.into(),
@@ -27,7 +31,7 @@ impl PeopleFilter {
     }
 
     pub fn of(&self, roles: Vec<Role>) -> Choice {
-        let Self { registered, without_material, owes_reviews } = *self;
-        Choice { roles, registered, without_material, owes_reviews, ..Choice::default() }
+        let Self { registered, without_material, owes_reviews, abstract_state } = *self;
+        Choice { roles, registered, without_material, owes_reviews, abstract_state, ..Choice::default() }
     }
 }

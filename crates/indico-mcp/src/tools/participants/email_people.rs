@@ -1,4 +1,4 @@
-use indico::letters::{self, Batches, Letter, Template};
+use indico::letters::{self, Batches, Letter, LogMark, Sample, Template, Topic};
 use indico::users;
 use indico_model::people::Role;
 use indico_model::text::comma_list;
@@ -13,7 +13,7 @@ use crate::workflows::people::{self, Choice, Chosen, Moved, Person};
 
 pub fn tool() -> Tool {
     let description = "Email an event's speakers, authors, conveners, chairs or reviewers, narrowed as in list_people \
-                       or by talk, session or change. Shows the recipients and text, and sends only with send: true.";
+                       or by talk, session or change. Shows the recipients and the first mail, and sends only with send: true.";
     let effects = Effects { mails: Mails::OnSend, undo: Undo::MAIL, ..Effects::ADDS };
     Tool::write("email_people", effects, description, prepare).routes(&[people::ROUTES, letters::SEND, users::WHO])
 }
@@ -25,7 +25,8 @@ struct Parameters {
     to: Vec<String>,
     subject: Title,
     /// Markdown. Takes {first_name}, {last_name}, {event_title}, {event_link} and {contributions:speakers}, a list of
-    /// their talks. With {contribution_title}, {contribution_schedule} or {contribution_link}, one mail goes per talk.
+    /// their talks. With {contribution_title}, {contribution_schedule} or {contribution_link}, one mail goes per talk;
+    /// with {abstract_title}, per abstract. {abstracts_to_review} and {papers_to_review} list what a reviewer owes.
     text: String,
     /// You by default; or the event's contact, a manager or a chair.
     sender: Option<Email>,
@@ -48,18 +49,36 @@ struct Emailed {
     mail: ShownMail,
 }
 
+#[derive(Serialize)]
+struct Previewed<'a> {
+    first_mail: Option<FirstMail>,
+    #[serde(flatten)]
+    rest: &'a Emailed,
+}
+
+/// As its recipient gets it.
+#[derive(Serialize)]
+struct FirstMail {
+    to: String,
+    subject: String,
+    text: String,
+}
+
 struct Mailing {
     batches: Batches,
+    log_mark: LogMark,
     has_letters: bool,
     result: Emailed,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
     let (client, choice) = (call.client(), given.choice(&call).await?);
-    let (Chosen { event, people, persons }, template) = tokio::try_join!(
+    let (Chosen { event, people, persons }, template, log_mark) = tokio::try_join!(
         biased;
         choice.among(client, given.event_id),
         Template::prepare(client, given.event_id, (&given.subject, &given.text), given.sender.as_ref()),
+        // Only a send needs it, but here it adds no wait.
+        LogMark::read(client, given.event_id),
     )?;
     if people.is_empty() {
         call.warn("Nobody matches the selection.");
@@ -68,15 +87,20 @@ async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
     if !without_address.is_empty() {
         call.warn("Those under without_address get no mail, as Indico has no address for them.");
     }
-    let letters = letters_to(&people, &template)?;
-    let unscheduled = letters.iter().filter_map(|letter| letter.talk).filter(|talk| talk.start.is_none());
+    let letters = letters_to(client, event.id, &people, &template)?;
+    let unscheduled = letters.iter().filter_map(|letter| letter.topic?.talk()).filter(|talk| talk.start.is_none());
     let unscheduled: Vec<_> = unscheduled.map(|talk| format!("{:?}", talk.title)).collect();
     if template.has_schedule() && !unscheduled.is_empty() {
         call.warn(format!("These talks have no slot, so their time is given as n/a: {}.", comma_list(unscheduled, 10)));
     }
     let batches = Batches::prepare(client, &template, &event.title, &letters, persons).await?;
     let mail = ShownMail::new(&template.mail, letters.iter().map(|letter| in_words(letter, &template)));
-    Ok(Mailing { batches, has_letters: !letters.is_empty(), result: Emailed { sent: false, without_address, mail } })
+    Ok(Mailing {
+        batches,
+        log_mark,
+        has_letters: !letters.is_empty(),
+        result: Emailed { sent: false, without_address, mail },
+    })
 }
 
 impl Parameters {
@@ -132,33 +156,66 @@ async fn moved_by(call: &Call, id: &str, event: EventId) -> Result<Moved> {
     Ok(moved)
 }
 
-fn letters_to<'a>(people: &'a [Person], template: &Template) -> Result<Vec<Letter<'a>>> {
-    let (mut letters, mut without_talk) = (Vec::new(), Vec::new());
+fn letters_to<'a>(
+    client: &Client,
+    event: EventId,
+    people: &'a [Person],
+    template: &Template,
+) -> Result<Vec<Letter<'a>>> {
+    let (mut letters, mut without_topic, mut owing_nothing) = (Vec::new(), Vec::new(), Vec::new());
     for person in people {
         let Some(address) = person.address() else { continue };
-        let talks = if template.is_by_talk() { person.talks().map(Some).collect() } else { vec![None] };
-        without_talk.extend(talks.is_empty().then(|| person.who.name()));
-        let (to, account) = (&person.who, person.account.as_deref());
-        letters.extend(talks.into_iter().map(|talk| Letter { to, address, account, talk }));
+        let topics = match (template.is_by_talk(), template.is_by_abstract()) {
+            (true, _) => person.talks().map(Topic::Talk).map(Some).collect(),
+            (_, true) => person.abstracts().map(Topic::Abstract).map(Some).collect(),
+            _ => vec![None],
+        };
+        without_topic.extend(topics.is_empty().then(|| person.who.name()));
+        for topic in topics {
+            let (owed_abstracts, owed_papers) = person.owed(client, event);
+            let (to, account) = (&person.who, person.account.as_deref());
+            let letter = Letter { to, address, account, topic, owed_abstracts, owed_papers };
+            let lists = template.owed(&letter);
+            let owes_nothing = !lists.is_empty() && lists.iter().all(|(_, owed)| owed.is_empty());
+            owing_nothing.extend(owes_nothing.then(|| to.name()));
+            letters.push(letter);
+        }
     }
-    if !without_talk.is_empty() {
-        return Err(Error::invalid_input(format!(
-            "The mail has placeholders for a talk, but these are not selected for one: {}. Write to them separately.",
-            comma_list(without_talk, 20)
-        )));
+    let (complaint, names, advice) = match template.is_by_abstract() {
+        _ if without_topic.is_empty() => (
+            "lists reviews to do, but these are not selected for any",
+            owing_nothing,
+            "Give owes_reviews: true, with both {abstracts_to_review} and {papers_to_review} or with addresses.",
+        ),
+        true => (
+            "has placeholders for an abstract, but these are not selected for one",
+            without_topic,
+            "Give abstract_state.",
+        ),
+        false => (
+            "has placeholders for a talk, but these are not selected for one",
+            without_topic,
+            "Write to them separately.",
+        ),
+    };
+    match names.is_empty() {
+        true => Ok(letters),
+        false => Err(Error::invalid_input(format!("The mail {complaint}: {}. {advice}", comma_list(names, 20)))),
     }
-    Ok(letters)
 }
 
-/// With what it says of their talk, which the fingerprint so covers too.
-fn in_words(Letter { to, address, talk, .. }: &Letter, template: &Template) -> String {
-    let values = talk.iter().flat_map(|talk| template.values_of(talk));
-    values.fold(format!("{} <{address}>", to.name()), |line, (_, value)| format!("{line} | {value}"))
+/// With what it says of their talk, abstract or reviews, which the fingerprint so covers too.
+fn in_words(letter: &Letter, template: &Template) -> String {
+    let values = letter.topic.into_iter().flat_map(|topic| template.values_of(topic)).map(|(_, value)| value);
+    let lists = template.owed(letter).into_iter().map(|(name, owed)| format!("{name}: {}", owed.len()));
+    values.chain(lists).fold(format!("{} <{}>", letter.to.name(), letter.address), |line, it| format!("{line} | {it}"))
 }
 
 impl Change for Mailing {
-    async fn preview(&self, _: &Client) -> Result<Preview> {
-        Ok(Preview::of_mail(&self.result))
+    async fn preview(&self, client: &Client) -> Result<Preview> {
+        let sample = self.batches.sample(client).await?;
+        let first_mail = sample.map(|Sample { to, subject, text }| FirstMail { to, subject, text });
+        Ok(Preview::of_mail(Previewed { first_mail, rest: &self.result }))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
@@ -166,7 +223,7 @@ impl Change for Mailing {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        self.batches.send(writer).await?;
+        self.batches.send(writer, self.log_mark).await?;
         Ok(Receipt::new(Emailed { sent: self.has_letters, ..self.result }))
     }
 }

@@ -34,6 +34,7 @@ struct Row {
     roles: Vec<Role>,
     registered: Option<bool>,
     talks: Vec<Item>,
+    abstracts: Vec<Item>,
     convenes: Vec<Item>,
     abstracts_to_review: Vec<Item>,
     papers_to_review: Vec<Item>,
@@ -58,6 +59,7 @@ async fn run(call: Call, Parameters { event_id, role, filter }: Parameters) -> R
 
 fn row(Person { who, roles, duties, registered, .. }: Person) -> Row {
     let (mut talks, mut convenes, mut abstracts, mut papers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut own_abstracts = Vec::new();
     for duty in duties {
         match duty {
             Duty::General => {}
@@ -66,6 +68,11 @@ fn row(Person { who, roles, duties, registered, .. }: Person) -> Row {
                 subcontribution_id: talk.subcontribution,
                 title: talk.title.clone(),
                 start: talk.start,
+                ..Item::default()
+            }),
+            Duty::Abstract(it) => own_abstracts.push(Item {
+                abstract_id: Some(it.heading.id),
+                title: it.heading.title.clone(),
                 ..Item::default()
             }),
             Duty::Block { session, title, .. } => {
@@ -82,6 +89,7 @@ fn row(Person { who, roles, duties, registered, .. }: Person) -> Row {
         roles,
         registered,
         talks,
+        abstracts: own_abstracts,
         convenes,
         abstracts_to_review: abstracts,
         papers_to_review: papers,

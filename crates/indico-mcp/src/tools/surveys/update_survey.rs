@@ -83,6 +83,6 @@ impl Change for Update {
 
     fn losses(&self) -> Losses {
         let others = self.survey.removed.iter().map(|it| format!("{} with {} answer(s)", it.title, it.answers));
-        Losses { contributions: Vec::new(), others: others.collect() }
+        Losses { others: others.collect(), ..Losses::default() }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use futures::future::try_join_all;
 use indico::abstracts::notifications::{self, Classification, Templates};
-use indico::abstracts::{self, BulkJudgment, ExportedAbstract, Judgment};
+use indico::abstracts::{self, BulkJudgment, ExportedAbstract, Judgment, MadeContribution};
 use indico::undo::Recording;
 use indico::{Client, Route};
 use indico_model::Result;
@@ -23,6 +23,8 @@ pub(super) const ROUTES: Route = Route::group(&[
 pub(super) struct AsManager {
     /// Those to judge.
     pub abstracts: Vec<ExportedAbstract>,
+    /// All that the event's abstracts have become so far, if the caller may list them.
+    pub talks: Option<Vec<MadeContribution>>,
     form: BulkJudgment,
     /// None if the judgment is to mail nobody.
     templates: Templates,
@@ -35,16 +37,17 @@ pub(super) fn candidate(known: &ExportedAbstract) -> Candidate {
 
 impl AsManager {
     pub async fn load(client: &Client, event: EventId, ids: &[AbstractId], judgment: &Judgment) -> Result<Self> {
-        let (abstracts, form, templates) = tokio::try_join!(
+        let (abstracts, form, talks, templates) = tokio::try_join!(
             abstracts::export_some(client, event, ids),
             BulkJudgment::load(client, event, judgment),
+            MadeContribution::list(client, event),
             async { if judgment.notify { Templates::read(client, event).await } else { Ok(Templates::default()) } },
         )?;
         let unknown: Vec<_> = ids.iter().filter(|id| abstracts.iter().all(|known| known.heading.id != **id)).collect();
         if !unknown.is_empty() {
             return Err(abstracts::missing(event, comma_list(unknown, 20)));
         }
-        Ok(Self { abstracts, form, templates })
+        Ok(Self { abstracts, talks, form, templates })
     }
 
     pub async fn expected_mails(&self, client: &Client, event: EventId, judgment: &Judgment) -> Result<Vec<bool>> {

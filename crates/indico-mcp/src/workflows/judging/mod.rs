@@ -1,17 +1,19 @@
 //! Judging abstracts: which of them can be judged, in which of Indico's two ways, and whose authors are mailed.
 
 mod audience;
+mod kept_talks;
 mod made_talks;
 mod manager;
 mod undo;
 
-use indico::abstracts::{self, Abstract, Heading, Judgment, SingleJudgment, notifications};
+use indico::abstracts::{self, Abstract, Heading, Judgment, MadeContribution, SingleJudgment, notifications};
 use indico::events::log;
 use indico::{Client, Route, Writer};
 use indico_model::ids::{AbstractId, ContributionId, EventId};
 use indico_model::reviewing::AbstractState;
 use indico_model::{Result, if_allowed};
 
+pub use kept_talks::warn_of_kept_talks;
 use manager::AsManager;
 pub use undo::AbstractsJudged;
 
@@ -24,6 +26,8 @@ pub struct Judging {
     /// Those that get judged.
     pub due: Vec<Candidate>,
     pub skipped: Vec<(Candidate, Obstacle)>,
+    /// The talks that some of those that are due have from an earlier acceptance.
+    pub kept_talks: Vec<MadeContribution>,
     way: Way,
 }
 
@@ -74,9 +78,12 @@ impl Judging {
             }
             obstacle.is_none()
         };
+        let mut kept_talks = Vec::new();
         let way = match as_manager {
             Some(mut manager) => {
                 manager.abstracts.retain(|known| admit(manager::candidate(known), known.state, known.tracks().len()));
+                let ids: Vec<_> = manager.abstracts.iter().map(|known| known.heading.id).collect();
+                kept_talks = MadeContribution::among(client, event, &ids, manager.talks.take()).await?;
                 Way::Manager(Box::new(manager))
             }
             None => {
@@ -86,7 +93,13 @@ impl Judging {
                 Way::Convener(forms.collect::<Result<_>>()?)
             }
         };
-        Ok(Self { event, judgment, due, skipped, way })
+        warn_of_kept_talks(client, &kept_talks, judgment.accepts());
+        if matches!(way, Way::Convener(_)) && !judgment.accepts() && !due.is_empty() {
+            client.warn(
+                "A talk from an earlier acceptance stays in the programme. Only managers can see if there is one.",
+            );
+        }
+        Ok(Self { event, judgment, due, skipped, kept_talks, way })
     }
 
     /// Whether the authors of each that is due would be mailed. `None` for a convener, who cannot see the rules.

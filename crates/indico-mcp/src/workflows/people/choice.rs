@@ -9,6 +9,7 @@ use indico::users::principals::{PUBLIC_SEARCH, SEARCH_USERS, UserSearch};
 use indico::{Client, Owner, Route};
 use indico_model::ids::{ContributionId, EventId, SessionId};
 use indico_model::people::{Role, StoredPerson};
+use indico_model::reviewing::AbstractState;
 use indico_model::text::{comma_list, fold};
 use indico_model::{Cause, Email, Error, IdKind, Result, if_allowed};
 
@@ -28,6 +29,8 @@ pub struct Choice {
     pub registered: Option<bool>,
     pub without_material: Option<bool>,
     pub owes_reviews: Option<bool>,
+    /// Speakers and authors are then those of such abstracts, and not those of talks.
+    pub abstract_state: Option<AbstractState>,
     pub contributions: Option<Vec<ContributionId>>,
     pub session: Option<SessionId>,
     pub moved: Option<Moved>,
@@ -45,10 +48,9 @@ pub struct Chosen {
 
 impl Choice {
     pub async fn among(&self, client: &Client, id: EventId) -> Result<Chosen> {
-        let roles = self.roles_to_read();
         let (parts, furnished, registered) = tokio::try_join!(
             biased;
-            Parts::read(client, id, &roles, self.contributions.is_some()),
+            self.parts(client, id),
             self.with_material(client, id),
             self.registrations(client, id),
         )?;
@@ -78,7 +80,23 @@ impl Choice {
             }
             people.retain(|person| person.registered.unwrap_or_default() == wanted);
         }
+        warn_of_groups(client, &people);
         Ok(Chosen { event, people, persons: registered.map(|registered| registered.persons) })
+    }
+
+    async fn parts(&self, client: &Client, event: EventId) -> Result<Parts> {
+        let roles = self.roles_to_read();
+        let Some(state) = self.abstract_state else {
+            return Parts::read(client, event, &roles, self.contributions.is_some()).await;
+        };
+        let is_by_programme = self.contributions.is_some() || self.session.is_some() || self.moved.is_some();
+        let has_other_role = self.roles.iter().any(|role| !matches!(role, Role::Speakers | Role::Authors));
+        if is_by_programme || has_other_role || self.without_material.or(self.owes_reviews).is_some() {
+            return Err(Error::invalid_input(
+                "abstract_state goes with authors, speakers and addresses, and with no filter but registered.",
+            ));
+        }
+        Parts::of_abstracts(client, event, &roles, state).await
     }
 
     /// An address may be anyone's. Reviewing, which takes many requests, is read for it only if it is asked about.
@@ -90,7 +108,7 @@ impl Choice {
 
     /// An address stands for the talks that its owner gives, and only if there are none for those that they wrote.
     fn keep_wanted(&self, parts: &mut Vec<Part>) {
-        let speaking = parts.iter().filter(|part| part.role == Some(Role::Speakers));
+        let speaking = parts.iter().filter(|part| part.role == Some(Role::Speakers) && self.abstract_state.is_none());
         let speakers: HashSet<_> = speaking.map(|part| part.who.email.clone()).collect();
         parts.retain(|Part { who, role, .. }| {
             let is_addressed = self.addresses.iter().any(|address| address_of(who) == Some(&**address));
@@ -137,6 +155,7 @@ impl Choice {
         };
         self.without_material.is_none_or(|without| owner.is_some_and(|owner| furnished.contains(&owner) != without))
             && self.contributions.as_ref().is_none_or(|ids| duty.contribution().is_some_and(|id| ids.contains(&id)))
+            && (self.abstract_state.is_none() || duty.own_abstract().is_some())
             && self.session.is_none_or(|session| duty.session() == Some(session))
             && self.moved.as_ref().is_none_or(|moved| moved.includes(duty))
     }
@@ -170,6 +189,18 @@ impl Choice {
             (None, true) => Ok(if_allowed(Registered::read(client, event).await)?.flatten()),
             (None, false) => Ok(None),
         }
+    }
+}
+
+/// Only a site's administrators can see who is in a group.
+fn warn_of_groups(client: &Client, people: &[Person]) {
+    let groups = people.iter().filter(|it| it.account.is_some() && it.address().is_none());
+    let groups: Vec<_> = groups.map(|it| format!("{:?}", it.who.name())).collect();
+    if !groups.is_empty() {
+        let names = comma_list(groups, 20);
+        client.warn(format!(
+            "Those who review only through these groups or roles are left out, and can be mailed by address: {names}."
+        ));
     }
 }
 

@@ -12,8 +12,10 @@ mod registered;
 
 use std::sync::Arc;
 
-use indico::letters::Talk;
-use indico_model::ids::{AbstractId, ContributionId, EntryId, SessionId};
+use indico::abstracts::{self, ExportedAbstract};
+use indico::letters::{Owed, Talk};
+use indico::{Client, papers};
+use indico_model::ids::{AbstractId, ContributionId, EntryId, EventId, SessionId};
 use indico_model::people::{Role, StoredPerson};
 
 pub use choice::{Choice, Chosen, ROUTES};
@@ -33,6 +35,7 @@ pub enum Duty {
     /// In the event as a whole.
     General,
     Talk(Arc<Talk>),
+    Abstract(Arc<ExportedAbstract>),
     Block {
         entry: EntryId,
         session: SessionId,
@@ -60,11 +63,34 @@ impl Person {
     pub fn talks(&self) -> impl Iterator<Item = &Talk> {
         self.duties.iter().filter_map(Duty::talk)
     }
+
+    pub fn abstracts(&self) -> impl Iterator<Item = &ExportedAbstract> {
+        self.duties.iter().filter_map(Duty::own_abstract)
+    }
+
+    /// The abstracts and the papers that await their review.
+    pub fn owed(&self, client: &Client, event: EventId) -> (Vec<Owed<'_>>, Vec<Owed<'_>>) {
+        let (mut of_abstracts, mut of_papers) = (Vec::new(), Vec::new());
+        for duty in &self.duties {
+            match duty {
+                Duty::OwedAbstract(id, title) => {
+                    of_abstracts.push(Owed { title, url: abstracts::url(client, event, *id) })
+                }
+                Duty::OwedPaper(id, title) => of_papers.push(Owed { title, url: papers::url(client, event, *id) }),
+                _ => {}
+            }
+        }
+        (of_abstracts, of_papers)
+    }
 }
 
 impl Duty {
     fn talk(&self) -> Option<&Talk> {
         if let Self::Talk(talk) = self { Some(talk) } else { None }
+    }
+
+    fn own_abstract(&self) -> Option<&ExportedAbstract> {
+        if let Self::Abstract(it) = self { Some(it) } else { None }
     }
 
     fn contribution(&self) -> Option<ContributionId> {
@@ -83,6 +109,7 @@ impl Duty {
     fn repeats(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Talk(one), Self::Talk(other)) => Arc::ptr_eq(one, other),
+            (Self::Abstract(one), Self::Abstract(other)) => Arc::ptr_eq(one, other),
             (Self::OwedPaper(one, _), Self::OwedPaper(other, _)) => one == other,
             _ => false,
         }

@@ -10,6 +10,8 @@ use indico::users::principals::Principal;
 use indico::{Client, Route, abstracts, papers};
 use indico_model::ids::EventId;
 use indico_model::people::{AuthorType, Role, StoredPerson};
+use indico_model::reviewing::AbstractState;
+use indico_model::text::comma_list;
 use indico_model::{Code, Error, EventType, Result};
 
 use super::{Duty, Part};
@@ -51,12 +53,31 @@ impl Parts {
 
         let heading = if event.kind == EventType::Lecture { Role::Speakers } else { Role::Chairs };
         let heads = event.chairs.iter().map(|who| part(who, heading, Duty::General));
-        let mut all: Vec<_> = talks.iter().flat_map(parts_in).chain(conveners).chain(heads).chain(reviewers).collect();
+        let in_talks = talks.iter().flat_map(|talk| parts_in(&talk.people, || Duty::Talk(talk.clone())));
+        let mut all: Vec<_> = in_talks.chain(conveners).chain(heads).chain(reviewers).collect();
         all.retain(|part| part.role.is_some_and(wants));
         if all.iter().any(|part| part.who.email.is_none() && part.who.email_hash.is_some()) {
             return Err(Error::forbidden(format!("Indico shows the addresses in event {id} only to its managers.")));
         }
         Ok(Self { event, all, talks })
+    }
+
+    /// The speakers and authors of the abstracts in a state, as far as they are among `roles`.
+    pub async fn of_abstracts(client: &Client, id: EventId, roles: &[Role], state: AbstractState) -> Result<Self> {
+        client.require_token()?;
+        let (event, mut exported) = tokio::try_join!(biased; Event::read(client, id), abstracts::export(client, id))?;
+        exported.sort_by_key(|it| it.heading.public_id);
+        let (mut all, mut unreached) = (Vec::new(), Vec::new());
+        for it in exported.into_iter().filter(|it| it.state == state).map(Arc::new) {
+            let mut parts = parts_in(&it.persons, || Duty::Abstract(it.clone()));
+            parts.retain(|part| part.role.is_some_and(|role| roles.contains(&role)));
+            unreached.extend(parts.is_empty().then(|| format!("{:?}", it.heading.title)));
+            all.extend(parts);
+        }
+        if !unreached.is_empty() {
+            client.warn(format!("These abstracts list nobody in that role: {}.", comma_list(unreached, 20)));
+        }
+        Ok(Self { event, all, talks: Vec::new() })
     }
 }
 
@@ -91,10 +112,10 @@ fn talks_of(contribution: &Contribution, client: &Client, event: &Event, posters
     [whole()].into_iter().chain(inner).collect()
 }
 
-fn parts_in(talk: &Arc<Talk>) -> Vec<Part> {
-    let speakers = talk.people.iter().filter(|who| who.speaker == Some(true)).map(|who| (who, Role::Speakers));
-    let authors = talk.people.iter().filter(|who| who.author_type != AuthorType::None).map(|who| (who, Role::Authors));
-    speakers.chain(authors).map(|(who, role)| part(who, role, Duty::Talk(talk.clone()))).collect()
+fn parts_in(people: &[StoredPerson], duty: impl Fn() -> Duty) -> Vec<Part> {
+    let speakers = people.iter().filter(|who| who.speaker == Some(true)).map(|who| (who, Role::Speakers));
+    let authors = people.iter().filter(|who| who.author_type != AuthorType::None).map(|who| (who, Role::Authors));
+    speakers.chain(authors).map(|(who, role)| part(who, role, duty())).collect()
 }
 
 async fn conveners(client: &Client, event: EventId) -> Result<Vec<Part>> {

@@ -128,8 +128,18 @@ fn withdrawing_deletes_a_talk_only_when_allowed_and_asked_even_after_a_reset() {
     let insisting = with(&withdraw, json!({"delete_contents": true}));
     let mut cautious = Agent::with(&[("INDICO_TOKEN", facts["organiser_token"].as_str().unwrap())]);
     let mut author = deleter(&facts["guest_token"]);
-    cautious.refuses("update_abstract", insisting.clone(), "disabled", "INDICO_ALLOW_DELETE");
-    organiser.refuses("update_abstract", withdraw.clone(), "conflict", "delete_contents");
+    cautious.refuses(
+        "update_abstract",
+        insisting.clone(),
+        "disabled",
+        "drought\". To go ahead, set INDICO_ALLOW_DELETE",
+    );
+    organiser.refuses(
+        "update_abstract",
+        withdraw.clone(),
+        "conflict",
+        "To go ahead, repeat the call with delete_contents",
+    );
     organiser.refuses("update_abstract", with(&filled, json!({"title": "New"})), "conflict", "update_contribution");
     organiser.refuses("update_abstract", with(&withdraw, json!({"title": "New"})), "invalid_input", "one of");
     author.refuses("update_abstract", insisting.clone(), "forbidden", "until it is judged");
@@ -174,6 +184,10 @@ fn the_list_says_who_has_yet_to_review() {
 fn a_track_keeps_what_an_edit_does_not_name() {
     let (Scene { facts, track, mut organiser, .. }, rex) = (Scene::new(), account("Rex Reviewer"));
     corrects(&mut organiser, "update_track", with(&track, json!({"title": "Mires"})), &["tracks.title"]);
+    let id = &track["track_id"];
+    lab().sql(&format!("update events.tracks set description = E'    x = 1\\n\\nText' where id = {id}"));
+    corrects(&mut organiser, "update_track", with(&track, json!({"title": "Mires"})), &["tracks.title"]);
+    lab().sql(&format!("update events.tracks set description = 'Text' where id = {id}"));
     let reworded = with(&track, json!({"code": "", "description": "Wet"}));
     corrects(&mut organiser, "update_track", reworded, &["tracks.code", "tracks.description"]);
     organiser.refuses("update_track", with(&track, json!({"title": "fens"})), "conflict", "exists already");
@@ -191,4 +205,56 @@ fn a_track_keeps_what_an_edit_does_not_name() {
     let bogs = tracks.as_array().unwrap().iter().find(|it| it["title"] == "Bogs").unwrap();
     assert_eq!([&bogs["reviewers"], &bogs["conveners"]], [&replaced["reviewers"], &replaced["conveners"]]);
     organiser.changes_only("update_track", replaced, &[]);
+}
+
+#[test]
+fn a_talk_that_outlasts_its_acceptance_is_named_at_each_later_step() {
+    let Scene { facts, filled, reviewed, mut organiser, .. } = Scene::new();
+    let judge = |action: &str| judgment(&filled, json!({"action": action}));
+    let talk = organiser.ok("judge_abstracts", judge("accept"))["judged"][0]["contribution_id"].take();
+    let start = organiser.ok("get_event", json!({"event_id": facts["event"]}))["start"].take();
+    organiser.ok("schedule_contribution", json!({"event_id": facts["event"], "contribution_id": talk, "start": start}));
+    let named = format!("(contribution_id {talk}, on the timetable)");
+    let reset = || ("update_abstract", with(&filled, json!({"reset": true})), "delete_contribution");
+    let rejection = ("judge_abstracts", judge("reject"), "delete_contribution");
+    for (tool, arguments, advice) in
+        [reset(), rejection, reset(), ("judge_abstracts", judge("accept"), "update_contribution"), reset()]
+    {
+        for dry_run in [true, false] {
+            let result = organiser.ok(tool, with(&arguments, json!({"dry_run": dry_run})));
+            assert_mentions_all(&result["warnings"], &[&named, advice]);
+            assert_eq!(result.pointer("/judged/0").unwrap_or(&result)["kept_contribution_id"], talk);
+        }
+    }
+    let other = organiser.ok("judge_abstracts", judgment(&reviewed, json!({"action": "reject"})));
+    assert_eq!(other["warnings"], Value::Null);
+
+    // Without the list of talks, only the abstract's page tells.
+    let clerk = account("Cleo Clerk");
+    lab().fixture("abstracts_manager", json!({"event_id": facts["event"], "user_id": clerk["user_id"]}));
+    let result = Agent::of(&clerk).ok("judge_abstracts", judge("reject"));
+    assert_mentions_all(&result["warnings"], &["Sphagnum", "stays in the programme"]);
+}
+
+#[test]
+fn an_indent_that_opens_a_text_outlasts_later_saves() {
+    let Scene { facts, filled, track, organiser, .. } = Scene::new();
+    let survey = lab().fixture("filled_survey_scene", json!({}));
+    let (surveyed, surveyor) =
+        (json!({"event_id": survey["event"], "survey_id": survey["survey"]}), deleter(&survey["organiser_token"]));
+    let author = deleter(&facts["guest_token"]);
+    for (mut agent, tool, which, field, table, id) in [
+        (surveyor, "update_survey", surveyed, "introduction", "event_surveys.surveys", &survey["survey"]),
+        (organiser, "update_track", track, "description", "events.tracks", &facts["track"]),
+        (author, "update_abstract", filled, "description", TABLE, &facts["abstract"]),
+    ] {
+        let text = || stored(&format!("select {field} from {table} where id = {id}"));
+        agent.ok(tool, with(&which, json!({field: "    x = 1\n\nText"})));
+        let written = text();
+        assert_mentions(&written, "    x = 1");
+        let renamed = agent.ok(tool, with(&which, json!({"title": "Renamed"})));
+        assert_eq!(text(), written, "{tool}");
+        agent.ok("undo", json!({"change_id": renamed["change_id"]}));
+        assert_eq!(text(), written, "{tool}");
+    }
 }

@@ -19,19 +19,61 @@ pub const COMPARE_PEOPLE: Route = Route::group(&[EXPORT_SOME, contributions::REA
 /// For so few abstracts, their pages cost less than the list of a large event's contributions.
 const FEW: usize = 8;
 
-#[derive(Deserialize)]
-pub(super) struct ListedContribution {
-    pub id: ContributionId,
+/// The contribution that an acceptance made. It outlasts a reset, and any judgment that follows.
+#[derive(Clone)]
+pub struct MadeContribution {
+    pub abstract_id: AbstractId,
+    /// The page of an abstract that is no longer accepted does not have it.
+    pub id: Option<ContributionId>,
     pub title: String,
-    pub abstract_id: Option<AbstractId>,
+    /// `None` where only the abstract's page could be read.
+    pub is_scheduled: Option<bool>,
 }
 
-/// None for a caller who does not manage contributions.
-pub(super) async fn made_from_abstracts(client: &Client, event: EventId) -> Result<Vec<ListedContribution>> {
-    match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<ListedContribution>>().await {
-        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(Vec::new()),
-        all => Ok(all?.into_iter().filter(|it| it.abstract_id.is_some()).collect()),
+impl MadeContribution {
+    /// All of an event's. `None` for a caller who does not manage contributions.
+    pub async fn list(client: &Client, event: EventId) -> Result<Option<Vec<Self>>> {
+        #[derive(Deserialize)]
+        struct Row {
+            id: ContributionId,
+            title: String,
+            abstract_id: Option<AbstractId>,
+            start_dt: Option<String>,
+        }
+
+        let made = |Row { id, title, abstract_id, start_dt }| {
+            Some(Self { abstract_id: abstract_id?, id: Some(id), title, is_scheduled: Some(start_dt.is_some()) })
+        };
+        match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Row>>().await {
+            Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(None),
+            rows => Ok(Some(rows?.into_iter().filter_map(made).collect())),
+        }
     }
+
+    /// Those of these abstracts, from what [`Self::list`] gave or else from their pages.
+    pub async fn among(
+        client: &Client,
+        event: EventId,
+        ids: &[AbstractId],
+        listed: Option<Vec<Self>>,
+    ) -> Result<Vec<Self>> {
+        Ok(match listed {
+            Some(listed) => listed.into_iter().filter(|made| ids.contains(&made.abstract_id)).collect(),
+            None => Abstract::read_each(client, event, ids).await?.iter().filter_map(Self::on_page).collect(),
+        })
+    }
+
+    /// After a reset, the page tells of it only those who may withdraw the abstract.
+    pub(super) fn on_page(shown: &Abstract) -> Option<Self> {
+        let exists = shown.contribution.is_some() || shown.withdrawal_prompt.as_deref().is_some_and(warns_of_deletion);
+        let (abstract_id, title) = (shown.heading.id, shown.heading.title.clone());
+        exists.then_some(Self { abstract_id, id: shown.contribution, title, is_scheduled: None })
+    }
+}
+
+/// In any language, that warning is on the line right below the question, and any other comes after a blank one.
+fn warns_of_deletion(prompt: &str) -> bool {
+    prompt.trim().lines().nth(1).is_some_and(|line| !line.trim().is_empty())
 }
 
 /// Someone who manages abstracts but not contributions has only each abstract's page to learn them from.
@@ -42,8 +84,8 @@ pub async fn find_contributions(
 ) -> Result<HashMap<AbstractId, ContributionId>> {
     let mut found = HashMap::new();
     if accepted.len() > FEW {
-        let made = made_from_abstracts(client, event).await?;
-        found.extend(made.into_iter().filter_map(|it| Some((it.abstract_id?, it.id))));
+        let made = MadeContribution::list(client, event).await?;
+        found.extend(made.into_iter().flatten().filter_map(|it| Some((it.abstract_id, it.id?))));
     }
     let others: Vec<_> = accepted.iter().copied().filter(|id| !found.contains_key(id)).collect();
     let others = Abstract::read_each(client, event, &others).await?;

@@ -34,7 +34,7 @@ mod withdraw;
 use indico_model::ids::{AbstractId, EventId};
 use indico_model::{Cause, Error, IdKind};
 
-pub use accepted::{COMPARE_PEOPLE, FIND_CONTRIBUTIONS, find_contributions, require_same_people};
+pub use accepted::{COMPARE_PEOPLE, FIND_CONTRIBUTIONS, MadeContribution, find_contributions, require_same_people};
 pub use comment::{COMMENT, CommentAdded, NewComment};
 pub use edit::{AbstractEdit, EDIT};
 pub use edit_undo::{AbstractEdited, ReviewingTracksChanged};

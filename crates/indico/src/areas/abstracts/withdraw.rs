@@ -1,14 +1,13 @@
 //! Withdrawing an abstract, which drops its judgment and deletes the contribution that it became.
 
-use indico_model::ids::{AbstractId, ContributionId, EventId};
+use indico_model::ids::{AbstractId, EventId};
 use indico_model::reviewing::AbstractState;
 use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::accepted::made_from_abstracts;
 use super::notifications::{self, Templates};
-use super::{Abstract, EXPORT_SOME, FIND_CONTRIBUTIONS, RESET, Verdict, reset};
+use super::{Abstract, EXPORT_SOME, FIND_CONTRIBUTIONS, MadeContribution, RESET, Verdict, reset};
 use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -22,8 +21,8 @@ pub const WITHDRAW: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abs
 pub struct Withdrawal {
     event: EventId,
     id: AbstractId,
-    /// The title of the contribution that goes, and its id if the caller can learn that.
-    pub contribution: Option<(String, Option<ContributionId>)>,
+    /// It goes too.
+    pub contribution: Option<MadeContribution>,
     /// Whom Indico mails. `None` for a submitter, who cannot see the event's rules.
     pub recipients: Option<Vec<String>>,
     /// Counted only if there are recipients.
@@ -40,16 +39,14 @@ impl Withdrawal {
             Templates::read(client, event).await?.recipients_of_withdrawal(client, event, stored).await.map(Some)
         };
         let (shown, made, recipients) =
-            tokio::try_join!(Abstract::read(client, event, id), made_from_abstracts(client, event), recipients)?;
-        let prompt = shown.withdrawal_prompt.as_deref().ok_or_else(|| {
-            Error::forbidden("Only a manager can withdraw an abstract, and its submitter until it is judged.")
-        })?;
-        // A contribution outlasts the reset of its acceptance, and the page then has no link to it.
-        let contribution = match made.into_iter().find(|made| made.abstract_id == Some(id)) {
-            Some(made) => Some((made.title, Some(made.id))),
-            None => (shown.contribution.is_some() || warns_of_contribution(prompt))
-                .then(|| (now.heading.title.clone(), shown.contribution)),
-        };
+            tokio::try_join!(Abstract::read(client, event, id), MadeContribution::list(client, event), recipients)?;
+        if shown.withdrawal_prompt.is_none() {
+            return Err(Error::forbidden(
+                "Only a manager can withdraw an abstract, and its submitter until it is judged.",
+            ));
+        }
+        let listed = made.into_iter().flatten().find(|made| made.abstract_id == id);
+        let contribution = listed.or_else(|| MadeContribution::on_page(&shown));
         let mails_before = match recipients.as_ref().is_some_and(|recipients| !recipients.is_empty()) {
             true => Some(notifications::sent(client, event, id).await?.len()),
             false => None,
@@ -71,11 +68,6 @@ impl Withdrawal {
             _ => Ok(self.recipients),
         }
     }
-}
-
-/// In any language, that warning is on the line right below the question, and any other comes after a blank one.
-fn warns_of_contribution(prompt: &str) -> bool {
-    prompt.trim().lines().nth(1).is_some_and(|line| !line.trim().is_empty())
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,22 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use indico_model::ids::{ContributionId, EventId};
+use indico_model::ids::EventId;
 use indico_model::people::{AuthorType, StoredPerson};
 use indico_model::{Error, Result};
 use serde_json::{Value, json};
 
-use super::{Letter, Template};
+use super::{Letter, Template, Topic, TopicId};
 use crate::http::{Client, Route, Verb};
 use crate::people::{EventPerson, event_persons};
 
-pub(super) const BY_TALK: Route = Route::new(Verb::Post, "event/{event}/manage/contributions/api/email-roles/send");
-pub(super) const BY_PERSON: Route = Route::new(Verb::Post, "event/{event}/manage/api/persons/email/send");
+pub(super) const BY_TALK: Way = Way {
+    send: Route::new(Verb::Post, "event/{event}/manage/contributions/api/email-roles/send"),
+    preview: Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/api/email-roles/preview"),
+    field: "contribution_id",
+};
+pub(super) const BY_ABSTRACT: Way = Way {
+    send: Route::new(Verb::Post, "event/{event}/manage/abstracts/api/email-roles/send"),
+    preview: Route::new(Verb::ReadByPost, "event/{event}/manage/abstracts/api/email-roles/preview"),
+    field: "abstract_id",
+};
+pub(super) const BY_PERSON: Way = Way {
+    send: Route::new(Verb::Post, "event/{event}/manage/api/persons/email/send"),
+    preview: Route::new(Verb::ReadByPost, "event/{event}/manage/api/persons/email/preview"),
+    field: "persons",
+};
+
+pub(super) struct Way {
+    pub send: Route,
+    pub preview: Route,
+    /// It says whom or what to write about.
+    field: &'static str,
+}
 
 /// Letters that are ready to go.
 pub struct Batches {
     pub(super) event: EventId,
     pub(super) batches: Vec<Batch>,
+    /// The first letter alone, for a route that previews.
+    pub(super) first: Option<Batch>,
 }
 
 /// One request. Indico sends all of its mails or none.
@@ -39,43 +61,56 @@ impl Batches {
         letters: &[Letter<'_>],
         persons: Option<Vec<EventPerson>>,
     ) -> Result<Self> {
-        let mut of_talks: BTreeMap<_, Vec<&Letter>> = BTreeMap::new();
+        let mut of_topics: BTreeMap<_, Vec<&Letter>> = BTreeMap::new();
         for letter in letters {
-            of_talks.entry(letter.talk.map(|talk| (talk.contribution, talk.subcontribution))).or_default().push(letter);
+            of_topics.entry(letter.topic.map(Topic::key)).or_default().push(letter);
         }
-        let (mut by_roles, mut rest) = (BTreeMap::<Roles, (Vec<ContributionId>, Vec<String>)>::new(), Vec::new());
-        for (talk, letters) in of_talks {
-            let is_suited = letters.iter().all(|letter| template.suits_route_by_talk(letter, event_title));
-            match talk.filter(|_| is_suited).zip(roles_of_just(&letters)) {
-                Some(((contribution, _), roles)) => {
-                    let (contributions, addresses) = by_roles.entry(roles).or_default();
-                    contributions.push(contribution);
+        let way = if template.is_by_abstract() { BY_ABSTRACT } else { BY_TALK };
+        let (mut by_roles, mut rest) = (BTreeMap::<Roles, (Vec<TopicId>, Vec<String>)>::new(), Vec::new());
+        for (topic, letters) in of_topics {
+            let is_suited = letters.iter().all(|letter| template.suits_route_by_role(letter, event_title));
+            match topic.filter(|_| is_suited).zip(roles_of_just(&letters)) {
+                Some(((id, _), roles)) => {
+                    let (ids, addresses) = by_roles.entry(roles).or_default();
+                    ids.push(id);
                     addresses.extend(letters.iter().map(|letter| letter.address.to_owned()));
                 }
                 None => rest.extend(letters),
             }
         }
         let mail = &template.mail;
-        let by_talk = by_roles.into_iter().map(|(roles, (contributions, addresses))| {
+        let by_role = by_roles.into_iter().map(|(roles, (ids, addresses))| {
             let body = json!({
-                "contribution_id": contributions, "recipient_roles": roles,
+                way.field: ids, "recipient_roles": roles,
                 "sender_address": mail.sender, "subject": mail.subject, "body": mail.html,
             });
-            Batch { route: BY_TALK, body, addresses }
+            Batch { route: way.send, body, addresses }
         });
-        let mut batches: Vec<_> = by_talk.collect();
+        let mut batches: Vec<_> = by_role.collect();
         let persons = match persons {
             None if rest.iter().any(|letter| letter.account.is_none()) => event_persons(client, template.event).await?,
             known => known.unwrap_or_default(),
         };
         batches.extend(by_person(template, event_title, &rest, &persons)?);
-        Ok(Self { event: template.event, batches })
+        let first = match letters.first() {
+            Some(letter) if rest.iter().any(|other| std::ptr::eq(*other, letter)) => {
+                let batch = by_person(template, event_title, &[letter], &persons)?.pop();
+                batch.map(|batch| Batch { route: BY_PERSON.preview, ..batch })
+            }
+            letter => letter.map(|letter| {
+                let [subject, html] = template.addressed(letter, event_title);
+                let ids = Vec::from_iter(letter.topic.map(|topic| topic.key().0));
+                let body = json!({way.field: ids, "subject": subject, "body": html});
+                Batch { route: way.preview, body, addresses: vec![letter.address.to_owned()] }
+            }),
+        };
+        Ok(Self { event: template.event, batches, first })
     }
 }
 
-/// The roles in a talk that the recipients of its letters have, and nobody else who has an address.
+/// The roles in a talk or abstract that the recipients of its letters have, and nobody else who has an address.
 fn roles_of_just(letters: &[&Letter]) -> Option<Roles> {
-    let people = &letters.first()?.talk?.people;
+    let people = letters.first()?.topic?.people();
     let choices: [(Roles, bool, bool); 3] = [
         (&["speaker"], true, false),
         (&["author", "coauthor"], false, true),
@@ -122,10 +157,10 @@ fn by_person(
     }
     let batches = groups.into_iter().map(|([subject, html], identifiers, addresses)| {
         let body = json!({
-            "persons": identifiers, "bcc_addresses": [],
+            BY_PERSON.field: identifiers, "bcc_addresses": [],
             "sender_address": template.mail.sender, "subject": subject, "body": html,
         });
-        Batch { route: BY_PERSON, body, addresses }
+        Batch { route: BY_PERSON.send, body, addresses }
     });
     Ok(batches.collect())
 }

@@ -2,28 +2,41 @@
 
 use futures::future::join_all;
 use indico_model::events::LogRealm;
+use indico_model::ids::EventId;
 use indico_model::text::comma_list;
 use indico_model::{Code, Result, if_allowed};
 use serde::Deserialize;
 
-use super::batches::{BY_PERSON, BY_TALK, Batch, Batches};
+use super::batches::{BY_ABSTRACT, BY_PERSON, BY_TALK, Batch, Batches};
+use super::sample::PREVIEW;
 use super::template::OFFER;
 use crate::events::log::{self, Log};
-use crate::http::{REQUESTS_PER_TOKEN, Route, Writer, confirm};
+use crate::http::{Client, REQUESTS_PER_TOKEN, Route, Writer, confirm};
 use crate::people::EVENT_PERSONS;
 
-pub const SEND: Route = Route::group(&[OFFER, BY_TALK, BY_PERSON, EVENT_PERSONS, log::READ]);
+pub const SEND: Route =
+    Route::group(&[OFFER, PREVIEW, BY_TALK.send, BY_ABSTRACT.send, BY_PERSON.send, EVENT_PERSONS, log::READ]);
 
 const MOST_NAMED: usize = 100;
 
+/// The newest mail in an event's log, after which ours will stand.
+pub struct LogMark(Option<u64>);
+
+impl LogMark {
+    pub async fn read(client: &Client, event: EventId) -> Result<Self> {
+        let page = if_allowed(mail_log(client, event).page(1).await)?;
+        Ok(Self(page.and_then(|page| page.entries.iter().map(|entry| entry.id).max())))
+    }
+}
+
+fn mail_log(client: &Client, event: EventId) -> Log<'_> {
+    Log::of_event(client, event, Some(LogRealm::Emails), None)
+}
+
 impl Batches {
     /// Stops at the first failure, and then names those whose mail did not go out.
-    pub async fn send(&self, writer: &Writer) -> Result<()> {
-        if self.batches.is_empty() {
-            return Ok(());
-        }
-        let log = Log::of_event(writer, self.event, Some(LogRealm::Emails), None);
-        let newest = if_allowed(log.page(1).await)?.and_then(|page| page.entries.iter().map(|entry| entry.id).max());
+    pub async fn send(&self, writer: &Writer, LogMark(newest): LogMark) -> Result<()> {
+        let log = mail_log(writer, self.event);
         let (mut rounds, mut tried) = (self.batches.chunks(REQUESTS_PER_TOKEN), Vec::new());
         while let Some(round) = rounds.next() {
             let replies = join_all(round.iter().map(|batch| self.post(writer, batch)).collect::<Vec<_>>()).await;
@@ -60,7 +73,7 @@ impl Batches {
         let Sent { count } = writer.write(route.at(&[&self.event]), action).body(body.clone()).json().await?;
         if count != addresses.len() {
             let expected = addresses.len();
-            writer.warn(format!("Indico sent {count} mails for {expected}: a talk's people changed at that moment."));
+            writer.warn(format!("Indico sent {count} mails for {expected}: a list of people changed at that moment."));
         }
         Ok(())
     }

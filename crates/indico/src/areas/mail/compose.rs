@@ -7,7 +7,7 @@ use super::wording::{check_links, check_placeholders, is_garbled_in_subject};
 use crate::form::Fields;
 
 pub(crate) const NAMES: &[&str] = &["first_name", "last_name"];
-const LONGEST_SUBJECT: usize = 200;
+pub(crate) const LONGEST_SUBJECT: usize = 200;
 
 /// A mail as its sender checks it.
 #[derive(Debug, Clone)]

@@ -4,5 +4,5 @@ mod compose;
 mod wording;
 
 pub use compose::Mail;
-pub(crate) use compose::{NAMES, check_length, offered_in};
+pub(crate) use compose::{LONGEST_SUBJECT, NAMES, check_length, offered_in};
 pub(crate) use wording::{check_subject, is_garbled_in_subject};

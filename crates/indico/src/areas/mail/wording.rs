@@ -29,7 +29,7 @@ pub(super) fn check_placeholders(text: &str, known: &[&str]) -> Result<()> {
     };
     let Some(word) = placeholders_in(text).find(|word| !is_known(word)) else { return Ok(()) };
     let braced = if known.contains(&word) { format!("{{{{{word}}}}}") } else { format!("{{{}}}", shorten(word, 60)) };
-    let known = comma_list(known.iter().map(|name| format!("{{{name}}}")), 14);
+    let known = comma_list(known.iter().map(|name| format!("{{{name}}}")), 20);
     Err(Error::invalid_input(format!("Indico would not fill in {braced}. This mail takes: {known}.")))
 }
 
