@@ -184,10 +184,13 @@ fn the_list_says_who_has_yet_to_review() {
 fn a_track_keeps_what_an_edit_does_not_name() {
     let (Scene { facts, track, mut organiser, .. }, rex) = (Scene::new(), account("Rex Reviewer"));
     corrects(&mut organiser, "update_track", with(&track, json!({"title": "Mires"})), &["tracks.title"]);
-    let id = &track["track_id"];
-    lab().sql(&format!("update events.tracks set description = E'    x = 1\\n\\nText' where id = {id}"));
-    corrects(&mut organiser, "update_track", with(&track, json!({"title": "Mires"})), &["tracks.title"]);
-    lab().sql(&format!("update events.tracks set description = 'Text' where id = {id}"));
+    // No form stores a bare indent, and older releases have no list that shows one.
+    if !is_old_indico() {
+        let id = &track["track_id"];
+        lab().sql(&format!("update events.tracks set description = E'    x = 1\\n\\nText' where id = {id}"));
+        corrects(&mut organiser, "update_track", with(&track, json!({"title": "Mires"})), &["tracks.title"]);
+        lab().sql(&format!("update events.tracks set description = 'Text' where id = {id}"));
+    }
     let reworded = with(&track, json!({"code": "", "description": "Wet"}));
     corrects(&mut organiser, "update_track", reworded, &["tracks.code", "tracks.description"]);
     organiser.refuses("update_track", with(&track, json!({"title": "fens"})), "conflict", "exists already");
