@@ -24,6 +24,7 @@ const READS_BY_POST: &[(&str, Option<&str>)] = &[
     ("/contributions.json", None),
     ("/customize", None),
     ("/email-roles/metadata", None),
+    ("/persons/email/metadata", None),
     ("/export-json", None),
     (".xlsx", None),
     ("/badges/config", None),

@@ -43,7 +43,9 @@ pub enum Cause {
     MayNotCreateEvents,
     NoUnlistedEvents,
     OnlyLecturesRecur,
+    InNoSeries,
     RemindersNotCopied,
+    TypesNotCopied,
     CopyIsDraft,
     CopyMayBePublished,
     /// Entries were left off their local times.

@@ -35,6 +35,7 @@ pub struct Tool {
     pub saves_files: bool,
     pub draws: bool,
     pub uses_history: bool,
+    pub(super) takes_own_locks: bool,
     pub(super) takes_delete_contents: bool,
     pub(super) needs_instance: bool,
     pub(super) local_parameter: Option<&'static str>,
@@ -98,6 +99,7 @@ impl Tool {
             saves_files: false,
             draws: false,
             uses_history: false,
+            takes_own_locks: false,
             needs_instance: true,
             local_parameter: None,
             prefers_linked_event: false,
@@ -145,6 +147,11 @@ impl Tool {
     /// It calls [`Call::history`], and so exists only where one is kept. Its own writes are not recorded.
     pub fn uses_history(self) -> Self {
         Self { uses_history: true, ..self }
+    }
+
+    /// It may write to several events, whose locks must be taken together. So the runtime takes none for it.
+    pub fn takes_own_locks(self) -> Self {
+        Self { takes_own_locks: true, ..self }
     }
 
     /// It works without `instance`, however many there are.

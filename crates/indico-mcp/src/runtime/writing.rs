@@ -27,7 +27,7 @@ impl Runtime {
         let previewed = coerce::take_text(&mut arguments, "fingerprint")?;
         let event = arguments.get("event_id").and_then(|id| serde_json::from_value::<EventId>(id.clone()).ok());
         let file_path = arguments.get("file_path").and_then(Value::as_str).map(str::to_owned);
-        let _lock = match event {
+        let _lock = match event.filter(|_| !tool.takes_own_locks) {
             Some(event) => Some(writer.site().lock_event(event).await),
             None => None,
         };

@@ -46,6 +46,12 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::MayNotCreateEvents => "list_categories shows where they may.",
         Cause::NoUnlistedEvents => "Leave listed out, and use protection_mode: protected to keep the event private.",
         Cause::OnlyLecturesRecur => "Repeat other events with clone_event.",
+        Cause::InNoSeries => {
+            "In place of and_later, name the other events in and_events; list_category_events finds them."
+        }
+        Cause::TypesNotCopied => {
+            "Add them with update_event, or name abstract_settings in include if there is a call for abstracts."
+        }
         Cause::RemindersNotCopied => "Name reminders in include to copy them.",
         Cause::CopyIsDraft => "update_event publishes it.",
         Cause::CopyMayBePublished => "Set published: false with update_event.",

@@ -8,7 +8,7 @@ use indico_model::ids::EventId;
 use indico_model::{Changes, Result};
 
 use super::contribution_types::{self, TypesEdit, WantedTypes};
-use super::event_dates::{self, DatesEdit, NewDates};
+use super::event_dates::{self, DatesEdit, Exported, NewDates};
 use super::refiling::{self, NewCategory, Refiling};
 
 pub const ROUTES: Route =
@@ -39,9 +39,10 @@ impl WantedEvent {
         dates.is_given() || settings.is_given() || types.is_given() || published.is_some() || category.is_some()
     }
 
-    pub async fn prepare(self, client: &Client, event: EventId) -> Result<EventUpdate> {
+    pub async fn prepare(self, client: &Client, event: EventId, exported: Option<Exported>) -> Result<EventUpdate> {
         let Self { dates, settings, types, published, category } = self;
-        let dates = async { if dates.is_given() { dates.prepare(client, event).await.map(Some) } else { Ok(None) } };
+        let dates =
+            async { if dates.is_given() { dates.prepare(client, event, exported).await.map(Some) } else { Ok(None) } };
         let published = async {
             let Some(wanted) = published else { return Ok(None) };
             Ok((events::is_published(client, event).await? != wanted).then_some(wanted))
@@ -58,6 +59,10 @@ impl WantedEvent {
 }
 
 impl EventUpdate {
+    pub fn dates(&self) -> Option<&DatesEdit> {
+        self.dates.as_ref()
+    }
+
     pub async fn preview(&self, client: &Client) -> Result<Changes> {
         let mut changes = match &self.dates {
             Some(dates) => dates.preview(client).await?,

@@ -1,5 +1,6 @@
-//! Changing an event and the later ones of its series: all are checked before the first is saved.
+//! Changing an event along with others, named or of its series: all are checked before the first is saved.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use futures::future::{join_all, try_join_all};
@@ -8,110 +9,148 @@ use indico::{Client, Route, Writer};
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
 use indico_model::time::Window;
-use indico_model::{Changes, Error, Result};
+use indico_model::{Cause, Changes, Error, Result};
 use tokio::sync::OwnedMutexGuard;
 
+use super::event_dates::{DatesEdit, Exported};
 use super::event_update::{self, EventUpdate, WantedEvent};
 
-pub const ROUTES: Route = Route::group(&[event_update::ROUTES, events::READ_SERIES]);
+pub const ROUTES: Route = Route::group(&[event_update::ROUTES, events::READ_SERIES, events::ASK_EDITABLE]);
+
+/// The events that get the same change as the first.
+pub struct Others {
+    pub later_in_series: bool,
+    pub named: Vec<EventId>,
+}
 
 pub struct SeriesUpdate {
     first: EventUpdate,
     /// In start order, each as it was.
-    later: Vec<(Event, EventUpdate)>,
+    others: Vec<(Event, EventUpdate)>,
     /// Whether their dates move by as much as the first one's. A second call would then find nothing left to move.
     shifts: bool,
     _locks: Vec<OwnedMutexGuard<()>>,
 }
 
-/// What changes of the first event, and of each later one.
+/// What changes of the first event, and of each other one.
 pub type SeriesChanges = (Changes, Vec<(Event, Changes)>);
 
-impl SeriesUpdate {
-    pub async fn of_one(client: &Client, event: EventId, wanted: WantedEvent) -> Result<Self> {
-        let first = Box::pin(wanted.prepare(client, event)).await?;
-        Ok(Self { first, later: Vec::new(), shifts: false, _locks: Vec::new() })
+impl Others {
+    /// With `first`, and each once.
+    async fn ids(self, client: &Client, first: EventId) -> Result<Vec<EventId>> {
+        let mut ids = BTreeSet::from_iter(self.named.into_iter().chain([first]));
+        if self.later_in_series {
+            let in_none = || Error::invalid_input(format!("Event {first} is in no series.")).because(Cause::InNoSeries);
+            let later = Series::of(client, first).await?.ok_or_else(in_none)?.later_than(first);
+            if later.is_empty() {
+                client.warn(format!("Event {first} is the last of its series."));
+            }
+            ids.extend(later);
+        }
+        Ok(Vec::from_iter(ids))
     }
+}
 
-    /// The caller holds the lock of `event`.
-    pub async fn with_later(client: &Client, event: EventId, wanted: WantedEvent) -> Result<Self> {
-        let (stored, series) = tokio::try_join!(Event::read(client, event), Series::of(client, event))?;
-        let series = series.ok_or_else(|| {
-            Error::invalid_input(format!("and_later: event {event} is in no series. Change each event by itself."))
-        })?;
-        let (ids, mut _locks) = (series.later_than(event), Vec::new());
-        for id in &ids {
-            _locks.push(client.unless_cancelled(async { Ok(client.site().lock_event(*id).await) }).await?);
+impl SeriesUpdate {
+    /// It takes the locks of all the events, so the caller must hold none.
+    pub async fn prepare(client: &Client, event: EventId, others: Others, wanted: WantedEvent) -> Result<Self> {
+        let ids = others.ids(client, event).await?;
+        let _locks = client.unless_cancelled(async { Ok(client.site().lock_events(ids.clone()).await) }).await?;
+        let first = Box::pin(wanted.clone().prepare(client, event, None));
+        if ids.len() == 1 {
+            return Ok(Self { first: first.await?, others: Vec::new(), shifts: false, _locks });
         }
-        let others = events::read_many(client, &ids, Window::default()).await?;
-        if let Some(id) = ids.iter().find(|id| others.iter().all(|other| other.id != **id)) {
-            return Err(Error::conflict(format!("Event {id} of the series cannot be read, so nothing was changed.")));
-        }
+        let ((stored, others), first) = tokio::try_join!(Box::pin(read_all(client, event, &ids)), first)?;
         let (from, dates) = (stored.dates(), &wanted.dates);
         let shifts = dates.start.is_some_and(|it| it != from.start) || dates.end.is_some_and(|it| it != from.end);
-        if ids.is_empty() {
-            client.warn(format!("Event {event} is the last of its series."));
-        } else if !shifts && (dates.start.is_some() || dates.end.is_some()) {
-            client.warn(format!("Event {event} has these times already, so the later events keep theirs too."));
+        if !shifts && (dates.start.is_some() || dates.end.is_some()) {
+            client.warn(format!("Event {event} has these times already, so the other events keep theirs too."));
         }
-        let of_other = async |other: Event| {
+        let by_export = if first.dates().is_some_and(DatesEdit::has_stock_form) { others.as_slice() } else { &[] };
+        let editable: Vec<_> = [&stored].into_iter().chain(&others).map(|it| require_editable(client, it)).collect();
+        let (mut exported, _) = tokio::try_join!(biased; Exported::of(client, by_export), try_join_all(editable))?;
+        let mut updates = Vec::new();
+        for other in others {
             let wanted = WantedEvent { dates: dates.carried_over(&from, &other.dates()), ..wanted.clone() };
-            let update = Box::pin(checked(client, other.id, wanted)).await.map_err(|error| about(&other, error))?;
-            Ok::<_, Error>((other, update))
-        };
-        let later = try_join_all(others.into_iter().map(of_other).collect::<Vec<_>>());
-        let (first, later) = tokio::try_join!(Box::pin(wanted.clone().prepare(client, event)), later)?;
-        Ok(Self { first, later, shifts, _locks })
+            let update = Box::pin(checked(client, other.id, wanted, exported.remove(&other.id)));
+            updates.push(async move {
+                let update = update.await.map_err(|error| about(&other, error))?;
+                Ok::<_, Error>((other, update))
+            });
+        }
+        Ok(Self { first, others: try_join_all(updates).await?, shifts, _locks })
     }
 
     pub async fn preview(&self, client: &Client) -> Result<SeriesChanges> {
         // Their warnings would only repeat the first one's, with other counts.
         let quiet = client.without_warnings();
-        let mut later = Vec::new();
-        for (event, update) in &self.later {
-            later.push(async {
+        let mut others = Vec::new();
+        for (event, update) in &self.others {
+            others.push(async {
                 Ok::<_, Error>((event.clone(), update.preview(&quiet).await.map_err(|error| about(event, error))?))
             });
         }
-        tokio::try_join!(self.first.preview(client), try_join_all(later))
+        tokio::try_join!(self.first.preview(client), try_join_all(others))
     }
 
     /// If Indico takes the first, all the others are tried, and an error names those that are left.
     pub async fn save(self, writer: &Writer) -> Result<SeriesChanges> {
-        let Self { first, later, shifts, _locks } = self;
-        let total = later.len() as u64;
+        let Self { first, others, shifts, _locks } = self;
+        let total = others.len() as u64;
         let writer = &match shifts && total > 0 {
             true => writer.require_uncancelled().map(|()| writer.uncancellable())?,
             false => writer.clone(),
         };
-        let ids: Vec<_> = later.iter().map(|(event, _)| event.id).collect();
+        let ids: Vec<_> = others.iter().map(|(event, _)| event.id).collect();
         let first = Box::pin(first.save(writer)).await.map_err(|error| with_what_is_left(error, &ids, shifts))?;
         let (done, mut saves) = (&AtomicU64::new(0), Vec::new());
-        for (event, update) in later {
+        for (event, update) in others {
             saves.push(async move {
                 let saved = Box::pin(update.save(writer)).await;
                 writer.progress(done.fetch_add(1, Ordering::Relaxed) + 1, total, format!("Event {}", event.id));
                 (event, saved)
             });
         }
-        let (mut later, mut left, mut failure) = (Vec::new(), Vec::new(), None);
+        let (mut others, mut left, mut failure) = (Vec::new(), Vec::new(), None);
         for (event, saved) in join_all(saves).await {
             match saved {
-                Ok(changes) => later.push((event, changes)),
+                Ok(changes) => others.push((event, changes)),
                 Err(error) => {
                     left.push(event.id);
                     failure.get_or_insert(about(&event, error));
                 }
             }
         }
-        failure.map_or(Ok((first, later)), |error| Err(with_what_is_left(error, &left, shifts)))
+        failure.map_or(Ok((first, others)), |error| Err(with_what_is_left(error, &left, shifts)))
     }
 }
 
+/// The first event, and the others in start order.
+async fn read_all(client: &Client, first: EventId, ids: &[EventId]) -> Result<(Event, Vec<Event>)> {
+    let mut all = events::read_many(client, ids, Window::default()).await?;
+    for id in ids {
+        if all.iter().all(|event| event.id != *id) {
+            // This says why the export has left it out.
+            all.push(Event::read(client, *id).await?);
+        }
+    }
+    let first = all.extract_if(.., |event| event.id == first).next();
+    Ok((first.ok_or_else(|| Error::conflict("The event could not be read. Try again."))?, all))
+}
+
+async fn require_editable(client: &Client, event: &Event) -> Result<()> {
+    events::require_editable(client, event).await.map_err(|error| about(event, error))
+}
+
 /// Indico's own refusal of a timetable that no longer fits would come after other events have changed.
-async fn checked(client: &Client, event: EventId, wanted: WantedEvent) -> Result<EventUpdate> {
+async fn checked(
+    client: &Client,
+    event: EventId,
+    wanted: WantedEvent,
+    exported: Option<Exported>,
+) -> Result<EventUpdate> {
     let may_not_fit = wanted.dates.end.is_some() || !wanted.dates.move_timetable;
-    let update = wanted.prepare(client, event).await?;
+    let update = wanted.prepare(client, event, exported).await?;
     if may_not_fit {
         update.preview(&client.without_warnings()).await?;
     }
@@ -126,7 +165,7 @@ fn with_what_is_left(error: Error, left: &[EventId], shifts: bool) -> Error {
     if left.is_empty() {
         return error;
     }
-    let error = error.and(format_args!("Later events that are not finished: {}.", comma_list(left, 100)));
+    let error = error.and(format_args!("Other events that are not finished: {}.", comma_list(left, 100)));
     match shifts {
         true => error.and("If the first event has moved, the same call will not move them: undo it, or change each."),
         false => error,

@@ -48,6 +48,9 @@ cases! {
         update_event__and_later: Case::on("series_scene", json!({"event_id": "$event", "start": "2036-05-05T10:00", "and_later": true}))
             .stores("events.events where id = $event and start_dt = '2036-05-05 08:00'")
             .together_with("events.events where id = $next and start_dt = '2036-11-03 09:00'"),
+        update_event__and_events: Case::on("series_scene", json!({"event_id": "$next", "label": "Cancelled", "and_events": ["$event"]}))
+            .stores("events.events where id = $next and label_id is not null")
+            .stores("events.events where id = $event and label_id is not null"),
         clone_event__standing_items: Case::on("standing_scene", json!({
                 "event_id": "$event", "start": "2036-05-12T09:00", "title": "Week 20", "keep_talks": ["$talk"],
             }))

@@ -1,5 +1,7 @@
 //! A meeting that comes again: its copies, its labels, its later events and its category.
 
+use lab::{Fault, Proxy, Sighting};
+
 use crate::support::*;
 
 fn column(query: &str) -> Value {
@@ -102,7 +104,7 @@ fn every_third_wednesday_is_a_series_that_can_move_together() {
         json!(["02-17 09:00 10:00", "03-17 09:00 10:30", "04-21 09:00 10:30"])
     );
     let alone = json!({"event_id": original, "title": "Mine", "and_later": true});
-    agent.refuses("update_event", alone, "invalid_input", "no series");
+    agent.refuses("update_event", alone, "invalid_input", "and_events");
 }
 
 #[test]
@@ -173,7 +175,7 @@ fn an_hour_later_from_now_on_follows_each_events_own_clock_and_is_undone_as_one(
     let moving = json!({"event_id": events[1], "start": "2027-03-30T10:00", "room_name": "Shed", "and_later": true});
     let preview = agent.ok("update_event", with(&moving, json!({"dry_run": true})));
     let result = agent.ok("update_event", moving.clone());
-    assert_eq!((&result["later"], each(&result["later"], "event_id")), (&preview["later"], json!(events[2..])));
+    assert_eq!((&result["others"], each(&result["others"], "event_id")), (&preview["others"], json!(events[2..])));
     let moved =
         ["03-16 09:00 18:00 09:00", "03-30 10:00 19:00 10:00", "04-06 10:00 19:00 10:00", "04-13 12:00 21:00 12:00"];
     assert_eq!(times(&events), json!(moved));
@@ -200,22 +202,39 @@ fn what_one_later_event_cannot_take_changes_none() {
         "update_access",
         json!({"event_id": events[0], "grant": [{"principal": helper["email"], "permissions": ["manage"]}]}),
     );
+    let both = json!({"event_id": events[0], "title": "Mine", "and_events": [events[1]]});
+    Agent::of(&helper).refuses("update_event", both, "forbidden", &named);
     // The older release shows them the series.
     let named = if is_old_indico() { &named } else { "every event" };
     Agent::of(&helper).refuses("update_event", change(json!({"title": "Mine"})), "forbidden", named);
 }
 
 #[test]
-fn a_later_event_that_indico_refuses_is_named_and_the_rest_can_be_undone() {
+fn a_locked_event_stops_all_before_the_first_write_and_in_the_preview() {
     let events = series(&["2027-05-03T09:00", "2027-05-10T09:00", "2027-05-17T09:00"], json!({}));
     lab().sql(&format!("update events.events set is_locked = true where id = {} returning id", events[1]));
     let (before, mut agent) = (times(&events), Agent::manager());
+    for change in [
+        json!({"event_id": events[0], "start": "2027-05-03T10:00", "and_later": true}),
+        json!({"event_id": events[2], "label": "Cancelled", "and_events": [events[1]]}),
+        json!({"event_id": events[1], "label": "Cancelled", "and_later": true}),
+    ] {
+        for dry_run in [true, false] {
+            let change = with(&change, json!({"dry_run": dry_run}));
+            agent.refuses("update_event", change, "locked", &format!("Event {}", events[1]));
+        }
+    }
+    assert_eq!(times(&events), before);
+}
+
+#[test]
+fn a_later_event_whose_save_fails_is_named_and_the_rest_can_be_undone() {
+    let (events, proxy) = (series(&["2027-05-03T09:00", "2027-05-10T09:00"], json!({})), Proxy::start(lab().url()));
+    let (before, mut agent) = (times(&events), Agent::at(proxy.url(), &[("INDICO_TOKEN", lab().token("manager"))]));
+    proxy.arm(vec![(Sighting { route: "POST /event/#/manage/settings/dates".to_owned(), nth: 1 }, Fault::Reset)]);
     let moving = json!({"event_id": events[0], "start": "2027-05-03T10:00", "and_later": true});
-    assert_mentions(agent.fails("update_event", moving, "locked"), &format!("not finished: {}.", events[1]));
-    assert_eq!(
-        times(&events),
-        json!(["05-03 10:00 19:00 10:00", "05-10 09:00 18:00 09:00", "05-17 10:00 19:00 10:00"])
-    );
+    assert_mentions(agent.fails("update_event", moving, "unknown_outcome"), &format!("not finished: {}.", events[1]));
+    assert_eq!(times(&events), json!(["05-03 10:00 19:00 10:00", "05-10 09:00 18:00 09:00"]));
     let change = agent.ok("list_my_changes", json!({"event_id": events[0]}))["changes"][0].clone();
     agent.ok("undo", undo(&change));
     assert_eq!(times(&events), before);
@@ -292,4 +311,131 @@ fn a_move_that_would_publish_the_event_or_lock_the_user_out_is_refused() {
 
     let own = moving(json!({"category_id": category(json!({})), "manager_id": user["user_id"]}));
     assert_mentions(&agent.changes_only("update_event", own, &["events.category_id"])["cannot_undo"], "Moving back");
+}
+
+fn loose(header: Value) -> Value {
+    let usual = json!({"type": "meeting", "entries": [{"title": "News"}]});
+    lab().fixture("event", with(&usual, header))["event_id"].clone()
+}
+
+#[test]
+fn five_meetings_in_no_series_move_in_one_call_and_come_back_in_one() {
+    let (home, open, mut agent) = (category(json!({"protected": true})), category(json!({})), Agent::manager());
+    let events = [(); 6].map(|()| loose(json!({"category_id": home})));
+    let before = events.clone().map(|event| lab().essence(event));
+    let moving = |others| json!({"event_id": events[0], "category_id": open, "and_events": others});
+    agent.refuses("update_event", moving(json!([events[1], 99_999_999])), "not_found", "99999999");
+    agent.refuses("update_event", moving(json!(["Weekly"])), "invalid_input", "Weekly");
+    let category_link = format!("{}/category/{home}/", lab().url());
+    agent.refuses("update_event", moving(json!([category_link])), "invalid_input", "and_events");
+
+    let link = format!("{}/event/{}/timetable/", lab().url(), events[2]);
+    let others = json!([events[1], link, format!("{}, {}", events[3], events[4]), events[0], events[1]]);
+    let moved = agent.ok("update_event", moving(others));
+    assert_eq!(each(&moved["others"], "event_id"), json!(events[1..5]));
+    let closed = format!("select id from events.events where category_id = {open} and protection_mode = 2 order by 1");
+    assert_eq!(column(&closed), json!(events[..5]));
+    agent.ok("undo", with(&undo(&moved), json!({"reopen": true})));
+    before.iter().zip(events).for_each(|(before, event)| assert_eq!(before.diff(&lab().essence(event)), []));
+}
+
+#[test]
+fn events_of_every_sort_shift_together_and_only_some_need_their_form() {
+    let events = [
+        json!({"start": "2027-05-03T09:00"}),
+        json!({"start": "2027-01-11T09:00", "timezone": "America/Chicago"}),
+        json!({"start": "2027-05-17T09:00", "entries": []}),
+        json!({"start": "2027-05-24T09:00", "type": "lecture", "entries": []}),
+        json!({"start": "2027-05-31T09:00", "published": false}),
+        json!({"start": "2027-06-07T09:00", "type": "conference"}),
+        json!({"start": "2027-10-30T20:00"}),
+    ]
+    .map(loose);
+    let (before, proxy) = (events.clone().map(|event| lab().essence(event)), Proxy::start(lab().url()));
+    let mut agent = Agent::at(proxy.url(), &[("INDICO_TOKEN", lab().token("manager"))]);
+    let moving = json!({"event_id": events[0], "start": "2027-05-04T10:00", "and_events": events});
+    let preview = agent.ok("update_event", with(&moving, json!({"dry_run": true})));
+    let loads = proxy.seen().into_iter().filter(|it| it.route == "GET /event/#/manage/settings/dates").count();
+    assert_eq!(loads, 3);
+    let result = agent.ok("update_event", moving);
+    assert_eq!(result["others"], preview["others"]);
+    let moved = [
+        "05-04 10:00 19:00 10:00",
+        "01-12 10:00 19:00 10:00",
+        "05-18 10:00 19:00",
+        "05-25 10:00 19:00",
+        "06-01 10:00 19:00 10:00",
+        "06-08 10:00 19:00 10:00",
+    ];
+    assert_eq!(times(&events[..6]), json!(moved));
+    assert_mentions(times(&events[6..]), "10-31 21:00");
+    agent.ok("undo", undo(&result));
+    before.iter().zip(&events).for_each(|(before, event)| assert_eq!(before.diff(&lab().essence(event.clone())), []));
+
+    agent.ok("update_event", json!({"event_id": events[0], "timezone": "Asia/Tokyo", "and_events": [events[1]]}));
+    assert_eq!(stored(&format!("select timezone from events.events where id = {}", events[1])), "Asia/Tokyo");
+    assert_eq!(times(&events[1..2]), json!(["01-11 09:00 18:00 09:00"]));
+}
+
+#[test]
+fn calls_that_name_each_others_events_take_turns() {
+    let events = [(); 2].map(|()| loose(json!({"start": "2027-05-03T09:00"})));
+    let mut agent = Agent::manager();
+    let calls = [(0, 1, "10:00"), (1, 0, "11:00"), (0, 1, "12:00"), (1, 0, "13:00")].map(|(first, other, time)| {
+        let moving =
+            json!({"event_id": events[first], "start": format!("2027-05-03T{time}"), "and_events": [events[other]]});
+        agent.mcp.send("tools/call", json!({"name": "indico_update_event", "arguments": moving}))
+    });
+    for call in calls {
+        let response = agent.mcp.response(call);
+        assert!(response["result"].is_object() && response["result"]["isError"] != true, "{response}");
+    }
+    assert_eq!(times(&events[..1]), times(&events[1..]));
+}
+
+#[test]
+fn an_old_description_does_not_return_unasked_to_a_further_event_that_was_opened() {
+    let events = [(); 2].map(|()| loose(json!({"category_id": category(json!({"protected": true}))})));
+    let mut agent = Agent::manager();
+    let describe = |text| json!({"event_id": events[0], "description": text, "and_events": [events[1]]});
+    agent.ok("update_event", describe("The code is 4711."));
+    let cleaned = agent.ok("update_event", describe("Welcome."));
+    agent.ok("update_access", json!({"event_id": events[1], "protection_mode": "public"}));
+    agent.cannot_undo(&cleaned, &events[1], &[&format!("event {} has been opened", events[1])]);
+}
+
+#[test]
+fn a_copy_without_talks_names_the_types_that_it_lacks() {
+    let (original, mut agent) = (lab().fixture("full_event", json!({}))["event_id"].clone(), Agent::manager());
+    let copying = json!({"event_id": original, "start": "2027-10-04T09:00"});
+    let bare = agent.ok("clone_event", with(&copying, json!({"keep_talks": []})));
+    assert_mentions_all(&bare["warnings"], &["Oral", "Poster", "abstract_settings"]);
+    let types =
+        format!("select count(*) from events.contribution_types where event_id = {}", bare["events"][0]["event_id"]);
+    assert_eq!(stored(&types), 0);
+    assert!(!agent.ok("clone_event", with(&copying, json!({"dry_run": true}))).to_string().contains("Poster"));
+}
+
+#[test]
+fn a_copy_goes_once_its_label_move_and_renamed_type_are_undone() {
+    let (original, mut agent) = (lab().fixture("full_event", json!({}))["event_id"].clone(), Agent::deleter());
+    let copied = agent.ok("clone_event", json!({"event_id": original, "start": "2027-10-04T09:00"}));
+    let copy = &copied["events"][0]["event_id"];
+    for (edit, named) in [
+        (json!({"label": "Cancelled", "label_message": "Snow"}), "later work"),
+        (json!({"category_id": category(json!({}))}), "category_id"),
+        (json!({"rename_contribution_types": [{"from": "Poster", "to": "Board"}]}), "Updated type"),
+    ] {
+        let edited = agent.ok("update_event", with(&edit, json!({"event_id": copy})));
+        agent.cannot_undo(&copied, copy, &[named]);
+        agent.ok("undo", with(&undo(&edited), json!({"reopen": true})));
+        agent.ok("undo", with(&undo(&copied), json!({"dry_run": true})));
+    }
+    let describe =
+        |text| lab().sql(&format!("update events.contribution_types set description = {text} where event_id = {copy}"));
+    describe("description || '!'");
+    agent.cannot_undo(&copied, copy, &["Updated type"]);
+    describe("rtrim(description, '!')");
+    agent.ok("undo", undo(&copied));
+    assert_eq!(stored(&format!("select is_deleted from events.events where id = {copy}")), true);
 }

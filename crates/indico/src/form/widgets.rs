@@ -52,7 +52,9 @@ impl Fields {
 
     pub fn set_zone(&mut self, zone: &Zone) -> Result<()> {
         let name = zone.to_string();
-        if self.field("timezone").is_some_and(|field| field.choices.iter().all(|choice| choice.value != name)) {
+        // A form that was not loaded has no choices to check.
+        let offered = self.field("timezone").filter(|field| !field.choices.is_empty());
+        if offered.is_some_and(|field| field.choices.iter().all(|choice| choice.value != name)) {
             return Err(Error::invalid_input(format!(
                 "timezone: Indico does not offer {name}. Use a city's, like Europe/Zurich."
             )));

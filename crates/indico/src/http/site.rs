@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -85,6 +86,16 @@ impl Site {
     /// concurrent writes to one timetable fail.
     pub async fn lock_event(&self, event: EventId) -> OwnedMutexGuard<()> {
         self.event_locks.get(event, Mutex::default).lock_owned().await
+    }
+
+    /// The same for several. They are taken in the order of their ids, so that no two calls wait for each other; the
+    /// caller must therefore hold none yet.
+    pub async fn lock_events(&self, events: impl IntoIterator<Item = EventId>) -> Vec<OwnedMutexGuard<()>> {
+        let (events, mut locks) = (BTreeSet::from_iter(events), Vec::new());
+        for event in events {
+            locks.push(self.lock_event(event).await);
+        }
+        locks
     }
 
     /// The same for a category's own settings.

@@ -8,7 +8,7 @@ use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
 
 pub fn jobs() -> Vec<Job> {
-    vec![Job::new("Move 30 meetings by an hour", together).plain_route(one_by_one).targets(&[Calls(1)])]
+    vec![Job::new("Move 30 meetings by an hour", together).plain_route(one_by_one).targets(&[Calls(1), SpeedUp(2.0)])]
 }
 
 /// Three a month from February to November, so with both clock changes.

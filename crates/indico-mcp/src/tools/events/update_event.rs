@@ -1,6 +1,6 @@
 use indico::events::{self, Event, EventEdit};
 use indico_model::people::PeopleEdit;
-use indico_model::text::TextEdit;
+use indico_model::text::{TextEdit, shorten};
 use indico_model::time::{Date, LocalTime, Zone};
 use indico_model::{Email, Place, Title};
 
@@ -10,7 +10,7 @@ use crate::workflows::contribution_types::WantedTypes;
 use crate::workflows::event_dates::NewDates;
 use crate::workflows::event_update::WantedEvent;
 use crate::workflows::refiling::NewCategory;
-use crate::workflows::series_update::{self, SeriesUpdate};
+use crate::workflows::series_update::{self, Others, SeriesUpdate};
 
 pub fn tool() -> Tool {
     let description = "Change an event; what is not given stays. A new start alone keeps the length. persons are its \
@@ -19,7 +19,8 @@ pub fn tool() -> Tool {
         "The time or length of an entry at a clock change; a free-text affiliation; a move out of a category that the user may not add to",
     );
     Tool::write("update_event", Effects { undo, ..Effects::EDITS }, description, prepare)
-        .routes(&[series_update::ROUTES])
+        .takes_own_locks()
+        .routes(&[series_update::ROUTES, events::FOLLOW_LINK])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,6 +59,8 @@ struct Parameters {
     /// The same for the later events of its series; their start and end shift by as much.
     #[serde(default)]
     and_later: bool,
+    /// Ids or links of further events, in a series or not, that get the same.
+    and_events: Option<Vec<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,13 +74,14 @@ struct Renaming {
 struct Updated {
     event_id: EventId,
     url: String,
-    later: Vec<LaterRow>,
+    others: Vec<OtherRow>,
 }
 
 #[derive(Serialize)]
-struct LaterRow {
+struct OtherRow {
     event_id: EventId,
-    /// Before the change.
+    /// This and the day as before the change.
+    title: String,
     day: Date,
     changed: Changes,
 }
@@ -116,29 +120,48 @@ async fn prepare(call: Call, given: Parameters) -> Result<Update> {
     if !wanted.is_given() {
         return Err(Error::invalid_input("Give at least one field to change."));
     }
-    let update = match given.and_later {
-        true => SeriesUpdate::with_later(call.client(), event_id, wanted).await?,
-        false => SeriesUpdate::of_one(call.client(), event_id, wanted).await?,
-    };
-    Ok(Update { event_id, update })
+    let mut others = Others { later_in_series: given.and_later, named: Vec::new() };
+    for text in given.and_events.unwrap_or_default() {
+        others.named.extend(events_in(&call, text.trim()).await.map_err(|error| error.about("and_events"))?);
+    }
+    Ok(Update { event_id, update: SeriesUpdate::prepare(call.client(), event_id, others, wanted).await? })
+}
+
+/// A link, an id, or several ids as they are typed in one word: `12,13`.
+async fn events_in(call: &Call, text: &str) -> Result<Vec<EventId>> {
+    let shown = shorten(text, 200);
+    let names_none = || Error::invalid_input(format!("{shown:?} is neither the id nor the link of an event."));
+    if !text.contains('/') {
+        let ids = text.split([',', ' ']).filter(|id| !id.is_empty());
+        return ids.map(|id| serde_json::from_value(id.into()).map_err(|_| names_none())).collect();
+    }
+    let (client, link) = call.client_for(text)?;
+    if client.site().base() != call.client().site().base() {
+        return Err(Error::invalid_input(format!("{shown:?} is on another instance than event_id.")));
+    }
+    Ok(vec![events::in_link(call.client(), &link.ok_or_else(names_none)?).await?.ok_or_else(names_none)?])
 }
 
 impl Updated {
-    fn new(client: &Client, event_id: EventId, later: Vec<(Event, Changes)>) -> Self {
-        let row =
-            |(event, changed): (Event, _)| LaterRow { event_id: event.id, day: event.dates().start.date(), changed };
-        Self { event_id, url: events::url(client, event_id), later: later.into_iter().map(row).collect() }
+    fn new(client: &Client, event_id: EventId, others: Vec<(Event, Changes)>) -> Self {
+        let row = |(event, changed): (Event, _)| OtherRow {
+            event_id: event.id,
+            day: event.dates().start.date(),
+            title: event.title,
+            changed,
+        };
+        Self { event_id, url: events::url(client, event_id), others: others.into_iter().map(row).collect() }
     }
 }
 
 impl Change for Update {
     async fn preview(&self, client: &Client) -> Result<Preview> {
-        let (changes, later) = self.update.preview(client).await?;
-        Ok(Preview::new(Updated::new(client, self.event_id, later), changes))
+        let (changes, others) = self.update.preview(client).await?;
+        Ok(Preview::new(Updated::new(client, self.event_id, others), changes))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        let (changes, later) = self.update.save(writer).await?;
-        Ok(Receipt::changed(Updated::new(writer, self.event_id, later), changes))
+        let (changes, others) = self.update.save(writer).await?;
+        Ok(Receipt::changed(Updated::new(writer, self.event_id, others), changes))
     }
 }

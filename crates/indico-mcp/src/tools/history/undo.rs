@@ -56,7 +56,7 @@ struct Prepared {
     change: SavedChange,
     undo: undo::Undo,
     reopen: bool,
-    _event_lock: Option<OwnedMutexGuard<()>>,
+    _event_locks: Vec<OwnedMutexGuard<()>>,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
@@ -77,10 +77,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
     if row.state == State::Unfinished {
         call.warn("The record of this change ends before its call did. It is undone as far as the record goes.");
     }
-    let _event_lock = match row.events.first() {
-        Some(event) => Some(call.client().site().lock_event(*event).await),
-        None => None,
-    };
+    let _event_locks = call.client().site().lock_events(row.events.clone()).await;
     let (files, notes, id) = (history.clone(), history.clone(), row.id.clone());
     let undoing = Undoing {
         client: call.client().clone(),
@@ -90,13 +87,13 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
         notes: Arc::new(move |record| drop(notes.add_record(&id, &record))),
     };
     let row = &change.row;
-    let undo = undo::Undo::prepare(undoing, row.events.first().copied(), row.time).await;
+    let undo = undo::Undo::prepare(undoing, &row.events, row.time).await;
     let undo =
         undo.map_err(|error| if error.code == Code::Conflict { with_ways_on(error, &history, row) } else { error })?;
     if undo.changes().next().is_none() {
         call.warn("All is as it was before this change already, so there is nothing to take back.");
     }
-    Ok(Prepared { history, change, undo, reopen: given.reopen, _event_lock })
+    Ok(Prepared { history, change, undo, reopen: given.reopen, _event_locks })
 }
 
 fn with_ways_on(conflict: Error, history: &OwnHistory, change: &ChangeRow) -> Error {

@@ -3,6 +3,7 @@
 mod destination;
 mod kept_talks;
 
+use indico::contributions::types;
 use indico::events::{self, CloneItems, Dates, Event, EventEdit, NewEventWatch, Series, clocks};
 use indico::timetable::Timetable;
 use indico::{Client, Route, Writer, access, categories};
@@ -24,6 +25,7 @@ pub const ROUTES: Route = Route::group(&[
     events::READ_SERIES,
     events::CREATE_SERIES,
     kept_talks::ROUTES,
+    types::LIST,
     categories::READ,
     access::SAVE,
     events::PUBLISH,
@@ -82,12 +84,13 @@ impl CloneRequest {
         };
         let numbering =
             async { Ok(if items.is_numbered { if_allowed(Series::of(client, event).await)?.flatten() } else { None }) };
-        let (destination, copies, needs_unpublishing, kept, numbering) = tokio::try_join!(
+        let (destination, copies, needs_unpublishing, kept, numbering, ()) = tokio::try_join!(
             Destination::choose(client, &original, self.category),
             plan_copies(client, &original, &starts, with_programme),
             is_draft,
             kept,
-            numbering
+            numbering,
+            warn_of_types(client, event, &items)
         )?;
         let title = self.title.clone();
         let cloning = Cloning { original, items, destination, copies, kept, title, numbering, needs_unpublishing };
@@ -126,6 +129,18 @@ impl CloneRequest {
             _ => Err(Error::too_large(format!("One call makes at most {MOST_COPIES} copies."))),
         }
     }
+}
+
+async fn warn_of_types(client: &Client, original: EventId, items: &CloneItems) -> Result<()> {
+    let left = if items.has_types() { Vec::new() } else { types::list(client, original).await? };
+    if !left.is_empty() {
+        let names = comma_list(left.iter().map(|it| format!("{:?}", it.name)), 30);
+        let message = format!(
+            "Without a timetable, Indico copies no custom fields of talks, nor the contribution types {names}."
+        );
+        client.warn(Warning::because(Cause::TypesNotCopied, message));
+    }
+    Ok(())
 }
 
 async fn plan_copies(

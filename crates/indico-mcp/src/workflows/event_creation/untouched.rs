@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indico::contributions::types;
 use indico::events::log::LogEntry;
 use indico::events::traces::{self, Belonging, digest};
 use indico::events::{self, Event};
@@ -19,7 +20,7 @@ use super::undo::{EventsCreated, MadeEvent};
 
 /// What noting a new event takes.
 pub const NOTE: Route = Route::group(&[events::READ, events::log::READ, timetable::READ]);
-pub(super) const CHECK: Route = Route::group(&[NOTE, held::READ]);
+pub(super) const CHECK: Route = Route::group(&[NOTE, held::READ, types::LIST]);
 
 /// The modules of the log whose things are all read, with how an entry about such a thing begins.
 const READ_MODULES: &[(&str, &str)] = &[
@@ -116,7 +117,8 @@ impl<'a> Inspection<'a> {
                 "The programme, minutes or material of {thing} have been changed since."
             )));
         }
-        self.later_work(creation, log, &held).map_or(Ok(()), |entry| {
+        let has_first_types = log.iter().any(edits_a_type) && self.has_only_copied_types(event.id).await?;
+        self.later_work(creation, log, &held, has_first_types).map_or(Ok(()), |entry| {
             let by = entry.user().map(|user| format!(", by {user}")).unwrap_or_default();
             Err(Error::conflict(format!("The log of {thing} shows later work: {:?}{by}.", entry.description)))
         })
@@ -136,8 +138,23 @@ impl<'a> Inspection<'a> {
         Ok(held.iter().filter(|it| !PROGRAMME.contains(&it.module) && !is_copied(it)).collect())
     }
 
+    async fn has_only_copied_types(&self, event: EventId) -> Result<bool> {
+        let of_original = match self.record.original {
+            Some(original) => types::list(self.client, original).await?,
+            None => Vec::new(),
+        };
+        let own = types::list(self.client, event).await?;
+        Ok(own.iter().all(|it| of_original.iter().any(|known| known.cells == it.cells)))
+    }
+
     /// What the creator did and took back is none. Indico names nobody for some of what a token does.
-    fn later_work<'b>(&self, creation: &LogEntry, log: &'b [LogEntry], held: &[Belonging]) -> Option<&'b LogEntry> {
+    fn later_work<'b>(
+        &self,
+        creation: &LogEntry,
+        log: &'b [LogEntry],
+        held: &[Belonging],
+        has_first_types: bool,
+    ) -> Option<&'b LogEntry> {
         if let Some(foreign) = log.iter().rfind(|entry| entry.user().is_some_and(|user| Some(user) != creation.user()))
         {
             return Some(foreign);
@@ -158,6 +175,7 @@ impl<'a> Inspection<'a> {
             };
             match module {
                 "Protection" => entry.description.starts_with("ACL entry changed"),
+                _ if edits_a_type(entry) => has_first_types,
                 _ if is_read && !held.iter().any(may_hold) => true,
                 "Minutes" | "Timetable" => is_compared,
                 "Materials" | "Sessions" | "Subcontributions" => is_compared && entry.kind == "change",
@@ -167,6 +185,11 @@ impl<'a> Inspection<'a> {
         let open: Vec<_> = log.iter().filter(|entry| !is_of_the_call(entry) && !is_answered_for(entry)).collect();
         traces::uncancelled(&open)
     }
+}
+
+/// Such an entry has no values, so it cannot show that an edit was taken back.
+fn edits_a_type(entry: &LogEntry) -> bool {
+    entry.module == "Contributions" && entry.description.starts_with("Updated type: ")
 }
 
 /// The creator manages an event, and its chairs may submit to it.

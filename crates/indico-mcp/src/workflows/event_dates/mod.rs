@@ -1,15 +1,17 @@
 //! Giving an event new dates.
 
+mod exported;
 mod undo;
 
 use indico::events::{self, Dates, DatesForm, clocks};
 use indico::timetable::{Entry, Timetable};
-use indico::{Client, Route, Writer};
+use indico::{Client, Route, Writer, confirm};
 use indico_model::ids::EventId;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Changes, Error, Result};
 use serde_json::Value;
 
+pub use exported::Exported;
 pub use undo::EventMoved;
 
 use super::drift::{self, Drift};
@@ -36,6 +38,7 @@ pub struct DatesEdit {
     drift: Option<Drift>,
     carries_entries: bool,
     record: EventMoved,
+    exported: Option<Exported>,
 }
 
 impl NewDates {
@@ -52,9 +55,12 @@ impl NewDates {
         }
     }
 
-    pub async fn prepare(self, client: &Client, event: EventId) -> Result<DatesEdit> {
+    pub async fn prepare(self, client: &Client, event: EventId, exported: Option<Exported>) -> Result<DatesEdit> {
         let Self { start, end, timezone, move_timetable } = self;
-        let mut form = DatesForm::load(client, event).await?;
+        let mut form = match &exported {
+            Some(exported) => exported.form(),
+            None => DatesForm::load(client, event).await?,
+        };
         let (mut from, before) = (form.dates()?, form.values()?);
         let shown_before = ShownDates::new(&from, &form);
         let mut to = from.starting_at(start.unwrap_or(from.start));
@@ -93,11 +99,16 @@ impl NewDates {
                 ));
             }
         }
-        Ok(DatesEdit { event, form, before, to, move_timetable, drift, carries_entries, record })
+        Ok(DatesEdit { event, form, before, to, move_timetable, drift, carries_entries, record, exported })
     }
 }
 
 impl DatesEdit {
+    /// Whether the site's form lets other events go without a load of theirs.
+    pub fn has_stock_form(&self) -> bool {
+        self.form.is_stock()
+    }
+
     /// What saving would change. It reads the timetable, which a save leaves to Indico.
     pub async fn preview(&self, client: &Client) -> Result<Changes> {
         let changes = Changes::between(&self.before, &self.form.values_with(&self.to));
@@ -111,8 +122,11 @@ impl DatesEdit {
     }
 
     async fn require_timetable_to_fit(&self, client: &Client) -> Result<()> {
-        let (event, timetable) = Timetable::read_with_event(client, self.event).await?;
-        let (from, to) = (event.dates(), &self.to);
+        let (from, timetable) = match &self.exported {
+            Some(exported) => (exported.dates.clone(), exported.timetable.clone()),
+            None => Timetable::read_with_event(client, self.event).await.map(|(event, it)| (event.dates(), it))?,
+        };
+        let to = &self.to;
         let keeps_zone = from.timezone == to.timezone;
         let new_time = |at: Timestamp| match self.move_timetable {
             true => from.timezone.local(at).shifted(to.start.since(from.start)),
@@ -136,14 +150,21 @@ impl DatesEdit {
     pub async fn save(mut self, writer: &Writer) -> Result<Changes> {
         let Self { event, move_timetable, .. } = self;
         if self.carries_entries && self.record.entries.is_empty() && writer.keeps_records() {
-            self.record.entries = MovedEntry::all_of(&Timetable::read(writer, event).await?);
+            self.record.entries = match &self.exported {
+                Some(exported) => MovedEntry::all_of(&exported.timetable),
+                None => MovedEntry::all_of(&Timetable::read(writer, event).await?),
+            };
         }
         writer.require_uncancelled()?;
         // A save that has begun is read back even if the caller has gone.
         let writer = writer.uncancellable().recording(&self.record);
-        let form = match &self.drift {
-            Some(drift) => drift.move_event(&writer, event, self.form).await?,
-            None => self.form.save(&writer, &self.to, move_timetable).await.map(|()| self.form)?,
+        let form = match (&self.drift, self.exported) {
+            (Some(drift), _) => drift.move_event(&writer, event, self.form).await?,
+            (None, Some(exported)) if exported.dates != self.to => {
+                let sent = self.form.send(&writer, &self.to, move_timetable).await;
+                confirm(sent, Box::pin(exported.shows(&writer, &self.to))).await.map(|()| self.form)?
+            }
+            (None, _) => self.form.save(&writer, &self.to, move_timetable).await.map(|()| self.form)?,
         };
         writer.amend(&EventMoved { written: ShownDates::new(&form.dates()?, &form), is_finished: true, ..self.record });
         Ok(Changes::between(&self.before, &form.values()?))

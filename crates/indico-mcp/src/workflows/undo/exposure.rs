@@ -15,10 +15,10 @@ const TEXTS: [&str; 4] = ["description", "text", "source", "url"];
 /// The sentence for texts that return to an event which has been opened since the change `ended`.
 pub(super) async fn of_old_texts(
     undoing: &Undoing,
-    changes: Vec<&(String, Changes)>,
+    changes: &[&(String, Changes)],
     (event, ended): (EventId, Timestamp),
 ) -> Result<Option<String>> {
-    let with_texts = changes.into_iter().filter(|(_, changes)| TEXTS.iter().any(|field| changes.fills(field)));
+    let with_texts = changes.iter().filter(|(_, changes)| TEXTS.iter().any(|field| changes.fills(field)));
     let things: Vec<_> = with_texts.map(|(thing, _)| thing).collect();
     if things.is_empty() {
         return Ok(None);

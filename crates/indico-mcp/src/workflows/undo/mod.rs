@@ -5,7 +5,7 @@ mod kinds;
 
 use std::collections::HashSet;
 
-use futures::future::join_all;
+use futures::future::{join_all, try_join_all};
 use indico::undo::{Reversal, Stored, Undoing};
 use indico::{Route, Writer};
 use indico_model::ids::EventId;
@@ -20,12 +20,12 @@ pub struct Undo {
     undoing: Undoing,
     /// Newest first, and only those that have something to do.
     reversals: Vec<(Stored, Reversal)>,
-    exposure: Option<String>,
+    exposures: Vec<String>,
 }
 
 impl Undo {
-    /// `ended` is when the change did, in this event.
-    pub async fn prepare(undoing: Undoing, event: Option<EventId>, ended: Timestamp) -> Result<Self> {
+    /// `ended` is when the change did, in these events.
+    pub async fn prepare(undoing: Undoing, events: &[EventId], ended: Timestamp) -> Result<Self> {
         let kinds = undoing.stored.iter().map(|stored| Kind::named(&stored.kind)).collect::<Result<Vec<_>>>()?;
         let included: HashSet<_> = kinds.iter().flat_map(|kind| kind.includes).copied().collect();
         let own = undoing.stored.iter().rev().filter(|stored| !included.contains(stored.kind.as_str()));
@@ -34,11 +34,9 @@ impl Undo {
         let mut reversals = all_or_every_conflict(join_all(checks).await)?;
         reversals.retain(|(_, reversal)| !reversal.is_empty());
         let changes: Vec<_> = reversals.iter().flat_map(|(_, reversal)| &reversal.changes).collect();
-        let exposure = match event {
-            Some(event) => exposure::of_old_texts(&undoing, changes, (event, ended)).await?,
-            None => None,
-        };
-        Ok(Self { undoing, reversals, exposure })
+        let exposures = events.iter().map(|event| exposure::of_old_texts(&undoing, &changes, (*event, ended)));
+        let exposures = try_join_all(exposures.collect::<Vec<_>>()).await?.into_iter().flatten().collect();
+        Ok(Self { undoing, reversals, exposures })
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &(String, Changes)> {
@@ -46,7 +44,7 @@ impl Undo {
     }
 
     pub fn openings(&self) -> impl Iterator<Item = &String> {
-        self.reversals.iter().flat_map(|(_, reversal)| &reversal.openings).chain(&self.exposure)
+        self.reversals.iter().flat_map(|(_, reversal)| &reversal.openings).chain(&self.exposures)
     }
 
     pub fn deleted_wholes(&self) -> impl Iterator<Item = &String> {

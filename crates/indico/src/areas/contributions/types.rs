@@ -11,7 +11,7 @@ use crate::html::{numbers_after, select, text_of};
 use crate::http::{Client, Route, Target, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
-const LIST: Route = Route::get("event/{event}/manage/contributions/types/");
+pub const LIST: Route = Route::get("event/{event}/manage/contributions/types/");
 const CREATE: Route = Route::form("event/{event}/manage/contributions/types/create", &["name"]);
 const EDIT: Route = Route::form("event/{event}/manage/contributions/types/{contribution_type}", &["name"]);
 pub const WRITE: Route = Route::group(&[LIST, CREATE, EDIT]);
@@ -23,6 +23,8 @@ pub struct ContributionType {
     pub id: u32,
     /// No other type of the event has it, in any case.
     pub name: String,
+    /// Its name, description and privacy as the list shows them, only for comparing.
+    pub cells: Vec<String>,
 }
 
 /// For managers only.
@@ -31,7 +33,8 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<ContributionTyp
     let in_row = |row: ElementRef| {
         let link = select(row, ".js-edit-type").first()?.attr("data-href")?;
         let id = numbers_after(link, "/types/").next()?;
-        Some(ContributionType { event, id, name: text_of(*select(row, "td").first()?) })
+        let cells: Vec<_> = select(row, "td").into_iter().map(text_of).collect();
+        Some(ContributionType { event, id, name: cells.first()?.clone(), cells })
     };
     let types = select(page.root_element(), ".manage-types tbody tr").into_iter().map(in_row).collect::<Option<_>>();
     types

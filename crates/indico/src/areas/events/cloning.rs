@@ -82,6 +82,11 @@ impl CloneItems {
         Ok(Self { items, names, schedules_call, drops_reminders, joins_series, is_numbered: is_ticked(SERIES) })
     }
 
+    /// Indico copies contribution types and the custom fields of talks only for the sake of these two.
+    pub fn has_types(&self) -> bool {
+        self.items.iter().any(|item| item == TIMETABLE || item == ABSTRACT_SETTINGS)
+    }
+
     /// Makes the one copy that is watched for. Indico's own repetitions would not tell the new ids.
     pub async fn copy(
         &self,

@@ -57,6 +57,24 @@ impl DatesForm {
         Ok(Self { event, form: Form::load(client, DATES.at(&[&event])).await? })
     }
 
+    /// What a load would give for a meeting or lecture with these dates, on a site whose form [is stock](Self::is_stock).
+    pub fn unloaded(event: EventId, dates: &Dates, has_timetable: bool) -> Self {
+        let mut form = Form::unloaded(DATES.at(&[&event]));
+        form.add_all("start_dt", dates.start.for_forms().into());
+        form.add_all("end_dt", dates.end.for_forms().into());
+        form.add("timezone", &dates.timezone.to_string());
+        if has_timetable {
+            form.add("update_timetable", "y");
+        }
+        Self { event, form }
+    }
+
+    /// Whether no plugin has added a field, which a form that was not loaded would wipe.
+    pub fn is_stock(&self) -> bool {
+        const STOCK: [&str; 5] = ["csrf_token", "start_dt", "end_dt", "timezone", "update_timetable"];
+        self.form.names().all(|name| STOCK.contains(&name) || DISPLAYED.contains(&name))
+    }
+
     /// As loaded, or as Indico has them after a save.
     pub fn dates(&self) -> Result<Dates> {
         let time = |field| self.form.time(field).ok_or_else(|| self.form.lacks(field));
@@ -105,15 +123,22 @@ impl DatesForm {
 
     /// With `move_timetable`, Indico moves every entry by as much time as the start moves.
     pub async fn save(&mut self, writer: &Writer, dates: &Dates, move_timetable: bool) -> Result<()> {
+        let action = self.fill(dates, move_timetable)?;
+        self.form.save(writer, action).await
+    }
+
+    /// The same, for a caller who confirms it by another read.
+    pub async fn send(&mut self, writer: &Writer, dates: &Dates, move_timetable: bool) -> Result<()> {
+        let action = self.fill(dates, move_timetable)?;
+        self.form.submit_for_redirect(writer, action).await.map(drop)
+    }
+
+    /// Gives the name of the write.
+    fn fill(&mut self, dates: &Dates, move_timetable: bool) -> Result<String> {
         self.form.set_time("start_dt", dates.start)?;
         self.form.set_time("end_dt", dates.end)?;
         self.form.set_zone(&dates.timezone)?;
         self.form.restate("update_timetable", Vec::from_iter(move_timetable.then(|| "y".to_owned())));
-        self.form
-            .save(
-                writer,
-                format!("setting event {} to {} – {} ({})", self.event, dates.start, dates.end, dates.timezone),
-            )
-            .await
+        Ok(format!("setting event {} to {} – {} ({})", self.event, dates.start, dates.end, dates.timezone))
     }
 }

@@ -66,10 +66,12 @@ impl LogEntry {
         REALMS.contains(&(realm, &self.realm))
     }
 
-    /// Each field with its old and new value, which may be a secret.
+    /// Each field with its old and new value, which may be a secret. A move has the paths of the two categories.
     pub(super) fn changed_fields(&self) -> impl Iterator<Item = (&str, &Value, &Value)> {
         let changes = self.payload.get("Changes").and_then(Value::as_object).into_iter().flatten();
-        changes.filter_map(|(field, values)| Some((field.as_str(), values.get(0)?, values.get(1)?)))
+        let moved = self.payload.get("From").zip(self.payload.get("To")).filter(|_| self.module == "Category");
+        let fields = changes.filter_map(|(field, values)| Some((field.as_str(), values.get(0)?, values.get(1)?)));
+        fields.chain(moved.map(|(from, to)| ("Category", from, to)))
     }
 
     /// What was recorded, shortened and without secrets. A mail's body is left out, as its links open registrations.

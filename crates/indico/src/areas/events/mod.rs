@@ -4,7 +4,7 @@
 //! - `calendar_file`: entries for the user's own calendar
 //! - `link`, `lookup`, `scan`, `title_search`, `dashboard`: finding events
 //! - `create`, `series`, `cloning`, `new_events`: making events, and finding what was made
-//! - `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
+//! - `editable`, `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
 //! - `traces`: whether anyone has worked on one
 //! - `clocks`: the site's timezone tables
 
@@ -16,6 +16,7 @@ mod create;
 mod dashboard;
 mod dates;
 mod deletion;
+mod editable;
 pub mod features;
 mod header;
 mod link;
@@ -39,6 +40,7 @@ pub use create::{CREATE, EventBasics, NewEvent};
 pub use dashboard::{DASHBOARD, Dashboard, DashboardCalendar, FAVOURITES, MOST_ON_DASHBOARD, favourites};
 pub use dates::{DATES, Dates, DatesForm};
 pub use deletion::{DELETE, delete};
+pub use editable::{ASK_EDITABLE, require_editable};
 pub use header::{Event, Label, READ};
 pub use link::{FOLLOW_LINK, in_link};
 pub use lookup::read_many;

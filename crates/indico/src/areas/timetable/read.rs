@@ -1,12 +1,13 @@
 use std::collections::{BTreeSet, HashMap};
 
+use futures::future::try_join_all;
 use indico_model::ids::{EventId, SessionId};
 use indico_model::time::Zone;
 use indico_model::{Error, Result, if_allowed};
 
 use super::wire::Days;
 use super::{Entry, Timetable};
-use crate::events::{self, Event, clocks};
+use crate::events::{self, Event, Ids, clocks};
 use crate::export;
 use crate::html::{json_after, numbers_after};
 use crate::http::{Client, Route, draft_programme};
@@ -34,6 +35,21 @@ impl Timetable {
     /// With true instants, given the event's zone.
     pub async fn read_in(client: &Client, event: EventId, zone: &Zone) -> Result<Self> {
         Self::complete(client, event, exported_days(client, event).await?, zone.clone()).await
+    }
+
+    /// Those of many events, without any that is a draft or closed to the caller.
+    pub async fn read_many(client: &Client, events: &[&Event]) -> Result<HashMap<EventId, Self>> {
+        /// Indico builds them one after the other, so a few exports side by side are faster than one.
+        const PER_REQUEST: usize = 15;
+        let ids: Vec<_> = events.iter().map(|event| event.id).collect();
+        let exports =
+            ids.chunks(PER_REQUEST).map(|ids| export::fetch::<HashMap<String, Days>>(client, READ.at(&[&Ids(ids)])));
+        let mut all: HashMap<_, _> = try_join_all(exports.collect::<Vec<_>>()).await?.into_iter().flatten().collect();
+        let of_event = |event: &&Event| {
+            let days = all.remove(&event.id.to_string()).filter(|days| !days.0.is_empty())?;
+            Some(Self::of(vec![days], event.zone.clone(), false).map(|timetable| (event.id, timetable)))
+        };
+        events.iter().filter_map(of_event).collect()
     }
 
     /// The event and its timetable, read side by side.

@@ -50,6 +50,8 @@ pub fn uncancelled<'a>(entries: &[&'a LogEntry]) -> Option<&'a LogEntry> {
     };
     let mut balances = HashMap::<_, i64>::new();
     entries.iter().flat_map(|entry| steps(entry)).for_each(|(key, step)| *balances.entry(key).or_default() += step);
+    // A label's message goes with the label, and that is not logged.
+    balances.retain(|(_, field, _), _| *field != "Label message");
     let is_left = |(key, step): &(_, i64)| balances.get(key).is_some_and(|balance| balance * step > 0);
     entries.iter().rev().copied().find(|entry| steps(entry).iter().any(is_left))
 }
