@@ -15,7 +15,7 @@ use tokio::sync::OwnedMutexGuard;
 use super::event_dates::{DatesEdit, Exported};
 use super::event_update::{self, EventUpdate, WantedEvent};
 
-pub const ROUTES: Route = Route::group(&[event_update::ROUTES, events::READ_SERIES, events::ASK_EDITABLE]);
+pub const ROUTES: Route = Route::group(&[event_update::ROUTES, events::READ_SERIES, events::ASK_UNLOCKED]);
 
 /// The events that get the same change as the first.
 pub struct Others {
@@ -60,15 +60,19 @@ impl SeriesUpdate {
         if ids.len() == 1 {
             return Ok(Self { first: first.await?, others: Vec::new(), shifts: false, _locks });
         }
-        let ((stored, others), first) = tokio::try_join!(Box::pin(read_all(client, event, &ids)), first)?;
+        let read = Box::pin(async {
+            let ((stored, others), first) = tokio::try_join!(read_managed(client, event, &ids), first)?;
+            let by_export = if first.dates().is_some_and(DatesEdit::has_stock_form) { others.as_slice() } else { &[] };
+            let exported = Exported::of(client, by_export).await?;
+            Ok((stored, first, others, exported))
+        });
+        let ((stored, first, others, mut exported), ()) =
+            tokio::try_join!(biased; read, events::require_unlocked(client, &ids))?;
         let (from, dates) = (stored.dates(), &wanted.dates);
         let shifts = dates.start.is_some_and(|it| it != from.start) || dates.end.is_some_and(|it| it != from.end);
         if !shifts && (dates.start.is_some() || dates.end.is_some()) {
             client.warn(format!("Event {event} has these times already, so the other events keep theirs too."));
         }
-        let by_export = if first.dates().is_some_and(DatesEdit::has_stock_form) { others.as_slice() } else { &[] };
-        let editable: Vec<_> = [&stored].into_iter().chain(&others).map(|it| require_editable(client, it)).collect();
-        let (mut exported, _) = tokio::try_join!(biased; Exported::of(client, by_export), try_join_all(editable))?;
         let mut updates = Vec::new();
         for other in others {
             let wanted = WantedEvent { dates: dates.carried_over(&from, &other.dates()), ..wanted.clone() };
@@ -126,7 +130,7 @@ impl SeriesUpdate {
 }
 
 /// The first event, and the others in start order.
-async fn read_all(client: &Client, first: EventId, ids: &[EventId]) -> Result<(Event, Vec<Event>)> {
+async fn read_managed(client: &Client, first: EventId, ids: &[EventId]) -> Result<(Event, Vec<Event>)> {
     let mut all = events::read_many(client, ids, Window::default()).await?;
     for id in ids {
         if all.iter().all(|event| event.id != *id) {
@@ -134,12 +138,14 @@ async fn read_all(client: &Client, first: EventId, ids: &[EventId]) -> Result<(E
             all.push(Event::read(client, *id).await?);
         }
     }
+    if let Some(foreign) = all.iter().find(|event| !event.can_manage) {
+        return Err(about(
+            foreign,
+            Error::forbidden("The token's user does not manage it. Ask a manager for the right."),
+        ));
+    }
     let first = all.extract_if(.., |event| event.id == first).next();
     Ok((first.ok_or_else(|| Error::conflict("The event could not be read. Try again."))?, all))
-}
-
-async fn require_editable(client: &Client, event: &Event) -> Result<()> {
-    events::require_editable(client, event).await.map_err(|error| about(event, error))
 }
 
 /// Indico's own refusal of a timetable that no longer fits would come after other events have changed.

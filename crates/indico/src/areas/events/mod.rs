@@ -4,7 +4,7 @@
 //! - `calendar_file`: entries for the user's own calendar
 //! - `link`, `lookup`, `scan`, `title_search`, `dashboard`: finding events
 //! - `create`, `series`, `cloning`, `new_events`: making events, and finding what was made
-//! - `editable`, `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
+//! - `locks`, `settings`, `dates`, `features`, `publication`, `moving`, `deletion`: changing one
 //! - `traces`: whether anyone has worked on one
 //! - `clocks`: the site's timezone tables
 
@@ -16,10 +16,10 @@ mod create;
 mod dashboard;
 mod dates;
 mod deletion;
-mod editable;
 pub mod features;
 mod header;
 mod link;
+mod locks;
 pub mod log;
 mod lookup;
 mod moving;
@@ -40,9 +40,9 @@ pub use create::{CREATE, EventBasics, NewEvent};
 pub use dashboard::{DASHBOARD, Dashboard, DashboardCalendar, FAVOURITES, MOST_ON_DASHBOARD, favourites};
 pub use dates::{DATES, Dates, DatesForm};
 pub use deletion::{DELETE, delete};
-pub use editable::{ASK_EDITABLE, require_editable};
 pub use header::{Event, Label, READ};
 pub use link::{FOLLOW_LINK, in_link};
+pub use locks::{ASK_UNLOCKED, require_unlocked};
 pub use lookup::read_many;
 pub(crate) use lookup::{IDS_PER_REQUEST, Ids};
 pub use moving::{MOVE, move_to};
