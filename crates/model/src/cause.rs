@@ -117,6 +117,8 @@ pub enum Cause {
     // Registration and surveys
     /// A title fits several questions.
     AmbiguousQuestion,
+    /// Someone sent another amount than their price.
+    OtherAmount,
     /// Joined captions can be taken apart in several ways.
     AmbiguousChoices,
     /// The token has to read each person singly, and they are too many.

@@ -30,6 +30,6 @@ pub use lasting::Lasting;
 pub use material::{ContentKind, LinkUrl, RevisionId};
 pub use place::Place;
 pub use price::Price;
-pub use refusals::all_or_refusals;
+pub use refusals::{Refusals, all_or_refusals};
 pub use value::{Email, Minutes, Title};
 pub use warning::Warning;

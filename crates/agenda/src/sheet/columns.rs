@@ -63,11 +63,14 @@ const NAMES: [(Column, &str); 22] = [
         "speakers speaker speakername speakernames presenters presenter presentername presenternames presentingauthor lecturer lecturers instructor instructors persons people who sprecher referent orateur intervenant intervenants ponente fullname yourname name authors author authornames",
     ),
     (Column::FirstName, "firstname givenname vorname prenom"),
-    (Column::LastName, "lastname familyname surname nachname"),
-    (Column::Email, "email emails speakeremail speakeremails presenteremail emailaddress mail"),
+    (Column::LastName, "lastname familyname surname nachname familienname nomdefamille"),
+    (
+        Column::Email,
+        "email emails speakeremail speakeremails presenteremail emailaddress mail emailadresse mailadresse courriel adresseemail adressemail correo correoelectronico postaelettronica indirizzoemail",
+    ),
     (
         Column::Affiliation,
-        "affiliation affiliations speakeraffiliation presenteraffiliation affil institute institution organisation organization company",
+        "affiliation affiliations speakeraffiliation presenteraffiliation affil institute institution organisation organization company institut einrichtung etablissement institucion afiliacion istituto affiliazione",
     ),
     (Column::Session, "session sessiontitle sessionname paneltitle sitzung"),
     (Column::Room, "room roomname rooms hall stage raum salle sala location locations venue where place"),
@@ -84,6 +87,17 @@ const NAMES: [(Column, &str); 22] = [
     (Column::BoardNumber, "boardnumber board posternumber posterboard posterid posterno"),
     (Column::State, "state status proposalstate decision"),
 ];
+
+/// The names of the columns for a person's details, which other lists have too, by Indico's names for those.
+pub fn personal_headings() -> impl Iterator<Item = (&'static str, &'static str)> {
+    NAMES.into_iter().filter_map(|(column, names)| match column {
+        Column::FirstName => Some(("first_name", names)),
+        Column::LastName => Some(("last_name", names)),
+        Column::Email => Some(("email", names)),
+        Column::Affiliation => Some(("affiliation", names)),
+        _ => None,
+    })
+}
 
 /// The letters and digits of a text, without case or accents.
 pub(super) fn all_letters(text: &str) -> String {

@@ -41,6 +41,7 @@ mod zones;
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+pub use self::columns::personal_headings;
 use self::grid::Grid;
 use self::header::Header;
 pub use self::list::{List, ListColumn, ListReading, bare_heading};

@@ -119,6 +119,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::SeveralTabs => "Name those to read in tabs.",
         // Registration and surveys
         Cause::AmbiguousQuestion => "Give its number, as in #2.",
+        Cause::OtherAmount => {
+            "Indico records only whole payments. Take such rows out, and if the user accepts the difference, mark them by registration_ids."
+        }
         Cause::AmbiguousChoices => "Give them one by one, in choices.",
         Cause::TooManyToReadSingly => "Narrow by state or query.",
         Cause::NamesMayBeShortened => "Narrow by state.",

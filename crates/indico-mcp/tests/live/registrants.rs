@@ -1,7 +1,9 @@
 //! Correcting registrations, counting them, and sheets of people.
 
+mod companions;
 mod correcting;
 mod counting;
+mod crowds;
 mod sheets;
 
 use crate::support::*;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 
 use super::{ChosenOption, Question, QuestionType};
-use crate::text::{comma_list, yes_or_no};
+use crate::text::{comma_list, is_ticked};
 use crate::time::LocalTime;
 use crate::{Error, Result, schema_as};
 
@@ -56,11 +56,11 @@ impl Answer {
         }
     }
 
-    pub(super) fn words(&self) -> Option<&str> {
+    pub fn words(&self) -> Option<&str> {
         self.answer.as_deref().map(str::trim).filter(|text| !text.is_empty())
     }
 
-    pub(super) fn captions(&self) -> impl Iterator<Item = &str> {
+    pub fn captions(&self) -> impl Iterator<Item = &str> {
         self.choices.iter().flatten().map(|caption| caption.trim()).filter(|caption| !caption.is_empty())
     }
 }
@@ -85,7 +85,7 @@ impl Question {
             }
             QuestionType::YesNo | QuestionType::Checkbox => {
                 let text = answer.text()?;
-                AnswerValue::YesNo(yes_or_no(text).ok_or_else(|| refusal(text, "yes or no"))?)
+                AnswerValue::YesNo(is_ticked(text).ok_or_else(|| refusal(text, "yes or no"))?)
             }
             QuestionType::SingleChoice => AnswerValue::Choices(vec![self.choose(answer.text()?)?]),
             QuestionType::MultipleChoice => AnswerValue::Choices(self.choose_several(answer)?),

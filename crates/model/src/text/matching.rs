@@ -48,6 +48,15 @@ pub fn yes_or_no(word: &str) -> Option<bool> {
     }
 }
 
+/// [`yes_or_no`] for an answer or a cell, where a cross or a tick is a yes.
+pub fn is_ticked(text: &str) -> Option<bool> {
+    match fold(text).as_str() {
+        "x" | "×" | "✓" | "✔" | "☑" | "☒" | "✅" | "√" | "si" => Some(true),
+        "☐" => Some(false),
+        _ => yes_or_no(text),
+    }
+}
+
 /// The one option that has `wanted` among its names. An exact spelling wins over one in another case or without accents.
 pub fn pick<'a, T>(
     options: impl IntoIterator<Item = &'a T>,

@@ -33,6 +33,7 @@ fn checked(trial: &mut Trial, job: fn(&mut Trial, &Value, &[(&str, String)]) -> 
 }
 
 fn correct(trial: &mut Trial, form: &Value, names: &[(&str, String)]) -> Result {
+    trial.toolsets = "participants";
     let folder = upload_folder(trial)?;
     let (file, rows) = (folder.path().join("names.csv"), names.iter().map(|(email, name)| format!("{email},{name}")));
     std::fs::write(&file, rows.fold("Email,Last name".to_owned(), |sheet, row| sheet + "\n" + &row))?;

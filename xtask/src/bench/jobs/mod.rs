@@ -4,6 +4,7 @@ mod agenda;
 mod chasing;
 mod conference;
 mod corrections;
+mod enrolling;
 mod limits;
 mod load;
 mod meeting_series;
@@ -42,6 +43,7 @@ pub fn all() -> impl Iterator<Item = Job> {
         registrations::jobs,
         chasing::jobs,
         corrections::jobs,
+        enrolling::jobs,
         reviewing::jobs,
         organising::jobs,
         load::jobs,

@@ -5,6 +5,7 @@ mod create_registration_form;
 mod email_people;
 mod email_registrants;
 mod form_state;
+mod headings;
 mod invite;
 mod mail;
 mod people;

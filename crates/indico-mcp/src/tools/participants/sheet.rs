@@ -4,24 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indico::registration::registering::SubmissionForm;
 use indico_agenda::sheet::{ListReading, bare_heading};
-use indico_model::all_or_refusals;
 use indico_model::questions::Answer;
 use indico_model::text::{comma_list, fold};
+use indico_model::{Cause, Refusals, all_or_refusals};
 
+use super::headings::{self, role_of};
 use crate::files::{read_list, sheet_bytes};
 use crate::tools::prelude::*;
 
 const IGNORE: &str = "ignore";
-/// What else a role's column is headed, as [`bare_heading`] gives it.
-const SPELLINGS: [(&str, &[&str]); 7] = [
-    ("registration_id", &["registrationid"]),
-    ("email", &["email", "emailaddress", "mail", "emailadresse", "courriel"]),
-    ("new_email", &["newemail"]),
-    ("first_name", &["firstname", "givenname", "vorname", "prenom"]),
-    ("last_name", &["lastname", "familyname", "surname", "nachname"]),
-    ("affiliation", &["institute", "institution", "organisation", "organization"]),
-    ("withdraw", &["withdrawn"]),
-];
 /// Columns of exported lists, which Indico fills by itself.
 const ASIDES: &[&str] = &[
     "id",
@@ -43,7 +34,7 @@ const ASIDES: &[&str] = &[
 pub struct SheetFile {
     /// A CSV, XLSX or ODS file in INDICO_UPLOAD_DIR, with a row for each person and a column for each question.
     file_path: Option<String>,
-    /// Names its columns: ["Contact=email", "Food=Diet", "Amount=ignore"].
+    /// Names its columns: ["Contact=email", "Food=Diet", "Notes=ignore"].
     #[serde(default)]
     columns: Vec<String>,
     /// Of a workbook that has several.
@@ -58,14 +49,15 @@ pub type Cells = BTreeMap<usize, String>;
 pub struct Sheet {
     /// Those that are not taken yet.
     columns: Vec<Column>,
+    pub refusals: Refusals,
 }
 
-struct Column {
-    heading: String,
+pub struct Column {
+    pub heading: String,
     /// What the caller says that it holds.
     told: Option<String>,
     role: String,
-    cells: Cells,
+    pub cells: Cells,
 }
 
 impl SheetFile {
@@ -81,8 +73,7 @@ impl SheetFile {
             let unclear = || Error::invalid_input(format!("columns: write {pair:?} as \"Heading=what it holds\"."));
             pair.rsplit_once('=').map(|(heading, role)| (heading.trim(), role.trim())).ok_or_else(unclear)
         }))?;
-        let spellings =
-            SPELLINGS.iter().filter(|(role, _)| keys.contains(role)).flat_map(|(_, all)| all.iter().copied());
+        let spellings = headings::spellings().filter(|(role, _)| keys.contains(role)).map(|(_, heading)| heading);
         let told_keys =
             told.iter().filter(|(_, role)| keys.contains(&role_of(role).as_str())).map(|(heading, _)| *heading);
         let mut seen = BTreeSet::new();
@@ -105,13 +96,10 @@ impl SheetFile {
         let unused = told.iter().filter(|(heading, _)| columns.iter().all(|it| fold(&it.heading) != fold(heading)));
         call.client().warn_of(unused.map(|(heading, _)| format!("columns: no filled column is headed {heading:?}.")));
         columns.retain(|column| column.told.is_none() || column.role != IGNORE);
-        Ok(Some(Sheet { columns }))
+        let mut sheet = Sheet { columns, refusals: Refusals::default() };
+        sheet.pair_names();
+        Ok(Some(sheet))
     }
-}
-
-fn role_of(heading: &str) -> String {
-    let bare = bare_heading(heading);
-    SPELLINGS.iter().find(|(_, all)| all.contains(&bare.as_str())).map_or(bare, |(role, _)| (*role).to_owned())
 }
 
 impl Sheet {
@@ -123,50 +111,82 @@ impl Sheet {
         self.columns.iter().any(|column| column.role == role)
     }
 
+    /// `Nom` is the last name beside `Prénom`, unless its cells show it to be the whole name.
+    fn pair_names(&mut self) {
+        for (heading, beside, role) in headings::HALVES_OF_NAMES {
+            let other = self.columns.iter().find(|column| bare_heading(&column.heading).starts_with(beside));
+            let Some(other) = other.filter(|_| !self.has(role)).map(|column| column.cells.clone()) else { continue };
+            let is_whole = |(row, text): &(&usize, &String)| {
+                other.get(*row).is_some_and(|half| format!(" {} ", fold(text)).contains(&format!(" {} ", fold(half))))
+            };
+            // Our own export has the whole `name`.
+            let is_half = |column: &&mut Column| {
+                column.told.is_none()
+                    && column.heading != "name"
+                    && bare_heading(&column.heading) == heading
+                    && column.cells.iter().filter(is_whole).count() * 2 < column.cells.len()
+            };
+            self.columns.iter_mut().filter(is_half).for_each(|column| role.clone_into(&mut column.role));
+        }
+    }
+
     /// Gives each column the name of its field as its role, unless it has one of the tool's `own` roles.
-    pub fn match_questions(&mut self, client: &Client, form: &SubmissionForm, own: &[&str]) -> Result<()> {
-        let (mut asides, fields) = (Vec::new(), form.describe());
-        let matched = std::mem::take(&mut self.columns).into_iter().map(|column| {
+    pub fn match_questions(&mut self, client: &Client, form: &SubmissionForm, own: &[&str]) {
+        let (mut asides, mut unknown, fields) = (Vec::new(), Vec::new(), form.describe());
+        for column in std::mem::take(&mut self.columns) {
             let is_own = own.contains(&column.role.as_str());
             // An export's `tags` are not the answers to a question "Tags".
             let is_aside = column.told.is_none()
                 && ASIDES.contains(&column.role.as_str())
                 && fields.iter().all(|field| field.title != column.heading);
+            let is_spelt_otherwise = headings::spellings().any(|(role, _)| role == column.role);
             let field = form.field_called(column.told.as_ref().unwrap_or(&column.heading));
-            let is_spelt_otherwise = SPELLINGS.iter().any(|(role, _)| *role == column.role);
             match field.or_else(|error| if is_spelt_otherwise { form.field_called(&column.role).or(Err(error)) } else { Err(error) }) {
-                Ok(field) if is_own && column.told.is_none() => Err(Error::invalid_input(format!(
+                Ok(field) if is_own && column.told.is_none() => self.refusals.add(None, Error::invalid_input(format!(
                     "The column {0:?} is also a question of the form. Give columns: [\"{0}={1}\"], or [\"{0}={field}\"] for the question.",
                     column.heading, column.role
                 ))),
-                _ if is_own => Ok(Some(column)),
-                _ if is_aside => {
-                    asides.push(column);
-                    Ok(None)
+                _ if is_own => self.columns.push(column),
+                _ if is_aside => asides.push(column),
+                Ok(role) => self.columns.push(Column { role, ..column }),
+                Err(error) if error.causes.contains(&Cause::AmbiguousQuestion) => {
+                    self.refusals.add(None, error.about(format_args!("Column {:?}", column.heading)));
                 }
-                Ok(role) => Ok(Some(Column { role, ..column })),
-                Err(error) => Err(error.about(format_args!("Column {:?}", column.heading))),
+                Err(_) => unknown.push(format!("{:?}", column.heading)),
             }
-        });
-        let matched = all_or_refusals(matched).map_err(|error| {
-            error.and("Say in columns what it holds, as \"Heading=Question\" or \"Heading=ignore\".")
-        })?;
-        self.columns = matched.into_iter().flatten().collect();
-        Self { columns: asides }.ignore_rest(client);
-        Ok(())
+        }
+        if !unknown.is_empty() {
+            let roles = own.iter().map(ToString::to_string).chain(fields.iter().map(|it| format!("{:?}", it.title)));
+            let message = format!(
+                "Unknown columns: {}. Say in columns what each holds, as \"Heading=ignore\" or with one of: {}.",
+                comma_list(unknown, 20),
+                comma_list(roles, 120)
+            );
+            self.refusals.add(None, Error::invalid_input(message));
+        }
+        warn_of_ignored(client, &asides);
     }
 
-    pub fn take(&mut self, role: &str) -> Result<Option<Cells>> {
+    pub fn take(&mut self, role: &str) -> Option<Cells> {
+        self.take_column(role).map(|column| column.cells)
+    }
+
+    pub fn take_column(&mut self, role: &str) -> Option<Column> {
         let mut found: Vec<_> = self.columns.extract_if(.., |column| column.role == role).collect();
         // An exported list has the email twice.
         found.dedup_by(|one, other| one.cells == other.cells);
         if let [one, other, ..] = found.as_slice() {
-            return Err(Error::invalid_input(format!(
+            let message = format!(
                 "The columns {:?} and {:?} both give {role}. Leave one out with columns: [\"Heading=ignore\"].",
                 one.heading, other.heading
-            )));
+            );
+            self.refusals.add(None, Error::invalid_input(message));
         }
-        Ok(found.pop().map(|column| column.cells))
+        found.into_iter().next()
+    }
+
+    pub fn rest(&self) -> &[Column] {
+        &self.columns
     }
 
     /// What the columns that are left say in a row. An empty cell says nothing.
@@ -175,9 +195,13 @@ impl Sheet {
     }
 
     pub fn ignore_rest(&mut self, client: &Client) {
-        if !self.columns.is_empty() {
-            let headings = self.columns.drain(..).map(|column| format!("{:?}", column.heading));
-            client.warn(format!("Ignored columns: {}.", comma_list(headings, 20)));
-        }
+        warn_of_ignored(client, &std::mem::take(&mut self.columns));
+    }
+}
+
+fn warn_of_ignored(client: &Client, columns: &[Column]) {
+    if !columns.is_empty() {
+        let headings = columns.iter().map(|column| format!("{:?}", column.heading));
+        client.warn(format!("Ignored columns: {}.", comma_list(headings, 20)));
     }
 }

@@ -41,9 +41,10 @@ struct Registrations {
     /// Of all who match: those who were not rejected and did not withdraw.
     active_count: usize,
     by_state: BTreeMap<RegistrationState, usize>,
-    /// These and the tallies leave out the rejected and withdrawn, unless `state` asks for them.
-    paid_sum: Vec<Price>,
-    unpaid_sum: Vec<Price>,
+    /// These and the tallies leave out the rejected and withdrawn, unless `state` asks for them. No list of Indico's has
+    /// the amounts that came in.
+    prices_of_paid: Vec<Price>,
+    prices_of_unpaid: Vec<Price>,
     /// By field and answer, as is `guests`.
     tallies: Map<String, Value>,
     guests: Map<String, Value>,
@@ -70,14 +71,14 @@ async fn run(
         tallies.insert(answer.field.clone(), by_answer(&counts));
     }
     let sum = |is_paid| tally::sums(counted.iter().copied().filter(|person| person.is_paid == is_paid));
-    let (paid_sum, unpaid_sum) = (sum(true), sum(false));
+    let (prices_of_paid, prices_of_unpaid) = (sum(true), sum(false));
     Ok(Registrations {
         event_id,
         form_id,
         active_count: people.iter().filter(|person| person.is_active()).count(),
         by_state,
-        paid_sum,
-        unpaid_sum,
+        prices_of_paid,
+        prices_of_unpaid,
         tallies,
         guests,
         registrations: (tally.is_empty() || !answers.is_empty()).then(|| people.into_iter().map(Into::into).collect()),

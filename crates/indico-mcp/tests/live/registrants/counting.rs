@@ -35,7 +35,10 @@ fn rows_have_the_price_and_the_payment_with_or_without_answers() {
         let found = agent.ok(LIST, with(&form, more));
         assert_eq!(each(&found["registrations"], "paid"), json!([true, false, false, false]));
         assert_eq!(found["registrations"][1]["price"], "1200.50 EUR");
-        assert_eq!(json!([found["paid_sum"], found["unpaid_sum"]]), json!([["1240.50 EUR"], ["2401.00 EUR"]]));
+        assert_eq!(
+            json!([found["prices_of_paid"], found["prices_of_unpaid"]]),
+            json!([["1240.50 EUR"], ["2401.00 EUR"]])
+        );
     }
 }
 
@@ -50,4 +53,14 @@ fn a_group_is_checked_in_and_an_earlier_arrival_stays() {
     assert_eq!(json!([done["updated"], done["unchanged"]]), json!([11, 1]));
     agent.ok("set_checkin", arriving(&people[5..]));
     assert_eq!(count(&form, "checked_in"), 12);
+}
+
+#[test]
+fn the_preview_of_a_check_in_names_those_who_are_not_complete() {
+    let ((form, people), mut agent) = (form_of("registrations", json!({})), Agent::manager());
+    let preview = json!({"checked_in": true, "dry_run": true});
+    let group = agent.changes_only("set_checkin", chosen(&form, &people, preview.clone()), &[]);
+    assert_mentions_all(&group["warnings"], &["pending", "rejected", "withdrawn"]);
+    let one = with(&with(&form, preview), json!({"registration_id": people[4]["registration_id"]}));
+    assert_mentions(&agent.changes_only("set_checkin", one, &[])["warnings"], "withdrawn");
 }

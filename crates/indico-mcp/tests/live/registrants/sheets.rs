@@ -5,21 +5,28 @@ use tempfile::TempDir;
 
 use super::*;
 
-struct Clerk {
-    agent: Agent,
-    proxy: Proxy,
+pub(super) struct Clerk {
+    pub agent: Agent,
+    pub proxy: Proxy,
     folder: TempDir,
 }
 
 impl Clerk {
-    fn new() -> Self {
+    pub fn new() -> Self {
+        Self::with_seconds("600")
+    }
+
+    pub fn with_seconds(budget: &str) -> Self {
         let (proxy, folder) = (Proxy::start(lab().url()), TempDir::new().unwrap());
-        let settings =
-            [("INDICO_TOKEN", lab().token("manager")), ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap())];
+        let settings = [
+            ("INDICO_TOKEN", lab().token("manager")),
+            ("INDICO_UPLOAD_DIR", folder.path().to_str().unwrap()),
+            ("INDICO_TIME_BUDGET", budget),
+        ];
         Self { agent: Agent::at(proxy.url(), &settings), proxy, folder }
     }
 
-    fn sheet(&self, form: &Value, content: impl AsRef<[u8]>) -> Value {
+    pub fn sheet(&self, form: &Value, content: impl AsRef<[u8]>) -> Value {
         let file = self.folder.path().join("people");
         std::fs::write(&file, content).unwrap();
         with(form, json!({"file_path": file}))
@@ -36,13 +43,81 @@ fn bank_transfers_are_marked_as_paid_from_the_banks_own_sheet() {
     let rows = people[1..].iter().map(|it| format!("Müller; {} ;1.200,50\r\n;;\r\n", email(it).to_uppercase()));
     let text = format!("Überweisungen, März\r\n\r\nName;E-Mail;Betrag\r\n{}", rows.collect::<String>());
     let sheet = clerk.sheet(&form, text.chars().map(|letter| letter as u8).collect::<Vec<_>>());
-    clerk.agent.refuses(UPDATE, sheet.clone(), "invalid_input", "\"Betrag\"");
+    clerk.agent.refuses(UPDATE, sheet.clone(), "invalid_input", "marks nobody as paid");
     let done = clerk.agent.ok(UPDATE, with(&sheet, json!({"paid": true})));
     assert_eq!((count(&form, &format!("state = 1 and {IS_PAID}")), &done["updated"]), (json!(10), &json!(10)));
     assert_eq!((mails(&people[0]).len(), mails(&people[1]).len()), (0, 1));
     assert_eq!(clerk.agent.changes_only(UPDATE, with(&sheet, json!({"paid": true})), &[])["unchanged"], 10);
     undo(&mut clerk.agent, &done);
     assert_eq!(count(&form, &format!("state = 5 and not {IS_PAID}")), 11);
+}
+
+#[test]
+fn an_amount_that_is_not_the_price_marks_nobody_as_paid() {
+    let ((form, people), mut clerk) = (form_of("paying_people", json!({"count": 7})), Clerk::new());
+    let transfers = |clerk: &Clerk, heading: &str, amounts: &[&str]| {
+        let rows = people[1..].iter().zip(amounts).map(|(it, amount)| format!("\n{};{amount}", email(it)));
+        with(&clerk.sheet(&form, format!("Courriel;{heading}{}", rows.collect::<String>())), json!({"paid": true}))
+    };
+    let mixed = transfers(&clerk, "Montant", &["50", "1'200.50", "CHF 1200.50", "", "half", "-1.200,50"]);
+    let refusal = clerk.agent.refusal(UPDATE, mixed, "conflict");
+    let short = "Row 2: Payer1 Müller sent 50.00 EUR, but the price is 1200.50 EUR";
+    assert_mentions_all(&refusal, &[short, "1200.50 CHF", "Row 5", "half", "-1200.50 EUR", "registration_ids"]);
+    assert!(!refusal.contains("Row 3"), "{refusal}");
+    for (heading, amount) in [("Amount (USD)", "1200.50"), ("Betrag;Währung", "1200,50;USD")] {
+        let foreign = transfers(&clerk, heading, &[amount]);
+        clerk.agent.refuses(UPDATE, foreign, "conflict", "1200.50 USD");
+    }
+    let unnamed = transfers(&clerk, "Eingang", &["EUR 1,200.50", "1 200,50 €"]);
+    clerk.agent.refuses(UPDATE, unnamed.clone(), "invalid_input", "\"Eingang\"");
+    clerk.agent.ok(UPDATE, with(&unnamed, json!({"columns": ["Eingang=amount"]})));
+    assert_eq!(count(&form, IS_PAID), 2);
+    let again = transfers(&clerk, "Amount", &["50"]);
+    assert_mentions(&clerk.agent.changes_only(UPDATE, again, &[])["warnings"], "50.00 EUR");
+}
+
+#[test]
+fn ticks_and_headings_are_understood_in_other_languages() {
+    let ((form, people), mut clerk) = (form_of("paying_people", json!({"count": 5})), Clerk::new());
+    let headers = [
+        "Nom;Prénom;Courriel;Payé",
+        "Name;Vorname;E-Mail-Adresse;Bezahlt",
+        "Apellidos;Nombre;Correo;Pagado",
+        "Cognome;Nome;Email;Pagato",
+    ];
+    for ((header, tick), person) in headers.into_iter().zip(["x", "✔\u{fe0f}", "Sí", "pagato"]).zip(&people[1..]) {
+        let sheet = clerk.sheet(&form, format!("{header};Conference dinner\nRoy;Zoé;{};{tick};X", email(person)));
+        clerk.agent.ok(UPDATE, sheet);
+    }
+    let dines = answered("Conference dinner", "true");
+    assert_eq!(count(&form, &format!("first_name = 'Zoé' and last_name = 'Roy' and {IS_PAID} and {dines}")), 4);
+    let whole_name = clerk.sheet(&form, format!("Nom;Prénom;Courriel\nZoé Roy;Zoé;{}", email(&people[1])));
+    assert_mentions(&clerk.agent.changes_only(UPDATE, whole_name, &[])["warnings"][0], "Nom");
+}
+
+#[test]
+fn one_refusal_has_every_bad_heading_row_and_cell() {
+    let ((form, people), mut clerk) = (form_of("registrations", json!({})), Clerk::new());
+    let (ann, bob, cy) = (email(&people[0]), email(&people[1]), email(&people[2]));
+    let rows = format!("{ann},Paleo,maybe,half,1\nno@example.org,,,soon\n{bob},Keto\n{cy},Keto");
+    let sheet = clerk.sheet(&form, format!("email,Diet,Conference dinner,paid,Settled\n{rows}"));
+    let named = [
+        "\"Settled\"",
+        "paid, amount",
+        "\"Comments\"",
+        "Paleo",
+        "maybe",
+        "half",
+        "no@example.org",
+        "soon",
+        "Rows 4, 5",
+    ];
+    assert_mentions_all(clerk.agent.refusal(UPDATE, sheet, "invalid_input"), &named);
+
+    let rows = "Al,,al@,Paleo,,1\nBo,Berg,bo@example.org,Keto,maybe\nBob,Berg,BO@example.org";
+    let sheet = clerk.sheet(&form, format!("Prénom,Nom,Courriel,Diet,Conference dinner,Age\n{rows}"));
+    let named = ["\"Age\"", "no last_name", "al@", "Paleo", "Row 3: Diet", "maybe", "Row 4: row 3"];
+    assert_mentions_all(clerk.agent.refusal("register", sheet, "invalid_input"), &named);
 }
 
 #[test]
@@ -55,7 +130,7 @@ fn many_are_corrected_at_about_a_request_each() {
     let sheet = clerk.sheet(&form, format!("\u{feff}registration_id,name,Comments,Food\n{rows}"));
     let (before, sheet) = (lab().essence(form["event_id"].clone()), with(&sheet, json!({"columns": ["food=Diet"]})));
     let done = clerk.agent.ok(UPDATE, sheet);
-    assert!(clerk.proxy.seen().len() <= 24 + 12, "{:#?}", clerk.proxy.seen());
+    assert!(clerk.proxy.seen().len() <= 24 + 11, "{:#?}", clerk.proxy.seen());
     let counts =
         [("Comments", "+Late, by 1 days"), ("Diet", "Vegan")].map(|(title, text)| count(&form, &answered(title, text)));
     assert_eq!(json!(counts), json!([12, 16]));

@@ -1,38 +1,51 @@
 //! The people of a sheet.
 
-use indico::registration::registering::SubmissionForm;
-use indico_model::all_or_refusals;
-use indico_model::registration::Registrant;
+use std::collections::HashMap;
 
-use super::Other;
+use indico::registration::registering::SubmissionForm;
+use indico_model::registration::Registrant;
+use indico_model::{Email, Refusals, Title};
+
+use super::others::Entry;
 use crate::tools::participants::sheet::{Cells, Sheet};
 use crate::tools::prelude::*;
 
-pub(super) fn people(client: &Client, mut sheet: Sheet, form: &SubmissionForm) -> Result<Vec<Other>> {
-    sheet.match_questions(client, form, &[])?;
-    let rows = sheet.rows();
-    let mut needed = |role: &str| {
-        sheet.take(role)?.ok_or_else(|| {
+const NEEDED: [&str; 3] = ["first_name", "last_name", "email"];
+
+/// What is refused is left in the sheet.
+pub(super) fn people(client: &Client, sheet: &mut Sheet, form: &SubmissionForm) -> Vec<Entry> {
+    sheet.match_questions(client, form, &[]);
+    let (rows, mut seen) = (sheet.rows(), HashMap::new());
+    let [first_names, last_names, emails] = NEEDED.map(|role| {
+        let cells = sheet.take(role).ok_or_else(|| {
             Error::invalid_input(format!(
-                "The sheet needs a column each for first_name, last_name and email, and has none for {role}. If it \
-                 has another heading, give columns: [\"Heading={role}\"]."
+                "The sheet needs a column for {role}. If it has another heading, give columns: [\"Heading={role}\"]."
             ))
-        })
+        });
+        sheet.refusals.unless_refused(None, cells).map(|cells| (role, cells))
+    });
+    let entry = |row: usize| {
+        let first_name: Option<Title> = cell(first_names.as_ref(), row, &mut sheet.refusals);
+        let last_name: Option<Title> = cell(last_names.as_ref(), row, &mut sheet.refusals);
+        let mut email: Option<Email> = cell(emails.as_ref(), row, &mut sheet.refusals);
+        if let Some(earlier) = email.clone().and_then(|email| seen.insert(email, row)) {
+            sheet.refusals.add(Some(row), Error::invalid_input(format!("row {earlier} has the same email.")));
+            email = None;
+        }
+        let who = first_name.zip(last_name).zip(email);
+        let who =
+            who.map(|((first_name, last_name), email)| Registrant { first_name, last_name, email, affiliation: None });
+        Entry::new(Some(row), who, &sheet.answers(row))
     };
-    let (first_names, last_names, emails) = (needed("first_name")?, needed("last_name")?, needed("email")?);
-    let person = |row: usize| {
-        let who = Registrant {
-            first_name: cell(&first_names, row, "first_name")?,
-            last_name: cell(&last_names, row, "last_name")?,
-            email: cell(&emails, row, "email")?,
-            affiliation: None,
-        };
-        Ok(Other { who, answers: sheet.answers(row) })
-    };
-    all_or_refusals(rows.into_iter().map(person))
+    rows.into_iter().map(entry).collect()
 }
 
-fn cell<T: std::str::FromStr<Err = Error>>(cells: &Cells, row: usize, role: &str) -> Result<T> {
+fn cell<T: std::str::FromStr<Err = Error>>(
+    column: Option<&(&str, Cells)>,
+    row: usize,
+    refusals: &mut Refusals,
+) -> Option<T> {
+    let (role, cells) = column?;
     let text = cells.get(&row).ok_or_else(|| Error::invalid_input(format!("it has no {role}.")));
-    text.and_then(|text| text.parse()).map_err(|error| error.about(format_args!("Row {row}")))
+    refusals.unless_refused(Some(row), text.and_then(|text| text.parse()))
 }

@@ -5,15 +5,16 @@ mod others;
 
 use indico::registration::RegistrationForm;
 use indico::registration::registering::{self, Submission, SubmissionForm};
-use indico_model::Warning;
 use indico_model::questions::Answer;
 use indico_model::registration::{ListVisibility, Registrant};
 use indico_model::text::comma_list;
+use indico_model::{Refusals, Warning};
 use serde_json::{Map, Value};
 
 use self::fields::Offered;
 use self::oneself::Oneself;
-use self::others::Others;
+use self::others::{Entry, Others};
+use super::people::check_addresses;
 use super::sheet::SheetFile;
 use crate::tools::prelude::*;
 
@@ -85,28 +86,35 @@ struct Draft {
     form: SubmissionForm,
     defaults: Map<String, Value>,
     /// A preview is also how a caller learns the fields, so these fail only the call itself.
-    refusals: Vec<Error>,
+    refusals: Refusals,
 }
 
 async fn prepare(call: Call, given: Parameters) -> Result<Registering> {
     let regform = RegistrationForm::new(call.client(), given.event_id, given.form_id)?;
     match (&given.people, given.sheet.read(&call, &["email"]).await?) {
-        (None, Some(sheet)) if given.answers.is_empty() => {
-            let people = from_sheet::people(call.client(), sheet, &SubmissionForm::for_others(&regform).await?)?;
-            Others::prepare(call.client(), regform, &people, &given).await
+        (None, Some(mut sheet)) if given.answers.is_empty() => {
+            let form = SubmissionForm::for_others(&regform).await?;
+            let people = from_sheet::people(call.client(), &mut sheet, &form);
+            Others::prepare(&call, Draft { refusals: sheet.refusals, ..Draft::new(regform, form) }, &people, &given)
+                .await
         }
         (_, Some(_)) => Err(Error::invalid_input("With file_path, the sheet has the people and their answers.")),
         (None, None) => Oneself::prepare(call.client(), regform, &given).await,
         (Some(_), None) if !given.answers.is_empty() => {
             Err(Error::invalid_input("With people, give each person's answers inside their entry."))
         }
-        (Some(people), None) => Others::prepare(call.client(), regform, people, &given).await,
+        (Some(people), None) => {
+            check_addresses(people.iter().map(|person| &person.who.email))?;
+            let people: Vec<_> = people.iter().map(|it| Entry::new(None, Some(it.who.clone()), &it.answers)).collect();
+            let form = SubmissionForm::for_others(&regform).await?;
+            Others::prepare(&call, Draft::new(regform, form), &people, &given).await
+        }
     }
 }
 
 impl Change for Registering {
     async fn preview(&self, client: &Client) -> Result<Preview> {
-        for Error { message, causes, .. } in &self.draft.refusals {
+        for Error { message, causes, .. } in self.draft.refusals.each() {
             client
                 .warn(Warning { message: format!("This would be refused: {message}"), cause: causes.first().cloned() });
         }
@@ -117,21 +125,17 @@ impl Change for Registering {
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
-        match (self.draft.refusals.first(), self.who) {
-            (Some(refusal), _) => Err(refusal.clone()),
-            (None, Who::Oneself(oneself)) => oneself.apply(writer, &self.draft).await,
-            (None, Who::Others(others)) => others.apply(writer, &self.draft).await,
+        self.draft.refusals.require_none()?;
+        match self.who {
+            Who::Oneself(oneself) => oneself.apply(writer, &self.draft).await,
+            Who::Others(others) => others.apply(writer, &self.draft).await,
         }
     }
 }
 
 impl Draft {
     fn new(regform: RegistrationForm, form: SubmissionForm) -> Self {
-        Self { regform, form, defaults: Map::new(), refusals: Vec::new() }
-    }
-
-    fn unless_refused<T>(&mut self, checked: Result<T>) -> Option<T> {
-        checked.map_err(|refusal| self.refusals.push(refusal)).ok()
+        Self { regform, form, defaults: Map::new(), refusals: Refusals::default() }
     }
 
     fn fill(&mut self, answers: &[Answer]) -> Result<Submission> {

@@ -28,12 +28,12 @@ impl Oneself {
         form.load_choices(&regform, &[&given.answers]).await?;
         let mut draft = Draft::new(regform, form);
         let filled = draft.fill(&given.answers);
-        let submission = draft.unless_refused(filled);
+        let submission = draft.refusals.unless_refused(None, filled);
         if let Some(submission) = &submission {
-            draft.unless_refused(given.agrees_to(submission, draft.form.needs_privacy_agreement));
+            draft.refusals.unless_refused(None, given.agrees_to(submission, draft.form.needs_privacy_agreement));
             if let Some(email) = draft.form.other_address(submission) {
                 let is_own = registering::check_own_address(&draft.regform, email).await;
-                if draft.unless_refused(is_own) == Some(false) {
+                if draft.refusals.unless_refused(None, is_own) == Some(false) {
                     client.warn(format!(
                         "{email} is not an address of your account, so only the link in Indico's mail opens this \
                          registration."

@@ -1,9 +1,11 @@
 //! Registering people, as a manager.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use indico::registration::forms::{self, Occupancy};
-use indico::registration::registering::{self, AddressStatus, Submission, SubmissionForm};
+use indico::registration::registering::{self, AddressCheck, AddressStatus, Submission};
 use indico::registration::{Registration, RegistrationForm, RegistrationsMade};
 use indico_model::Email;
 use indico_model::questions::Answer;
@@ -11,63 +13,88 @@ use indico_model::registration::Registrant;
 use indico_model::text::comma_list;
 use serde_json::{Map, Value};
 
-use super::{Draft, Other, Parameters, Registering, Who};
+use super::{Draft, Parameters, Registering, Who};
 use crate::tools::common::registration_row::RegistrationRow;
-use crate::tools::participants::people::{Skipped, UNDER_ANOTHER_ADDRESS, check_addresses};
+use crate::tools::participants::people::{Skipped, UNDER_ANOTHER_ADDRESS, require_few_enough};
 use crate::tools::prelude::*;
 
+/// From so many on, the form's list is read first, so that a repeated call asks only about those who are left.
+const MANY: usize = 20;
+
+/// A row of a sheet, or one of `people`.
+pub(super) struct Entry {
+    row: Option<usize>,
+    /// `None` if the name or the address is refused.
+    who: Option<Registrant>,
+    /// With the personal ones.
+    answers: Vec<Answer>,
+}
+
+struct Newcomer {
+    who: Registrant,
+    submission: Submission,
+    /// Indico counts places, and looks for an account's registration, without a lock. Friendly ids it draws atomically.
+    must_take_turns: bool,
+}
+
 pub(super) struct Others {
-    new: Vec<(Registrant, Submission)>,
+    new: Vec<Newcomer>,
     skipped: Vec<Skipped>,
     /// By address.
     prices: Map<String, Value>,
     occupancy: Option<Occupancy>,
     notify: bool,
+    time_budget: Option<Duration>,
 }
 
 #[derive(Default, Serialize)]
 struct Outcome {
     skipped: Vec<Skipped>,
     would_register: Vec<Email>,
+    /// How many the time did not suffice for.
+    left: Option<usize>,
     prices: Map<String, Value>,
     registrations: Vec<RegistrationRow>,
     places_left: Option<u64>,
 }
 
 impl Others {
-    pub async fn prepare(
-        client: &Client,
-        regform: RegistrationForm,
-        people: &[Other],
-        given: &Parameters,
-    ) -> Result<Registering> {
-        let emails: Vec<_> = people.iter().map(|person| &person.who.email).collect();
-        check_addresses(emails.iter().copied())?;
-        let (form, occupancy, statuses) = tokio::join!(
-            SubmissionForm::for_others(&regform),
+    pub async fn prepare(call: &Call, mut draft: Draft, people: &[Entry], given: &Parameters) -> Result<Registering> {
+        require_few_enough(people.len())?;
+        let (client, regform) = (call.client(), &draft.regform);
+        let named: Vec<_> = people.iter().filter_map(|entry| Some((entry, entry.who.as_ref()?))).collect();
+        let emails: Vec<_> = named.iter().map(|(_, who)| &who.email).collect();
+        let answers: Vec<_> = people.iter().map(|entry| entry.answers.as_slice()).collect();
+        let (mut occupancy, checks, ()) = tokio::try_join!(
             forms::occupancy(client, regform.event),
-            registering::address_statuses(&regform, &emails)
-        );
-        let (mut form, occupancy, statuses) = (form?, occupancy?.remove(&regform.id), statuses?);
-        let answers: Vec<_> = people.iter().map(Other::all_answers).collect();
-        form.load_choices(&regform, &answers.iter().map(Vec::as_slice).collect::<Vec<_>>()).await?;
-
-        let mut draft = Draft::new(regform, form);
+            check_addresses(regform, &emails),
+            draft.form.load_choices(regform, &answers)
+        )?;
+        let (occupancy, notify, time_budget) = (occupancy.remove(&regform.id), given.notify, call.time_budget());
         let mut others =
-            Self { new: Vec::new(), skipped: Vec::new(), prices: Map::new(), occupancy, notify: given.notify };
-        for ((Other { who, .. }, answers), status) in people.iter().zip(&answers).zip(statuses) {
-            let reason = match status {
-                AddressStatus::Registered(known) => format!("already has registration {} ({})", known.id, known.state),
-                AddressStatus::RegisteredUnderAnotherAddress => UNDER_ANOTHER_ADDRESS.to_owned(),
-                AddressStatus::Free => {
-                    let added = others.add(&mut draft, who, answers, given);
-                    draft.unless_refused(added.map_err(|error| error.about(&who.email)));
+            Self { new: Vec::new(), skipped: Vec::new(), prices: Map::new(), occupancy, notify, time_budget };
+        for entry in people.iter().filter(|entry| entry.who.is_none()) {
+            draft.refusals.unless_refused(entry.row, draft.form.check(&entry.answers));
+        }
+        let accounts: Vec<_> = checks.iter().filter_map(|check| check.account.clone()).collect();
+        for ((entry, who), AddressCheck { status, account }) in named.into_iter().zip(checks) {
+            let reason = match draft.refusals.unless_refused(entry.row, status) {
+                Some(AddressStatus::Registered(known)) => {
+                    format!("already has registration {} ({})", known.id, known.state)
+                }
+                Some(AddressStatus::RegisteredUnderAnotherAddress) => UNDER_ANOTHER_ADDRESS.to_owned(),
+                Some(AddressStatus::Free) | None => {
+                    let may_share_account = accounts.iter().filter(|name| Some(*name) == account.as_ref()).count() > 1;
+                    let added = others.add(&mut draft, (who, may_share_account), &entry.answers, given);
+                    let added =
+                        added.map_err(|error| if entry.row.is_some() { error } else { error.about(&who.email) });
+                    draft.refusals.unless_refused(entry.row, added);
                     continue;
                 }
             };
             others.skipped.push(Skipped { email: who.email.clone(), reason });
         }
-        let left_empty: BTreeSet<_> = others.new.iter().flat_map(|(_, submission)| &submission.left_empty).collect();
+        let left_empty: BTreeSet<_> = others.new.iter().flat_map(|new| &new.submission.left_empty).collect();
         if !left_empty.is_empty() {
             client.warn(format!(
                 "Required, but left empty because they need the browser: {}.",
@@ -82,26 +109,33 @@ impl Others {
         Ok(Registering { draft, who: Who::Others(others) })
     }
 
-    fn add(&mut self, draft: &mut Draft, who: &Registrant, answers: &[Answer], given: &Parameters) -> Result<()> {
+    fn add(
+        &mut self,
+        draft: &mut Draft,
+        (who, may_share_account): (&Registrant, bool),
+        answers: &[Answer],
+        given: &Parameters,
+    ) -> Result<()> {
         let submission = draft.fill(answers)?;
         self.prices.insert(who.email.to_string(), json!(submission.price));
         given.agrees_to(&submission, false)?;
         draft.form.take_places(&submission);
-        self.new.push((who.clone(), submission));
+        let must_take_turns = may_share_account || submission.takes_limited_places;
+        self.new.push(Newcomer { who: who.clone(), submission, must_take_turns });
         Ok(())
     }
 
     pub fn preview(&self, client: &Client, draft: &Draft) -> Preview {
-        warn_past_capacity(client, self.occupancy, self.new.len());
+        warn_past_capacity(client, self.occupancy, &self.new);
         let people = self.new.iter().filter(|_| draft.refusals.is_empty());
-        let people: Vec<_> = people.map(|(who, _)| who.to_string()).collect();
+        let people: Vec<_> = people.map(|new| new.who.to_string()).collect();
         if !people.is_empty() {
             let each = if self.notify { "each of them, and " } else { "only " };
             client.warn(format!("Indico mails {each}the organisers who asked for that."));
         }
         let outcome = Outcome {
             skipped: self.skipped.clone(),
-            would_register: self.new.iter().map(|(who, _)| who.email.clone()).collect(),
+            would_register: self.new.iter().map(|new| new.who.email.clone()).collect(),
             prices: self.prices.clone(),
             places_left: self.occupancy.and_then(|form| Some(form.capacity?.saturating_sub(form.taken))),
             ..Outcome::default()
@@ -110,37 +144,93 @@ impl Others {
     }
 
     pub async fn apply(self, writer: &Writer, draft: &Draft) -> Result<Receipt> {
-        let Self { new, mut skipped, mut prices, occupancy, notify } = self;
-        let (writer, mut added) = (&writer.recording(&RegistrationsMade::new(&draft.regform, &[])), Vec::new());
-        for (done, (who, submission)) in (0..).zip(&new) {
-            writer.progress(done, new.len() as u64, format!("Registering {}", who.email));
-            if registering::register_other(writer, &draft.regform, &draft.form, &who.email, submission, notify).await? {
-                added.push(who);
-            } else {
-                prices.shift_remove(&*who.email);
-                skipped.push(Skipped { email: who.email.clone(), reason: UNDER_ANOTHER_ADDRESS.to_owned() });
+        let writer = &writer.recording(&RegistrationsMade::new(&draft.regform, &[]));
+        let outcomes = self.send(writer, draft).await?;
+        let Self { new, mut skipped, mut prices, occupancy, .. } = self;
+        let (mut added, mut left) = (Vec::new(), 0);
+        for (person, outcome) in new.into_iter().zip(outcomes) {
+            let email = person.who.email.clone();
+            match outcome {
+                Some(true) => {
+                    added.push(person);
+                    continue;
+                }
+                Some(false) => skipped.push(Skipped { email: email.clone(), reason: UNDER_ANOTHER_ADDRESS.to_owned() }),
+                None => left += 1,
             }
+            prices.shift_remove(&*email);
         }
-        warn_past_capacity(writer, occupancy, added.len());
+        if left > 0 {
+            writer.warn(format!(
+                "Not complete: time ran out with {left} left. The same call again registers only those."
+            ));
+        }
+        warn_past_capacity(writer, occupancy, &added);
         let made = registrations_of(&draft.regform, &added).await?;
         writer.amend(&RegistrationsMade::new(&draft.regform, &made));
-        let registrations = made.into_iter().map(Into::into).collect();
-        Ok(Receipt::new(draft.result(Outcome { skipped, prices, registrations, ..Outcome::default() })))
+        let (registrations, left) = (made.into_iter().map(Into::into).collect(), (left > 0).then_some(left));
+        Ok(Receipt::new(draft.result(Outcome { skipped, prices, registrations, left, ..Outcome::default() })))
+    }
+
+    /// Whether each was added. `None` for those who were not begun within the time.
+    async fn send(&self, writer: &Writer, Draft { regform, form, .. }: &Draft) -> Result<Vec<Option<bool>>> {
+        let outcomes: Vec<_> = self.new.iter().map(|_| OnceLock::new()).collect();
+        let deadline = self.time_budget.map(|budget| Instant::now() + budget);
+        // It holds whether a write in turn has failed, after which those that wait are not sent.
+        let turn = &tokio::sync::Mutex::new(false);
+        let mut writes = Vec::new();
+        for (place, (new, outcome)) in self.new.iter().zip(&outcomes).enumerate() {
+            writes.push(async move {
+                let mut turn = if new.must_take_turns { Some(turn.lock().await) } else { None };
+                let is_late = place > 0 && deadline.is_some_and(|deadline| deadline <= Instant::now());
+                if is_late || turn.as_deref() == Some(&true) {
+                    return Ok(());
+                }
+                let sent =
+                    registering::register_other(writer, regform, form, &new.who.email, &new.submission, self.notify)
+                        .await;
+                if let Some(has_failed) = turn.as_deref_mut() {
+                    *has_failed = sent.is_err();
+                }
+                sent.map(|is_added| _ = outcome.set(is_added))
+            });
+        }
+        let sent = writer.side_by_side("Registering", writes).await;
+        let outcomes: Vec<_> = outcomes.into_iter().map(OnceLock::into_inner).collect();
+        match (sent, outcomes.iter().filter(|outcome| **outcome == Some(true)).count()) {
+            (Ok(()), _) => Ok(outcomes),
+            (Err(error), 0) => Err(error),
+            (Err(error), done) => Err(error.and(format_args!(
+                "{done} of {} are registered. The same call again registers only the rest.",
+                outcomes.len()
+            ))),
+        }
     }
 }
 
-fn warn_past_capacity(client: &Client, before: Option<Occupancy>, more: usize) {
+async fn check_addresses(regform: &RegistrationForm, emails: &[&Email]) -> Result<Vec<AddressCheck>> {
+    let everyone = if emails.len() < MANY { Vec::new() } else { regform.list().await? };
+    let listed = |email: &Email| everyone.iter().find(|person| person.is_active() && person.email == **email);
+    let unlisted: Vec<_> = emails.iter().copied().filter(|email| listed(email).is_none()).collect();
+    let mut checks = registering::address_checks(regform, &unlisted).await?.into_iter();
+    let known =
+        |person: &Registration| AddressCheck { status: Ok(AddressStatus::Registered(person.clone())), account: None };
+    Ok(emails.iter().filter_map(|email| listed(email).map(known).or_else(|| checks.next())).collect())
+}
+
+fn warn_past_capacity(client: &Client, before: Option<Occupancy>, new: &[Newcomer]) {
+    let more: u64 = new.iter().map(|new| 1 + new.submission.counted_companions).sum();
     if let Some(Occupancy { taken, capacity: Some(capacity) }) = before
         && more > 0
-        && taken + more as u64 > capacity
+        && taken + more > capacity
     {
-        client.warn(format!("This overbooks the form: {} people for {capacity} places.", taken + more as u64));
+        client.warn(format!("This overbooks the form: {} people for {capacity} places.", taken + more));
     }
 }
 
-async fn registrations_of(regform: &RegistrationForm, added: &[&Registrant]) -> Result<Vec<Registration>> {
+async fn registrations_of(regform: &RegistrationForm, added: &[Newcomer]) -> Result<Vec<Registration>> {
     let everyone = if added.is_empty() { Vec::new() } else { regform.list().await? };
-    let row = |Registrant { first_name, last_name, email, .. }: &&Registrant| {
+    let row = |Newcomer { who: Registrant { first_name, last_name, email, .. }, .. }: &Newcomer| {
         let found = everyone.iter().find(|person| person.email == **email).cloned();
         let found = found
             .ok_or_else(|| Error::rejected(format!("Indico reported success, but its list does not have {email}.")))?;
@@ -149,14 +239,19 @@ async fn registrations_of(regform: &RegistrationForm, added: &[&Registrant]) -> 
     added.iter().map(row).collect()
 }
 
-impl Other {
-    fn all_answers(&self) -> Vec<Answer> {
-        let Registrant { first_name, last_name, email, affiliation } = &self.who;
-        let affiliation = affiliation.as_deref().unwrap_or_default();
-        let personal =
-            [("first_name", &**first_name), ("last_name", last_name), ("email", email), ("affiliation", affiliation)];
-        let personal = personal.into_iter().filter(|(_, value)| !value.trim().is_empty());
-        let personal = personal.map(|(field, value)| Answer::new(field, value));
-        personal.chain(self.answers.iter().cloned()).collect()
+impl Entry {
+    pub fn new(row: Option<usize>, who: Option<Registrant>, answers: &[Answer]) -> Self {
+        let personal = who.iter().flat_map(|Registrant { first_name, last_name, email, affiliation }| {
+            let affiliation = affiliation.as_deref().unwrap_or_default();
+            [
+                ("first_name", &**first_name),
+                ("last_name", &**last_name),
+                ("email", &**email),
+                ("affiliation", affiliation),
+            ]
+        });
+        let personal = personal.filter(|(_, value)| !value.trim().is_empty());
+        let answers = personal.map(|(field, value)| Answer::new(field, value)).chain(answers.iter().cloned()).collect();
+        Self { row, who, answers }
     }
 }

@@ -5,35 +5,45 @@ use std::collections::BTreeMap;
 use indico::registration::registering::SubmissionForm;
 use indico::registration::updating::RegistrationEdit;
 use indico::registration::{Registration, RegistrationForm};
+use indico_model::Email;
 use indico_model::questions::Answer;
-use indico_model::text::{fold, yes_or_no};
-use indico_model::{Email, all_or_refusals};
+use indico_model::text::is_ticked;
 
+use super::amounts::Amounts;
+use crate::tools::participants::headings::role_of;
 use crate::tools::participants::sheet::{Cells, Sheet};
 use crate::tools::prelude::*;
 
 pub(super) const KEYS: &[&str] = &["registration_id", "email", "id"];
-const OWN_ROLES: &[&str] = &["registration_id", "id", "new_email", "paid", "withdraw"];
+const OWN_ROLES: &[&str] = &["registration_id", "id", "new_email", "paid", "amount", "currency", "withdraw"];
 
-/// By row. The columns that name them are taken from the sheet.
-pub(super) async fn people(regform: &RegistrationForm, sheet: &mut Sheet) -> Result<BTreeMap<usize, Registration>> {
-    let (rows, mut everyone) = (sheet.rows(), regform.list().await?);
-    regform.spell_out_names(&mut everyone, None).await?;
-    let ids = match (sheet.take("registration_id")?, sheet.take("id")?) {
+/// By row, and `None` where that is refused.
+type People = BTreeMap<usize, Option<Registration>>;
+
+/// The columns that name them are taken from the sheet.
+async fn people(regform: &RegistrationForm, everyone: &[Registration], sheet: &mut Sheet) -> Result<People> {
+    let rows = sheet.rows();
+    let ids = match (sheet.take("registration_id"), sheet.take("id")) {
         (None, Some(unclear)) if !sheet.has("email") => ids_behind(regform, unclear).await?,
         (ids, _) => ids.unwrap_or_default(),
     };
-    let (emails, mut seen) = (sheet.take("email")?.unwrap_or_default(), BTreeMap::new());
-    let found = all_or_refusals(rows.into_iter().map(|row| {
-        let person = named(regform, &everyone, ids.get(&row), emails.get(&row)).and_then(|person| {
+    let (emails, mut seen) = (sheet.take("email").unwrap_or_default(), BTreeMap::new());
+    let found = rows.into_iter().map(|row| {
+        let person = named(regform, everyone, ids.get(&row), emails.get(&row)).and_then(|person| {
             match seen.insert(person.id, row) {
                 Some(earlier) => Err(Error::invalid_input(format!("row {earlier} has {} too.", person.email))),
-                None => Ok((row, person.clone())),
+                None => Ok(person.clone()),
             }
         });
-        person.map_err(|error| error.about(format_args!("Row {row}")))
-    }))?;
-    Ok(found.into_iter().collect())
+        (row, sheet.refusals.unless_refused(Some(row), person))
+    });
+    Ok(found.collect())
+}
+
+pub(super) async fn everyone(regform: &RegistrationForm) -> Result<Vec<Registration>> {
+    let mut everyone = regform.list().await?;
+    regform.spell_out_names(&mut everyone, None).await?;
+    Ok(everyone)
 }
 
 /// A column headed "ID" may have ids, or the short numbers that Indico's own lists show.
@@ -78,31 +88,57 @@ fn named<'a>(
     }
 }
 
+/// `for_all` is what the call itself asks, beside which the sheet only names people and amounts. What is refused is
+/// left in the sheet.
 pub(super) async fn edits(
     client: &Client,
     regform: &RegistrationForm,
-    mut sheet: Sheet,
-    form: &SubmissionForm,
+    (form, everyone): (Option<&SubmissionForm>, &[Registration]),
+    sheet: &mut Sheet,
+    for_all: Option<&RegistrationEdit>,
 ) -> Result<Vec<(Registration, RegistrationEdit)>> {
-    sheet.match_questions(client, form, OWN_ROLES)?;
-    let people = people(regform, &mut sheet).await?;
-    if sheet.rows().is_empty() {
-        return Err(Error::invalid_input(
-            "The sheet only names people. Give answers, paid or withdraw, here or as columns.",
-        ));
+    if let (Some(form), None) = (form, for_all) {
+        sheet.match_questions(client, form, OWN_ROLES);
     }
-    let (paid, withdraw, new_emails) = (sheet.take("paid")?, sheet.take("withdraw")?, sheet.take("new_email")?);
-    all_or_refusals(people.into_iter().map(|(row, person)| {
+    let people = people(regform, everyone, sheet).await?;
+    let pays_anyone = for_all.map_or(sheet.has("paid"), |edit| edit.paid == Some(true));
+    let amounts = pays_anyone.then(|| Amounts::take_from(sheet));
+    match for_all {
+        Some(_) => {
+            let checked = amounts.as_ref().map_or(Ok(()), |amounts| amounts.require_no_others(sheet.rest()));
+            sheet.refusals.unless_refused(None, checked);
+            sheet.ignore_rest(client);
+        }
+        None if !pays_anyone && sheet.take("amount").is_some() => sheet.refusals.add(
+            None,
+            Error::invalid_input("The sheet has amounts, but marks nobody as paid. Give paid, here or as a column."),
+        ),
+        None if sheet.rows().is_empty() && sheet.refusals.is_empty() => {
+            return Err(Error::invalid_input(
+                "The sheet only names people. Give answers, paid or withdraw, here or as columns.",
+            ));
+        }
+        None => {}
+    }
+    let [paid, withdraw, new_emails, _] =
+        ["paid", "withdraw", "new_email", "currency"].map(|role| sheet.take(role).unwrap_or_default());
+    let (currency, mut edits) = (form.map_or("", |form| &form.fee.currency), Vec::new());
+    for (row, person) in people {
         let mut answers = sheet.answers(row);
-        answers.extend(new_emails.as_ref().and_then(|cells| cells.get(&row)).map(|email| Answer::new("email", email)));
-        let (paid, withdraw) = (switch(paid.as_ref(), row, "paid")?, switch(withdraw.as_ref(), row, "withdraw")?);
-        Ok((person, RegistrationEdit { answers, paid, withdraw }))
-    }))
+        answers.extend(new_emails.get(&row).map(|email| Answer::new("email", email)));
+        let [paid, withdraw] = [(&paid, "paid"), (&withdraw, "withdraw")]
+            .map(|(cells, role)| sheet.refusals.unless_refused(Some(row), switch(cells.get(&row)?, role)));
+        let edit = for_all.cloned().unwrap_or(RegistrationEdit { answers, paid, withdraw, ..Default::default() });
+        let received = amounts.as_ref().filter(|_| edit.paid == Some(true)).and_then(|amounts| {
+            sheet.refusals.unless_refused(Some(row), amounts.of(row, person.as_ref(), currency)).flatten()
+        });
+        edits.extend(person.map(|person| (person, RegistrationEdit { received, row: Some(row), ..edit })));
+    }
+    Ok(edits)
 }
 
-fn switch(cells: Option<&Cells>, row: usize, role: &str) -> Result<Option<bool>> {
-    let Some(text) = cells.and_then(|cells| cells.get(&row)) else { return Ok(None) };
-    let is_tick = ["x", "✓", role].contains(&fold(text).as_str());
-    let unclear = || Error::invalid_input(format!("Row {row}: {role} must be yes or no, not {text:?}."));
-    yes_or_no(text).or(is_tick.then_some(true)).map(Some).ok_or_else(unclear)
+fn switch(text: &str, role: &str) -> Result<bool> {
+    let unclear = || Error::invalid_input(format!("{role} must be yes or no, not {text:?}."));
+    // A question mark makes "paid?" no statement.
+    is_ticked(text).or((role_of(text) == role && !text.contains('?')).then_some(true)).ok_or_else(unclear)
 }

@@ -1,8 +1,10 @@
+mod amounts;
 mod from_sheet;
 
 use indico::registration::registering::SubmissionForm;
 use indico::registration::updating::{self, RegistrationEdit, RegistrationUpdate, RegistrationUpdates};
 use indico::registration::{Registration, RegistrationForm};
+use indico_model::Refusals;
 use indico_model::questions::Answer;
 use indico_model::registration::RegistrationState;
 
@@ -13,8 +15,8 @@ use crate::tools::prelude::*;
 pub fn tool() -> Tool {
     let description = "Correct registrants' answers, mark them as paid, or withdraw them. Name them in \
         registration_ids, or in a sheet with a column registration_id or email. Without answers, paid and withdraw, \
-        the sheet's other columns give those for each row, and an empty cell changes nothing. Indico mails everyone \
-        whose payment changes or who is withdrawn.";
+        the sheet's other columns give those for each row, and an empty cell changes nothing. A column amount must \
+        match the price. Indico mails everyone whose payment changes or who is withdrawn.";
     let undo = Undo::Except("Mail, Indico's record of a payment, and a choice or price that the form no longer has");
     let effects = Effects { mails: Mails::Sometimes, undo, ..Effects::EDITS };
     Tool::write("update_registration", effects, description, prepare).routes(&[updating::UPDATE])
@@ -67,40 +69,35 @@ struct Updating {
 async fn prepare(call: Call, given: Parameters) -> Result<Updating> {
     let (client, Parameters { answers, paid, withdraw, .. }) = (call.client(), &given);
     let regform = RegistrationForm::new(client, given.event_id, given.form_id)?;
-    let for_all = RegistrationEdit { answers: answers.clone(), paid: *paid, withdraw: *withdraw };
+    let for_all = RegistrationEdit { answers: answers.clone(), paid: *paid, withdraw: *withdraw, ..Default::default() };
     let is_for_all = !answers.is_empty() || paid.is_some() || withdraw.is_some();
     let form = async {
         let is_needed = !answers.is_empty() || !is_for_all;
         if is_needed { SubmissionForm::for_others(&regform).await.map(Some) } else { Ok(None) }
     };
-    let alike = |people: Vec<Registration>| Vec::from_iter(people.into_iter().map(|it| (it, for_all.clone())));
-    let (form, edits) = match (&given.registration_ids, given.sheet.read(&call, from_sheet::KEYS).await?) {
+    let (form, edits, refusals) = match (&given.registration_ids, given.sheet.read(&call, from_sheet::KEYS).await?) {
         (Some(_), None) if !is_for_all => return Err(Error::invalid_input("Give answers, paid or withdraw.")),
         (Some(ids), None) if !ids.is_empty() => {
             let (form, people) = tokio::try_join!(form, regform.list_by_id(ids))?;
-            (form, alike(people))
+            (form, people.into_iter().map(|person| (person, for_all.clone())).collect(), Refusals::default())
         }
-        (None, Some(mut sheet)) if is_for_all => {
-            if let Some(role) = ["paid", "withdraw"].into_iter().find(|role| sheet.has(role)) {
+        (None, Some(mut sheet)) => {
+            if let Some(role) = ["paid", "withdraw"].into_iter().find(|role| is_for_all && sheet.has(role)) {
                 return Err(Error::invalid_input(format!(
-                    "The sheet has a column {role}, which does not count beside answers, paid or withdraw. Leave \
-                     those out, or give columns: [\"{role}=ignore\"]."
+                    "The sheet has a column for {role}, which does not count beside answers, paid or withdraw. Leave \
+                     those out, or give columns: [\"Heading=ignore\"]."
                 )));
             }
-            let (form, people) = tokio::try_join!(form, from_sheet::people(&regform, &mut sheet))?;
-            sheet.ignore_rest(client);
-            (form, alike(people.into_values().collect()))
-        }
-        (None, Some(sheet)) => {
-            let form = SubmissionForm::for_others(&regform).await?;
-            let edits = from_sheet::edits(client, &regform, sheet, &form).await?;
-            (Some(form), edits)
+            let (form, everyone) = tokio::try_join!(form, from_sheet::everyone(&regform))?;
+            let (loaded, for_all) = ((form.as_ref(), everyone.as_slice()), is_for_all.then_some(&for_all));
+            let edits = from_sheet::edits(client, &regform, loaded, &mut sheet, for_all).await?;
+            (form, edits, sheet.refusals)
         }
         _ => return Err(Error::invalid_input("Give either registration_ids, at least one, or file_path.")),
     };
     let named = edits.len();
     require_few_enough(named)?;
-    let updates = RegistrationUpdates::prepare(regform.clone(), form, edits, given.notify).await?;
+    let updates = RegistrationUpdates::prepare(regform.clone(), form, edits, given.notify, refusals).await?;
     if !updates.updates.is_empty() {
         let whom = match updates.updates.iter().filter(|update| update.is_mailed()).count() {
             0 => "only".to_owned(),

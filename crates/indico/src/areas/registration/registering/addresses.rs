@@ -1,7 +1,7 @@
 //! Whether an address can still register. An account has one registration, under any of its addresses.
 
 use futures::future::try_join_all;
-use indico_model::{Email, Error, Result};
+use indico_model::{Email, Error, Result, all_or_refusals};
 use serde::Deserialize;
 
 use crate::http::Route;
@@ -51,12 +51,23 @@ pub enum AddressStatus {
     RegisteredUnderAnotherAddress,
 }
 
+pub struct AddressCheck {
+    /// Or why Indico does not take it.
+    pub status: Result<AddressStatus>,
+    /// The name on the account that has it.
+    pub account: Option<String>,
+}
+
 /// One for each address, as a manager.
 pub async fn address_statuses(regform: &RegistrationForm, emails: &[&Email]) -> Result<Vec<AddressStatus>> {
+    all_or_refusals(address_checks(regform, emails).await?.into_iter().map(|check| check.status))
+}
+
+pub async fn address_checks(regform: &RegistrationForm, emails: &[&Email]) -> Result<Vec<AddressCheck>> {
     let asked: Vec<_> = emails.iter().map(|email| EmailCheck::ask(regform, AS_MANAGER, email)).collect();
     let checks = try_join_all(asked).await?;
     let everyone = if checks.iter().any(EmailCheck::is_registered) { regform.list().await? } else { Vec::new() };
-    let status = |(check, email): (&EmailCheck, &&Email)| {
+    let status = |check: &EmailCheck, email: &&Email| -> Result<AddressStatus> {
         check.check(email)?;
         Ok(match everyone.iter().find(|person| person.email == ***email) {
             Some(person) => AddressStatus::Registered(person.clone()),
@@ -64,7 +75,10 @@ pub async fn address_statuses(regform: &RegistrationForm, emails: &[&Email]) -> 
             None => AddressStatus::Free,
         })
     };
-    checks.iter().zip(emails).map(status).collect()
+    let checked = checks.iter().zip(emails);
+    Ok(checked
+        .map(|(check, email)| AddressCheck { status: status(check, email), account: check.user.clone() })
+        .collect())
 }
 
 pub(super) async fn is_registered(regform: &RegistrationForm, email: &Email) -> Result<bool> {

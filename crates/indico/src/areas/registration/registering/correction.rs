@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indico_model::questions::{Answer, pair_with_questions};
-use indico_model::{Error, Price, Result};
+use indico_model::{Error, Price, Result, all_or_refusals};
 use serde_json::{Map, Value, json};
 
 use super::SubmissionForm;
@@ -33,21 +33,25 @@ impl SubmissionForm {
 
     /// The places that it takes are then gone for the next person.
     pub(crate) fn corrected(&mut self, stored: &StoredAnswers, answers: &[Answer]) -> Result<Vec<AnswerEdit>> {
-        let mut given = Map::new();
-        for (question, answer) in pair_with_questions(&self.questions(), answers)? {
-            let Some(field) = self.field_of(question) else { continue };
+        let questions = self.questions();
+        let pairs = pair_with_questions(&questions, answers)?.into_iter();
+        let given = all_or_refusals(pairs.filter_map(|(question, answer)| {
+            let field = self.field_of(question)?;
             // An exported sheet also has the answers that could not be given anew.
             if answer.text().is_ok_and(|text| text == stored.words(field, stored.value(field))) {
-                continue;
+                return None;
             }
-            let value = match field.value_of(question, answer, true).map_err(|error| error.about(&field.title))? {
-                Some(value) if !field.is_required || field.is_answered_by(&value) => value,
-                Some(_) => return Err(Error::invalid_input("the form requires it.").about(&field.title)),
-                None => return Err(Error::unsupported("it can be cleared only in the browser.").about(&field.title)),
-            };
-            given.insert(field.html_name.clone(), value);
-        }
-        self.edits(stored, &given)
+            let value = field.value_of(question, answer, true).and_then(|value| match value {
+                Some(mut value) if !field.is_required || field.is_answered_by(&value) => {
+                    field.keep_companions(stored.value(field), &mut value);
+                    Ok((field.html_name.clone(), value))
+                }
+                Some(_) => Err(Error::invalid_input("the form requires it.")),
+                None => Err(Error::unsupported("it can be cleared only in the browser.")),
+            });
+            Some(value.map_err(|error| error.about(&field.title)))
+        }))?;
+        self.edits(stored, &given.into_iter().collect())
     }
 
     /// Takes back the edits whose old and new values are `recorded` by name.
@@ -85,13 +89,14 @@ impl SubmissionForm {
     }
 
     fn edits(&mut self, stored: &StoredAnswers, given: &Map<String, Value>) -> Result<Vec<AnswerEdit>> {
-        let (mut values, mut edits) = (stored.values.clone(), Vec::new());
+        let mut values = stored.values.clone();
         values.extend(given.clone());
         let asked: Vec<_> = self.fields.iter().map(|field| self.is_shown(field, &values, self.fields.len())).collect();
-        for (field, is_asked) in self.fields.iter_mut().zip(asked) {
+        let edits = all_or_refusals(self.fields.iter_mut().zip(asked).map(|(field, is_asked)| {
             let edit = field.edit(stored, given.get(&field.html_name), is_asked, &self.fee.currency);
-            edits.extend(edit.map_err(|error| error.about(&field.title))?);
-        }
+            edit.map_err(|error| error.about(&field.title))
+        }))?;
+        let edits: Vec<_> = edits.into_iter().flatten().collect();
         // Indico deletes what it no longer asks only when something is saved.
         Ok(if edits.iter().any(|edit| edit.is_sent) { edits } else { Vec::new() })
     }
@@ -129,6 +134,10 @@ impl Field {
         if let Some(shortage) = self.shortage(&places) {
             return Err(Error::conflict(shortage));
         }
+        let further_companions = self.companions_in(to).saturating_sub(self.companions_in(from));
+        if further_companions > 0 {
+            self.require_room(own.available_places, self.companions_in(to))?;
+        }
         // Of several choices, those that stay keep the price that they had.
         let cost = if self.input_type == "multi_choice" { own.cost_of(to) } else { self.cost_of(to) };
         let edit = AnswerEdit {
@@ -142,6 +151,7 @@ impl Field {
             old_has_other_price: own.cost_of(from) != self.cost_of(from),
         };
         self.take_places(&places);
+        self.seats_taken += further_companions;
         Ok(Some(edit))
     }
 

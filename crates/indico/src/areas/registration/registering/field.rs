@@ -43,6 +43,15 @@ pub(super) struct Field {
     /// 1 takes any affiliation, 2 only a predefined one, 3 only free text.
     #[serde(deserialize_with = "or_zero")]
     pub affiliation_mode: u8,
+    /// This and the rest are for accompanying persons.
+    pub is_anonymous: bool,
+    #[serde(deserialize_with = "or_zero")]
+    pub max_persons: u64,
+    /// How many one registrant can bring, if they count against a capacity.
+    pub available_places: Option<u64>,
+    /// Of that capacity, by the call so far.
+    #[serde(skip)]
+    pub seats_taken: u64,
 }
 
 /// 0 is no limit.
@@ -91,7 +100,7 @@ impl Field {
             Value::Object(parts) => {
                 parts.get("choice").or(parts.get("text")).map_or(!parts.is_empty(), |main| self.is_answered_by(main))
             }
-            Value::Number(_) => !(self.input_type == "accompanying_persons" && value == 0),
+            Value::Number(_) => !(self.is_for_companions() && value == 0),
         }
     }
 
@@ -136,6 +145,7 @@ impl Field {
             _ => choice.price,
         };
         match value {
+            _ if self.is_for_companions() => self.price * self.companions_in(value) as f64,
             Value::Bool(true) => self.price,
             Value::Number(count) => self.price * count.as_f64().unwrap_or_default(),
             _ => self.chosen(value).map(cost).sum(),
@@ -158,6 +168,10 @@ impl Field {
             let left = self.places_left(Some(choice)).filter(|left| *left < places)?;
             Some(format!("{:?} has {left} places left.", choice.caption))
         })
+    }
+
+    pub fn takes_limited_places(&self, value: &Value) -> bool {
+        (value == true && self.places_limit > 0) || self.chosen(value).any(|(choice, _)| choice.places_limit > 0)
     }
 
     pub fn take_places(&mut self, value: &Value) {

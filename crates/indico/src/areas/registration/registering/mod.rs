@@ -1,6 +1,7 @@
 //! Entering a registration, for oneself or for others, and correcting its answers.
 
 pub(super) mod addresses;
+mod companions;
 mod correction;
 mod description;
 mod field;
@@ -11,7 +12,7 @@ mod stored;
 mod submission;
 mod value;
 
-pub use addresses::{AddressStatus, ROUTES as CHECK_ADDRESSES, address_statuses};
+pub use addresses::{AddressCheck, AddressStatus, ROUTES as CHECK_ADDRESSES, address_checks, address_statuses};
 pub(super) use correction::AnswerEdit;
 pub use description::{FieldDescription, Offer, PriceUnit};
 pub(super) use form::ROUTES as FORM_ROUTES;

@@ -25,6 +25,8 @@ pub(crate) struct StoredAnswers {
     pub(super) values: Map<String, Value>,
     /// As they are for this person: with choices that have left the form, the prices that they got, and locks.
     fields: Vec<Field>,
+    /// If they come from the managers' table, which has this too.
+    pub person: Option<Registration>,
 }
 
 impl StoredAnswers {
@@ -46,7 +48,7 @@ impl StoredAnswers {
         // Lists show a file by its name, where the form has a placeholder.
         let files: Map<String, Value> = attribute(form, "data-file-data")?;
         values.extend(files.into_iter().filter_map(|(field, file)| Some((field, file.get("filename")?.clone()))));
-        Ok(Self { values, fields: items.into_values().collect() })
+        Ok(Self { values, fields: items.into_values().collect(), person: None })
     }
 
     pub(super) fn own<'a>(&'a self, field: &'a Field) -> &'a Field {
@@ -118,5 +120,5 @@ fn from_words(fields: &[&Field], person: &Registration) -> Option<StoredAnswers>
         let value = field.value_of(&field.question(), &Answer::new("", &answer.text), true).ok()??;
         values.insert(field.html_name.clone(), value);
     }
-    Some(StoredAnswers { values, fields: Vec::new() })
+    Some(StoredAnswers { values, fields: Vec::new(), person: Some(person.clone()) })
 }

@@ -1,7 +1,7 @@
 //! Filling in a registration form, and what that costs and presumes.
 
 use indico_model::questions::{Answer, pair_with_questions, unanswered};
-use indico_model::{Error, Price, Result};
+use indico_model::{Error, Price, Result, all_or_refusals};
 use serde_json::{Map, Value};
 
 use super::SubmissionForm;
@@ -23,18 +23,30 @@ pub struct Submission {
     pub price: Option<Price>,
     /// The titles of the required fields that need a browser, which a manager may leave empty.
     pub left_empty: Vec<String>,
+    /// The accompanying persons who count against the form's capacity.
+    pub counted_companions: u64,
+    /// Whether Indico counts places for it, which it does without a lock.
+    pub takes_limited_places: bool,
 }
 
 impl SubmissionForm {
     /// An empty answer clears the field's default.
     fn values_of(&self, answers: &[Answer]) -> Result<Map<String, Value>> {
-        let mut given = Map::new();
-        for (question, answer) in pair_with_questions(&self.questions(), answers)? {
-            let Some(field) = self.field_of(question) else { continue };
+        let questions = self.questions();
+        let value = |(question, answer)| -> Result<Option<(String, Value)>> {
+            let Some(field) = self.field_of(question) else { return Ok(None) };
             let value = field.value_of(question, answer, self.is_for_others).map_err(|e| e.about(&field.title))?;
-            given.extend(value.map(|value| (field.html_name.clone(), value)));
-        }
-        Ok(given)
+            Ok(value.map(|value| (field.html_name.clone(), value)))
+        };
+        Ok(all_or_refusals(pair_with_questions(&questions, answers)?.into_iter().map(value))?
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    /// Each answer by itself, for someone who cannot be registered anyway.
+    pub fn check(&self, answers: &[Answer]) -> Result<()> {
+        self.values_of(answers).map(drop)
     }
 
     pub fn fill(&self, answers: &[Answer]) -> Result<Submission> {
@@ -67,6 +79,8 @@ impl SubmissionForm {
             }
         }
         unanswered(&missing)?;
+        // Every registrant takes a seat that a companion could have.
+        submission.takes_limited_places |= self.fields.iter().any(|field| field.available_places.is_some());
         let price = Price::new(submission.charges.iter().map(|(_, price)| price.amount).sum(), &self.fee.currency);
         Ok(Submission { price: price.if_any(), ..submission })
     }
@@ -75,6 +89,10 @@ impl SubmissionForm {
         if let Some(shortage) = field.shortage(value) {
             return Err(Error::conflict(shortage).about(&field.title));
         }
+        let companions = field.companions_in(value);
+        field.require_room(field.available_places, companions).map_err(|error| error.about(&field.title))?;
+        submission.counted_companions += field.available_places.map_or(0, |_| companions);
+        submission.takes_limited_places |= field.takes_limited_places(value);
         if !is_default {
             submission.answers.push((field.title.clone(), field.in_words(value)));
         } else if !field.is_locked() {
@@ -90,6 +108,7 @@ impl SubmissionForm {
     /// So that the next person of a batch finds them taken.
     pub fn take_places(&mut self, submission: &Submission) {
         for field in &mut self.fields {
+            field.seats_taken += 1 + submission.counted_companions;
             if let Some(value) = submission.values.get(&field.html_name) {
                 field.take_places(value);
             }

@@ -26,7 +26,8 @@ impl Field {
             "number" | "bool" => Value::Null,
             "checkbox" => json!(false),
             "single_choice" | "multi_choice" => json!({}),
-            "sessions" => json!([]),
+            "accompanying_persons" if self.is_anonymous => json!(0),
+            "sessions" | "accompanying_persons" => json!([]),
             _ => return None,
         })
     }
@@ -67,6 +68,7 @@ impl Field {
             _ if answer.is_blank() => return Ok(self.blank_value()),
             _ if self.is_locked() => return Err(Error::invalid_input("it no longer takes answers.")),
             "accommodation" => return self.accommodation(answer.text()?, is_manager).map(Some),
+            "accompanying_persons" => return self.companions(question, answer).map(Some),
             other if self.needs_browser() => {
                 return Err(Error::unsupported(format!(
                     "a field of the type {other} can be filled only in the browser."

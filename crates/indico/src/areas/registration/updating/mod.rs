@@ -6,7 +6,7 @@ mod undo;
 use std::collections::BTreeSet;
 
 use indico_model::questions::Answer;
-use indico_model::{Email, Error, Result, all_or_refusals};
+use indico_model::{Email, Error, Price, Refusals, Result, all_or_refusals};
 
 pub use self::one::RegistrationUpdate;
 pub use self::undo::{RegistrationUpdated, RegistrationsUpdated};
@@ -23,6 +23,10 @@ pub struct RegistrationEdit {
     pub answers: Vec<Answer>,
     pub paid: Option<bool>,
     pub withdraw: Option<bool>,
+    /// What they sent, which must be their price.
+    pub received: Option<Price>,
+    /// Of the sheet that asks it.
+    pub row: Option<usize>,
 }
 
 pub struct RegistrationUpdates {
@@ -34,12 +38,14 @@ pub struct RegistrationUpdates {
 }
 
 impl RegistrationUpdates {
-    /// `form` is needed for answers. `notify` has Indico mail those whose answers change.
+    /// `form` is needed for answers. `notify` has Indico mail those whose answers change. `refusals` are those
+    /// found so far, so that one error names all.
     pub async fn prepare(
         regform: RegistrationForm,
         mut form: Option<SubmissionForm>,
         edits: Vec<(Registration, RegistrationEdit)>,
         notify: bool,
+        mut refusals: Refusals,
     ) -> Result<Self> {
         let mut stored = Vec::new();
         if let Some(form) = &mut form {
@@ -51,17 +57,20 @@ impl RegistrationUpdates {
             stored = form.stored_answers(&regform, &ids, &names).await?;
         }
         let mut stored = stored.into_iter();
-        let mut updates = all_or_refusals(edits.into_iter().map(|(person, edit)| {
+        let mut updates = Vec::new();
+        for (person, edit) in edits {
             let thing = person.in_words();
             let own = if edit.answers.is_empty() { None } else { stored.next() };
             let answers =
                 form.as_mut().zip(own).map_or(Ok(Vec::new()), |(form, own)| form.corrected(&own, &edit.answers));
-            answers
+            let update = answers
                 .and_then(|answers| RegistrationUpdate::new(person, answers, edit.paid, edit.withdraw, notify))
-                .map_err(|error| error.about(thing))
-        }))?;
-        updates.retain(|update| !update.is_empty());
-        require_free_addresses(&regform, &updates).await?;
+                .and_then(|update| update.check_amount(edit.received.as_ref(), &regform.client).map(|()| update))
+                .map_err(|error| if edit.row.is_some() { error } else { error.about(thing) });
+            updates.extend(refusals.unless_refused(edit.row, update).filter(|update| !update.is_empty()));
+        }
+        refusals.unless_refused(None, require_free_addresses(&regform, &updates).await);
+        refusals.require_none()?;
         updates.iter().for_each(|update| update.say_what_follows(&regform.client));
         Ok(Self { regform, form, updates })
     }
@@ -74,7 +83,7 @@ impl RegistrationUpdates {
         let writer = &writer.recording(&RegistrationsUpdated::of(regform));
         let writes: Vec<_> = self.updates.iter().map(|update| update.save(writer, regform, form)).collect();
         writer.side_by_side("Updating registrations", writes).await?;
-        let (people, ()) = tokio::try_join!(self.read_back(), self.require_answers())?;
+        let people = self.read_back().await?;
         for update in &mut self.updates {
             let now = people.iter().find(|person| person.id == update.before.id);
             update.confirm_by(now.ok_or_else(|| self.regform.missing(update.before.id))?, writer)?;
@@ -83,12 +92,16 @@ impl RegistrationUpdates {
     }
 
     async fn read_back(&self) -> Result<Vec<Registration>> {
-        self.regform.list_by_id(&Vec::from_iter(self.updates.iter().map(|update| update.before.id))).await
+        let mut people = self.require_answers().await?;
+        let ids = self.updates.iter().map(|update| update.before.id);
+        let others: Vec<_> = ids.filter(|id| people.iter().all(|person| person.id != *id)).collect();
+        people.extend(self.regform.list_by_id(&others).await?);
+        Ok(people)
     }
 
-    /// Indico passes over a locked field without a word.
-    async fn require_answers(&self) -> Result<()> {
-        let Some(form) = &self.form else { return Ok(()) };
+    /// Indico passes over a locked field without a word. Gives the people whom it has read on the way.
+    async fn require_answers(&self) -> Result<Vec<Registration>> {
+        let Some(form) = &self.form else { return Ok(Vec::new()) };
         let corrected: Vec<_> = self.updates.iter().filter(|update| !update.answers.is_empty()).collect();
         let ids: Vec<_> = corrected.iter().map(|update| update.before.id).collect();
         let names: BTreeSet<_> = corrected.iter().flat_map(|it| &it.answers).map(|edit| edit.name.clone()).collect();
@@ -97,7 +110,8 @@ impl RegistrationUpdates {
             Some(edit) => Err(update.not_stored(&edit.title)),
             None => Ok(()),
         };
-        all_or_refusals(corrected.iter().zip(&stored).map(check)).map(drop)
+        all_or_refusals(corrected.iter().zip(&stored).map(check))?;
+        Ok(stored.into_iter().filter_map(|stored| stored.person).collect())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The change to one registration. Indico mails the person for a payment, a withdrawal and an approval.
 
 use indico_model::registration::RegistrationState;
-use indico_model::{Changes, Error, Price, Result};
+use indico_model::{Cause, Changes, Error, Price, Result};
 use serde_json::{Map, json};
 
 use super::RegistrationUpdated;
@@ -58,6 +58,19 @@ impl RegistrationUpdate {
             return Err(Error::conflict("it is rejected, and so cannot be withdrawn."));
         }
         Ok(Self { before, state_after: None, answers, paid, withdrawn, approves: false, price, notify })
+    }
+
+    /// Indico enters only payments of the whole price.
+    pub(super) fn check_amount(&self, received: Option<&Price>, client: &Client) -> Result<()> {
+        let Some((received, price)) = received.zip(self.price.as_ref()).filter(|(one, other)| one != other) else {
+            return Ok(());
+        };
+        let difference = format!("{} sent {received}, but the price is {price}.", self.before.name);
+        if self.paid == Some(true) {
+            return Err(Error::conflict(difference).because(Cause::OtherAmount));
+        }
+        client.warn(format!("{difference} They already count as paid."));
+        Ok(())
     }
 
     pub(super) fn is_empty(&self) -> bool {
