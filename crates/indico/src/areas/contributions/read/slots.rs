@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::ContributionPage;
 use crate::contributions::Contribution;
-use crate::events::Event;
+use crate::events::{Event, clocks};
 use crate::export::{self, ExportTime};
 use crate::http::{Client, Route};
 use crate::timetable;
@@ -57,19 +57,26 @@ impl Slots {
 
     /// The posters alone. The timetable is not read where there can be none.
     pub async fn of_posters(client: &Client, event: &Event) -> Result<Self> {
-        if event.kind != EventType::Conference || (event.can_manage && has_no_session_types(client, event.id).await?) {
+        Self::posters_in(client, event.id, event.kind, event.can_manage).await
+    }
+
+    async fn posters_in(client: &Client, event: EventId, kind: EventType, can_manage: bool) -> Result<Self> {
+        if kind != EventType::Conference || (can_manage && has_no_session_types(client, event).await?) {
             return Ok(Self::default());
         }
-        let mut slots = Self::read(client, &[event.id]).await?;
+        let mut slots = Self::read(client, &[event]).await?;
         slots.0.retain(|_, slot| slot.is_poster);
         Ok(slots)
     }
 
     /// An event and, if they are wanted, its posters: to be awaited beside a list of its contributions, which takes
     /// longer.
-    pub async fn with_event(client: &Client, event: EventId, wants_posters: bool) -> Result<(Event, Self)> {
-        let event = Event::read(client, event).await?;
-        let posters = if wants_posters { Self::of_posters(client, &event).await? } else { Self::default() };
+    pub async fn with_event(client: &Client, id: EventId, wants_posters: bool) -> Result<(Event, Self)> {
+        let mut event: Event = Event::read_as(client, id, "events").await?;
+        let posters = Self::posters_in(client, id, event.kind, event.can_manage);
+        let posters = async move { if wants_posters { posters.await } else { Ok(Self::default()) } };
+        // Slots are on the event's clock, so they need not wait for its zone.
+        let ((), posters) = tokio::try_join!(biased; clocks::align_contents(client, [&mut event]), posters)?;
         Ok((event, posters))
     }
 
