@@ -26,6 +26,8 @@ pub fn program(binary: impl AsRef<OsStr>, settings: &[(&str, &str)]) -> Command 
     }
     // Not in the developer's own history.
     command.env(DATA_HOME, crate::repository().join("target/tmp/data"));
+    // Nor in their keyring.
+    command.env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/dev/null");
     // Whose "today" it is must not depend on the machine that runs the tests.
     command.env("TZ", "UTC");
     command.envs(settings.iter().copied());

@@ -5,7 +5,8 @@ use indico_model::{Error, Result};
 use serde_json::json;
 
 use super::terminal;
-use crate::runtime::{Object, Settings};
+use crate::runtime::settings::Variables;
+use crate::runtime::{Front, Object, Settings};
 use crate::tools::CATALOGUE;
 
 pub const NAME: &str = "config";
@@ -25,35 +26,40 @@ const COPIED: &[&str] = &[
 
 struct Client {
     name: &'static str,
-    advice: &'static str,
+    place: &'static str,
+    token_advice: &'static str,
     snippet: fn(&Launch) -> String,
 }
 
 const CLIENTS: &[Client] = &[
     Client {
         name: "claude-code",
-        advice: "Add this to .mcp.json in your project. Claude Code takes the token from its environment.",
+        place: "Add this to .mcp.json in your project.",
+        token_advice: "Claude Code takes the token from its environment.",
         snippet: |launch| launch.mcp_servers(|token| format!("${{{token}:-}}")),
     },
     Client {
         name: "claude-desktop",
-        advice: "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), and paste your token \
-            between the empty quotes.",
+        place: "Add this to claude_desktop_config.json (Settings > Developer > Edit Config).",
+        token_advice: "Paste your token between the empty quotes.",
         snippet: |launch| launch.mcp_servers(|_| String::new()),
     },
     Client {
         name: "vscode",
-        advice: "Add this to .vscode/mcp.json. VS Code asks for the token once and keeps it.",
+        place: "Add this to .vscode/mcp.json.",
+        token_advice: "VS Code asks for the token once and keeps it.",
         snippet: vscode,
     },
     Client {
         name: "cursor",
-        advice: "Add this to ~/.cursor/mcp.json. Cursor takes the token from its environment.",
+        place: "Add this to ~/.cursor/mcp.json.",
+        token_advice: "Cursor takes the token from its environment.",
         snippet: |launch| launch.mcp_servers(|token| format!("${{env:{token}}}")),
     },
     Client {
         name: "codex",
-        advice: "Add this to ~/.codex/config.toml. Codex takes the token from its environment.",
+        place: "Add this to ~/.codex/config.toml.",
+        token_advice: "Codex takes the token from its environment.",
         snippet: codex,
     },
 ];
@@ -69,7 +75,10 @@ pub fn print(flags: &ArgMatches) -> Result<()> {
     let name = flags.get_one::<String>("client").map(|name| name.to_lowercase()).unwrap_or_default();
     let launch = Launch::as_now()?;
     CLIENTS.iter().filter(|client| client.name == name).try_for_each(|client| {
-        terminal::tell(client.advice);
+        terminal::tell(client.place);
+        if !launch.tokens.is_empty() {
+            terminal::tell(client.token_advice);
+        }
         terminal::print(&(client.snippet)(&launch))
     })
 }
@@ -89,16 +98,24 @@ impl Launch {
         let command = path.display().to_string();
         let set = |name: &&str| Some((name.to_string(), std::env::var(name).ok().filter(|it| !it.trim().is_empty())?));
         let mut settings: Object = COPIED.iter().filter_map(set).map(|(name, value)| (name, value.into())).collect();
-        if !settings.contains_key("INDICO_URL") && !settings.contains_key("INDICO_INSTANCES") {
+        let checked = Settings::load(&CATALOGUE, Front::CommandLine)?;
+        if checked.instances.all.is_empty() {
             settings.shift_insert(0, "INDICO_URL".to_owned(), "https://indico.example.org".into());
             return Ok(Self { command, settings, tokens: vec!["INDICO_TOKEN".to_owned()] });
         }
-        let checked = Settings::from_env(&CATALOGUE)?;
-        for (name, folder) in [("INDICO_UPLOAD_DIR", checked.upload_dir), ("INDICO_DOWNLOAD_DIR", checked.download_dir)]
-        {
+        // A client passes on few of the shell's variables, and the program must find what is stored.
+        let is_moved = checked.are_stored() && std::env::var_os("XDG_DATA_HOME").is_some();
+        let data_dir = checked.data_dir.or(Variables::of_process().required_data_dir().ok().filter(|_| is_moved));
+        let folders = [
+            ("INDICO_UPLOAD_DIR", checked.upload_dir),
+            ("INDICO_DOWNLOAD_DIR", checked.download_dir),
+            ("INDICO_DATA_DIR", data_dir),
+        ];
+        for (name, folder) in folders {
             settings.extend(folder.map(|folder| (name.to_owned(), folder.display().to_string().into())));
         }
-        let tokens = checked.instances.all.into_iter().map(|instance| instance.token_setting).collect();
+        let tokens =
+            checked.instances.all.iter().filter_map(|it| it.credential.variable()).map(str::to_owned).collect();
         Ok(Self { command, settings, tokens })
     }
 

@@ -64,7 +64,7 @@ const WRITTEN: &[&str] = &[
 ];
 
 pub fn first_steps() -> String {
-    let settings = "Set INDICO_URL, and INDICO_TOKEN for protected events and for writing.";
+    let settings = "Sign in with login, or set INDICO_URL and INDICO_TOKEN.";
     format!("{}\n\n{settings} Every command has its own --help.", section(FIRST_STEPS))
 }
 

@@ -21,7 +21,7 @@ pub fn of(name: &str, schema: &Value, is_required: bool) -> Arg {
     // Messages spell a parameter as agents do, so that spelling works too.
     let flag = flag.long(name.replace('_', "-")).aliases(name.contains('_').then(|| name.to_owned()));
     match schema.get("type").and_then(Value::as_str) {
-        Some("boolean") => flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true"),
+        Some("boolean") => as_switch(flag),
         Some("array") => flag.value_name("ITEM").action(ArgAction::Append),
         Some("string") if name == "file_path" => flag.value_name("FILE").value_hint(ValueHint::FilePath),
         // Dates such as -30d and Markdown lists start with a hyphen.
@@ -29,6 +29,10 @@ pub fn of(name: &str, schema: &Value, is_required: bool) -> Arg {
         Some("object") => flag.value_name("JSON"),
         _ => flag.value_name(if name.ends_with("_id") { "ID" } else { "NUMBER" }).allow_negative_numbers(true),
     }
+}
+
+pub fn as_switch(flag: Arg) -> Arg {
+    flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
 }
 
 fn help(name: &str, schema: &Value, is_required: bool) -> String {

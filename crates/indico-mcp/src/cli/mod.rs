@@ -5,12 +5,14 @@ mod csv;
 mod examples;
 mod flags;
 mod html;
+mod login;
 mod render;
 mod run;
 mod serve;
 mod subcommand;
 mod table;
 mod terminal;
+mod visiting;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -22,7 +24,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
-use crate::runtime::{Settings, Tool, brief};
+use crate::runtime::{Front, Settings, Tool, brief};
 use crate::tools::{CATALOGUE, commands};
 use terminal::HEADING;
 
@@ -32,6 +34,7 @@ const PROGRAM: &str = env!("CARGO_PKG_NAME");
 const STACK_SIZE: usize = 8 << 20;
 /// Where the help lists the commands of no toolset.
 const OWN_GROUP: &str = "other";
+const COMPLETIONS: &str = "completions";
 
 pub fn main() -> ExitCode {
     crate::files::run_if_child().unwrap_or_else(|| dispatch().unwrap_or_else(|error| fail(&error)))
@@ -69,27 +72,31 @@ fn dispatch() -> Result<ExitCode> {
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => return Err(Error::invalid_input(error.to_string().trim_start_matches("error: ").trim_end())),
     };
-    let Some((name, flags)) = matches.subcommand() else { return with_settings(|it| serve::run(it, &matches)) };
+    let Some((name, flags)) = matches.subcommand() else { return block_on(serve::run(&matches)) };
     if let Some((_, tool)) = tools.iter().find(|(_, tool)| subcommand::name(tool) == name) {
-        return with_settings(|settings| run::tool(settings, tool, flags));
+        return block_on(run::tool(tool, flags));
     }
     match name {
         client_config::NAME => client_config::print(flags)?,
-        _ => flags.get_one("shell").map_or(Ok(()), |shell| print_completions(*shell, &tools))?,
+        COMPLETIONS => flags.get_one("shell").map_or(Ok(()), |shell| print_completions(*shell, &tools))?,
+        _ => block_on(login::run(name, flags))?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings) -> F) -> Result<ExitCode> {
-    let settings = Settings::from_env(&CATALOGUE)?;
-    for variable in &settings.unused_tokens {
-        terminal::tell(format_args!("{PROGRAM}: no instance uses {variable}, so it is ignored."));
-    }
+/// Also starts the log, if they ask for one.
+fn settings_for(front: Front) -> Result<Settings> {
+    let settings = Settings::load(&CATALOGUE, front)?;
+    settings.notices.iter().for_each(|notice| terminal::tell(format_args!("{PROGRAM}: {notice}")));
     if let Some(level) = settings.log_level {
         // Libraries log headers and whole messages, which can hold secrets.
         let only_ours = Targets::new().with_target("indico", level);
         tracing_subscriber::registry().with(fmt::layer().with_writer(std::io::stderr)).with(only_ours).init();
     }
+    Ok(settings)
+}
+
+fn block_on<T>(job: impl Future<Output = Result<T>>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
         .thread_stack_size(STACK_SIZE)
@@ -97,7 +104,7 @@ fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings
         .map_err(|error| Error::unavailable(format!("Cannot start: {error}.")))?;
     let outcome = runtime.block_on(async {
         crate::signals::survive_file_size_limit();
-        job(settings).await
+        job.await
     });
     // A blocked read of stdin would otherwise keep the process alive.
     runtime.shutdown_background();
@@ -105,11 +112,12 @@ fn with_settings<F: Future<Output = Result<ExitCode>>>(job: impl FnOnce(Settings
 }
 
 fn program(tools: &[(&str, Tool)], needs_flags: impl Fn(&Tool) -> bool) -> Command {
-    let completions = Command::new("completions")
+    let completions = Command::new(COMPLETIONS)
         .about("Print the script that completes commands and flags in a shell")
         .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)));
     let of_tool = |tool| if needs_flags(tool) { subcommand::whole(tool) } else { subcommand::outline(tool) };
     let commands: Vec<_> = (tools.iter().map(|(group, tool)| (*group, of_tool(tool))))
+        .chain(login::commands().map(|command| (OWN_GROUP, command)))
         .chain([(OWN_GROUP, client_config::command()), (OWN_GROUP, completions)])
         .collect();
     Command::new(PROGRAM)

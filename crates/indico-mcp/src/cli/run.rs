@@ -11,15 +11,17 @@ use indico_model::{Code, Error, Result};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{csv, fail, html, render, subcommand, terminal};
-use crate::runtime::{Caller, Front, Runtime, Settings, Tool};
+use super::{csv, fail, html, render, settings_for, subcommand, terminal, visiting};
+use crate::runtime::{Caller, Front, Runtime, Tool};
 use crate::signals::stop_requested;
 use crate::tools::CATALOGUE;
 
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 
-pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
+pub async fn tool(tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
+    let (mut settings, arguments) = (settings_for(Front::CommandLine)?, subcommand::arguments(tool, flags));
+    visiting::follow_link(&mut settings, tool, &arguments)?;
     let several_instances = settings.instances.all.len() > 1;
     let runtime = Runtime::new(&CATALOGUE, settings, Front::CommandLine);
     let (bar, cancelled) = (progress_bar(), CancellationToken::new());
@@ -32,7 +34,7 @@ pub async fn tool(settings: Settings, tool: &Tool, flags: &ArgMatches) -> Result
         wants_drawing: page.is_some(),
         ..Caller::default()
     };
-    let call = runtime.call_tool(tool, subcommand::arguments(tool, flags), caller);
+    let call = runtime.call_tool(tool, arguments, caller);
     let outcome = tokio::select! {
         biased;
         error = give_up(tool, &cancelled, &bar) => Err(error),

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use indico_model::Result;
 
-use super::{PROGRAM, terminal};
+use super::{PROGRAM, settings_for, terminal};
 use crate::mcp::{self, HttpOptions};
-use crate::runtime::{Front, Runtime, Settings};
+use crate::runtime::{Front, Runtime};
 use crate::tools::CATALOGUE;
 
 pub fn options() -> [Arg; 6] {
@@ -28,9 +28,10 @@ pub fn options() -> [Arg; 6] {
     ]
 }
 
-pub async fn run(settings: Settings, options: &ArgMatches) -> Result<ExitCode> {
+pub async fn run(options: &ArgMatches) -> Result<ExitCode> {
     let text = |name| options.get_one::<String>(name).cloned().unwrap_or_default();
     if text("transport") == "stdio" {
+        let settings = settings_for(Front::Stdio)?;
         if std::io::stdin().is_terminal() {
             terminal::tell(format_args!("Waiting for an MCP client on stdin. `{PROGRAM} --help` lists the commands."));
         }
@@ -43,7 +44,7 @@ pub async fn run(settings: Settings, options: &ArgMatches) -> Result<ExitCode> {
             read_timeout: Duration::from_secs(options.get_one("read-timeout").copied().unwrap_or_default()),
             allowed_hosts: options.get_many("allowed-host").into_iter().flatten().cloned().collect(),
         };
-        mcp::serve_http(Runtime::new(&CATALOGUE, settings, Front::Http), options).await?;
+        mcp::serve_http(Runtime::new(&CATALOGUE, settings_for(Front::Http)?, Front::Http), options).await?;
     }
     Ok(ExitCode::SUCCESS)
 }

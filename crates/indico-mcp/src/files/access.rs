@@ -14,7 +14,11 @@ pub const LARGEST_FILE: u64 = 1 << 30;
 #[derive(Debug, Clone)]
 pub enum FileAccess {
     Nowhere,
-    Inside(PathBuf),
+    /// Nothing is read from `secrets`, which the folder may well contain if it is a home.
+    Inside {
+        folder: PathBuf,
+        secrets: Vec<PathBuf>,
+    },
     Anywhere,
 }
 
@@ -37,14 +41,14 @@ impl FileAccess {
             Self::Nowhere => {
                 return Err(Error::disabled("Reading local files is off.").because(Cause::UploadsOff));
             }
-            Self::Inside(folder) => open_inside(folder, &path),
+            Self::Inside { folder, secrets } => open_inside(folder, secrets, &path),
             Self::Anywhere => {
                 require_file(path.metadata().map(|found| found.is_file())).and_then(|()| std::fs::File::open(&path))
             }
         };
         let sized = opened.and_then(|file| Ok((file.metadata()?.len(), file)));
         let (size, file) = sized.map_err(|error| match (error.kind(), self) {
-            (ErrorKind::PermissionDenied, Self::Inside(folder)) if error.raw_os_error().is_none() => {
+            (ErrorKind::PermissionDenied, Self::Inside { folder, .. }) if error.raw_os_error().is_none() => {
                 Error::forbidden(format!("{file_path:?} leads outside {}.", folder.display()))
                     .because(Cause::OutsideUploadFolder)
             }
@@ -69,18 +73,21 @@ impl FileAccess {
     fn start_of(&self, path: &Path) -> Option<PathBuf> {
         match self {
             _ if path.is_absolute() => None,
-            Self::Inside(folder) => Some(folder.clone()),
+            Self::Inside { folder, .. } => Some(folder.clone()),
             _ => std::env::current_dir().ok(),
         }
     }
 }
 
-fn open_inside(folder: &Path, path: &Path) -> std::io::Result<std::fs::File> {
+fn open_inside(folder: &Path, secrets: &[PathBuf], path: &Path) -> std::io::Result<std::fs::File> {
     let real_folder = folder.canonicalize()?;
     // Resolving first lets an absolute link within the folder work. The folder's handle then guards the opening
     // itself, and refuses whatever is left outside without telling whether it exists.
     let joined = folder.join(path);
     let resolved = joined.canonicalize().unwrap_or(joined);
+    if secrets.iter().filter_map(|secret| secret.canonicalize().ok()).any(|secret| resolved.starts_with(secret)) {
+        return Err(std::io::Error::other("it is among the stored tokens"));
+    }
     let inside = resolved.strip_prefix(&real_folder).or(resolved.strip_prefix(folder)).unwrap_or(&resolved);
     let inside = Path::new(".").join(inside);
     let dir = Dir::open_ambient_dir(&real_folder, ambient_authority())?;
@@ -100,7 +107,8 @@ mod tests {
     #[test]
     fn a_missing_file_is_named_with_the_folder_that_was_looked_in() {
         let folder = tempfile::tempdir().unwrap();
-        let error = FileAccess::Inside(folder.path().into()).open("slides.pdf").err().unwrap();
+        let error =
+            FileAccess::Inside { folder: folder.path().into(), secrets: Vec::new() }.open("slides.pdf").err().unwrap();
         assert!(error.message.contains(folder.path().to_str().unwrap()), "{error}");
     }
 }

@@ -18,7 +18,7 @@ impl DownloadFolder {
     pub fn new(access: &FileAccess) -> Result<Self> {
         let folder = match access {
             FileAccess::Nowhere => return Err(Error::disabled("Saving is off.").because(Cause::DownloadsOff)),
-            FileAccess::Inside(folder) => folder,
+            FileAccess::Inside { folder, .. } => folder,
             FileAccess::Anywhere => Path::new("."),
         };
         folder.canonicalize().map(|path| Self { path }).map_err(|error| cannot_write(folder, &error))

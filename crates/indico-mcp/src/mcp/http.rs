@@ -75,8 +75,8 @@ fn public_origin(name: &str) -> String {
 
 /// A configured token would let anyone who can reach the server act as its owner.
 fn refuse_open_tokens(settings: &Settings, is_private: bool) -> Result<()> {
-    let with_token = settings.instances.all.iter().filter(|instance| instance.token.is_some());
-    let variables: Vec<_> = with_token.map(|instance| &instance.token_setting).collect();
+    let with_token = settings.instances.all.iter().filter(|instance| instance.credential.has_token());
+    let variables: Vec<_> = with_token.filter_map(|instance| instance.credential.variable()).collect();
     if variables.is_empty() || is_private || settings.access_key.is_some() {
         return Ok(());
     }

@@ -1,37 +1,67 @@
 //! Which server a call goes to, and with which token.
 
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use indico::Writer;
 use indico::http::{Site, Token};
 use indico_model::text::comma_list;
-use indico_model::{Error, Result};
+use indico_model::{Cause, Error, Result};
 use url::Url;
 
-use super::Caller;
+use super::{Caller, Credential};
+use crate::store::{Saved, SavedInstance};
+
+/// The same for all instances.
+#[derive(Clone, Copy)]
+pub struct Connecting {
+    pub timeout: Duration,
+    pub allow_http: bool,
+}
+
+impl Default for Connecting {
+    fn default() -> Self {
+        Self { timeout: Duration::from_mins(2), allow_http: false }
+    }
+}
+
+impl Connecting {
+    /// Old links say http where the site now says https.
+    pub fn secured(self, mut link: Url) -> Url {
+        if !self.allow_http && !Site::is_on_this_machine(&link) {
+            _ = link.set_scheme("https");
+        }
+        link
+    }
+}
 
 pub struct Instance {
     pub site: Arc<Site>,
-    pub token: Option<Token>,
-    /// The variable that holds, or would hold, its token.
-    pub token_setting: String,
+    pub credential: Credential,
     pub allow_http: bool,
 }
 
 impl Instance {
     /// With the caller's own token, or else the configured one.
     pub(super) fn connect(&self, caller: &Caller) -> Result<Writer> {
-        let token = caller.tokens.get(&self.site.name).or(self.token.as_ref());
+        let brought = caller.tokens.get(&self.site.name).cloned();
+        let token = brought.map_or_else(|| self.credential.token(&self.site), |token| Ok(Some(token)));
+        let token = token.map_err(|error| error.because(Cause::NeedsToken { site: self.site.name.clone() }))?;
         if token.is_some() && self.site.base().scheme() == "http" && !self.site.is_loopback() && !self.allow_http {
             return Err(Error::disabled(format!(
                 "The token would travel unencrypted to {}. Use https, or set INDICO_ALLOW_HTTP.",
                 self.site.base()
             )));
         }
-        let writer = Writer::new(self.site.clone(), token.cloned());
-        Ok(writer.with_client(|client| {
+        Ok(self.connect_with(token, caller))
+    }
+
+    pub(super) fn connect_with(&self, token: Option<Token>, caller: &Caller) -> Writer {
+        let writer = Writer::new(self.site.clone(), token);
+        writer.with_client(|client| {
             client.cancelled_by(caller.cancelled.clone()).reporting_to(caller.on_progress.clone())
-        }))
+        })
     }
 
     /// `link` on this instance's own scheme, port and prefix, if it points here.
@@ -62,9 +92,38 @@ pub struct Instances {
     pub default: Option<String>,
 }
 
+/// A web address, with or without its scheme, or the angle brackets that mail and chat put around it.
+pub fn as_link(text: &str) -> Option<Url> {
+    let text = text.trim().trim_start_matches('<').trim_end_matches('>');
+    let link = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("https://{text}") }).ok();
+    link.filter(|link| matches!(link.scheme(), "http" | "https"))
+}
+
+pub(super) fn how_to_begin() -> Error {
+    Error::invalid_input(
+        "No Indico is set up. Run `indico-mcp login LINK` with any link on yours.\n\
+         In place of that you can set INDICO_URL, and INDICO_TOKEN for protected events and for writing.\n\
+         On the command line a public event needs neither: `indico-mcp get-event LINK`.",
+    )
+}
+
 impl Instances {
+    pub(crate) fn stored(saved: &Saved, data_dir: &Path, connecting: Connecting) -> Result<Self> {
+        let instance = |stored: &SavedInstance| {
+            let site = Site::new(&stored.url, connecting.timeout);
+            let mut site = site.map_err(|error| error.about(Saved::path(data_dir).display()))?;
+            site.name.clone_from(&stored.name);
+            let credential = Credential::stored(data_dir.to_owned(), stored);
+            Ok(Instance { site: Arc::new(site), credential, allow_http: connecting.allow_http })
+        };
+        Ok(Self { all: saved.instances.iter().map(instance).collect::<Result<_>>()?, default: None })
+    }
+
     /// The instance for a name, host, address or link; and the link, if it was one.
     pub fn find(&self, wanted: Option<&str>) -> Result<(&Instance, Option<Url>)> {
+        if self.all.is_empty() {
+            return Err(how_to_begin());
+        }
         let wanted = wanted.map(str::trim).filter(|wanted| !wanted.is_empty()).or(self.default.as_deref());
         let Some(wanted) = wanted else {
             return match self.all.as_slice() {
@@ -79,11 +138,8 @@ impl Instances {
     }
 
     fn by_link(&self, wanted: &str) -> Result<(&Instance, Url)> {
-        let has_scheme = wanted.contains("://");
-        let link = Url::parse(&if has_scheme { wanted.to_owned() } else { format!("https://{wanted}") }).ok();
-        let link = link.filter(|link| matches!(link.scheme(), "http" | "https"));
-        let link = link.ok_or_else(|| self.refuse("instance is neither a configured name nor a link."))?;
-        let names_port = has_scheme || link.port().is_some();
+        let link = as_link(wanted).ok_or_else(|| self.refuse("instance is neither a configured name nor a link."))?;
+        let names_port = wanted.contains("://") || link.port().is_some();
         let mut matching: Vec<_> =
             self.all.iter().filter_map(|instance| Some((instance, instance.adopt(&link, names_port)?))).collect();
         // The longest prefix that the link really has wins; then the instance on the very port that it implies.
@@ -118,9 +174,9 @@ mod tests {
 
     fn instances(addresses: &[(&str, &str)]) -> Instances {
         let instance = |(name, address): &(&str, &str)| {
-            let mut site = Site::new(address, std::time::Duration::ZERO).unwrap();
+            let mut site = Site::new(address, Duration::ZERO).unwrap();
             site.name = (*name).to_owned();
-            Instance { site: Arc::new(site), token: None, token_setting: String::new(), allow_http: false }
+            Instance { site: Arc::new(site), credential: Credential::Visitor, allow_http: false }
         };
         Instances { all: addresses.iter().map(instance).collect(), default: None }
     }

@@ -1,17 +1,19 @@
 //! A link in place of `instance` and the ids that it holds, for every front.
 
-use indico::{Client, Owner, events};
+use indico::{Client, Owner, Writer, events};
 use indico_model::text::shorten;
 use indico_model::{Error, Result};
 use serde_json::Value;
 use url::Url;
 
 use super::instances::{Instance, Instances};
-use super::{Object, Tool, coerce, lengths};
+use super::{Caller, Object, Tool, coerce, lengths};
 
 /// Where a call goes.
 pub(super) struct Destination<'a> {
-    pub instance: &'a Instance,
+    instance: &'a Instance,
+    /// The call needs no instance and names none, so any will do.
+    is_any: bool,
     /// What `instance` was, or else the link in `event_id`; empty if there was neither.
     pub as_named: String,
     link: Option<Url>,
@@ -29,7 +31,8 @@ impl<'a> Destination<'a> {
             let any = instances.all.first().filter(|_| is_local || !tool.needs_instance);
             let any = any.map(|instance| instance.site.name.as_str());
             let (instance, link) = instances.find(named.as_deref().or(any))?;
-            return Ok(Self { instance, as_named: named.unwrap_or_default(), link, is_event_id: false });
+            let is_any = named.is_none() && any.is_some();
+            return Ok(Self { instance, is_any, as_named: named.unwrap_or_default(), link, is_event_id: false });
         };
         lengths::check("event_id", &event)?;
         arguments.shift_remove("event_id");
@@ -40,7 +43,12 @@ impl<'a> Destination<'a> {
                 instance.site.name
             )));
         }
-        Ok(Self { instance, as_named: event, link, is_event_id: true })
+        Ok(Self { instance, is_any: false, as_named: event, link, is_event_id: true })
+    }
+
+    /// A token that cannot be read must not stop a call that has no use for it.
+    pub fn connect(&self, caller: &Caller) -> Result<Writer> {
+        if self.is_any { Ok(self.instance.connect_with(None, caller)) } else { self.instance.connect(caller) }
     }
 
     /// Puts the link's event among the arguments, and its session, contribution or subcontribution where the tool

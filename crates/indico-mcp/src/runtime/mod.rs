@@ -4,6 +4,7 @@ mod call;
 mod catalogue;
 mod change;
 mod coerce;
+mod credential;
 mod effects;
 mod fingerprint;
 mod gates;
@@ -17,7 +18,7 @@ mod reading;
 mod recording;
 mod result;
 mod schema;
-mod settings;
+pub mod settings;
 mod split;
 mod summary;
 mod tool;
@@ -32,20 +33,23 @@ use serde_json::{Map, Value};
 pub use call::{Call, Caller, Image};
 pub use catalogue::{Catalogue, Toolset};
 pub use change::{Change, Losses, Preview, Receipt};
+pub use credential::Credential;
 pub use effects::{Deletes, Effects, Mails, Undo};
 pub use fingerprint::Fingerprint;
+pub use instances::{Connecting, Instance, Instances, as_link};
 pub(crate) use lengths::brief;
 pub use paging::bad_cursor;
 #[doc(hidden)]
 pub use paging::fuzz_cursor;
 pub(crate) use placeholder::refuse_unexpanded;
-pub use result::result_size;
+pub use result::{result_size, without_empty};
 pub use schema::Nullable;
 pub use settings::Settings;
 pub use tool::Tool;
 
 use crate::files::FileAccess;
 use crate::store;
+use instances::how_to_begin;
 use link::Destination;
 use paging::PageCache;
 use tool::Handler;
@@ -83,7 +87,11 @@ pub(crate) struct Runtime {
 
 impl Runtime {
     pub fn new(catalogue: &'static Catalogue, settings: Settings, front: Front) -> Arc<Self> {
-        let inside = |folder: &Option<_>| folder.clone().map_or(FileAccess::Nowhere, FileAccess::Inside);
+        let data_dirs = [settings.data_dir.clone(), store::usual_folder()].into_iter().flatten();
+        let secrets: Vec<_> = data_dirs.map(|data_dir| store::token_folder(&data_dir)).collect();
+        let inside = |folder: &Option<_>| {
+            folder.clone().map_or(FileAccess::Nowhere, |folder| FileAccess::Inside { folder, secrets: secrets.clone() })
+        };
         let (uploads, downloads) = match front {
             Front::CommandLine => (FileAccess::Anywhere, FileAccess::Anywhere),
             Front::Stdio => (inside(&settings.upload_dir), inside(&settings.download_dir)),
@@ -129,7 +137,7 @@ impl Runtime {
         }
         let caller = Caller { on_progress: caller.on_progress.map(progress::rising), ..caller };
         let destination = Destination::take(&self.settings.instances, tool, &mut arguments)?;
-        let writer = destination.instance.connect(&caller)?;
+        let writer = destination.connect(&caller)?;
         destination.add_linked_ids(&writer, tool, &mut arguments).await?;
         let arguments = coerce::arguments(tool.full_schema(), arguments)?;
         destination.refuse_whole_for_part(&writer, tool, &arguments).await?;
@@ -145,7 +153,8 @@ impl Runtime {
 
     /// The error with the advice for its causes at the end of its message.
     fn advised(&self, mut error: Error) -> Error {
-        std::mem::take(&mut error.causes).iter().fold(error, |error, cause| error.and(self.advice(cause)))
+        let error = std::mem::take(&mut error.causes).iter().fold(error, |error, cause| error.and(self.advice(cause)));
+        self.settings.way_to_store(&error.message).into_iter().fold(error, Error::and)
     }
 
     fn advice(&self, cause: &Cause) -> String {

@@ -35,9 +35,12 @@ pub(super) fn finish(result: Value, tool: &Tool, call: &Call) -> Object {
 
 /// The bytes that a value takes in a result.
 pub fn result_size(value: &impl serde::Serialize) -> usize {
-    let mut value = serde_json::json!(value);
+    without_empty(serde_json::json!(value)).to_string().len()
+}
+
+pub fn without_empty(mut value: Value) -> Value {
     prune(&mut value);
-    value.to_string().len()
+    value
 }
 
 pub(super) fn as_object(result: Value) -> Object {

@@ -1,10 +1,11 @@
 //! Where the program keeps things, and how it keeps them private.
 
 use std::fs::{DirBuilder, File, OpenOptions};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+use sha2::{Digest, Sha256};
 
 /// The platform's place for a user's data. `None` if the user has no home.
 pub fn usual_folder() -> Option<PathBuf> {
@@ -24,4 +25,18 @@ pub(super) fn open_private_file(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// Other processes see all of the file or none.
+pub(super) fn replace_private_file(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
+    make_private_folder(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(folder.join(name))?;
+    Ok(())
+}
+
+/// A file name for any text.
+pub(super) fn name_of(key: &str) -> String {
+    format!("{:.32x}", Sha256::digest(key))
 }

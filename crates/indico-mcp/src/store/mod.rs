@@ -2,8 +2,12 @@
 
 mod folder;
 mod history;
+mod settings;
 mod texts;
+mod tokens;
 
 pub use folder::usual_folder;
 pub use history::{ChangeRow, Ending, History, OwnHistory, Recorder, SavedChange, State, TokenOnSite};
+pub use settings::{Saved, SavedInstance};
 pub use texts::TextCache;
+pub use tokens::{StoredToken, TokenPlace, token_folder};

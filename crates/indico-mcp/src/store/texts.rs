@@ -1,16 +1,15 @@
 //! The text of files, so that only the first search has to download them. Any part of it may be deleted at any time.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use indico::http::Site;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
-use super::folder::make_private_folder;
+use super::folder::{name_of, replace_private_file};
 
 const FOLDER: &str = "text-cache";
 /// For each instance. Ten years of a weekly meeting's slides take about a tenth of it.
@@ -42,13 +41,14 @@ impl TextCache {
         serde_json::from_slice(&json).ok()
     }
 
-    /// Other processes see all of the entry or none.
     pub fn put(&self, key: &str, entry: &impl Serialize) -> io::Result<()> {
-        make_private_folder(&self.folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-        file.write_all(&serde_json::to_vec(entry)?)?;
-        file.persist(self.folder.join(name_of(key)))?;
-        Ok(())
+        replace_private_file(&self.folder, &name_of(key), &serde_json::to_vec(entry)?)
+    }
+
+    /// That of one site, or of all.
+    pub fn erase(data_dir: &Path, site: Option<&Site>) -> io::Result<()> {
+        let folder = site.map_or_else(|| data_dir.join(FOLDER), |site| Self::new(data_dir, site).folder);
+        if folder.exists() { std::fs::remove_dir_all(folder) } else { Ok(()) }
     }
 
     pub fn trim(&self) -> io::Result<()> {
@@ -69,10 +69,6 @@ impl TextCache {
         entries.into_iter().for_each(|(.., path)| _ = std::fs::remove_file(path));
         Ok(())
     }
-}
-
-fn name_of(key: &str) -> String {
-    format!("{:.32x}", Sha256::digest(key))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use indico_model::{Cause, EntryKind, IdKind};
 
-use crate::runtime::Settings;
+use crate::runtime::{Credential, Instance, Settings};
 
 pub fn advice(cause: &Cause, settings: &Settings) -> String {
     let advice = match cause {
@@ -11,8 +11,7 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         // Reaching Indico
         Cause::NeedsToken { site } => {
             let instance = settings.instances.all.iter().find(|instance| instance.site.name == *site);
-            let Some(instance) = instance else { return String::new() };
-            return format!("Create one at {}user/tokens/ and set {}.", instance.site.base(), instance.token_setting);
+            return instance.map(how_to_get_a_token).unwrap_or_default();
         }
         Cause::TimedOut => "INDICO_TIMEOUT sets how long to wait.",
 
@@ -161,6 +160,15 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::HasRivals => "To accept that, pass reject_rivals: true.",
     };
     advice.to_owned()
+}
+
+fn how_to_get_a_token(Instance { site, credential, .. }: &Instance) -> String {
+    let application = match credential {
+        Credential::Variable { name, .. } => return format!("Create one at {} and set {name}.", site.token_page()),
+        Credential::Stored(sign_in) => sign_in.client_id.as_ref().map(|id| format!(" --client-id {id}")),
+        Credential::Visitor => None,
+    };
+    format!("Sign in at a terminal: `indico-mcp login {}{}`.", site.base(), application.unwrap_or_default())
 }
 
 fn where_ids_come_from(kind: IdKind) -> &'static str {

@@ -32,7 +32,11 @@ impl Identity {
         })
     }
 
-    pub fn missing_scopes(&self) -> Vec<&'static str> {
-        self.scopes.map(Scopes::missing).unwrap_or_default()
+    pub fn user_shown(&self) -> Option<String> {
+        self.user.as_ref().map(|user| format!("{} {} <{}>", user.first_name, user.last_name, user.email))
+    }
+
+    pub fn missing_scopes(&self, may_write: bool) -> Vec<&'static str> {
+        self.scopes.map(|scopes| scopes.missing(may_write)).unwrap_or_default()
     }
 }

@@ -8,6 +8,28 @@ use super::{PROGRAM, Value};
 /// Gives its arguments a terminal, and passes on what appears there.
 const ON_A_TERMINAL: &str = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
 
+/// The same, and types each answer once its question has appeared.
+const IN_CONVERSATION: &str = r#"
+import json, os, pty, sys, termios, time
+child, terminal = pty.fork()
+if not child:
+    os.execvp(sys.argv[2], sys.argv[2:])
+script, unread = json.loads(sys.argv[1]), b""
+try:
+    while shown := os.read(terminal, 4096):
+        os.write(1, shown)
+        unread += shown
+        if script and script[0][0].encode() in unread:
+            question, answer = script.pop(0)
+            for _ in range(100 if "unseen" in question else 0):
+                time.sleep(0.05 if termios.tcgetattr(terminal)[3] & termios.ECHO else 0)
+            os.write(terminal, answer.encode() + b"\n")
+            unread = b""
+except OSError:
+    pass
+sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+"#;
+
 pub struct Person {
     settings: Vec<(&'static str, String)>,
     folder: PathBuf,
@@ -71,6 +93,14 @@ impl Person {
         let script = format!("stty cols 120 rows 40; exec \"$0\" {line}");
         let output = self.program("python3").args(["-c", ON_A_TERMINAL, "sh", "-c", &script, PROGRAM]).output();
         Ran::from(output.unwrap()).out.replace("\r\n", "\n")
+    }
+
+    /// `script` has the end of each question, and its answer.
+    pub fn converses(&self, line: &str, script: &[(&str, &str)]) -> Ran {
+        let (script, shell) =
+            (serde_json::json!(script).to_string(), format!("exec timeout --foreground 120 \"$0\" {line}"));
+        let mut python = self.program("python3");
+        python.args(["-c", IN_CONVERSATION, &script, "sh", "-c", &shell, PROGRAM]).output().unwrap().into()
     }
 
     fn program(&self, name: &str) -> Command {

@@ -70,3 +70,33 @@ fn a_token_that_no_instance_uses_is_named() {
     assert!(output.status.success() && said.lines().count() == 1 && !said.contains("indp_secret"), "{said}");
     assert_mentions(said, "INDICO_TOKEN_LBA");
 }
+
+fn having_stored(json: &str) -> (tempfile::TempDir, Person) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("settings.json"), json).unwrap();
+    let person = Person::without_settings().with("INDICO_DATA_DIR", folder.path().display());
+    (folder, person)
+}
+
+const STORED_IN_FORMAT_1: &str = include_str!("../stored/settings-1.json");
+
+#[test]
+fn settings_of_format_1_open_whole_and_a_change_keeps_the_rest() {
+    let (folder, person) = having_stored(STORED_IN_FORMAT_1);
+    let listed = person.gets("list-instances");
+    assert_eq!((listed["instances"].as_array().unwrap().len(), &listed["default"]), (2, &json!("events.example.edu")));
+    person.gets("settings --toolsets rooms");
+    let stored = std::fs::read_to_string(folder.path().join("settings.json")).unwrap();
+    assert_eq!(stored, STORED_IN_FORMAT_1.trim_end().replace("\"all\"", "\"rooms\""));
+}
+
+#[test]
+fn settings_that_are_damaged_or_newer_are_named_and_left_as_they_are() {
+    for (json, code) in [("{\"format\": 1, \"inst", 2), ("{\"format\": 2, \"sites\": []}", 11)] {
+        let (folder, person) = having_stored(json);
+        for line in ["list-instances", "settings --read-only", "logout"] {
+            assert_mentions(person.fails(line, code), "settings.json");
+        }
+        assert_eq!(std::fs::read_to_string(folder.path().join("settings.json")).unwrap(), json);
+    }
+}

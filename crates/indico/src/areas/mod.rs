@@ -13,6 +13,7 @@ pub mod letters;
 pub mod mail;
 pub mod material;
 pub mod minutes;
+pub mod oauth;
 pub mod papers;
 pub mod people;
 pub mod questions;

@@ -14,7 +14,7 @@ use crate::html::plain_text;
 
 // Named as on Indico's token page.
 pub(crate) const EXPORT_SCOPE: &str = "\"Classic API (read only)\" (read:legacy_api)";
-const READ_SCOPE: &str = "\"Everything (only GET)\" (read:everything)";
+pub(crate) const READ_SCOPE: &str = "\"Everything (only GET)\" (read:everything)";
 pub(crate) const WRITE_SCOPE: &str = "\"Everything (all methods)\" (full:everything)";
 
 const LACKS_SCOPE: &str = "insufficient_scope";
@@ -160,10 +160,13 @@ impl Request<'_> {
             && self.path_alone().contains("event/")
             && body.pointer("/error/error_uuid").is_some_and(Value::is_null);
         match status {
+            400 | 401 if self.path_alone().starts_with("oauth/") => {
+                Error::auth(format!("Indico refuses the sign-in: {said}."))
+            }
             _ if said.contains(LACKS_SCOPE) => Error::auth(format!(
                 "The token lacks the scope {}. Add it at {}.",
                 self.scope(),
-                client.link(format_args!("user/tokens/"))
+                client.site.token_page()
             )),
             _ if status == 401 || said.contains("invalid_token") => {
                 Error::auth("Indico does not accept the token: it is mistyped, revoked or from another site.")

@@ -21,7 +21,7 @@ pub(crate) use absence::draft_programme;
 pub use client::{Client, Progress, ProgressListener};
 pub use confirm::{confirm, is_gone, only_new};
 pub use download::Download;
-pub(crate) use failure::{EXPORT_SCOPE, WRITE_SCOPE};
+pub(crate) use failure::{EXPORT_SCOPE, READ_SCOPE, WRITE_SCOPE};
 pub(crate) use journal::SharedRecord;
 pub use journal::{Journal, KeptFile, Line};
 pub(crate) use offset_memory::{KnownOffsets, OffsetMemory};

@@ -73,8 +73,22 @@ impl Site {
         (link.origin() == self.base.origin()).then_some(path)
     }
 
+    /// Where a user makes and revokes personal tokens.
+    pub fn token_page(&self) -> String {
+        format!("{}user/tokens/", self.base)
+    }
+
+    /// Where a user revokes what an application was given.
+    pub fn applications_page(&self) -> String {
+        format!("{}user/applications/", self.base)
+    }
+
     pub fn is_loopback(&self) -> bool {
-        match self.base.host() {
+        Self::is_on_this_machine(&self.base)
+    }
+
+    pub fn is_on_this_machine(link: &Url) -> bool {
+        match link.host() {
             Some(Host::Domain(name)) => name == "localhost",
             Some(Host::Ipv4(address)) => address.is_loopback(),
             Some(Host::Ipv6(address)) => address.is_loopback(),

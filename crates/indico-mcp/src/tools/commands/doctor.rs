@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use futures::future::join_all;
+use indico::Route;
 use indico::http::Verb;
 use indico::inspect::{FormCheck, SampleEvent};
-use indico::{Client, Route};
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
-use indico_model::{Code, Error, Result};
+use indico_model::{Cause, Code, Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::runtime::{Call, Tool};
+use crate::runtime::{Call, Instance, Tool};
 use crate::tools::CATALOGUE;
 use crate::workflows::identity::Identity;
 
@@ -56,13 +56,7 @@ struct FormReport {
 }
 
 async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Report> {
-    let instances = &call.settings().instances.all;
-    let instances =
-        join_all(instances.iter().map(async |instance| {
-            Ok(health(&call, &instance.site.name, &call.client_for(&instance.site.name)?.0).await)
-        }))
-        .await;
-    let instances = instances.into_iter().collect::<Result<Vec<_>>>()?;
+    let instances = join_all(call.settings().instances.all.iter().map(|instance| health(&call, instance))).await;
     let (forms_in_order, forms_with_problems, forms_not_checked) = Default::default();
     let mut report = Report { ok: true, instances, forms_in_order, forms_with_problems, forms_not_checked };
     if let Some(event) = event_id {
@@ -73,23 +67,22 @@ async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Report> 
     Ok(report)
 }
 
-async fn health(call: &Call, name: &str, client: &Client) -> Health {
-    let (identity, error) = match Identity::read(client).await {
+async fn health(call: &Call, Instance { site, credential, .. }: &Instance) -> Health {
+    let (identity, error) = match async { Identity::read(&call.client_for(&site.name)?.0).await }.await {
         Ok(identity) => (identity, None),
         Err(error) => (Identity::default(), Some(call.advised(error))),
     };
-    let missing = identity.missing_scopes();
+    let missing = identity.missing_scopes(!call.settings().read_only);
     let lacking = (!missing.is_empty()).then(|| format!("The token lacks {}.", missing.join(" and ")));
+    let is_anonymous = !credential.has_token();
     Health {
-        name: name.to_owned(),
-        url: client.site().base().to_string(),
+        name: site.name.clone(),
+        url: site.base().to_string(),
         answers: error.as_ref().is_none_or(|error| error.code != Code::Unavailable),
+        user: identity.user_shown().or_else(|| is_anonymous.then(|| "anonymous".to_owned())),
         version: identity.indico_version,
-        user: match identity.user {
-            Some(user) => Some(format!("{} {} <{}>", user.first_name, user.last_name, user.email)),
-            None => client.token().is_none().then(|| "anonymous".to_owned()),
-        },
-        advice: (lacking.is_some() || client.token().is_none()).then(|| call.advice(&client.needs_token())),
+        advice: (lacking.is_some() || is_anonymous)
+            .then(|| call.advice(&Cause::NeedsToken { site: site.name.clone() })),
         problem: error.as_ref().map(Error::to_string).or(lacking),
     }
 }

@@ -26,7 +26,7 @@ async fn run(call: Call, _: Parameters) -> Result<Instances> {
     let instances = configured.all.iter().map(|instance| Instance {
         name: instance.site.name.clone(),
         url: instance.site.base().as_str().trim_end_matches('/').to_owned(),
-        token: instance.token.is_some() || call.brought_token_for(&instance.site.name),
+        token: instance.credential.has_token() || call.brought_token_for(&instance.site.name),
     });
     Ok(Instances { instances: instances.collect(), default: configured.default.clone() })
 }

@@ -40,7 +40,7 @@ struct TokenAllows {
 async fn run(call: Call, _: Parameters) -> Result<Shown> {
     let identity = Identity::read(call.client()).await?;
     Ok(Shown {
-        missing_scopes: identity.missing_scopes(),
+        missing_scopes: identity.missing_scopes(true),
         user: identity.user.map(|users::User { user_id, first_name, last_name, email, admin }| User {
             user_id,
             first_name,

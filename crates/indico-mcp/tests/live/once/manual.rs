@@ -26,8 +26,19 @@ fn every_command_in_the_manual_runs() {
         ("list-contributions 7 ", format!("list-contributions {event} ")),
         ("--category-id 2 ", format!("--category-id {} ", lab().seed()["series"]["category_id"])),
     ];
+    // Some commands change what is stored, which a set-up by variables does not use.
+    let newcomer = Person::without_settings().with("INDICO_DATA_DIR", folder.path().join("own").display());
+    let newcomer = newcomer.with("HOME", folder.path().display());
+    let sign_in = format!("login {} --with-token <<END\n{}\nEND", lab().url(), lab().token("manager"));
     let run = |line: &str| {
+        let is_about_storing = ["login", "logout", "settings"].iter().any(|name| line.starts_with(name));
         let line = real_things.iter().fold(format!("{line} "), |line, (shown, real)| line.replace(shown, real));
+        if is_about_storing {
+            newcomer.gets(&sign_in);
+            let script = [("[1/2]", "2"), ("folder]", "n"), ("unseen", lab().token("manager"))];
+            let ran = newcomer.converses(&line, &script);
+            return assert_eq!(ran.code, Some(0), "indico-mcp {line}: {}", ran.out);
+        }
         let output = person.command(&line).current_dir(&folder).output().unwrap();
         assert!(output.status.success(), "indico-mcp {line}: {}", String::from_utf8_lossy(&output.stderr));
     };

@@ -10,6 +10,7 @@ mod history;
 mod history_file;
 mod ids_in_links;
 mod logging;
+mod login;
 mod manual;
 mod network;
 mod page;

@@ -3,7 +3,7 @@
 use indico_model::Result;
 use indico_model::ids::{CategoryId, EventId};
 
-use crate::http::{Client, EXPORT_SCOPE, Route, Verb, WRITE_SCOPE};
+use crate::http::{Client, EXPORT_SCOPE, READ_SCOPE, Route, Verb, WRITE_SCOPE};
 use crate::{categories, events};
 
 const RENDER_MARKDOWN: Route = Route::new(Verb::ReadByPost, "api/render-markdown");
@@ -26,9 +26,13 @@ impl Scopes {
         Ok(Self { exports, reading, writing })
     }
 
-    /// The scopes to add, named as on Indico's token page.
-    pub fn missing(self) -> Vec<&'static str> {
-        let scopes = [(self.exports, EXPORT_SCOPE), (self.writing, WRITE_SCOPE)];
-        scopes.into_iter().filter(|(has, _)| !has).map(|(_, name)| name).collect()
+    /// Named as on Indico's token page.
+    pub fn to_tick(may_write: bool) -> [&'static str; 2] {
+        [EXPORT_SCOPE, if may_write { WRITE_SCOPE } else { READ_SCOPE }]
+    }
+
+    pub fn missing(self, may_write: bool) -> Vec<&'static str> {
+        let has = [self.exports, if may_write { self.writing } else { self.reading }];
+        Self::to_tick(may_write).into_iter().zip(has).filter(|(_, has)| !has).map(|(name, _)| name).collect()
     }
 }

@@ -1,0 +1,5 @@
+//! Indico as an OAuth provider. It has only the code grant, and its tokens never expire.
+
+mod grant;
+
+pub use grant::Application;
