@@ -32,9 +32,9 @@ pub struct StoredToken<'a> {
 }
 
 impl StoredToken<'_> {
-    pub fn keep(&self, secret: &str) -> Result<TokenPlace> {
+    pub fn keep(&self, secret: &str, may_use_keyring: bool) -> Result<TokenPlace> {
         let owner = name_of(&self.data_dir.to_string_lossy());
-        if self.entry(&owner).and_then(|entry| entry.set_password(secret)).is_ok() {
+        if may_use_keyring && self.entry(&owner).and_then(|entry| entry.set_password(secret)).is_ok() {
             return Ok(TokenPlace::Keyring { owner });
         }
         let stored = replace_private_file(&token_folder(self.data_dir), &name_of(self.url), secret.as_bytes());
@@ -43,9 +43,7 @@ impl StoredToken<'_> {
 
     pub fn read(&self, place: &TokenPlace) -> Result<String> {
         let secret = match place {
-            TokenPlace::Keyring { owner } => {
-                self.entry(owner).and_then(|entry| entry.get_password()).map_err(|error| error.to_string())
-            }
+            TokenPlace::Keyring { owner } => self.entry(owner).and_then(|entry| entry.get_password()).map_err(in_words),
             TokenPlace::File => std::fs::read_to_string(self.file()).map_err(|error| error.to_string()),
         };
         secret.map_err(|error| self.failure(place, "read from", error))
@@ -55,7 +53,7 @@ impl StoredToken<'_> {
         let failure = match place {
             TokenPlace::Keyring { owner } => (self.entry(owner).and_then(|entry| entry.delete_credential()).err())
                 .filter(|error| !matches!(error, keyring::Error::NoEntry))
-                .map(|error| error.to_string()),
+                .map(in_words),
             TokenPlace::File => (std::fs::remove_file(self.file()).err())
                 .filter(|error| error.kind() != ErrorKind::NotFound)
                 .map(|error| error.to_string()),
@@ -80,5 +78,14 @@ impl StoredToken<'_> {
 
     fn failure(&self, place: &TokenPlace, verb: &str, why: impl std::fmt::Display) -> Error {
         Error::auth(format!("The token for {} cannot be {verb} {}: {why}.", self.url, self.describe(place)))
+    }
+}
+
+fn in_words(error: keyring::Error) -> String {
+    match error {
+        keyring::Error::NoDefaultStore => {
+            "it is out of reach outside the desktop's session, where signing in with --no-keyring helps".to_owned()
+        }
+        other => other.to_string(),
     }
 }

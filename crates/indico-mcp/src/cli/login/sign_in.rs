@@ -1,7 +1,6 @@
 //! `login LINK`.
 
 use std::io::{IsTerminal, Read};
-use std::path::Path;
 use std::sync::Arc;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -23,6 +22,7 @@ const LINK: &str = "LINK";
 const WITH_TOKEN: &str = "with-token";
 const CLIENT_ID: &str = "client-id";
 const PORT: &str = "callback-port";
+const NO_KEYRING: &str = "no-keyring";
 const LONGEST_TOKEN: u64 = 4096;
 const TRIES: usize = 3;
 
@@ -42,6 +42,10 @@ pub fn command() -> Command {
                 .value_name("PORT")
                 .default_value(browser::USUAL_PORT)
                 .value_parser(value_parser!(u16).range(1..)),
+        )
+        .arg(
+            flag(NO_KEYRING, "Keep the token in a private file, for SSH sessions and timed jobs")
+                .action(ArgAction::SetTrue),
         )
         .args(choosing::flags())
 }
@@ -85,7 +89,16 @@ pub async fn run(flags: &ArgMatches) -> Result<Value> {
         _ => pasted_token(&site, may_write).await?,
     };
     instance.user = identity.user_shown();
-    let report = store(data_dir, instance, &secret, &chosen, lacking_scopes(&site, &identity, may_write))?;
+    let report = Saved::change(data_dir, |saved| {
+        let token = StoredToken { data_dir, url: site.base().as_str() };
+        instance.token = token.keep(&secret, !flags.get_flag(NO_KEYRING))?;
+        let mut warnings = lacking_scopes(&site, &identity, may_write);
+        let earlier = saved.instance_at(token.url).filter(|earlier| earlier.token != instance.token);
+        warnings.extend(earlier.and_then(|earlier| token.forget(&earlier.token).err()).map(|error| error.message));
+        put(saved, instance);
+        chosen.apply(saved, data_dir)?;
+        describe(saved, warnings)
+    })?;
     terminal::tell("Signed in. Try `indico-mcp list-my-events`; `indico-mcp config CLIENT` connects an agent.");
     Ok(report)
 }
@@ -138,24 +151,6 @@ async fn checked(site: &Arc<Site>, secret: String) -> Result<(String, Identity)>
 fn lacking_scopes(site: &Site, identity: &Identity, may_write: bool) -> Vec<String> {
     let (lacking, page) = (identity.missing_scopes(may_write), site.token_page());
     lacking.into_iter().map(|scope| format!("The token lacks the scope {scope}. Add it at {page}.")).collect()
-}
-
-fn store(
-    data_dir: &Path,
-    mut instance: SavedInstance,
-    secret: &str,
-    chosen: &Chosen,
-    mut warnings: Vec<String>,
-) -> Result<Value> {
-    Saved::change(data_dir, |saved| {
-        let token = StoredToken { data_dir, url: &instance.url.clone() };
-        instance.token = token.keep(secret)?;
-        let earlier = saved.instance_at(token.url).filter(|earlier| earlier.token != instance.token);
-        warnings.extend(earlier.and_then(|earlier| token.forget(&earlier.token).err()).map(|error| error.message));
-        put(saved, instance);
-        chosen.apply(saved, data_dir)?;
-        describe(saved, warnings)
-    })
 }
 
 fn put(saved: &mut Saved, instance: SavedInstance) {
