@@ -67,6 +67,34 @@ pub(super) fn counts_days(text: &str) -> bool {
     fold(text).split(|c: char| !c.is_alphabetic()).any(|word| DAY.contains(&word))
 }
 
+/// For a column of dates that have their years, and need not be an event's days: the one or two that each cell can
+/// mean, and none for other text. Cells such as `13/06/2027` show whether the day comes first in all.
+pub fn whole_dates(cells: &[&str]) -> Vec<Vec<Date>> {
+    let numbers = |text: &str| -> Vec<i32> {
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    };
+    let shows = |place: usize| {
+        cells
+            .iter()
+            .map(|text| numbers(text))
+            .any(|it| it.len() == 3 && matches!(it.get(place), Some(13..=31)) && it.last() >= Some(&1000))
+    };
+    let (day_is_first, month_is_first) = (shows(0), shows(1));
+    let of_cell = |text: &&str| {
+        let has_year = numbers(text).iter().any(|number| (1000..10_000).contains(number));
+        let mut found = if has_year { readings(text, &(Date::MIN..=Date::MIN)) } else { Vec::new() };
+        found.retain(|date| date.year() >= 1000);
+        found.dedup();
+        match found.as_slice() {
+            // Nobody writes the month first with dots.
+            [day_first, _] if text.contains('.') || (day_is_first && !month_is_first) => vec![*day_first],
+            [_, month_first] if month_is_first && !day_is_first => vec![*month_first],
+            _ => found,
+        }
+    };
+    cells.iter().map(of_cell).collect()
+}
+
 /// Every date that `text` could stand for.
 fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
     let folded = fold(text);
@@ -157,6 +185,21 @@ mod tests {
     fn a_day_and_month_that_the_event_does_not_settle_are_refused() {
         let error = day("04/05/2027", &(date(2027, 4, 1)..=date(2027, 5, 7))).unwrap_err();
         assert!(error.contains("2027-04-05 or 2027-05-04"), "{error}");
+    }
+
+    #[test]
+    fn a_column_of_whole_dates_settles_its_own_order() {
+        let (june, may) = (date(2027, 6, 5), date(2027, 5, 6));
+        for (other, meant) in [
+            ("13/06/2027", vec![june]),
+            ("06/13/2027", vec![may]),
+            ("2027-06-13", vec![june, may]),
+            ("", vec![june, may]),
+        ] {
+            assert_eq!(whole_dates(&["05/06/2027", other])[0], meant, "beside {other}");
+        }
+        assert_eq!(whole_dates(&["5.6.2027", "5 juin 2027", "2027-06-05"]).concat(), [june; 3]);
+        assert_eq!(whole_dates(&["5 June", "5/6/27", "soon", "2027", "31/02/2027"]).concat(), []);
     }
 
     #[test]

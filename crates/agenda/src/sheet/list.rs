@@ -23,6 +23,8 @@ pub struct ListReading {
 #[derive(Serialize, Deserialize)]
 pub struct List {
     pub columns: Vec<ListColumn>,
+    /// The headings with nothing below them.
+    pub empty_columns: Vec<String>,
     /// What was guessed or left out.
     pub notes: Vec<String>,
 }
@@ -62,7 +64,9 @@ impl List {
         if columns.is_empty() {
             return Err(Error::invalid_input(format!("The sheet has nothing below its header in row {number}.")));
         }
-        Ok(Self { columns: columns.into_values().collect(), notes: Vec::from_iter(note) })
+        let empty = header.iter().filter(|(index, _)| !columns.contains_key(index));
+        let empty_columns = empty.map(|(_, heading)| heading.clone()).collect();
+        Ok(Self { columns: columns.into_values().collect(), empty_columns, notes: Vec::from_iter(note) })
     }
 }
 
@@ -77,8 +81,8 @@ fn no_header(grid: &Grid, reading: &ListReading) -> Error {
     let widest = grid.rows.values().take(HEADER_DEPTH).min_by_key(|cells| Reverse(cells.len()));
     let cells = widest.into_iter().flat_map(Row::values).map(|text| format!("{:?}", shorten(text, 40)));
     Error::invalid_input(format!(
-        "No column is headed {}. The sheet begins with: {}.",
-        comma_list(&reading.keys, 10),
+        "No column is headed {} or the like. The sheet begins with: {}.",
+        comma_list(reading.keys.iter().take(3), 3),
         comma_list(cells, 15)
     ))
 }

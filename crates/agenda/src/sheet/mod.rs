@@ -41,6 +41,7 @@ mod zones;
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+pub use self::calendar::whole_dates;
 pub use self::columns::personal_headings;
 use self::grid::Grid;
 use self::header::Header;

@@ -1,6 +1,7 @@
 //! Any list of results as a table.
 
 use indico_model::time::LocalTime;
+use jiff::civil::Date;
 use serde_json::{Map, Value};
 
 use super::round_trip::Cell;
@@ -72,9 +73,11 @@ fn by_field<'a>(items: &'a [&Record]) -> impl Iterator<Item = (String, Value)> +
 
 fn cell(value: &Value) -> Cell {
     let time = |text: &str| text.parse::<LocalTime>().ok().filter(|time| time.to_string() == text);
-    match (value.as_f64(), value.as_str().and_then(time)) {
-        (Some(number), _) => Cell::Decimal(number),
-        (_, Some(time)) => Cell::Moment(time),
+    let date = |text: &str| text.parse::<Date>().ok().filter(|date| date.to_string() == text && date.year() >= 1900);
+    match (value.as_f64(), value.as_str().and_then(time), value.as_str().and_then(date)) {
+        (Some(number), ..) => Cell::Decimal(number),
+        (_, Some(time), _) => Cell::Moment(time),
+        (.., Some(date)) => Cell::Date(date),
         _ => Cell::Text(text(value)),
     }
 }
@@ -112,6 +115,12 @@ mod tests {
         ];
         let csv = Spreadsheet::of_records("List", &records).to_csv().unwrap();
         assert_eq!(String::from_utf8(csv).unwrap(), lines.join("\n"));
+    }
+
+    #[test]
+    fn a_date_is_a_date_unless_spreadsheets_have_none_so_early() {
+        let records: Vec<Record> = serde_json::from_value(json!([{"a": "2027-06-13", "b": "1879-03-14"}])).unwrap();
+        assert!(Spreadsheet::of_records("List", &records).to_csv().unwrap().ends_with(b"\n2027-06-13,'1879-03-14\n"));
     }
 
     #[test]

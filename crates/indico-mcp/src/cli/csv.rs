@@ -5,10 +5,10 @@ use std::io::IsTerminal;
 use clap::{Arg, ArgAction, ArgMatches};
 use indico_agenda::sheet::Spreadsheet;
 use indico_model::Result;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{subcommand, terminal};
-use crate::runtime::{Object, Tool};
+use crate::runtime::{Object, Tool, without_empty};
 
 const CSV: &str = "csv";
 
@@ -26,7 +26,8 @@ pub fn is_wanted(flags: &ArgMatches) -> bool {
 /// Warnings go to stderr, as the table has no place for them.
 pub fn print(tool: &Tool, result: &Object) -> Result<()> {
     let items = |key: &str| result.get(key).and_then(Value::as_array);
-    let rows = tool.lists.iter().find_map(|key| items(key)).into_iter().flatten().filter_map(Value::as_object);
+    let tallied = tally_rows(result);
+    let rows = tool.lists.iter().find_map(|key| items(key)).unwrap_or(&tallied).iter().filter_map(Value::as_object);
     // A time means nothing without its zone, which a result names once.
     let with_zone = |row: &Object| {
         let zone = result.get("timezone").filter(|_| row.contains_key("start") && !row.contains_key("timezone"));
@@ -45,4 +46,16 @@ pub fn print(tool: &Tool, result: &Object) -> Result<()> {
         true => terminal::print(&terminal::harmless(String::from_utf8_lossy(&csv).trim_start_matches('\u{feff}'))),
         false => terminal::print_exactly(&csv),
     }
+}
+
+/// Tallies come in place of a list.
+fn tally_rows(result: &Object) -> Vec<Value> {
+    let rows_of = |(question, counts): (&String, &Value)| -> Vec<_> {
+        let guests = |answer: &String| result.get("guests")?.get(question)?.get(answer);
+        let row = |(answer, people)| {
+            without_empty(json!({"question": question, "answer": answer, "people": people, "guests": guests(answer)}))
+        };
+        counts.as_object().into_iter().flatten().map(row).collect()
+    };
+    result.get("tallies").and_then(Value::as_object).into_iter().flatten().flat_map(rows_of).collect()
 }

@@ -19,6 +19,7 @@ const SPELLINGS: [(&str, &str); 11] = [
     ),
     ("currency", "devise monnaie wahrung waehrung moneda divisa"),
 ];
+pub const TOTALS: [&str; 7] = ["total", "totale", "totaux", "sum", "summe", "gesamt", "suma"];
 /// A heading that means the whole name, the one beside which it means only a half, and which.
 pub const HALVES_OF_NAMES: [(&str, &str, &str); 4] = [
     ("nom", "prenom", "last_name"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indico::registration::registering::SubmissionForm;
-use indico_agenda::sheet::{ListReading, bare_heading};
+use indico_agenda::sheet::{ListColumn, ListReading, bare_heading, whole_dates};
 use indico_model::questions::Answer;
 use indico_model::text::{comma_list, fold};
 use indico_model::{Cause, Refusals, all_or_refusals};
@@ -32,7 +32,7 @@ const ASIDES: &[&str] = &[
 // Tools flatten it into their parameters.
 #[derive(Deserialize, JsonSchema)]
 pub struct SheetFile {
-    /// A CSV, XLSX or ODS file in INDICO_UPLOAD_DIR, with a row for each person and a column for each question.
+    /// A CSV, XLSX or ODS file on this machine, with a row for each person and a column for each question.
     file_path: Option<String>,
     /// Names its columns: ["Contact=email", "Food=Diet", "Notes=ignore"].
     #[serde(default)]
@@ -49,6 +49,8 @@ pub type Cells = BTreeMap<usize, String>;
 pub struct Sheet {
     /// Those that are not taken yet.
     columns: Vec<Column>,
+    /// Those with nothing below their heading.
+    empty: Vec<Column>,
     pub refusals: Refusals,
 }
 
@@ -88,15 +90,17 @@ impl SheetFile {
         call.client().warn_of(&list.notes);
 
         let mut columns = Vec::new();
-        for column in list.columns {
+        let empty = list.empty_columns.into_iter().map(|heading| ListColumn { heading, cells: Cells::new() });
+        for column in list.columns.into_iter().chain(empty) {
             let told = told.iter().find(|(heading, _)| fold(heading) == fold(&column.heading)).map(|(_, role)| *role);
             let role = role_of(told.unwrap_or(&column.heading));
             columns.push(Column { role, told: told.map(str::to_owned), heading: column.heading, cells: column.cells });
         }
         let unused = told.iter().filter(|(heading, _)| columns.iter().all(|it| fold(&it.heading) != fold(heading)));
-        call.client().warn_of(unused.map(|(heading, _)| format!("columns: no filled column is headed {heading:?}.")));
+        call.client().warn_of(unused.map(|(heading, _)| format!("columns: no column is headed {heading:?}.")));
         columns.retain(|column| column.told.is_none() || column.role != IGNORE);
-        let mut sheet = Sheet { columns, refusals: Refusals::default() };
+        let (empty, columns) = columns.into_iter().partition(|column| column.cells.is_empty());
+        let mut sheet = Sheet { columns, empty, refusals: Refusals::default() };
         sheet.pair_names();
         Ok(Some(sheet))
     }
@@ -148,6 +152,10 @@ impl Sheet {
                 ))),
                 _ if is_own => self.columns.push(column),
                 _ if is_aside => asides.push(column),
+                Ok(role) if form.asks_for_date(&role) => {
+                    let cells = self.as_dates(&column);
+                    self.columns.push(Column { role, cells, ..column });
+                }
                 Ok(role) => self.columns.push(Column { role, ..column }),
                 Err(error) if error.causes.contains(&Cause::AmbiguousQuestion) => {
                     self.refusals.add(None, error.about(format_args!("Column {:?}", column.heading)));
@@ -165,6 +173,37 @@ impl Sheet {
             self.refusals.add(None, Error::invalid_input(message));
         }
         warn_of_ignored(client, &asides);
+    }
+
+    /// Spelt as an answer takes them. What is no date stays, and is refused as an answer.
+    fn as_dates(&mut self, Column { heading, cells, .. }: &Column) -> Cells {
+        let readings = whole_dates(&cells.values().map(String::as_str).collect::<Vec<_>>());
+        let settle = |((row, text), dates): ((&usize, &String), Vec<_>)| {
+            if let [one, other] = dates.as_slice() {
+                let message = format!("{heading}: {text:?} could be {one} or {other}. Write it as YYYY-MM-DD.");
+                self.refusals.add(Some(*row), Error::invalid_input(message));
+            }
+            (*row, dates.first().map_or_else(|| text.clone(), ToString::to_string))
+        };
+        cells.iter().zip(readings).map(settle).collect()
+    }
+
+    /// A bank's list ends in a sum, which names nobody.
+    pub fn drop_total(&mut self, client: &Client) {
+        let Some(last) = self.rows().pop_last() else { return };
+        let cells = || self.columns.iter().filter_map(|column| Some((&column.role, column.cells.get(&last)?)));
+        let is_total = cells().any(|(_, text)| headings::TOTALS.contains(&bare_heading(text).as_str()));
+        let names_someone = |(role, text): (&String, &String)| {
+            text.contains('@') || (role.ends_with("id") && text.contains(|letter: char| letter.is_ascii_digit()))
+        };
+        if is_total && !cells().any(names_someone) {
+            self.columns.iter_mut().for_each(|column| _ = column.cells.remove(&last));
+            client.warn(format!("Row {last} is taken for a total, and left out."));
+        }
+    }
+
+    pub fn take_empty(&mut self, role: &str) -> Option<Column> {
+        self.empty.extract_if(.., |column| column.role == role).next()
     }
 
     pub fn take(&mut self, role: &str) -> Option<Cells> {

@@ -31,6 +31,9 @@ fn companions_are_entered_within_their_limits_and_at_their_price() {
     let people = clerk.agent.ok("register", sheet)["registrations"].as_array().unwrap().clone();
     assert_eq!(people[0]["price"], "80.00 EUR");
     assert_eq!(each(&companions(&people[0]), "lastName"), json!(["van Dyk", "García López"]));
+    let tally = format!("list-registrations {} --form-id {} --tally Partners --csv", form["event_id"], form["form_id"]);
+    let lines = "\u{feff}question,answer,people,guests\nPartners,No,2,\nPartners,Yes,1,2\n";
+    assert_eq!(Person::manager().runs(&tally).out, lines);
     let one_more = answers(&[("Partners", "Cy Cole")]);
     clerk.agent.refuses(UPDATE, chosen(&form, &people[1..], one_more.clone()), "conflict", "room for 0");
     let [done, _] = clerk.agent.is_undone_exactly(UPDATE, chosen(&form, &people[2..], one_more), false);

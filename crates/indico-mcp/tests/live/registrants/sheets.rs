@@ -232,3 +232,51 @@ fn people_are_registered_from_a_workbook() {
     let nameless = clerk.sheet(&form, "first_name,last_name,email\nAl,,al@example.org\nBo,Berg,bo@");
     assert_mentions_all(clerk.agent.refusal("register", nameless, "invalid_input"), &["Row 2", "Row 3"]);
 }
+
+#[test]
+fn a_column_with_no_amount_in_it_marks_nobody_as_paid() {
+    let ((form, people), mut clerk) = (form_of("paying_people", json!({"count": 2})), Clerk::new());
+    let who = email(&people[1]);
+    for (text, columns) in [
+        (format!("Date;Courriel;Montant\n05.01.2027;{who};"), json!([])),
+        (format!("Courriel;Crédit;Débit\n{who};;1200.50"), json!(["Débit=ignore"])),
+        (format!("Courriel;Eingang\n{who};"), json!(["Eingang=amount"])),
+    ] {
+        let sheet = with(&clerk.sheet(&form, text), json!({"paid": true, "columns": columns}));
+        clerk.agent.refuses(UPDATE, sheet, "invalid_input", "is empty");
+    }
+    assert_eq!(count(&form, IS_PAID), 0);
+}
+
+#[test]
+fn a_banks_list_names_payers_by_their_whole_names_and_ends_in_a_total() {
+    let ((form, people), mut clerk) = (form_of("paying_people", json!({"count": 6})), Clerk::new());
+    let transfers = |clerk: &Clerk, text: &str| with(&clerk.sheet(&form, text), json!({"paid": true}));
+    let halves = transfers(&clerk, "Date;Nom;Prénom;Montant\n05.01.2027;MULLER;Payer1;1'200.50\n;Total;;1'200.50");
+    assert_mentions_all(&clerk.agent.ok(UPDATE, halves)["warnings"], &["whole names", "Row 3"]);
+    let whole = transfers(&clerk, "Name;Betrag\nMüller, Payer2;1200,50");
+    clerk.agent.ok(UPDATE, whole);
+    let paid = |person: &Value| count(&form, &format!("{IS_PAID} and email = '{}'", email(person)));
+    assert_eq!((paid(&people[1]), paid(&people[2])), (json!(1), json!(1)));
+
+    let namesake = &people[5]["registration_id"];
+    lab().sql(&format!("update event_registration.registrations set first_name = 'Payer4' where id = {namesake}"));
+    let unclear = transfers(&clerk, "Name;Betrag\nMüller;1200,50\nPayer4 Müller;1200,50\nPayer3 Müller;1200,50");
+    assert_mentions_all(clerk.agent.refusal(UPDATE, unclear, "not_found"), &["Row 2", "Row 3", &namesake.to_string()]);
+    assert_eq!(count(&form, IS_PAID), 2);
+}
+
+#[test]
+fn dates_are_read_as_their_column_spells_them() {
+    let ((form, people), mut clerk) = (form_of("arriving_people", json!({})), Clerk::new());
+    let arrivals = |clerk: &Clerk, one: &str, other: &str| {
+        clerk.sheet(&form, format!("Email;Arrival\n{};{one}\n{};{other}", email(&people[0]), email(&people[1])))
+    };
+    let unclear = arrivals(&clerk, "05/06/2027", "06/06/2027");
+    clerk.agent.refuses(UPDATE, unclear, "invalid_input", "2027-06-05 or 2027-05-06");
+    let settled = arrivals(&clerk, "05/06/2027", "13.06.2027");
+    clerk.agent.ok(UPDATE, settled);
+    for day in ["2027-06-05", "2027-06-13"] {
+        assert_eq!(count(&form, &answered("Arrival", &format!("{day}T00:00:00"))), 1);
+    }
+}

@@ -30,8 +30,7 @@ pub async fn book_of_abstracts(client: &Client, event: EventId, limit: u64) -> R
         Code::NotFound => Error::unsupported(format!(
             "Indico has no book of abstracts for event {event}. That takes the call for abstracts, a published \
             programme, and either LaTeX on the server or a book that a manager has uploaded."
-        ))
-        .and(format_args!("It says: {}", error.message)),
+        )),
         _ => error,
     })
 }

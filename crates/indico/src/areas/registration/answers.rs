@@ -46,6 +46,13 @@ impl FieldAnswer {
         Self { chosen: chosen.iter().map(|(choice, _)| choice.caption.clone()).collect(), parts, ..Self::plain(&text) }
     }
 
+    /// From their names, or their number where the form asks for none.
+    pub(super) fn companions(text: &str) -> Self {
+        let count =
+            text.trim().parse().unwrap_or_else(|_| text.split(';').filter(|it| !it.trim().is_empty()).count() as u64);
+        Self { parts: vec![(Self::yes_or_no(count > 0).text, count)], ..Self::plain(text) }
+    }
+
     pub(super) fn country(choice: &Choice) -> Self {
         Self { country: Some(choice.id.clone()), ..Self::plain(&choice.caption) }
     }
@@ -75,8 +82,9 @@ impl FieldAnswer {
             ("country", _, Some((choice, _))) => Self::country(choice),
             ("accompanying_persons", Value::Array(people), _) => {
                 let name = |person| format!("{} {}", text_at(person, "firstName"), text_at(person, "lastName"));
-                Self::plain(&people.iter().map(name).collect::<Vec<_>>().join(SEPARATOR))
+                Self::companions(&people.iter().map(name).collect::<Vec<_>>().join(SEPARATOR))
             }
+            ("accompanying_persons", count, _) => Self::companions(&in_words(count)),
             ("affiliation", Value::Object(_), _) => Self::plain(&text_at(data, "text")),
             // Its address, which ends in the file's name.
             ("picture", Value::String(link), _) => {

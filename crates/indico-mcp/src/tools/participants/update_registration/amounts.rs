@@ -15,7 +15,9 @@ pub(super) struct Amounts {
 
 impl Amounts {
     pub fn take_from(sheet: &mut Sheet) -> Self {
-        Self { column: sheet.take_column("amount"), currencies: sheet.take("currency").unwrap_or_default() }
+        // A column with no amount in it says that nobody has sent any.
+        let column = sheet.take_column("amount").or_else(|| sheet.take_empty("amount"));
+        Self { column, currencies: sheet.take("currency").unwrap_or_default() }
     }
 
     /// Amounts under a heading that we do not know would otherwise be ignored.

@@ -1,92 +1,18 @@
-//! Whom a sheet names, and what it asks for each.
-
-use std::collections::BTreeMap;
+//! What a sheet asks for each person.
 
 use indico::registration::registering::SubmissionForm;
 use indico::registration::updating::RegistrationEdit;
 use indico::registration::{Registration, RegistrationForm};
-use indico_model::Email;
 use indico_model::questions::Answer;
 use indico_model::text::is_ticked;
 
 use super::amounts::Amounts;
+use super::naming::{people, take_names};
 use crate::tools::participants::headings::role_of;
-use crate::tools::participants::sheet::{Cells, Sheet};
+use crate::tools::participants::sheet::Sheet;
 use crate::tools::prelude::*;
 
-pub(super) const KEYS: &[&str] = &["registration_id", "email", "id"];
 const OWN_ROLES: &[&str] = &["registration_id", "id", "new_email", "paid", "amount", "currency", "withdraw"];
-
-/// By row, and `None` where that is refused.
-type People = BTreeMap<usize, Option<Registration>>;
-
-/// The columns that name them are taken from the sheet.
-async fn people(regform: &RegistrationForm, everyone: &[Registration], sheet: &mut Sheet) -> Result<People> {
-    let rows = sheet.rows();
-    let ids = match (sheet.take("registration_id"), sheet.take("id")) {
-        (None, Some(unclear)) if !sheet.has("email") => ids_behind(regform, unclear).await?,
-        (ids, _) => ids.unwrap_or_default(),
-    };
-    let (emails, mut seen) = (sheet.take("email").unwrap_or_default(), BTreeMap::new());
-    let found = rows.into_iter().map(|row| {
-        let person = named(regform, everyone, ids.get(&row), emails.get(&row)).and_then(|person| {
-            match seen.insert(person.id, row) {
-                Some(earlier) => Err(Error::invalid_input(format!("row {earlier} has {} too.", person.email))),
-                None => Ok(person.clone()),
-            }
-        });
-        (row, sheet.refusals.unless_refused(Some(row), person))
-    });
-    Ok(found.collect())
-}
-
-pub(super) async fn everyone(regform: &RegistrationForm) -> Result<Vec<Registration>> {
-    let mut everyone = regform.list().await?;
-    regform.spell_out_names(&mut everyone, None).await?;
-    Ok(everyone)
-}
-
-/// A column headed "ID" may have ids, or the short numbers that Indico's own lists show.
-async fn ids_behind(regform: &RegistrationForm, cells: Cells) -> Result<Cells> {
-    let by_number = regform.ids_by_number().await?;
-    let id_of = |text: &String| by_number.get(text.trim_start_matches('#')).map(ToString::to_string);
-    let are_ids = cells.values().all(|text| by_number.values().any(|id| id.to_string() == *text));
-    match cells.iter().map(|(row, text)| Some((*row, id_of(text)?))).collect::<Option<Cells>>() {
-        Some(numbered) if are_ids && numbered != cells => Err(Error::invalid_input(
-            "The column ID fits both registration ids and the numbers of Indico's list, which name other people. Add \
-             a column of emails, or give columns: [\"ID=registration_id\"].",
-        )),
-        numbered => Ok(numbered.unwrap_or(cells)),
-    }
-}
-
-fn named<'a>(
-    regform: &RegistrationForm,
-    everyone: &'a [Registration],
-    id: Option<&String>,
-    email: Option<&String>,
-) -> Result<&'a Registration> {
-    let email = email.map(|text| text.parse::<Email>()).transpose()?;
-    let has_email = |person: &&Registration| email.as_ref().is_none_or(|email| person.email == **email);
-    if let Some(id) = id {
-        let id: RegistrationId =
-            id.parse().map_err(|_| Error::invalid_input(format!("{id:?} is no registration_id.")))?;
-        let person = everyone.iter().find(|person| person.id == id).ok_or_else(|| regform.missing(id))?;
-        let other = format!("registration {id} has the email {}. To change it, use a column new_email.", person.email);
-        return Some(person).filter(has_email).ok_or_else(|| Error::invalid_input(other));
-    }
-    let email = email.as_ref().ok_or_else(|| Error::invalid_input("it has no registration_id and no email."))?;
-    let mut found: Vec<_> = everyone.iter().filter(has_email).collect();
-    // Someone who withdrew may have registered again.
-    if found.iter().any(|person| person.is_active()) {
-        found.retain(|person| person.is_active());
-    }
-    match found.as_slice() {
-        [only] => Ok(*only),
-        [] => Err(Error::not_found(format!("nobody on the form has the email {email}."))),
-        _ => Err(Error::invalid_input(format!("{email} has several registrations. Give its registration_id."))),
-    }
-}
 
 /// `for_all` is what the call itself asks, beside which the sheet only names people and amounts. What is refused is
 /// left in the sheet.
@@ -97,10 +23,12 @@ pub(super) async fn edits(
     sheet: &mut Sheet,
     for_all: Option<&RegistrationEdit>,
 ) -> Result<Vec<(Registration, RegistrationEdit)>> {
+    sheet.drop_total(client);
+    let names = take_names(client, sheet);
     if let (Some(form), None) = (form, for_all) {
         sheet.match_questions(client, form, OWN_ROLES);
     }
-    let people = people(regform, everyone, sheet).await?;
+    let people = people(regform, everyone, sheet, names).await?;
     let pays_anyone = for_all.map_or(sheet.has("paid"), |edit| edit.paid == Some(true));
     let amounts = pays_anyone.then(|| Amounts::take_from(sheet));
     match for_all {

@@ -1,5 +1,6 @@
 mod amounts;
 mod from_sheet;
+mod naming;
 
 use indico::registration::registering::SubmissionForm;
 use indico::registration::updating::{self, RegistrationEdit, RegistrationUpdate, RegistrationUpdates};
@@ -75,7 +76,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Updating> {
         let is_needed = !answers.is_empty() || !is_for_all;
         if is_needed { SubmissionForm::for_others(&regform).await.map(Some) } else { Ok(None) }
     };
-    let (form, edits, refusals) = match (&given.registration_ids, given.sheet.read(&call, from_sheet::KEYS).await?) {
+    let (form, edits, refusals) = match (&given.registration_ids, naming::read(&call, &given.sheet).await?) {
         (Some(_), None) if !is_for_all => return Err(Error::invalid_input("Give answers, paid or withdraw.")),
         (Some(ids), None) if !ids.is_empty() => {
             let (form, people) = tokio::try_join!(form, regform.list_by_id(ids))?;
@@ -88,7 +89,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Updating> {
                      those out, or give columns: [\"Heading=ignore\"]."
                 )));
             }
-            let (form, everyone) = tokio::try_join!(form, from_sheet::everyone(&regform))?;
+            let (form, everyone) = tokio::try_join!(form, naming::everyone(&regform))?;
             let (loaded, for_all) = ((form.as_ref(), everyone.as_slice()), is_for_all.then_some(&for_all));
             let edits = from_sheet::edits(client, &regform, loaded, &mut sheet, for_all).await?;
             (form, edits, sheet.refusals)

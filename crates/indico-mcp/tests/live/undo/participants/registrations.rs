@@ -121,7 +121,9 @@ fn someone_whom_a_failed_call_never_registered_keeps_their_later_registration() 
     let ((form, _), proxy) = (filled_form(), Proxy::start(lab().url()));
     let token = holder_of(&form, "registration", json!(["full:everything"]));
     lab().fixture("rights", json!({"event_id": form["event_id"], "user_id": token["user_id"], "full_access": true}));
-    let mut agent = Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", token["token"].as_str().unwrap())]);
+    // With no time, only the first is sent.
+    let settings = [("INDICO_TOKEN", token["token"].as_str().unwrap()), ("INDICO_TIME_BUDGET", "0.000000001")];
+    let mut agent = Agent::at(proxy.url(), &settings);
     let route = "POST /event/#/manage/registration/#/registrations/create".to_owned();
     proxy.arm(vec![(Sighting { route, nth: 1 }, Fault::Reset)]);
     let (ann, bob) = (guest("Ann", &form), guest("Bob", &form));

@@ -43,8 +43,9 @@ impl Cell {
             (_, Some("accommodation") | None) if names_nights => {
                 (FieldAnswer { chosen: vec![value], ..FieldAnswer::plain(&self.shown) }, Some(Missing::Days))
             }
-            (_, Some("accompanying_persons")) if has_other_name_format && value.contains(char::is_alphabetic) => {
-                (plain, Some(Missing::Record))
+            (_, Some("accompanying_persons")) => {
+                let is_restyled = has_other_name_format && value.contains(char::is_alphabetic);
+                (FieldAnswer::companions(&self.value), is_restyled.then_some(Missing::Record))
             }
             // Either a missing file or the word.
             (_, None) if value == "None" => (plain, Some(Missing::Record)),

@@ -31,6 +31,11 @@ impl SubmissionForm {
         Ok(pair_with_questions(&questions, &answers)?.iter().map(|(question, _)| question.field.as_str()).collect())
     }
 
+    /// `name` is one that [`Self::field_called`] gave.
+    pub fn asks_for_date(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| field.html_name == name && field.input_type == "date")
+    }
+
     /// The places that it takes are then gone for the next person.
     pub(crate) fn corrected(&mut self, stored: &StoredAnswers, answers: &[Answer]) -> Result<Vec<AnswerEdit>> {
         let questions = self.questions();
