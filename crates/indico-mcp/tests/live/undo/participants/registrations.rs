@@ -121,22 +121,22 @@ fn someone_whom_a_failed_call_never_registered_keeps_their_later_registration() 
     let ((form, _), proxy) = (filled_form(), Proxy::start(lab().url()));
     let token = holder_of(&form, "registration", json!(["full:everything"]));
     lab().fixture("rights", json!({"event_id": form["event_id"], "user_id": token["user_id"], "full_access": true}));
-    // With no time, only the first is sent.
-    let settings = [("INDICO_TOKEN", token["token"].as_str().unwrap()), ("INDICO_TIME_BUDGET", "0.000000001")];
-    let mut agent = Agent::at(proxy.url(), &settings);
+    let mut agent = Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", token["token"].as_str().unwrap())]);
     let route = "POST /event/#/manage/registration/#/registrations/create".to_owned();
     proxy.arm(vec![(Sighting { route, nth: 1 }, Fault::Reset)]);
     let (ann, bob) = (guest("Ann", &form), guest("Bob", &form));
     agent.fails("register", with(&form, json!({"people": [ann, bob]})), "unknown_outcome");
-    lab().fixture(
-        "submitted_registration",
-        json!({"form_id": form["form_id"], "name": "Bob Guest", "email": bob["email"]}),
-    );
+    let guests =
+        format!("from {REGISTRATIONS} where registration_form_id = {} and last_name = 'Guest'", form["form_id"]);
+    let registered = || stored(&format!("select first_name {guests} and not is_deleted"));
+    // Both are sent at once, so either may be the second.
+    let (name, lost) = if registered() == "Ann" { ("Bob", bob) } else { ("Ann", ann) };
+    let later = json!({"form_id": form["form_id"], "name": format!("{name} Guest"), "email": lost["email"]});
+    lab().fixture("submitted_registration", later);
 
     let change = agent.ok("list_my_changes", json!({}))["changes"][0].take();
     undo(&mut agent, &change);
-    let left = format!("from {REGISTRATIONS} where registration_form_id = {} and last_name = 'Guest'", form["form_id"]);
-    assert_eq!(stored(&format!("select first_name {left} and not is_deleted")), "Bob");
+    assert_eq!(registered(), name);
 }
 
 #[test]
