@@ -15,6 +15,7 @@ pub const PARSERS: &[(&str, Parser)] = &[
     ("links", indico_mcp::fuzzing::link),
     ("dates", date),
     ("cursors", indico_mcp::fuzzing::cursor),
+    ("seals", indico_mcp::fuzzing::seal),
     ("tables", table),
     ("slides", slides),
 ];

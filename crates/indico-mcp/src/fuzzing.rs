@@ -7,6 +7,7 @@ use indico::{Client, Owner, events};
 use indico_model::ids::EventId;
 use tokio_util::sync::CancellationToken;
 
+pub use crate::mcp::fuzz_seal as seal;
 use crate::runtime::Settings;
 pub use crate::runtime::fuzz_cursor as cursor;
 use crate::tools::CATALOGUE;

@@ -76,6 +76,8 @@ class Site(ExitStack):
             "PYTHONPATH": os.pathsep.join(map(str, [SOURCES, *packages])),
             # Makes Indico skip its DNS check of mail domains.
             "PYTEST_CURRENT_TEST": "1",
+            # Older releases refuse OAuth over plain HTTP at 127.0.0.1.
+            "AUTHLIB_INSECURE_TRANSPORT": "1",
         }
         self._configure()
         self._prepare_postgres()

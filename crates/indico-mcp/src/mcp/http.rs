@@ -19,10 +19,9 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::{Server, connections};
+use super::oauth::Provider;
+use super::{Server, TOKEN_HEADER, connections};
 use crate::runtime::{Runtime, Settings, refuse_unexpanded};
-
-const TOKEN_HEADER: &str = "x-indico-token";
 
 pub struct HttpOptions {
     pub host: String,
@@ -43,25 +42,32 @@ pub async fn serve_http(runtime: Arc<Runtime>, options: HttpOptions) -> Result<(
     let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).await.map_err(unavailable)?;
     let address = listener.local_addr().map_err(unavailable)?;
     refuse_open_tokens(&runtime.settings, address.ip().is_loopback() && allowed_hosts.is_empty())?;
+    let oauth = Provider::new(&runtime.settings, &allowed_hosts, address, &path)?;
 
     let own_names = ["localhost", "127.0.0.1", "[::1]", &host].map(str::to_owned);
     let origins = own_names.iter().map(|name| format!("http://{name}:{}", address.port()));
+    let origins = origins.chain(oauth.iter().flat_map(|oauth| oauth.origins()));
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(super::LARGEST_REQUEST)
         .with_allowed_origins(origins.chain(allowed_hosts.iter().map(|name| public_origin(name))))
-        .with_allowed_hosts(own_names.iter().chain(&allowed_hosts).cloned());
+        .with_allowed_hosts(own_names.iter().chain(&allowed_hosts).cloned().chain(oauth.iter().map(|it| it.host())));
     let server = Server::new(runtime.clone());
     let for_request = server.clone();
     let mcp =
         StreamableHttpService::new(move || Ok(for_request.clone()), Arc::new(NeverSessionManager::default()), config);
-    let app = Router::new()
-        .route_service(&path, mcp)
-        .layer(middleware::from_fn_with_state(read_timeout, connections::receive_body))
-        .layer(middleware::from_fn_with_state(runtime, require_access_key))
-        .route("/healthz", get(async || "ok\n"));
+    let receiving = middleware::from_fn_with_state(read_timeout, connections::receive_body);
+    let app = Router::new().route_service(&path, mcp).layer(receiving.clone());
+    let app = match &oauth {
+        Some(oauth) => oauth.guard(app).merge(oauth.routes().layer(receiving)),
+        None => app.layer(middleware::from_fn_with_state(runtime, require_access_key)),
+    };
+    let app = app.route("/healthz", get(async || "ok\n"));
 
+    if let Some(oauth) = oauth {
+        eprintln!("OAuth is on. The application in Indico must allow the callback {}", oauth.callback());
+    }
     eprintln!("indico-mcp is serving MCP at http://{address}{path}");
     connections::serve(listener, app, read_timeout, &server).await;
     Ok(())
@@ -142,6 +148,5 @@ pub(super) fn tokens_in(headers: &HeaderMap, settings: &Settings) -> Result<Hash
 /// One line of JSON per call. Arguments and messages stay out, as they hold people's text.
 pub(super) fn log_call(tool: &str, error: Option<&Error>, took: Duration) {
     let outcome = error.map_or("ok", |error| error.code.name());
-    let line = json!({"time": jiff::Timestamp::now(), "tool": tool, "outcome": outcome, "ms": took.as_millis()});
-    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
+    super::log(json!({"time": jiff::Timestamp::now(), "tool": tool, "outcome": outcome, "ms": took.as_millis()}));
 }

@@ -3,6 +3,7 @@
 mod app;
 mod connections;
 mod http;
+mod oauth;
 mod prompts;
 mod server;
 
@@ -12,12 +13,14 @@ use indico_model::{Error, Result};
 use rmcp::ServiceExt;
 
 pub use http::{HttpOptions, serve_http};
+pub use oauth::fuzz_seal;
 
 use crate::runtime::Runtime;
 use crate::signals::stop_requested;
 use server::Server;
 
 const LARGEST_REQUEST: usize = 4 << 20;
+const TOKEN_HEADER: &str = "x-indico-token";
 
 pub async fn serve_stdio(runtime: Arc<Runtime>) -> Result<()> {
     let server = Server::new(runtime);
@@ -31,4 +34,9 @@ pub async fn serve_stdio(runtime: Arc<Runtime>) -> Result<()> {
     };
     server.finish_writes().await;
     outcome.map_err(|error| Error::unavailable(format!("The MCP connection ended: {error}.")))
+}
+
+/// In one write, so that the lines of several calls do not mix.
+fn log(line: serde_json::Value) {
+    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
 }

@@ -171,7 +171,8 @@ impl ServerHandler for Server {
             .ok_or_else(|| ErrorData::invalid_params(brief(&format!("There is no tool {:?}.", request.name)), None))?;
         let started = Instant::now();
         let outcome = self.run(name.to_owned(), request.arguments.unwrap_or_default(), &context).await;
-        if context.extensions.get::<Parts>().is_some() {
+        if let Some(request) = context.extensions.get::<Parts>() {
+            _ = outcome.as_ref().inspect_err(|error| super::oauth::note_failure(request, error));
             http::log_call(name, outcome.as_ref().err(), started.elapsed());
         }
         // Errors are text only: some clients drop the message of a structured one.

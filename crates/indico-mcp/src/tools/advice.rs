@@ -9,6 +9,10 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::Unknown(kind) => where_ids_come_from(*kind),
 
         // Reaching Indico
+        Cause::NeedsToken { .. } if settings.oauth.is_some() => {
+            "Repeat the call, and the client is asked to sign in again; or reconnect this server in the client. One who \
+             sends X-Indico-Token needs a new personal token."
+        }
         Cause::NeedsToken { site } => {
             let instance = settings.instances.all.iter().find(|instance| instance.site.name == *site);
             return instance.map(how_to_get_a_token).unwrap_or_default();

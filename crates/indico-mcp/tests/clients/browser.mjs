@@ -1,34 +1,16 @@
 // Opens timetable pages in Firefox and prints what a viewer would see in each. The argument is a JSON list of views:
 // a `file`, or a tool `call` whose MCP App is shown through the official host bridge. A view may have a window
 // `size`, `actions` to take first (`click` a button by its text, `type`, `press` a key), and a `pdf` to print to.
-// FIREFOX names the conda prefix that holds the browser and its libraries.
 
 import { createRequire } from "node:module";
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+
+import { launch } from "./firefox.mjs";
 
 // The packages are installed in the working directory, not beside this script.
 const require = createRequire(`${process.cwd()}/`);
 const { Client } = require("@modelcontextprotocol/client");
 const { StdioClientTransport } = require("@modelcontextprotocol/client/stdio");
-
-/** Firefox has one colour scheme for all its pages. */
-function launch(colorScheme) {
-  const prefix = process.env.FIREFOX;
-  return require("puppeteer-core").launch({
-    browser: "firefox",
-    executablePath: join(prefix, "bin/firefox"),
-    defaultViewport: { width: 1280, height: 720 },
-    timeout: 180_000,
-    env: { ...process.env, HOME: prefix, LD_LIBRARY_PATH: join(prefix, "lib"), TZ: "Asia/Tokyo" },
-    extraPrefsFirefox: {
-      "layout.css.prefers-color-scheme.content-override": { dark: 0, light: 1 }[colorScheme],
-      // Keeps Firefox's background services off the network.
-      "network.dns.disabled": true,
-      "network.proxy.type": 0,
-    },
-  });
-}
 
 /** Runs in the host's page. */
 async function host({ html, tool, call, result, theme }) {

@@ -46,3 +46,5 @@ pub fn assert_mentions_all(text: impl ToString, named: &[&str]) {
 
 /// The name under which others reach a server over HTTP.
 pub const PUBLIC_NAME: &str = "mcp.example.org";
+
+pub const OAUTH_KEY: &str = "qX170n0AR2+3clipRKXbA8LKNMS2bWmQK4ne1IzKhMo=";

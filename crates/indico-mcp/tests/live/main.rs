@@ -32,6 +32,7 @@ mod material;
 mod meeting_series;
 mod minutes;
 mod my_day;
+mod oauth;
 mod once;
 mod page_images;
 mod paging;

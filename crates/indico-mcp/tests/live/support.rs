@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use lab::{Change, Lab, Mail};
+use lab::{Change, HttpServer, Lab, Mail};
 use tempfile::TempDir;
 
 pub use crate::common::*;
@@ -26,6 +26,16 @@ pub fn account(name: &str) -> Value {
 /// What an account or a registrant has been sent so far.
 pub fn mails(person: &Value) -> Vec<Mail> {
     lab().mails_to(person["email"].as_str().unwrap())
+}
+
+/// `deploy/nginx.conf` for these replicas, less its certificate.
+pub fn nginx_example(address: &str, replicas: &[HttpServer; 2]) -> String {
+    std::fs::read_to_string(lab::repository().join("deploy/nginx.conf"))
+        .unwrap()
+        .replace("443 ssl", address)
+        .replace("ssl_certificate", "# ssl_certificate")
+        .replace("127.0.0.1:8001", replicas[0].address())
+        .replace("127.0.0.1:8002", replicas[1].address())
 }
 
 impl Agent {

@@ -10,6 +10,7 @@ mod arguments;
 mod completions;
 mod downloads;
 mod local_files;
+mod oauth;
 mod page_images;
 mod prompts;
 mod service;

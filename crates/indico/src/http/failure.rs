@@ -9,6 +9,7 @@ use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use url::Url;
 
+use super::Token;
 use super::request::Request;
 use crate::html::plain_text;
 
@@ -163,6 +164,9 @@ impl Request<'_> {
             400 | 401 if self.path_alone().starts_with("oauth/") => {
                 Error::auth(format!("Indico refuses the sign-in: {said}."))
             }
+            _ if said.contains(LACKS_SCOPE) && client.token().is_some_and(Token::is_from_sign_in) => Error::auth(
+                format!("The sign-in did not grant the scope {}. Sign in again, and allow it.", self.scope()),
+            ),
             _ if said.contains(LACKS_SCOPE) => Error::auth(format!(
                 "The token lacks the scope {}. Add it at {}.",
                 self.scope(),

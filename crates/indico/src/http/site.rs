@@ -165,6 +165,11 @@ impl Token {
         Sha256::digest(self.0.as_bytes()).into()
     }
 
+    /// Such a token has the scopes of its sign-in, and no page on which to add one.
+    pub(super) fn is_from_sign_in(&self) -> bool {
+        self.0.as_bytes().starts_with(b"Bearer indo_")
+    }
+
     pub(super) fn header(&self) -> HeaderValue {
         self.0.clone()
     }

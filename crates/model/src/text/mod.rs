@@ -21,6 +21,7 @@ mod writer;
 
 pub use brief::{comma_list, differing_parts, shorten};
 pub use edit::{TextChange, TextEdit};
+pub use html::escape as escape_html;
 pub use matching::{composed, fold, is_same_text, is_ticked, pick, yes_or_no};
 pub use reader::stored_to_markdown;
 pub use words::Words;

@@ -48,7 +48,12 @@ pub async fn token(visitor: &Client, client_id: &str, port: u16, may_write: bool
     open(page.into());
     let code = tokio::time::timeout(PATIENCE, code_for(listener, state.into_secret())).await;
     let code = code.map_err(|_| Error::auth("Nobody signed in within ten minutes, so nothing was stored."))??;
-    application.redeem(visitor, &code, verifier.secret()).await
+    application.redeem(visitor, &code, verifier.secret()).await.map_err(|error| {
+        match Application::is_refused_in(&error) {
+            true => error.and("An administrator must switch on \"Allow PKCE flow\" for this application."),
+            false => error,
+        }
+    })
 }
 
 /// Any page that the user has open can call this port, so a visit with another state changes nothing.

@@ -2,6 +2,7 @@
 //! unless the environment names an instance.
 
 mod choices;
+mod oauth;
 mod variables;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use tracing_subscriber::filter::LevelFilter;
 use url::Url;
 
 pub use choices::{ALLOW_HTTP, CHOICES, Choice, DEFAULT_INSTANCE, DOWNLOAD_DIR, Kind, READ_ONLY, TOOLSETS};
+pub use oauth::{OAuthSettings, PUBLIC_URL, REDIRECT_HOSTS};
 pub use variables::{Variables, absolute};
 
 use super::{Catalogue, Connecting, Credential, Front, Instance, Instances, Toolset};
@@ -37,6 +39,8 @@ pub struct Settings {
     pub toolsets: Option<Vec<Toolset>>,
     pub log_level: Option<LevelFilter>,
     pub access_key: Option<Token>,
+    /// Only a server over HTTP has them.
+    pub oauth: Option<OAuthSettings>,
     connecting: Connecting,
     /// What is ignored, for standard error.
     pub notices: Vec<String>,
@@ -56,6 +60,7 @@ impl Settings {
             Front::Http if settings.instances.all.is_empty() => Err(Error::invalid_input(
                 "Set INDICO_URL or INDICO_INSTANCES: a server over HTTP never uses what `indico-mcp login` stored.",
             )),
+            Front::Http => Ok(Self { oauth: OAuthSettings::read(Variables::of_process(), &settings)?, ..settings }),
             _ => Ok(settings),
         }
     }
@@ -105,6 +110,7 @@ impl Settings {
             toolsets: env.take(TOOLSETS, |list| toolsets(list, catalogue.toolsets))?,
             log_level: env.take("INDICO_LOG", log_level)?,
             access_key: env.take("INDICO_ACCESS_KEY", Token::new)?,
+            oauth: None,
             connecting,
             notices: env.unused_tokens().map(|name| format!("no instance uses {name}, so it is ignored.")).collect(),
         })

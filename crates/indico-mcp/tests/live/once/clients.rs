@@ -6,20 +6,20 @@ use lab::{HttpServer, Mcp, ToolResult, program, tool};
 
 use crate::support::*;
 
-const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients");
+pub const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients");
 
 /// How a client is asked to negotiate, and the protocol version that it must end up with.
-struct Era(&'static str, &'static str);
-const HANDSHAKE: Era = Era("legacy", "2025-11-25");
-const STATELESS: Era = Era("auto", "2026-07-28");
+pub struct Era(pub &'static str, pub &'static str);
+pub const HANDSHAKE: Era = Era("legacy", "2025-11-25");
+pub const STATELESS: Era = Era("auto", "2026-07-28");
 
-fn python(major: u8) -> Command {
+pub fn python(major: u8) -> Command {
     let mut command = Command::new(tool(&format!("python-mcp-{major}")).join("bin/python"));
     command.arg(format!("{SCRIPTS}/client.py"));
     command
 }
 
-fn typescript(_major: u8) -> Command {
+pub fn typescript(_major: u8) -> Command {
     let folder = tool("typescript-mcp");
     let mut command = Command::new(folder.join("node"));
     command.arg(format!("{SCRIPTS}/client.mjs")).current_dir(folder);

@@ -13,6 +13,7 @@ mod logging;
 mod login;
 mod manual;
 mod network;
+mod oauth;
 mod page;
 mod replicas;
 mod saving;

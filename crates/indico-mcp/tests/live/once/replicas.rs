@@ -8,14 +8,7 @@ use crate::support::*;
 /// Adds a talk and pages through the timetable, and gives the number of calls that each replica served.
 fn calls_served(configure: fn(String) -> String) -> [usize; 2] {
     let replicas = [(); 2].map(|()| HttpServer::start(command(&[]).args(["--allowed-host", PUBLIC_NAME])));
-    let nginx = Nginx::start(|address| {
-        let example = std::fs::read_to_string(lab::repository().join("deploy/nginx.conf")).unwrap();
-        configure(example)
-            .replace("443 ssl", address)
-            .replace("ssl_certificate", "# ssl_certificate")
-            .replace("127.0.0.1:8001", replicas[0].address())
-            .replace("127.0.0.1:8002", replicas[1].address())
-    });
+    let nginx = Nginx::start(|address| configure(nginx_example(address, &replicas)));
     let headers = [("Host", PUBLIC_NAME), ("X-Indico-Token", lab().token("manager"))];
     let caller = HttpCaller::new(&format!("http://127.0.0.1:{}/mcp", nginx.port()), &headers);
     let event = lab().fixture("event", json!({"entries": [{"title": "A"}, {"title": "B"}]}));

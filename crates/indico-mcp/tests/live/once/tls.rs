@@ -4,6 +4,7 @@
 
 use std::io::{BufRead, BufReader, Write, copy};
 use std::net::{TcpListener, TcpStream};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
@@ -14,13 +15,17 @@ use tempfile::TempDir;
 use crate::support::*;
 
 /// Indico over HTTPS, with a certificate from an authority that nobody knows yet.
-struct SecureSite {
+pub struct SecureSite {
     nginx: Nginx,
     keys: TempDir,
 }
 
 impl SecureSite {
     fn start() -> Self {
+        Self::serving(&format!("location / {{ proxy_pass {}/; }}", lab().url()))
+    }
+
+    pub fn serving(locations: &str) -> Self {
         let keys = TempDir::new().unwrap();
         for certificate in [
             "-subj /CN=authority -keyout authority.key -out authority.pem",
@@ -32,19 +37,26 @@ impl SecureSite {
             let output = openssl.args(certificate.split_whitespace()).current_dir(&keys).output().unwrap();
             assert!(output.status.success(), "{output:?}");
         }
-        let (folder, indico) = (keys.path().display(), lab().url());
+        let folder = keys.path().display();
         let nginx = Nginx::start(|address| {
             format!(
                 "server {{ listen {address} ssl; ssl_certificate {folder}/site.pem; ssl_certificate_key {folder}/site.key;
-                 location / {{ proxy_pass {indico}/; }} }}"
+                 {locations} }}"
             )
         });
         Self { nginx, keys }
     }
 
+    pub fn url(&self) -> String {
+        format!("https://localhost:{}", self.nginx.port())
+    }
+
+    pub fn authority(&self) -> PathBuf {
+        self.keys.path().join("authority.pem")
+    }
+
     fn agent(&self, trusts_authority: bool, proxy: &str) -> Agent {
-        let (url, authority) =
-            (format!("https://localhost:{}", self.nginx.port()), self.keys.path().join("authority.pem"));
+        let (url, authority) = (self.url(), self.authority());
         let mut settings = vec![("INDICO_URL", url.as_str()), ("INDICO_TOKEN", lab().token("manager"))];
         settings.extend([("HTTPS_PROXY", proxy), ("https_proxy", proxy), ("NO_PROXY", ""), ("no_proxy", "")]);
         settings.extend(trusts_authority.then(|| ("SSL_CERT_FILE", authority.to_str().unwrap())));

@@ -1,13 +1,16 @@
-//! Sending a user to Indico's sign-in, and redeeming the code that they come back with.
+//! Sending a user to Indico's sign-in, redeeming the code that they come back with, and the end of their token.
 
-use indico_model::Result;
+use indico_model::{Code, Error, Result};
 use serde::Deserialize;
 use url::Url;
 
-use crate::http::{Client, Route, Site, Verb};
+use crate::http::{Client, Request, Route, Site, Verb};
+use crate::users;
 
 const AUTHORIZE: &str = "oauth/authorize";
 const REDEEM: Route = Route::new(Verb::ReadByPost, "oauth/token");
+/// It may be repeated like a read.
+const REVOKE: Route = Route::new(Verb::ReadByPost, "oauth/revoke");
 
 /// One that an administrator has registered in Indico.
 pub struct Application {
@@ -44,14 +47,37 @@ impl Application {
         }
         let fields = [
             ("grant_type", "authorization_code"),
-            ("client_id", &self.client_id),
             ("redirect_uri", &self.redirect),
             ("code", code),
             ("code_verifier", verifier),
         ];
-        let fields = fields.into_iter().chain(self.secret.as_deref().map(|secret| ("client_secret", secret)));
-        let fields: Vec<_> = fields.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        let Granted { access_token } = client.anonymous().read(REDEEM.at(&[])).fields(fields).json().await?;
+        let Granted { access_token } = self.request(&client.anonymous(), REDEEM, &fields).json().await?;
         Ok(access_token)
+    }
+
+    /// Needs the secret.
+    pub async fn revoke(&self, client: &Client, token: &str) -> Result<()> {
+        self.request(&client.anonymous(), REVOKE, &[("token", token)]).done().await
+    }
+
+    /// Whether it was the application that Indico turned down, and not the user's code. OAuth's codes are never translated.
+    pub fn is_refused_in(error: &Error) -> bool {
+        error.code == Code::Auth && error.message.contains("invalid_client")
+    }
+
+    fn request<'a>(&self, client: &'a Client, route: Route, fields: &[(&str, &str)]) -> Request<'a> {
+        let secret = self.secret.as_deref().map(|secret| ("client_secret", secret));
+        let fields = fields.iter().copied().chain([("client_id", self.client_id.as_str())]).chain(secret);
+        client.read(route.at(&[])).fields(fields.map(|(name, value)| (name.to_owned(), value.to_owned())))
+    }
+}
+
+/// Asks with the token itself. Introspection would not tell a disabled application from a wrong secret.
+pub async fn is_revoked(client: &Client) -> Result<bool> {
+    match users::who(client).await {
+        Ok(Some(_)) => Ok(false),
+        Ok(None) => Err(Error::unavailable("Indico did not get the token, so a gateway may be taking it out.")),
+        Err(error) if error.code == Code::Auth => Ok(true),
+        Err(error) => Err(error),
     }
 }

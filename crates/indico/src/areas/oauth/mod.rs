@@ -2,4 +2,4 @@
 
 mod grant;
 
-pub use grant::Application;
+pub use grant::{Application, is_revoked};

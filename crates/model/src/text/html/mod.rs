@@ -18,7 +18,8 @@ pub(super) fn is_preformatted(html: &str) -> bool {
     !["<p>", "<p ", "<br", "<li>"].iter().any(|tag| html.contains(tag))
 }
 
-pub(super) fn escape(text: &str) -> String {
+/// For text between tags; quotes stay as they are.
+pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
