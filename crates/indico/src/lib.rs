@@ -17,5 +17,5 @@ mod workbook;
 
 pub use areas::*;
 pub use form::{Edit, FieldEdits};
-pub use http::{Client, Route, Writer, confirm};
+pub use http::{Client, Right, Route, Writer, confirm};
 pub use owner::Owner;

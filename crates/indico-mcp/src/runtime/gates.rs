@@ -3,35 +3,48 @@
 use indico_model::text::comma_list;
 use indico_model::{Error, Result};
 
-use super::{Deletes, Losses, Runtime, Tool, Toolset};
+use super::settings::{ALLOW_DELETE, DOWNLOAD_DIR, READ_ONLY, TOOLSETS, UPLOAD_DIR};
+use super::{Deletes, Front, Losses, Runtime, Tool, Toolset};
+
+/// Something that the settings can keep from a caller.
+#[derive(Clone, Copy)]
+pub(super) enum Gate {
+    Writing,
+    Toolset(&'static str),
+    History,
+    Deleting,
+    Uploading,
+    Saving,
+}
 
 impl Runtime {
     pub(super) fn permit_tool(&self, toolset: &Toolset, tool: &Tool) -> Result<()> {
+        if tool.saves_files && self.front == Front::Http {
+            return Err(Error::disabled(format!("{} is off: a server over HTTP never saves files.", tool.name)));
+        }
         let deletes = tool.effects.is_some_and(|effects| effects.deletes == Deletes::Always);
-        let remedy = if self.settings.read_only && tool.writes() {
-            "INDICO_READ_ONLY is set".to_owned()
-        } else if !self.toolsets.contains(toolset) {
-            format!("add {} to INDICO_TOOLSETS", toolset.name)
-        } else if tool.uses_history && self.data_dir.is_none() {
-            "set INDICO_DATA_DIR to the folder that the history of changes is kept in".to_owned()
-        } else if deletes && !self.settings.allow_delete {
-            "set INDICO_ALLOW_DELETE=1 to allow deleting".to_owned()
-        } else if tool.needs_local_files && !self.uploads.is_on() {
-            "set INDICO_UPLOAD_DIR to the folder that files may be read from".to_owned()
-        } else if tool.saves_files && !self.downloads.is_on() {
-            "set INDICO_DOWNLOAD_DIR to the folder that files may be saved in; over HTTP it is always off".to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(Error::disabled(format!("{} is off: {remedy}.", tool.name)))
+        let gates = [
+            (Gate::Writing, tool.writes() && self.settings.read_only),
+            (Gate::Toolset(toolset.name), !self.toolsets.contains(toolset)),
+            (Gate::History, tool.uses_history && self.data_dir.is_none()),
+            (Gate::Deleting, deletes && !self.settings.allow_delete),
+            (Gate::Uploading, tool.needs_local_files && !self.uploads.is_on()),
+            (Gate::Saving, tool.saves_files && !self.downloads.is_on()),
+        ];
+        // All at once, as each try costs the user a restart.
+        let closed: Vec<_> = gates.into_iter().filter_map(|(gate, is_closed)| is_closed.then_some(gate)).collect();
+        match closed.is_empty() {
+            true => Ok(()),
+            false => Err(Error::disabled(format!("{} is off. To turn it on, {}.", tool.name, self.remedy(&closed)))),
+        }
     }
 
     /// Undoing a tool's change is work in its toolset.
     pub(super) fn permit_toolset_of(&self, name: &str) -> Result<()> {
         match self.tools.iter().find(|(toolset, tool)| tool.name == name && !self.toolsets.contains(toolset)) {
             Some((toolset, _)) => Err(Error::disabled(format!(
-                "This change was made by {name}, which is off: add {} to INDICO_TOOLSETS.",
-                toolset.name
+                "This change was made by {name}, which is off. To turn it on, {}.",
+                self.remedy(&[Gate::Toolset(toolset.name)])
             ))),
             None => Ok(()),
         }
@@ -51,12 +64,48 @@ impl Runtime {
             (true, false) if !delete_contents => Err(Error::conflict(lost_contributions)
                 .and(format_args!("{way_out} repeat the call with delete_contents: true."))),
             (false, false) => Err(Error::disabled(lost_contributions)
-                .and(format_args!("{way_out} set INDICO_ALLOW_DELETE and give delete_contents: true."))),
+                .and(format_args!("{way_out} {}, and give delete_contents: true.", self.remedy(&[Gate::Deleting])))),
             (false, true) if !others.is_empty() => Err(Error::disabled(format!(
-                "This would delete {}. Set INDICO_ALLOW_DELETE to allow it.",
-                titles(others)
+                "This would delete {}. To allow it, {}.",
+                titles(others),
+                self.remedy(&[Gate::Deleting])
             ))),
             _ => Ok(()),
         }
+    }
+
+    fn remedy(&self, gates: &[Gate]) -> String {
+        self.ask_to(&gates.iter().map(|gate| self.how_to_open(*gate)).collect::<Vec<_>>().join(" and "))
+    }
+
+    /// An agent is not to widen its own limits, so it is told whom to ask.
+    pub(super) fn ask_to(&self, act: &str) -> String {
+        match self.front {
+            Front::CommandLine => act.to_owned(),
+            Front::Stdio => format!("ask the user to {act}, then restart the MCP client"),
+            Front::Http => format!("ask the service's operator to {act}"),
+        }
+    }
+
+    pub(super) fn how_to_open(&self, gate: Gate) -> String {
+        let set = |variable, value: &str| self.settings.how_to_set(variable, value);
+        match gate {
+            Gate::Writing => set(READ_ONLY, "false"),
+            Gate::Toolset(name) => set(TOOLSETS, &self.toolsets_and(name)),
+            Gate::History => set("INDICO_DATA_DIR", "FOLDER"),
+            Gate::Deleting => set(ALLOW_DELETE, "true"),
+            Gate::Uploading => set(UPLOAD_DIR, "FOLDER"),
+            Gate::Saving => set(DOWNLOAD_DIR, "FOLDER"),
+        }
+    }
+
+    /// A list of toolsets replaces the one before, so it must name those that are on as well.
+    fn toolsets_and(&self, another: &str) -> String {
+        let all = self.catalogue.toolsets;
+        let has_defaults = all.iter().all(|set| !set.is_default || self.toolsets.contains(set));
+        let comes_anyway = |set: &Toolset| self.tools.iter().any(|(of, tool)| of == set && tool.uses_history);
+        let is_implied = |set: &Toolset| (has_defaults && set.is_default) || comes_anyway(set);
+        let named = all.iter().filter(|set| self.toolsets.contains(set) && !is_implied(set)).map(|set| set.name);
+        has_defaults.then_some("default").into_iter().chain(named).chain([another]).collect::<Vec<_>>().join(",")
     }
 }

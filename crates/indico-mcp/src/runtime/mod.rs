@@ -9,6 +9,7 @@ mod effects;
 mod fingerprint;
 mod gates;
 mod instances;
+mod instructions;
 mod lengths;
 mod link;
 mod paging;
@@ -110,10 +111,6 @@ impl Runtime {
 
     pub fn exposed(&self) -> impl Iterator<Item = &Tool> {
         self.tools.iter().filter(|(toolset, tool)| self.permit_tool(toolset, tool).is_ok()).map(|(_, tool)| tool)
-    }
-
-    pub fn toolsets_off(&self) -> impl Iterator<Item = &'static str> {
-        self.catalogue.toolsets.iter().filter(|set| !self.toolsets.contains(set)).map(|set| set.name)
     }
 
     pub fn knows(&self, name: &str) -> bool {

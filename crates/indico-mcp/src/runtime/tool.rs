@@ -24,6 +24,8 @@ pub(super) enum Handler {
 pub struct Tool {
     /// Without the `indico_` that MCP clients see.
     pub name: &'static str,
+    /// What clients show to people in place of the name.
+    pub title: &'static str,
     /// `None` if it only reads.
     pub effects: Option<Effects>,
     pub description: &'static str,
@@ -90,6 +92,7 @@ impl Tool {
         Self {
             takes_delete_contents: false,
             name,
+            title: "",
             effects,
             description,
             routes: &[],
@@ -108,6 +111,10 @@ impl Tool {
             input_schema: OnceLock::new(),
             handler,
         }
+    }
+
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
     }
 
     /// The endpoints of Indico that it may call.

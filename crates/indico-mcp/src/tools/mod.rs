@@ -21,25 +21,98 @@ use crate::runtime::{Catalogue, Toolset};
 pub static CATALOGUE: Catalogue = Catalogue { toolsets: TOOLSETS, advice: advice::advice };
 
 const TOOLSETS: &[Toolset] = &[
-    Toolset { name: "events", is_default: true, tools: events::tools },
-    Toolset { name: "agenda", is_default: true, tools: agenda::tools },
-    Toolset { name: "material", is_default: true, tools: material::tools },
-    Toolset { name: "registration", is_default: true, tools: registration::tools },
-    Toolset { name: "history", is_default: true, tools: history::tools },
-    Toolset { name: "access", is_default: false, tools: access::tools },
-    Toolset { name: "rooms", is_default: false, tools: rooms::tools },
-    Toolset { name: "abstracts", is_default: false, tools: abstracts::tools },
-    Toolset { name: "papers", is_default: false, tools: papers::tools },
-    Toolset { name: "surveys", is_default: false, tools: surveys::tools },
-    Toolset { name: "participants", is_default: false, tools: participants::tools },
-    Toolset { name: "site", is_default: false, tools: site::tools },
+    Toolset {
+        name: "events",
+        is_default: true,
+        reads: "find and read events",
+        writes: "create, edit and copy them",
+        tools: events::tools,
+    },
+    Toolset {
+        name: "agenda",
+        is_default: true,
+        reads: "read timetables and talks",
+        writes: "build and change them",
+        tools: agenda::tools,
+    },
+    Toolset {
+        name: "material",
+        is_default: true,
+        reads: "read slides and minutes",
+        writes: "add links and minutes",
+        tools: material::tools,
+    },
+    Toolset {
+        name: "registration",
+        is_default: true,
+        reads: "list registrants and speakers",
+        writes: "approve, check in",
+        tools: registration::tools,
+    },
+    Toolset {
+        name: "history",
+        is_default: true,
+        reads: "list the changes made",
+        writes: "undo them",
+        tools: history::tools,
+    },
+    Toolset {
+        name: "access",
+        is_default: false,
+        reads: "see who has access, and the log",
+        writes: "grant rights, protect",
+        tools: access::tools,
+    },
+    Toolset {
+        name: "rooms",
+        is_default: false,
+        reads: "find rooms and bookings",
+        writes: "book, cancel, approve",
+        tools: rooms::tools,
+    },
+    Toolset {
+        name: "abstracts",
+        is_default: false,
+        reads: "read abstracts and tracks",
+        writes: "run the call, submit, review, judge",
+        tools: abstracts::tools,
+    },
+    Toolset {
+        name: "papers",
+        is_default: false,
+        reads: "read papers and reviews",
+        writes: "run the call, submit, review, judge",
+        tools: papers::tools,
+    },
+    Toolset {
+        name: "surveys",
+        is_default: false,
+        reads: "read surveys and results",
+        writes: "create, open, answer",
+        tools: surveys::tools,
+    },
+    Toolset {
+        name: "participants",
+        is_default: false,
+        reads: "",
+        writes: "set up registration, register, invite, mark as paid, email people",
+        tools: participants::tools,
+    },
+    Toolset {
+        name: "site",
+        is_default: false,
+        reads: "",
+        writes: "write a conference's pages, create categories",
+        tools: site::tools,
+    },
 ];
 
-/// Lists a toolset's files, each of which has a `tool()`, in the order that clients see them.
+/// Lists a toolset's files, each of which has a `tool()`, in the order that clients see them and with the titles
+/// that they show. A command that only the command line has needs none.
 macro_rules! toolset {
-    ($($tool:ident),* $(,)?) => {
+    ($($tool:ident $(: $title:literal)?),* $(,)?) => {
         pub fn tools() -> Vec<crate::runtime::Tool> {
-            vec![$($tool::tool()),*]
+            vec![$($tool::tool()$(.titled($title))?),*]
         }
     };
 }
@@ -47,7 +120,7 @@ use toolset;
 
 /// What nearly every tool's file needs.
 mod prelude {
-    pub use indico::{Client, Writer};
+    pub use indico::{Client, Right, Writer};
     pub use indico_model::ids::*;
     pub use indico_model::{Changes, Error, Result};
     pub use schemars::JsonSchema;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use futures::future::{join_all, try_join_all};
 use indico::events::{self, Event, Series};
-use indico::{Client, Route, Writer};
+use indico::{Client, Right, Route, Writer};
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
 use indico_model::time::Window;
@@ -66,8 +66,10 @@ impl SeriesUpdate {
             let exported = Exported::of(client, by_export).await?;
             Ok((stored, first, others, exported))
         });
-        let ((stored, first, others, mut exported), ()) =
-            tokio::try_join!(biased; read, events::require_unlocked(client, &ids))?;
+        let unlocked = async {
+            events::require_unlocked(client, &ids).await.map_err(|it| Right::ManageEvent.in_place_of_lesser(it))
+        };
+        let ((stored, first, others, mut exported), ()) = tokio::try_join!(biased; read, unlocked)?;
         let (from, dates) = (stored.dates(), &wanted.dates);
         let shifts = dates.start.is_some_and(|it| it != from.start) || dates.end.is_some_and(|it| it != from.end);
         if !shifts && (dates.start.is_some() || dates.end.is_some()) {
@@ -139,10 +141,7 @@ async fn read_managed(client: &Client, first: EventId, ids: &[EventId]) -> Resul
         }
     }
     if let Some(foreign) = all.iter().find(|event| !event.can_manage) {
-        return Err(about(
-            foreign,
-            Error::forbidden("The token's user does not manage it. Ask a manager for the right."),
-        ));
+        return Err(about(foreign, Right::ManageEvent.refusal("The token's user may not change it.")));
     }
     let first = all.extract_if(.., |event| event.id == first).next();
     Ok((first.ok_or_else(|| Error::conflict("The event could not be read. Try again."))?, all))

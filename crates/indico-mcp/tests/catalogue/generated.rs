@@ -37,6 +37,8 @@ fn the_reference_pages_match_the_code() {
     assert_current(&docs.join("endpoints.md"), &reference::endpoints());
     let undo = docs.join("undo.md");
     assert_current(&undo, &reference::with_undo_table(&std::fs::read_to_string(&undo).unwrap()));
+    let settings = docs.join("settings.md");
+    assert_current(&settings, &reference::with_toolset_table(&std::fs::read_to_string(&settings).unwrap()));
     let safety = docs.join("safety.md");
     assert_current(&safety, &reference::with_mail_table(&std::fs::read_to_string(&safety).unwrap()));
 }

@@ -15,7 +15,9 @@ fn names(definitions: &[Value]) -> HashSet<&str> {
 fn the_default_tools_fit_an_agents_context() {
     let tools = start(&[]).list_tools();
     let size = |tool: &Value| {
-        ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()).iter().sum::<usize>()
+        let parts =
+            [&tool["name"], &tool["title"], &tool["annotations"]["title"], &tool["description"], &tool["inputSchema"]];
+        parts.map(|part| part.to_string().len()).iter().sum::<usize>()
     };
     let bytes: usize = tools.iter().map(size).sum();
     assert!(tools.len() <= 45 && bytes <= 48_000, "{} tools take {bytes} bytes", tools.len());
@@ -33,6 +35,26 @@ fn every_tool_has_a_name_description_and_hints_that_all_clients_take() {
             assert!(tool["annotations"][hint].is_boolean(), "{name} lacks {hint}");
         }
         assert_eq!(tool["inputSchema"]["properties"]["instance"]["type"], "string", "{name}");
+    }
+}
+
+#[test]
+fn every_tool_has_a_short_title_of_its_own_where_old_and_new_clients_look() {
+    let mut titles = HashSet::new();
+    for tool in definitions("all") {
+        let (name, title) = (short_name(&tool), tool["title"].as_str().unwrap());
+        let is_words = title.starts_with(char::is_uppercase) && title.contains(' ') && !title.contains(['_', '.']);
+        assert!(is_words && title.len() <= 35, "{name} has the title {title:?}; give one in its toolset's mod.rs");
+        assert!(titles.insert(title.to_owned()), "{title} is used twice");
+        assert_eq!(tool["annotations"]["title"], title);
+    }
+}
+
+#[test]
+fn a_toolset_says_that_it_reads_or_writes_only_if_it_does() {
+    for set in CATALOGUE.toolsets {
+        let has = |writes: bool| (set.tools)().iter().any(|tool| tool.writes() == writes);
+        assert_eq!([has(false), has(true)], [!set.reads.is_empty(), !set.writes.is_empty()], "{}", set.name);
     }
 }
 
@@ -97,7 +119,7 @@ fn read_only_mode_outranks_every_other_setting() {
     reading.retain(|tool| tool["annotations"]["readOnlyHint"] == true);
     assert_eq!(server.list_tools(), reading);
     let refusal = server.call("indico_delete_event", json!({"event_id": 1, "confirm_title": "x"})).error();
-    assert_eq!(refusal, "[disabled] delete_event is off: INDICO_READ_ONLY is set.");
+    assert!(refusal.starts_with("[disabled] ") && refusal.contains("set INDICO_READ_ONLY=false,"), "{refusal}");
 }
 
 #[test]
@@ -110,26 +132,12 @@ fn deleting_uploading_and_saving_exist_only_when_allowed() {
 }
 
 #[test]
-fn toolsets_are_chosen_at_the_start_and_the_instructions_name_the_others() {
+fn toolsets_are_chosen_at_the_start() {
     let chosen = definitions("Rooms, registration");
     assert!(
         names(&chosen).contains("find_rooms")
             && names(&chosen).contains("set_checkin")
             && !names(&chosen).contains("whoami")
-    );
-
-    let mut server = lab::Mcp::spawn(&mut lab::program(
-        env!("CARGO_BIN_EXE_indico-mcp"),
-        &[crate::NO_INDICO, ("INDICO_TOOLSETS", "default,rooms")],
-    ));
-    let instructions = server.initialize()["instructions"].as_str().unwrap().to_owned();
-    assert!(instructions.len() <= 2048);
-    assert!(instructions.contains(
-        "off: access, abstracts, papers, surveys, participants, site. The user can add them to INDICO_TOOLSETS"
-    ));
-    assert_eq!(
-        server.call("indico_list_surveys", json!({"event_id": 1})).error(),
-        "[disabled] list_surveys is off: add surveys to INDICO_TOOLSETS."
     );
 }
 

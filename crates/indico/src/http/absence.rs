@@ -4,6 +4,7 @@
 use indico_model::Error;
 use reqwest::{Method, StatusCode};
 
+use super::Right;
 use super::request::Request;
 
 /// A part of Indico that can be switched off for an event.
@@ -28,7 +29,7 @@ const FEATURES: &[Feature] = &[
 
 pub(crate) fn draft_programme(event: impl std::fmt::Display) -> Error {
     Error::unpublished(format!(
-        "The programme of event {event} is a draft, which only its managers see. They can publish it."
+        "The programme of event {event} is a draft. The right to manage the event lets one see it, and publish it."
     ))
 }
 
@@ -51,8 +52,10 @@ impl Request<'_> {
                 let (minutes, witness) =
                     (format!("event/{event}/api/note"), format!("event/{event}/{}", feature.witness));
                 let (has_event, is_on) = tokio::join!(self.exists(&minutes), self.exists(&witness));
-                (has_event? && !is_on?)
-                    .then(|| Error::disabled(format!("The {} feature is not enabled for event {event}.", feature.name)))
+                (has_event? && !is_on?).then(|| {
+                    Error::disabled(format!("The {} feature is not enabled for event {event}.", feature.name))
+                        .and(format_args!("Turning it on takes {}.", Right::ManageEvent.in_words()))
+                })
             }
             _ => None,
         }

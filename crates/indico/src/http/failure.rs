@@ -9,6 +9,7 @@ use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use url::Url;
 
+use super::Right;
 use super::Token;
 use super::request::Request;
 use crate::html::plain_text;
@@ -84,10 +85,9 @@ impl Failure {
             Self::TooLarge => {
                 request.in_doubt(Error::too_large("Indico's answer is over the limit of 200 MiB. Ask for less."))
             }
-            Self::AccessKey => Error::forbidden(
-                "The event is protected, and this caller may not see it. Its access key works only in a browser; ask \
-                 a manager for access.",
-            ),
+            Self::AccessKey => {
+                Right::ReadEvent.refusal("The event is protected, and its access key works only in a browser.")
+            }
             Self::Status { status, retry_after, body } => request.explain_status(status, retry_after, &body),
         };
         if let Some(token) = &request.client.token {
@@ -184,8 +184,13 @@ impl Request<'_> {
                     .because(client.needs_token())
             }
             403 if is_lock => Error::locked("The event is locked. Its creator or a category manager can unlock it."),
-            403 => Error::forbidden(format!("Indico denies this to the token's user: {said}"))
-                .and("Ask a manager for the right."),
+            403 => {
+                let denial = format!("Indico denies this to the token's user: {said}");
+                match Right::for_request(self.path_alone(), self.action.is_some()) {
+                    Some(right) => right.refusal(denial),
+                    None => Error::forbidden(denial),
+                }
+            }
             404 => {
                 Error::not_found(format!("Indico has nothing at /{}: {said}", self.path_alone())).and("Check the ids.")
             }

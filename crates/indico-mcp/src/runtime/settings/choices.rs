@@ -18,6 +18,8 @@ pub enum Kind {
 
 pub const TOOLSETS: &str = "INDICO_TOOLSETS";
 pub const READ_ONLY: &str = "INDICO_READ_ONLY";
+pub const ALLOW_DELETE: &str = "INDICO_ALLOW_DELETE";
+pub const UPLOAD_DIR: &str = "INDICO_UPLOAD_DIR";
 pub const DOWNLOAD_DIR: &str = "INDICO_DOWNLOAD_DIR";
 pub const DEFAULT_INSTANCE: &str = "INDICO_DEFAULT_INSTANCE";
 pub const ALLOW_HTTP: &str = "INDICO_ALLOW_HTTP";
@@ -25,8 +27,8 @@ pub const ALLOW_HTTP: &str = "INDICO_ALLOW_HTTP";
 pub const CHOICES: &[Choice] = &[
     for_agents(TOOLSETS, Kind::Text("LIST"), "The toolsets that an agent gets, such as default,rooms or all"),
     for_agents(DOWNLOAD_DIR, Kind::Folder, "The folder into which an agent may save files"),
-    for_agents("INDICO_UPLOAD_DIR", Kind::Folder, "The folder whose files an agent may read and upload"),
-    for_all("INDICO_ALLOW_DELETE", Kind::Switch, "Allow deleting, which cannot be undone"),
+    for_agents(UPLOAD_DIR, Kind::Folder, "The folder whose files an agent may read and upload"),
+    for_all(ALLOW_DELETE, Kind::Switch, "Allow deleting, which cannot be undone"),
     for_all(READ_ONLY, Kind::Switch, "Allow no writing at all"),
     for_all(DEFAULT_INSTANCE, Kind::Text("NAME"), "Of several instances, the one for calls that name none"),
     for_all("INDICO_TIMEOUT", Kind::Text("SECONDS"), "How long to wait for one request"),

@@ -14,7 +14,9 @@ use indico_model::{Error, Result};
 use tracing_subscriber::filter::LevelFilter;
 use url::Url;
 
-pub use choices::{ALLOW_HTTP, CHOICES, Choice, DEFAULT_INSTANCE, DOWNLOAD_DIR, Kind, READ_ONLY, TOOLSETS};
+pub use choices::{
+    ALLOW_DELETE, ALLOW_HTTP, CHOICES, Choice, DEFAULT_INSTANCE, DOWNLOAD_DIR, Kind, READ_ONLY, TOOLSETS, UPLOAD_DIR,
+};
 pub use oauth::{OAuthSettings, PUBLIC_URL, REDIRECT_HOSTS};
 pub use variables::{Variables, absolute};
 
@@ -42,6 +44,8 @@ pub struct Settings {
     /// Only a server over HTTP has them.
     pub oauth: Option<OAuthSettings>,
     connecting: Connecting,
+    /// The variables that are set, and so win over whatever is stored under their names.
+    overriding: Vec<&'static str>,
     /// What is ignored, for standard error.
     pub notices: Vec<String>,
 }
@@ -87,7 +91,8 @@ impl Settings {
                 _ => chosen.push((choice.variable.to_owned(), value.clone())),
             }
         }
-        let mut settings = Self::of(catalogue, variables.or(chosen), Some((&saved, data_dir)))?;
+        let overriding = CHOICES.iter().map(|choice| choice.variable).filter(|name| variables.has(name)).collect();
+        let mut settings = Self { overriding, ..Self::of(catalogue, variables.or(chosen), Some((&saved, data_dir)))? };
         settings.notices.append(&mut notices);
         Ok(settings)
     }
@@ -102,8 +107,8 @@ impl Settings {
         Ok(Self {
             instances,
             read_only: env.switch(READ_ONLY)?,
-            allow_delete: env.switch("INDICO_ALLOW_DELETE")?,
-            upload_dir: env.take("INDICO_UPLOAD_DIR", folder)?,
+            allow_delete: env.switch(ALLOW_DELETE)?,
+            upload_dir: env.take(UPLOAD_DIR, folder)?,
             download_dir: env.take(DOWNLOAD_DIR, folder)?,
             data_dir: env.take("INDICO_DATA_DIR", absolute)?,
             time_budget: env.take("INDICO_TIME_BUDGET", seconds)?.unwrap_or(DEFAULT_TIME_BUDGET),
@@ -112,6 +117,7 @@ impl Settings {
             access_key: env.take("INDICO_ACCESS_KEY", Token::new)?,
             oauth: None,
             connecting,
+            overriding: Vec::new(),
             notices: env.unused_tokens().map(|name| format!("no instance uses {name}, so it is ignored.")).collect(),
         })
     }
@@ -128,9 +134,15 @@ impl Settings {
         self.instances.all.iter().any(|instance| matches!(instance.credential, Credential::Stored(_)))
     }
 
+    /// Whether storing a value under this name would take effect.
+    fn can_store(&self, variable: &str) -> bool {
+        self.are_stored() && CHOICES.iter().any(|it| it.variable == variable) && !self.overriding.contains(&variable)
+    }
+
     /// Messages name variables, which work for everyone. One who has signed in has a handier way.
     pub(super) fn way_to_store(&self, message: &str) -> Option<String> {
-        let named = CHOICES.iter().find(|choice| self.are_stored() && message.contains(choice.variable))?;
+        let named =
+            CHOICES.iter().find(|choice| self.can_store(choice.variable) && message.contains(choice.variable))?;
         let value = match named.kind {
             Kind::Switch if named.variable == READ_ONLY => "false",
             Kind::Switch => "true",
@@ -142,7 +154,7 @@ impl Settings {
 
     /// What this user does to give a setting this value: "set …", or "run …".
     pub fn how_to_set(&self, variable: &str, value: &str) -> String {
-        match self.are_stored() {
+        match self.can_store(variable) {
             true => format!("run `indico-mcp settings --{} {value}`", choices::flag_of(variable)),
             false => format!("set {variable}={value}"),
         }

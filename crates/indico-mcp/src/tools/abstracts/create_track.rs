@@ -52,7 +52,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Creation> {
     for (emails, role) in [(&reviewers, TrackRole::Reviewer), (&conveners, TrackRole::Convener)] {
         team.add.extend(emails.iter().map(|email| TrackMember::of_every_track(email.clone(), role)));
     }
-    let team = team.prepare(client, event_id).await?;
+    let team = team.prepare(client, event_id).await.map_err(|it| Right::ManageEvent.in_place_of_lesser(it))?;
     reviewing_teams::warn_of_access(client, event_id, &team.joining()).await;
     let track = TrackValues { title: title.clone(), code, description }.prepare(client, event_id).await?;
     Ok(Creation { event_id, title, reviewers, conveners, track, team })

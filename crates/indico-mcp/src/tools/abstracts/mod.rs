@@ -14,15 +14,15 @@ mod update_abstract;
 mod update_track;
 
 super::toolset![
-    set_call_for_abstracts,
-    list_tracks,
-    create_track,
-    update_track,
-    list_abstracts,
-    get_abstract,
-    submit_abstract,
-    update_abstract,
-    review_abstract,
-    comment_abstract,
-    judge_abstracts,
+    set_call_for_abstracts: "Set up the call for abstracts",
+    list_tracks: "List tracks",
+    create_track: "Create a track",
+    update_track: "Edit a track",
+    list_abstracts: "List abstracts",
+    get_abstract: "Read an abstract",
+    submit_abstract: "Submit an abstract",
+    update_abstract: "Edit, withdraw or reset an abstract",
+    review_abstract: "Review an abstract",
+    comment_abstract: "Comment on an abstract",
+    judge_abstracts: "Judge abstracts",
 ];

@@ -7,4 +7,9 @@ mod rows;
 mod search_principals;
 mod update_access;
 
-super::toolset![search_principals, get_access, update_access, get_event_log];
+super::toolset![
+    search_principals: "Find users, groups and roles",
+    get_access: "Show who has access",
+    update_access: "Change who has access",
+    get_event_log: "Read the log",
+];

@@ -92,7 +92,10 @@ async fn unscheduled(call: Call, given: Parameters) -> Result<UnscheduledContrib
         people: PeopleEdit::whole_list(given.persons),
         ..ContributionEdit::default()
     };
-    UnscheduledContribution::prepare(call.client(), given.event_id, values, given.session_id).await
+    let prepared = UnscheduledContribution::prepare(call.client(), given.event_id, values, given.session_id).await;
+    // Managing the session does not allow a talk without a slot, nor does managing talks open the session's form.
+    prepared
+        .map_err(|error| if given.session_id.is_some() { Right::ManageEvent.in_place_of_lesser(error) } else { error })
 }
 
 impl Change for Creation {

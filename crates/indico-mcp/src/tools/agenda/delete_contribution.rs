@@ -34,7 +34,10 @@ struct Deletion {
 async fn prepare(call: Call, given: Parameters) -> Result<Deletion> {
     let (client, Parameters { event_id, contribution_id, subcontribution_id }) = (call.client(), given);
     let title = match subcontribution_id {
-        Some(id) => Some(contributions::subcontribution_title(client, event_id, contribution_id, id).await?),
+        Some(id) => {
+            let title = contributions::subcontribution_title(client, event_id, contribution_id, id).await;
+            Some(title.map_err(|it| Right::ManageTalk.in_place_of_lesser(it))?)
+        }
         // In a draft, one may be allowed to delete a contribution and yet not to read it.
         None => if_allowed(Contribution::read(client, event_id, contribution_id).await)?.map(|it| it.title),
     };

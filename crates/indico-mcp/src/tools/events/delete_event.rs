@@ -34,7 +34,7 @@ async fn prepare(call: Call, Parameters { event_id, confirm_title }: Parameters)
         )));
     }
     if !event.can_manage {
-        return Err(Error::forbidden(format!("Only a manager of event {event_id} may delete it.")));
+        return Err(Right::ManageEvent.refusal(format!("The token's user may not delete event {event_id}.")));
     }
     Ok(Deletion(event))
 }

@@ -14,16 +14,16 @@ mod update_event;
 mod whoami;
 
 super::toolset![
-    list_instances,
-    whoami,
-    search_events,
-    list_category_events,
-    get_event,
-    create_event,
-    update_event,
-    clone_event,
-    list_categories,
-    list_my_events,
-    search,
-    delete_event,
+    list_instances: "List Indico sites",
+    whoami: "Show who is signed in",
+    search_events: "Find events by title",
+    list_category_events: "List a category's events",
+    get_event: "Read an event",
+    create_event: "Create an event",
+    update_event: "Edit an event",
+    clone_event: "Copy an event",
+    list_categories: "List categories",
+    list_my_events: "List my events",
+    search: "Search Indico",
+    delete_event: "Delete an event",
 ];

@@ -4,4 +4,7 @@ mod line;
 mod list_my_changes;
 mod undo;
 
-super::toolset![list_my_changes, undo];
+super::toolset![
+    list_my_changes: "List my changes",
+    undo: "Undo a change",
+];

@@ -13,14 +13,14 @@ mod upload_file;
 mod write_minutes;
 
 super::toolset![
-    list_material,
-    read_material,
-    download_material,
-    export_file,
-    add_link,
-    upload_file,
-    update_material,
-    read_minutes,
-    write_minutes,
-    delete_material
+    list_material: "List material",
+    read_material: "Read a file or page",
+    download_material: "Download material",
+    export_file: "Export a file",
+    add_link: "Attach a link",
+    upload_file: "Upload a file",
+    update_material: "Edit material",
+    read_minutes: "Read minutes",
+    write_minutes: "Write minutes",
+    delete_material: "Delete material",
 ];

@@ -11,12 +11,12 @@ mod set_call_for_papers;
 mod submit_paper;
 
 super::toolset![
-    set_call_for_papers,
-    list_papers,
-    get_paper,
-    submit_paper,
-    assign_paper_reviewers,
-    review_paper,
-    comment_paper,
-    judge_paper,
+    set_call_for_papers: "Set up the call for papers",
+    list_papers: "List papers",
+    get_paper: "Show a paper and its reviews",
+    submit_paper: "Submit a paper",
+    assign_paper_reviewers: "Assign reviewers to papers",
+    review_paper: "Review a paper",
+    comment_paper: "Comment on a paper",
+    judge_paper: "Judge a paper",
 ];

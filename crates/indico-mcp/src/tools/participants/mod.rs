@@ -18,14 +18,14 @@ mod update_registration;
 mod update_registration_form;
 
 super::toolset![
-    create_registration_form,
-    update_registration_form,
-    set_registration_open,
-    register,
-    update_registration,
-    tag_registrations,
-    invite,
-    email_registrants,
-    email_people,
-    add_reminder,
+    create_registration_form: "Create a registration form",
+    update_registration_form: "Edit a registration form",
+    set_registration_open: "Open or close registration",
+    register: "Register for an event",
+    update_registration: "Edit registrations",
+    tag_registrations: "Tag registrations",
+    invite: "Invite people to register",
+    email_registrants: "Email registrants",
+    email_people: "Email speakers and others",
+    add_reminder: "Add a reminder",
 ];

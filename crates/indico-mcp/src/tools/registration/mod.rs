@@ -9,10 +9,10 @@ mod set_checkin;
 mod timezone;
 
 super::toolset![
-    list_registration_forms,
-    list_registrations,
-    get_registration,
-    set_checkin,
-    moderate_registration,
-    list_people
+    list_registration_forms: "List registration forms",
+    list_registrations: "List registrations",
+    get_registration: "Read a registration",
+    set_checkin: "Check people in or out",
+    moderate_registration: "Approve or reject registrations",
+    list_people: "List an event's people",
 ];

@@ -8,4 +8,10 @@ mod moderate_booking;
 mod period;
 mod state_change;
 
-super::toolset![find_rooms, list_bookings, book_room, cancel_booking, moderate_booking];
+super::toolset![
+    find_rooms: "Find rooms",
+    list_bookings: "List room bookings",
+    book_room: "Book a room",
+    cancel_booking: "Cancel a booking",
+    moderate_booking: "Approve or reject a booking",
+];

@@ -3,4 +3,7 @@
 mod create_category;
 mod write_page;
 
-super::toolset![write_page, create_category];
+super::toolset![
+    write_page: "Write a conference page",
+    create_category: "Create a category",
+];

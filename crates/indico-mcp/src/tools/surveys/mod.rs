@@ -10,11 +10,11 @@ mod survey_row;
 mod update_survey;
 
 super::toolset![
-    list_surveys,
-    get_survey,
-    create_survey,
-    update_survey,
-    set_survey_open,
-    get_survey_results,
-    answer_survey
+    list_surveys: "List surveys",
+    get_survey: "Read a survey",
+    create_survey: "Create a survey",
+    update_survey: "Edit a survey",
+    set_survey_open: "Open or close a survey",
+    get_survey_results: "Read a survey's results",
+    answer_survey: "Answer a survey",
 ];

@@ -7,12 +7,12 @@ use indico::events::{self, Event};
 use indico::letters::Talk;
 use indico::timetable::{self, Timetable};
 use indico::users::principals::Principal;
-use indico::{Client, Route, abstracts, papers};
+use indico::{Client, Right, Route, abstracts, papers};
 use indico_model::ids::EventId;
 use indico_model::people::{AuthorType, Role, StoredPerson};
 use indico_model::reviewing::AbstractState;
 use indico_model::text::comma_list;
-use indico_model::{Code, Error, EventType, Result};
+use indico_model::{Code, EventType, Result};
 
 use super::{Duty, Part};
 use crate::workflows::contribution_lists;
@@ -57,7 +57,9 @@ impl Parts {
         let mut all: Vec<_> = in_talks.chain(conveners).chain(heads).chain(reviewers).collect();
         all.retain(|part| part.role.is_some_and(wants));
         if all.iter().any(|part| part.who.email.is_none() && part.who.email_hash.is_some()) {
-            return Err(Error::forbidden(format!("Indico shows the addresses in event {id} only to its managers.")));
+            return Err(
+                Right::ManageEvent.refusal(format!("Indico shows the addresses in event {id} only to its managers."))
+            );
         }
         Ok(Self { event, all, talks })
     }

@@ -8,7 +8,7 @@ use std::collections::hash_map::Entry;
 
 use indico::access::{self, Access, AccessEdit};
 use indico::events::{self, Event};
-use indico::{Client, Owner, Route, Writer, categories, users};
+use indico::{Client, Owner, Right, Route, Writer, categories, users};
 use indico_model::ids::{CategoryId, EventId};
 use indico_model::{Cause, Changes, Error, ProtectionMode, Result};
 use tokio::sync::Mutex;
@@ -71,7 +71,7 @@ impl NewCategory {
 async fn require_rights(client: &Client, Passage { from, to, .. }: &Passage, event: &Access) -> Result<()> {
     if !to.can_create_events {
         let refusal = format!("The token's user may not put events into category {} ({:?}).", to.id, to.title);
-        return Err(Error::forbidden(refusal).because(Cause::MayNotCreateEvents));
+        return Err(Right::CreateEvents.refusal(refusal).because(Cause::MayNotCreateEvents));
     }
     if to.can_manage || !from.as_ref().is_some_and(|from| from.can_manage) {
         return Ok(());

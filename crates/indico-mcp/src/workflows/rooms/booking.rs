@@ -1,7 +1,7 @@
 //! Finding out, before a room is booked, all that Indico would refuse or do without a word.
 
-use indico::Client;
 use indico::rooms::{EventLink, Limits, NewBooking, Rights, Room, Timeline};
+use indico::{Client, Right};
 use indico_model::ids::RoomId;
 use indico_model::text::comma_list;
 use indico_model::time::{Date, Timestamp, Zone};
@@ -38,7 +38,7 @@ impl BookingRequest {
         )?;
         let slot = period.slot;
         if !rights.allow_any() {
-            return Err(Error::forbidden(format!("The token's user may not book {}. Ask its owner.", room.full_name)));
+            return Err(Right::BookRoom.refusal(format!("The token's user may not book {}.", room.full_name)));
         }
         let link = self.event_link(client, &period)?;
         let (timeline, limits) =
@@ -72,7 +72,9 @@ impl BookingRequest {
         let sets_room = self.sets_event_room;
         match &period.event {
             Some(event) if event.can_manage => return Ok(Some(EventLink { event: event.id, sets_room })),
-            Some(_) if sets_room => return Err(Error::forbidden("Only the event's managers may set its room.")),
+            Some(_) if sets_room => {
+                return Err(Right::ManageEvent.refusal("The token's user may not set the event's room."));
+            }
             Some(_) => client.warn("The booking is not linked to the event, as the token's user does not manage it."),
             None => {}
         }

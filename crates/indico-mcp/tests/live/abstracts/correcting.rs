@@ -132,7 +132,7 @@ fn withdrawing_deletes_a_talk_only_when_allowed_and_asked_even_after_a_reset() {
         "update_abstract",
         insisting.clone(),
         "disabled",
-        "drought\". To go ahead, set INDICO_ALLOW_DELETE",
+        "drought\". To go ahead, ask the user to set INDICO_ALLOW_DELETE",
     );
     organiser.refuses(
         "update_abstract",

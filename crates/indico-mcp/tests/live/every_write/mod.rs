@@ -11,6 +11,10 @@ macro_rules! tests_of_cases {
         mod killed {
             $(#[test] fn $write() { crate::every_write::undoing::survives_being_killed(&super::$write()) })*
         }
+        mod no_rights {
+            $(#[test] fn $read() { crate::every_write::rights::are_named_for_reading(&super::$read()) })*
+            $(#[test] fn $write() { crate::every_write::rights::are_named_for_writing(&super::$write()) })*
+        }
         mod audience {
             $(#[test] fn $write() { crate::every_write::footprint::check(&super::$write()) })*
         }
@@ -21,6 +25,7 @@ macro_rules! tests_of_cases {
 mod cases;
 mod footprint;
 mod killed_plans;
+mod rights;
 mod stage;
 mod trouble;
 mod undoing;

@@ -152,7 +152,7 @@ fn read_only_mode_and_toolsets_apply_to_an_undo() {
     assert_mentions(reader.fails("undo", change.clone(), "disabled"), "INDICO_READ_ONLY");
     assert_eq!(reader.ok("list_my_changes", json!({}))["changes"][0]["change_id"], change["change_id"]);
     let refusal = desk.agent(&[("INDICO_TOOLSETS", "rooms")]).fails("undo", change.clone(), "disabled");
-    assert_mentions(refusal, "add agenda to INDICO_TOOLSETS");
+    assert_mentions(refusal, "INDICO_TOOLSETS=rooms,agenda,");
     assert_eq!(desk.title(), "Algae");
     desk.agent(&[("INDICO_TOOLSETS", "agenda")]).ok("undo", change);
     assert_eq!(desk.title(), "Mosses");

@@ -3,12 +3,12 @@
 use indico_model::ids::{AbstractId, EventId};
 use indico_model::reviewing::CommentVisibility;
 use indico_model::text::Format;
-use indico_model::{Changes, Error, Result};
+use indico_model::{Changes, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Abstract, READ};
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 use crate::reviewing::{CheckedComment, Comment, CommentValues, OwnComment};
 use crate::undo::{Record, Reversal, Undoing};
 
@@ -27,7 +27,7 @@ impl NewComment {
     pub async fn prepare(client: &Client, event: EventId, id: AbstractId, values: &CommentValues) -> Result<Self> {
         let shown = Abstract::read(client, event, id).await?;
         let Some(fields) = shown.comment_form else {
-            return Err(shown.why_not(Error::forbidden(
+            return Err(shown.why_not(Right::CommentOnAbstract.refusal(
                 "This event takes no comments from the token's user, or is locked. By default authors cannot comment.",
             )));
         };

@@ -6,7 +6,7 @@ use indico_model::{Cause, Error, Result};
 use super::choices::{choose_ids, choose_type};
 use super::{Abstract, Judgment, READ};
 use crate::form::{Fields, Form};
-use crate::http::{Route, Verb, Writer, confirm};
+use crate::http::{Right, Route, Verb, Writer, confirm};
 
 pub const JUDGE_ONE: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/judge").also(&[READ]);
 
@@ -21,7 +21,7 @@ pub struct SingleJudgment {
 impl SingleJudgment {
     pub fn new(event: EventId, shown: &Abstract, judgment: &Judgment) -> Result<Self> {
         let id = shown.heading.id;
-        let refusal = || Error::forbidden(format!("The token's user may not judge abstract {id}. Ask a manager."));
+        let refusal = || Right::JudgeAbstract.refusal(format!("The token's user may not judge abstract {id}."));
         let mut fields = shown.judgment_form.clone().ok_or_else(refusal)?;
         if judgment.accepts() {
             keep_as_submitted(&mut fields, shown, judgment).map_err(|it| it.about(format_args!("Abstract {id}")))?;

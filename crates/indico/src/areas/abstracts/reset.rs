@@ -7,7 +7,7 @@ use indico_model::time::Timestamp;
 use indico_model::{Error, Result, if_allowed};
 
 use super::{Abstract, EXPORT_SOME, ExportedAbstract, Heading, READ, export_some, missing, notifications};
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 
 pub const RESET: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/reset").also(&[
     EXPORT_SOME,
@@ -35,7 +35,9 @@ impl Verdict {
     }
 
     pub async fn require_resettable(&self, client: &Client, event: EventId) -> Result<()> {
-        let refusal = || Error::forbidden("Only a manager can reset this; a convener who may judge, only a judgment.");
+        let refusal = || {
+            Right::JudgeAbstract.refusal("Only a manager can reset this; a convener who may judge, only a judgment.")
+        };
         match self.state {
             AbstractState::Invited => Err(Error::conflict("Its author was invited, and has not submitted it yet.")),
             _ if self.exported.is_some() => Ok(()),

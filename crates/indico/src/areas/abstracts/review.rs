@@ -12,7 +12,7 @@ use super::choices::{choose_ids, selected_labels};
 use super::read::ReviewSlot;
 use super::{Abstract, READ, ReviewEdited};
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Writer, confirm};
+use crate::http::{Client, Right, Route, Writer, confirm};
 use crate::reviewing::{FIRST_REVIEW_STAYS, Review, ReviewEdits, ReviewValues};
 use crate::{markdown, questions};
 
@@ -95,10 +95,9 @@ impl ReviewEdit {
         let fitting = shown.review_slots.iter().filter(|slot| self.track.is_none_or(|track| track == slot.track));
         let refusal = match fitting.collect::<Vec<_>>().as_slice() {
             [slot] => return Ok(**slot),
-            _ if shown.review_slots.is_empty() => {
-                Error::forbidden("The token's user reviews none of this abstract's tracks, or the event is locked.")
-                    .because(Cause::NotATrackReviewer)
-            }
+            _ if shown.review_slots.is_empty() => Right::ReviewAbstract
+                .refusal("The token's user reviews none of this abstract's tracks, or the event is locked.")
+                .because(Cause::NotATrackReviewer),
             _ => Error::invalid_input(format!(
                 "track_id must be one of the tracks in which you review this abstract: {}.",
                 comma_list(shown.review_track_ids(), 40)

@@ -2,13 +2,13 @@
 
 use indico_model::ids::{AbstractId, EventId};
 use indico_model::reviewing::AbstractState;
-use indico_model::{Changes, Error, Result};
+use indico_model::{Changes, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::notifications::{self, Templates};
 use super::{Abstract, EXPORT_SOME, FIND_CONTRIBUTIONS, MadeContribution, RESET, Verdict, reset};
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
 pub const WITHDRAW: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/withdraw").also(&[
@@ -41,9 +41,7 @@ impl Withdrawal {
         let (shown, made, recipients) =
             tokio::try_join!(Abstract::read(client, event, id), MadeContribution::list(client, event), recipients)?;
         if shown.withdrawal_prompt.is_none() {
-            return Err(Error::forbidden(
-                "Only a manager can withdraw an abstract, and its submitter until it is judged.",
-            ));
+            return Err(Right::WithdrawAbstract.refusal("The token's user may not withdraw this abstract."));
         }
         let listed = made.into_iter().flatten().find(|made| made.abstract_id == id);
         let contribution = listed.or_else(|| MadeContribution::on_page(&shown));

@@ -22,7 +22,13 @@ impl NewCategory {
     /// Indico would take a second one of the same title, which nobody could tell from the first.
     pub async fn prepare(client: &Client, parent: CategoryId, title: Title) -> Result<Self> {
         let (info, form) = tokio::join!(CategoryInfo::read(client, parent), Form::load(client, CREATE.at(&[&parent])));
-        let (info, mut form) = (info?, form.map_err(|error| error.about(format_args!("Category {parent}")))?);
+        // Of two refusals, the form's names the right that this takes.
+        let is_denied = info.as_ref().is_err_and(Error::is_denial);
+        let form = form.map_err(|error| error.about(format_args!("Category {parent}")));
+        let (info, mut form) = match form {
+            Err(denial) if is_denied => return Err(denial),
+            form => (info?, form?),
+        };
         if let Some(twin) = info.subcategories.iter().find(|it| fold(&it.title) == fold(&title)) {
             return Err(Error::conflict(format!(
                 "Category {parent} has a subcategory {:?} already, with category_id {}.",

@@ -5,7 +5,7 @@ use indico_model::{Cause, Code, Error, IdKind, Result, if_allowed};
 use serde::Deserialize;
 
 use super::Category;
-use crate::http::{Client, Route};
+use crate::http::{Client, Right, Route};
 
 pub const READ: Route = Route::get("category/{category}/info");
 
@@ -36,10 +36,9 @@ impl Category {
 /// One may be allowed to create events in a category that one cannot read; then the write itself decides.
 pub async fn require_creation_right(client: &Client, category: CategoryId) -> Result<()> {
     match if_allowed(Category::read(client, category).await)? {
-        Some(Category { can_create_events: false, title, .. }) => {
-            Err(Error::forbidden(format!("The token's user may not create events in category {category} ({title:?})."))
-                .because(Cause::MayNotCreateEvents))
-        }
+        Some(Category { can_create_events: false, title, .. }) => Err(Right::CreateEvents
+            .refusal(format!("The token's user may not create events in category {category} ({title:?})."))
+            .because(Cause::MayNotCreateEvents)),
         _ => Ok(()),
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::new_events::NewEventWatch;
 use super::{Dates, Event, READ};
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Verb, Writer};
+use crate::http::{Client, Right, Route, Verb, Writer};
 
 const WIZARD: &str = "event/{event}/manage/clone";
 pub const CLONE: Route = Route::new(Verb::Post, WIZARD).also(&[CONTENTS, super::SCAN, READ]);
@@ -104,6 +104,11 @@ impl CloneItems {
         // Without an offset, Indico reads the time in the server's timezone rather than the event's.
         form.set_all("start_dt", Zone::UTC.local(start).for_forms_in_utc())?;
         let sent = form.submit_for_redirect(writer, format!("copying event {} to {}", original.id, dates.start)).await;
+        // In a category that the user cannot read, this is the first check of that right, and it gives no reason.
+        let sent = sent.map_err(|error| match error.code {
+            Code::Rejected => error.and(format_args!("A copy also takes {}.", Right::CreateEvents.in_words())),
+            _ => error,
+        });
         // A copy that is not found cannot be closed as its original is.
         watch.identify(&writer.uncancellable(), sent).await
     }

@@ -6,7 +6,7 @@ use indico_model::ids::CategoryId;
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::{Format, TextChange, comma_list};
 use indico_model::time::LocalTime;
-use indico_model::{Cause, Changes, Error, EventType, Place, ProtectionMode, Result, Title, if_allowed};
+use indico_model::{Cause, Changes, Code, Error, EventType, Place, ProtectionMode, Result, Title, if_allowed};
 use serde_json::json;
 
 use super::new_events::{NewEventWatch, read_new};
@@ -14,7 +14,7 @@ use super::series::{READ_SERIES, series_of};
 use super::{CREATION_PREFIX, Dates, EDIT, Event, EventEdit, READ, SCAN, clocks};
 use crate::categories;
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Writer};
+use crate::http::{Client, Right, Route, Writer};
 use crate::people::{Directory, Rules};
 
 const FIELDS: &[&str] = &[
@@ -132,6 +132,16 @@ impl EventBasics {
     }
 }
 
+/// In a category that the user cannot read, only the form's complaint about that field tells of the missing right.
+fn explain_category(error: Error) -> Error {
+    match error.code == Code::Rejected && error.message.contains(&format!(" {CREATION_PREFIX}category: ")) {
+        true => Right::CreateEvents
+            .refusal("The token's user may not create events in this category.")
+            .because(Cause::MayNotCreateEvents),
+        false => error,
+    }
+}
+
 /// Only affiliations depend on the site's rules. Of the forms that create events, a lecture's has a list of people.
 async fn rules_for(client: &Client, people: &PeopleEdit) -> Result<Rules> {
     if people.named().all(|person| person.affiliation.is_none()) {
@@ -182,6 +192,7 @@ impl NewEvent {
     pub async fn submit(&mut self, writer: &Writer) -> Result<Vec<Event>> {
         let EventBasics { title, dates, .. } = &self.basics;
         let sent = self.form.submit_for_redirect(writer, format!("creating the event {:?}", &**title)).await;
+        let sent = sent.map_err(explain_category);
         let first = read_new(writer, self.watch.identify(writer, sent).await?, dates.start).await?;
         if self.is_series() { series_of(writer, first.id).await } else { Ok(vec![first]) }
     }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Event, Ids, READ, clocks};
 use crate::export;
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 
 const SERIES_OF: Route = Route::get("event/{event}/api/info-for-series");
 const SERIES: Route = Route::get("event-series/{series}");
@@ -33,9 +33,9 @@ impl Series {
     pub async fn of(client: &Client, event: EventId) -> Result<Option<Self>> {
         let Some(series) = series_id(client, event).await? else { return Ok(None) };
         client.read(SERIES.at(&[&series.to_string()])).json().await.map(Some).map_err(|error| match error.code {
-            Code::Forbidden => Error::forbidden(format!(
-                "Indico shows the series of event {event} only to those who manage every event in it."
-            )),
+            Code::Forbidden => {
+                Right::ManageSeries.refusal(format!("Indico does not show the series of event {event}."))
+            }
             _ => error,
         })
     }
@@ -58,8 +58,14 @@ async fn series_id(client: &Client, event: EventId) -> Result<Option<u32>> {
     #[derive(Deserialize)]
     struct Info {
         series_id: Option<u32>,
+        can_access: Option<bool>,
     }
-    Ok(client.read(SERIES_OF.at(&[&event])).json::<Option<Info>>().await?.and_then(|info| info.series_id))
+    match client.read(SERIES_OF.at(&[&event])).json::<Option<Info>>().await? {
+        Some(Info { can_access: Some(false), .. }) => {
+            Err(Right::ReadEvent.refusal(format!("Event {event} is protected.")))
+        }
+        info => Ok(info.and_then(|info| info.series_id)),
+    }
 }
 
 /// Joins events that are in no series yet. Their pages look as before.

@@ -3,12 +3,12 @@
 use indico_model::ids::{ContributionId, EventId};
 use indico_model::reviewing::CommentVisibility::{Contributors, Judges, Reviewers};
 use indico_model::text::Format;
-use indico_model::{Changes, Error, Result};
+use indico_model::{Changes, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Paper, READ, Revision};
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 use crate::reviewing::{CheckedComment, Comment, CommentValues, OwnComment};
 use crate::undo::{Record, Reversal, Undoing};
 
@@ -32,9 +32,7 @@ impl NewComment {
     ) -> Result<Self> {
         let paper = Paper::read_under_review(client, event, contribution).await?;
         if !paper.rights.can_comment {
-            return Err(Error::forbidden(
-                "Indico takes comments only from a paper's submitters, reviewers and judges.",
-            ));
+            return Err(Right::CommentOnPaper.refusal("The token's user may not comment on this paper."));
         }
         let is_staff = paper.rights.can_judge || paper.rights.can_review;
         let comment = values.check(if is_staff { &[Judges, Reviewers, Contributors] } else { &[Contributors] })?;

@@ -7,7 +7,7 @@ use indico_model::{Cause, Changes, Error, Result};
 use serde_json::json;
 
 use super::{Paper, PaperJudged, READ, Revision};
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 use crate::markdown;
 
 pub const JUDGE: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/judge").also(&[READ]);
@@ -36,9 +36,7 @@ impl NewJudgment {
             return Err(Error::conflict("Corrections have been asked for already.").because(Cause::AwaitsCorrections));
         }
         if !paper.rights.can_judge {
-            return Err(Error::forbidden(
-                "Indico denies this: only a paper's judges and the event's managers may judge it, until the deadline.",
-            ));
+            return Err(Right::JudgePaper.refusal("Indico denies this paper's judgment to the token's user."));
         }
         if action == PaperAction::ToBeCorrected && paper.rights.can_ask_corrections == Some(false) {
             return Err(Error::rejected("The paper has had as many revisions as this event allows."));

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::wire::WireReview;
 use super::{AssignedReview, Paper, READ};
-use crate::http::{Client, Route, Target, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Target, Verb, Writer, confirm};
 use crate::reviewing::{FIRST_REVIEW_STAYS, Review, ReviewEdits, ReviewValues};
 use crate::undo::{Record, Reversal, Undoing};
 use crate::{markdown, questions};
@@ -70,11 +70,9 @@ impl ReviewEdit {
             (Some(_), false) => {
                 Err(Error::invalid_input("You review both content and layout.").because(Cause::NeedsReviewType))
             }
-            (None, _) => Err(Error::forbidden(format!(
-                "The token's user has no such review to write for this paper (theirs: {types}), or its deadline has \
-                 passed."
-            ))
-            .because(Cause::NotAssignedToPaper)),
+            (None, _) => Err(Right::ReviewPaper
+                .refusal(format!("The token's user has no such review to write for this paper (theirs: {types})."))
+                .because(Cause::NotAssignedToPaper)),
         }
     }
 

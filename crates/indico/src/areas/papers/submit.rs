@@ -12,7 +12,7 @@ use super::file_types::{self, FileType};
 use super::{Paper, READ, Revision};
 use crate::contributions::{self, Contribution};
 use crate::html::numbers_after;
-use crate::http::{Client, Route, Upload, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Upload, Verb, Writer, confirm};
 
 const SUBMITTABLE: Route = Route::get("event/{event}/papers/select-contribution");
 const UPLOAD: Route = Route::new(Verb::Post, "event/{event}/contributions/{contribution}/paper/upload");
@@ -21,8 +21,6 @@ const FIRST: Route = Route::new(Verb::Post, "event/{event}/contributions/{contri
 const REVISED: Route = Route::new(Verb::Post, "event/{event}/papers/api/{contribution}/paper/{submit}");
 pub const SUBMIT: Route =
     Route::group(&[file_types::READ, SUBMITTABLE, UPLOAD, FIRST, REVISED, READ, contributions::READ]);
-
-const WHO_SUBMITS: &str = "A paper comes from its talk's own speakers and submitters, while the call is open.";
 
 pub struct RevisionValues {
     pub files: Vec<Upload>,
@@ -60,7 +58,7 @@ impl RevisionValues {
         let revisions = match paper {
             Ok(Paper { state: PaperState::ToBeCorrected, rights, revisions, .. }) => {
                 if !rights.can_submit && !rights.can_manage {
-                    return Err(Error::forbidden(WHO_SUBMITS));
+                    return Err(Right::SubmitPaper.refusal("The token's user may not submit this paper."));
                 }
                 revisions.len()
             }
@@ -122,7 +120,8 @@ impl NewRevision {
         // That list misses a right that someone has through a group.
         if !numbers_after(&offered, "/contributions/").any(|offer: ContributionId| offer == self.contribution) {
             client
-                .warn(format!("Indico does not list this talk as one that you can submit a paper for. {WHO_SUBMITS}"));
+                .warn("Indico does not list this talk as one that you can submit a paper for. A paper comes from its talk's own \
+                 speakers and submitters, while the call is open.");
         }
         Ok(())
     }
@@ -149,7 +148,6 @@ impl NewRevision {
             }
         };
         let sent = request.done().await.map_err(|error| match error.code {
-            Code::Forbidden => error.and(WHO_SUBMITS),
             // A locked event still takes papers, and Indico refuses for a closed call as it does elsewhere for a lock.
             Code::Locked => closed(),
             _ => error,

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::booking::READ_BOOKING;
 use super::timeline::TIMELINE;
 use super::{Booking, SITE_ZONE, site_zone};
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Right, Route, Verb, Writer, confirm};
 
 const OF_DAY: Route = Route::new(Verb::Post, "rooms/api/bookings/{booking}/{day}/{action}");
 pub const CHANGE_STATE: Route =
@@ -72,11 +72,10 @@ impl StateChange {
             BookingAction::Cancel if may.can_cancel => Ok(change),
             BookingAction::Approve { .. } if may.can_accept => Ok(change),
             BookingAction::Reject { .. } if may.can_reject => Ok(change),
-            BookingAction::Cancel => Err(Error::forbidden(format!(
-                "Indico lets only the booker cancel {subject}, and only until it has begun. A moderator of the room can \
-                 reject it."
-            ))),
-            _ => Err(Error::forbidden(format!("Only a moderator of its room may {name} {subject}."))),
+            BookingAction::Cancel => Err(Right::CancelBooking
+                .refusal(format!("The token's user may not cancel {subject}."))
+                .and("A moderator of the room can reject it.")),
+            _ => Err(Right::ModerateRoom.refusal(format!("The token's user may not {name} {subject}."))),
         }
     }
 

@@ -8,7 +8,7 @@ use scraper::{ElementRef, Html};
 use super::{Survey, SurveyState, SurveySummary, TextBlock};
 use crate::form::Fields;
 use crate::html::{numbers_after, select, text_of};
-use crate::http::{Client, Reply, Route, Target, WebSession};
+use crate::http::{Client, Reply, Right, Route, Target, WebSession};
 use crate::questions;
 
 pub(super) const FORM: Route = Route::form("event/{event}/surveys/{survey}", &[]);
@@ -109,6 +109,7 @@ pub(super) async fn load(
         Ok((Visit::Closed, _)) => return Err(Error::conflict("The survey is closed. Its managers can open it again.")),
         Err(error) if error.code == Code::NotFound => {
             return Err(Error::not_found(format!("Event {event} has no survey {survey} that has been opened."))
+                .and(format_args!("Seeing others takes {}.", Right::Permission("Surveys").in_words()))
                 .because(Cause::SurveyMayBePrivate));
         }
         Err(error) => return Err(error),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::try_join_all;
+use indico::Right;
 use indico::people::Rules;
 use indico::sessions::SessionTraits;
 use indico_agenda::{Details, Key, Plan, Programme, Step};
@@ -46,8 +47,9 @@ pub async fn require_rights(live: &LiveProgramme, plan: &Plan) -> Result<()> {
     let keys = keys.filter(|key| plan.before.known(*key).is_some() || plan.after[*key].start.is_some());
     let sessions: BTreeSet<_> = keys.map(|key| plan.after[plan.after[key].session?].id).collect();
     for session in sessions {
-        let session = session
-            .ok_or_else(|| Error::forbidden("Only the event's managers can change its timetable outside a session."))?;
+        let session = session.ok_or_else(|| {
+            Right::ManageEvent.refusal("The token's user may not change the timetable outside a session.")
+        })?;
         SessionTraits::read(&live.client, live.event.id, session).await?;
     }
     Ok(())

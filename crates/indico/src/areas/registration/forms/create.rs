@@ -7,6 +7,7 @@ use indico_model::{Changes, Code, Error, Price, Result, Title};
 use serde_json::json;
 
 use super::design::Design;
+use super::edit::explain_fee;
 use super::fields::{self, Addition};
 use super::questions::QuestionsUpdate;
 use super::removal::{self, FormCreated, FormSettings};
@@ -162,6 +163,7 @@ impl NewForm {
     async fn submit_dialog(&self, writer: &Writer, Dialog { mut form, earlier }: Dialog) -> Result<RegistrationFormId> {
         let title = &*self.settings.title;
         let sent = form.submit_for_redirect(writer, format!("creating the registration form {title:?}")).await;
+        let sent = sent.map_err(explain_fee);
         if let Some(id) = sent.iter().flatten().find_map(|next| numbers_after(next, "/registration/").next()) {
             return Ok(id);
         }
@@ -191,6 +193,6 @@ impl NewForm {
         let settings = SettingsEdit { title: None, introduction, moderated: Some(moderated), capacity, fee, currency };
         let mut form = Form::load(writer, regform.at(SETTINGS)).await?;
         settings.fill(&mut form)?;
-        form.save(writer, "saving the form's settings").await
+        form.save(writer, "saving the form's settings").await.map_err(explain_fee)
     }
 }

@@ -2,7 +2,7 @@
 
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
-use indico_model::{Changes, Error, Price, Result};
+use indico_model::{Changes, Code, Error, Price, Result};
 
 use super::design::{DESIGN, Design, SAVE_FIELD, SWITCH_FIELD, overbooking};
 use super::questions::{Planned, QuestionsUpdate};
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::events::features::{self, DisabledFeature, Feature};
 use crate::form::{Edit, Form};
-use crate::http::{Client, Route, Writer};
+use crate::http::{Client, Right, Route, Writer};
 use crate::registration::RegistrationForm;
 
 pub const EDIT: Route =
@@ -35,6 +35,14 @@ pub(super) async fn disabled_payment(
     charges: bool,
 ) -> Result<Option<DisabledFeature>> {
     if charges { Feature::Payment.if_disabled(client, event).await } else { Ok(None) }
+}
+
+/// One who manages only registration cannot see whether the payment feature is on, nor turn it on.
+pub(super) fn explain_fee(error: Error) -> Error {
+    match error.code == Code::Rejected && error.message.contains(" base_price: ") {
+        true => error.and(format_args!("Turning the payment feature on takes {}.", Right::ManageEvent.in_words())),
+        false => error,
+    }
 }
 
 impl FormUpdate {
@@ -120,7 +128,7 @@ impl FormUpdate {
         if let Some(feature) = disabled_payment {
             feature.enable(writer).await?;
         }
-        changes.merge(settings.save(writer).await?);
+        changes.merge(settings.save(writer).await.map_err(explain_fee)?);
         // In this order a title is free before another question takes it, and nothing is offered at an old price.
         questions.save_switches(writer, &regform, false).await?;
         questions.save_edits(writer, &regform).await?;
