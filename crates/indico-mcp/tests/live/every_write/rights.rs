@@ -17,6 +17,7 @@ const TAKE_TWO_RIGHTS: &[&str] = &[
     "clone_event",
     "clone_event__standing_items",
     "update_event__and_events",
+    "update_event__and_later",
     "update_event__to_an_open_category",
     "email_people",
     "set_call_for_abstracts",
