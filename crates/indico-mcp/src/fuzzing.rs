@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use futures::FutureExt;
-use indico::{Client, Owner, events};
+use indico::{Client, categories, events, links};
 use indico_model::ids::EventId;
 use tokio_util::sync::CancellationToken;
 
@@ -25,6 +25,8 @@ pub fn link(text: &str) -> Option<()> {
     let cancelled = CancellationToken::new();
     cancelled.cancel();
     let client = Client::new(instance.site.clone(), None).cancelled_by(cancelled);
-    Owner::linked(&client, &link, EventId(1)).now_or_never();
+    links::kind_of(client.site(), &link);
+    categories::in_link(&client, &link).now_or_never();
+    links::Part::in_link(&client, &link, EventId(1)).now_or_never();
     events::in_link(&client, &link).now_or_never().map(drop)
 }

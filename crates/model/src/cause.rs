@@ -1,11 +1,13 @@
 //! Why something failed or needs attention, as a fact. Only the tools know what a caller can do about it.
 
-use crate::EntryKind;
+use crate::{EntryKind, LinkKind};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Cause {
     /// An id names nothing.
     Unknown(IdKind),
+    /// A link is of another kind than the call needs.
+    LinkTo(LinkKind),
 
     // Reaching Indico
     /// There is no token, or none that the site of this name accepts.

@@ -39,3 +39,36 @@ pub enum EntryKind {
     Contribution,
     Break,
 }
+
+/// What a link on a site points to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LinkKind {
+    Site,
+    Category,
+    Event,
+    /// One of a conference's own.
+    Page,
+    Session,
+    SessionBlock,
+    Contribution,
+    Subcontribution,
+    File,
+    Other,
+}
+
+impl std::fmt::Display for LinkKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Site => "the site's home page",
+            Self::Category => "a category",
+            Self::Event => "an event",
+            Self::Page => "a conference's page",
+            Self::Session => "a session",
+            Self::SessionBlock => "a session's block",
+            Self::Contribution => "a talk",
+            Self::Subcontribution => "a subcontribution",
+            Self::File => "a file",
+            Self::Other => "a page outside events and categories",
+        })
+    }
+}

@@ -25,7 +25,7 @@ mod warning;
 pub use cause::{Cause, IdKind};
 pub use changes::Changes;
 pub use error::{Code, Error, Result, if_allowed};
-pub use kinds::{EntryKind, EventType, ProtectionMode};
+pub use kinds::{EntryKind, EventType, LinkKind, ProtectionMode};
 pub use lasting::Lasting;
 pub use material::{ContentKind, LinkUrl, RevisionId};
 pub use place::Place;

@@ -3,19 +3,22 @@
 use serde_json::{Value, json};
 
 use super::terminal::HEADING;
-use super::{PROGRAM, flags, subcommand};
+use super::{PROGRAM, flags, main_argument, subcommand, terminal};
 use crate::runtime::Tool;
 
 const FIRST_STEPS: &[&str] = &[
-    "search-events --query 'tracker workshop' --from-date -30d",
+    "login https://indico.example.org/event/7/",
+    "search-events tracker workshop --from-date -30d",
     "get-timetable https://indico.example.org/event/7/ --day today",
-    "config claude-code",
+    "search https://indico.example.org/category/4/ cooling",
 ];
 
 /// For commands whose required parameters alone do not show their use.
 const WRITTEN: &[&str] = &[
-    "search-events --query 'tracker workshop' --from-date -30d",
-    "list-category-events --category-id 4 --from-date -90d --newest-first",
+    "search-events tracker workshop --from-date -30d",
+    "list-category-events https://indico.example.org/category/4/",
+    "search https://indico.example.org/event/7/ cooling plant",
+    "list-category-events 4 --from-date -90d --newest-first",
     "search --speaker 'Ann Ames' --category-id 4 --from-date -365d",
     "get-event https://indico.example.org/event/7/",
     "get-event 7 --detail sessions",
@@ -31,7 +34,8 @@ const WRITTEN: &[&str] = &[
     "update-session-block 7 --entry-id 31 --duration-minutes 90",
     "move-timetable-entry 7 --entry-id 31 --start 2027-05-04T14:00 --shift-later --dry-run",
     "apply-agenda 7 --file-path agenda.xlsx --dry-run --html preview.html",
-    r#"apply-agenda 7 --items '[{"title":"Welcome","start":"2027-05-03T09:00"},{"title":"Tea","kind":"break"}]'"#,
+    r#"apply-agenda 7 --items '{"title":"Welcome","start":"2027-05-03T09:00"}' --items '{"title":"Tea","kind":"break"}'"#,
+    "read-material https://indico.example.org/event/7/attachments/3/25/a.pdf",
     "read-material 7 --attachment-id 25 --pages 1-5",
     "read-material 7 --attachment-id 25 --save",
     "download-material https://indico.example.org/event/7/",
@@ -53,7 +57,7 @@ const WRITTEN: &[&str] = &[
     "list-registrations 7 --form-id 2 --state pending --answers Diet --all",
     "moderate-registration 7 --form-id 2 --registration-ids 40 --registration-ids 41 --action approve --dry-run",
     "undo c4f09a1b27e --dry-run",
-    "search-principals --query ames",
+    "search-principals ames",
     "get-access --category-id 4",
     r#"update-access 7 --protection-mode protected --grant '{"principal":"ann@example.org"}' --dry-run"#,
     "assign-paper-reviewers 7 --contribution-ids 12 --content-reviewers ann@example.org",
@@ -64,8 +68,7 @@ const WRITTEN: &[&str] = &[
 ];
 
 pub fn first_steps() -> String {
-    let settings = "Sign in with login, or set INDICO_URL and INDICO_TOKEN.";
-    format!("{}\n\n{settings} Every command has its own --help.", section(FIRST_STEPS))
+    section(FIRST_STEPS)
 }
 
 pub fn of(tool: &Tool) -> String {
@@ -77,8 +80,27 @@ pub fn of(tool: &Tool) -> String {
 }
 
 fn section(lines: &[&str]) -> String {
-    let lines: Vec<_> = lines.iter().map(|line| format!("  {PROGRAM} {line}")).collect();
+    let lines: Vec<_> = lines.iter().map(|line| continued(&format!("  {PROGRAM} {line}"))).collect();
     format!("{HEADING}Examples{HEADING:#}\n{}", lines.join("\n"))
+}
+
+/// Goes on after a backslash where the terminal is too narrow, so that it can still be pasted.
+fn continued(example: &str) -> String {
+    let Some(width) = terminal::known_width().filter(|width| example.len() > *width) else { return example.to_owned() };
+    let mut is_quoted = false;
+    let ends_word = |letter: char| {
+        is_quoted ^= letter == '\'';
+        letter == ' ' && !is_quoted
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in example.split_inclusive(ends_word) {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => line.push_str(word),
+            Some(_) => lines.push(format!("    {word}")),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\\\n")
 }
 
 /// The required parameters; and for an edit that requires only ids, something to change.
@@ -91,8 +113,8 @@ fn made_up(tool: &Tool) -> String {
         );
     }
     let words = given.into_iter().map(|(name, schema)| match (name.as_str(), sample(name, schema)) {
-        ("event_id" | flags::POSITIONAL, value) => quoted(&value),
-        (_, value) => format!("--{} {}", name.replace('_', "-"), quoted(&value)),
+        (name, value) if name == flags::POSITIONAL || main_argument::main_id(tool) == Some(name) => quoted(&value),
+        (name, value) => format!("--{} {}", flags::long(name), quoted(&value)),
     });
     [subcommand::name(tool)].into_iter().chain(words).collect::<Vec<_>>().join(" ")
 }

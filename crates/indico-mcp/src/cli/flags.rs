@@ -8,18 +8,25 @@ use clap::{Arg, ArgAction, Command, ValueHint};
 use indico_model::text::yes_or_no;
 use serde_json::Value;
 
+use super::main_argument;
+use crate::runtime::Tool;
+
 /// The one parameter that has no flag.
 pub const POSITIONAL: &str = "file";
 
-pub fn of(name: &str, schema: &Value, is_required: bool) -> Arg {
+pub fn long(parameter: &str) -> String {
+    parameter.replace('_', "-")
+}
+
+pub fn of(tool: &Tool, name: &str, schema: &Value) -> Arg {
     let choices = schema.get("enum").or(schema.pointer("/items/enum")).and_then(Value::as_array).into_iter().flatten();
     let text = Text { choices: choices.filter_map(Value::as_str).map(str::to_owned).collect() };
-    let flag = Arg::new(name.to_owned()).help(help(name, schema, is_required)).value_parser(text);
+    let flag = Arg::new(name.to_owned()).help(help(tool, name, schema)).value_parser(text);
     if name == POSITIONAL {
         return flag.value_name("FILE").value_hint(ValueHint::FilePath).required(true);
     }
     // Messages spell a parameter as agents do, so that spelling works too.
-    let flag = flag.long(name.replace('_', "-")).aliases(name.contains('_').then(|| name.to_owned()));
+    let flag = flag.long(long(name)).aliases(name.contains('_').then(|| name.to_owned()));
     match schema.get("type").and_then(Value::as_str) {
         Some("boolean") => as_switch(flag),
         Some("array") => flag.value_name("ITEM").action(ArgAction::Append),
@@ -35,16 +42,17 @@ pub fn as_switch(flag: Arg) -> Arg {
     flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
 }
 
-fn help(name: &str, schema: &Value, is_required: bool) -> String {
+fn help(tool: &Tool, name: &str, schema: &Value) -> String {
     let keys = schema.pointer("/items/properties").or(schema.get("properties")).and_then(Value::as_object);
     let keys = keys.map(|keys| keys.keys().map(String::as_str).collect::<Vec<_>>().join(", "));
     let required = match name {
-        "event_id" => "Required, or EVENT.",
         "change_id" => "Required, or CHANGE.",
+        "query" if main_argument::takes_words(tool) => "Required, or WORDS.",
+        _ if main_argument::main_id(tool) == Some(name) => "Required, or LINK.",
         _ => "Required.",
     };
     let sentences = [
-        is_required.then(|| required.to_owned()),
+        tool.requires(name).then(|| required.to_owned()),
         schema.get("description").and_then(Value::as_str).map(str::to_owned),
         keys.map(|keys| format!("A JSON object with {keys}.")),
         schema.get("items").map(|_| "Repeat the flag, or give a JSON list.".to_owned()),

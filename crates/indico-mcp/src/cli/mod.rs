@@ -4,8 +4,10 @@ mod client_config;
 mod csv;
 mod examples;
 mod flags;
+mod help;
 mod html;
 mod login;
+mod main_argument;
 mod render;
 mod run;
 mod serve;
@@ -13,6 +15,7 @@ mod subcommand;
 mod table;
 mod terminal;
 mod visiting;
+mod wrap;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -26,7 +29,6 @@ use tracing_subscriber::prelude::*;
 
 use crate::runtime::{Front, Settings, Tool, brief};
 use crate::tools::{CATALOGUE, commands};
-use terminal::HEADING;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
@@ -78,6 +80,7 @@ fn dispatch() -> Result<ExitCode> {
     }
     match name {
         client_config::NAME => client_config::print(flags)?,
+        help::COMMANDS => terminal::print(&help::all(&all_commands(&tools, |_| false)))?,
         COMPLETIONS => flags.get_one("shell").map_or(Ok(()), |shell| print_completions(*shell, &tools))?,
         _ => block_on(login::run(name, flags))?,
     }
@@ -112,39 +115,23 @@ fn block_on<T>(job: impl Future<Output = Result<T>>) -> Result<T> {
 }
 
 fn program(tools: &[(&str, Tool)], needs_flags: impl Fn(&Tool) -> bool) -> Command {
+    Command::new(PROGRAM)
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(serve::options())
+        .args_conflicts_with_subcommands(true)
+        .max_term_width(120)
+        .help_template(help::first())
+        .subcommands(all_commands(tools, needs_flags).into_iter().map(|(_, command)| command))
+}
+
+/// Each with the name of its group.
+fn all_commands<'a>(tools: &[(&'a str, Tool)], needs_flags: impl Fn(&Tool) -> bool) -> Vec<(&'a str, Command)> {
     let completions = Command::new(COMPLETIONS)
         .about("Print the script that completes commands and flags in a shell")
         .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)));
     let of_tool = |tool| if needs_flags(tool) { subcommand::whole(tool) } else { subcommand::outline(tool) };
-    let commands: Vec<_> = (tools.iter().map(|(group, tool)| (*group, of_tool(tool))))
-        .chain(login::commands().map(|command| (OWN_GROUP, command)))
-        .chain([(OWN_GROUP, client_config::command()), (OWN_GROUP, completions)])
-        .collect();
-    Command::new(PROGRAM)
-        .version(env!("CARGO_PKG_VERSION"))
-        .about("Work in Indico. With no command, serves MCP to an AI agent.")
-        .args(serve::options())
-        .args_conflicts_with_subcommands(true)
-        .max_term_width(120)
-        .help_template(format!(
-            "{{about}}\n\n{{usage-heading}} {{usage}}\n{}\n\n{HEADING}SERVING{HEADING:#}\n{{options}}\n\n{}",
-            overview(&commands),
-            examples::first_steps()
-        ))
-        .subcommands(commands.into_iter().map(|(_, command)| command))
-}
-
-/// The commands by toolset; clap knows only one list.
-fn overview(commands: &[(&str, Command)]) -> String {
-    let width = commands.iter().map(|(_, command)| command.get_name().len()).max().unwrap_or_default();
-    let mut lines = Vec::new();
-    for group in commands.chunk_by(|(one, _), (other, _)| one == other) {
-        lines.extend(group.first().map(|(name, _)| format!("\n{HEADING}{}{HEADING:#}", name.to_uppercase())));
-        lines.extend(group.iter().map(|(_, command)| {
-            format!("  {:width$}  {}", command.get_name(), command.get_about().cloned().unwrap_or_default())
-        }));
-    }
-    lines.join("\n")
+    let own = login::commands().into_iter().chain([client_config::command(), completions, help::command()]);
+    tools.iter().map(|(group, tool)| (*group, of_tool(tool))).chain(own.map(|command| (OWN_GROUP, command))).collect()
 }
 
 fn print_completions(shell: Shell, tools: &[(&str, Tool)]) -> Result<()> {

@@ -1,28 +1,37 @@
 //! Any result as text for a person. The shape of the JSON decides the layout; no tool has its own.
 
+use clap::builder::styling::Style;
 use serde_json::Value;
 
 use super::terminal::{FAINT, HEADING, WARNING, harmless, one_line};
-use super::{PROGRAM, table};
+use super::{PROGRAM, table, wrap};
 use crate::runtime::Object;
 
 /// A longer text gets a paragraph of its own.
 const LONGEST_LINE: usize = 250;
 const INDENT: &str = "  ";
 
-pub fn result(json: Object, width: u16) -> String {
+pub fn result(json: Object, width: usize) -> String {
     let mut json = cleaned(json);
     let [warnings, cursor] = ["warnings", "next_cursor"].map(|key| json.shift_remove(key));
     let total = json.shift_remove("total");
     let mut parts = vec![record(&json, width)];
     if let Some(cursor) = cursor {
         let total = total.map(|total| format!(", {total} in all")).unwrap_or_default();
-        parts.push(format!("{FAINT}There is more{total}. Add --all, or --cursor {}.{FAINT:#}", inline(&cursor)));
+        parts.push(styled(FAINT, &format!("There is more{total}. Add --all, or --cursor {}.", inline(&cursor)), width));
     }
     let warnings = warnings.iter().filter_map(Value::as_array).flatten();
-    let warnings: Vec<_> = warnings.map(|text| format!("{WARNING}warning:{WARNING:#} {}", inline(text))).collect();
+    let label = format!("{WARNING}warning:{WARNING:#} ");
+    let warnings: Vec<_> =
+        warnings.map(|text| wrap::hanging(&label, "warning: ".len(), &inline(text), width)).collect();
     parts.push(warnings.join("\n"));
-    parts.join("\n\n")
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n").lines().map(|line| wrap::pulled_in(line, width)).collect::<Vec<_>>().join("\n")
+}
+
+/// Line by line, as lines are indented later.
+pub fn styled(style: Style, text: &str, width: usize) -> String {
+    wrap::lines(text, width).iter().map(|line| format!("{style}{line}{style:#}")).collect::<Vec<_>>().join("\n")
 }
 
 /// The command that takes a change back, fit for pasting.
@@ -45,35 +54,44 @@ fn cleaned(object: Object) -> Object {
 }
 
 /// The title, the short fields one to a line, and then a section for each long one.
-fn record(object: &Object, width: u16) -> String {
+fn record(object: &Object, width: usize) -> String {
     let title = object.get("title").filter(|title| title.is_string());
     let fields = object.iter().filter(|(key, _)| title.is_none() || *key != "title");
     let (short, long): (Vec<_>, Vec<_>) = fields.partition(|(_, value)| fits_a_line(value));
-    let key_width = short.iter().map(|(key, _)| key.chars().count()).max().unwrap_or_default();
-    let heading = title.map(|title| format!("{HEADING}{}{HEADING:#}", inline(title)));
-    let lines = short.iter().map(|(key, value)| format!("{FAINT}{key:key_width$}{FAINT:#}  {}", inline(value)));
+    let key_width =
+        short.iter().map(|(key, _)| wrap::width(key)).filter(|it| *it <= width / 2).max().unwrap_or_default();
+    let heading = title.map(|title| styled(HEADING, &inline(title), width));
+    let lines = short.iter().map(|(key, value)| {
+        let label = match key_width.checked_sub(wrap::width(key)) {
+            Some(gap) => format!("{FAINT}{key}{FAINT:#}  {:gap$}", ""),
+            // A form's question can be a whole sentence.
+            None => format!("{}\n  {:key_width$}", styled(FAINT, key, width), ""),
+        };
+        wrap::hanging(&label, key_width + 2, &inline(value), width)
+    });
     let head = heading.into_iter().chain(lines).collect::<Vec<_>>().join("\n");
     let sections = long.iter().map(|(key, value)| {
-        let body = section(value, width.saturating_sub(INDENT.len() as u16));
+        let body = section(value, width.saturating_sub(INDENT.len()));
         let lines: Vec<_> = body.lines().map(|line| format!("{INDENT}{line}").trim_end().to_owned()).collect();
-        format!("{HEADING}{key}{HEADING:#}\n{}", lines.join("\n"))
+        format!("{}\n{}", styled(HEADING, key, width), lines.join("\n"))
     });
     Some(head).filter(|head| !head.is_empty()).into_iter().chain(sections).collect::<Vec<_>>().join("\n\n")
 }
 
-fn section(value: &Value, width: u16) -> String {
+fn section(value: &Value, width: usize) -> String {
+    let wrapped = |text: &str| wrap::lines(text, width).join("\n");
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => wrapped(text),
         Value::Object(object) => record(object, width),
         Value::Array(items) => match items.iter().map(Value::as_object).collect::<Option<Vec<_>>>() {
             Some(rows) => list(&rows, width),
-            None => items.iter().map(inline).collect::<Vec<_>>().join("\n"),
+            None => items.iter().map(|item| wrapped(&inline(item))).collect::<Vec<_>>().join("\n"),
         },
-        other => inline(other),
+        other => wrapped(&inline(other)),
     }
 }
 
-fn list(rows: &[&Object], width: u16) -> String {
+fn list(rows: &[&Object], width: usize) -> String {
     let is_tabular = !rows.iter().flat_map(|row| row.values()).any(needs_paragraphs);
     let records = || rows.iter().map(|row| record(row, width)).collect::<Vec<_>>().join("\n\n");
     is_tabular.then(|| table::of(rows, width)).flatten().unwrap_or_else(records)
@@ -125,7 +143,7 @@ mod tests {
 
     use super::*;
 
-    fn shown(json: Value, width: u16) -> String {
+    fn shown(json: Value, width: usize) -> String {
         let text = result(json.as_object().unwrap().clone(), width);
         anstream::adapter::strip_str(&text).to_string().trim_end().to_owned()
     }
@@ -151,17 +169,49 @@ mod tests {
         assert_eq!(shown(rows, 80), "rows\n  id  room  state\n  1         new\n  2   B1    old");
     }
 
+    fn talk(id: u32, title: &str, start: &str) -> Value {
+        json!({"entry_id": id, "kind": "talk", "title": title, "start": format!("{start}:00"), "end": format!("{start}:20"),
+               "room": format!("Auditorium {id}"), "speakers": ["Ann Ames", "Bo Bell-Bergström"]})
+    }
+
     #[test]
-    fn a_narrow_table_says_what_it_leaves_out() {
-        let row = |id: u32| {
-            json!({"event_id": id, "title": format!("Meeting {id}"), "start": "2027-05-03T09:00", "timezone": "Europe/Zurich",
-                   "end": format!("2027-05-0{id}T10:00"), "url": format!("https://indico.example.org/event/{id}/")})
-        };
-        assert_eq!(
-            shown(json!({"events": [row(3), row(4)]}), 44),
-            "events\n  event_id  title      end\n  3         Meeting 3  10:00\n  4         Meeting 4  2027-05-04T10:00\n  \
-             In every row: timezone Europe/Zurich, start 2027-05-03T09:00.\n  No room for url; --json has all."
-        );
+    fn a_narrow_table_keeps_title_time_and_speakers_and_says_what_it_leaves_out() {
+        let rows = [
+            talk(1, "Cooling of the inner tracker in the next run", "2027-05-03T09"),
+            talk(2, "検出器", "2027-05-03T10"),
+        ];
+        let wanted = [
+            "entries",
+            "  title                         start  end    speakers",
+            "  2027-05-03",
+            "  Cooling of the inner tracker  09:00  09:20  Ann Ames,",
+            "  in the next run                             Bo Bell-Bergström",
+            "  検出器                        10:00  10:20  Ann Ames,",
+            "                                              Bo Bell-Bergström",
+            "  In every row: kind talk.",
+            "  No room for entry_id, room; --json has all.",
+        ];
+        assert_eq!(shown(json!({"entries": rows}), 65).lines().collect::<Vec<_>>(), wanted);
+    }
+
+    #[test]
+    fn no_width_breaks_a_word_or_overfills_a_line() {
+        let address = "https://example.org/a-b/c-d/e-f/g-h/i-j/";
+        let titles =
+            [&format!("See {address} now"), "Donaudampfschifffahrtsgesellschaft-Treffen", &"検出器の研究".repeat(9)];
+        let rows: Vec<_> = titles.iter().map(|title| talk(1, title, "2027-05-03T09")).collect();
+        let prose = format!("{} {address}", "well-known p/K ".repeat(9));
+        let json = json!({"title": prose, "url": address, "place": prose, "entries": rows, "warnings": [prose]});
+        for width in 44..130 {
+            let text = shown(json.clone(), width);
+            assert!(text.lines().all(|line| wrap::width(line) <= width), "{width}:\n{text}");
+            let count = |word| text.matches(word).count();
+            assert_eq!(
+                [address, titles[1], "well-known", "p/K", "検"].map(count),
+                [5, 1, 27, 27, 9],
+                "{width}:\n{text}"
+            );
+        }
     }
 
     #[test]

@@ -11,6 +11,7 @@ use indico_model::{Code, Error, Result};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use super::main_argument::MainArgument;
 use super::{csv, fail, html, render, settings_for, subcommand, terminal, visiting};
 use crate::runtime::{Caller, Front, Runtime, Tool};
 use crate::signals::stop_requested;
@@ -20,8 +21,10 @@ use crate::tools::CATALOGUE;
 const INTERRUPTED: u8 = 130;
 
 pub async fn tool(tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
-    let (mut settings, arguments) = (settings_for(Front::CommandLine)?, subcommand::arguments(tool, flags));
-    visiting::follow_link(&mut settings, tool, &arguments)?;
+    let (mut settings, mut arguments) = (settings_for(Front::CommandLine)?, subcommand::arguments(tool, flags));
+    let main = MainArgument::of(tool, flags, &settings.instances)?;
+    visiting::follow_link(&mut settings, tool, main.link.as_deref(), &arguments).await?;
+    main.add_to(&mut arguments, tool, &settings.instances)?;
     let several_instances = settings.instances.all.len() > 1;
     let runtime = Runtime::new(&CATALOGUE, settings, Front::CommandLine);
     let (bar, cancelled) = (progress_bar(), CancellationToken::new());

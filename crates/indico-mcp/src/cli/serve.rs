@@ -33,7 +33,9 @@ pub async fn run(options: &ArgMatches) -> Result<ExitCode> {
     if text("transport") == "stdio" {
         let settings = settings_for(Front::Stdio)?;
         if std::io::stdin().is_terminal() {
-            terminal::tell(format_args!("Waiting for an MCP client on stdin. `{PROGRAM} --help` lists the commands."));
+            terminal::tell(format_args!(
+                "Waiting for an MCP client on stdin. `{PROGRAM} --help` shows what else it does."
+            ));
         }
         mcp::serve_stdio(Runtime::new(&CATALOGUE, settings, Front::Stdio)).await?;
     } else {

@@ -3,11 +3,9 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use super::{csv, examples, flags, html};
+use super::{csv, examples, flags, html, main_argument};
 use crate::runtime::{Object, Tool};
 
-const EVENT: &str = "EVENT";
-const CHANGE: &str = "CHANGE";
 pub const JSON: &str = "json";
 pub const ALL: &str = "all";
 
@@ -28,32 +26,26 @@ pub fn whole(tool: &Tool) -> Command {
     };
     let paging = ["cursor", "limit"].into_iter().filter(|name| tool.takes(name));
     let all = switch(ALL, "Give the whole result, not only its first page.").conflicts_with_all(paging);
-    let event = Arg::new(EVENT).conflicts_with("event_id");
-    let event = event.help("The event's link or id. The link of a talk or session gives that id too.");
-    let change = Arg::new(CHANGE).conflicts_with("change_id").help("The id of the change.");
     outline(tool)
-        .args(tool.takes("event_id").then_some(event))
-        .args(tool.requires("change_id").then_some(change))
-        .args(parameters(tool).map(|(name, schema)| flags::of(name, schema, tool.requires(name))))
+        .args(main_argument::args(tool))
+        .args(parameters(tool).map(|(name, schema)| flags::of(tool, name, schema)))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
         .args((!tool.writes()).then_some(all.hide(tool.saves_files)))
         .args(csv::flag(tool))
         .args(tool.draws.then(html::flag))
-        .allow_missing_positional(true)
+        .allow_missing_positional(tool.takes(flags::POSITIONAL))
         .before_help(tool.description)
         // Only the template's own text is never wrapped, which keeps examples fit for pasting.
         .help_template(format!("{{before-help}}{{usage-heading}} {{usage}}\n\n{{all-args}}\n\n{}", examples::of(tool)))
 }
 
+/// Those given by their flags.
 pub fn arguments(tool: &Tool, flags: &ArgMatches) -> Object {
     let given = parameters(tool).filter_map(|(name, _)| {
         let mut texts: Vec<_> = flags.get_many::<String>(name)?.cloned().map(Value::String).collect();
         Some((name.clone(), if texts.len() == 1 { texts.pop()? } else { texts.into() }))
     });
-    let bare = [(EVENT, "event_id"), (CHANGE, "change_id")]
-        .into_iter()
-        .filter_map(|(word, name)| Some((name.to_owned(), flags.try_get_one::<String>(word).ok()??.as_str().into())));
-    given.chain(bare).collect()
+    given.collect()
 }
 
 pub fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {

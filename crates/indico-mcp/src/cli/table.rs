@@ -2,61 +2,141 @@
 
 use std::collections::HashMap;
 
-use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 use serde_json::Value;
 
-use super::render::inline;
+use super::render::{inline, styled};
 use super::terminal::{FAINT, HEADING};
+use super::wrap;
 use crate::runtime::Object;
 
-const GAP: u16 = 2;
-/// How narrow a column of words may be wrapped.
-const NARROWEST_PROSE: usize = 16;
-const NARROWEST_MAIN_PROSE: usize = 32;
-const MAIN_PROSE: &[&str] = &["title", "message"];
+const GAP: usize = 2;
+const MAIN_PROSE: &[&str] = &["title", "message", "name"];
+/// What the user came to read.
+const CONTENT: &[&str] = &["text", "snippet"];
+const PEOPLE: &[&str] = &["speakers", "conveners"];
+
+/// In the order in which columns get room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Essential,
+    End,
+    /// The first column, which has the id for the next command.
+    First,
+    /// From here on, a column gets only the room that the others can spare.
+    Telling,
+    Ordinary,
+    Id,
+    Derived,
+    Shared,
+}
 
 struct Column {
     name: String,
     cells: Vec<String>,
-    least_width: u16,
+    rank: Rank,
+    least: usize,
+    comfortable: usize,
+    /// With which no cell wraps.
+    whole: usize,
 }
 
-/// `None` for a single row that does not fit, which is better shown field by field.
-pub fn of(rows: &[&Object], width: u16) -> Option<String> {
+/// `None` where the rows are better shown field by field: a single one that does not fit, or no room for what matters.
+pub fn of(rows: &[&Object], width: usize) -> Option<String> {
     let mut columns = columns(rows);
-    let (mut shared, mut left_out) = (Vec::new(), Vec::new());
-    while columns.len() > 1 && columns.iter().map(|it| u32::from(it.least_width + GAP)).sum::<u32>() > width.into() {
-        let dispensable = columns.iter().enumerate().skip(1).max_by_key(|(_, column)| column.dispensability());
-        let column = columns.remove(dispensable.filter(|_| rows.len() > 1)?.0);
-        match column.shared_value() {
-            Some(value) => shared.push(format!("{} {value}", column.name)),
-            None => left_out.push(column.name),
+    let mut days = Vec::new();
+    if span(columns.iter().map(|column| column.comfortable)) > width {
+        if rows.len() == 1 {
+            return None;
         }
+        days = take_days(&mut columns).unwrap_or_default();
     }
-    let mut lines = draw(&columns, rows.len(), width);
-    if !shared.is_empty() {
-        lines.push(format!("{FAINT}In every row: {}.{FAINT:#}", shared.join(", ")));
+    let (shown, hidden) = choose(&columns, width)?;
+    let widths = widths(&shown, width);
+    let line = |cells: Vec<&str>| {
+        let padded = cells.iter().zip(&widths).map(|(cell, width)| wrap::padded(cell, width + GAP));
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    let mut lines = vec![format!("{HEADING}{}{HEADING:#}", line(shown.iter().map(|it| it.name.as_str()).collect()))];
+    let mut last_day = None;
+    for row in 0..rows.len() {
+        let day = days.get(row);
+        lines.extend(day.filter(|_| day != last_day).map(|day| styled(HEADING, day, width)));
+        last_day = day;
+        let cells = shown.iter().zip(&widths).map(|(column, width)| column.lines_of(row, *width));
+        let (cells, too_wide): (Vec<_>, Vec<_>) = cells.unzip();
+        for index in 0..cells.iter().map(Vec::len).max().unwrap_or_default() {
+            lines.push(line(cells.iter().map(|cell| cell.get(index).map_or("", String::as_str)).collect()));
+        }
+        lines.extend(too_wide.into_iter().flatten().flat_map(|cell| wrap::lines(&format!("  {cell}"), width)));
     }
-    if !left_out.is_empty() {
-        lines.push(format!("{FAINT}No room for {}; --json has all.{FAINT:#}", left_out.join(", ")));
-    }
+    lines.extend(notes(&hidden).map(|note| styled(FAINT, &note, width)));
     Some(lines.join("\n"))
 }
 
-fn draw(columns: &[Column], rows: usize, width: u16) -> Vec<String> {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
-    table.set_header(columns.iter().map(|column| &column.name));
-    table.add_rows((0..rows).map(|row| columns.iter().filter_map(move |column| column.cells.get(row))));
-    for (drawn, column) in table.column_iter_mut().zip(columns) {
-        let least = ColumnConstraint::LowerBoundary(Width::Fixed(column.least_width + GAP));
-        drawn.set_padding((0, GAP)).set_constraint(least);
+fn span(widths: impl Iterator<Item = usize>) -> usize {
+    widths.map(|width| width + GAP).sum::<usize>().saturating_sub(GAP)
+}
+
+/// The columns that are shown, and the others.
+fn choose(columns: &[Column], width: usize) -> Option<(Vec<&Column>, Vec<&Column>)> {
+    let mut by_rank: Vec<_> = columns.iter().collect();
+    by_rank.sort_by_key(|column| column.rank);
+    let mut shown: Vec<&Column> = Vec::new();
+    for column in by_rank {
+        let needs = |it: &Column| if column.rank <= Rank::First { it.least } else { it.comfortable };
+        match span(shown.iter().copied().chain([column]).map(needs)) <= width {
+            true => shown.push(column),
+            false if column.rank == Rank::Essential => return None,
+            false => {}
+        }
     }
-    let styled = |(index, line): (usize, String)| match index {
-        0 => format!("{HEADING}{}{HEADING:#}", line.trim_end()),
-        _ => line,
-    };
-    table.lines().enumerate().map(styled).collect()
+    let is_shown = |column: &&Column| shown.iter().any(|it| it.name == column.name);
+    let (shown, hidden): (Vec<_>, Vec<_>) = columns.iter().partition(is_shown);
+    let hides_content = hidden.iter().any(|column| CONTENT.contains(&column.name.as_str()));
+    (!shown.is_empty() && !hides_content).then_some((shown, hidden))
+}
+
+/// Spare room goes to each column in turn, first until all are comfortable.
+fn widths(columns: &[&Column], width: usize) -> Vec<usize> {
+    let mut widths: Vec<_> = columns.iter().map(|column| column.least).collect();
+    let mut spare = width.saturating_sub(span(widths.iter().copied()));
+    let goals: [fn(&Column) -> usize; 2] = [|column| column.comfortable, |column| column.whole];
+    for goal in goals {
+        for _ in 0..spare {
+            for (width, column) in widths.iter_mut().zip(columns) {
+                if spare > 0 && *width < goal(column) {
+                    (*width, spare) = (*width + 1, spare - 1);
+                }
+            }
+        }
+    }
+    widths
+}
+
+/// Where days have several rows each, they become headings, and `start` keeps only the time. Gives each row's.
+fn take_days(columns: &mut [Column]) -> Option<Vec<String>> {
+    let start = columns.iter_mut().find(|column| column.name == "start")?;
+    let parts =
+        start.cells.iter().map(|cell| if cell.is_empty() { Some(("No time", "")) } else { cell.split_once('T') });
+    let parts = parts.map(|parts| parts.map(|(day, time)| (day.to_owned(), time.to_owned())));
+    let (days, times): (Vec<_>, Vec<_>) = parts.collect::<Option<_>>()?;
+    if 2 * days.chunk_by(|one, other| one == other).count() > days.len() {
+        return None;
+    }
+    *start = Column::new(start.name.clone(), times, false);
+    Some(days)
+}
+
+fn notes(hidden: &[&Column]) -> impl Iterator<Item = String> {
+    let shared = hidden.iter().filter_map(|column| Some(format!("{} {}", column.name, shared_value(&column.cells)?)));
+    let left_out = hidden.iter().filter(|column| shared_value(&column.cells).is_none()).map(|it| it.name.as_str());
+    let (shared, left_out) = (shared.collect::<Vec<_>>().join(", "), left_out.collect::<Vec<_>>().join(", "));
+    let shared = (!shared.is_empty()).then(|| format!("In every row: {shared}."));
+    shared.into_iter().chain((!left_out.is_empty()).then(|| format!("No room for {left_out}; --json has all.")))
+}
+
+fn shared_value(cells: &[String]) -> Option<&String> {
+    cells.first().filter(|first| cells.iter().all(|cell| cell == *first))
 }
 
 /// Rows lack their empty fields, so a new name goes after the one before it in its row.
@@ -74,11 +154,11 @@ fn columns(rows: &[&Object]) -> Vec<Column> {
         }
     }
     let mut rows: Vec<HashMap<_, _>> = rows.into_iter().map(HashMap::from_iter).collect();
-    let column = |name: String| {
+    let column = |(place, name): (usize, String)| {
         let cells = rows.iter_mut().map(|row| row.remove(&name).unwrap_or_default()).collect();
-        Column::new(name, cells)
+        Column::new(name, cells, place == 0)
     };
-    names.into_iter().map(column).collect()
+    names.into_iter().enumerate().map(column).collect()
 }
 
 /// An object in a row gives a column for each of its fields. An end on the day of its start is only a time.
@@ -95,28 +175,37 @@ fn cells(row: &Object) -> Vec<(String, String)> {
 }
 
 impl Column {
-    fn new(name: String, cells: Vec<String>) -> Self {
-        let narrowest = if MAIN_PROSE.contains(&name.as_str()) { NARROWEST_MAIN_PROSE } else { NARROWEST_PROSE };
-        // An id, a time or a link is never broken.
-        let needs = |cell: &String| cell.chars().count().min(if cell.contains(' ') { narrowest } else { 200 });
-        let least_width = cells.iter().map(needs).chain([name.chars().count().min(200)]).max().unwrap_or_default();
-        Self { least_width: least_width as u16, name, cells }
+    fn new(name: String, cells: Vec<String>, is_first: bool) -> Self {
+        let (is_main, is_people) = (MAIN_PROSE.contains(&name.as_str()), PEOPLE.contains(&name.as_str()));
+        let rank = match name.as_str() {
+            _ if is_main || is_people => Rank::Essential,
+            "start" | "event_start" => Rank::Essential,
+            "end" => Rank::End,
+            _ if shared_value(&cells).is_some() => Rank::Shared,
+            _ if is_first => Rank::First,
+            "timezone" | "user_start" | "room" | "state" | "owner_title" | "event_id" => Rank::Telling,
+            name if name == "url" || name == "user_end" || name.starts_with("parent_") => Rank::Derived,
+            "event_type" => Rank::Id,
+            name if name.ends_with("_id") && name != "contribution_id" => Rank::Id,
+            _ => Rank::Ordinary,
+        };
+        let widest = |measure: fn(&str) -> usize| cells.iter().map(|cell| measure(cell)).max().unwrap_or_default();
+        let whole = widest(wrap::width).max(wrap::width(&name));
+        let (least, comfortable) = if is_main { (24, 36) } else { (16, 20) };
+        // One long word in a title must not cost the whole table its other columns.
+        let longest_word = if is_main || is_people { 0 } else { widest(wrap::least_width) };
+        let least = whole.min(least).max(longest_word).max(wrap::width(&name));
+        Self { least, comfortable: whole.min(comfortable).max(least), whole, rank, name, cells }
     }
 
-    fn shared_value(&self) -> Option<&String> {
-        self.cells.first().filter(|first| self.cells.iter().all(|cell| cell == *first))
-    }
-
-    /// Of equals, the rightmost goes first.
-    fn dispensability(&self) -> u8 {
-        match self.name.as_str() {
-            name if MAIN_PROSE.contains(&name) => 0,
-            _ if self.shared_value().is_some() => 5,
-            "start" | "timezone" | "user_start" => 1,
-            "user_end" => 4,
-            name if name == "url" || name.starts_with("parent_") => 4,
-            name if name.ends_with("_id") && name != "contribution_id" => 3,
-            _ => 2,
+    /// A cell's lines; or a mark, and the cell for below its row, if it has a word that is wider than the column.
+    fn lines_of(&self, row: usize, width: usize) -> (Vec<String>, Option<&String>) {
+        let Some(cell) = self.cells.get(row) else { return (Vec::new(), None) };
+        if wrap::least_width(cell) > width {
+            return (vec!["↓".to_owned()], Some(cell));
         }
+        // A name stays on one line where it can.
+        let by_name = PEOPLE.contains(&self.name.as_str()) && wrap::width(cell) > width;
+        (wrap::lines(&if by_name { cell.replace(", ", ",\n") } else { cell.clone() }, width), None)
     }
 }

@@ -7,12 +7,20 @@ use clap::builder::styling::{AnsiColor, Style};
 use indico_model::{Error, Result};
 use serde_json::Value;
 
+use super::wrap;
+
 pub const HEADING: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
 
-pub fn width() -> u16 {
-    terminal_size::terminal_size().map_or(100, |(width, _)| width.0)
+pub fn width() -> usize {
+    known_width().unwrap_or(100)
+}
+
+/// `None` where nobody is looking.
+pub fn known_width() -> Option<usize> {
+    let asked = || std::env::var("COLUMNS").ok()?.parse().ok().filter(|width| *width > 0);
+    terminal_size::terminal_size().map(|(width, _)| width.0.into()).or_else(asked)
 }
 
 /// Styles are dropped for a pipe and under `NO_COLOR`.
@@ -35,9 +43,10 @@ fn printed(outcome: std::io::Result<()>) -> Result<()> {
     }
 }
 
-/// A line on stderr.
+/// A message on stderr. Only a terminal gets it broken into lines.
 pub fn tell(message: impl Display) {
-    _ = writeln!(std::io::stderr(), "{}", harmless(&message.to_string()));
+    let width = known_width().filter(|_| std::io::stderr().is_terminal()).unwrap_or(usize::MAX);
+    _ = writeln!(std::io::stderr(), "{}", wrap::lines(&harmless(&message.to_string()), width).join("\n"));
 }
 
 /// Control characters, and those that reorder the text around them.

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use indico::Writer;
 use indico::http::{Site, Token};
+use indico::{Writer, inspect};
 use indico_model::text::comma_list;
 use indico_model::{Cause, Error, Result};
 use url::Url;
 
-use super::{Caller, Credential};
+use super::{Caller, Credential, as_link};
 use crate::store::{Saved, SavedInstance};
 
 /// The same for all instances.
@@ -64,6 +64,13 @@ impl Instance {
         })
     }
 
+    /// What to tell a user who has given a link within the site for its `address`.
+    pub fn how_to_correct(&self, address: &Url) -> String {
+        let is_only = matches!(&self.credential, Credential::Variable { name, .. } if name == "INDICO_TOKEN");
+        let setting = if is_only { "INDICO_URL".to_owned() } else { format!("{} in INDICO_INSTANCES", self.site.name) };
+        format!("{setting} looks like the link of a page. It must be the site's address: {address}")
+    }
+
     /// `link` on this instance's own scheme, port and prefix, if it points here.
     fn adopt(&self, link: &Url, names_port: bool) -> Option<Url> {
         let base = self.site.base();
@@ -90,13 +97,6 @@ impl Instance {
 pub struct Instances {
     pub all: Vec<Instance>,
     pub default: Option<String>,
-}
-
-/// A web address, with or without its scheme, or the angle brackets that mail and chat put around it.
-pub fn as_link(text: &str) -> Option<Url> {
-    let text = text.trim().trim_start_matches('<').trim_end_matches('>');
-    let link = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("https://{text}") }).ok();
-    link.filter(|link| matches!(link.scheme(), "http" | "https"))
 }
 
 pub(super) fn how_to_begin() -> Error {
@@ -135,6 +135,12 @@ impl Instances {
             Some(instance) => Ok((instance, None)),
             None => self.by_link(wanted).map(|(instance, link)| (instance, Some(link))),
         }
+    }
+
+    /// Advice on each address in the environment that looks like a link within its site. `login` checks its own.
+    pub fn wrong_addresses(&self) -> impl Iterator<Item = String> {
+        let unchecked = self.all.iter().filter(|instance| matches!(instance.credential, Credential::Variable { .. }));
+        unchecked.filter_map(|instance| Some(instance.how_to_correct(&inspect::address_around(instance.site.base())?)))
     }
 
     fn by_link(&self, wanted: &str) -> Result<(&Instance, Url)> {

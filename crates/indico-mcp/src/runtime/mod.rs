@@ -12,7 +12,9 @@ mod instances;
 mod instructions;
 mod lengths;
 mod link;
+mod linked_part;
 mod paging;
+mod pasted;
 mod placeholder;
 mod progress;
 mod reading;
@@ -37,11 +39,13 @@ pub use change::{Change, Losses, Preview, Receipt};
 pub use credential::Credential;
 pub use effects::{Deletes, Effects, Mails, Undo};
 pub use fingerprint::Fingerprint;
-pub use instances::{Connecting, Instance, Instances, as_link};
+pub use instances::{Connecting, Instance, Instances};
 pub(crate) use lengths::brief;
+pub use link::CATEGORY_IDS;
 pub use paging::bad_cursor;
 #[doc(hidden)]
 pub use paging::fuzz_cursor;
+pub use pasted::as_link;
 pub(crate) use placeholder::refuse_unexpanded;
 pub use result::{result_size, without_empty};
 pub use schema::Nullable;
@@ -125,7 +129,8 @@ impl Runtime {
 
     /// Also runs a command that is declared like a tool but is in no toolset, and so has no gate.
     pub async fn call_tool(self: &Arc<Self>, tool: &Tool, arguments: Object, caller: Caller) -> Result<CallResult> {
-        self.run(tool, arguments, caller).await.map_err(|error| self.advised(error))
+        let outcome = self.run(tool, arguments, caller).await;
+        outcome.map_err(|error| self.settings.instances.wrong_addresses().fold(self.advised(error), Error::and))
     }
 
     async fn run(self: &Arc<Self>, tool: &Tool, mut arguments: Object, caller: Caller) -> Result<CallResult> {

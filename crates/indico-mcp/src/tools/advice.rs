@@ -1,12 +1,13 @@
 //! What a caller can do about the cause of an error or a warning. Only the tools speak of tools and settings.
 
-use indico_model::{Cause, EntryKind, IdKind};
+use indico_model::{Cause, EntryKind, IdKind, LinkKind};
 
 use crate::runtime::{Credential, Instance, Settings};
 
 pub fn advice(cause: &Cause, settings: &Settings) -> String {
     let advice = match cause {
         Cause::Unknown(kind) => where_ids_come_from(*kind),
+        Cause::LinkTo(kind) => what_takes_a_link_to(*kind),
 
         // Reaching Indico
         Cause::NeedsToken { .. } if settings.oauth.is_some() => {
@@ -173,6 +174,21 @@ fn how_to_get_a_token(Instance { site, credential, .. }: &Instance) -> String {
         Credential::Visitor => None,
     };
     format!("Sign in at a terminal: `indico-mcp login {}{}`.", site.base(), application.unwrap_or_default())
+}
+
+fn what_takes_a_link_to(kind: LinkKind) -> &'static str {
+    match kind {
+        LinkKind::Site | LinkKind::Other => "search_events and list_categories find events and categories.",
+        LinkKind::Category => "list_category_events takes that link, as does any category_id.",
+        LinkKind::Event => "get_event, get_timetable and list_material take that link.",
+        LinkKind::Page => "read_material takes that link.",
+        LinkKind::Session => "get_timetable, list_material and update_session take that link.",
+        LinkKind::SessionBlock => "get_timetable, update_session_block and unschedule_timetable_entry take that link.",
+        LinkKind::Contribution | LinkKind::Subcontribution => {
+            "get_contribution, list_material and update_contribution take that link."
+        }
+        LinkKind::File => "read_material and update_material take that link.",
+    }
 }
 
 fn where_ids_come_from(kind: IdKind) -> &'static str {

@@ -143,7 +143,9 @@ pub fn endpoints() -> String {
     let mut page = format!(
         "{GENERATED}\n\n# Indico endpoints\n\nThe endpoints that each tool may call; most calls use a few of them. \
          `FORM` is a GET followed by a POST, and `POST (reads)` changes nothing. A tool that is given an event's shortcut \
-         or old link also calls `GET /e/{{shortcut}}`, and a token's first write `GET /api/user/`.\n\n| Tool | Endpoints |\n|---|---|\n"
+         or old link also calls `GET /e/{{shortcut}}`, and a token's first write `GET /api/user/`. A link with an anchor, \
+         or to minutes, is looked up first, through the routes of `get_contribution` or \
+         `GET /event/{{event}}/note/{{note}}`.\n\n| Tool | Endpoints |\n|---|---|\n"
     );
     for (_, tool) in CATALOGUE.tools() {
         let routes: Vec<_> = Route::flatten(tool.routes)

@@ -90,7 +90,11 @@ impl Person {
 
     /// All that a terminal of 120 columns is sent.
     pub fn sees(&self, line: &str) -> String {
-        let script = format!("stty cols 120 rows 40; exec \"$0\" {line}");
+        self.sees_in(120, line)
+    }
+
+    pub fn sees_in(&self, columns: usize, line: &str) -> String {
+        let script = format!("stty cols {columns} rows 40; exec \"$0\" {line}");
         let output = self.program("python3").args(["-c", ON_A_TERMINAL, "sh", "-c", &script, PROGRAM]).output();
         Ran::from(output.unwrap()).out.replace("\r\n", "\n")
     }

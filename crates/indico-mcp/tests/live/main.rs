@@ -38,6 +38,7 @@ mod page_images;
 mod paging;
 mod papers;
 mod participants;
+mod pasted_links;
 mod people;
 mod poster_sessions;
 mod previews;

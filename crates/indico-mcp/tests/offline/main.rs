@@ -9,6 +9,7 @@ mod common;
 mod arguments;
 mod completions;
 mod downloads;
+mod help;
 mod instructions;
 mod local_files;
 mod oauth;

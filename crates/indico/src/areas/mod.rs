@@ -10,6 +10,7 @@ pub mod events;
 pub mod inspect;
 pub mod layout;
 pub mod letters;
+pub mod links;
 pub mod mail;
 pub mod material;
 pub mod minutes;

@@ -16,6 +16,8 @@ pub(crate) struct Reply {
     pub body: Vec<u8>,
     /// Where an expected redirect leads, relative to the site.
     pub redirect: Option<String>,
+    /// The same as a whole address, with its query and anchor.
+    pub location: Option<url::Url>,
     pub session: Option<WebSession>,
 }
 
@@ -40,7 +42,7 @@ impl Reply {
         if asks_for_access_key(&body) {
             return Err(Failure::AccessKey);
         }
-        Ok(Self { body, redirect, session: web_session(&response) })
+        Ok(Self { body, redirect, location: redirect_of(&response), session: web_session(&response) })
     }
 
     pub(super) async fn refusal(mut response: Response) -> Failure {

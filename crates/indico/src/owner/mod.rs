@@ -37,12 +37,12 @@ impl Owner {
     }
 
     /// What a link into `event` points to, also where it is an old one.
-    pub async fn linked(client: &Client, link: &Url, event: EventId) -> Result<Self> {
+    async fn linked(client: &Client, link: &Url, event: EventId) -> Result<Self> {
         Ok(Self::in_path(event, &old_links::present_path(client, link).await?))
     }
 
     /// Whether a link points to a subcontribution that may be one of this contribution's. On a meeting's page it
-    /// does so by an anchor, which has no ids.
+    /// does so by an anchor, which has only numbers.
     pub async fn links_to_part_of(client: &Client, link: &Url, event: EventId, whole: ContributionId) -> Result<bool> {
         let is_anchor = link.fragment().is_some_and(|anchor| anchor.starts_with("sc-"));
         Ok(is_anchor

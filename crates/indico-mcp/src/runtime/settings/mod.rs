@@ -43,7 +43,7 @@ pub struct Settings {
     pub access_key: Option<Token>,
     /// Only a server over HTTP has them.
     pub oauth: Option<OAuthSettings>,
-    connecting: Connecting,
+    pub connecting: Connecting,
     /// The variables that are set, and so win over whatever is stored under their names.
     overriding: Vec<&'static str>,
     /// What is ignored, for standard error.

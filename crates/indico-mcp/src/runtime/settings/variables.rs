@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use indico::http::{Site, Token};
+use indico::inspect;
 use indico_model::text::{comma_list, yes_or_no};
 use indico_model::{Error, Result};
 use tracing_subscriber::filter::LevelFilter;
 
 use super::ALLOW_HTTP;
 use crate::files::expand_home;
-use crate::runtime::{Caller, Connecting, Credential, Instance, Toolset, refuse_unexpanded};
+use crate::runtime::{Caller, Connecting, Credential, Instance, Toolset, as_link, refuse_unexpanded};
 use crate::store;
 
 /// The variables that are set and not yet read.
@@ -84,7 +85,7 @@ impl Variables {
                 sites.into_iter().map(|site| (format!("INDICO_TOKEN_{}", site.name.to_uppercase()), site)).collect()
             }
             None => {
-                let site = self.take("INDICO_URL", |address| Site::new(address, timeout))?;
+                let site = self.take("INDICO_URL", |address| site_at(address, timeout))?;
                 site.map(|site| ("INDICO_TOKEN".to_owned(), site)).into_iter().collect()
             }
         };
@@ -98,6 +99,17 @@ impl Variables {
         }
         Ok(all)
     }
+}
+
+/// The refusal of a pasted link says what the address would be, unless that would show a password.
+fn site_at(address: &str, timeout: Duration) -> Result<Site> {
+    Site::new(address, timeout).map_err(|error| {
+        let meant = as_link(address).and_then(|link| inspect::address_around(&link));
+        match meant.and_then(|meant| Site::new(meant.as_str(), timeout).ok()) {
+            Some(site) => error.and(format_args!("This is the link of a page. The site's address is {}", site.base())),
+            None => error,
+        }
+    })
 }
 
 fn named_sites(list: &str, timeout: Duration) -> Result<Vec<Site>> {
@@ -116,7 +128,7 @@ fn named_sites(list: &str, timeout: Duration) -> Result<Vec<Site>> {
         if sites.iter().any(|other| other.name == name) {
             return Err(Error::invalid_input(format!("the name {name:?} is used twice.")));
         }
-        let mut site = Site::new(address, timeout).map_err(|error| error.about(&name))?;
+        let mut site = site_at(address, timeout).map_err(|error| error.about(&name))?;
         site.name = name;
         sites.push(site);
     }

@@ -1,4 +1,4 @@
-use indico::contributions::{self, Contribution, ContributionPage, CustomField, Slots};
+use indico::contributions::{self, Contribution, ContributionPage, CustomField};
 use indico::events::{self, Event};
 use indico::{Client, Owner, material};
 use indico_model::people::StoredPerson;
@@ -73,7 +73,7 @@ async fn run(
     let client = call.client();
     let id = match (contribution_id, public_id) {
         (Some(id), None) => id,
-        (None, Some(public_id)) => by_public_id(client, event_id, public_id).await?,
+        (None, Some(public_id)) => contributions::numbered(client, event_id, public_id).await?,
         _ => return Err(Error::invalid_input("Give either contribution_id or public_id.")),
     };
     let outline = async {
@@ -144,20 +144,4 @@ async fn from_export(client: &Client, event: EventId, id: ContributionId) -> Res
         .await?
         .into_iter()
         .find(|contribution| contribution.id == id))
-}
-
-/// Indico has no lookup by number. Each source here costs several times the one before.
-async fn by_public_id(client: &Client, event: EventId, wanted: PublicId) -> Result<ContributionId> {
-    let contributions = match contributions::list_for_managers(client, event).await? {
-        Some(contributions) => contributions,
-        None => {
-            if let Some(id) = Slots::read(client, &[event]).await?.numbered(wanted) {
-                return Ok(id);
-            }
-            contributions::list_from_export(client, event, false).await?
-        }
-    };
-    let found =
-        contributions.iter().find(|contribution| contribution.public_id == wanted).map(|contribution| contribution.id);
-    found.ok_or_else(|| Error::not_found(format!("Event {event} has no talk number {wanted} that you may see.")))
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use futures::future::join_all;
 use indico::Route;
 use indico::http::Verb;
-use indico::inspect::{FormCheck, SampleEvent};
+use indico::inspect::{self, FormCheck, SampleEvent};
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
 use indico_model::{Cause, Code, Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::runtime::{Call, Instance, Tool};
 use crate::tools::CATALOGUE;
@@ -67,10 +68,15 @@ async fn run(call: Call, Parameters { event_id }: Parameters) -> Result<Report> 
     Ok(report)
 }
 
-async fn health(call: &Call, Instance { site, credential, .. }: &Instance) -> Health {
+async fn health(call: &Call, instance: &Instance) -> Health {
+    let Instance { site, credential, .. } = instance;
     let (identity, error) = match async { Identity::read(&call.client_for(&site.name)?.0).await }.await {
         Ok(identity) => (identity, None),
         Err(error) => (Identity::default(), Some(call.advised(error))),
+    };
+    let correction = match error {
+        Some(_) => true_address(call, site.base()).await.map(|address| instance.how_to_correct(&address)),
+        None => None,
     };
     let missing = identity.missing_scopes(!call.settings().read_only);
     let lacking = (!missing.is_empty()).then(|| format!("The token lacks {}.", missing.join(" and ")));
@@ -78,13 +84,22 @@ async fn health(call: &Call, Instance { site, credential, .. }: &Instance) -> He
     Health {
         name: site.name.clone(),
         url: site.base().to_string(),
-        answers: error.as_ref().is_none_or(|error| error.code != Code::Unavailable),
+        answers: correction.is_some() || error.as_ref().is_none_or(|error| error.code != Code::Unavailable),
         user: identity.user_shown().or_else(|| is_anonymous.then(|| "anonymous".to_owned())),
         version: identity.indico_version,
-        advice: (lacking.is_some() || is_anonymous)
+        advice: (correction.is_none() && (lacking.is_some() || is_anonymous))
             .then(|| call.advice(&Cause::NeedsToken { site: site.name.clone() })),
-        problem: error.as_ref().map(Error::to_string).or(lacking),
+        problem: correction.or(error.as_ref().map(Error::to_string)).or(lacking),
     }
+}
+
+/// Where Indico answers, if that is only a start of the configured address.
+async fn true_address(call: &Call, configured: &Url) -> Option<Url> {
+    if configured.path() == "/" {
+        return None;
+    }
+    let found = inspect::locate(configured, call.settings().connecting.timeout).await;
+    found.ok().filter(|address| address != configured)
 }
 
 async fn check_forms(call: &Call, event: EventId, report: &mut Report) -> Result<()> {

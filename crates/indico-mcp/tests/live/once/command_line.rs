@@ -136,6 +136,23 @@ fn a_terminal_gets_a_table_that_no_title_can_drive() {
 }
 
 #[test]
+fn at_80_columns_the_usual_lists_show_title_time_and_speakers() {
+    let (person, seed) = (Person::manager(), lab().seed());
+    let (big, series) = (&seed["big"]["event_id"], &seed["series"]["category_id"]);
+    let talks = &["title", "start", "end", "speakers"][..];
+    for (line, columns) in [
+        (format!("get-timetable {big} --limit 30"), talks),
+        (format!("list-contributions {big} --limit 30"), talks),
+        (format!("get-event {}", seed["chicago"]["event_id"]), talks),
+        (format!("list-category-events {series} --from-date 2026-01-01"), &["event_id", "title", "start"]),
+    ] {
+        let screen = person.sees_in(80, &line);
+        let is_header = |line: &str| columns.iter().all(|name| line.split(' ').any(|word| word == *name));
+        assert!(screen.lines().any(is_header) && screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
+    }
+}
+
+#[test]
 fn ctrl_c_stops_between_writes_and_says_what_was_done() {
     let proxy = Proxy::start(lab().url());
     let person = Person::manager().with("INDICO_URL", proxy.url());

@@ -10,7 +10,7 @@ use crate::support::*;
 #[test]
 fn every_command_is_listed_and_has_examples_that_it_accepts() {
     let person = Person::manager().with("INDICO_TOKEN", "indp_refused").with("INDICO_ALLOW_DELETE", "1");
-    let overview = Person::without_settings().runs("--help").out;
+    let overview = Person::without_settings().runs("commands").out;
     let mut refused = Vec::new();
     for name in CATALOGUE.tools().iter().map(|(_, tool)| tool.name.replace('_', "-")).chain([String::new()]) {
         assert_mentions(&overview, &format!("\n  {name} "));
@@ -18,7 +18,8 @@ fn every_command_is_listed_and_has_examples_that_it_accepts() {
         let examples = help.split_once("\nExamples\n").unwrap().1.lines();
         let examples: Vec<_> = examples.filter_map(|line| line.strip_prefix("  indico-mcp ")).collect();
         assert!(!examples.is_empty(), "{help}");
-        for example in examples {
+        // The manual's test signs in.
+        for example in examples.into_iter().filter(|example| !example.starts_with("login")) {
             let ran = person.runs(&example.replace("https://indico.example.org", lab().url()));
             refused.extend((ran.code == Some(2)).then(|| format!("{example}\n  {}", ran.err)));
         }

@@ -2,10 +2,12 @@
 //!
 //! - `create`: making a subcategory, and deleting an empty one
 //! - `info`: one category, with its children
+//! - `link`: the category in a link
 //! - `title_search`: categories by words of their title
 
 mod create;
 mod info;
+mod link;
 mod title_search;
 
 use indico_model::ids::CategoryId;
@@ -13,6 +15,8 @@ use serde::{Deserialize, Deserializer};
 
 pub use create::{CREATE, DELETE, NewCategory, child_titled, delete};
 pub use info::{CategoryInfo, READ, require_creation_right};
+pub use link::in_link;
+pub(crate) use link::name_in;
 pub use title_search::{FIND, find};
 
 use crate::http::Client;

@@ -24,7 +24,7 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
 }
 
 /// An id, an old id or a shortcut.
-fn name_in(path: &str, link: &Url) -> Option<String> {
+pub(crate) fn name_in(path: &str, link: &Url) -> Option<String> {
     let name = match path.split_once('/') {
         Some(("e", shortcut)) => shortcut.trim_end_matches('/'),
         Some(("event", rest)) => rest.split('/').next()?,

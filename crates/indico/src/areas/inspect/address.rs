@@ -18,12 +18,21 @@ pub fn address_in(link: &Url) -> Option<Url> {
     let is_kind = |segment: &str| ["event", "e", "category", "export"].contains(&segment);
     let opens_route = |depth: &usize| match segments.get(*depth..) {
         Some(["export", kind, _, ..]) => ["event", "categ", "timetable", "note", "attachments"].contains(kind),
-        Some([kind, name, ..]) => is_kind(kind) && !name.is_empty() && !is_kind(name),
+        Some(["c" | "categ", id, ..]) => id.parse::<u32>().is_ok(),
         // The addresses from before Indico 2.
-        Some([script]) => script.ends_with(".py"),
+        Some([script] | [script, "access"]) if script.ends_with(".py") => true,
+        Some([kind, name, ..]) => is_kind(kind) && !name.is_empty() && !is_kind(name),
         _ => false,
     };
     (0..=DEEPEST_PREFIX).find(opens_route).map(|depth| cut_to(link, depth))
+}
+
+/// The same for any of Indico's usual pages. It is only a guess, as a site could be served under such a name.
+pub fn address_around(link: &Url) -> Option<Url> {
+    const PAGES: &[&str] =
+        &["about", "admin", "category", "contact", "event", "login", "news", "rooms", "search", "user"];
+    let depth = link.path_segments()?.take(DEEPEST_PREFIX + 1).position(|segment| PAGES.contains(&segment));
+    address_in(link).or(depth.map(|depth| cut_to(link, depth)))
 }
 
 /// The longest start of the link under which an Indico answers.
@@ -65,6 +74,8 @@ mod tests {
             ("/a/b/e/workshop", Some("/a/b/")),
             ("/indico/export/event/7.json", Some("/indico/")),
             ("/old/conferenceDisplay.py?confId=7", Some("/old/")),
+            ("/old/getFile.py/access?confId=7", Some("/old/")),
+            ("/indico/c/4", Some("/indico/")),
             ("/event/", None),
             ("/indico/rooms/book", None),
             ("/", None),

@@ -10,7 +10,7 @@ mod forms;
 mod scopes;
 mod version;
 
-pub use address::{address_in, locate};
+pub use address::{address_around, address_in, locate};
 pub use forms::{FormCheck, SampleEvent};
 pub use scopes::{PROBE_SCOPES, Scopes};
 pub use version::{VERSION, version};

@@ -22,7 +22,10 @@ pub enum Addressed {
 
 impl Addressed {
     pub async fn by(client: &Client, link: &Url) -> Result<Self> {
-        let path = &present_path(client, link).await?;
+        Self::at(client, &present_path(client, link).await?)
+    }
+
+    pub(crate) fn at(client: &Client, path: &str) -> Result<Self> {
         if let Some(location) = Location::in_path(path).filter(|_| !path.contains("/abstracts/")) {
             return Ok(Self::Attachment(location.owner.event(), location.id));
         }

@@ -47,6 +47,10 @@ impl Location {
     }
 }
 
+pub async fn owner_of(client: &Client, event: EventId, id: AttachmentId) -> Result<Owner> {
+    Ok(Location::of(client, event, id).await?.owner)
+}
+
 pub fn missing(event: EventId, id: AttachmentId) -> Error {
     Error::not_found(format!("Event {event} has no attachment {id}.")).because(Cause::Unknown(IdKind::Attachment))
 }

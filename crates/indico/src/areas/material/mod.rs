@@ -24,7 +24,7 @@ pub use download::{Content, DOWNLOAD, FIND, File, Material};
 pub use edit::{AttachmentEdit, EDIT, EditedAttachment, PreparedEdit};
 pub use list::{LIST, LIST_ALL, all_folders_of, folders_of, has_any};
 pub(crate) use list::{add_unlisted, has_any_beside};
-pub use location::missing;
+pub use location::{missing, owner_of};
 pub use undo::{AttachmentAdded, AttachmentEdited, FolderCreated};
 
 #[derive(Debug, Clone, Deserialize)]

@@ -18,7 +18,7 @@ use crate::Owner;
 use crate::events::{self, Event};
 use crate::http::{Client, Route};
 use crate::timetable::{self, Timetable};
-use indico_model::ids::{ContributionId, EventId};
+use indico_model::ids::{ContributionId, EventId, PublicId};
 use indico_model::{Code, Error, Result};
 
 pub const READ: Route = Route::get("event/{event}/contributions/{contribution}.json");
@@ -101,4 +101,20 @@ pub async fn list_from_export(
         );
     }
     Ok(contributions)
+}
+
+/// Indico has no lookup by number. Each source here costs several times the one before.
+pub async fn numbered(client: &Client, event: EventId, wanted: PublicId) -> Result<ContributionId> {
+    let contributions = match list_for_managers(client, event).await? {
+        Some(contributions) => contributions,
+        None => {
+            if let Some(id) = Slots::read(client, &[event]).await?.numbered(wanted) {
+                return Ok(id);
+            }
+            list_from_export(client, event, false).await?
+        }
+    };
+    let found =
+        contributions.iter().find(|contribution| contribution.public_id == wanted).map(|contribution| contribution.id);
+    found.ok_or_else(|| Error::not_found(format!("Event {event} has no talk number {wanted} that you may see.")))
 }

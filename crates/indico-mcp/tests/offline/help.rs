@@ -1,0 +1,39 @@
+//! What a newcomer sees first, on a terminal of 80 columns.
+
+use indico_mcp::CATALOGUE;
+
+use crate::common::*;
+
+fn seen(line: &str) -> String {
+    let screen = Person::without_settings().sees_in(80, line);
+    assert!(screen.lines().all(|line| line.chars().count() <= 80), "{line}:\n{screen}");
+    screen
+}
+
+#[test]
+fn the_first_help_is_short_and_names_only_commands_that_exist() {
+    let (first, all) = (seen("--help"), seen("commands"));
+    assert!(first.lines().count() <= 48, "{first}");
+    assert_mentions_all(&first, &["\n  login ", "\n  commands ", "\nExamples\n"]);
+    assert_mentions_all(&all, &["--transport", "--allowed-host"]);
+    let names = first.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    for name in names.filter(|name| !["indico-mcp", "COMMAND", "--version"].contains(name)) {
+        assert_mentions(&all, &format!("\n  {name} "));
+    }
+}
+
+#[test]
+fn every_commands_help_fits() {
+    let tools = CATALOGUE.tools().into_iter().map(|(_, tool)| tool.name);
+    for name in tools.chain(["login", "logout", "settings", "config", "doctor", "export-agenda"]) {
+        let help = Person::without_settings().with("COLUMNS", 80).runs(&format!("{name} --help")).out;
+        assert!(help.contains("Usage") && help.lines().all(|line| line.chars().count() <= 80), "{help}");
+    }
+}
+
+#[test]
+fn with_nothing_set_up_the_program_leads_to_login() {
+    for line in ["", "search-events Higgs"] {
+        assert_mentions(seen(line), "`indico-mcp login LINK`");
+    }
+}
