@@ -67,9 +67,12 @@ impl<'a> Destination<'a> {
         Ok(destination)
     }
 
-    /// A token that cannot be read must not stop a call that has no use for it.
+    /// A token that cannot be read must not stop a call that can do without.
     pub fn connect(&self, caller: &Caller) -> Result<Writer> {
-        if self.is_any { Ok(self.instance.connect_with(None, caller)) } else { self.instance.connect(caller) }
+        match self.instance.connect(caller) {
+            Err(_) if self.is_any => Ok(self.instance.connect_with(None, caller)),
+            connected => connected,
+        }
     }
 
     /// Puts the ids that the links hold among the arguments.
