@@ -92,6 +92,15 @@ fn the_challenge_leads_to_metadata_whose_address_comes_from_the_settings() {
 }
 
 #[test]
+fn a_server_that_cannot_fetch_invites_no_metadata_documents() {
+    for (switch, is_invited) in [("", true), ("1", false)] {
+        let server = serve(&[("INDICO_OAUTH_NO_FETCH", switch)], "").unwrap();
+        let provider: Value = serde_json::from_str(&get(&server, "/.well-known/oauth-authorization-server").1).unwrap();
+        assert_eq!(provider["client_id_metadata_document_supported"], is_invited);
+    }
+}
+
+#[test]
 fn without_oauth_there_is_no_trace_of_it_and_stdio_ignores_its_settings() {
     let server = HttpServer::start(&mut program(PROGRAM, &[SET_UP[0], ("INDICO_PUBLIC_URL", "nonsense")]));
     for path in ["/.well-known/oauth-protected-resource", "/.well-known/oauth-authorization-server", "/oauth/authorize"]

@@ -37,6 +37,6 @@ pub async fn provider(State(provider): State<Arc<Provider>>) -> Response {
         "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
         "code_challenge_methods_supported": ["S256"],
         "authorization_response_iss_parameter_supported": true,
-        "client_id_metadata_document_supported": true,
+        "client_id_metadata_document_supported": provider.invites_documents,
     }))
 }

@@ -48,6 +48,8 @@ pub(super) struct Provider {
     seal: Seal,
     redirects: Redirects,
     may_write: bool,
+    /// Clients prefer a document to registering, so one that cannot be fetched must not be invited.
+    invites_documents: bool,
     doubts: Doubts,
 }
 
@@ -68,6 +70,7 @@ impl Provider {
             redirects: Redirects::listed(oauth.redirect_hosts.as_deref())
                 .map_err(|error| error.about(REDIRECT_HOSTS))?,
             may_write: !settings.read_only,
+            invites_documents: !oauth.is_walled_in,
             doubts: Doubts::new(),
             address,
             site,

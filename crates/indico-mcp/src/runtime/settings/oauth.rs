@@ -23,6 +23,8 @@ pub struct OAuthSettings {
     pub key: [u8; 32],
     pub redirect_hosts: Option<String>,
     pub public_url: Option<String>,
+    /// The server cannot reach other hosts than Indico.
+    pub is_walled_in: bool,
 }
 
 impl OAuthSettings {
@@ -42,7 +44,8 @@ impl OAuthSettings {
         };
         refuse_clashes(others, Token::new(&client_secret).map_err(|error| error.about(CLIENT_SECRET))?)?;
         let (redirect_hosts, public_url) = (env.take(REDIRECT_HOSTS, text)?, env.take(PUBLIC_URL, text)?);
-        Ok(Some(Self { client_id, client_secret, key, redirect_hosts, public_url }))
+        let is_walled_in = env.switch("INDICO_OAUTH_NO_FETCH")?;
+        Ok(Some(Self { client_id, client_secret, key, redirect_hosts, public_url, is_walled_in }))
     }
 }
 
