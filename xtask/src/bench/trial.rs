@@ -104,6 +104,20 @@ impl Trial<'_> {
         requests
     }
 
+    /// From now on the program has stored settings in place of an address and a token. A server over HTTP uses none,
+    /// so stdio takes its place. The folder lasts as long as what this gives.
+    pub fn sign_in(&mut self) -> Result<TempDir> {
+        let (folder, mut token) = (TempDir::new()?, NamedTempFile::new()?);
+        std::io::Write::write_all(&mut token, std::mem::take(&mut self.token).as_bytes())?;
+        self.data_dir = folder.path().to_string_lossy().into();
+        self.via = if self.via == Via::Http { Via::Stdio } else { self.via };
+        let url = std::mem::take(&mut self.url);
+        let login = self.program().args(["login", &url, "--with-token"]).stdin(token.reopen()?).output()?;
+        ensure(login.status.success(), String::from_utf8_lossy(&login.stderr))?;
+        self.earlier_requests = self.lab.requests().len();
+        Ok(folder)
+    }
+
     /// Over HTTP nothing is saved, so a job that saves files takes stdio in its place.
     pub fn allow_saving(&mut self) {
         self.saves_files = true;
