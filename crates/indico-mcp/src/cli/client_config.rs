@@ -68,6 +68,7 @@ pub fn command() -> Command {
     let names: Vec<_> = CLIENTS.iter().map(|client| client.name).collect();
     Command::new(NAME)
         .about("Print the snippet that connects an MCP client, without any token")
+        .arg_required_else_help(true)
         .arg(Arg::new("client").value_name("CLIENT").required(true).value_parser(names).ignore_case(true))
 }
 

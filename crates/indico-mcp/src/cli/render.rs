@@ -15,6 +15,14 @@ pub fn result(json: Object, width: usize) -> String {
     let mut json = cleaned(json);
     let [warnings, cursor] = ["warnings", "next_cursor"].map(|key| json.shift_remove(key));
     let total = json.shift_remove("total");
+    // Above rows that have their own, the zone is that of the user's days, and must not pass for that of the times.
+    let mut rows = json.values().filter_map(Value::as_array).flatten();
+    if rows.any(|row| row.get("timezone").is_some())
+        && !["event_id", "start"].iter().any(|key| json.contains_key(*key))
+        && let Some(zone) = json.shift_remove("timezone")
+    {
+        json.shift_insert(0, "user_timezone".to_owned(), zone);
+    }
     let mut parts = vec![record(&json, width)];
     if let Some(cursor) = cursor {
         let total = total.map(|total| format!(", {total} in all")).unwrap_or_default();
@@ -192,6 +200,17 @@ mod tests {
             "  No room for entry_id, room; --json has all.",
         ];
         assert_eq!(shown(json!({"entries": rows}), 65).lines().collect::<Vec<_>>(), wanted);
+    }
+
+    #[test]
+    fn a_narrow_table_never_shows_a_time_under_another_zone() {
+        let event = |id: u32, zone: &str| {
+            json!({"event_id": id, "title": format!("Workshop on the cooling of detector {id}"), "start": "2027-05-03T09:00",
+                   "end": "2027-05-04T18:00", "timezone": zone})
+        };
+        let events = [event(1, "Europe/Zurich"), event(2, "America/Chicago")];
+        let text = shown(json!({"timezone": "UTC", "events": events}), 60);
+        assert!(text.starts_with("user_timezone  UTC") && text.contains("America/Chicago"), "{text}");
     }
 
     #[test]

@@ -20,7 +20,7 @@ const PEOPLE: &[&str] = &["speakers", "conveners"];
 enum Rank {
     Essential,
     End,
-    /// The first column, which has the id for the next command.
+    /// The id for the next command.
     First,
     /// From here on, a column gets only the room that the others can spare.
     Telling,
@@ -102,7 +102,7 @@ fn widths(columns: &[&Column], width: usize) -> Vec<usize> {
     let mut spare = width.saturating_sub(span(widths.iter().copied()));
     let goals: [fn(&Column) -> usize; 2] = [|column| column.comfortable, |column| column.whole];
     for goal in goals {
-        for _ in 0..spare {
+        for _round in 0..width {
             for (width, column) in widths.iter_mut().zip(columns) {
                 if spare > 0 && *width < goal(column) {
                     (*width, spare) = (*width + 1, spare - 1);
@@ -154,9 +154,12 @@ fn columns(rows: &[&Object]) -> Vec<Column> {
         }
     }
     let mut rows: Vec<HashMap<_, _>> = rows.into_iter().map(HashMap::from_iter).collect();
+    // It comes first, except that far more commands take a talk's id than its slot's.
+    let is_timetable = names.first().is_some_and(|first| first == "entry_id");
+    let main_id = names.iter().position(|name| is_timetable && name == "contribution_id").unwrap_or_default();
     let column = |(place, name): (usize, String)| {
         let cells = rows.iter_mut().map(|row| row.remove(&name).unwrap_or_default()).collect();
-        Column::new(name, cells, place == 0)
+        Column::new(name, cells, place == main_id)
     };
     names.into_iter().enumerate().map(column).collect()
 }
@@ -175,15 +178,17 @@ fn cells(row: &Object) -> Vec<(String, String)> {
 }
 
 impl Column {
-    fn new(name: String, cells: Vec<String>, is_first: bool) -> Self {
+    fn new(name: String, cells: Vec<String>, is_main_id: bool) -> Self {
         let (is_main, is_people) = (MAIN_PROSE.contains(&name.as_str()), PEOPLE.contains(&name.as_str()));
         let rank = match name.as_str() {
             _ if is_main || is_people => Rank::Essential,
             "start" | "event_start" => Rank::Essential,
             "end" => Rank::End,
             _ if shared_value(&cells).is_some() => Rank::Shared,
-            _ if is_first => Rank::First,
-            "timezone" | "user_start" | "room" | "state" | "owner_title" | "event_id" => Rank::Telling,
+            // Times in several zones mislead without it.
+            "timezone" => Rank::Essential,
+            _ if is_main_id => Rank::First,
+            "entry_id" | "user_start" | "room" | "state" | "owner_title" | "event_id" => Rank::Telling,
             name if name == "url" || name == "user_end" || name.starts_with("parent_") => Rank::Derived,
             "event_type" => Rank::Id,
             name if name.ends_with("_id") && name != "contribution_id" => Rank::Id,

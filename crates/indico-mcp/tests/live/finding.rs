@@ -200,3 +200,13 @@ fn my_week_and_its_zoom_link_take_two_calls() {
     );
     Agent::anonymous().fails("list_my_events", json!({}), "auth");
 }
+
+#[test]
+fn an_empty_list_says_that_it_begins_today_unless_the_call_chose_the_day() {
+    let (category, mut agent) = (lab().fixture("category", json!({})), Agent::of(&account("")));
+    let category = json!({"category_id": category["category_id"]});
+    for (tool, arguments) in [("list_category_events", category), ("list_my_events", json!({}))] {
+        assert_mentions(&agent.ok(tool, arguments.clone())["warnings"], "from_date");
+        assert_eq!(agent.ok(tool, with(&arguments, json!({"from_date": "-9d"})))["warnings"], Value::Null);
+    }
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::{Arg, ArgMatches, Command, ValueHint};
+use indico::inspect::Scopes;
 use indico_model::text::yes_or_no;
 use indico_model::{Error, Result};
 use serde_json::Value;
@@ -11,7 +12,7 @@ use serde_json::Value;
 use super::{data_dir, describe};
 use crate::cli::flags;
 use crate::runtime::Settings;
-use crate::runtime::settings::{CHOICES, Kind, absolute};
+use crate::runtime::settings::{CHOICES, Kind, READ_ONLY, absolute};
 use crate::store::Saved;
 use crate::tools::CATALOGUE;
 
@@ -50,7 +51,13 @@ pub fn run(flags: &ArgMatches) -> Result<Value> {
     }
     Saved::change(data_dir, |saved| {
         chosen.apply(saved, data_dir)?;
-        describe(saved, vec!["An MCP client that is running follows once it is restarted.".to_owned()])
+        let mut warnings = vec!["An MCP client that is running follows once it is restarted.".to_owned()];
+        if before.settings.contains_key(READ_ONLY) && !saved.settings.contains_key(READ_ONLY) {
+            let [_, scope] = Scopes::to_tick(true);
+            warnings
+                .push(format!("Writing also takes the scope {scope}. `indico-mcp doctor` says if the token has it."));
+        }
+        describe(saved, warnings)
     })
 }
 

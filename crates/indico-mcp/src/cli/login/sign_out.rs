@@ -39,12 +39,15 @@ pub fn run(flags: &ArgMatches) -> Result<Value> {
             forgotten.push(instance.name);
         }
         // Whoever signs in next must not inherit a leave to delete or upload.
-        saved
-            .settings
-            .retain(|name, value| !saved.instances.is_empty() && !(name == DEFAULT_INSTANCE && was_default(value)));
+        if saved.instances.is_empty() {
+            saved.settings.clear();
+        }
+        saved.settings.retain(|name, value| name != DEFAULT_INSTANCE || !was_default(value));
         if forgotten.is_empty() {
             warnings.push("No sign-in was stored.".to_owned());
         }
+        let folder = data_dir.display();
+        warnings.push(format!("The history of your changes stays in {folder} for 30 days, so that you can undo them."));
         let failure = TextCache::erase(data_dir, only).err();
         warnings.extend(failure.map(|error| format!("The cached text of files cannot be erased: {error}.")));
         Ok(json!({"signed_out_of": forgotten, "warnings": warnings}))

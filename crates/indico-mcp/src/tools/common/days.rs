@@ -23,6 +23,11 @@ impl Days {
         Self { from_date: self.from_date.or(Some(Day::TODAY)), ..self }
     }
 
+    /// For a list that came out empty, as a newcomer takes that for all there is.
+    pub fn hint_at_the_past(&self) -> Option<&'static str> {
+        self.from_date.is_none().then_some("The list begins today. For earlier events give from_date, such as -90d.")
+    }
+
     pub fn is_given(&self) -> bool {
         self.from_date.is_some() || self.to_date.is_some()
     }

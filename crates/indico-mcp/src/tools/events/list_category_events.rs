@@ -27,8 +27,11 @@ struct Parameters {
 }
 
 async fn run(call: Call, Parameters { category_id, days, newest_first, query }: Parameters) -> Result<EventList> {
+    let hint = days.hint_at_the_past();
     let (window, clock) = days.or_from_today().resolve(&call).await?;
     let scan = Scan::new(call.client(), category_id, window, newest_first);
     let scanned = events_titled(scan, &Words::new(query.as_deref()), call.items_wanted()).await?;
-    EventList::new(&call, clock, scanned.finish(call.client())).await
+    let list = scanned.finish(call.client());
+    call.client().warn_of(hint.filter(|_| list.items.is_empty()));
+    EventList::new(&call, clock, list).await
 }

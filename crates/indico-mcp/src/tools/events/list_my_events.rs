@@ -111,10 +111,12 @@ impl Row {
 async fn run(call: Call, Parameters { days, include_followed }: Parameters) -> Result<Events> {
     let client = call.client();
     client.require_token()?;
+    let hint = days.hint_at_the_past();
     let (window, mut clock) = days.or_from_today().resolve(&call).await?;
     let MyEvents { list, closed } = my_events::list(client, window, include_followed, call.items_wanted()).await?;
     let events: Vec<MyEvent> = rows_of(&call, list);
     clock.align_at_events(client, events.iter().filter_map(MyEvent::header).collect::<Vec<_>>()).await?;
+    client.warn_of(hint.filter(|_| events.is_empty()));
     warn_of_gaps(&call, &events, closed);
     Ok(Events { events: events.into_iter().map(|event| Row::new(event, client, &clock)).collect(), clock })
 }

@@ -123,7 +123,7 @@ fn a_terminal_gets_a_table_that_no_title_can_drive() {
 
     let table = person.sees(&format!("get-timetable {event}"));
     let row = table.lines().find(|line| line.contains("Evil�]0;owned��2J�talk")).unwrap_or_else(|| panic!("{table}"));
-    let header = table.lines().find(|line| line.contains("entry_id")).unwrap();
+    let header = table.lines().find(|line| line.contains("contribution_id")).unwrap();
     assert_eq!(row.find("Evil"), header.find("title"));
     assert!(!table.contains(acts) && table.lines().all(|line| line.chars().count() <= 120), "{table:?}");
 
