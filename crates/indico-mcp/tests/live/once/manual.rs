@@ -13,7 +13,11 @@ fn every_command_in_the_manual_runs() {
     let event = &full["event_id"];
     let person = Person::manager().with("INDICO_DATA_DIR", folder.path().display());
     let mistake = person.gets(&format!("add-link {event} --url https://example.org/ --title Mistake"));
+    let [first, second] = [(); 2].map(|()| lab().fixture("event", json!({"type": "meeting"}))["event_id"].take());
+    let shelf = lab().fixture("category", json!({}))["category_id"].take();
+    // A number that is left as it stands would be one of the seed's, which other tests read.
     let real_things = [
+        ("12 --category-id 7 --and-events 13,14,15,16", format!("{first} --category-id {shelf} --and-events {second}")),
         ("c4f09a1b27e", mistake["change_id"].as_str().unwrap().to_owned()),
         ("https://indico.example.org/event/7/", format!("{}/event/{event}/", lab().url())),
         ("contributions/12/", format!("contributions/{}/", full["contribution_id"])),
@@ -42,6 +46,11 @@ fn every_command_in_the_manual_runs() {
         let output = person.command(&line).current_dir(&folder).output().unwrap();
         assert!(output.status.success(), "indico-mcp {line}: {}", String::from_utf8_lossy(&output.stderr));
     };
+    let seeded = format!(
+        "select id, category_id, start_dt, title from events.events where id <= {} order by id",
+        lab().seed()["big"]["event_id"]
+    );
+    let before = lab().sql(&seeded);
     run("export-agenda --event-id 7 programme.xlsx");
 
     let docs = lab::repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -52,4 +61,5 @@ fn every_command_in_the_manual_runs() {
         manual.lines().filter_map(|line| line.strip_prefix("indico-mcp ")?.split(" | ").next()).collect();
     assert!(commands.len() >= 10, "{commands:?}");
     commands.into_iter().for_each(run);
+    assert_eq!(lab().sql(&seeded), before);
 }
