@@ -54,7 +54,8 @@ fn events_under_way_at_an_open_ended_bound_are_listed_once() {
 fn an_empty_a_missing_and_a_forbidden_category_differ() {
     let mut agent = Agent::seeded("reader");
     let category = |protected: bool| json!({"category_id": lab().fixture("category", json!({"protected": protected}))["category_id"]});
-    assert_eq!(agent.ok("list_category_events", category(false)), json!({"timezone": "UTC", "events": [], "total": 0}));
+    let empty = with(&category(false), json!({"from_date": "today"}));
+    assert_eq!(agent.ok("list_category_events", empty), json!({"timezone": "UTC", "events": [], "total": 0}));
     agent.fails("list_category_events", category(true), "forbidden");
     agent.fails("list_category_events", json!({"category_id": 999_999}), "not_found");
 }

@@ -15,6 +15,7 @@ use indico_model::{Error, Result};
 use oauth2::{CsrfToken, PkceCodeChallenge};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 
 use crate::cli::terminal;
 
@@ -70,7 +71,12 @@ async fn code_for(listener: TcpListener, state: String) -> Result<String> {
             .send(fields.remove("code").ok_or_else(|| Error::auth(format!("The sign-in was refused: {refusal}."))));
         (StatusCode::OK, "You can close this page and go back to the terminal.")
     };
-    // It serves on while the code is redeemed, so that the browser gets its page.
-    tokio::spawn(axum::serve(listener, Router::new().route("/callback", get(receive))).into_future());
-    brought.recv().await.unwrap_or_else(|| Err(Error::unavailable("The browser's answer was lost.")))
+    let (serving, done) =
+        (axum::serve(listener, Router::new().route("/callback", get(receive))), CancellationToken::new());
+    let serving = tokio::spawn(serving.with_graceful_shutdown(done.clone().cancelled_owned()).into_future());
+    let code = brought.recv().await;
+    // The browser must get its page before the program ends. It may also hold a connection that it never uses.
+    done.cancel();
+    _ = tokio::time::timeout(Duration::from_secs(1), serving).await;
+    code.unwrap_or_else(|| Err(Error::unavailable("The browser's answer was lost.")))
 }
