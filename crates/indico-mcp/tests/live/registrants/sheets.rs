@@ -259,8 +259,9 @@ fn a_banks_list_names_payers_by_their_whole_names_and_ends_in_a_total() {
     let paid = |person: &Value| count(&form, &format!("{IS_PAID} and email = '{}'", email(person)));
     assert_eq!((paid(&people[1]), paid(&people[2])), (json!(1), json!(1)));
 
-    let namesake = &people[5]["registration_id"];
-    lab().sql(&format!("update event_registration.registrations set first_name = 'Payer4' where id = {namesake}"));
+    let again =
+        json!({"form_id": form["form_id"], "name": "Payer4 Müller", "email": format!("other.{}", email(&people[4]))});
+    let namesake = lab().fixture("submitted_registration", again);
     let unclear = transfers(&clerk, "Name;Betrag\nMüller;1200,50\nPayer4 Müller;1200,50\nPayer3 Müller;1200,50");
     assert_mentions_all(clerk.agent.refusal(UPDATE, unclear, "not_found"), &["Row 2", "Row 3", &namesake.to_string()]);
     assert_eq!(count(&form, IS_PAID), 2);
