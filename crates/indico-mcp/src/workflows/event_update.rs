@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indico::events::{self, EventEdit, SettingsEdit};
 use indico::{Client, Route, Writer};
 use indico_model::ids::EventId;
-use indico_model::{Changes, Result};
+use indico_model::{Changes, Error, Result};
 
 use super::contribution_types::{self, TypesEdit, WantedTypes};
 use super::event_dates::{self, DatesEdit, Exported, NewDates};
@@ -45,15 +45,16 @@ impl WantedEvent {
             async { if dates.is_given() { dates.prepare(client, event, exported).await.map(Some) } else { Ok(None) } };
         let published = async {
             let Some(wanted) = published else { return Ok(None) };
-            Ok((events::is_published(client, event).await? != wanted).then_some(wanted))
+            Ok::<_, Error>((events::is_published(client, event).await? != wanted).then_some(wanted))
         };
         let refiling = async {
             let Some(category) = &category else { return Ok(None) };
             Box::pin(category.prepare(client, event)).await
         };
         let (settings, types) = (settings.prepare(client, event), Box::pin(types.prepare(client, event)));
-        let (dates, settings, types, published, refiling) =
-            tokio::try_join!(dates, settings, types, published, refiling)?;
+        let (dates, settings, types, published, refiling) = tokio::join!(dates, settings, types, published, refiling);
+        // Of several refusals, the one that names the widest right comes first, whichever arrived first.
+        let (dates, settings, refiling, types, published) = (dates?, settings?, refiling?, types?, published?);
         Ok(EventUpdate { event, dates, settings, types, published, refiling })
     }
 }

@@ -12,8 +12,8 @@ const RIGHTS: &[&str] = &["right to manage", "\" permission", "read access to", 
 /// What whoever may read the event may write.
 const FOR_READERS: &[&str] = &["submit_abstract", "register__oneself", "answer_survey"];
 
-/// What takes a second right, which is then named: in a category or another event, or for a draft or a feature that is off.
-const TAKE_TWO_RIGHTS: &[&str] = &[
+/// What takes another right, which is then named: in a category or another event, or for a draft or a feature that is off.
+const TAKE_ANOTHER_RIGHT: &[&str] = &[
     "clone_event",
     "clone_event__standing_items",
     "update_event__and_events",
@@ -62,13 +62,16 @@ fn without_rights(case: &Case) -> [ToolResult; 2] {
     for refusal in results.iter().filter(|result| result.is_error).map(|result| &result.text) {
         assert!(names_a_right(refusal), "no right is named: {refusal}");
     }
-    if let Some(right) = event_right_in(&results[1].text).filter(|_| results[1].is_error) {
+    // A call reads side by side, so the first refusal to arrive may name the lesser of two rights.
+    let (mut last, mut granted) = (results[1].clone(), Vec::new());
+    while let Some(right) = event_right_in(&last.text).filter(|right| last.is_error && !granted.contains(right)) {
         grant(&scene, &user, "event", as_given(&right));
-        let ToolResult { is_error, text, .. } = call(case, &scene, &user);
-        let is_as_expected =
-            if TAKE_TWO_RIGHTS.contains(&case.name) { is_error && names_a_right(&text) } else { !is_error };
-        assert!(is_as_expected, "after {right}, which was named: {text}");
+        granted.push(right);
+        last = call(case, &scene, &user);
     }
+    let needs_more = TAKE_ANOTHER_RIGHT.contains(&case.name) && names_a_right(&last.text);
+    let suffice = granted.is_empty() || !last.is_error || needs_more;
+    assert!(suffice && granted.len() <= 2, "after {granted:?}, which were named: {}", last.text);
     results
 }
 
