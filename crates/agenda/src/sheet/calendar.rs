@@ -70,18 +70,15 @@ pub(super) fn counts_days(text: &str) -> bool {
 /// For a column of dates that have their years, and need not be an event's days: the one or two that each cell can
 /// mean, and none for other text. Cells such as `13/06/2027` show whether the day comes first in all.
 pub fn whole_dates(cells: &[&str]) -> Vec<Vec<Date>> {
-    let numbers = |text: &str| -> Vec<i32> {
-        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
-    };
     let shows = |place: usize| {
         cells
             .iter()
-            .map(|text| numbers(text))
+            .map(|text| numbers_in(text))
             .any(|it| it.len() == 3 && matches!(it.get(place), Some(13..=31)) && it.last() >= Some(&1000))
     };
     let (day_is_first, month_is_first) = (shows(0), shows(1));
     let of_cell = |text: &&str| {
-        let has_year = numbers(text).iter().any(|number| (1000..10_000).contains(number));
+        let has_year = numbers_in(text).iter().any(|number| (1000..10_000).contains(number));
         let mut found = if has_year { readings(text, &(Date::MIN..=Date::MIN)) } else { Vec::new() };
         found.retain(|date| date.year() >= 1000);
         found.dedup();
@@ -114,8 +111,7 @@ fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
             return Vec::new();
         }
     }
-    let numbers: Vec<i32> =
-        folded.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+    let numbers = numbers_in(&folded);
     let years = || i32::from(days.start().year())..=i32::from(days.end().year());
     let nth = |from: Date, n: i32| from.series(1.day()).nth(usize::try_from(n).ok()?);
     let mut found: Vec<Date> = match (month, numbers.as_slice()) {
@@ -141,6 +137,10 @@ fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
     let falls_on = |day: &Date| i32::from(day.weekday().to_monday_one_offset());
     found.retain(|day| weekday.is_none_or(|weekday| falls_on(day) == weekday));
     found
+}
+
+fn numbers_in(text: &str) -> Vec<i32> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
 fn civil(year: i32, month: i32, day: i32) -> impl Iterator<Item = Date> {
