@@ -106,9 +106,7 @@ async fn require_access_key(State(runtime): State<Arc<Runtime>>, request: Reques
 }
 
 fn bearer(header: &HeaderValue) -> Result<Token> {
-    let parts = header.to_str().unwrap_or_default().split_once(' ');
-    let secret = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, secret)| secret);
-    token(secret.unwrap_or_default())
+    token(super::after_scheme(header, "bearer").unwrap_or_default())
 }
 
 fn token(secret: &str) -> Result<Token> {

@@ -9,6 +9,7 @@ mod server;
 
 use std::sync::Arc;
 
+use axum::http::HeaderValue;
 use indico_model::{Error, Result};
 use rmcp::ServiceExt;
 
@@ -39,4 +40,10 @@ pub async fn serve_stdio(runtime: Arc<Runtime>) -> Result<()> {
 /// In one write, so that the lines of several calls do not mix.
 fn log(line: serde_json::Value) {
     _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
+}
+
+/// What follows `scheme` in an `Authorization` header.
+fn after_scheme<'a>(header: &'a HeaderValue, scheme: &str) -> Option<&'a str> {
+    let (given, rest) = header.to_str().ok()?.split_once(' ')?;
+    given.eq_ignore_ascii_case(scheme).then(|| rest.trim())
 }

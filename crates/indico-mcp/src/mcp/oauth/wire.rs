@@ -40,8 +40,7 @@ impl Fields {
 
 /// What follows `scheme` in the `Authorization` header.
 pub fn credentials<'a>(headers: &'a HeaderMap, scheme: &str) -> Option<&'a str> {
-    let (given, rest) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    given.eq_ignore_ascii_case(scheme).then(|| rest.trim())
+    crate::mcp::after_scheme(headers.get(AUTHORIZATION)?, scheme)
 }
 
 /// Comparing digests tells a timing attacker nothing.
