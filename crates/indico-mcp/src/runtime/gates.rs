@@ -22,6 +22,15 @@ impl Runtime {
         if tool.saves_files && self.front == Front::Http {
             return Err(Error::disabled(format!("{} is off: a server over HTTP never saves files.", tool.name)));
         }
+        // All at once, as each try costs the user a restart.
+        let closed = self.closed_gates(toolset, tool);
+        match closed.is_empty() {
+            true => Ok(()),
+            false => Err(Error::disabled(format!("{} is off. To turn it on, {}.", tool.name, self.remedy(&closed)))),
+        }
+    }
+
+    pub(super) fn closed_gates(&self, toolset: &Toolset, tool: &Tool) -> Vec<Gate> {
         let deletes = tool.effects.is_some_and(|effects| effects.deletes == Deletes::Always);
         let gates = [
             (Gate::Writing, tool.writes() && self.settings.read_only),
@@ -31,12 +40,7 @@ impl Runtime {
             (Gate::Uploading, tool.needs_local_files && !self.uploads.is_on()),
             (Gate::Saving, tool.saves_files && !self.downloads.is_on()),
         ];
-        // All at once, as each try costs the user a restart.
-        let closed: Vec<_> = gates.into_iter().filter_map(|(gate, is_closed)| is_closed.then_some(gate)).collect();
-        match closed.is_empty() {
-            true => Ok(()),
-            false => Err(Error::disabled(format!("{} is off. To turn it on, {}.", tool.name, self.remedy(&closed)))),
-        }
+        gates.into_iter().filter_map(|(gate, is_closed)| is_closed.then_some(gate)).collect()
     }
 
     /// Undoing a tool's change is work in its toolset.

@@ -114,7 +114,7 @@ impl Runtime {
     }
 
     pub fn exposed(&self) -> impl Iterator<Item = &Tool> {
-        self.tools.iter().filter(|(toolset, tool)| self.permit_tool(toolset, tool).is_ok()).map(|(_, tool)| tool)
+        self.tools.iter().filter(|(toolset, tool)| self.closed_gates(toolset, tool).is_empty()).map(|(_, tool)| tool)
     }
 
     pub fn knows(&self, name: &str) -> bool {
