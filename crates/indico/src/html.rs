@@ -3,20 +3,47 @@
 use scraper::{ElementRef, Html, Selector};
 use serde::de::DeserializeOwned;
 
+fn selector(css: &str) -> Option<Selector> {
+    let selector = Selector::parse(css).ok();
+    debug_assert!(selector.is_some(), "bad selector {css}");
+    selector
+}
+
 /// The elements under `root` that match a CSS selector of ours.
 pub(crate) fn select<'a>(root: ElementRef<'a>, css: &str) -> Vec<ElementRef<'a>> {
-    let selector = Selector::parse(css);
-    debug_assert!(selector.is_ok(), "bad selector {css}");
-    selector.map(|selector| root.select(&selector).collect()).unwrap_or_default()
+    selector(css).map(|selector| root.select(&selector).collect()).unwrap_or_default()
+}
+
+pub(crate) fn first<'a>(root: ElementRef<'a>, css: &str) -> Option<ElementRef<'a>> {
+    root.select(&selector(css)?).next()
+}
+
+pub(crate) fn has(root: ElementRef, css: &str) -> bool {
+    first(root, css).is_some()
 }
 
 /// An element's text, with single spaces.
 pub(crate) fn text_of(element: ElementRef) -> String {
-    element.text().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&element.text().collect::<String>())
+}
+
+/// That of the first match; empty if there is none.
+pub(crate) fn text_at(root: ElementRef, css: &str) -> String {
+    first(root, css).map(text_of).unwrap_or_default()
 }
 
 pub(crate) fn plain_text(html: &str) -> String {
     text_of(Html::parse_fragment(html).root_element())
+}
+
+/// As a page shows it.
+pub(crate) fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A page shows any white space as one space.
+pub(crate) fn is_same_title(one: &str, other: &str) -> bool {
+    one.split_whitespace().eq(other.split_whitespace())
 }
 
 /// The JSON value that follows `marker` in a page's script.

@@ -13,6 +13,7 @@ pub mod http;
 mod markdown;
 mod owner;
 pub mod undo;
+mod wire;
 mod workbook;
 
 pub use areas::*;

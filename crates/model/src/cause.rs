@@ -15,6 +15,10 @@ pub enum Cause {
         site: String,
     },
     TimedOut,
+    /// The message names the right that the request takes, in this sentence.
+    TakesRight(String),
+    /// Indico turned down the OAuth application, and not the user's code.
+    ApplicationRefused,
 
     // The history
     HistoryOff,

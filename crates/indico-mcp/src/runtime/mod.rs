@@ -155,7 +155,8 @@ impl Runtime {
 
     /// The error with the advice for its causes at the end of its message.
     fn advised(&self, mut error: Error) -> Error {
-        let error = std::mem::take(&mut error.causes).iter().fold(error, |error, cause| error.and(self.advice(cause)));
+        let advice = std::mem::take(&mut error.causes).into_iter().map(|cause| self.advice(&cause));
+        let error = advice.filter(|advice| !advice.is_empty()).fold(error, Error::and);
         self.settings.way_to_store(&error.message).into_iter().fold(error, Error::and)
     }
 

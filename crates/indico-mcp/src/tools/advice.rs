@@ -19,6 +19,7 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
             return instance.map(how_to_get_a_token).unwrap_or_default();
         }
         Cause::TimedOut => "INDICO_TIMEOUT sets how long to wait.",
+        Cause::TakesRight(_) | Cause::ApplicationRefused => "",
 
         // The history
         Cause::HistoryOff => "INDICO_DATA_DIR names a folder for it.",

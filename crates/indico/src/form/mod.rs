@@ -58,8 +58,13 @@ struct Dialog {
 
 impl Form {
     pub async fn load(client: &Client, target: Target) -> Result<Self> {
-        let fields = Fields::read(&client.read(target.clone()).page().await?);
-        Ok(Self::with_fields(target, fields))
+        Ok(Self::load_with_markup(client, target).await?.0)
+    }
+
+    /// Also gives the markup, for what stands beside the fields.
+    pub async fn load_with_markup(client: &Client, target: Target) -> Result<(Self, String)> {
+        let markup = client.read(target.clone()).page().await?;
+        Ok((Self::with_fields(target, Fields::read(&markup)), markup))
     }
 
     /// A creation form that is filled without loading it, where the extra request would count. It takes any field,

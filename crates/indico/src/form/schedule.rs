@@ -4,7 +4,7 @@ use indico_model::time::{Timestamp, Zone};
 use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, Form};
+use super::Form;
 use crate::html::json_after;
 use crate::http::{Client, Target, Writer};
 use crate::undo::{changed_since, is_about};
@@ -93,10 +93,10 @@ pub(crate) struct ScheduleDialog {
 
 impl ScheduleDialog {
     pub async fn load(client: &Client, target: Target) -> Result<Self> {
-        let page = client.read(target.clone()).page().await?;
+        let (form, page) = Form::load_with_markup(client, target).await?;
         let zone: String = json_after(&page, "timezone:")
             .ok_or_else(|| Error::unsupported("This Indico's dialog for dates does not name its timezone."))?;
-        Ok(Self { form: Form::with_fields(target, Fields::read(&page)), zone: Zone::named_by_site(&zone) })
+        Ok(Self { form, zone: Zone::named_by_site(&zone) })
     }
 
     /// Old releases show them only to the minute.

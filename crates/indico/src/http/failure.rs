@@ -9,9 +9,8 @@ use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use url::Url;
 
-use super::Right;
-use super::Token;
 use super::request::Request;
+use super::{Right, Token};
 use crate::html::plain_text;
 
 // Named as on Indico's token page.
@@ -162,7 +161,8 @@ impl Request<'_> {
             && body.pointer("/error/error_uuid").is_some_and(Value::is_null);
         match status {
             400 | 401 if self.path_alone().starts_with("oauth/") => {
-                Error::auth(format!("Indico refuses the sign-in: {said}."))
+                let refusal = Error::auth(format!("Indico refuses the sign-in: {said}."));
+                if said.contains("invalid_client") { refusal.because(Cause::ApplicationRefused) } else { refusal }
             }
             _ if said.contains(LACKS_SCOPE) && client.token().is_some_and(Token::is_from_sign_in) => Error::auth(
                 format!("The sign-in did not grant the scope {}. Sign in again, and allow it.", self.scope()),

@@ -6,6 +6,7 @@ use indico_model::{Code, Error, Result};
 use reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Body, Method, RequestBuilder};
+use scraper::Html;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio_util::io::{InspectReader, ReaderStream};
@@ -42,6 +43,11 @@ impl<'a> Request<'a> {
 
     pub fn field(self, name: &str, value: impl ToString) -> Self {
         self.fields([(name.to_owned(), value.to_string())])
+    }
+
+    /// The same field, once for each value.
+    pub fn field_for_each(self, name: &str, values: impl IntoIterator<Item: ToString>) -> Self {
+        self.fields(values.into_iter().map(|value| (name.to_owned(), value.to_string())))
     }
 
     pub fn fields(mut self, fields: impl IntoIterator<Item = (String, String)>) -> Self {
@@ -93,6 +99,16 @@ impl<'a> Request<'a> {
     /// A page of Indico's, as opposed to a gateway's sign-in page.
     pub async fn page(self) -> Result<String> {
         self.parse(Reply::page).await
+    }
+
+    /// The same, parsed.
+    pub async fn document(self) -> Result<Html> {
+        Ok(Html::parse_document(&self.page().await?))
+    }
+
+    /// Where Indico redirects to, relative to the site.
+    pub async fn redirect(self) -> Result<Option<String>> {
+        self.expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await
     }
 
     /// Sends the request and interprets a successful reply. A write counts as done only once `interpret` accepts it.

@@ -1,9 +1,6 @@
-//! Which right each route takes, by the `_check_access` of its controller in Indico. A 403 does not say, and what it
-//! does say is translated. Permissions are named as on Indico's protection pages.
+//! The rights that a refusal can name. Permissions are named as on Indico's protection pages.
 
-use indico_model::{Code, Error};
-
-const TAKES: &str = "It takes ";
+use indico_model::{Cause, Error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Right {
@@ -56,18 +53,27 @@ pub enum Right {
 impl Right {
     /// Says what the job takes, and not what the user lacks: Indico also answers 403 for a passed deadline or the like.
     pub fn refusal(self, what_happened: impl Into<String>) -> Error {
+        let refusal = Error::forbidden(what_happened);
         // A write may begin with a read, and then takes more.
-        let is_reading = matches!(self, Self::ReadEvent | Self::ReadPart(_) | Self::ReadAbstract | Self::ReadCategory);
-        let takes = if is_reading { "Reading it takes " } else { TAKES };
-        Error::forbidden(what_happened).and(format_args!("{takes}{}.", self.in_words()))
+        if matches!(self, Self::ReadEvent | Self::ReadPart(_) | Self::ReadAbstract | Self::ReadCategory) {
+            return refusal.and(format_args!("Reading it takes {}.", self.in_words()));
+        }
+        refusal.and(self.sentence()).because(Cause::TakesRight(self.sentence()))
     }
 
     /// For a job that takes this right, though a lesser one would do for the request that was refused.
-    pub fn in_place_of_lesser(self, error: Error) -> Error {
-        match error.message.rsplit_once(TAKES).filter(|_| error.code == Code::Forbidden) {
-            Some((what_happened, _)) => self.refusal(what_happened.trim_end()),
-            None => error,
+    pub fn in_place_of_lesser(self, mut error: Error) -> Error {
+        for cause in &mut error.causes {
+            if let Cause::TakesRight(sentence) = cause {
+                let lesser = std::mem::replace(sentence, self.sentence());
+                error.message = error.message.replace(&lesser, sentence);
+            }
         }
+        error
+    }
+
+    fn sentence(self) -> String {
+        format!("It takes {}.", self.in_words())
     }
 
     pub(crate) fn in_words(self) -> String {
@@ -153,112 +159,17 @@ impl Right {
         };
         words.to_owned()
     }
-
-    /// `None` where it depends on more than the route, or is nothing that a user can be given.
-    pub(super) fn for_request(path: &str, writes: bool) -> Option<Self> {
-        let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
-        Some(match segments.as_slice() {
-            ["api", "checkin", ..] if writes => Self::Registration("check-in only"),
-            ["api", "checkin", ..] => Self::Permission("Registration"),
-            ["event", "create", ..] => Self::CreateEvents,
-            ["event", _, "manage", rest @ ..] => Self::in_management(rest, writes),
-            ["event", _, "abstracts", rest @ ..] => Self::for_abstracts(rest),
-            ["event", _, "papers", "api", _] if writes => Self::JudgePaper,
-            ["event", _, "papers", rest @ ..] => Self::for_papers(rest),
-            ["event", _, rest @ ..] => Self::in_event(rest)?,
-            ["e", _] => Self::ReadEvent,
-            ["event-series", ..] => Self::ManageSeries,
-            ["category", _, "manage", ..] => Self::ManageCategory,
-            ["category", _, "attachments", ..] | ["export", "event", _, "material", ..] => Self::ReadPart("file"),
-            ["category", _, ..] => Self::ReadCategory,
-            ["export", "attachments" | "note", ..] => Self::ReadPart("event, session or talk"),
-            ["rooms", "api", "booking", "create"] => Self::BookRoom,
-            ["rooms", "api", "bookings", .., "cancel"] => Self::CancelBooking,
-            ["rooms", "api", "bookings", .., "approve" | "reject"] => Self::ModerateRoom,
-            ["rooms", ..] => Self::UseRooms,
-            _ => return None,
-        })
-    }
-
-    fn in_event(path: &[&str]) -> Option<Self> {
-        Some(match path {
-            ["api", "note"] => Self::Permission("Submission"),
-            ["sessions", _, "api", "note"] => Self::ManageSession,
-            ["contributions", .., "api", "note"] => Self::SubmitForTalk,
-            ["contributions", _, "paper", ..] => Self::SubmitPaper,
-            [.., "attachments", _, _, _] => Self::ReadPart("file"),
-            ["contributions" | "sessions", "mine" | "customize"] => Self::ReadEvent,
-            ["contributions", _, ..] => Self::ReadPart("talk"),
-            ["sessions", _, ..] => Self::ReadPart("session"),
-            ["page", _] => Self::ReadPart("page"),
-            ["api", "registration", _, "invitations" | "tags", ..] => Self::Permission("Registration"),
-            ["registrations", _, ..] => Self::ReadPart("registration form"),
-            ["check-person-email"] | ["editing", ..] => return None,
-            _ => Self::ReadEvent,
-        })
-    }
-
-    fn in_management(path: &[&str], writes: bool) -> Self {
-        match path {
-            ["attachments", ..] => Self::SubmitForEvent,
-            ["contributions", "published"] => Self::ManageEvent,
-            ["contributions", talk, rest @ ..] if is_id(talk) => match rest {
-                ["attachments", ..] | ["subcontributions", _, "attachments", ..] => Self::SubmitForTalk,
-                [.., "edit"] => Self::EditTalk,
-                _ => Self::ManageTalk,
-            },
-            ["contributions", ..] | ["api", "persons", "email", ..] => Self::Permission("Contributions"),
-            ["sessions", session, ..] if is_id(session) => Self::ManageSession,
-            ["timetable", "session", _, rest @ ..] => match rest {
-                [] | ["add-break" | "not-scheduled"] | [.., "schedule" | "info"] => Self::CoordinateSession,
-                ["add-contribution"] => Self::ManageSession,
-                _ => Self::ChangeInSession,
-            },
-            ["registration", _, "registrations", rest @ ..] if writes => match rest {
-                [.., "approve" | "reject" | "reset" | "withdraw"] => Self::Registration("moderation only"),
-                [.., "create" | "edit" | "delete"] => Self::Registration("manage participants only"),
-                _ => Self::Permission("Registration"),
-            },
-            ["registration" | "receipts", ..] => Self::Permission("Registration"),
-            ["abstracts", _, "edit"] => Self::EditAbstract,
-            ["abstracts", ..] => Self::Permission("Abstracts"),
-            ["papers", ..] => Self::Permission("Paper Manager"),
-            ["surveys", ..] => Self::Permission("Surveys"),
-            ["move"] => Self::MoveEvent,
-            ["api", "principals"] | ["api", "persons", "search"] => Self::ReadEvent,
-            _ => Self::ManageEvent,
-        }
-    }
-
-    fn for_abstracts(path: &[&str]) -> Self {
-        match path {
-            ["submit"] => Self::SubmitAbstract,
-            [_, "edit"] => Self::EditAbstract,
-            [_, "withdraw"] => Self::WithdrawAbstract,
-            [_, "comment"] => Self::CommentOnAbstract,
-            [_, "comments", _] => Self::Authorship,
-            [_, "review" | "reviews", ..] => Self::ReviewAbstract,
-            [_, "judge" | "reset" | "notifications" | "reviewing-tracks"] => Self::JudgeAbstract,
-            [one, ..] if is_id(one) => Self::ReadAbstract,
-            _ => Self::ReadEvent,
-        }
-    }
-
-    fn for_papers(path: &[&str]) -> Self {
-        match path {
-            ["judging", ..] => Self::PaperTeam("paper judges"),
-            ["reviewing"] => Self::PaperTeam("paper reviewers or judges"),
-            ["api", _, "paper", ..] => Self::SubmitPaper,
-            ["api", _, "judge"] => Self::JudgePaper,
-            ["api", _, "comment"] => Self::CommentOnPaper,
-            ["api", .., "comment", _] => Self::Authorship,
-            ["api", _, "review", _] | ["api", .., "review", _, "edit"] => Self::ReviewPaper,
-            ["api", talk] | [talk, "files", ..] if is_id(talk) => Self::ReadPart("talk"),
-            _ => Self::ReadEvent,
-        }
-    }
 }
 
-fn is_id(segment: &str) -> bool {
-    segment.bytes().all(|byte| byte.is_ascii_digit())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_right_that_a_refusal_names_gives_way_to_a_wider_one() {
+        let widened = |error| Right::ManageEvent.in_place_of_lesser(error);
+        assert_eq!(widened(Right::ManageSession.refusal("No.").about("A")), Right::ManageEvent.refusal("A: No."));
+        let of_reading = Right::ReadEvent.refusal("The talk \"It takes two\" is protected.");
+        assert_eq!(widened(of_reading.clone()), of_reading);
+    }
 }

@@ -1,4 +1,4 @@
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// An endpoint of Indico. Tools list the routes that they use, which gives the manual its table of endpoints and
 /// `doctor` its forms; debug builds refuse a request on a route that its tool does not list.
@@ -102,6 +102,11 @@ impl Segment for &str {
         const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
         utf8_percent_encode(self, ESCAPED).to_string()
     }
+}
+
+/// The text in a segment of an address.
+pub(crate) fn decoded(segment: &str) -> String {
+    percent_decode_str(segment).decode_utf8_lossy().into_owned()
 }
 
 macro_rules! ids_as_segments {

@@ -12,10 +12,10 @@ pub struct Upload {
 }
 
 /// What is left of a file's name however Indico tidies its spaces and separators.
-pub(crate) fn letters(name: &str) -> String {
+pub(crate) fn alphanumerics(name: &str) -> String {
     name.replace(|sign: char| !sign.is_alphanumeric(), "")
 }
 
-pub(crate) fn no_room(error: std::io::Error) -> Error {
+pub(crate) fn temporary_file_error(error: std::io::Error) -> Error {
     Error::unavailable(format!("A temporary file cannot be written: {error}."))
 }

@@ -34,7 +34,7 @@ pub(crate) async fn present_path(client: &Client, link: &Url) -> Result<String> 
                 target = target.query(&name, id);
             }
         }
-        let next = client.read(target).expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await;
+        let next = client.read(target).redirect().await;
         path = next.map_err(|error| error.or_missing(unknown()))?.ok_or_else(unknown)?;
     }
     if is_old(&path) { Err(unknown()) } else { Ok(path) }

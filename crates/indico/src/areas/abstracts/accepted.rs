@@ -7,6 +7,7 @@ use indico_model::{Code, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::list::export_as;
 use super::{Abstract, EXPORT_SOME, READ};
 use crate::contributions::{self, StoredContribution};
 use crate::http::{Client, Route};
@@ -100,19 +101,13 @@ pub async fn require_same_people(
     made: &HashMap<AbstractId, ContributionId>,
 ) -> Result<()> {
     #[derive(Deserialize)]
-    struct Export {
-        abstracts: Vec<Authored>,
-    }
-
-    #[derive(Deserialize)]
     struct Authored {
         id: AbstractId,
         persons: Vec<Map<String, Value>>,
     }
 
-    let (ids, talks) =
-        (made.keys().map(|id| ("abstract_id".to_owned(), id.to_string())), Vec::from_iter(made.values().copied()));
-    let export = client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>();
+    let (ids, talks): (Vec<AbstractId>, Vec<ContributionId>) = made.iter().map(|(id, talk)| (*id, *talk)).unzip();
+    let export = export_as::<Authored>(client, event, Some(&ids));
     let (export, talks) = tokio::try_join!(export, StoredContribution::read_all(client, event, &talks))?;
     // Indico copies only the name of a predefined affiliation.
     let as_copied = |listed: &Listed| {
@@ -120,7 +115,7 @@ pub async fn require_same_people(
         listed.values.remove("affiliation_id");
         listed
     };
-    for Authored { id, persons } in export.abstracts {
+    for Authored { id, persons } in export {
         let Some(talk) = talks.iter().find(|talk| made.get(&id) == Some(&talk.id)) else { continue };
         let (authors, now) = (Vec::from_iter(persons.into_iter().map(Listed::in_json)), talk.people());
         if !people::is_as_made(&authors, &now, as_copied) {

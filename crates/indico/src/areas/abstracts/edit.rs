@@ -13,7 +13,7 @@ use crate::form::{Edit, Fields, Form};
 use crate::http::{Client, Route};
 use crate::people::{self, Directory, ListKind, NewList};
 
-const FIELDS: &[&str] = &["title", "person_links"];
+pub(super) const FIELDS: &[&str] = &["title", "person_links"];
 const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/{abstract}/edit", FIELDS);
 const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/{abstract}/edit", FIELDS);
 const REVIEWING_TRACKS: Route = Route::form("event/{event}/abstracts/{abstract}/reviewing-tracks", &[]);
@@ -79,8 +79,8 @@ impl AbstractEdit {
         let (list, shown_tracks) = (people.recorder(), selected_labels(&form, SUBMITTED_FOR).len());
         let edit = form.edit(format!("editing abstract {id}"), view, |form| {
             form.set_given("title", self.title.as_deref())?;
-            if self.description.is_some() && !form.has("description") {
-                return Err(Error::disabled("description: this call for abstracts takes no text."));
+            if self.description.is_some() {
+                require_text_field(form)?;
             }
             form.describe_in_markdown(self.description.as_ref())?;
             choose_type(form, "submitted_contrib_type", self.contribution_type.as_deref())?;
@@ -97,6 +97,11 @@ impl AbstractEdit {
         }
         Ok(edit.recorded_as(move |mut fields| AbstractEdited { event, id, people: list.take(&mut fields), fields }))
     }
+}
+
+pub(super) fn require_text_field(form: &Fields) -> Result<()> {
+    let refusal = || Error::disabled("description: this call for abstracts takes no text.");
+    form.field("description").map(drop).ok_or_else(refusal)
 }
 
 pub(super) fn require_unjudged(now: &Verdict) -> Result<()> {

@@ -8,11 +8,13 @@ use indico_model::reviewing::AbstractState;
 use indico_model::time::Timestamp;
 use indico_model::{Error, Result, if_allowed};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::http::{Client, Reply, Route, Verb, WebSession, list_filter};
 use crate::questions::{by_title, mean};
 use crate::tracks::Track;
+use crate::wire::WithId;
 
 const EXPORT_PATH: &str = "event/{event}/manage/abstracts/abstracts.json";
 pub const EXPORT: Route = Route::get(EXPORT_PATH);
@@ -53,14 +55,9 @@ pub struct ExportedAbstract {
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct ExportedReview {
-    pub(super) user: Reviewer,
+    pub(super) user: WithId<UserId>,
     /// `None` once the track is deleted.
     pub(super) track: Option<Track>,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-pub(super) struct Reviewer {
-    pub id: UserId,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -104,19 +101,31 @@ impl ExportedAbstract {
 }
 
 #[derive(Deserialize)]
-struct Export {
-    abstracts: Vec<ExportedAbstract>,
+struct Export<T> {
+    abstracts: Vec<T>,
 }
 
 /// For those who manage abstracts.
 pub async fn export(client: &Client, event: EventId) -> Result<Vec<ExportedAbstract>> {
-    Ok(client.read(EXPORT.at(&[&event])).json::<Export>().await?.abstracts)
+    export_as(client, event, None).await
 }
 
 /// Unknown ids are left out.
 pub async fn export_some(client: &Client, event: EventId, ids: &[AbstractId]) -> Result<Vec<ExportedAbstract>> {
-    let ids = ids.iter().map(|id| ("abstract_id".to_owned(), id.to_string()));
-    Ok(client.read(EXPORT_SOME.at(&[&event])).fields(ids).json::<Export>().await?.abstracts)
+    export_as(client, event, Some(ids)).await
+}
+
+/// The parts that `T` has, of all abstracts or `only` of some.
+pub(super) async fn export_as<T: DeserializeOwned>(
+    client: &Client,
+    event: EventId,
+    only: Option<&[AbstractId]>,
+) -> Result<Vec<T>> {
+    let request = match only {
+        Some(ids) => client.read(EXPORT_SOME.at(&[&event])).field_for_each("abstract_id", ids),
+        None => client.read(EXPORT.at(&[&event])),
+    };
+    Ok(request.json::<Export<T>>().await?.abstracts)
 }
 
 /// By the id of each review, its answers by question.
@@ -128,7 +137,9 @@ pub(super) async fn export_one(
     event: EventId,
     id: AbstractId,
 ) -> Result<Option<(ExportedAbstract, AnswersByReview)>> {
-    let read = |reply: &Reply| Ok((reply.json::<Export>()?.abstracts.pop(), reply.json::<Ratings>()?.answers()));
+    let read = |reply: &Reply| {
+        Ok((reply.json::<Export<ExportedAbstract>>()?.abstracts.pop(), reply.json::<Ratings>()?.answers()))
+    };
     let (exported, answers) = client.read(EXPORT_SOME.at(&[&event])).field("abstract_id", id).parse(read).await?;
     Ok(exported.map(|exported| (exported, answers)))
 }

@@ -5,15 +5,7 @@ use indico_model::text::Format;
 use indico_model::time::Timestamp;
 use scraper::ElementRef;
 
-use crate::html::{numbers_after, select, text_of};
-
-pub(super) fn first<'a>(root: ElementRef<'a>, css: &str) -> Option<ElementRef<'a>> {
-    select(root, css).first().copied()
-}
-
-pub(super) fn text(root: ElementRef, css: &str) -> String {
-    first(root, css).map(text_of).unwrap_or_default()
-}
+use crate::html::{first, numbers_after, select};
 
 /// Plain text that someone typed, with its line breaks.
 pub(super) fn typed_text(root: ElementRef, css: &str) -> String {

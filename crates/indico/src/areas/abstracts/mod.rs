@@ -27,7 +27,6 @@ mod talk_history;
 pub mod teams;
 mod teams_undo;
 mod timeline;
-mod type_uses;
 mod usage;
 mod withdraw;
 
@@ -52,8 +51,7 @@ pub use submit::{AbstractValues, NewAbstract, SUBMIT};
 pub use submit_undo::AbstractSubmitted;
 pub use talk_history::TalkHistory;
 pub use teams_undo::TeamsChanged;
-pub use type_uses::titles_with_type;
-pub use usage::Usage;
+pub use usage::{Usage, titles_with_type};
 pub use withdraw::{AbstractWithdrawn, WITHDRAW, Withdrawal};
 
 use crate::Client;

@@ -14,14 +14,13 @@ use serde::Deserialize;
 use super::ExportedAbstract;
 use super::markup::time_in;
 use crate::form::Form;
-use crate::html::select;
+use crate::html::{has, select};
 use crate::http::{Client, Route};
 
 pub(super) const TEMPLATES: Route = Route::get("event/{event}/manage/abstracts/email-templates/");
 pub const READ_RULES: Route =
     Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit").also(&[TEMPLATES]);
-pub const READ_RECIPIENTS: Route =
-    Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit-text").also(&[READ_RULES]);
+pub(super) const TEXT: Route = Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit-text");
 pub const READ_LOG: Route = Route::get("event/{event}/abstracts/{abstract}/notifications");
 
 /// The states that Indico has a standard mail for, with that mail's title.
@@ -45,9 +44,9 @@ pub(super) struct Template {
 
 impl Templates {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        let page = Html::parse_document(&client.read(TEMPLATES.at(&[&event])).page().await?);
+        let page = client.read(TEMPLATES.at(&[&event])).document().await?;
         let templates = select(page.root_element(), ".js-email-template").into_iter().filter_map(|item| {
-            let stops_on_match = select(item, "[data-stop-on-match=false]").is_empty();
+            let stops_on_match = !has(item, "[data-stop-on-match=false]");
             Some(Template { id: item.attr("data-id")?.parse().ok()?, stops_on_match })
         });
         Ok(Self(templates.collect()))
@@ -84,7 +83,7 @@ impl Templates {
             if !rules.mail(AbstractState::Withdrawn, &classification) {
                 continue;
             }
-            let form = Form::load(client, READ_RECIPIENTS.at(&[&event, &template.id.to_string()])).await?;
+            let form = Form::load(client, TEXT.at(&[&event, &template.id.to_string()])).await?;
             let authors = of.persons.iter().filter(|person| match person.author_type {
                 AuthorType::Primary => form.is_ticked("include_authors"),
                 AuthorType::Secondary => form.is_ticked("include_coauthors"),

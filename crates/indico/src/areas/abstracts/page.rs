@@ -5,10 +5,10 @@ use indico_model::reviewing::AbstractState;
 use indico_model::{Error, Result};
 use scraper::{ElementRef, Html};
 
-use super::markup::{by_class, first, linked_abstract, markdown_after, own_text, text, time_in, tracks_in, typed_text};
+use super::markup::{by_class, linked_abstract, markdown_after, own_text, time_in, tracks_in, typed_text};
 use super::{Abstract, Heading, persons, timeline};
 use crate::form::Fields;
-use crate::html::{numbers_after, select};
+use crate::html::{first, numbers_after, select, text_at};
 use crate::http::Client;
 use crate::questions::by_title;
 
@@ -42,7 +42,7 @@ fn in_container(client: &Client, root: ElementRef, id: AbstractId) -> Option<Abs
     let links = |inside, css| select(inside, css).into_iter().filter_map(|link| link.attr("href"));
     let form = |css| first(root, css).map(|form| Fields::read(&form.html()));
     let fields = select(info, ".field-value").into_iter().map(|field| {
-        let label = text(field, "label");
+        let label = text_at(field, "label");
         (label.strip_suffix(':').unwrap_or(&label).to_owned(), typed_text(field, ".value:not(.empty)").into())
     });
     let is_judged = !matches!(state, AbstractState::Submitted | AbstractState::Withdrawn | AbstractState::Invited);
@@ -50,22 +50,22 @@ fn in_container(client: &Client, root: ElementRef, id: AbstractId) -> Option<Abs
     let verdict = judgment.and_then(|judgment| first(judgment, ".i-box-content"));
     let reviewing = select(root, &format!("{REVIEWED_FOR} .review-group"));
     let track_id = |track| links(track, "a").find_map(|link| numbers_after(link, "/reviewing/").next());
-    let public_id = text(heading, ".submission-id").trim_start_matches('#').parse().ok()?;
+    let public_id = text_at(heading, ".submission-id").trim_start_matches('#').parse().ok()?;
     Some(Abstract {
         heading: Heading { id, public_id, title: own_text(heading) },
         state,
         contribution: links(summary, "a").find_map(|link| numbers_after(link, "/contributions/").next()),
         other_abstract: verdict.and_then(linked_abstract),
-        score: text(root, ".abstract-comment-badges .i-tag").parse().ok(),
+        score: text_at(root, ".abstract-comment-badges .i-tag").parse().ok(),
         description: markdown_after(content, ":scope > .abstract-authorship-block"),
         persons: persons::read(content, info),
-        submitter: text(submission, ".i-box-header strong"),
+        submitter: text_at(submission, ".i-box-header strong"),
         submitted: time_in(submission),
         submitted_for: tracks_in(submission, ".submission-info"),
         reviewed_for: tracks_in(root, REVIEWED_FOR),
         accepted_for: tracks_in(root, ".review-summary").pop().filter(|_| state == AbstractState::Accepted),
         contribution_type: if state == AbstractState::Accepted {
-            text(summary, ".abstract-contribution-type")
+            text_at(summary, ".abstract-contribution-type")
         } else {
             submitted_type(info)
         },

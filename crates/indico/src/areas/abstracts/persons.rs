@@ -4,8 +4,8 @@ use indico_model::people::{AuthorType, StoredPerson};
 use scraper::ElementRef;
 use serde::Deserialize;
 
-use super::markup::{first, own_text, text};
-use crate::html::{json_after, select, text_of};
+use super::markup::own_text;
+use crate::html::{first, json_after, select, text_at, text_of};
 
 /// Only translated labels name the lists of authors, co-authors and speakers, and an empty one is left out. The
 /// byline above the text, which always has a line for authors, shows which of the first two are there.
@@ -13,7 +13,7 @@ pub(super) fn read(content: Option<ElementRef>, submission: ElementRef) -> Vec<S
     let byline = content.map(|content| select(content, ":scope > .abstract-authorship-block")).unwrap_or_default();
     let lines = byline.into_iter().zip([AuthorType::Primary, AuthorType::Secondary]);
     let mut roles =
-        lines.filter(|(line, _)| !text(*line, ".abstract-authorship-list").is_empty()).map(|(_, role)| role);
+        lines.filter(|(line, _)| !text_at(*line, ".abstract-authorship-list").is_empty()).map(|(_, role)| role);
     let mut persons: Vec<StoredPerson> = Vec::new();
     for list in select(submission, ".author-list") {
         let entries = select(list, ".event-user > span").into_iter().map(person);

@@ -169,8 +169,7 @@ impl ReviewForm {
             Some(review) => EDIT_REVIEW.at(&[&event, &id, &review.to_string()]),
             None => NEW_REVIEW.at(&[&event, &id, &slot.track]),
         };
-        let markup = client.read(target.clone()).page().await?;
-        let mut form = Form::with_fields(target, Fields::read(&markup));
+        let (mut form, markup) = Form::load_with_markup(client, target).await?;
         form.use_prefix(&format!("track-{}-", slot.track));
         let questions = questions::in_form(&Html::parse_document(&markup), &form, "question_");
         let yes_and_no = questions.iter().map(|question| questions::yes_and_no(&form, question)).collect();

@@ -8,13 +8,12 @@ use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::notifications::{READ_RULES, STANDARD, TEMPLATES, Template, Templates, number_of};
+use super::notifications::{READ_RULES, STANDARD, TEMPLATES, TEXT, Template, Templates, number_of};
 use crate::events::features::unless_off_again;
 use crate::form::Form;
 use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
-const TEXT: Route = Route::get("event/{event}/manage/abstracts/email-templates/{template}/edit-text");
 const DELETE: Route = Route::new(Verb::Delete, "event/{event}/manage/abstracts/email-templates/{template}");
 pub const ADD_STANDARD_MAILS: Route =
     Route::new(Verb::Post, "event/{event}/manage/abstracts/email-templates/quick-setup").also(&[TEMPLATES, TEXT]);

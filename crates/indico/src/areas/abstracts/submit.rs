@@ -3,23 +3,22 @@
 use indico_model::ids::{EventId, TrackId, UserId};
 use indico_model::people::{AuthorType, PeopleEdit, Person};
 use indico_model::questions::{Answer, Question};
-use indico_model::text::Format;
 use indico_model::{Changes, Code, Error, Result, Title, if_allowed};
 use scraper::Html;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::choices::{choose_type, replace_tracks, selected_labels};
+use super::edit::{FIELDS, PEOPLE, SUBMITTED_FOR, require_text_field, view};
 use super::list::{FILTER, without_list};
 use super::{AbstractSubmitted, Heading, VISIBLE, visible};
 use crate::events::log;
 use crate::form::{Fields, Form};
-use crate::html::select;
+use crate::html::{has, select};
 use crate::http::{Client, Route, Upload, Writer, confirm, only_new};
-use crate::people::{self, Directory, ListKind};
+use crate::people::{self, Directory};
 use crate::{export, markdown, questions, users};
 
-const FIELDS: &[&str] = &["title", "person_links"];
 const AS_AUTHOR: Route = Route::form("event/{event}/abstracts/submit", FIELDS);
 const AS_MANAGER: Route = Route::form("event/{event}/manage/abstracts/create", FIELDS);
 const PROFILE: Route = Route::get("export/user/{user}.json");
@@ -28,7 +27,7 @@ pub const SUBMIT: Route =
 
 /// The fields that a call may require, with their names in a refusal.
 const MAY_BE_REQUIRED: [(&str, &str); 3] =
-    [("description", "description"), ("submitted_for_tracks", "track_ids"), ("submitted_contrib_type", "type")];
+    [("description", "description"), (SUBMITTED_FOR, "track_ids"), ("submitted_contrib_type", "type")];
 
 pub struct AbstractValues {
     pub title: Title,
@@ -60,7 +59,7 @@ impl AbstractValues {
         questions::fill(&mut form, &questions, &self.answers)?;
         require_complete(&form, &markup)?;
         let (directory, persons) = (Directory::new(event), PeopleEdit::whole_list(Some(persons?)));
-        directory.fill(client, &mut form, ("person_links", ListKind::Speakers), &persons).await?;
+        directory.fill(client, &mut form, PEOPLE, &persons).await?;
         client.warn_of(directory.notes());
         Ok(NewAbstract { event, form, questions, files: self.files, before })
     }
@@ -86,9 +85,7 @@ impl AbstractValues {
     fn fill(&self, form: &mut Fields) -> Result<()> {
         form.set("title", &self.title)?;
         if let Some(text) = &self.description {
-            if !form.has("description") {
-                return Err(Error::disabled("description: this call for abstracts takes no text."));
-            }
+            require_text_field(form)?;
             form.set("description", &markdown::to_store("description", text)?)?;
         }
         if !self.files.is_empty() && !form.has("attachments") {
@@ -96,23 +93,20 @@ impl AbstractValues {
         }
         form.set_given("submission_comment", self.comment.as_deref())?;
         choose_type(form, "submitted_contrib_type", self.contribution_type.as_deref())?;
-        replace_tracks(form, "submitted_for_tracks", &self.tracks)
+        replace_tracks(form, SUBMITTED_FOR, &self.tracks)
     }
 }
 
 impl NewAbstract {
     pub fn changes(&self) -> Result<Changes> {
         let form = &self.form;
-        Ok(Changes::creating(json!({
-            "title": form.text("title"),
-            "description": Format::Markdown.read(form.text("description")),
-            "persons": people::described(form, "person_links", ListKind::Speakers)?,
-            "submitted_for": selected_labels(form, "submitted_for_tracks"),
-            "type": form.selected_label("submitted_contrib_type"),
+        let mut changes = Changes::creating(view(form)?);
+        changes.merge(Changes::creating(json!({
             "comment": form.text("submission_comment"),
             "answers": Some(questions::answers_in(form, &self.questions)).filter(|answers| !answers.is_empty()),
             "files": self.files.iter().map(|file| &file.name).collect::<Vec<_>>(),
-        })))
+        })));
+        Ok(changes)
     }
 
     /// Tells the caller what an undo could not take back.
@@ -150,18 +144,13 @@ impl NewAbstract {
 
 /// The form and its markup. Once the call is closed, managers still have a form of their own.
 async fn load(client: &Client, event: EventId) -> Result<(Form, String)> {
-    let (mut target, mut session) = (AS_AUTHOR.at(&[&event]), None);
-    let markup = match client.read(target.clone()).page().await {
-        Err(denial) if denial.code == Code::Forbidden => {
-            target = AS_MANAGER.at(&[&event]);
-            let loaded = tokio::try_join!(client.read(target.clone()).page(), without_list(client, event));
-            let (markup, filtered) = if_allowed(loaded)?.ok_or_else(closed)?;
-            session = filtered;
-            markup
-        }
-        other => other?,
-    };
-    let mut form = Form::with_fields(target, Fields::read(&markup));
+    let load = |route: Route| Form::load_with_markup(client, route.at(&[&event]));
+    match load(AS_AUTHOR).await {
+        Err(denial) if denial.code == Code::Forbidden => {}
+        loaded => return loaded,
+    }
+    let loaded = tokio::try_join!(load(AS_MANAGER), without_list(client, event));
+    let ((mut form, markup), session) = if_allowed(loaded)?.ok_or_else(closed)?;
     form.use_session(session);
     Ok((form, markup))
 }
@@ -174,7 +163,6 @@ fn require_complete(form: &Fields, markup: &str) -> Result<()> {
     let page = Html::parse_document(markup);
     let groups = select(page.root_element(), ".form-group");
     let is_required = |field| {
-        let has = |group, css: &str| !select(group, css).is_empty();
         groups.iter().any(|group| has(*group, &format!("[name={field}]")) && has(*group, ".form-label > i.required"))
     };
     let is_blank = |field| match form.field(field) {

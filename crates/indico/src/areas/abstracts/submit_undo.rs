@@ -10,11 +10,11 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::list::{FILTER, without_list};
-use super::usage::Reference;
+use super::list::{FILTER, export_as, without_list};
 use super::{EXPORT, EXPORT_SOME, Heading, Usage, export_some};
 use crate::http::{Client, Route, Verb, confirm};
 use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict, changed_since};
+use crate::wire::WithId;
 use crate::{contributions, users};
 
 const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/abstracts/delete");
@@ -29,19 +29,14 @@ pub struct AbstractSubmitted {
 }
 
 #[derive(Deserialize)]
-struct Export {
-    abstracts: Vec<Submission>,
-}
-
-#[derive(Deserialize)]
 struct Submission {
     #[serde(flatten)]
     heading: Heading,
     state: AbstractState,
-    submitter: Reference<UserId>,
+    submitter: WithId<UserId>,
     modified_dt: Option<Timestamp>,
-    submitted_for_tracks: Vec<Reference<TrackId>>,
-    reviewed_for_tracks: Vec<Reference<TrackId>>,
+    submitted_for_tracks: Vec<WithId<TrackId>>,
+    reviewed_for_tracks: Vec<WithId<TrackId>>,
     reviews: Vec<IgnoredAny>,
     comments: Vec<IgnoredAny>,
 }
@@ -49,11 +44,10 @@ struct Submission {
 impl AbstractSubmitted {
     async fn find(&self, client: &Client) -> Result<Option<Submission>> {
         if let Some(id) = self.id {
-            let request = client.read(EXPORT_SOME.at(&[&self.event])).field("abstract_id", id);
-            return Ok(request.json::<Export>().await?.abstracts.pop());
+            return Ok(export_as(client, self.event, Some(&[id])).await?.pop());
         }
-        let (Export { mut abstracts }, caller) =
-            tokio::try_join!(client.read(EXPORT.at(&[&self.event])).json(), users::who(client))?;
+        let (mut abstracts, caller) =
+            tokio::try_join!(export_as::<Submission>(client, self.event, None), users::who(client))?;
         let caller = caller.map(|caller| caller.user_id);
         abstracts.retain(|it| Some(it.heading.id) > self.highest_id && Some(it.submitter.id) == caller);
         abstracts.retain(|it| it.heading.title == self.title);

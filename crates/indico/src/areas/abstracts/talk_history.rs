@@ -6,14 +6,12 @@ use indico_model::time::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::events::log;
+use crate::events::log::Log;
 use crate::http::Client;
 
 /// Newest first.
-#[derive(Deserialize)]
 pub struct TalkHistory {
     entries: Vec<Entry>,
-    total_page_count: usize,
 }
 
 #[derive(Deserialize)]
@@ -24,13 +22,7 @@ struct Entry {
 
 impl TalkHistory {
     pub async fn read(client: &Client, event: EventId, talk: ContributionId) -> Result<Self> {
-        let target = log::READ.at(&[&event]).query("meta.contribution_id", talk);
-        let page = |number: usize| client.read(target.clone().query("page", number)).json::<Self>();
-        let mut history = page(1).await?;
-        for number in 2..=history.total_page_count {
-            history.entries.extend(page(number).await?.entries);
-        }
-        Ok(history)
+        Ok(Self { entries: Log::of_contribution(client, event, talk).newest(|_: &Entry| true).await? })
     }
 
     /// An acceptance makes no contribution if the abstract has one from an earlier acceptance.

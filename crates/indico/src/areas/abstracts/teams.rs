@@ -10,7 +10,7 @@ use indico_model::{Cause, Changes, Code, Email, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::TeamsChanged;
-use crate::form::{Fields, Form};
+use crate::form::Form;
 use crate::http::{Client, Route, Writer};
 use crate::tracks;
 use crate::users::principals::{self, Principal, SEARCH_USERS, UserSearch};
@@ -85,14 +85,14 @@ pub struct TeamsEdit {
 /// An edit whose people have been found.
 pub struct TeamsUpdate {
     event: EventId,
-    steps: Vec<Step>,
+    steps: Vec<MembershipChange>,
     /// As they were when it was checked. Saving loads them afresh.
     roles: Roles,
 }
 
 /// Someone takes up a role, or gives it up.
-struct Step {
-    seat: Seat,
+struct MembershipChange {
+    membership: Membership,
     joins: bool,
 }
 
@@ -145,15 +145,16 @@ impl TeamsEdit {
         if members.is_empty() {
             return Ok(TeamsUpdate { event, steps: Vec::new(), roles: Roles::new() });
         }
-        let markup = client.read(FORM.at(&[&event])).page().await.map_err(explain_disabled)?;
+        let (form, markup) = Form::load_with_markup(client, FORM.at(&[&event])).await.map_err(explain_disabled)?;
         let search = UserSearch::offered_by(client, &markup);
         let lookups: Vec<_> = members.iter().map(|(member, _)| search.require(&member.email)).collect();
         let found = members.into_iter().zip(try_join_all(lookups).await?);
         let steps = found.map(|((member, joins), Principal { identifier, .. })| {
-            let seat = Seat { identifier, email: member.email.clone(), role: member.role(), track: member.track_id };
-            Step { seat, joins }
+            let membership =
+                Membership { identifier, email: member.email.clone(), role: member.role(), track: member.track_id };
+            MembershipChange { membership, joins }
         });
-        let change = TeamsUpdate { event, steps: steps.collect(), roles: Fields::read(&markup).json("roles")? };
+        let change = TeamsUpdate { event, steps: steps.collect(), roles: form.json("roles")? };
         change.applied_to(&change.roles)?;
         Ok(change)
     }
@@ -176,9 +177,9 @@ impl TeamsUpdate {
     /// The addresses of those who get a role that they did not have.
     pub fn joining(&self) -> Vec<&Email> {
         let mut emails = Vec::new();
-        for step in self.steps.iter().filter(|step| step.joins && !step.seat.is_held_in(&self.roles)) {
-            if !emails.contains(&&step.seat.email) {
-                emails.push(&step.seat.email);
+        for step in self.steps.iter().filter(|step| step.joins && !step.membership.is_held_in(&self.roles)) {
+            if !emails.contains(&&step.membership.email) {
+                emails.push(&step.membership.email);
             }
         }
         emails
@@ -186,7 +187,7 @@ impl TeamsUpdate {
 
     /// Makes all of them members of one track, which did not exist when they were looked up.
     pub fn for_track(mut self, track: TrackId) -> Self {
-        self.steps.iter_mut().for_each(|step| step.seat.track = Some(track));
+        self.steps.iter_mut().for_each(|step| step.membership.track = Some(track));
         self
     }
 
@@ -209,30 +210,30 @@ impl TeamsUpdate {
 
     fn applied_to(&self, before: &Roles) -> Result<Roles> {
         let mut roles = before.clone();
-        for Step { seat, joins, .. } in &self.steps {
-            match (roles.contains_key(&key_of(seat.track)), seat.track) {
+        for MembershipChange { membership, joins } in &self.steps {
+            match (roles.contains_key(&key_of(membership.track)), membership.track) {
                 (false, Some(track)) => return Err(tracks::missing(self.event, track)),
                 (false, None) => return Err(Error::unsupported("This Indico has no reviewers for every track.")),
-                _ if !joins && !seat.is_held_in(&roles) => {
-                    return Err(Error::invalid_input(format!("There is no {seat}.")));
+                _ if !joins && !membership.is_held_in(&roles) => {
+                    return Err(Error::invalid_input(format!("There is no {membership}.")));
                 }
-                _ => seat.set(&mut roles, *joins),
+                _ => membership.set(&mut roles, *joins),
             }
         }
         Ok(roles)
     }
 
-    /// The seats of this edit that are held in `roles` and not in `others`.
-    fn held_only_in(&self, roles: &Roles, others: &Roles) -> Vec<Seat> {
-        let seats = self.steps.iter().map(|step| &step.seat);
-        seats.filter(|seat| seat.is_held_in(roles) && !seat.is_held_in(others)).cloned().collect()
+    /// The memberships of this edit that are held in `roles` and not in `others`.
+    fn held_only_in(&self, roles: &Roles, others: &Roles) -> Vec<Membership> {
+        let memberships = self.steps.iter().map(|step| &step.membership);
+        memberships.filter(|it| it.is_held_in(roles) && !it.is_held_in(others)).cloned().collect()
     }
 
     /// Names only the people of this edit.
     fn changes_between(&self, before: &Roles, after: &Roles) -> Changes {
-        let seats = || self.steps.iter().map(|step| &step.seat);
+        let memberships = || self.steps.iter().map(|step| &step.membership);
         let holders =
-            |roles| -> Vec<_> { seats().filter(|seat| seat.is_held_in(roles)).map(Seat::to_string).collect() };
+            |roles| -> Vec<_> { memberships().filter(|it| it.is_held_in(roles)).map(Membership::to_string).collect() };
         let mut changes = Changes::default();
         changes.note("reviewers", holders(before), holders(after));
         changes
@@ -241,14 +242,14 @@ impl TeamsUpdate {
 
 /// Someone's role in a track, or in every track. It is a part of stored records.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Seat {
+pub(super) struct Membership {
     identifier: String,
     email: Email,
     role: TrackRole,
     pub track: Option<TrackId>,
 }
 
-impl Seat {
+impl Membership {
     pub fn is_held_in(&self, roles: &Roles) -> bool {
         let mut entries = roles.get(&key_of(self.track)).into_iter().flatten();
         entries.any(|(known, held)| *known == self.identifier && held.contains(&permission(self.role)))
@@ -268,7 +269,7 @@ impl Seat {
     }
 }
 
-impl fmt::Display for Seat {
+impl fmt::Display for Membership {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut member = TrackMember::of_every_track(self.email.clone(), self.role);
         member.track_id = self.track;

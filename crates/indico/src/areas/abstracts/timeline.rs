@@ -3,9 +3,9 @@
 use indico_model::reviewing::CommentVisibility;
 use scraper::ElementRef;
 
-use super::markup::{by_class, first, linked_abstract, markdown, text, time_in, tracks_in, typed_text};
+use super::markup::{by_class, linked_abstract, markdown, time_in, tracks_in, typed_text};
 use super::read::ReviewSlot;
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, has, numbers_after, select, text_at, text_of};
 use crate::questions::by_title;
 use crate::reviewing::{Comment, ProposalDetails, Review};
 
@@ -38,21 +38,21 @@ fn review(item: ElementRef) -> Option<Review> {
             Some(rating) => text_of(rating).parse::<i64>().ok().into(),
             None => typed_text(row, ".question-text + div").into(),
         };
-        (text(row, ".question-text"), answer)
+        (text_at(row, ".question-text"), answer)
     });
     let proposal = first(item, ".review-badges")?;
     Some(Review {
         id: numbers_after(item.attr("id")?, "review-").next()?,
-        reviewer: text(item, ".i-timeline-item-metadata strong"),
+        reviewer: text_at(item, ".i-timeline-item-metadata strong"),
         created: time_in(item)?,
         reviewed_for: tracks_in(item, ".i-timeline-item-metadata").pop()?,
         action: by_class(first(proposal, ".underline"), ACTIONS)?.to_owned(),
         details: ProposalDetails {
-            contribution_type: text(proposal, "strong"),
+            contribution_type: text_at(proposal, "strong"),
             tracks: tracks_in(item, ".i-box-content"),
             other_abstract: linked_abstract(proposal),
         },
-        score: text(proposal, ".highlight").parse().ok(),
+        score: text_at(proposal, ".highlight").parse().ok(),
         answers: by_title(answers),
         comment: markdown(first(item, ".markdown-text")),
     })
@@ -61,9 +61,9 @@ fn review(item: ElementRef) -> Option<Review> {
 fn comment(item: ElementRef) -> Option<Comment> {
     Some(Comment {
         id: numbers_after(item.attr("id")?, "comment-").next()?,
-        is_editable: first(item, ".js-edit-comment").is_some(),
-        is_edited: first(item, ".review-comment-edited").is_some(),
-        author: text(item, ".i-box-header strong"),
+        is_editable: has(item, ".js-edit-comment"),
+        is_edited: has(item, ".review-comment-edited"),
+        author: text_at(item, ".i-box-header strong"),
         created: time_in(item)?,
         visibility: by_class(first(item, ".review-comment-visibility"), VISIBILITIES)
             .unwrap_or(CommentVisibility::Contributors),

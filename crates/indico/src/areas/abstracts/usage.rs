@@ -4,43 +4,41 @@ use indico_model::Result;
 use indico_model::ids::{AbstractId, EventId, TrackId};
 use serde::Deserialize;
 
-use super::list::Rating;
-use super::{EXPORT, Heading};
+use super::Heading;
+use super::list::{Rating, export_as};
 use crate::http::Client;
+use crate::wire::WithId;
 
-#[derive(Deserialize)]
 pub struct Usage {
     abstracts: Vec<Referrer>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Reference<Id> {
-    pub id: Id,
 }
 
 #[derive(Deserialize)]
 struct Referrer {
     #[serde(flatten)]
     heading: Heading,
-    accepted_track: Option<Reference<TrackId>>,
-    submitted_for_tracks: Vec<Reference<TrackId>>,
-    reviewed_for_tracks: Vec<Reference<TrackId>>,
-    merged_into: Option<Reference<AbstractId>>,
-    duplicate_of: Option<Reference<AbstractId>>,
+    accepted_track: Option<WithId<TrackId>>,
+    submitted_for_tracks: Vec<WithId<TrackId>>,
+    reviewed_for_tracks: Vec<WithId<TrackId>>,
+    submitted_contrib_type: Option<WithId<u32>>,
+    accepted_contrib_type: Option<WithId<u32>>,
+    merged_into: Option<WithId<AbstractId>>,
+    duplicate_of: Option<WithId<AbstractId>>,
     reviews: Vec<ReferringReview>,
 }
 
 #[derive(Deserialize)]
 struct ReferringReview {
-    track: Option<Reference<TrackId>>,
-    proposed_tracks: Vec<Reference<TrackId>>,
-    proposed_related_abstract: Option<Reference<AbstractId>>,
+    track: Option<WithId<TrackId>>,
+    proposed_tracks: Vec<WithId<TrackId>>,
+    proposed_related_abstract: Option<WithId<AbstractId>>,
+    proposed_contrib_type: Option<WithId<u32>>,
     ratings: Vec<Rating>,
 }
 
 impl Usage {
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        client.read(EXPORT.at(&[&event])).json().await
+        Ok(Self { abstracts: export_as(client, event, None).await? })
     }
 
     /// Each in words, like those of the other methods.
@@ -69,4 +67,13 @@ impl Usage {
     fn named(&self, what: &str, uses: impl Fn(&Referrer) -> bool) -> Vec<String> {
         self.abstracts.iter().filter(|it| uses(it)).map(|it| format!("{what} {:?}", it.heading.title)).collect()
     }
+}
+
+/// Of the abstracts that were submitted or accepted with a contribution type, or for which a review proposes it.
+pub async fn titles_with_type(client: &Client, event: EventId, id: u32) -> Result<Vec<String>> {
+    let has_it = |it: &Referrer| {
+        let proposed = it.reviews.iter().map(|review| &review.proposed_contrib_type);
+        proposed.chain([&it.submitted_contrib_type, &it.accepted_contrib_type]).flatten().any(|used| used.id == id)
+    };
+    Ok(Usage::read(client, event).await?.abstracts.into_iter().filter(has_it).map(|it| it.heading.title).collect())
 }

@@ -14,7 +14,8 @@ use crate::undo::{Record, Reversal, Undoing, changed_since};
 pub const WITHDRAW: Route = Route::new(Verb::Post, "event/{event}/abstracts/{abstract}/withdraw").also(&[
     EXPORT_SOME,
     FIND_CONTRIBUTIONS,
-    notifications::READ_RECIPIENTS,
+    notifications::READ_RULES,
+    notifications::TEXT,
     notifications::READ_LOG,
 ]);
 

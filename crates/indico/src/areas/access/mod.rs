@@ -1,9 +1,4 @@
 //! Who may see and manage a category, an event, a session or a contribution.
-//!
-//! - `protectable`: the things that have an access list, and what they inherit from
-//! - `form`: the protection form, which is the only place to read a list
-//! - `resolve`: from an email or an identifier to a principal
-//! - `edit`, `lockout`, `undo`: changing a list
 
 mod edit;
 mod form;

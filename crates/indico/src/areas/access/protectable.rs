@@ -4,6 +4,7 @@ use std::fmt;
 
 use indico_model::ids::CategoryId;
 use indico_model::{Cause, Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::categories::{self, Category};
 use crate::contributions::{self, Contribution};
@@ -25,9 +26,12 @@ pub(super) const CONTRIBUTION: Route = Route::form(
 pub const FORMS: Route = Route::group(&[CATEGORY, EVENT, SESSION, CONTRIBUTION]);
 pub const PARENT: Route = Route::group(&[categories::READ, events::READ, contributions::READ]);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Its JSON is a part of stored records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Protectable {
     Category(CategoryId),
+    #[serde(untagged)]
     InEvent(Owner),
 }
 
@@ -87,6 +91,25 @@ impl fmt::Display for Protectable {
             Self::InEvent(Owner::Contribution(_, contribution) | Owner::Subcontribution(_, contribution, _)) => {
                 write!(f, "talk {contribution}")
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use indico_model::ids::{ContributionId, EventId};
+
+    use super::*;
+
+    #[test]
+    fn it_is_stored_under_the_name_of_its_kind() {
+        for (protectable, json) in [
+            (Protectable::Category(CategoryId(4)), r#"{"category":4}"#),
+            (Owner::Event(EventId(7)).into(), r#"{"event":7}"#),
+            (Owner::Contribution(EventId(7), ContributionId(12)).into(), r#"{"contribution":[7,12]}"#),
+        ] {
+            assert_eq!(serde_json::to_string(&protectable).unwrap(), json);
+            assert_eq!(serde_json::from_str::<Protectable>(json).unwrap(), protectable);
         }
     }
 }

@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
-use indico_model::ids::CategoryId;
 use indico_model::text::comma_list;
 use indico_model::{Changes, Code, Error, ProtectionMode, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Access, AccessEdit, Entry, KEEP_OWN_RIGHTS, Protectable, Protection, READ, RESOLVE, SAVE};
-use crate::Owner;
 use crate::http::{Client, Route};
 use crate::undo::{Record, Reversal, Undoing, must_restore};
 use crate::users::principals::Principal;
@@ -20,17 +18,10 @@ type Permissions = BTreeSet<String>;
 
 #[derive(Serialize, Deserialize)]
 pub struct AccessEdited {
-    of: Thing,
+    of: Protectable,
     /// Before, and as written.
     mode: Option<[ProtectionMode; 2]>,
     entries: Vec<EntryEdit>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(untagged)]
-enum Thing {
-    Category { category: CategoryId },
-    InEvent(Owner),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,10 +43,7 @@ impl AccessEdited {
             EntryEdit { principal: principal.identifier.clone(), name: principal.name.clone(), before, written }
         };
         Self {
-            of: match protectable {
-                Protectable::Category(category) => Thing::Category { category },
-                Protectable::InEvent(owner) => Thing::InEvent(owner),
-            },
+            of: protectable,
             mode: (before.mode != written.mode).then_some([before.mode, written.mode]),
             entries: written.entries_unlike(&before).chain(gone).map(edit).collect(),
         }
@@ -103,12 +91,10 @@ impl Record for AccessEdited {
     const ROUTES: Route = Route::group(&[SAVE, RESOLVE, KEEP_OWN_RIGHTS]);
 
     async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
-        let client = &undoing.client;
-        let (protectable, lock) = match self.of {
-            Thing::Category { category } => {
-                (Protectable::Category(category), Some(client.site().lock_category(category).await))
-            }
-            Thing::InEvent(owner) => (owner.into(), None),
+        let (client, protectable) = (&undoing.client, self.of);
+        let lock = match protectable {
+            Protectable::Category(category) => Some(client.site().lock_category(category).await),
+            Protectable::InEvent(_) => None,
         };
         let edit = self.restored(client, Access::load(client, protectable).await?).await?;
         if !edit.has_changes() {

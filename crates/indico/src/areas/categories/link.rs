@@ -17,8 +17,7 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<CategoryId>> 
         return Ok(Some(category));
     }
     let unknown = || Error::not_found(format!("No category has the old id {name:?}."));
-    let request = client.read(FOLLOW_OLD_ID.at(&[&name])).expect_redirect();
-    let path = request.parse(|reply| Ok(reply.redirect.clone())).await.map_err(|error| error.or_missing(unknown()))?;
+    let path = client.read(FOLLOW_OLD_ID.at(&[&name])).redirect().await.map_err(|error| error.or_missing(unknown()))?;
     path.and_then(|path| name_in(&path, link)?.parse().ok()).map(Some).ok_or_else(unknown)
 }
 

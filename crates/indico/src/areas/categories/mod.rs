@@ -1,9 +1,4 @@
 //! Categories: the folders that events are listed in.
-//!
-//! - `create`: making a subcategory, and deleting an empty one
-//! - `info`: one category, with its children
-//! - `link`: the category in a link
-//! - `title_search`: categories by words of their title
 
 mod create;
 mod info;

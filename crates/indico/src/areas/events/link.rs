@@ -2,13 +2,14 @@
 
 use indico_model::ids::EventId;
 use indico_model::{Error, Result};
-use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, decoded};
 
 /// Redirects a shortcut, an old id or an id to the event's page.
 pub const FOLLOW_LINK: Route = Route::get("e/{shortcut}");
+/// The exports whose address goes on with an event's id.
+pub(crate) const EXPORT_KINDS: [&str; 4] = ["event", "timetable", "note", "attachments"];
 
 /// The event that a link on this site points to; `None` if it points to none.
 pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
@@ -16,8 +17,7 @@ pub async fn in_link(client: &Client, link: &Url) -> Result<Option<EventId>> {
     if let Some(event) = as_id(&name) {
         return Ok(Some(event));
     }
-    let followed =
-        client.read(FOLLOW_LINK.at(&[&name])).expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await;
+    let followed = client.read(FOLLOW_LINK.at(&[&name])).redirect().await;
     let unknown = || Error::not_found(format!("No event has the shortcut or old id {name:?}."));
     let path = followed.map_err(|error| error.or_missing(unknown()))?;
     path.and_then(|path| as_id(path.strip_prefix("event/")?.split('/').next()?)).map(Some).ok_or_else(unknown)
@@ -32,14 +32,14 @@ pub(crate) fn name_in(path: &str, link: &Url) -> Option<String> {
         _ => "",
     };
     let from_query = || link.query_pairs().find(|(key, _)| key == "confId").map(|(_, id)| id.into_owned());
-    if name.is_empty() { from_query() } else { Some(percent_decode_str(name).decode_utf8_lossy().into_owned()) }
+    if name.is_empty() { from_query() } else { Some(decoded(name)) }
 }
 
 /// The id in `event/7.json` or `note/7/session/2.json`.
 fn in_export(path: &str) -> Option<&str> {
     let (kind, rest) = path.split_once('/')?;
     let id = rest.split(['/', '.']).next()?;
-    (["event", "timetable", "note", "attachments"].contains(&kind) && as_id(id).is_some()).then_some(id)
+    (EXPORT_KINDS.contains(&kind) && as_id(id).is_some()).then_some(id)
 }
 
 /// Digits with a leading zero are an old id, which Indico maps to another number.

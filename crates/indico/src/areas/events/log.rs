@@ -1,7 +1,7 @@
 //! An event's log: who changed what.
 
 use indico_model::events::LogRealm;
-use indico_model::ids::{CategoryId, EventId, RegistrationFormId, RegistrationId};
+use indico_model::ids::{CategoryId, ContributionId, EventId, RegistrationFormId, RegistrationId};
 use indico_model::text::shorten;
 use indico_model::{Result, if_allowed};
 use serde::Deserialize;
@@ -136,13 +136,22 @@ impl<'a> Log<'a> {
         Self { client, target: READ.at(&[&event]).query("meta.registration_form_id", form) }
     }
 
+    pub(crate) fn of_contribution(client: &'a Client, event: EventId, contribution: ContributionId) -> Self {
+        Self { client, target: READ.at(&[&event]).query("meta.contribution_id", contribution) }
+    }
+
     /// All entries since the one with this id, newest first.
     pub(crate) async fn after(&self, id: u64) -> Result<Vec<LogEntry>> {
+        self.newest(move |entry: &LogEntry| entry.id > id).await
+    }
+
+    /// The entries that are new, newest first. It reads no further than the first page that has another.
+    pub(crate) async fn newest<Entry: DeserializeOwned>(&self, is_new: impl Fn(&Entry) -> bool) -> Result<Vec<Entry>> {
         let mut all = Vec::new();
         for number in 1.. {
-            let LogPage { entries, total_page_count } = self.page(number).await?;
-            let is_last = number >= total_page_count || entries.iter().any(|entry| entry.id <= id);
-            all.extend(entries.into_iter().filter(|entry| entry.id > id));
+            let LogPage { entries, total_page_count } = self.page_of::<Entry>(number).await?;
+            let is_last = number >= total_page_count || !entries.iter().all(&is_new);
+            all.extend(entries.into_iter().filter(&is_new));
             if is_last {
                 break;
             }
@@ -155,7 +164,7 @@ impl<'a> Log<'a> {
         self.page_of(number).await
     }
 
-    pub(super) async fn page_of<Entry: DeserializeOwned>(&self, number: usize) -> Result<LogPage<Entry>> {
+    async fn page_of<Entry: DeserializeOwned>(&self, number: usize) -> Result<LogPage<Entry>> {
         self.client.read(self.target.clone().query("page", number)).json().await
     }
 }

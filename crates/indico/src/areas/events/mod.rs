@@ -41,7 +41,7 @@ pub use dashboard::{DASHBOARD, Dashboard, DashboardCalendar, FAVOURITES, MOST_ON
 pub use dates::{DATES, Dates, DatesForm};
 pub use deletion::{DELETE, delete};
 pub use header::{Event, Label, READ};
-pub(crate) use link::name_in;
+pub(crate) use link::{EXPORT_KINDS, name_in};
 pub use link::{FOLLOW_LINK, in_link};
 pub use locks::{ASK_UNLOCKED, require_unlocked};
 pub use lookup::read_many;

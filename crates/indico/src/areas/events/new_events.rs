@@ -11,6 +11,7 @@ use crate::export::{self, ExportTime};
 use crate::html::numbers_after;
 use crate::http::{Client, Route, confirm, only_new};
 use crate::users;
+use crate::wire::WithId;
 
 /// The site's timezone tables may put the start this far from where ours do.
 const MARGIN: SignedDuration = SignedDuration::from_hours(2);
@@ -33,17 +34,12 @@ pub struct NewEventWatch {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Listed {
+struct Candidate {
     id: EventId,
     title: String,
     start_date: ExportTime,
     creation_date: ExportTime,
-    creator: Creator,
-}
-
-#[derive(Deserialize)]
-struct Creator {
-    id: UserId,
+    creator: WithId<UserId>,
 }
 
 impl NewEventWatch {
@@ -53,14 +49,14 @@ impl NewEventWatch {
         Ok(Self { after: watch.newest(client).await?.iter().map(|event| event.id).max(), ..watch })
     }
 
-    async fn newest(&self, client: &Client) -> Result<Vec<Listed>> {
+    async fn newest(&self, client: &Client) -> Result<Vec<Candidate>> {
         let Some(category) = self.category else { return Ok(Vec::new()) };
         let (from, to) = (self.start.checked_sub(MARGIN).ok(), self.start.checked_add(MARGIN).ok());
         let target = export::between(SCAN.at(&[&category]), from, to).query("order", "id");
         export::fetch(client, target.query("descending", "yes").query("limit", 10)).await
     }
 
-    async fn appeared(&self, client: &Client) -> Result<Vec<Listed>> {
+    async fn appeared(&self, client: &Client) -> Result<Vec<Candidate>> {
         let mut events = self.newest(client).await?;
         events.retain(|event| {
             let is_at_its_time = event.start_date.instant().duration_since(self.start).abs() <= MARGIN;

@@ -8,7 +8,7 @@ use indico_model::{Error, Result};
 use url::Url;
 
 use crate::http::{Client, Site};
-use crate::users;
+use crate::{events, users};
 
 const DEEPEST_PREFIX: usize = 3;
 
@@ -17,7 +17,7 @@ pub fn address_in(link: &Url) -> Option<Url> {
     let segments: Vec<_> = link.path_segments()?.collect();
     let is_kind = |segment: &str| ["event", "e", "category", "export"].contains(&segment);
     let opens_route = |depth: &usize| match segments.get(*depth..) {
-        Some(["export", kind, _, ..]) => ["event", "categ", "timetable", "note", "attachments"].contains(kind),
+        Some(["export", kind, _, ..]) => *kind == "categ" || events::EXPORT_KINDS.contains(kind),
         Some(["c" | "categ", id, ..]) => id.parse::<u32>().is_ok(),
         // The addresses from before Indico 2.
         Some([script] | [script, "access"]) if script.ends_with(".py") => true,

@@ -5,12 +5,11 @@ use std::path::Path;
 
 use indico_model::ids::EventId;
 use indico_model::{Changes, Error, Result};
-use scraper::Html;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::html::select;
-use crate::http::{Client, KeptFile, Route, Upload, Verb, Writer, confirm, letters, no_room};
+use crate::http::{Client, KeptFile, Route, Upload, Verb, Writer, alphanumerics, confirm, temporary_file_error};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
 pub const LAYOUT: Route = Route::get("event/{event}/manage/layout/");
@@ -89,7 +88,7 @@ impl Record for LogoSet {
         let changes = vec![(thing, Changes::between(&view(now.as_ref()), &view(before)))];
         let Some((Logo { filename, size, .. }, kept)) = self.before else {
             return Ok(Reversal::new(changes, async move |writer| {
-                let sent = writer.write(DELETE.at(&[&event]), "removing the logo".to_owned()).done().await;
+                let sent = writer.write(DELETE.at(&[&event]), "removing the logo").done().await;
                 confirm(sent, async { Ok(present(&writer, event).await?.is_none().then_some(())) }).await
             }));
         };
@@ -99,7 +98,7 @@ impl Record for LogoSet {
 }
 
 async fn present(client: &Client, event: EventId) -> Result<Option<Logo>> {
-    let page = Html::parse_document(&client.read(LAYOUT.at(&[&event])).page().await?);
+    let page = client.read(LAYOUT.at(&[&event])).document().await?;
     let field = select(page.root_element(), "#dz-logo").pop().and_then(|field| field.attr("data-value"));
     let field =
         field.ok_or_else(|| Error::invalid_input(format!("Event {event} is no conference, and has no logo.")))?;
@@ -113,7 +112,7 @@ async fn download(client: &Client, event: EventId, logo: &Logo) -> Result<std::f
         false => Err(Error::conflict("Something else came in place of the present logo. Try again.")),
     };
     let bytes = client.read(IMAGE.at(&[&event, &name])).parse(|reply| whole(&reply.body)).await?;
-    tempfile::tempfile().and_then(|mut file| file.write_all(&bytes).map(|()| file)).map_err(no_room)
+    tempfile::tempfile().and_then(|mut file| file.write_all(&bytes).map(|()| file)).map_err(temporary_file_error)
 }
 
 async fn send(writer: &Writer, event: EventId, upload: Upload, before: Option<Logo>) -> Result<Logo> {
@@ -122,7 +121,7 @@ async fn send(writer: &Writer, event: EventId, upload: Upload, before: Option<Lo
         content: Option<Logo>,
     }
     let refusal = Error::rejected(format!("Indico cannot read {:?} as a PNG, JPEG or GIF.", upload.name));
-    let request = writer.write(SET_LOGO.at(&[&event]), "setting the logo".to_owned()).file("logo", upload);
+    let request = writer.write(SET_LOGO.at(&[&event]), "setting the logo").file("logo", upload);
     let sent = request.parse(|reply| reply.json::<Stored>()?.content.ok_or(refusal)).await;
     let is_accepted = sent.is_ok();
     let is_new = |now: &Logo| is_accepted || Some(now) != before.as_ref();
@@ -135,5 +134,5 @@ fn view(logo: Option<&Logo>) -> Value {
 
 /// Indico changes the ending too.
 fn stem(filename: &str) -> String {
-    letters(&Path::new(filename).file_stem().unwrap_or_default().to_string_lossy())
+    alphanumerics(&Path::new(filename).file_stem().unwrap_or_default().to_string_lossy())
 }

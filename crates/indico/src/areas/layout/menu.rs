@@ -5,7 +5,7 @@ use indico_model::text::fold;
 use indico_model::{Error, Result};
 use scraper::{ElementRef, Html};
 
-use crate::html::{select, text_of};
+use crate::html::{first, has, select, text_of};
 use crate::http::{Client, Route, Verb, Writer, confirm};
 
 pub const MENU: Route = Route::get("event/{event}/manage/layout/menu/");
@@ -52,19 +52,19 @@ impl Menu {
     }
 
     pub(super) async fn customise(&self, writer: &Writer) -> Result<()> {
-        let request = writer.write(CUSTOMISE.at(&[&self.event]), "customising the menu".to_owned());
+        let request = writer.write(CUSTOMISE.at(&[&self.event]), "customising the menu");
         let sent = request.field("enabled", 1).done().await;
         confirm(sent, async { Ok(Self::read(writer, self.event).await?.is_customised.then_some(())) }).await
     }
 }
 
 fn page_entry(entry: ElementRef) -> Option<PageEntry> {
-    let label = *select(entry, ".i-label").first()?;
-    select(label, "i.entry-page").first()?;
+    let label = first(entry, ".i-label")?;
+    first(label, "i.entry-page")?;
     Some(PageEntry {
         id: entry.attr("data-entry-id")?.parse().ok()?,
-        title: text_of(*select(label, ".title").first()?),
-        is_home_page: !select(label, "a.default").is_empty(),
-        has_children: !select(entry, ".menu-entry").is_empty(),
+        title: text_of(first(label, ".title")?),
+        is_home_page: has(label, "a.default"),
+        has_children: has(entry, ".menu-entry"),
     })
 }

@@ -6,8 +6,8 @@ use indico_model::{Error, Result};
 use scraper::Html;
 use url::Url;
 
-use crate::html::{select, text_of};
-use crate::http::{Client, Route};
+use crate::html::{first, select, text_of};
+use crate::http::{Client, Route, decoded};
 
 /// No export has the menu. This is the lightest page that every conference shows it on.
 pub const LIST: Route = Route::get("event/{event}/overview");
@@ -27,7 +27,7 @@ pub struct Page {
 
 /// Those in a conference's menu, as far as the caller may open them.
 pub async fn list(client: &Client, event: EventId) -> Result<Vec<PageLink>> {
-    let overview = Html::parse_document(&client.read(LIST.at(&[&event])).page().await?);
+    let overview = client.read(LIST.at(&[&event])).document().await?;
     let links = select(overview.root_element(), "#outer a").into_iter().filter_map(|link| {
         let url = client.site().base().join(link.attr("href")?).ok()?;
         let (owner, _) = page_in(client.site().path_of(&url)?)?;
@@ -59,9 +59,10 @@ impl Page {
 
     fn parse(event: EventId, url: String, html: &str) -> Result<Self> {
         let page = Html::parse_document(html);
-        let first = |css| select(page.root_element(), css).first().copied();
+        let root = page.root_element();
         let unknown = || Error::unsupported("This Indico shows its pages in a layout that we do not know.");
-        let (title, body) = first(".mainContent h2").zip(first(".mainContent .editor-output")).ok_or_else(unknown)?;
+        let (title, body) =
+            first(root, ".mainContent h2").zip(first(root, ".mainContent .editor-output")).ok_or_else(unknown)?;
         Ok(Self { event, link: PageLink { title: text_of(title), url }, text: html_to_markdown(&body.inner_html()) })
     }
 }
@@ -72,5 +73,5 @@ fn page_in(path: &str) -> Option<(EventId, String)> {
         return None;
     };
     name.split('-').next()?.parse::<u32>().ok()?;
-    Some((event.parse().ok()?, percent_encoding::percent_decode_str(name).decode_utf8_lossy().into()))
+    Some((event.parse().ok()?, decoded(name)))
 }

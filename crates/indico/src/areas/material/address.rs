@@ -4,9 +4,9 @@ use indico_model::ids::{AttachmentId, EventId};
 use indico_model::{Cause, Error, Result};
 use url::Url;
 
-use super::location::{LINK_NAME, Location, decoded};
+use super::location::{LINK_NAME, Location};
 use super::{Content, File, Material};
-use crate::http::{Client, Route, Segment};
+use crate::http::{Client, Route, Segment, decoded};
 use crate::owner::old_links::{OLD_ADDRESS, present_path};
 
 pub const FOLLOW_ADDRESS: Route = Route::group(&[OLD_ADDRESS, CATEGORY_FILE, PAPER_FILE, ABSTRACT_FILE]);

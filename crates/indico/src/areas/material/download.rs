@@ -2,7 +2,6 @@
 
 use indico_model::ids::{AttachmentId, EventId};
 use indico_model::{Code, Error, Result};
-use url::Url;
 
 use super::Attachment;
 use super::list::{LIST_ALL, attachment_at};
@@ -46,8 +45,7 @@ impl Material {
 
     /// From a row of any export.
     pub fn exported(client: &Client, attachment: Attachment) -> Result<Self> {
-        let address = Url::parse(&attachment.download_url).ok();
-        let location = address.and_then(|url| Location::in_path(url.path().get(url.path().find("event/")?..)?));
+        let location = Location::in_address(&attachment.download_url);
         let unknown = || Error::unsupported("This Indico's addresses of material have a layout that we do not know.");
         Self::at(client, location.ok_or_else(unknown)?, Some(attachment))
     }

@@ -7,12 +7,12 @@ use indico_model::ids::{AttachmentId, FolderId};
 use scraper::{ElementRef, Html};
 use serde::Deserialize;
 
-use super::location::{LINK_NAME, Location, decoded};
+use super::location::{LINK_NAME, Location};
 use super::{Attachment, Folder};
 use crate::Owner;
 use crate::form::Form;
-use crate::html::{select, text_of};
-use crate::http::{Client, Route, Writer, confirm, only_new};
+use crate::html::{first, has, is_same_title, select, text_of};
+use crate::http::{Client, Route, Writer, confirm, decoded, only_new};
 
 pub(super) const MANAGEMENT_PAGE: Route = Route::get("event/{event}/manage{/owner}/attachments/");
 
@@ -55,16 +55,15 @@ impl Markup {
 fn row_of(edit_link: ElementRef) -> Option<Row> {
     let mut ids = edit_link.attr("data-href")?.rsplit_once("/attachments/")?.1.split('/');
     let name = edit_link.parent()?.prev_siblings().find_map(ElementRef::wrap)?;
-    let has = |css| !select(name, css).is_empty();
     Some(Row {
         folder: ids.next()?.parse().ok()?,
         attachment: ids.next().and_then(|id| id.parse().ok()),
         title: text_of(name),
-        href: select(name, "a").first().and_then(|link| link.attr("href")).map(str::to_owned),
-        is_protected: has(".custom-protection"),
-        is_link: has("a.icon-link"),
-        is_hidden: has(".icon-eye-blocked"),
-        is_always_visible: has(".icon-eye"),
+        href: first(name, "a").and_then(|link| link.attr("href")).map(str::to_owned),
+        is_protected: has(name, ".custom-protection"),
+        is_link: has(name, "a.icon-link"),
+        is_hidden: has(name, ".icon-eye-blocked"),
+        is_always_visible: has(name, ".icon-eye"),
     })
 }
 
@@ -146,11 +145,6 @@ impl ManagementPage {
         };
         confirm(sent.clone(), look).await
     }
-}
-
-/// A page shows any white space as one space.
-pub(super) fn is_same_title(one: &str, other: &str) -> bool {
-    one.split_whitespace().eq(other.split_whitespace())
 }
 
 impl std::fmt::Display for Row {

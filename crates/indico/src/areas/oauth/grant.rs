@@ -1,6 +1,6 @@
 //! Sending a user to Indico's sign-in, redeeming the code that they come back with, and the end of their token.
 
-use indico_model::{Code, Error, Result};
+use indico_model::{Cause, Code, Error, Result};
 use serde::Deserialize;
 use url::Url;
 
@@ -60,9 +60,9 @@ impl Application {
         self.request(&client.anonymous(), REVOKE, &[("token", token)]).done().await
     }
 
-    /// Whether it was the application that Indico turned down, and not the user's code. OAuth's codes are never translated.
+    /// Whether it was the application that Indico turned down, and not the user's code.
     pub fn is_refused_in(error: &Error) -> bool {
-        error.code == Code::Auth && error.message.contains("invalid_client")
+        error.causes.contains(&Cause::ApplicationRefused)
     }
 
     fn request<'a>(&self, client: &'a Client, route: Route, fields: &[(&str, &str)]) -> Request<'a> {

@@ -6,10 +6,9 @@ use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, UserId};
 use indico_model::text::comma_list;
 use indico_model::{Cause, Error, IdKind, Result};
-use scraper::Html;
 
 use super::{PaperRole, table};
-use crate::html::select;
+use crate::html::{select, single_spaced};
 use crate::http::{Client, Route, Verb, WebSession, Writer, confirm, list_filter};
 
 pub(super) const MANAGERS: ListRoutes = ListRoutes::at(
@@ -68,7 +67,7 @@ impl AssignmentList {
 
     async fn offered(self, client: &Client, dialog: &str, papers: &[ContributionId]) -> Result<People> {
         let request = client.read(self.routes.dialog.at(&[&self.event, &dialog, &self.role.name()]));
-        let page = Html::parse_document(&request.fields(fields("contribution_id", papers)).page().await?);
+        let page = request.field_for_each("contribution_id", papers).document().await?;
         let known = select(page.root_element(), "input[name=contribution_id]");
         let known: Vec<ContributionId> = known.iter().filter_map(|input| input.attr("value")?.parse().ok()).collect();
         let unknown: Vec<_> = papers.iter().filter(|paper| !known.contains(paper)).collect();
@@ -79,7 +78,7 @@ impl AssignmentList {
         }
         let people = select(page.root_element(), "label[for^=assign-user-]").into_iter().filter_map(|label| {
             let user = label.attr("for")?.strip_prefix("assign-user-")?.parse().ok()?;
-            Some((user, label.text().next()?.split_whitespace().collect::<Vec<_>>().join(" ")))
+            Some((user, single_spaced(label.text().next()?)))
         });
         Ok(people.collect())
     }
@@ -143,7 +142,7 @@ impl AssignmentList {
         let (dialog, role) = (if assigned { "assign" } else { "unassign" }, self.role.name());
         let target = self.routes.write.at(&[&self.event, &dialog, &role]);
         let request = writer.write(target, format!("{dialog}ing the role {role}")).session(session);
-        let sent = request.fields(fields("contribution_id", papers)).fields(fields("user_id", users)).done().await;
+        let sent = request.field_for_each("contribution_id", papers).field_for_each("user_id", users).done().await;
         let look = async {
             let holders = self.holders(writer, papers).await?;
             Ok(users.iter().all(|user| holders.iter().any(|(holder, _)| holder == user) == assigned).then_some(()))
@@ -155,8 +154,4 @@ impl AssignmentList {
 /// A web session in which assigning does not answer with the list of all papers.
 pub(super) async fn without_list(client: &Client, routes: &ListRoutes, event: EventId) -> Result<Option<WebSession>> {
     list_filter::matching_nothing(client, routes.filter.at(&[&event]), "session").await
-}
-
-pub(super) fn fields(name: &str, ids: &[impl ToString]) -> Vec<(String, String)> {
-    ids.iter().map(|id| (name.to_owned(), id.to_string())).collect()
 }

@@ -8,13 +8,15 @@ use indico_model::reviewing::PaperState;
 use indico_model::{Code, Result, if_allowed};
 use scraper::{ElementRef, Html};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use super::assignment_list::{AssignmentList, JUDGES, MANAGERS, fields};
+use super::assignment_list::{AssignmentList, JUDGES, MANAGERS};
 use super::wire::WireReview;
 use super::{Paper, PaperRole, PaperSummary, READ, table, teams};
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{has, numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb};
 use crate::questions::mean;
+use crate::wire::WithId;
 
 const EXPORT_PATH: &str = "event/{event}/manage/papers/assignment-list/export-json";
 const EXPORT: Route = Route::get(EXPORT_PATH);
@@ -57,9 +59,8 @@ pub async fn list(client: &Client, event: EventId, with_missing: bool) -> Result
 /// The managers' table has a row for every contribution, unless it is filtered, which takes a token that may POST.
 pub(super) async fn managers_table(client: &Client, event: EventId, with_missing: bool) -> Result<String> {
     if !with_missing {
-        let every_state = (1..=4).map(|state: u8| ("field_state".to_owned(), state.to_string()));
         let request = client.read(MANAGERS.filter.at(&[&event])).field("visible_items", r#"["state"]"#);
-        match request.fields(every_state).page().await {
+        match request.field_for_each("field_state", 1..=4).page().await {
             Err(error) if error.code == Code::Auth => {}
             filtered => return filtered,
         }
@@ -85,38 +86,43 @@ async fn add_state(client: &Client, event: EventId, paper: &mut PaperSummary) ->
 }
 
 #[derive(Deserialize)]
-struct Export {
-    papers: Vec<ExportedPaper>,
+pub(super) struct Export<Review = WireReview> {
+    papers: Vec<ExportedPaper<Review>>,
 }
 
 #[derive(Deserialize)]
-struct ExportedPaper {
-    contribution: ExportedContribution,
-    revisions: Vec<ExportedRevision>,
+struct ExportedPaper<Review = WireReview> {
+    contribution: WithId<ContributionId>,
+    revisions: Vec<ExportedRevision<Review>>,
 }
 
 #[derive(Deserialize)]
-struct ExportedContribution {
-    id: ContributionId,
-}
-
-#[derive(Deserialize)]
-struct ExportedRevision {
+struct ExportedRevision<Review> {
     is_last_revision: bool,
-    reviews: Vec<WireReview>,
+    reviews: Vec<Review>,
 }
 
-/// Older releases export only what is named.
-async fn export_named(client: &Client, event: EventId, papers: &[PaperSummary]) -> Result<Export> {
-    let ids: Vec<_> = papers.iter().map(|paper| paper.contribution).collect();
-    client.read(EXPORT_SOME.at(&[&event])).fields(fields("contribution_id", &ids)).json().await
+impl<Review: DeserializeOwned> Export<Review> {
+    /// Older releases export only what is named.
+    pub async fn of(client: &Client, event: EventId, papers: &[PaperSummary]) -> Result<Self> {
+        let ids: Vec<_> = papers.iter().map(|paper| paper.contribution).collect();
+        client.read(EXPORT_SOME.at(&[&event])).field_for_each("contribution_id", ids).json().await
+    }
+
+    /// Those of each paper's latest revision.
+    pub fn into_latest_reviews(self) -> HashMap<ContributionId, Vec<Review>> {
+        let latest = |paper: ExportedPaper<Review>| {
+            Some((paper.contribution.id, paper.revisions.into_iter().find(|it| it.is_last_revision)?.reviews))
+        };
+        self.papers.into_iter().filter_map(latest).collect()
+    }
 }
 
 /// The papers with a review of any revision that answers this question. For managers.
 pub async fn rated_on(client: &Client, event: EventId, question: u32) -> Result<Vec<ContributionId>> {
     let exported = match client.read(EXPORT.at(&[&event])).json::<Export>().await {
         Err(error) if error.code == Code::Unsupported => {
-            export_named(client, event, &table::read(&managers_table(client, event, false).await?, &[])?).await?
+            Export::of(client, event, &table::read(&managers_table(client, event, false).await?, &[])?).await?
         }
         other => other?,
     };
@@ -134,13 +140,10 @@ async fn with_scores(
     exported: Result<Export>,
 ) -> Result<Vec<PaperSummary>> {
     let exported = match exported {
-        Err(error) if error.code == Code::Unsupported => export_named(client, event, &papers).await?,
+        Err(error) if error.code == Code::Unsupported => Export::of(client, event, &papers).await?,
         other => other?,
     };
-    let latest = |paper: ExportedPaper| {
-        Some((paper.contribution.id, paper.revisions.into_iter().find(|revision| revision.is_last_revision)?.reviews))
-    };
-    let reviews: HashMap<_, _> = exported.papers.into_iter().filter_map(latest).collect();
+    let reviews = exported.into_latest_reviews();
     for paper in &mut papers {
         let reviews = reviews.get(&paper.contribution);
         paper.score = mean(reviews.into_iter().flatten().filter_map(WireReview::score));
@@ -157,14 +160,14 @@ fn in_cards(markup: &str) -> Vec<PaperSummary> {
         ("tilde", PaperState::ToBeCorrected),
     ];
     let in_card = |card: ElementRef| {
-        let has = |css: &str| !select(card, css).is_empty();
         let link = select(card, ".row-title a").pop()?;
-        let state = ICONS.iter().find(|(icon, _)| has(&format!(".submitter + .icon-{icon}"))).map(|(_, state)| *state);
+        let state =
+            ICONS.iter().find(|(icon, _)| has(card, &format!(".submitter + .icon-{icon}"))).map(|(_, state)| *state);
         let contribution = numbers_after(link.attr("href")?, "/papers/").next()?;
         let public_id = card.attr("data-friendly-id")?.parse().ok()?;
         Some(PaperSummary {
             state,
-            is_review_due: state == Some(PaperState::Submitted) && has(".icon-hour-glass2"),
+            is_review_due: state == Some(PaperState::Submitted) && has(card, ".icon-hour-glass2"),
             ..PaperSummary::new(contribution, public_id, text_of(link).split_once(": ")?.1)
         })
     };

@@ -5,13 +5,15 @@ use indico_model::ids::{ContributionId, EventId, UserId};
 use indico_model::reviewing::{PaperState, ReviewType};
 use serde::Deserialize;
 
-use super::assignment_list::{AssignmentList, MANAGERS, People, fields};
-use super::list::{EXPORT_SOME, managers_table};
+use super::assignment_list::{AssignmentList, MANAGERS, People};
+use super::list::{EXPORT_SOME, Export, managers_table};
 use super::teams::{self, TeamsForm};
 use super::wire::Named;
 use super::{PaperRole, PaperSummary, table};
+use crate::html::single_spaced;
 use crate::http::{Client, Route};
 use crate::users::principals::{self, Principal};
+use crate::wire::WithId;
 
 pub const REVIEWERS: Route =
     Route::group(&[teams::FORM, principals::IN_EVENT, MANAGERS.table, MANAGERS.filter, MANAGERS.dialog, EXPORT_SOME]);
@@ -38,7 +40,7 @@ pub async fn reviewers(client: &Client, event: EventId) -> Result<Vec<Reviewer>>
     let identifiers = seats.iter().map(|(_, _, identifier)| identifier).collect();
     let (known, markup) =
         tokio::try_join!(principals::in_event(client, event, identifiers), managers_table(client, event, false))?;
-    let name_of = |who: &Principal| who.name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name_of = |who: &Principal| single_spaced(&who.name);
     let team: People = known.values().filter_map(|who| Some((who.user_id()?, name_of(who)))).collect();
     let mut waiting = table::read(&markup, &team.iter().map(|(_, name)| name.clone()).collect::<Vec<_>>())?;
     waiting.retain(|paper| paper.state == Some(PaperState::Submitted));
@@ -86,37 +88,15 @@ async fn reviews_of(
     papers: &[PaperSummary],
 ) -> Result<Vec<(ContributionId, UserId, ReviewType)>> {
     #[derive(Deserialize)]
-    struct Export {
-        papers: Vec<Paper>,
-    }
-    #[derive(Deserialize)]
-    struct Paper {
-        contribution: WithId<ContributionId>,
-        revisions: Vec<Revision>,
-    }
-    #[derive(Deserialize)]
-    struct Revision {
-        is_last_revision: bool,
-        reviews: Vec<Review>,
-    }
-    #[derive(Deserialize)]
     struct Review {
         user: WithId<UserId>,
         group: Named<ReviewType>,
-    }
-    #[derive(Deserialize)]
-    struct WithId<Id> {
-        id: Id,
     }
 
     if papers.is_empty() {
         return Ok(Vec::new());
     }
-    let ids: Vec<_> = papers.iter().map(|paper| paper.contribution).collect();
-    let export: Export = client.read(EXPORT_SOME.at(&[&event])).fields(fields("contribution_id", &ids)).json().await?;
-    let latest = |Paper { contribution, revisions }| {
-        let reviews = revisions.into_iter().filter(|revision| revision.is_last_revision).flat_map(|it| it.reviews);
-        reviews.map(move |review| (contribution.id, review.user.id, review.group.name))
-    };
-    Ok(export.papers.into_iter().flat_map(latest).collect())
+    let latest = Export::<Review>::of(client, event, papers).await?.into_latest_reviews();
+    let reviews = latest.iter().flat_map(|(paper, all)| all.iter().map(|it| (*paper, it.user.id, it.group.name)));
+    Ok(reviews.collect())
 }

@@ -7,7 +7,7 @@ use indico_model::reviewing::PaperState;
 use indico_model::{Error, Result};
 use scraper::{ElementRef, Html};
 
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, has, numbers_after, select, single_spaced, text_of};
 use crate::questions::split;
 
 /// What a list tells of a paper, which depends on the caller's role.
@@ -54,7 +54,7 @@ impl PaperSummary {
 pub(super) fn read(markup: &str, team: &[String]) -> Result<Vec<PaperSummary>> {
     let page = Html::parse_document(markup);
     let team = team.iter().map(|name| (name.to_lowercase(), name.as_str())).collect();
-    let has_column = |class: &str| !select(page.root_element(), &format!("th.{class}-column")).is_empty();
+    let has_column = |class: &str| has(page.root_element(), &format!("th.{class}-column"));
     let columns = ["judge", "content-reviewers", "layout-reviewers"].map(has_column);
     let rows = select(page.root_element(), "tr.contribution-row").into_iter().map(|row| in_row(row, columns, &team));
     let rows = rows.collect::<Option<_>>();
@@ -62,7 +62,7 @@ pub(super) fn read(markup: &str, team: &[String]) -> Result<Vec<PaperSummary>> {
 }
 
 fn names(cell: ElementRef, team: &HashMap<String, &str>) -> Vec<String> {
-    let searchable = cell.attr("data-searchable").unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+    let searchable = single_spaced(cell.attr("data-searchable").unwrap_or_default());
     let lowered = split(&searchable, ", ", |name| team.contains_key(name)).into_iter();
     let mut names: Vec<_> = lowered.map(|name| team.get(name).copied().unwrap_or(name).to_owned()).collect();
     names.sort();
@@ -74,7 +74,7 @@ fn in_row(row: ElementRef, columns: [bool; 3], team: &HashMap<String, &str>) -> 
     let [judges, content_reviewers, layout_reviewers] =
         columns.map(|is_shown| if is_shown { cells.next().unwrap_or_default() } else { Vec::new() });
     // The key that the column is sorted by: `0-submitted-2`.
-    let state = match select(row, "td[data-text]:not(.title-column)").first()?.attr("data-text")?.split('-').nth(1) {
+    let state = match first(row, "td[data-text]:not(.title-column)")?.attr("data-text")?.split('-').nth(1) {
         Some(name) => serde_json::from_value(name.into()).ok()?,
         None => PaperState::Missing,
     };

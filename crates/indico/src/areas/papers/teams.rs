@@ -2,10 +2,9 @@
 
 use indico_model::Result;
 use indico_model::ids::{EventId, UserId};
-use scraper::Html;
 use serde::{Deserialize, Serialize};
 
-use crate::form::{Fields, Form};
+use crate::form::Form;
 use crate::html::{select, text_of};
 use crate::http::{Client, Route, Writer};
 use crate::users::principals::{SEARCH_USERS, UserSearch, user_id_of};
@@ -46,8 +45,7 @@ pub(super) struct TeamsForm {
 
 impl TeamsForm {
     pub async fn load(client: &Client, event: EventId) -> Result<Self> {
-        let markup = client.read(FORM.at(&[&event])).page().await?;
-        let form = Form::with_fields(FORM.at(&[&event]), Fields::read(&markup));
+        let (form, markup) = Form::load_with_markup(client, FORM.at(&[&event])).await?;
         Ok(Self { form, search: UserSearch::offered_by(client, &markup) })
     }
 
@@ -66,14 +64,14 @@ impl TeamsForm {
 
     /// Says whether they were on the team. Indico drops all their assignments in that role.
     pub fn remove(&mut self, role: PaperRole, user: UserId) -> Result<bool> {
-        let members: Vec<String> = self.form.json(&role.team())?;
+        let members = self.identifiers(role)?;
         let others: Vec<_> = members.iter().filter(|member| user_id_of(member) != Some(user)).collect();
         self.form.set_json(&role.team(), &others)?;
         Ok(others.len() < members.len())
     }
 
     pub fn add(&mut self, role: PaperRole, identifier: &str) -> Result<()> {
-        let mut members: Vec<String> = self.form.json(&role.team())?;
+        let mut members = self.identifiers(role)?;
         if members.iter().any(|member| member == identifier) {
             return Ok(());
         }
@@ -88,6 +86,6 @@ impl TeamsForm {
 
 /// The full names of all who are on any team.
 pub(super) async fn names(client: &Client, event: EventId) -> Result<Vec<String>> {
-    let page = Html::parse_document(&client.read(NAMES.at(&[&event])).page().await?);
+    let page = client.read(NAMES.at(&[&event])).document().await?;
     Ok(select(page.root_element(), ".competences-user").into_iter().map(text_of).collect())
 }

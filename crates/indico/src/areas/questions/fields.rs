@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::by_title;
 use crate::form::{self, Fields};
-use crate::html::{select, text_of};
+use crate::html::{has, select, text_at};
 
 /// The questions of a form: its fields whose names contain `marker` and then an id.
 pub(crate) fn in_form(page: &Html, form: &Fields, marker: &str) -> Vec<Question> {
@@ -21,10 +21,9 @@ fn in_group(group: ElementRef, form: &Fields, marker: &str, number: usize) -> Op
     let around = |css| group.ancestors().filter_map(ElementRef::wrap).find(|outer| is_a(*outer, css));
     // A review has the title beside the field's group, and a survey has it inside.
     let row = around("question-row").unwrap_or(group);
-    let text = |root, css| select(root, css).first().copied().map(text_of).unwrap_or_default();
-    let required = !select(row, "i.required, i.question-required").is_empty();
-    let title = match text(row, ".question-text") {
-        beside if beside.is_empty() => text(row, ".form-label label"),
+    let required = has(row, "i.required, i.question-required");
+    let title = match text_at(row, ".question-text") {
+        beside if beside.is_empty() => text_at(row, ".form-label label"),
         beside => beside.strip_suffix(" *").filter(|_| required).unwrap_or(&beside).to_owned(),
     };
     let choice = |it: &form::Choice| Choice { id: it.value.clone(), caption: it.label.clone(), most_guests: 0 };
@@ -34,23 +33,22 @@ fn in_group(group: ElementRef, form: &Fields, marker: &str, number: usize) -> Op
         number,
         title,
         description: row.attr("title").map(str::to_owned).or_else(below).unwrap_or_default(),
-        section: around("fieldset").map(|section| text(section, "legend")).unwrap_or_default(),
+        section: around("fieldset").map(|section| text_at(section, "legend")).unwrap_or_default(),
         required,
         field,
         ..Question::default()
     };
-    let has = |css| !select(group, css).is_empty();
     Some(if let Some(input) = select(group, "input[type=number]").pop() {
         let bound = |name| input.attr(name)?.parse().ok();
         Question { kind: QuestionType::Number, min: bound("min"), max: bound("max"), ..question }
-    } else if has(".rating-scale") {
+    } else if has(group, ".rating-scale") {
         let scale = || choices.iter().filter_map(|choice| choice.id.parse::<i64>().ok());
         Question { kind: QuestionType::Number, min: scale().min(), max: scale().max(), ..question }
     } else if choices.iter().map(|choice| &choice.id).eq(["1", "0"]) {
         Question { kind: QuestionType::YesNo, ..question }
     } else if choices.is_empty() {
         question
-    } else if has("input[type=checkbox]") {
+    } else if has(group, "input[type=checkbox]") {
         Question { kind: QuestionType::MultipleChoice, choices, ..question }
     } else {
         Question { kind: QuestionType::SingleChoice, choices, ..question }

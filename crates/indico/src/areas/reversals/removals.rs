@@ -7,7 +7,7 @@ use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId};
 use indico_model::{Changes, Error, Result};
 use serde_json::json;
 
-use super::unconfirmed::{Sought, ids_of};
+use super::unconfirmed::{RecordedCreation, ids_of};
 use super::{ATTACHED, Attached, attached_to};
 use crate::Owner;
 use crate::contributions::{self, ContributionCreated, StoredContribution, SubcontributionCreated};
@@ -24,11 +24,11 @@ pub const REMOVE: Route = Route::group(&[
 /// What a change made and Indico still has, as we left it.
 #[derive(Default)]
 pub struct Removals {
-    things: Vec<Thing>,
+    things: Vec<Removable>,
     session_types: Vec<TypeRemoval>,
 }
 
-struct Thing {
+struct Removable {
     owner: Owner,
     title: String,
     /// The addresses of those to whom we gave the right to submit.
@@ -41,7 +41,7 @@ struct Thing {
     edit: Option<Error>,
 }
 
-impl Thing {
+impl Removable {
     fn new(owner: Owner, title: &str, [made, now]: [&[Listed]; 2]) -> Self {
         let may_submit = |now: &&Listed| made.iter().any(|made| made.may_submit() && made.is_same_person(now));
         Self {
@@ -91,7 +91,7 @@ impl Removals {
         let Some(event) = self.event() else { return Ok(()) };
         let owners: Vec<_> = self.things.iter().map(|thing| thing.owner).collect();
         let mut all = attached_to(client, event, &owners).await?;
-        let check = |thing: &Thing| {
+        let check = |thing: &Removable| {
             let Attached { material, subcontributions, submitters, others } =
                 all.remove(&thing.owner).unwrap_or_default();
             let is_ours = |id| owners.iter().any(|it| matches!(it, Owner::Subcontribution(.., ours) if *ours == id));
@@ -120,7 +120,7 @@ impl Removals {
         self.things.first().map(|thing| thing.owner.event())
     }
 
-    fn ids(things: &[Thing]) -> impl Iterator<Item = ContributionId> {
+    fn ids(things: &[Removable]) -> impl Iterator<Item = ContributionId> {
         things.iter().filter_map(|thing| if let Owner::Contribution(_, id) = thing.owner { Some(id) } else { None })
     }
 
@@ -129,7 +129,7 @@ impl Removals {
     }
 
     pub fn sessions(&self) -> Vec<SessionId> {
-        let id = |thing: &Thing| if let Owner::Session(_, id) = thing.owner { Some(id) } else { None };
+        let id = |thing: &Removable| if let Owner::Session(_, id) = thing.owner { Some(id) } else { None };
         self.things.iter().filter_map(id).collect()
     }
 
@@ -172,24 +172,25 @@ impl Removals {
     }
 }
 
-async fn new_talks(client: &Client, records: &[ContributionCreated], are_unplaced: bool) -> Result<Vec<Thing>> {
+async fn new_talks(client: &Client, records: &[ContributionCreated], are_unplaced: bool) -> Result<Vec<Removable>> {
     let Some(event) = records.first().map(|record| record.event) else { return Ok(Vec::new()) };
     let present = match records.iter().any(|record| record.id.is_none()) {
         true => contributions::list(client, event).await?.into_iter().map(|it| (it.id, it.title)).collect(),
         false => Vec::new(),
     };
-    let sought = records.iter().map(|it| Sought { id: it.id, title: &it.made.title, older: &it.namesakes });
+    let sought = records.iter().map(|it| RecordedCreation { id: it.id, title: &it.made.title, older: &it.namesakes });
     let ids = ids_of(&sought.collect::<Vec<_>>(), present)?;
     let stored = StoredContribution::read_all(client, event, &Vec::from_iter(ids.iter().flatten().copied())).await?;
     let stored: BTreeMap<_, _> = stored.into_iter().map(|talk| (talk.id, talk)).collect();
     let check = |(record, now): (&ContributionCreated, &StoredContribution)| {
-        let thing = Thing::new(Owner::Contribution(event, now.id), &now.title, [&record.made.people, &now.people()]);
-        Thing { edit: record.require_unchanged(&thing.name(), now, are_unplaced).err(), ..thing }
+        let thing =
+            Removable::new(Owner::Contribution(event, now.id), &now.title, [&record.made.people, &now.people()]);
+        Removable { edit: record.require_unchanged(&thing.name(), now, are_unplaced).err(), ..thing }
     };
     Ok(records.iter().zip(ids).filter_map(|(record, id)| Some((record, stored.get(&id?)?))).map(check).collect())
 }
 
-async fn new_parts(client: &Client, records: &[SubcontributionCreated]) -> Result<Vec<Thing>> {
+async fn new_parts(client: &Client, records: &[SubcontributionCreated]) -> Result<Vec<Removable>> {
     let mut found = Vec::<(&SubcontributionCreated, SubcontributionId)>::new();
     for (event, talk) in records.iter().map(|it| (it.event, it.contribution)).collect::<BTreeSet<_>>() {
         let records: Vec<_> = records.iter().filter(|record| record.contribution == talk).collect();
@@ -198,14 +199,15 @@ async fn new_parts(client: &Client, records: &[SubcontributionCreated]) -> Resul
             true => contributions::subcontributions_of(client, event, talk, None).await?,
             false => Vec::new(),
         };
-        let sought = records.iter().map(|it| Sought { id: it.id, title: &it.made.title, older: &it.siblings });
+        let sought =
+            records.iter().map(|it| RecordedCreation { id: it.id, title: &it.made.title, older: &it.siblings });
         let ids = ids_of(&sought.collect::<Vec<_>>(), present.into_iter().map(|it| (it.id, it.title)).collect())?;
         found.extend(records.into_iter().zip(ids).filter_map(|(record, id)| Some((record, id?))));
     }
     let check = async |(record, id): (&SubcontributionCreated, SubcontributionId)| {
         let (owner, made) = (Owner::Subcontribution(record.event, record.contribution, id), &record.made);
         let now = record.if_unchanged(client, id).await?;
-        Ok::<_, Error>(now.map(|now| Thing::new(owner, &made.title, [&made.people, &now])))
+        Ok::<_, Error>(now.map(|now| Removable::new(owner, &made.title, [&made.people, &now])))
     };
     Ok(try_join_all(found.into_iter().map(check).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
 }
@@ -216,7 +218,7 @@ async fn new_sessions(
     records: &[SessionCreated],
     going: &[ContributionId],
     have_no_blocks: bool,
-) -> Result<Vec<Thing>> {
+) -> Result<Vec<Removable>> {
     let Some(event) = records.first().map(|record| record.event) else { return Ok(Vec::new()) };
     let titles: Vec<_> = records.iter().map(SessionCreated::title).collect();
     let (present, mut talks, tracks) = tokio::try_join!(
@@ -224,7 +226,7 @@ async fn new_sessions(
         contributions::list(client, event),
         sessions::defaults_of_tracks(client, event, &titles)
     )?;
-    let sought = records.iter().map(|it| Sought { id: it.id, title: it.title(), older: &it.namesakes });
+    let sought = records.iter().map(|it| RecordedCreation { id: it.id, title: it.title(), older: &it.namesakes });
     let ids = ids_of(&sought.collect::<Vec<_>>(), present.iter().map(|it| (it.id, it.title.clone())).collect())?;
     // On older releases the list names a contribution's session, but has no id for it.
     talks.retain(|talk| {
@@ -233,7 +235,7 @@ async fn new_sessions(
     let members = StoredContribution::read_all(client, event, &Vec::from_iter(talks.iter().map(|it| it.id))).await?;
 
     let check = async |record: &SessionCreated, id: SessionId| {
-        let mut thing = Thing::new(Owner::Session(event, id), record.title(), [&[], &[]]);
+        let mut thing = Removable::new(Owner::Session(event, id), record.title(), [&[], &[]]);
         record.require_unchanged(client, &thing.name(), id).await?;
         let members = members.iter().filter(|talk| talk.session_id() == Some(id));
         thing.additions.extend(members.map(|talk| format!("the talk {:?}", talk.title)));

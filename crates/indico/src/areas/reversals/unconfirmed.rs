@@ -5,8 +5,10 @@ use std::fmt::Display;
 use indico_model::text::comma_list;
 use indico_model::{Error, Result};
 
+use crate::html::is_same_title;
+
 /// A record of a creation, as far as finding its thing goes.
-pub(super) struct Sought<'a, Id> {
+pub(super) struct RecordedCreation<'a, Id> {
     pub id: Option<Id>,
     pub title: &'a str,
     /// What was there before, and so is not ours.
@@ -16,19 +18,19 @@ pub(super) struct Sought<'a, Id> {
 /// Each record's id, or `None` if its write did not arrive. `present` are the ids and titles of all that could be ours.
 /// Whoever uses an id must still compare the thing with its record.
 pub(super) fn ids_of<Id: Copy + Ord + Display>(
-    sought: &[Sought<Id>],
+    sought: &[RecordedCreation<Id>],
     mut present: Vec<(Id, String)>,
 ) -> Result<Vec<Option<Id>>> {
-    let is_title = |one: &str, other: &str| one.split_whitespace().eq(other.split_whitespace());
     present.retain(|(id, _)| sought.iter().all(|record| record.id != Some(*id) && !record.older.contains(id)));
     present.sort();
     let mut ids = Vec::new();
-    for Sought { id, title, .. } in sought {
-        let first = present.iter().position(|(_, other)| id.is_none() && is_title(title, other));
+    for RecordedCreation { id, title, .. } in sought {
+        let first = present.iter().position(|(_, other)| id.is_none() && is_same_title(title, other));
         ids.push(id.or(first.map(|at| present.remove(at).0)));
     }
-    for (Sought { title, .. }, taken) in sought.iter().zip(&ids).filter(|(record, _)| record.id.is_none()) {
-        let rivals: Vec<_> = present.iter().filter(|(_, other)| is_title(title, other)).map(|(id, _)| id).collect();
+    for (RecordedCreation { title, .. }, taken) in sought.iter().zip(&ids).filter(|(record, _)| record.id.is_none()) {
+        let rivals: Vec<_> =
+            present.iter().filter(|(_, other)| is_same_title(title, other)).map(|(id, _)| id).collect();
         if !rivals.is_empty() {
             return Err(Error::conflict(format!(
                 "Several things titled {title:?} have appeared ({}), and which is of this change cannot be told.",
@@ -44,7 +46,8 @@ mod tests {
     use super::*;
 
     fn find(sought: &[(Option<u32>, &str)], present: &[(u32, &str)]) -> Result<Vec<Option<u32>>> {
-        let sought: Vec<_> = sought.iter().map(|(id, title)| Sought { id: *id, title, older: &[1] }).collect();
+        let sought: Vec<_> =
+            sought.iter().map(|(id, title)| RecordedCreation { id: *id, title, older: &[1] }).collect();
         ids_of(&sought, present.iter().map(|(id, title)| (*id, (*title).to_owned())).collect())
     }
 

@@ -4,14 +4,14 @@ use indico_model::Result;
 use indico_model::ids::EventId;
 use indico_model::text::fold;
 use indico_model::time::LocalTime;
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 use serde::{Deserialize, Serialize};
 
 use super::AddedQuestion;
 use crate::events::features::{self, Feature};
 use crate::events::{self, clocks};
 use crate::form::{Form, ScheduleDialog};
-use crate::html::{select, text_of};
+use crate::html::{has, select, text_of};
 use crate::http::{Client, Route, Verb, Writer, confirm};
 use crate::undo::Record;
 
@@ -146,12 +146,12 @@ impl Call {
 
     /// By Indico's clock, not ours.
     async fn is_open(self, client: &Client) -> Result<bool> {
-        let page = Html::parse_document(&client.read(self.kind.overview.at(&[&self.event])).page().await?);
-        Ok(!select(page.root_element(), "[data-href$='/close']").is_empty())
+        let page = client.read(self.kind.overview.at(&[&self.event])).document().await?;
+        Ok(has(page.root_element(), "[data-href$='/close']"))
     }
 
     pub async fn questions(self, client: &Client) -> Result<Vec<ReviewQuestion>> {
-        let page = Html::parse_document(&client.read(self.kind.questions.at(&[&self.event])).page().await?);
+        let page = client.read(self.kind.questions.at(&[&self.event])).document().await?;
         let question = |item: ElementRef| {
             let title = text_of(select(item, ".title").pop()?);
             Some(ReviewQuestion { id: item.attr("data-item-id")?.parse().ok()?, title })

@@ -17,6 +17,7 @@ use super::timeline::TIMELINE;
 use super::{Booking, BookingAction, CHANGE_STATE, Occurrence, RoomBooked, StateChange, Timeline};
 use crate::events::LOCATION;
 use crate::http::{Client, Route, Verb, Writer, confirm, only_new};
+use crate::wire::WithId;
 
 pub const CREATE: Route =
     Route::new(Verb::Post, "rooms/api/booking/create").also(&[READ_BOOKING, TIMELINE, CHANGE_STATE, LOCATION]);
@@ -93,11 +94,7 @@ impl NewBooking {
     async fn send(&self, writer: &Writer) -> Result<BookingId> {
         #[derive(Deserialize)]
         struct Created {
-            booking: Named,
-        }
-        #[derive(Deserialize)]
-        struct Named {
-            id: BookingId,
+            booking: WithId<BookingId>,
         }
 
         let request = writer.write(CREATE.at(&[]), format!("booking room {}", self.room)).body(self.body());

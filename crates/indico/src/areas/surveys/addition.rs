@@ -20,10 +20,10 @@ pub(super) const ROUTES: Route = Route::group(&[ADD, questionnaire::IMPORT, outl
 /// What one request adds.
 pub(super) struct Addition {
     titles: Vec<String>,
-    way: Way,
+    delivery: Delivery,
 }
 
-enum Way {
+enum Delivery {
     /// One question, at the end of a section that there is.
     Form(Box<Form>),
     /// A file of new sections, at the end of the survey.
@@ -38,14 +38,14 @@ impl Addition {
             match in_section.filter(|_| !new.section.is_empty()) {
                 Some((id, _)) => {
                     let form = form_of(outline, id.section, new).map_err(|error| error.about(&new.title))?;
-                    additions.push(Self { titles: vec![new.title.clone()], way: Way::Form(form.into()) });
+                    additions.push(Self { titles: vec![new.title.clone()], delivery: Delivery::Form(form.into()) });
                 }
                 None => at_the_end.push(new.clone()),
             }
         }
         if !at_the_end.is_empty() {
             let titles = at_the_end.iter().map(|new| new.title.clone()).collect();
-            additions.push(Self { titles, way: Way::Import(questionnaire::file_of(&at_the_end)?) });
+            additions.push(Self { titles, delivery: Delivery::Import(questionnaire::file_of(&at_the_end)?) });
         }
         Ok(additions)
     }
@@ -56,11 +56,11 @@ impl Addition {
         let action = format!("adding the questions {:?}", self.titles);
         let mut record = SurveyQuestionsAdded { event, survey, highest_id, titles: self.titles, stored: Vec::new() };
         let writer = &writer.recording(&record);
-        let sent = match self.way {
-            Way::Form(mut form) => form.submit_for_redirect(writer, action).await.map(drop),
-            Way::Import(file) => {
+        let sent = match self.delivery {
+            Delivery::Form(mut form) => form.submit_for_redirect(writer, action).await.map(drop),
+            Delivery::Import(file) => {
                 let request = writer.write(questionnaire::IMPORT.at(&[&event, &survey]), action);
-                request.json_file("json_file", file).done().await.map(drop)
+                request.json_file("json_file", file).done().await
             }
         };
         let has_all = |now: &Outline| record.among(now).len() >= record.titles.len();

@@ -2,10 +2,10 @@
 
 use indico_model::ids::{EventId, SurveyId};
 use indico_model::{Cause, Error, IdKind, Result, if_allowed};
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 
 use super::{SurveyState, SurveySummary, public};
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{has, is_same_title, numbers_after, select, text_of};
 use crate::http::{Client, Route};
 
 pub(super) const MANAGED: Route = Route::get("event/{event}/manage/surveys/");
@@ -21,8 +21,7 @@ pub async fn list(client: &Client, event: EventId) -> Result<Vec<SurveySummary>>
 
 pub(super) async fn managed(client: &Client, event: EventId) -> Result<Vec<SurveySummary>> {
     let in_box = |survey: ElementRef| {
-        let has = |css| !select(survey, css).is_empty();
-        let state = match (has(".survey-active"), has(".survey-finished")) {
+        let state = match (has(survey, ".survey-active"), has(survey, ".survey-finished")) {
             (true, _) => SurveyState::Open,
             (_, true) => SurveyState::Closed,
             _ => SurveyState::NotOpen,
@@ -30,13 +29,13 @@ pub(super) async fn managed(client: &Client, event: EventId) -> Result<Vec<Surve
         let id = numbers_after(select(survey, "a.icon-settings").pop()?.attr("href")?, "/surveys/").next()?;
         Some(SurveySummary { survey_id: Some(id), title: text_of(select(survey, ".label").pop()?), state })
     };
-    let page = Html::parse_document(&client.read(MANAGED.at(&[&event])).page().await?);
+    let page = client.read(MANAGED.at(&[&event])).document().await?;
     Ok(select(page.root_element(), ".action-box").into_iter().filter_map(in_box).collect())
 }
 
 /// Indico allows each title once in an event, in whatever case.
 pub(super) fn has_title(survey: &SurveySummary, title: &str) -> bool {
-    survey.title.to_lowercase().split_whitespace().eq(title.to_lowercase().split_whitespace())
+    is_same_title(&survey.title.to_lowercase(), &title.to_lowercase())
 }
 
 pub(super) async fn find(client: &Client, event: EventId, survey: SurveyId) -> Result<SurveySummary> {

@@ -7,7 +7,7 @@ use scraper::{ElementRef, Html};
 
 use super::{Survey, SurveyState, SurveySummary, TextBlock};
 use crate::form::Fields;
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, numbers_after, select, text_at, text_of};
 use crate::http::{Client, Reply, Right, Route, Target, WebSession};
 use crate::questions;
 
@@ -115,11 +115,11 @@ pub(super) async fn load(
         Err(error) => return Err(error),
     };
     let (page, fields) = (Html::parse_document(&markup), Fields::read(&markup));
-    let first = |css| select(page.root_element(), css).first().copied();
+    let root = page.root_element();
     // In a meeting, the event's title follows in an element of its own.
-    let title = first(".subtitle-container h3").and_then(|heading| heading.text().next()).unwrap_or_default();
+    let title = first(root, ".subtitle-container h3").and_then(|heading| heading.text().next()).unwrap_or_default();
     // Nothing but this sentence tells. In any language but Indico's own, it is passed on for the caller to read.
-    let notice = first(".form-group-footer .form-field-description").map(text_of).unwrap_or_default();
+    let notice = text_at(root, ".form-group-footer .form-field-description");
     let anonymous = match notice.as_str() {
         "Your answers will be submitted anonymously." => Some(true),
         "Your answers will be associated with your account." => Some(false),
@@ -127,11 +127,13 @@ pub(super) async fn load(
     };
     let shown = Survey {
         summary: SurveySummary { survey_id: Some(survey), title: title.trim().to_owned(), state: SurveyState::Open },
-        introduction: first(".page-description").map(|it| Format::Html.read(&it.inner_html())).unwrap_or_default(),
+        introduction: first(root, ".page-description")
+            .map(|it| Format::Html.read(&it.inner_html()))
+            .unwrap_or_default(),
         anonymous,
         anonymity_notice: anonymous.is_none().then_some(notice),
         private: link_token.is_some(),
-        texts: first("#survey-questionnaire").map(texts).unwrap_or_default(),
+        texts: first(root, "#survey-questionnaire").map(texts).unwrap_or_default(),
         questions: questions::in_form(&page, &fields, "question_"),
     };
     Ok((shown, fields, session))
@@ -163,7 +165,7 @@ pub(super) async fn offered(client: &Client, event: EventId) -> Result<Vec<Surve
         let link = select(row, ".survey-actions a").pop().and_then(|link| link.attr("href"));
         let survey_id = link.and_then(|link| numbers_after(link, "/surveys/").next());
         let state = if survey_id.is_some() { SurveyState::Open } else { SurveyState::Answered };
-        Some(SurveySummary { survey_id, title: text_of(*select(row, "td:not([colspan])").first()?), state })
+        Some(SurveySummary { survey_id, title: text_of(first(row, "td:not([colspan])")?), state })
     };
     match landing(client, event, None).await? {
         Landing::List(markup) => {

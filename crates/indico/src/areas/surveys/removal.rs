@@ -16,7 +16,7 @@ use super::rescheduling::{self, SCHEDULE};
 use super::{SurveySummary, SurveySwitched, in_words, questionnaire};
 use crate::events::features::unless_off_again;
 use crate::form::{DatesEdit, Form};
-use crate::html::select;
+use crate::html::has;
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, added_under, changed_since};
 
@@ -58,7 +58,7 @@ impl SurveyCreated {
             questionnaire::export(client, event, survey),
             rescheduling::dialog(client, event, survey),
         )?;
-        let is_answered = !select(Html::parse_document(&overview).root_element(), ".submission-row").is_empty();
+        let is_answered = has(Html::parse_document(&overview).root_element(), ".submission-row");
         added_under(&thing, Vec::from_iter(is_answered.then(|| "answers".to_owned())))?;
         let is_changed = |(field, now): &(String, String)| self.settings.get(field).is_some_and(|ours| ours != now);
         if let Some((field, now)) = settings_of(&settings).into_iter().find(is_changed) {

@@ -4,7 +4,6 @@ use calamine::Data;
 use indico_model::ids::{EventId, SurveyId};
 use indico_model::questions::{Choice, Question, QuestionType};
 use indico_model::{Code, Error, Result};
-use scraper::Html;
 use serde_json::{Map, Value};
 
 use super::SurveySummary;
@@ -98,7 +97,7 @@ async fn untranslate(
     if answers.iter().all(|answer| **answer == "Yes" || **answer == "No") {
         return Ok(());
     }
-    let page = Html::parse_document(&client.read(PREVIEW.at(&[&event, &survey])).page().await?);
+    let page = client.read(PREVIEW.at(&[&event, &survey])).document().await?;
     let label = |value| {
         let id = select(page.root_element(), &format!("[name^=question_][type=radio][value='{value}']"))
             .pop()?

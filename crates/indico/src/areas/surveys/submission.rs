@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Survey;
 use super::public::{self, Landing, Visit};
 use crate::form::Form;
-use crate::html::select;
+use crate::html::has;
 use crate::http::{Client, Route, Target, WebSession, Writer, confirm};
 use crate::questions;
 
@@ -71,5 +71,5 @@ async fn has_thanked(client: &Client, event: EventId, session: Option<&WebSessio
         Landing::List(markup) => markup,
         Landing::Only(other) => browser.read(public::FORM.at(&[&event, &other])).session(session).page().await?,
     };
-    Ok(!select(Html::parse_document(&markup).root_element(), ".flashed-messages .success-message-box").is_empty())
+    Ok(has(Html::parse_document(&markup).root_element(), ".flashed-messages .success-message-box"))
 }

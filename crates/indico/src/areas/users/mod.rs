@@ -1,9 +1,4 @@
 //! Accounts, groups and all else that can be given a right.
-//!
-//! - `account`: the caller's own account
-//! - `addresses`, `zone`: its email addresses and its timezone
-//! - `affiliations`: those that the site has predefined
-//! - `principals`: searching for users and groups
 
 mod account;
 mod addresses;

@@ -4,7 +4,7 @@ use indico_model::Result;
 use indico_model::time::Zone;
 use scraper::Html;
 
-use crate::html::{select, text_of};
+use crate::html::{first, text_of};
 use crate::http::{Client, Route};
 
 /// A light page that every site shows to everyone. Its timezone selector names the profile's zone and the site's.
@@ -17,7 +17,7 @@ pub async fn usual_zone(client: &Client) -> Result<Option<Zone>> {
         None => client.as_visitor().read(USUAL_ZONE.at(&[])).page().await?,
     };
     let page = Html::parse_document(&page);
-    let first = |css| select(page.root_element(), css).into_iter().next();
-    let profiles = first("[data-user-tz]").and_then(|choice| choice.attr("data-user-tz")?.parse().ok());
-    Ok(profiles.or_else(|| text_of(first("#tz-selector-link")?).parse().ok()))
+    let root = page.root_element();
+    let profiles = first(root, "[data-user-tz]").and_then(|choice| choice.attr("data-user-tz")?.parse().ok());
+    Ok(profiles.or_else(|| text_of(first(root, "#tz-selector-link")?).parse().ok()))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
 use indico_model::Result;
-use indico_model::ids::{EventId, SurveyId};
+use indico_model::ids::EventId;
 use indico_model::time::LocalTime;
 use scraper::Html;
 use serde::de::IgnoredAny;
@@ -22,7 +22,7 @@ const CHARGES: [Route; 2] = [
     Route::form("event/{event}/manage/registration/{form}/edit", &["base_price"]),
     Route::get("event/{event}/manage/registration/{form}/form/"),
 ];
-pub const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
+const SURVEYS: Route = Route::get("event/{event}/manage/surveys/");
 const SURVEY: Route = Route::get("event/{event}/manage/surveys/{survey}/");
 /// The submissions, the dates and the questions for reviewers.
 const ABSTRACTS: [Route; 3] = [
@@ -86,13 +86,13 @@ impl Holdings {
 
     async fn of_registration(client: &Client, event: EventId) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Listed {
+        struct RegistrationForm {
             id: u64,
             is_open: bool,
             registration_count: usize,
         }
 
-        let forms: Vec<Listed> = client.read(FORMS.at(&[&event])).json().await?;
+        let forms: Vec<RegistrationForm> = client.read(FORMS.at(&[&event])).json().await?;
         Ok(Self {
             ids: forms.iter().map(|form| form.id).collect(),
             open_count: forms.iter().filter(|form| form.is_open).count(),
@@ -110,12 +110,12 @@ impl Holdings {
 
     async fn of_surveys(client: &Client, event: EventId) -> Result<Self> {
         let page = client.read(SURVEYS.at(&[&event])).page().await?;
-        let surveys: BTreeSet<SurveyId> = numbers_after(&page, "/manage/surveys/").collect();
-        let pages: Vec<_> = surveys.iter().map(|survey| client.read(SURVEY.at(&[&event, survey])).page()).collect();
+        let ids: BTreeSet<u64> = numbers_after(&page, "/manage/surveys/").collect();
+        let pages: Vec<_> = ids.iter().map(|id| client.read(SURVEY.at(&[&event, &id.to_string()])).page()).collect();
         let submissions = |page: &String| numbers_after(page, "/submission/").collect::<BTreeSet<u64>>().len();
         Ok(Self {
             submission_count: try_join_all(pages).await?.iter().map(submissions).sum(),
-            ids: numbers_after(&page, "/manage/surveys/").collect(),
+            ids,
             open_count: count(&page, ".survey-active"),
             ..Self::default()
         })

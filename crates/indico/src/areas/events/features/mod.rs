@@ -3,19 +3,16 @@
 //! Turning one on brings back whatever was open when it was turned off, which Indico does not show until then.
 
 mod holdings;
-mod off_again;
 mod undo;
 
 use std::collections::HashMap;
 
 use indico_model::ids::EventId;
 use indico_model::{Changes, Error, Result, if_allowed};
-use scraper::Html;
 use serde::{Deserialize, Serialize};
 
-pub(super) use holdings::{Holdings, SURVEYS};
-pub use off_again::unless_off_again;
-pub use undo::FeatureEnabled;
+pub(super) use holdings::Holdings;
+pub use undo::{FeatureEnabled, unless_off_again};
 
 use crate::html::select;
 use crate::http::{Client, Route, Verb, Writer, confirm};
@@ -72,7 +69,7 @@ impl Feature {
 
 /// The switches that the event has, by name, and whether each is on.
 async fn switches(client: &Client, event: EventId) -> Result<HashMap<String, bool>> {
-    let page = Html::parse_document(&client.read(FEATURES.at(&[&event])).page().await?);
+    let page = client.read(FEATURES.at(&[&event])).document().await?;
     let inputs = select(page.root_element(), "#features-container input").into_iter();
     Ok(inputs.filter_map(|input| Some((input.attr("name")?.to_owned(), input.attr("checked").is_some()))).collect())
 }

@@ -1,7 +1,7 @@
 //! Turning a feature off again, unless that would hide later work. It then stays on, which is no conflict.
 
 use indico_model::ids::EventId;
-use indico_model::{Changes, Result};
+use indico_model::{Changes, Code, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{DisabledFeature, ENABLE_CHECKED, Feature, Holdings};
@@ -59,5 +59,15 @@ impl FeatureEnabled {
     async fn is_last_in_the_log(&self, client: &Client) -> Result<bool> {
         let newest = Log::of_event(client, self.event, None, None).page(1).await?.entries;
         Ok(newest.first().is_some_and(|entry| entry.module == "Features"))
+    }
+}
+
+/// An undo turns the feature off last, so one that is called again has nothing left to do behind it.
+pub fn unless_off_again(undoing: &Undoing, reversal: Result<Reversal>) -> Result<Reversal> {
+    match reversal {
+        Err(error) if error.code == Code::Disabled && !undoing.records::<FeatureEnabled>()?.is_empty() => {
+            Ok(Reversal::default())
+        }
+        other => other,
     }
 }

@@ -1,16 +1,14 @@
 //! What is under an event besides its programme and material. Indico logs little of it, and 3.3.6 less.
 
-use std::collections::BTreeSet;
-
 use futures::future::try_join_all;
-use indico_model::ids::{EventId, SurveyId};
+use indico_model::ids::EventId;
 use indico_model::{Code, Result};
 use scraper::Html;
 use serde_json::Value;
 
 use super::digest;
-use crate::events::features::{self, Holdings, SURVEYS};
-use crate::html::{numbers_after, select, text_of};
+use crate::events::features::{self, Holdings};
+use crate::html::{select, text_of};
 use crate::http::{Client, Route};
 use crate::layout::{LAYOUT, MENU};
 
@@ -93,8 +91,8 @@ async fn in_features(client: &Client, event: EventId) -> Result<Vec<Belonging>> 
             (held.question_count, thing("a question for reviewers")),
         ];
         let mut things: Vec<_> = counted.into_iter().flat_map(|(count, thing)| vec![thing; count]).collect();
-        if feature == Surveys && !held.ids.is_empty() {
-            things.extend(questionnaires(client, event).await?);
+        if feature == Surveys {
+            things.extend(questionnaires(client, event, &held).await?);
         }
         Ok(things)
     });
@@ -102,10 +100,8 @@ async fn in_features(client: &Client, event: EventId) -> Result<Vec<Belonging>> 
     Ok(held?.concat())
 }
 
-async fn questionnaires(client: &Client, event: EventId) -> Result<Vec<Belonging>> {
-    let page = client.read(SURVEYS.at(&[&event])).page().await?;
-    let surveys: BTreeSet<SurveyId> = numbers_after(&page, "/manage/surveys/").collect();
-    let files = surveys.iter().map(|survey| client.read(QUESTIONNAIRE.at(&[&event, survey])).json::<Value>());
+async fn questionnaires(client: &Client, event: EventId, surveys: &Holdings) -> Result<Vec<Belonging>> {
+    let files = surveys.ids.iter().map(|id| client.read(QUESTIONNAIRE.at(&[&event, &id.to_string()])).json::<Value>());
     let questions =
         |file| Belonging { content: Some(digest(&file)), ..Belonging::new("Surveys", "questions in a survey") };
     Ok(try_join_all(files.collect::<Vec<_>>()).await?.into_iter().map(questions).collect())

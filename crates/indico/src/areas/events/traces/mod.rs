@@ -1,8 +1,4 @@
 //! What tells whether anyone has worked on an event.
-//!
-//! - `belongings`: things that its management pages list
-//! - `digest`: its values and its programme, in few bytes
-//! - `activity`: its log, and whether the changes in it cancel out
 
 mod activity;
 mod belongings;

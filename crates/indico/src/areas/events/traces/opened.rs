@@ -9,7 +9,7 @@ use indico_model::{Result, if_allowed};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::events::log::{Log, LogPage};
+use crate::events::log::Log;
 use crate::http::Client;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,17 +57,10 @@ impl Entry {
 /// What has been closed again does not count. Empty for all but the event's managers, who alone may read the log.
 pub async fn opened_since(client: &Client, event: EventId, moment: Timestamp) -> Result<Vec<Opened>> {
     let log = Log::of_event(client, event, Some(LogRealm::Management), None);
+    let entries = if_allowed(log.newest(move |entry: &Entry| entry.time > moment).await)?.unwrap_or_default();
     let mut openness = BTreeMap::new();
-    for number in 1.. {
-        let Some(LogPage::<Entry> { entries, total_page_count }) = if_allowed(log.page_of(number).await)? else {
-            break;
-        };
-        for (thing, [from, to]) in entries.iter().filter(|entry| entry.time > moment).filter_map(Entry::change) {
-            openness.entry(thing).or_insert([from, to])[0] = from;
-        }
-        if number >= total_page_count || entries.iter().any(|entry| entry.time <= moment) {
-            break;
-        }
+    for (thing, [from, to]) in entries.iter().filter_map(Entry::change) {
+        openness.entry(thing).or_insert([from, to])[0] = from;
     }
     Ok(openness.into_iter().filter(|(_, [then, now])| now > then).map(|(thing, _)| thing).collect())
 }

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::versions::{Uploaded, Version};
 use super::{AttachmentEdited, filled_in, removal};
 use crate::Owner;
+use crate::html::is_same_title;
 use crate::http::{Client, Route};
 use crate::material::attachment_form::AttachmentForm;
-use crate::material::management_page::{ManagementPage, Row, is_same_title};
+use crate::material::management_page::{ManagementPage, Row};
 use crate::material::{AttachmentDeletion, DELETE, EDIT};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -31,7 +32,7 @@ pub struct AttachmentAdded {
 }
 
 /// An attachment that may be ours, as it is now.
-struct Found {
+struct Candidate {
     attachment: AttachmentForm,
     version: Option<Version>,
 }
@@ -62,7 +63,7 @@ impl AttachmentAdded {
     }
 
     /// Without an id, ours is the newer one that still has our title or our content.
-    async fn find(&self, client: &Client) -> Result<Option<Found>> {
+    async fn find(&self, client: &Client) -> Result<Option<Candidate>> {
         if let Some(id) = self.attachment {
             return self.read(client, id).await.map(Some);
         }
@@ -78,28 +79,28 @@ impl AttachmentAdded {
         Ok(found.pop())
     }
 
-    async fn read(&self, client: &Client, id: AttachmentId) -> Result<Found> {
+    async fn read(&self, client: &Client, id: AttachmentId) -> Result<Candidate> {
         let attachment = AttachmentForm::find(client, self.owner.event(), id).await?;
         let version = match self.file.as_ref().filter(|_| !attachment.form.has("link_url")) {
             Some(file) => Some(Version::present(client, &attachment, &[file.bytes]).await?),
             None => None,
         };
-        Ok(Found { attachment, version })
+        Ok(Candidate { attachment, version })
     }
 
-    fn has_title(&self, found: &Found) -> bool {
+    fn has_title(&self, found: &Candidate) -> bool {
         self.titles.iter().any(|title| is_same_title(title, found.attachment.form.text("title")))
     }
 
-    fn has_content(&self, Found { attachment, version }: &Found) -> bool {
+    fn has_content(&self, Candidate { attachment, version }: &Candidate) -> bool {
         match self.file.as_ref().zip(version.as_ref()) {
             Some((file, version)) => file.is(version),
             None => self.url.as_deref() == Some(attachment.form.text("link_url")),
         }
     }
 
-    fn require_untouched(&self, found: &Found) -> Result<()> {
-        let Found { attachment, version } = found;
+    fn require_untouched(&self, found: &Candidate) -> Result<()> {
+        let Candidate { attachment, version } = found;
         let form = &attachment.form;
         let content = match version {
             Some(version) => ("file", version.view()),

@@ -8,9 +8,10 @@ use serde_json::json;
 use super::{AttachmentAdded, AttachmentEdited, filled_in, removal};
 use crate::Owner;
 use crate::form::Form;
+use crate::html::is_same_title;
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::material::audience::FOLDER;
-use crate::material::management_page::{MANAGEMENT_PAGE, ManagementPage, Row, is_same_title};
+use crate::material::management_page::{MANAGEMENT_PAGE, ManagementPage, Row};
 use crate::undo::{Record, Reversal, Undoing};
 
 const DELETE_FOLDER: Route = Route::new(Verb::Delete, FOLDER.path);

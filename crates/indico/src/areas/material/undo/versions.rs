@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::http::{Client, Download, KeptFile, Upload, Writer, letters, no_room};
+use crate::http::{Client, Download, KeptFile, Upload, Writer, alphanumerics, temporary_file_error};
 use crate::material::attachment_form::{AttachmentForm, ShownFile};
 use crate::material::download::File;
 use crate::material::location::Location;
@@ -91,7 +91,7 @@ impl Uploaded {
     }
 
     pub(super) fn is(&self, version: &Version) -> bool {
-        version.md5.as_ref() == Some(&self.md5) && letters(&version.filename) == letters(&self.filename)
+        version.md5.as_ref() == Some(&self.md5) && alphanumerics(&version.filename) == alphanumerics(&self.filename)
     }
 }
 
@@ -100,9 +100,11 @@ impl OldFile {
         let mut has_tried = false;
         loop {
             let download = file.download(client, LARGEST_KEPT_FILE).await?;
-            let content = tempfile::tempfile().map_err(no_room)?;
+            let content = tempfile::tempfile().map_err(temporary_file_error)?;
             match drain(download, &content).await {
-                Ok(md5) => return Ok(Self { bytes: content.metadata().map_err(no_room)?.len(), content, md5 }),
+                Ok(md5) => {
+                    return Ok(Self { bytes: content.metadata().map_err(temporary_file_error)?.len(), content, md5 });
+                }
                 // Unlike other reads, a download that breaks off is not repeated for us.
                 Err(error) if error.code == Code::Unavailable && !has_tried => has_tried = true,
                 Err(error) => return Err(error),
@@ -125,7 +127,7 @@ async fn drain(mut download: Download, mut into: impl Write) -> Result<String> {
     let mut md5 = Md5::new();
     while let Some(piece) = download.chunk().await? {
         md5.update(piece.as_ref());
-        into.write_all(piece.as_ref()).map_err(no_room)?;
+        into.write_all(piece.as_ref()).map_err(temporary_file_error)?;
     }
     Ok(format!("{:x}", md5.finalize()))
 }
