@@ -1,4 +1,4 @@
-//! The rules for layers that the crates' dependencies cannot hold; see `docs/architecture.md`.
+//! The rules for layers that the crates' dependencies cannot hold; see `docs/internals/architecture.md`.
 
 // clippy.toml relaxes these for test functions, but not for their helpers.
 #![allow(clippy::indexing_slicing, clippy::unwrap_used)]

@@ -13,8 +13,13 @@ macro_rules! tests_of_cases {
 mod cases;
 mod generated;
 mod lengths;
+mod links;
+#[allow(dead_code, reason = "the live tests run the blocks")]
+#[path = "../common/manual.rs"]
+mod manual;
 mod python_server;
 mod reference;
+mod reference_tables;
 mod rules;
 mod table;
 

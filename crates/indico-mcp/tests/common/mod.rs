@@ -4,6 +4,7 @@
 
 mod agent;
 pub mod connections;
+pub mod manual;
 mod terminal;
 
 pub use agent::Agent;

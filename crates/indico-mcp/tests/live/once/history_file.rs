@@ -52,7 +52,7 @@ fn every_sample_opens_whole_and_every_kind_of_record_is_in_one() {
         }
     }
     let missing: Vec<_> = KINDS.iter().map(|kind| kind.name).filter(|name| !kinds.contains(*name)).collect();
-    assert!(missing.is_empty(), "add a sample with {missing:?}; see docs/testing.md");
+    assert!(missing.is_empty(), "add a sample with {missing:?}; see docs/internals/development.md");
 }
 
 /// The write succeeds and says why it cannot be undone, as its preview does, and the history's tools fail with `code`.
