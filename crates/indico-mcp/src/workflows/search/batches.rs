@@ -5,16 +5,18 @@ use std::collections::VecDeque;
 use futures::future::try_join_all;
 use indico::Client;
 use indico::contents::Contents;
-use indico::events::{Event, Scan};
+use indico::events::Scan;
+use indico::events::clocks::Span;
+use indico_model::Result;
 use indico_model::ids::{CategoryId, EventId};
 use indico_model::time::Window;
-use indico_model::{EventType, Result};
 
 use super::Bookmark;
 
 /// Two years of a weekly meeting.
 const MEETINGS_IN_A_BATCH: usize = 104;
 const MEETINGS_PER_CONFERENCE: usize = 13;
+const HOURS_PER_MEETING: i64 = 3;
 
 pub enum Scope {
     Event(EventId),
@@ -23,7 +25,7 @@ pub enum Scope {
 
 pub(super) enum Batches {
     Event(EventId),
-    Category { scan: Box<Scan>, waiting: VecDeque<Event>, from: Option<Bookmark> },
+    Category { scan: Box<Scan>, waiting: VecDeque<Span>, from: Option<Bookmark> },
 }
 
 impl Batches {
@@ -43,7 +45,7 @@ impl Batches {
             Self::Event(event) => vec![Contents::read(client, *event).await?],
             Self::Category { scan, waiting, from } => {
                 while !scan.is_done() && waiting.iter().map(weight).sum::<usize>() < MEETINGS_IN_A_BATCH * 3 / 4 {
-                    let events = scan.next_events(MEETINGS_IN_A_BATCH).await?;
+                    let events = scan.next_spans(MEETINGS_IN_A_BATCH).await?;
                     waiting.extend(events.into_iter().filter(|event| Some(Bookmark::of(event)) >= *from));
                 }
                 let (mut ids, mut room) = (Vec::new(), MEETINGS_IN_A_BATCH);
@@ -51,7 +53,9 @@ impl Batches {
                     room -= weight(&event);
                     ids.push(event.id);
                 }
-                Contents::read_many(client, &ids).await?
+                let mut batch = Contents::read_many(client, &ids).await?;
+                batch.retain(|contents| scan.has_in_window(&contents.event));
+                batch
             }
         };
         if with_hidden_material {
@@ -68,6 +72,8 @@ impl Batches {
     }
 }
 
-fn weight(event: &Event) -> usize {
-    if event.kind == EventType::Conference { MEETINGS_PER_CONFERENCE } else { 1 }
+/// As how many meetings an event counts. Before it is exported, only its length hints at its size.
+fn weight(event: &Span) -> usize {
+    let meetings = event.end.duration_since(event.start).as_hours() / HOURS_PER_MEETING;
+    usize::try_from(meetings).unwrap_or(1).clamp(1, MEETINGS_PER_CONFERENCE)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use indico::events::Event;
+use indico::events::clocks::Span;
 use indico_model::time::Timestamp;
 
 /// In the order of a sweep: the newest event first, and in it what the export shows and then each file.
@@ -18,7 +18,7 @@ pub struct Bookmark {
 }
 
 impl Bookmark {
-    pub(super) fn of(event: &Event) -> Self {
+    pub(super) fn of(event: &Span) -> Self {
         Self { event: Reverse(event.id.0), ..Self::at(event.start) }
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use futures::{StreamExt, future, stream};
 use indico::Client;
 use indico::contents::{ContentItem, Contents};
+use indico::events::clocks::Span;
 use indico::http::REQUESTS_PER_TOKEN;
 use indico::material::{Attachment, Folder};
 use indico_model::time::LocalTime;
@@ -93,7 +94,7 @@ impl Sweep<'_> {
         let mut steps = Vec::new();
         for contents in batch {
             self.search.warn_of_undated(self.client, contents);
-            let place = Bookmark::of(&contents.event);
+            let place = Bookmark::of(&Span::of(&contents.event));
             steps.push(Step { place, contents, file: None });
             let parts = self.search.parts_in(contents).filter(|_| self.texts.is_some());
             let files =

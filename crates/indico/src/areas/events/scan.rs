@@ -46,6 +46,27 @@ impl From<CalendarEntry> for ScannedEvent {
     }
 }
 
+impl ScannedEvent {
+    fn span(&self) -> Span {
+        Span { id: self.id, start: self.start, end: self.end }
+    }
+}
+
+/// What the two events at a scan's far end tell.
+#[derive(Clone, Copy)]
+struct FarEnd {
+    /// Of the last one that is visible.
+    start: Option<Timestamp>,
+    /// The very last, if no other starts with it. A batch that has it leaves nothing behind.
+    closing_event: Option<EventId>,
+}
+
+impl FarEnd {
+    fn is_in(&self, batch: &[ScannedEvent]) -> bool {
+        batch.iter().any(|event| Some(event.id) == self.closing_event)
+    }
+}
+
 pub struct Scan {
     client: Client,
     /// `None` for all of the caller's favourite categories.
@@ -57,6 +78,7 @@ pub struct Scan {
     uses_calendar: bool,
     /// Of the category, closed ones too, once it has been asked for.
     event_count: Option<usize>,
+    far_end: Option<FarEnd>,
     /// Events that start here or beyond have not been handed out.
     frontier: Option<Timestamp>,
     /// Of the events handed out.
@@ -79,6 +101,7 @@ impl Scan {
             newest_first: false,
             uses_calendar: false,
             event_count: None,
+            far_end: None,
             frontier: None,
             ends: Vec::new(),
             is_done: false,
@@ -107,10 +130,31 @@ impl Scan {
         Ok(events.into_iter().filter(|event| self.has_in_window(event)).collect())
     }
 
-    /// Only the ids of the same events. Those at the window's edges still need [`Scan::has_in_window`].
-    pub async fn next_ids(&mut self, size: usize) -> Result<Vec<EventId>> {
+    /// Only the ids and times of the same events. Those at the window's edges still need [`Scan::has_in_window`].
+    pub async fn next_spans(&mut self, size: usize) -> Result<Vec<Span>> {
         self.uses_calendar = !self.newest_first;
-        Ok(self.next(size).await?.iter().map(|event| event.id).collect())
+        let whole = if self.newest_first && size >= LARGEST_BATCH { self.whole_calendar().await? } else { None };
+        let events = match whole {
+            Some(events) => self.in_order(events).await?,
+            None => self.next(size).await?,
+        };
+        Ok(events.iter().map(ScannedEvent::span).collect())
+    }
+
+    pub async fn next_ids(&mut self, size: usize) -> Result<Vec<EventId>> {
+        Ok(self.next_spans(size).await?.iter().map(|span| span.id).collect())
+    }
+
+    /// All events, if one calendar has them: it then serves a scan in either order. That of a whole site never does.
+    async fn whole_calendar(&mut self) -> Result<Option<Vec<ScannedEvent>>> {
+        let Some(category) = self.category.filter(|id| self.frontier.is_none() && *id != CategoryId(0)) else {
+            return Ok(None);
+        };
+        let forward = Self { uses_calendar: true, ..Self::new(&self.client, category, self.window, false) };
+        let batch = forward.fetch(forward.rest().query("limit", LARGEST_BATCH));
+        let (events, far_end) = tokio::try_join!(batch, forward.far_end())?;
+        self.is_done = far_end.is_in(&events);
+        Ok(self.is_done.then_some(events))
     }
 
     pub fn has_in_window(&self, event: &Event) -> bool {
@@ -118,8 +162,12 @@ impl Scan {
     }
 
     async fn next(&mut self, size: usize) -> Result<Vec<ScannedEvent>> {
-        let mut events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
-        let spans = events.iter().map(|&ScannedEvent { id, start, end, .. }| Span { id, start, end }).collect();
+        let events = self.advance(size.clamp(LARGEST_BATCH / 4, LARGEST_BATCH)).await?;
+        self.in_order(events).await
+    }
+
+    async fn in_order(&mut self, mut events: Vec<ScannedEvent>) -> Result<Vec<ScannedEvent>> {
+        let spans = events.iter().map(ScannedEvent::span).collect();
         self.user_zone = clocks::users_at_edges(&self.client, self.window, spans).await?;
         events.sort_by_key(|event| (event.start, event.id));
         if self.newest_first {
@@ -131,9 +179,14 @@ impl Scan {
     async fn advance(&mut self, limit: usize) -> Result<Vec<ScannedEvent>> {
         let mut offset = self.still_running();
         loop {
-            let mut events = self.fetch(self.rest().query("offset", offset).query("limit", limit)).await?;
-            let is_sparse = 2 * events.len() < limit;
+            let batch = self.fetch(self.rest().query("offset", offset).query("limit", limit));
+            let (mut events, far_end) = tokio::try_join!(batch, self.far_end())?;
+            self.far_end = Some(far_end);
+            let (is_sparse, is_last) = (2 * events.len() < limit, far_end.is_in(&events));
             events.retain(|event| self.is_ahead(event.start));
+            if is_last {
+                return self.finish(events).await;
+            }
             offset += limit;
             let last = events.last().map(|event| event.start);
             let next_start = if is_sparse { self.first_start_after(offset, last).await? } else { None };
@@ -174,7 +227,10 @@ impl Scan {
             if let Some(first) = self.fetch(batch).await?.first() {
                 return Ok(Some(first.start));
             }
-            let last = self.last_start(if closed == 0 { 2 } else { LARGEST_BATCH }).await?;
+            let last = match closed {
+                0 => self.far_end().await?.start,
+                _ => self.visible_among_last(LARGEST_BATCH).await?.first().map(|event| event.start),
+            };
             closed += step;
             let patience = match last {
                 Some(last) if !self.is_ahead(last) || Some(last) == reached => return Ok(None),
@@ -192,11 +248,22 @@ impl Scan {
         }
     }
 
-    /// The start of the visible event that the scan will end with, if it is among the last `count`.
-    async fn last_start(&self, count: usize) -> Result<Option<Timestamp>> {
+    async fn far_end(&self) -> Result<FarEnd> {
+        if let Some(known) = self.far_end {
+            return Ok(known);
+        }
+        let events = self.visible_among_last(2).await?;
+        let closing_event = match events.as_slice() {
+            [last, before] if last.start != before.start => Some(last.id),
+            _ => None,
+        };
+        Ok(FarEnd { start: events.first().map(|event| event.start), closing_event })
+    }
+
+    /// Backwards from the scan's end.
+    async fn visible_among_last(&self, count: usize) -> Result<Vec<Event>> {
         let window = export::between(self.at(SCAN), self.window.earliest(), self.window.latest());
-        let backwards = by_start(window, !self.newest_first).query("limit", count);
-        Ok(export::fetch::<Vec<Event>>(&self.client, backwards).await?.first().map(|event| event.start))
+        export::fetch(&self.client, by_start(window, !self.newest_first).query("limit", count)).await
     }
 
     async fn count_events(&mut self) -> Result<Option<usize>> {

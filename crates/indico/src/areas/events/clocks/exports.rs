@@ -94,9 +94,9 @@ async fn sampled(client: &Client, zone: &Zone, mut spans: Vec<Span>, with_conten
 /// An event from its start to its end.
 #[derive(Clone, Copy)]
 pub struct Span {
-    pub(crate) id: EventId,
-    pub(crate) start: Timestamp,
-    pub(crate) end: Timestamp,
+    pub id: EventId,
+    pub start: Timestamp,
+    pub end: Timestamp,
 }
 
 impl Span {
