@@ -13,7 +13,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::paging::Ending;
+use super::paging::{Ending, PageRequest};
 use super::{Front, Runtime, Settings};
 use crate::files::FileAccess;
 use crate::store::OwnHistory;
@@ -49,6 +49,7 @@ pub struct Call {
 #[derive(Default)]
 struct Extras {
     items_wanted: usize,
+    has_cursor: bool,
     is_incomplete: bool,
     bookmark: Option<String>,
     next_bookmark: Option<String>,
@@ -152,6 +153,10 @@ impl Call {
         self.extras().items_wanted
     }
 
+    pub fn is_first_page(&self) -> bool {
+        !self.extras().has_cursor
+    }
+
     pub fn mark_incomplete(&self) {
         self.extras().is_incomplete = true;
     }
@@ -184,8 +189,11 @@ impl Call {
         self.extras().items_wanted = count;
     }
 
-    pub(super) fn set_bookmark(&self, bookmark: Option<String>) {
-        self.extras().bookmark = bookmark;
+    pub(super) fn set_page(&self, request: &PageRequest) {
+        let mut extras = self.extras();
+        extras.items_wanted = request.items_wanted();
+        extras.has_cursor = request.has_cursor();
+        extras.bookmark = request.bookmark().map(str::to_owned);
     }
 
     pub(super) fn ending(&self) -> Ending {

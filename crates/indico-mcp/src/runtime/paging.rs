@@ -87,6 +87,10 @@ impl PageRequest {
         self.cursor.as_ref().map_or(0, |cursor| cursor.position)
     }
 
+    pub fn has_cursor(&self) -> bool {
+        self.cursor.is_some()
+    }
+
     pub fn bookmark(&self) -> Option<&str> {
         self.cursor.as_ref()?.bookmark.as_deref()
     }

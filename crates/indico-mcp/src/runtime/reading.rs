@@ -19,8 +19,7 @@ impl Runtime {
         if let Some(pages) = self.pages.get(&request) {
             return pages.page(&request);
         }
-        call.set_items_wanted(request.items_wanted());
-        call.set_bookmark(request.bookmark().map(str::to_owned));
+        call.set_page(&request);
         let result = result::finish(read(call.clone(), arguments).await?, tool, call);
         let pages = Pages::new(result, tool.lists, call.ending(), &request);
         let page = pages.page(&request)?;

@@ -10,9 +10,6 @@ use indico_model::ids::EventId;
 use indico_model::people::StoredPerson;
 use indico_model::text::Words;
 
-/// With more talks, an event's export takes Indico seconds.
-pub const MOST_EXPORTED_UNASKED: usize = 150;
-
 /// Whether a query finds a contribution: by its own `texts`, or by those together with one subcontribution's title and
 /// speakers. Only the subcontributions that have some of the words are kept.
 pub fn is_found(words: &Words, texts: &[String], parts: &mut Vec<Subcontribution>) -> bool {

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use futures::future::try_join_all;
-use indico::contents::{ContentItem, Contents, InSession};
+use indico::contents::{self, ContentItem, Contents, InSession};
 use indico::events::Scan;
 use indico::material::{self, Attachment};
 use indico::{Client, Owner, Route};
 use indico_model::text::Words;
 use indico_model::time::{Timestamp, Window};
-use indico_model::{Error, Result};
+use indico_model::{Code, Error, Result};
 
 use super::scan::IN_CONTENTS;
 use super::speaker::{Speaker, presented_by};
 
-pub const ROUTES: Route = Route::group(&[IN_CONTENTS, material::LIST]);
+pub const ROUTES: Route = Route::group(&[IN_CONTENTS, contents::READ_ONE, material::LIST]);
 
 const EVENTS_PER_BATCH: usize = 25;
 
@@ -59,6 +59,14 @@ impl Source {
 }
 
 async fn contents_with(client: &Client, owner: Owner) -> Result<Contents> {
+    if let Owner::Contribution(event, id) = owner {
+        match Contents::read_one(client, event, id).await {
+            Ok(Some(contents)) => return Ok(contents),
+            // The exports need fewer scopes, and tell why a contribution is out of reach.
+            Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
+            _ => {}
+        }
+    }
     let contents = Contents::read(client, owner.event()).await?;
     if matches!(owner, Owner::Event(_)) {
         Contents::warn_of_drafts(client, [&contents]);

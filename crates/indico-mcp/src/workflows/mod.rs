@@ -19,6 +19,7 @@ pub mod material;
 pub mod material_choice;
 pub mod minutes;
 pub mod my_events;
+pub mod overview;
 pub mod people;
 pub mod protection;
 pub mod refiling;

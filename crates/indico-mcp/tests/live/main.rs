@@ -26,6 +26,7 @@ mod exports;
 mod finding;
 mod generated_agendas;
 mod languages;
+mod large_events;
 mod links;
 mod long_meetings;
 mod material;

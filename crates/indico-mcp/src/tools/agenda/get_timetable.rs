@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use indico::contributions::{self, Subcontribution};
+use indico::contributions::{self, MOST_IN_A_QUICK_EXPORT, Subcontribution};
 use indico::events::{self, Event};
 use indico::timetable::{self, Entry, Timetable};
 use indico_model::text::Words;
@@ -10,7 +10,7 @@ use indico_model::{Code, EntryKind, if_allowed};
 use crate::tools::common::drawing::Drawing;
 use crate::tools::common::rows::EntryRow;
 use crate::tools::prelude::*;
-use crate::workflows::contribution_lists::{self, MOST_EXPORTED_UNASKED};
+use crate::workflows::contribution_lists;
 use crate::workflows::sessions;
 
 pub fn tool() -> Tool {
@@ -45,9 +45,18 @@ struct Entries {
 }
 
 async fn run(call: Call, given: Parameters) -> Result<Entries> {
-    let timetable = read(&call, given.event_id, given.session_id).await?;
+    let words = Words::new(given.query.as_deref());
+    let may_have_parts = async {
+        if words.is_empty() {
+            Ok(false)
+        } else {
+            contributions::may_have_subcontributions(call.client(), given.event_id).await
+        }
+    };
+    let (timetable, may_have_parts) = tokio::join!(read(&call, given.event_id, given.session_id), may_have_parts);
+    let timetable = timetable?;
     let zone = timetable.zone.clone();
-    let (day, words) = (given.day.map(|day| day.date_in(&zone)), Words::new(given.query.as_deref()));
+    let day = given.day.map(|day| day.date_in(&zone));
     let in_session = |entry: &&Entry| given.session_id.is_none() || entry.session_id() == given.session_id;
     if let Some(session) = given.session_id.filter(|_| !timetable.entries.iter().any(|entry| in_session(&entry))) {
         sessions::require_known(call.client(), given.event_id, session).await?;
@@ -57,7 +66,7 @@ async fn run(call: Call, given: Parameters) -> Result<Entries> {
         .retain(|entry| !(given.outline && entry.parent.is_some()) && day.is_none_or(|day| is_on(entry, day, &zone)));
     let mut parts = HashMap::new();
     if !words.is_empty() {
-        if entries.iter().any(|entry| entry.contribution.is_some()) {
+        if entries.iter().any(|entry| entry.contribution.is_some()) && may_have_parts? {
             parts = subcontributions(&call, given.event_id, &timetable).await?;
         }
         entries.retain(|entry| {
@@ -86,12 +95,9 @@ async fn subcontributions(
     event: EventId,
     timetable: &Timetable,
 ) -> Result<HashMap<ContributionId, Vec<Subcontribution>>> {
-    if !contributions::may_have_subcontributions(call.client(), event).await? {
-        return Ok(HashMap::new());
-    }
     let talks = timetable.entries.iter().filter(|entry| entry.contribution.is_some()).count();
     // One session does not show how large its event is.
-    if talks > MOST_EXPORTED_UNASKED || timetable.is_partial {
+    if talks > MOST_IN_A_QUICK_EXPORT || timetable.is_partial {
         call.warn("query did not look at subcontributions here. list_contributions does.");
         return Ok(HashMap::new());
     }

@@ -1,15 +1,17 @@
-use indico::contributions::{self, Slots};
-use indico::events::{self, CalendarDetails, Event};
+use futures::FutureExt;
+use indico::contributions::Contribution;
+use indico::events::{self, CalendarDetails, Event, clocks};
 use indico::layout::{self, PageLink};
 use indico_model::people::StoredPerson;
 use indico_model::text::html_to_markdown;
 use indico_model::time::{LocalTime, Zone};
 use indico_model::{Code, EventType, Place, if_allowed};
 
-use crate::tools::common::rows::{ContributionRow, MaterialRow};
+use crate::tools::common::rows::{ContributionRow, MaterialRow, rows_of};
 use crate::tools::common::session_rows::{SessionRow, session_rows};
 use crate::tools::prelude::*;
-use crate::workflows::{contribution_lists, sessions};
+use crate::workflows::overview::{self, Extent, Overview};
+use crate::workflows::sessions;
 
 pub fn tool() -> Tool {
     let description = "Read an event: dates, place, description, chairs, contacts, material, pages, video-call link, \
@@ -19,8 +21,7 @@ pub fn tool() -> Tool {
         events::CALENDAR,
         events::FOLLOW_LINK,
         events::IS_PUBLISHED,
-        contributions::LIST,
-        contributions::SLOTS,
+        overview::ROUTES,
         sessions::ROUTES,
         layout::LIST,
     ])
@@ -90,40 +91,41 @@ struct Label {
 async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<EventDetails> {
     let client = call.client();
     let id = event_id.ok_or_else(|| Error::invalid_input("Give event_id, or a link to the event as instance."))?;
+    let unaligned = Event::read_unaligned(client, id).shared();
     let programme = async {
-        Ok::<_, Error>(match detail {
-            Detail::Events => (None, None),
-            Detail::Contributions => (Some(contributions::list(client, id).await?), None),
-            Detail::Subcontributions => (Some(contributions::list_from_export(client, id, true).await?), None),
-            Detail::Sessions => (None, Some(session_rows(call.client(), id).await?.1)),
-        })
+        let extent = match detail {
+            Detail::Events => return Ok((None, None)),
+            Detail::Sessions => return Ok((None, Some(session_rows(client, id).await?.1))),
+            Detail::Subcontributions => Extent::WithSubcontributions,
+            Detail::Contributions if call.wants_all() => Extent::Whole,
+            Detail::Contributions if call.is_first_page() => Extent::FirstPage,
+            Detail::Contributions => Extent::LaterPages,
+        };
+        Ok::<_, Error>((Some(Overview::read(client, id, unaligned.clone(), extent).await?), None))
     };
     let header = async {
-        let lists_talks = matches!(detail, Detail::Contributions | Detail::Subcontributions);
-        let (event, posters) = Slots::with_event(client, id, lists_talks).await?;
-        let site = match event.kind == EventType::Conference && !matches!(detail, Detail::Events) {
-            true => pages_and_publication(client, &event).await?,
-            false => (Vec::new(), None),
+        let mut event = unaligned.clone().await?;
+        let has_site = event.kind == EventType::Conference && !matches!(detail, Detail::Events);
+        let can_manage = event.can_manage;
+        let site = async {
+            if has_site { pages_and_publication(client, id, can_manage).await } else { Ok(Default::default()) }
         };
-        Ok::<_, Error>((event, posters, site))
+        let ((), site) = tokio::try_join!(clocks::align_contents(client, [&mut event]), site)?;
+        Ok::<_, Error>((event, site))
     };
-    let (header, calendar, programme) = tokio::join!(header, CalendarDetails::read(client, id), programme);
-    let (event, posters, (pages, published)) = header?;
+    let (programme, header, calendar) = tokio::join!(programme, header, CalendarDetails::read(client, id));
+    let (event, (pages, published)) = header?;
     let calendar =
         or_warn(&call, calendar, Code::Auth, "Contacts, pages and a plugin's video-call link are left out.")?;
-    let (mut contributions, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
-    if let Some(contributions) = &mut contributions {
-        posters.apply_to(contributions, &event.zone);
-        contribution_lists::sort(contributions);
+    let (overview, sessions) = or_warn(&call, programme, Code::Unpublished, "The programme is left out.")?;
+    if overview.as_ref().is_some_and(|overview| overview.lacks_tracks_and_types) {
+        call.warn("In a conference this large, tracks and types are left out. list_contributions gives them.");
     }
+    let contributions = overview.map(|overview| rows_of(&call, overview.in_order(&event.zone)));
+    let row = |contribution| ContributionRow::new(contribution, client, id, &event.zone);
     let (category_id, category) = event.category.clone().unzip();
     Ok(EventDetails {
-        contributions: contributions.map(|contributions| {
-            contributions
-                .into_iter()
-                .map(|contribution| ContributionRow::new(contribution, client, id, &event.zone))
-                .collect()
-        }),
+        contributions: contributions.map(|all: Vec<Contribution>| all.into_iter().map(row).collect()),
         sessions,
         pages: pages.into_iter().map(|PageLink { title, url }| Page { title, url }).collect(),
         video_call_url: calendar.video_call_url(&event),
@@ -154,10 +156,13 @@ async fn run(call: Call, Parameters { event_id, detail }: Parameters) -> Result<
 }
 
 /// Only managers may ask whether the programme is published; others get a warning in place of a draft.
-async fn pages_and_publication(client: &Client, event: &Event) -> Result<(Vec<PageLink>, Option<bool>)> {
-    let publication =
-        async { if event.can_manage { if_allowed(events::is_published(client, event.id).await) } else { Ok(None) } };
-    let (pages, published) = tokio::join!(layout::list(client, event.id), publication);
+async fn pages_and_publication(
+    client: &Client,
+    id: EventId,
+    can_manage: bool,
+) -> Result<(Vec<PageLink>, Option<bool>)> {
+    let publication = async { if can_manage { if_allowed(events::is_published(client, id).await) } else { Ok(None) } };
+    let (pages, published) = tokio::join!(layout::list(client, id), publication);
     Ok((if_allowed(pages)?.unwrap_or_default(), published?))
 }
 

@@ -12,6 +12,7 @@ use crate::export::ExportTime;
 use crate::material::Folder;
 use crate::minutes::{Note, exported_note};
 
+pub(super) const WITHOUT_PROGRAMME: &str = "events";
 /// The level of export that has every contribution but no session.
 pub(super) const WITH_CONTRIBUTIONS: &str = "subcontributions";
 /// This one has the sessions that have a block, and of their contributions those that are in one.
@@ -24,6 +25,7 @@ pub(super) struct Wire {
     #[serde(deserialize_with = "exported_note")]
     note: Option<Note>,
     material: Vec<LegacyFolder>,
+    #[serde(default)]
     contributions: Vec<ExportedPart>,
     #[serde(default)]
     sessions: Vec<Block>,

@@ -1,10 +1,10 @@
 //! Everything in an event that has words, minutes or material: the event, its sessions, contributions and their parts.
 
 mod export;
-mod omitted;
 mod protected;
 mod read;
 mod selection;
+mod sessions;
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ use indico_model::text::{comma_list, html_to_markdown, stored_to_markdown};
 use indico_model::time::Timestamp;
 use serde::Deserialize;
 
-pub use read::READ;
+pub use read::{READ, READ_ONE};
 pub use selection::{SELECT, Selection};
 
 use crate::Owner;

@@ -56,9 +56,14 @@ impl Event {
     }
 
     pub async fn read(client: &Client, event: EventId) -> Result<Self> {
-        let mut event = Self::read_as(client, event, "events").await?;
+        let mut event = Self::read_unaligned(client, event).await?;
         clocks::align_contents(client, [&mut event]).await?;
         Ok(event)
+    }
+
+    /// With its zone by our own tables, for reads that need not wait for [`clocks`].
+    pub async fn read_unaligned(client: &Client, event: EventId) -> Result<Self> {
+        Self::read_as(client, event, "events").await
     }
 
     /// The event's export at a level of `detail`, as any type that picks from it.

@@ -1,10 +1,12 @@
 //! An event's timetable: blocks, contributions and breaks, each in a slot.
 
+mod published;
 mod read;
 mod wire;
 
 use indico_model::EntryKind;
 
+pub use published::PublishedEntry;
 pub use read::{MY_SESSIONS, READ, READ_FOR_EDITING, READ_SESSION, coordinated_sessions};
 pub(crate) use wire::WireEntry;
 
@@ -52,6 +54,8 @@ pub struct Entry {
     pub has_material: bool,
     /// Empty if it has none.
     pub board_number: String,
+    /// A contribution's programme code, or a block's session's.
+    pub code: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

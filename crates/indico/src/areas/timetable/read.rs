@@ -107,7 +107,7 @@ impl Timetable {
         Self::of(vec![session_days(client, event, session).await?], zone.clone(), true)
     }
 
-    fn of(parts: Vec<Days>, zone: Zone, is_partial: bool) -> Result<Self> {
+    pub(super) fn of(parts: Vec<Days>, zone: Zone, is_partial: bool) -> Result<Self> {
         let mut entries = Vec::new();
         parts.into_iter().try_for_each(|days| days.flatten_in(&zone, &mut entries))?;
         entries.sort_by_key(|entry: &Entry| {

@@ -44,6 +44,7 @@ pub(crate) struct WireEntry {
     attachments: Option<Attachments>,
     #[serde(rename = "board_number")]
     board_number: Option<String>,
+    code: Option<String>,
     #[serde(default)]
     entries: HashMap<String, WireEntry>,
 }
@@ -59,9 +60,14 @@ impl Days {
         self.0.values().flat_map(HashMap::values)
     }
 
-    /// The zone that the entries are given in, which is the event's, if our own tables reproduce all their times.
+    /// Of the zone that the entries are given in, which is the event's.
+    pub fn zone_name(&self) -> Option<&str> {
+        Some(&self.top_level().next()?.start_date.tz)
+    }
+
+    /// That zone, if our own tables reproduce all their times.
     pub fn zone_by_our_tables(&self) -> Option<Zone> {
-        let zone: Zone = self.top_level().next()?.start_date.tz.parse().ok()?;
+        let zone: Zone = self.zone_name()?.parse().ok()?;
         self.top_level().all(|entry| entry.fits(&zone)).then_some(zone)
     }
 
@@ -129,6 +135,7 @@ impl WireEntry {
             description: self.description.unwrap_or_default(),
             has_material: self.attachments.is_some_and(|attachments| attachments.files.is_some()),
             board_number: self.board_number.unwrap_or_default(),
+            code: self.code.unwrap_or_default(),
         };
         self.entries.into_values().try_for_each(|child| child.flatten_in(Some(&entry), zone, entries))?;
         entries.push(entry);

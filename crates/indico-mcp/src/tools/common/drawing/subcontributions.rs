@@ -6,7 +6,6 @@ use indico_model::EventType;
 
 use super::Drawing;
 use super::card::{Part, names};
-use crate::workflows::contribution_lists::MOST_EXPORTED_UNASKED;
 
 impl Drawing {
     /// Adds them unless the call has read them anyway. Where they cost too much or are refused, the page says so.
@@ -14,8 +13,9 @@ impl Drawing {
         if self.has_subcontributions || self.cards.iter().all(|card| card.contribution.is_none()) {
             return self;
         }
-        let is_small =
-            self.talk_count.map_or(event.kind != EventType::Conference, |count| count <= MOST_EXPORTED_UNASKED);
+        let is_small = self
+            .talk_count
+            .map_or(event.kind != EventType::Conference, |count| count <= contributions::MOST_IN_A_QUICK_EXPORT);
         let exported = match is_small {
             true => contributions::subcontributions_in(&client.without_warnings(), event.id).await.ok(),
             false => None,

@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 pub use own::{OWN, OwnContribution, own};
 pub use page::{ContributionPage, PAGE};
 pub(crate) use protected::{PROTECTED, protected_among};
-pub use slots::{SLOTS, Slot, Slots};
+pub use slots::{SLOTS, Slot, Slots, timetable_with_posters};
 
 use super::Contribution;
 use super::wire::{Exported, Full};
@@ -24,6 +24,9 @@ use indico_model::{Code, Error, Result};
 pub const READ: Route = Route::get("event/{event}/contributions/{contribution}.json");
 pub const LIST_FOR_MANAGERS: Route = Route::get("event/{event}/manage/contributions/contributions.json");
 pub const LIST: Route = Route::group(&[LIST_FOR_MANAGERS, events::READ, timetable::READ, PROTECTED]);
+
+/// With more contributions, an event's export takes Indico seconds.
+pub const MOST_IN_A_QUICK_EXPORT: usize = 150;
 
 impl Contribution {
     pub async fn read(client: &Client, event: EventId, contribution: ContributionId) -> Result<Self> {

@@ -3,23 +3,19 @@
 
 use std::collections::HashMap;
 
-use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, PublicId};
+use indico_model::people::StoredPerson;
 use indico_model::time::{LocalTime, SignedDuration, Zone};
-use indico_model::{EventType, Result};
-use serde::Deserialize;
+use indico_model::{EventType, Place, Result};
 
 use super::ContributionPage;
 use crate::contributions::Contribution;
 use crate::events::{Event, clocks};
-use crate::export::{self, ExportTime};
 use crate::http::{Client, Route};
-use crate::timetable;
+use crate::timetable::{self, PublishedEntry};
 
 pub const SLOTS: Route = Route::group(&[timetable::READ, SESSION_TYPES, super::PAGE]);
 const SESSION_TYPES: Route = Route::get("event/{event}/manage/sessions/types/");
-
-const EVENTS_PER_REQUEST: usize = 25;
 
 #[derive(Debug, Clone)]
 pub struct Slot {
@@ -42,51 +38,38 @@ pub struct Slots(HashMap<ContributionId, Slot>);
 
 impl Slots {
     pub async fn read(client: &Client, events: &[EventId]) -> Result<Self> {
-        type Days = HashMap<String, HashMap<String, Entry>>;
+        Ok(Self::of(&PublishedEntry::all_in(client, events).await?))
+    }
 
-        let export = |events: &[EventId]| {
-            let ids = events.iter().map(EventId::to_string).collect::<Vec<_>>().join("-");
-            export::fetch::<HashMap<String, Days>>(client, timetable::READ.at(&[&ids]))
+    pub fn of(timetable: &[PublishedEntry]) -> Self {
+        let slot = |PublishedEntry { entry, start, end, timezone }: &PublishedEntry| {
+            let (id, public_id) = entry.contribution?;
+            let is_poster = entry.session.as_ref().is_some_and(|session| session.is_poster);
+            Some((id, Slot { start: *start, end: *end, timezone: timezone.clone(), is_poster, public_id }))
         };
-        let exports = try_join_all(events.chunks(EVENTS_PER_REQUEST).map(export)).await?;
-        let days = exports.into_iter().flat_map(HashMap::into_values).flat_map(HashMap::into_values);
-        let mut slots = Self::default();
-        days.flat_map(HashMap::into_values).for_each(|entry| slots.add(entry, false));
-        Ok(slots)
+        Self(timetable.iter().filter_map(slot).collect())
     }
 
-    /// The posters alone. The timetable is not read where there can be none.
+    pub fn only_posters(mut self) -> Self {
+        self.0.retain(|_, slot| slot.is_poster);
+        self
+    }
+
+    /// The posters alone.
     pub async fn of_posters(client: &Client, event: &Event) -> Result<Self> {
-        Self::posters_in(client, event.id, event.kind, event.can_manage).await
-    }
-
-    async fn posters_in(client: &Client, event: EventId, kind: EventType, can_manage: bool) -> Result<Self> {
-        if kind != EventType::Conference || (can_manage && has_no_session_types(client, event).await?) {
-            return Ok(Self::default());
-        }
-        let mut slots = Self::read(client, &[event]).await?;
-        slots.0.retain(|_, slot| slot.is_poster);
-        Ok(slots)
+        Ok(Self::of(&timetable_with_posters(client, event).await?).only_posters())
     }
 
     /// An event and, if they are wanted, its posters: to be awaited beside a list of its contributions, which takes
     /// longer.
     pub async fn with_event(client: &Client, id: EventId, wants_posters: bool) -> Result<(Event, Self)> {
-        let mut event: Event = Event::read_as(client, id, "events").await?;
-        let posters = Self::posters_in(client, id, event.kind, event.can_manage);
-        let posters = async move { if wants_posters { posters.await } else { Ok(Self::default()) } };
+        let mut event = Event::read_unaligned(client, id).await?;
+        let unaligned = event.clone();
+        let posters =
+            async { if wants_posters { Self::of_posters(client, &unaligned).await } else { Ok(Self::default()) } };
         // Slots are on the event's clock, so they need not wait for its zone.
         let ((), posters) = tokio::try_join!(biased; clocks::align_contents(client, [&mut event]), posters)?;
         Ok((event, posters))
-    }
-
-    fn add(&mut self, entry: Entry, is_poster: bool) {
-        if let Some((id, public_id)) = entry.contribution_id.zip(entry.friendly_id) {
-            let (start, end) = (entry.start_date.local(), entry.end_date.local());
-            let timezone = Zone::named_by_site(&entry.start_date.tz);
-            self.0.insert(id, Slot { start, end, timezone, is_poster, public_id });
-        }
-        entry.entries.into_values().for_each(|inner| self.add(inner, entry.is_poster));
     }
 
     pub fn get(&self, contribution: ContributionId) -> Option<&Slot> {
@@ -107,6 +90,14 @@ impl Slots {
     }
 }
 
+/// Empty, and not read, where there can be no posters.
+pub async fn timetable_with_posters(client: &Client, event: &Event) -> Result<Vec<PublishedEntry>> {
+    if event.kind != EventType::Conference || (event.can_manage && has_no_session_types(client, event.id).await?) {
+        return Ok(Vec::new());
+    }
+    PublishedEntry::all_in(client, &[event.id]).await
+}
+
 /// Only its type makes a poster session.
 async fn has_no_session_types(client: &Client, event: EventId) -> Result<bool> {
     let dialog = client.if_entitled(client.read(SESSION_TYPES.at(&[&event])).page()).await?;
@@ -114,6 +105,33 @@ async fn has_no_session_types(client: &Client, event: EventId) -> Result<bool> {
 }
 
 impl Contribution {
+    /// What a timetable tells of it, which is no track, type, keyword or author. [`Slots::apply_to`] adds its time.
+    pub fn in_timetable(PublishedEntry { entry, .. }: PublishedEntry) -> Option<Self> {
+        let (id, public_id) = entry.contribution?;
+        let (session_id, session_title) = entry.session.map(|session| (session.id, session.title)).unzip();
+        Some(Self {
+            id,
+            public_id,
+            title: entry.title,
+            description: entry.description,
+            start: None,
+            duration: SignedDuration::ZERO,
+            session_id,
+            session_title,
+            block: entry.block,
+            place: Place { venue_name: Some(entry.venue), room_name: Some(entry.room), address: None },
+            people: entry.people.into_iter().map(|person| StoredPerson { speaker: Some(true), ..person }).collect(),
+            track: None,
+            track_id: None,
+            kind: None,
+            keywords: Vec::new(),
+            code: entry.code,
+            board_number: entry.board_number,
+            custom_fields: Vec::new(),
+            subcontributions: Vec::new(),
+        })
+    }
+
     /// `None` while it is unscheduled. `header` is `None` for a caller who may see the contribution but not its event.
     /// `page` is awaited only if it may spare reading the timetable.
     pub async fn slot(
@@ -136,18 +154,4 @@ impl Contribution {
         }
         Ok(Some(Slots::read(client, &[event]).await?.0.remove(&self.id).unwrap_or(own)))
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    /// In the event's zone, by Indico's own tables.
-    start_date: ExportTime,
-    end_date: ExportTime,
-    contribution_id: Option<ContributionId>,
-    friendly_id: Option<PublicId>,
-    #[serde(default)]
-    is_poster: bool,
-    #[serde(default)]
-    entries: HashMap<String, Entry>,
 }
