@@ -20,6 +20,7 @@ Usage: cargo xtask <task> [--indico VERSION] [--prefix /PATH] [--profile plain|r
   serve                        Keep an Indico running, for repeated `cargo test --test live`
   demo                         Show the program at work, and keep its Indico running
   bench [words]                Measure the jobs, or those with one of the words in their name
+  bench peers                  Measure the jobs that a peer can do, whose mean speed-up is the headline
       --runs N                 Timed runs of each job (5)
   sweep [words]                Time every tool on four events, or on those with one of the words in their name
     Both take:

@@ -44,31 +44,32 @@ pub struct Job {
     targets: &'static [Target],
     /// Too slow to repeat.
     once: bool,
-    /// Counts towards the mean speed-up.
-    is_headline: bool,
+    /// Whether a baseline is another way to do the job. Every such job counts towards the mean speed-up.
+    has_peer: bool,
 }
 
 impl Job {
     fn new(name: &'static str, ours: Attempt) -> Self {
-        Self { name, ours, baselines: Vec::new(), targets: &[], once: false, is_headline: false }
+        Self { name, ours, baselines: Vec::new(), targets: &[], once: false, has_peer: false }
     }
 
     /// The requests that a straightforward client sends for this job, replayed with no client around them.
     fn plain_route(self, attempt: Attempt) -> Self {
-        self.beside("plain route", attempt)
+        self.peer("plain route", attempt)
     }
 
     fn indico_cli(self, attempt: Attempt) -> Self {
-        self.beside("indico-cli", attempt)
+        self.peer("indico-cli", attempt)
     }
 
+    fn peer(self, name: &'static str, attempt: Attempt) -> Self {
+        Self { has_peer: true, ..self.beside(name, attempt) }
+    }
+
+    /// A yardstick that is no peer, such as the same call with a feature off.
     fn beside(mut self, baseline: &'static str, attempt: Attempt) -> Self {
         self.baselines.push((baseline, attempt));
         self
-    }
-
-    fn headline(self) -> Self {
-        Self { is_headline: true, ..self }
     }
 
     fn targets(self, targets: &'static [Target]) -> Self {
@@ -101,9 +102,13 @@ fn median(mut rounds: Vec<Figures>) -> Figures {
     Figures { memory: first.memory, ..Figures::median(rounds).unwrap_or(first) }
 }
 
-/// The jobs whose names contain any of the words, or all if there are none.
+/// The jobs whose names contain any of the words, or all if there are none. `peers` names all that have one.
 pub fn jobs(words: &[&str]) -> Result<Vec<Job>> {
-    let is_named = |job: &Job| words.iter().any(|word| job.name.to_lowercase().contains(&word.to_lowercase()));
+    let names = |job: &Job, word: &str| match word {
+        "peers" => job.has_peer,
+        _ => job.name.to_lowercase().contains(&word.to_lowercase()),
+    };
+    let is_named = |job: &Job| words.iter().any(|word| names(job, word));
     let (wanted, others): (Vec<_>, Vec<_>) = jobs::all().partition(|job| words.is_empty() || is_named(job));
     if wanted.is_empty() {
         let names: Vec<_> = others.iter().map(|job| job.name).collect();
@@ -128,7 +133,7 @@ pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> R
         match job.measure(&stage, via, runs.get()) {
             Ok(row) => {
                 println!("{row}");
-                speed_ups.extend(row.speed_up().filter(|_| job.is_headline));
+                speed_ups.extend(row.speed_up().filter(|_| job.has_peer));
                 row.ours.requests.iter().filter(|_| list_requests).for_each(|request| eprintln!("    {request}"));
             }
             Err(error) => failures.push(format!("{} failed: {error}", job.name)),
@@ -136,7 +141,7 @@ pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> R
     }
     if speed_ups.len() > 1 {
         let mean = speed_ups.iter().product::<f64>().powf(1.0 / speed_ups.len() as f64);
-        println!("\nGeometric mean of the {} headline speed-ups: {mean:.2}×", speed_ups.len());
+        println!("\nGeometric mean of the {} speed-ups over a peer: {mean:.2}×", speed_ups.len());
     }
     ensure(failures.is_empty(), format!("\n{}", failures.join("\n")))
 }

@@ -18,14 +18,15 @@ pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("10-talk meeting with a break", |trial| meeting().build(trial))
             .indico_cli(|trial| meeting().build_with_cli(trial))
-            .headline()
-            .targets(&[Calls(2), SpeedUp(2.0)]),
+            .targets(&[Calls(2), SpeedUp(2.5)]),
         Job::new("60-talk workshop in 6 blocks", |trial| workshop(6).build(trial))
             .indico_cli(|trial| workshop(6).build_with_cli(trial))
-            .headline()
             .targets(&[Calls(2), SpeedUp(2.0)]),
         Job::new("600-talk workshop in 60 blocks, one run", |trial| workshop(60).build(trial)).once(),
-        Job::new("300-talk meeting with no sessions, one run", |trial| long_meeting().build(trial)).once(),
+        Job::new("300-talk meeting with no sessions, one run", |trial| long_meeting().build(trial))
+            .indico_cli(|trial| long_meeting().build_with_cli(trial))
+            .once()
+            .targets(&[Requests(750), SpeedUp(2.0)]),
         Job::new("The same 60 talks again", |trial| workshop(6).apply_unchanged(trial)),
         Job::new("The same 600 talks again", |trial| workshop(60).apply_unchanged(trial)),
         Job::new("Undo an agenda of 60 talks", |trial| workshop(6).undo(trial))
@@ -107,11 +108,16 @@ impl Agenda {
         })
     }
 
-    fn items(&self) -> Vec<Value> {
-        let mut items: Vec<_> = self.top_level.iter().map(|item| item.described("kind", "persons")).collect();
+    fn top_level_items(&self, kind: &str, people: &str) -> Vec<Value> {
+        let mut items: Vec<_> = self.top_level.iter().map(|item| item.described(kind, people)).collect();
         for (day, first) in items.iter_mut().step_by(TALKS_PER_DAY).enumerate().skip(1) {
             first["start"] = json!(format!("2027-05-{:02}T08:00", 3 + day));
         }
+        items
+    }
+
+    fn items(&self) -> Vec<Value> {
+        let mut items = self.top_level_items("kind", "persons");
         for block in &self.blocks {
             for (position, item) in block.items.iter().enumerate() {
                 let mut item = item.described("kind", "persons");
@@ -161,7 +167,8 @@ impl Agenda {
         let list = |items: &[Item]| items.iter().map(|item| item.described("type", "speakers")).collect::<Vec<_>>();
         let session =
             |block: &Block| json!({"title": block.session, "start": block.start, "contributions": list(&block.items)});
-        let agenda: Value = list(&self.top_level).into_iter().chain(self.blocks.iter().map(session)).collect();
+        let agenda: Value =
+            self.top_level_items("type", "speakers").into_iter().chain(self.blocks.iter().map(session)).collect();
         let mut file = tempfile::NamedTempFile::new()?;
         file.write_all(agenda.to_string().as_bytes())?;
         let mut arguments = self.header(trial);

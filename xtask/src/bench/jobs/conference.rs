@@ -12,7 +12,7 @@ const PLENARY_TALKS: usize = 19;
 
 pub fn jobs() -> Vec<Job> {
     vec![
-        Job::new("Monday's plenary, big conference", plenary).plain_route(timetable_export).headline().targets(&[
+        Job::new("Monday's plenary, big conference", plenary).plain_route(timetable_export).targets(&[
             Calls(1),
             ResultKilobytes(8),
             SpeedUp(1.0),
@@ -20,14 +20,20 @@ pub fn jobs() -> Vec<Job> {
         Job::new("Monday's plenary, as a reader", |trial| plenary(as_reader(trial)))
             .plain_route(|trial| timetable_export(as_reader(trial)))
             .targets(&[Calls(1), ResultKilobytes(8), SpeedUp(1.0)]),
-        Job::new("`get_event`, big conference", get_event).plain_route(event_export).headline().targets(&[
+        Job::new("`get_event`, big conference", get_event).plain_route(event_export).targets(&[
             ResultKilobytes(25),
             SpeedUp(5.0),
             Mebibytes(50),
         ]),
         Job::new("`get_event`, as a reader", |trial| get_event(as_reader(trial)))
             .plain_route(|trial| event_export(as_reader(trial)))
-            .targets(&[ResultKilobytes(25), Mebibytes(50)]),
+            .targets(&[ResultKilobytes(25), SpeedUp(3.0), Mebibytes(50)]),
+        Job::new("One session's timetable, big conference", session)
+            .plain_route(timetable_export)
+            .targets(&[SpeedUp(1.5)]),
+        Job::new("One session's timetable, as a reader", |trial| session(as_reader(trial)))
+            .plain_route(|trial| timetable_export(as_reader(trial)))
+            .targets(&[SpeedUp(1.5)]),
     ]
 }
 
@@ -52,6 +58,16 @@ fn plenary(trial: &mut Trial) -> Result {
     same("first start", talks.first().map(|talk| &talk["start"]), Some(&json!(format!("{MONDAY}T08:00"))))
 }
 
+fn session(trial: &mut Trial) -> Result {
+    let session_id = &big(trial)["sessions"]["Tracking"]["session_id"];
+    let question = json!({"event_id": big(trial)["event_id"], "session_id": session_id});
+    let entries = trial.list("get_timetable", "entries", question)?;
+    let scheduled = format!(
+        "select count(*) from events.contributions where session_id = {session_id} and session_block_id is not null"
+    );
+    same("talks", entries.iter().filter(|entry| entry["kind"] == "contribution").count(), trial.count(&scheduled)?)
+}
+
 fn timetable_export(trial: &mut Trial) -> Result {
     let event_id = big(trial)["event_id"].to_string();
     let export = trial.plain(&format!("/export/timetable/{event_id}.json?nc=yes"), None)?;
@@ -63,7 +79,10 @@ fn timetable_export(trial: &mut Trial) -> Result {
 fn get_event(trial: &mut Trial) -> Result {
     let event = trial.call("get_event", json!({"event_id": big(trial)["event_id"]}))?;
     same("title", &event["title"], &big(trial)["title"])?;
-    same("total", &event["total"], &json!(talk_count(trial)?))?;
+    // Only a manager's list tells the total on its first page.
+    let total = (trial.token == trial.lab.token("manager")).then_some(talk_count(trial)?);
+    same("total", &event["total"], &json!(total))?;
+    same("a next page", event["next_cursor"].is_string(), true)?;
     mentions(&event["contributions"], "the physics programme")
 }
 

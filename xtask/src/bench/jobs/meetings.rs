@@ -16,8 +16,7 @@ pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("A quarter's minutes", |trial| minutes(trial, &series(trial, 1), QUARTER, QUARTER_WEEKS))
             .plain_route(event_exports)
-            .headline()
-            .targets(&[Calls(1), ResultKilobytes(12), SpeedUp(2.0)]),
+            .targets(&[Calls(1), ResultKilobytes(12), SpeedUp(2.5)]),
         Job::new("All minutes of 52 meetings", |trial| all_minutes(trial, 1)),
         Job::new("All minutes of 520 meetings", |trial| all_minutes(trial, 10)),
         Job::new("Müller's talks on tracking in 52 meetings, then slide 12", |trial| talks_then_slide(trial, 1)),

@@ -13,7 +13,7 @@ const WIDTH: &str = "1568";
 pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("One slide as a picture", see)
-            .beside("pdftoppm", download_and_render)
+            .peer("pdftoppm", download_and_render)
             .targets(&[Calls(1), SpeedUp(1.0)]),
     ]
 }

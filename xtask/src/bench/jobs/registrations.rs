@@ -14,7 +14,6 @@ pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("Approve one institute's 10 pending of 400", |trial| checked(trial, big(trial), 10, approve))
             .plain_route(|trial| checked(trial, big(trial), 10, approve_plainly))
-            .headline()
             .targets(&[Calls(2), ResultKilobytes(5), SpeedUp(2.0)]),
         Job::new("Approve one institute's 100 pending of 4,000", |trial| {
             let form = trial.shared_fixture("registrations", json!({"count": 4000, "pending": 800}));

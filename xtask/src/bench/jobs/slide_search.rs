@@ -16,13 +16,13 @@ const DECKS_A_YEAR: usize = 260;
 pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("A phrase in a year's slides, first search", |trial| first_search(trial, 1))
-            .beside("pdftotext", |trial| download_and_grep(trial, FIRST))
+            .peer("pdftotext", |trial| download_and_grep(trial, FIRST))
             .targets(&[Calls(1), SpeedUp(2.0)]),
         Job::new("A phrase in a year's slides, next search", |trial| next_search(trial, 1))
-            .beside("pdftotext", |trial| download_and_grep(trial, SECOND))
+            .peer("pdftotext", |trial| download_and_grep(trial, SECOND))
             .targets(&[Calls(1), SpeedUp(20.0)]),
         Job::new("The next search in a year's slides, beside listing them", |trial| next_search(trial, 1))
-            .plain_route(|trial| same("decks", addresses(trial)?.len(), DECKS_A_YEAR))
+            .beside("listing", |trial| same("decks", addresses(trial)?.len(), DECKS_A_YEAR))
             .targets(&[SpeedUp(0.83)]),
         Job::new("A phrase in ten years' slides, first search", |trial| first_search(trial, 10))
             .once()

@@ -12,7 +12,6 @@ pub fn jobs() -> Vec<Job> {
     vec![
         Job::new("Find a talk and add a co-speaker, big conference", find_and_edit)
             .plain_route(find_and_edit_plainly)
-            .headline()
             .targets(&[Calls(2), ResultKilobytes(3)]),
         Job::new("Add a co-speaker, the edit alone", |trial| edit(trial, &some_talk(trial)?.1))
             .plain_route(|trial| edit_plainly(trial, &some_talk(trial)?.1))
@@ -20,7 +19,6 @@ pub fn jobs() -> Vec<Job> {
         Job::new("Create a talk, big conference", create)
             .plain_route(create_plainly)
             .indico_cli(create_with_cli)
-            .headline()
             .targets(&[SpeedUp(5.0)]),
     ]
 }
