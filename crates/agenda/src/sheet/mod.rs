@@ -46,6 +46,7 @@ pub use self::columns::personal_headings;
 use self::grid::Grid;
 use self::header::Header;
 pub use self::list::{List, ListColumn, ListReading, bare_heading};
+pub use self::records::merged_keys;
 use self::roles::Roles;
 pub use self::round_trip::ExportedRow;
 pub use self::text::SheetText;

@@ -24,7 +24,7 @@ impl Spreadsheet {
 }
 
 /// Results leave out what is empty, so a key may first show in any record. It goes after its neighbour there.
-fn merged_keys(records: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+pub fn merged_keys(records: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     let mut merged: Vec<String> = Vec::new();
     for keys in records {
         let mut next = 0;

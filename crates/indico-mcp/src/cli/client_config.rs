@@ -5,58 +5,45 @@ use indico_model::{Error, Result};
 use serde_json::json;
 
 use super::terminal;
-use crate::runtime::settings::Variables;
+use crate::runtime::settings::{CHOICES, DATA_DIR, DOWNLOAD_DIR, UPLOAD_DIR, ValueKind, Variables};
 use crate::runtime::{Front, Object, Settings};
 use crate::tools::CATALOGUE;
 
 pub const NAME: &str = "config";
 
-/// Settings that are no secret and no path, and so are copied as they are.
-const COPIED: &[&str] = &[
-    "INDICO_URL",
-    "INDICO_INSTANCES",
-    "INDICO_DEFAULT_INSTANCE",
-    "INDICO_READ_ONLY",
-    "INDICO_ALLOW_DELETE",
-    "INDICO_TOOLSETS",
-    "INDICO_TIMEOUT",
-    "INDICO_TIME_BUDGET",
-    "INDICO_ALLOW_HTTP",
-];
-
-struct Client {
+struct McpClient {
     name: &'static str,
     place: &'static str,
     token_advice: &'static str,
     snippet: fn(&Launch) -> String,
 }
 
-const CLIENTS: &[Client] = &[
-    Client {
+const CLIENTS: &[McpClient] = &[
+    McpClient {
         name: "claude-code",
         place: "Add this to .mcp.json in your project.",
         token_advice: "Claude Code takes the token from its environment.",
         snippet: |launch| launch.mcp_servers(|token| format!("${{{token}:-}}")),
     },
-    Client {
+    McpClient {
         name: "claude-desktop",
         place: "Add this to claude_desktop_config.json (Settings > Developer > Edit Config).",
         token_advice: "Paste your token between the empty quotes.",
         snippet: |launch| launch.mcp_servers(|_| String::new()),
     },
-    Client {
+    McpClient {
         name: "vscode",
         place: "Add this to .vscode/mcp.json.",
         token_advice: "VS Code asks for the token once and keeps it.",
         snippet: vscode,
     },
-    Client {
+    McpClient {
         name: "cursor",
         place: "Add this to ~/.cursor/mcp.json.",
         token_advice: "Cursor takes the token from its environment.",
         snippet: |launch| launch.mcp_servers(|token| format!("${{env:{token}}}")),
     },
-    Client {
+    McpClient {
         name: "codex",
         place: "Add this to ~/.codex/config.toml.",
         token_advice: "Codex takes the token from its environment.",
@@ -97,8 +84,12 @@ impl Launch {
         let path = std::env::current_exe();
         let path = path.map_err(|error| Error::unavailable(format!("The program cannot find itself: {error}.")))?;
         let command = path.display().to_string();
-        let set = |name: &&str| Some((name.to_string(), std::env::var(name).ok().filter(|it| !it.trim().is_empty())?));
-        let mut settings: Object = COPIED.iter().filter_map(set).map(|(name, value)| (name, value.into())).collect();
+        // These are no secret and no path, and so are copied as they are.
+        let plain = CHOICES.iter().filter(|choice| choice.kind != ValueKind::Folder).map(|choice| choice.variable);
+        let copied = ["INDICO_URL", "INDICO_INSTANCES"].into_iter().chain(plain);
+        let set =
+            |name: &str| Some((name.to_owned(), std::env::var(name).ok().filter(|it| !it.trim().is_empty())?.into()));
+        let mut settings: Object = copied.filter_map(set).collect();
         let checked = Settings::load(&CATALOGUE, Front::CommandLine)?;
         if checked.instances.all.is_empty() {
             settings.shift_insert(0, "INDICO_URL".to_owned(), "https://indico.example.org".into());
@@ -107,11 +98,7 @@ impl Launch {
         // A client passes on few of the shell's variables, and the program must find what is stored.
         let is_moved = checked.are_stored() && std::env::var_os("XDG_DATA_HOME").is_some();
         let data_dir = checked.data_dir.or(Variables::of_process().required_data_dir().ok().filter(|_| is_moved));
-        let folders = [
-            ("INDICO_UPLOAD_DIR", checked.upload_dir),
-            ("INDICO_DOWNLOAD_DIR", checked.download_dir),
-            ("INDICO_DATA_DIR", data_dir),
-        ];
+        let folders = [(UPLOAD_DIR, checked.upload_dir), (DOWNLOAD_DIR, checked.download_dir), (DATA_DIR, data_dir)];
         for (name, folder) in folders {
             settings.extend(folder.map(|folder| (name.to_owned(), folder.display().to_string().into())));
         }

@@ -105,10 +105,10 @@ fn continued(example: &str) -> String {
 
 /// The required parameters; and for an edit that requires only ids, something to change.
 fn made_up(tool: &Tool) -> String {
-    let mut given: Vec<_> = subcommand::parameters(tool).filter(|(name, _)| tool.requires(name)).collect();
+    let mut given: Vec<_> = tool.parameters().filter(|(name, _)| tool.requires(name)).collect();
     if tool.effects.is_some_and(|effects| effects.overwrites) && given.iter().all(|(name, _)| name.ends_with("_id")) {
         given.extend(
-            subcommand::parameters(tool)
+            tool.parameters()
                 .find(|(name, _)| !name.ends_with("_id") && !["instance", "dry_run"].contains(&name.as_str())),
         );
     }

@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, Command, ValueHint};
 use indico_model::text::yes_or_no;
 use serde_json::Value;
 
-use super::main_argument;
+use super::{main_argument, spelling};
 use crate::runtime::Tool;
 
 /// The one parameter that has no flag.
@@ -20,12 +20,12 @@ pub fn long(parameter: &str) -> String {
 
 pub fn of(tool: &Tool, name: &str, schema: &Value) -> Arg {
     let choices = schema.get("enum").or(schema.pointer("/items/enum")).and_then(Value::as_array).into_iter().flatten();
-    let text = Text { choices: choices.filter_map(Value::as_str).map(str::to_owned).collect() };
+    let text = AnyText { choices: choices.filter_map(Value::as_str).map(str::to_owned).collect() };
     let flag = Arg::new(name.to_owned()).help(help(tool, name, schema)).value_parser(text);
     if name == POSITIONAL {
         return flag.value_name("FILE").value_hint(ValueHint::FilePath).required(true);
     }
-    // Messages spell a parameter as agents do, so that spelling works too.
+    // Results in a pipe spell a parameter as agents do, so that spelling works too.
     let flag = flag.long(long(name)).aliases(name.contains('_').then(|| name.to_owned()));
     match schema.get("type").and_then(Value::as_str) {
         Some("boolean") => as_switch(flag),
@@ -53,7 +53,7 @@ fn help(tool: &Tool, name: &str, schema: &Value) -> String {
     };
     let sentences = [
         tool.requires(name).then(|| required.to_owned()),
-        schema.get("description").and_then(Value::as_str).map(str::to_owned),
+        schema.get("description").and_then(Value::as_str).map(|text| spelling::as_typed(text, tool)),
         keys.map(|keys| format!("A JSON object with {keys}.")),
         schema.get("items").map(|_| "Repeat the flag, or give a JSON list.".to_owned()),
         schema.get("default").filter(|default| **default != false).map(|default| format!("Default: {default}.")),
@@ -88,11 +88,11 @@ fn spells(word: &OsStr, flag: &Arg) -> bool {
 
 /// Any text, as the runtime does the checking. The choices are for help and completion.
 #[derive(Clone)]
-struct Text {
+struct AnyText {
     choices: Vec<String>,
 }
 
-impl TypedValueParser for Text {
+impl TypedValueParser for AnyText {
     type Value = String;
 
     fn parse_ref(&self, command: &Command, flag: Option<&Arg>, value: &OsStr) -> Result<String, clap::Error> {

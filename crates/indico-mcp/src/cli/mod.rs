@@ -11,6 +11,7 @@ mod main_argument;
 mod render;
 mod run;
 mod serve;
+mod spelling;
 mod subcommand;
 mod table;
 mod terminal;
@@ -65,9 +66,13 @@ fn dispatch() -> Result<ExitCode> {
     let shared = CATALOGUE.tools().into_iter().map(|(toolset, tool)| (toolset.name, tool));
     let tools: Vec<_> = shared.chain(commands::tools().into_iter().map(|tool| (OWN_GROUP, tool))).collect();
     let words: Vec<OsString> = std::env::args_os().collect();
-    // Schemas take a moment to derive, so only the tools named on the command line get their flags.
-    let is_named = |tool: &Tool| words.iter().any(|word| word == tool.name || *word == *subcommand::name(tool));
-    let program = program(&tools, is_named);
+    // Every start pays for what is set up here, so only a tool that is named gets its schema and its flags.
+    let names = |word: &OsString, tool: &Tool| word == tool.name || *word == *subcommand::name(tool);
+    let program = match words.get(1).map(|first| tools.iter().find(|(_, tool)| names(first, tool))) {
+        None => without_commands(),
+        Some(Some((_, tool))) => without_commands().subcommand(subcommand::whole(tool)),
+        Some(None) => with_all_commands(&tools, |tool| words.iter().any(|word| names(word, tool))),
+    };
     let words = flags::join_switches(&program, words);
     let matches = match program.try_get_matches_from(words) {
         Ok(matches) => matches,
@@ -114,12 +119,16 @@ fn block_on<T>(job: impl Future<Output = Result<T>>) -> Result<T> {
     outcome
 }
 
-fn program(tools: &[(&str, Tool)], needs_flags: impl Fn(&Tool) -> bool) -> Command {
+fn without_commands() -> Command {
     Command::new(PROGRAM)
         .version(env!("CARGO_PKG_VERSION"))
         .args(serve::options())
         .args_conflicts_with_subcommands(true)
         .max_term_width(120)
+}
+
+fn with_all_commands(tools: &[(&str, Tool)], needs_flags: impl Fn(&Tool) -> bool) -> Command {
+    without_commands()
         .help_template(help::first())
         .subcommands(all_commands(tools, needs_flags).into_iter().map(|(_, command)| command))
 }
@@ -136,7 +145,7 @@ fn all_commands<'a>(tools: &[(&'a str, Tool)], needs_flags: impl Fn(&Tool) -> bo
 
 fn print_completions(shell: Shell, tools: &[(&str, Tool)]) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut program(tools, |_| true), PROGRAM, &mut script);
+    clap_complete::generate(shell, &mut with_all_commands(tools, |_| true), PROGRAM, &mut script);
     // For bash, clap_complete spells the hyphen in a program's name in two ways, and then finds no command's flags.
     terminal::print(&String::from_utf8_lossy(&script).replace("indico__subcmd__mcp", "indico__mcp"))
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::main_argument::MainArgument;
-use super::{csv, fail, html, render, settings_for, subcommand, terminal, visiting};
+use super::{csv, fail, html, render, settings_for, spelling, subcommand, terminal, visiting};
 use crate::runtime::{Caller, Front, Runtime, Tool};
 use crate::signals::stop_requested;
 use crate::tools::CATALOGUE;
@@ -44,6 +44,11 @@ pub async fn tool(tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
         outcome = call => outcome,
     };
     bar.finish_and_clear();
+    // A script gets the words that an agent gets.
+    let outcome = outcome.map_err(|error| match std::io::stderr().is_terminal() {
+        true => Error { message: spelling::as_typed(&error.message, tool), ..error },
+        false => error,
+    });
     let answer = match outcome {
         Err(error) if cancelled.is_cancelled() && error.code != Code::UnknownOutcome => {
             fail(&error);
@@ -59,6 +64,9 @@ pub async fn tool(tool: &Tool, flags: &ArgMatches) -> Result<ExitCode> {
     } else {
         let (mut json, instance) = (answer.json, several_instances.then_some(answer.instance.as_str()));
         let undo = json.shift_remove("change_id").map(|id| render::undo_line(&id, instance));
+        for warning in json.get_mut("warnings").and_then(Value::as_array_mut).into_iter().flatten() {
+            *warning = spelling::as_typed(warning.as_str().unwrap_or_default(), tool).into();
+        }
         terminal::print(&render::result(json, terminal::width()))?;
         undo.map_or(Ok(()), |line| terminal::print(&line))?;
     }

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Value;
 
-use super::{csv, examples, flags, html, main_argument};
+use super::{csv, examples, flags, html, main_argument, spelling};
 use crate::runtime::{Object, Tool};
 
 pub const JSON: &str = "json";
@@ -13,7 +13,7 @@ pub fn name(tool: &Tool) -> String {
     tool.name.replace('_', "-")
 }
 
-/// Enough to list it. Messages spell a tool's name as agents do, so that spelling works too.
+/// Enough to list it. Results in a pipe spell a tool's name as agents do, so that spelling works too.
 pub fn outline(tool: &Tool) -> Command {
     let sentence = tool.description.split(". ").next().unwrap_or_default();
     let summary = sentence.split([':', ';', '(']).next().unwrap_or_default().trim_end_matches(['.', ' ']);
@@ -28,26 +28,22 @@ pub fn whole(tool: &Tool) -> Command {
     let all = switch(ALL, "Give the whole result, not only its first page.").conflicts_with_all(paging);
     outline(tool)
         .args(main_argument::args(tool))
-        .args(parameters(tool).map(|(name, schema)| flags::of(tool, name, schema)))
+        .args(tool.parameters().map(|(name, schema)| flags::of(tool, name, schema)))
         .arg(switch(JSON, "Print JSON, as in a pipe."))
         .args((!tool.writes()).then_some(all.hide(tool.saves_files)))
         .args(csv::flag(tool))
         .args(tool.draws.then(html::flag))
         .allow_missing_positional(tool.takes(flags::POSITIONAL))
-        .before_help(tool.description)
+        .before_help(spelling::as_typed(tool.description, tool))
         // Only the template's own text is never wrapped, which keeps examples fit for pasting.
         .help_template(format!("{{before-help}}{{usage-heading}} {{usage}}\n\n{{all-args}}\n\n{}", examples::of(tool)))
 }
 
 /// Those given by their flags.
 pub fn arguments(tool: &Tool, flags: &ArgMatches) -> Object {
-    let given = parameters(tool).filter_map(|(name, _)| {
+    let given = tool.parameters().filter_map(|(name, _)| {
         let mut texts: Vec<_> = flags.get_many::<String>(name)?.cloned().map(Value::String).collect();
         Some((name.clone(), if texts.len() == 1 { texts.pop()? } else { texts.into() }))
     });
     given.collect()
-}
-
-pub fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
-    tool.input_schema().get("properties").and_then(Value::as_object).into_iter().flatten()
 }

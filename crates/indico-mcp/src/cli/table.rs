@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use indico_agenda::sheet::merged_keys;
 use serde_json::Value;
 
 use super::render::{inline, styled};
@@ -139,20 +140,9 @@ fn shared_value(cells: &[String]) -> Option<&String> {
     cells.first().filter(|first| cells.iter().all(|cell| cell == *first))
 }
 
-/// Rows lack their empty fields, so a new name goes after the one before it in its row.
 fn columns(rows: &[&Object]) -> Vec<Column> {
     let rows: Vec<_> = rows.iter().map(|row| cells(row)).collect();
-    let mut names: Vec<String> = Vec::new();
-    for row in &rows {
-        let mut next = 0;
-        for (name, _) in row {
-            let position = names.iter().position(|known| known == name).unwrap_or_else(|| {
-                names.insert(next, name.clone());
-                next
-            });
-            next = position + 1;
-        }
-    }
+    let names = merged_keys(rows.iter().map(|row| row.iter().map(|(name, _)| name.clone()).collect()));
     let mut rows: Vec<HashMap<_, _>> = rows.into_iter().map(HashMap::from_iter).collect();
     // It comes first, except that far more commands take a talk's id than its slot's.
     let is_timetable = names.first().is_some_and(|first| first == "entry_id");

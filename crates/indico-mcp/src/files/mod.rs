@@ -2,11 +2,11 @@
 
 mod access;
 mod archive;
-mod arrival;
 mod child;
 mod document;
 mod images;
 mod names;
+mod received;
 mod saving;
 mod sheet;
 mod spool;
@@ -16,7 +16,7 @@ pub use archive::{Fetching, Tally};
 pub use child::run_if_child;
 pub use document::{Extract, extract, extract_local};
 pub use images::images;
-pub use names::Name;
+pub use names::FileName;
 pub use saving::DownloadFolder;
 pub use sheet::{read_list, read_sheet, sheet_bytes};
 pub use spool::Spool;

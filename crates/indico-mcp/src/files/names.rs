@@ -9,12 +9,12 @@ const LONGEST_EXTENSION: usize = 20;
 const LONGEST_FOLDER: usize = 80;
 
 /// It makes no path, no hidden file, no device and no option of a command.
-pub struct Name {
+pub struct FileName {
     stem: String,
     extension: String,
 }
 
-impl Name {
+impl FileName {
     pub fn of_file(name: &str) -> Self {
         let name = legible(name);
         let dot = name.rfind('.').filter(|dot| name.len() - dot <= LONGEST_EXTENSION);
@@ -36,7 +36,7 @@ impl Name {
 }
 
 /// Alike for any two paths that some file system takes for one.
-pub(super) fn likeness(path: &str) -> String {
+pub(super) fn collision_key(path: &str) -> String {
     fold(&path.replace(is_joiner, "").to_uppercase())
 }
 
@@ -103,21 +103,21 @@ mod tests {
             ("Mu\u{308}ller.pdf", "Müller.pdf"),
             (&format!("{}.pdf", "é".repeat(300)), &format!("{}.pdf", "é".repeat(100))),
         ] {
-            assert_eq!(Name::of_file(name).numbered(1), expected);
+            assert_eq!(FileName::of_file(name).numbered(1), expected);
         }
     }
 
     #[test]
     fn a_title_keeps_its_dots_and_ends_in_neither_dot_nor_space() {
-        assert_eq!(Name::of_title("Run 3.5: what next?", "").numbered(2), "Run 3.5 - what next_ (2)");
-        assert_eq!(Name::of_title(&format!("{}. More", "x".repeat(78)), "").numbered(1), "x".repeat(78));
-        assert_eq!(Name::of_title("Aux", ".ics").numbered(1), "Aux_.ics");
+        assert_eq!(FileName::of_title("Run 3.5: what next?", "").numbered(2), "Run 3.5 - what next_ (2)");
+        assert_eq!(FileName::of_title(&format!("{}. More", "x".repeat(78)), "").numbered(1), "x".repeat(78));
+        assert_eq!(FileName::of_title("Aux", ".ics").numbered(1), "Aux_.ics");
     }
 
     #[test]
     fn case_and_composition_do_not_tell_paths_apart() {
-        assert_eq!(likeness("ΟΔΟΣ/Mu\u{308}ller.PDF"), likeness("οδος/müller.pdf"));
-        assert_ne!(likeness("a/b"), likeness("a/b (2)"));
+        assert_eq!(collision_key("ΟΔΟΣ/Mu\u{308}ller.PDF"), collision_key("οδος/müller.pdf"));
+        assert_ne!(collision_key("a/b"), collision_key("a/b (2)"));
     }
 
     #[test]
@@ -127,7 +127,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(6);
         for _ in 0..5000 {
             let words: String = (0..random.usize(..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            for name in [Name::of_file(&words), Name::of_title(&words, "")].map(|name| name.numbered(1)) {
+            for name in [FileName::of_file(&words), FileName::of_title(&words, "")].map(|name| name.numbered(1)) {
                 let is_trimmed = !name.ends_with(['.', ' ']) && !name.starts_with(['-', ' ']);
                 let is_one_part = is_plain_path(&name) && !name.contains('/') && name.len() < 240;
                 assert!(

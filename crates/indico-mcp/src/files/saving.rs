@@ -7,8 +7,8 @@ use indico::http::Download;
 use indico_model::{Cause, Error, Result};
 use tempfile::NamedTempFile;
 
-use super::arrival::{Arrival, cannot_write, written};
-use super::{FileAccess, Name};
+use super::received::{ReceivedFile, cannot_write, written};
+use super::{FileAccess, FileName};
 
 pub struct DownloadFolder {
     pub(super) path: PathBuf,
@@ -25,16 +25,16 @@ impl DownloadFolder {
     }
 
     /// Gives the path and the size. A download that fails leaves nothing behind.
-    pub async fn save(&self, name: &Name, download: Download) -> Result<(PathBuf, u64)> {
-        let Arrival { file, bytes, .. } = Arrival::receive(&self.path, download).await?;
+    pub async fn save(&self, name: &FileName, download: Download) -> Result<(PathBuf, u64)> {
+        let ReceivedFile { file, bytes, .. } = ReceivedFile::receive(&self.path, download).await?;
         Ok((self.give_free_name(file, name)?, bytes))
     }
 
-    pub fn save_bytes(&self, name: &Name, content: &[u8]) -> Result<PathBuf> {
+    pub fn save_bytes(&self, name: &FileName, content: &[u8]) -> Result<PathBuf> {
         self.give_free_name(written(&self.path, content).map_err(|error| cannot_write(&self.path, &error))?, name)
     }
 
-    fn give_free_name(&self, mut file: NamedTempFile, name: &Name) -> Result<PathBuf> {
+    fn give_free_name(&self, mut file: NamedTempFile, name: &FileName) -> Result<PathBuf> {
         let mut number = 1;
         loop {
             let path = self.path.join(name.numbered(number));

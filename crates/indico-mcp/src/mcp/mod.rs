@@ -2,6 +2,7 @@
 
 mod app;
 mod connections;
+mod credentials;
 mod http;
 mod oauth;
 mod prompts;
@@ -9,7 +10,6 @@ mod server;
 
 use std::sync::Arc;
 
-use axum::http::HeaderValue;
 use indico_model::{Error, Result};
 use rmcp::ServiceExt;
 
@@ -21,7 +21,6 @@ use crate::signals::stop_requested;
 use server::Server;
 
 const LARGEST_REQUEST: usize = 4 << 20;
-const TOKEN_HEADER: &str = "x-indico-token";
 
 pub async fn serve_stdio(runtime: Arc<Runtime>) -> Result<()> {
     let server = Server::new(runtime);
@@ -40,10 +39,4 @@ pub async fn serve_stdio(runtime: Arc<Runtime>) -> Result<()> {
 /// In one write, so that the lines of several calls do not mix.
 fn log(line: serde_json::Value) {
     _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
-}
-
-/// What follows `scheme` in an `Authorization` header.
-fn after_scheme<'a>(header: &'a HeaderValue, scheme: &str) -> Option<&'a str> {
-    let (given, rest) = header.to_str().ok()?.split_once(' ')?;
-    given.eq_ignore_ascii_case(scheme).then(|| rest.trim())
 }

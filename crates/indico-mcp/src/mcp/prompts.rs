@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::runtime::{Runtime, brief};
 
-struct Job {
+struct Template {
     name: &'static str,
     title: &'static str,
     description: &'static str,
@@ -32,8 +32,8 @@ const fn required(name: &'static str, description: &'static str) -> Argument {
 
 const EVENT: Argument = required("event", "The event's link, id or title");
 
-const JOBS: &[Job] = &[
-    Job {
+const TEMPLATES: &[Template] = &[
+    Template {
         name: "meeting_digest",
         title: "Digest of a meeting series",
         description: "Sum up the decisions and open actions in the minutes of a category's meetings.",
@@ -53,7 +53,7 @@ const JOBS: &[Job] = &[
             3. Report decisions, open actions with their owners, and topics that keep coming back. Give each its \
             meeting's date and link. Add nothing that the minutes do not say.",
     },
-    Job {
+    Template {
         name: "build_agenda",
         title: "Build an agenda",
         description: "Turn notes or a spreadsheet into an event's timetable, with a preview first.",
@@ -65,7 +65,7 @@ const JOBS: &[Job] = &[
             3. Show me what would change, with every warning and assumed value, and wait for my answer.\n\
             4. Repeat the call without dry_run. Then report the overlaps and gaps from indico_check_timetable.",
     },
-    Job {
+    Template {
         name: "chase_slides",
         title: "Chase missing slides",
         description: "List the talks that have no material yet, and draft a reminder to each speaker.",
@@ -79,8 +79,8 @@ const JOBS: &[Job] = &[
     },
 ];
 
-fn offered(runtime: &Runtime) -> impl Iterator<Item = &'static Job> {
-    JOBS.iter().filter(|job| {
+fn offered(runtime: &Runtime) -> impl Iterator<Item = &'static Template> {
+    TEMPLATES.iter().filter(|job| {
         let words = job.steps.split(|letter: char| letter != '_' && !letter.is_ascii_alphabetic());
         let mut tools = words.filter_map(|word| word.strip_prefix(super::server::PREFIX));
         tools.all(|name| runtime.exposed().any(|tool| tool.name == name))
@@ -91,7 +91,7 @@ pub fn list(runtime: &Runtime) -> Vec<Prompt> {
     let argument = |it: &Argument| {
         PromptArgument::new(it.name).with_description(it.description).with_required(it.default.is_none())
     };
-    let prompt = |job: &Job| {
+    let prompt = |job: &Template| {
         Prompt::new(job.name, Some(job.description), Some(job.arguments.iter().map(argument).collect()))
             .with_title(job.title)
     };
@@ -117,7 +117,7 @@ pub fn get(runtime: &Runtime, request: GetPromptRequestParams) -> Result<GetProm
 }
 
 pub fn complete(request: &CompleteRequestParams) -> Result<CompleteResult, ErrorData> {
-    let job = JOBS.iter().filter(|job| request.r#ref.as_prompt_name() == Some(job.name));
+    let job = TEMPLATES.iter().filter(|job| request.r#ref.as_prompt_name() == Some(job.name));
     let argument = job.flat_map(|job| job.arguments).filter(|argument| argument.name == request.argument.name);
     let values =
         argument.flat_map(|argument| argument.suggestions).filter(|it| it.starts_with(&request.argument.value));

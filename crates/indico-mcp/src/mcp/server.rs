@@ -19,7 +19,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
-use super::{app, http, prompts};
+use super::{app, credentials, http, oauth, prompts};
 use crate::runtime::{CallResult, Caller, Effects, Object, Runtime, Tool, brief};
 
 pub(super) const PREFIX: &str = "indico_";
@@ -52,8 +52,10 @@ impl Server {
             ));
         }
         let headers = context.extensions.get::<Parts>().map(|request| &request.headers);
-        let tokens =
-            headers.map(|headers| http::tokens_in(headers, &self.runtime.settings)).transpose()?.unwrap_or_default();
+        let tokens = headers
+            .map(|headers| credentials::tokens_in(headers, &self.runtime.settings))
+            .transpose()?
+            .unwrap_or_default();
         let (report, mut reports) = mpsc::unbounded_channel();
         let caller = Caller {
             tokens,
@@ -150,13 +152,15 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let name = request.name.strip_prefix(PREFIX).filter(|name| self.runtime.knows(name));
+        let name = request.name.strip_prefix(PREFIX).filter(|name| self.runtime.find(name).is_some());
         let name = name
             .ok_or_else(|| ErrorData::invalid_params(brief(&format!("There is no tool {:?}.", request.name)), None))?;
         let started = Instant::now();
         let outcome = self.run(name.to_owned(), request.arguments.unwrap_or_default(), &context).await;
         if let Some(request) = context.extensions.get::<Parts>() {
-            _ = outcome.as_ref().inspect_err(|error| super::oauth::note_failure(request, error));
+            if let Err(error) = &outcome {
+                oauth::note_failure(request, error);
+            }
             http::log_call(name, outcome.as_ref().err(), started.elapsed());
         }
         // Errors are text only: some clients drop the message of a structured one.

@@ -3,6 +3,7 @@
 
 use indico_model::text::{comma_list, shorten, yes_or_no};
 use indico_model::{Error, Result};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Object, lengths, schema};
@@ -21,6 +22,11 @@ pub(super) fn take_text(arguments: &mut Object, name: &str) -> Result<Option<Str
         }
         Some(other) => Err(mismatch(name, "text", &other)),
     }
+}
+
+/// `None` if it is missing, or is no such id.
+pub(super) fn id_in<T: DeserializeOwned>(object: &Object, name: &str) -> Option<T> {
+    T::deserialize(object.get(name)?).ok()
 }
 
 fn object(schema: &Object, given: Object, path: &str) -> Result<Object> {

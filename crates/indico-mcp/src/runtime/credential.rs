@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use indico::http::{Site, Token};
 use indico_model::{Error, Result};
 
-use crate::store::{Saved, SavedInstance, StoredToken};
+use crate::store::{StoredInstance, StoredSettings, StoredToken};
 
 pub enum Credential {
     /// The variable that holds, or would hold, the token.
@@ -23,11 +23,11 @@ pub enum Credential {
 pub struct SignIn {
     data_dir: PathBuf,
     pub client_id: Option<String>,
-    last_read: Mutex<Option<(SavedInstance, Token)>>,
+    last_read: Mutex<Option<(StoredInstance, Token)>>,
 }
 
 impl Credential {
-    pub(super) fn stored(data_dir: PathBuf, instance: &SavedInstance) -> Self {
+    pub(super) fn stored(data_dir: PathBuf, instance: &StoredInstance) -> Self {
         Self::Stored(SignIn { data_dir, client_id: instance.client_id.clone(), last_read: Mutex::default() })
     }
 
@@ -54,7 +54,7 @@ impl Credential {
 impl SignIn {
     /// A server that is running follows a `logout`, and a new `login`.
     fn token(&self, url: &str) -> Result<Token> {
-        let saved = Saved::read(&self.data_dir)?;
+        let saved = StoredSettings::read(&self.data_dir)?;
         let instance =
             saved.instance_at(url).ok_or_else(|| Error::auth(format!("The user has signed out of {url}.")))?;
         let mut last_read = self.last_read.lock().unwrap_or_else(PoisonError::into_inner);

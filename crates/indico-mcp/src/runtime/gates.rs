@@ -3,8 +3,8 @@
 use indico_model::text::comma_list;
 use indico_model::{Error, Result};
 
-use super::settings::{ALLOW_DELETE, DOWNLOAD_DIR, READ_ONLY, TOOLSETS, UPLOAD_DIR};
-use super::{Deletes, Front, Losses, Runtime, Tool, Toolset};
+use super::settings::{ALLOW_DELETE, DATA_DIR, DOWNLOAD_DIR, READ_ONLY, TOOLSETS, UPLOAD_DIR};
+use super::{Front, Losses, Runtime, Tool, Toolset};
 
 /// Something that the settings can keep from a caller.
 #[derive(Clone, Copy)]
@@ -31,21 +31,31 @@ impl Runtime {
     }
 
     pub(super) fn closed_gates(&self, toolset: &Toolset, tool: &Tool) -> Vec<Gate> {
-        let deletes = tool.effects.is_some_and(|effects| effects.deletes == Deletes::Always);
         let gates = [
-            (Gate::Writing, tool.writes() && self.settings.read_only),
-            (Gate::Toolset(toolset.name), !self.toolsets.contains(toolset)),
-            (Gate::History, tool.uses_history && self.data_dir.is_none()),
-            (Gate::Deleting, deletes && !self.settings.allow_delete),
-            (Gate::Uploading, tool.needs_local_files && !self.uploads.is_on()),
-            (Gate::Saving, tool.saves_files && !self.downloads.is_on()),
+            (Gate::Writing, tool.writes()),
+            (Gate::Toolset(toolset.name), true),
+            (Gate::History, tool.uses_history),
+            (Gate::Deleting, tool.always_deletes()),
+            (Gate::Uploading, tool.needs_local_files),
+            (Gate::Saving, tool.saves_files),
         ];
-        gates.into_iter().filter_map(|(gate, is_closed)| is_closed.then_some(gate)).collect()
+        gates.into_iter().filter_map(|(gate, applies)| (applies && self.is_closed(gate)).then_some(gate)).collect()
+    }
+
+    pub(super) fn is_closed(&self, gate: Gate) -> bool {
+        match gate {
+            Gate::Writing => self.settings.read_only,
+            Gate::Toolset(name) => self.toolsets.iter().all(|set| set.name != name),
+            Gate::History => self.data_dir.is_none(),
+            Gate::Deleting => !self.settings.allow_delete,
+            Gate::Uploading => !self.uploads.is_on(),
+            Gate::Saving => !self.downloads.is_on(),
+        }
     }
 
     /// Undoing a tool's change is work in its toolset.
     pub(super) fn permit_toolset_of(&self, name: &str) -> Result<()> {
-        match self.tools.iter().find(|(toolset, tool)| tool.name == name && !self.toolsets.contains(toolset)) {
+        match self.find(name).filter(|(toolset, _)| !self.toolsets.contains(toolset)) {
             Some((toolset, _)) => Err(Error::disabled(format!(
                 "This change was made by {name}, which is off. To turn it on, {}.",
                 self.remedy(&[Gate::Toolset(toolset.name)])
@@ -96,7 +106,7 @@ impl Runtime {
         match gate {
             Gate::Writing => set(READ_ONLY, "false"),
             Gate::Toolset(name) => set(TOOLSETS, &self.toolsets_and(name)),
-            Gate::History => set("INDICO_DATA_DIR", "FOLDER"),
+            Gate::History => set(DATA_DIR, "FOLDER"),
             Gate::Deleting => set(ALLOW_DELETE, "true"),
             Gate::Uploading => set(UPLOAD_DIR, "FOLDER"),
             Gate::Saving => set(DOWNLOAD_DIR, "FOLDER"),

@@ -11,22 +11,22 @@ use indico_model::{Cause, Error, Result};
 use url::Url;
 
 use super::{Caller, Credential, as_link};
-use crate::store::{Saved, SavedInstance};
+use crate::store::{StoredInstance, StoredSettings};
 
 /// The same for all instances.
 #[derive(Clone, Copy)]
-pub struct Connecting {
+pub struct ConnectionOptions {
     pub timeout: Duration,
     pub allow_http: bool,
 }
 
-impl Default for Connecting {
+impl Default for ConnectionOptions {
     fn default() -> Self {
         Self { timeout: Duration::from_mins(2), allow_http: false }
     }
 }
 
-impl Connecting {
+impl ConnectionOptions {
     /// Old links say http where the site now says https.
     pub fn secured(self, mut link: Url) -> Url {
         if !self.allow_http && !Site::is_on_this_machine(&link) {
@@ -49,10 +49,12 @@ impl Instance {
         let token = brought.map_or_else(|| self.credential.token(&self.site), |token| Ok(Some(token)));
         let token = token.map_err(|error| error.because(Cause::NeedsToken { site: self.site.name.clone() }))?;
         if token.is_some() && self.site.base().scheme() == "http" && !self.site.is_loopback() && !self.allow_http {
-            return Err(Error::disabled(format!(
-                "The token would travel unencrypted to {}. Use https, or set INDICO_ALLOW_HTTP.",
-                self.site.base()
-            )));
+            let way = match self.credential {
+                Credential::Stored(_) => "run `indico-mcp settings --allow-http true`",
+                _ => "set INDICO_ALLOW_HTTP",
+            };
+            let site = self.site.base();
+            return Err(Error::disabled(format!("The token would travel unencrypted to {site}. Use https, or {way}.")));
         }
         Ok(self.connect_with(token, caller))
     }
@@ -108,10 +110,10 @@ pub(super) fn how_to_begin() -> Error {
 }
 
 impl Instances {
-    pub(crate) fn stored(saved: &Saved, data_dir: &Path, connecting: Connecting) -> Result<Self> {
-        let instance = |stored: &SavedInstance| {
+    pub(crate) fn stored(saved: &StoredSettings, data_dir: &Path, connecting: ConnectionOptions) -> Result<Self> {
+        let instance = |stored: &StoredInstance| {
             let site = Site::new(&stored.url, connecting.timeout);
-            let mut site = site.map_err(|error| error.about(Saved::path(data_dir).display()))?;
+            let mut site = site.map_err(|error| error.about(StoredSettings::path(data_dir).display()))?;
             site.name.clone_from(&stored.name);
             let credential = Credential::stored(data_dir.to_owned(), stored);
             Ok(Instance { site: Arc::new(site), credential, allow_http: connecting.allow_http })

@@ -51,21 +51,13 @@ impl Runtime {
             false => "Reading local files (documents, sheets)",
         };
         let switches = [
-            (!writes, Gate::Writing, "Writing (read-only mode bars every change to Indico)"),
-            (!self.uploads.is_on(), Gate::Uploading, uploading),
-            (
-                !self.downloads.is_on() && self.front != Front::Http,
-                Gate::Saving,
-                "Saving (download slides; export sheets, calendars, PDFs)",
-            ),
-            (
-                writes && !self.settings.allow_delete,
-                Gate::Deleting,
-                "Deleting (events, sessions, talks, breaks, material)",
-            ),
-            (writes && self.data_dir.is_none(), Gate::History, "The history (list changes, undo them)"),
+            (true, Gate::Writing, "Writing (read-only mode bars every change to Indico)"),
+            (true, Gate::Uploading, uploading),
+            (self.front != Front::Http, Gate::Saving, "Saving (download slides; export sheets, calendars, PDFs)"),
+            (writes, Gate::Deleting, "Deleting (events, sessions, talks, breaks, material)"),
+            (writes, Gate::History, "The history (list changes, undo them)"),
         ];
-        let off = switches.into_iter().filter(|(is_off, ..)| *is_off);
+        let off = switches.into_iter().filter(|(matters, gate, _)| *matters && self.is_closed(*gate));
         off.map(|(_, gate, allows)| format!("- {allows}: {}", self.how_to_open(gate))).collect()
     }
 

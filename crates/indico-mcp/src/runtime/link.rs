@@ -101,12 +101,9 @@ impl<'a> Destination<'a> {
 
     /// Where the link is that of a subcontribution, a write must not go to its whole talk.
     pub async fn refuse_whole_for_part(&self, client: &Client, tool: &Tool, arguments: &Object) -> Result<()> {
-        let id = |name: &str| arguments.get(name).filter(|id| !id.is_null()).cloned().map(serde_json::from_value);
-        let event = arguments.get("event_id").cloned().map(serde_json::from_value);
-        let (Some(link), Some(Ok(event)), Some(Ok(talk))) = (&self.link, event, id("contribution_id")) else {
-            return Ok(());
-        };
-        let names_part = id("subcontribution_id").is_some();
+        let (event, talk) = (coerce::id_in(arguments, "event_id"), coerce::id_in(arguments, "contribution_id"));
+        let (Some(link), Some(event), Some(talk)) = (&self.link, event, talk) else { return Ok(()) };
+        let names_part = is_given(arguments, "subcontribution_id");
         if !tool.writes() || names_part || !Owner::links_to_part_of(client, link, event, talk).await? {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use indico_model::{Error, LinkKind, Result};
 use url::Url;
 
 use super::link::{is_given, wrong_kind};
-use super::{Deletes, Object, Tool};
+use super::{Object, Tool};
 
 /// The ids that a tool may be about, each with the name of its thing.
 const SUBJECTS: [(&str, &str); 3] =
@@ -46,7 +46,6 @@ async fn ids_of(
     arguments: &Object,
 ) -> Result<Vec<(&'static str, u32)>> {
     let is_open = |name| tool.takes(name) && !is_given(arguments, name);
-    let deletes = tool.effects.is_some_and(|effects| effects.deletes == Deletes::Always);
     let takes_owner = match (part, part.kind()) {
         (Part::File(_, file), _) if needs(tool, "attachment_id", arguments) => {
             return Ok(vec![("attachment_id", file.0)]);
@@ -56,7 +55,7 @@ async fn ids_of(
         }
         (_, LinkKind::Session) => tool.takes("session_id"),
         // A meeting shows a session only as its blocks. But the others must not be deleted with this one.
-        (_, LinkKind::SessionBlock) => tool.takes("session_id") && !deletes,
+        (_, LinkKind::SessionBlock) => tool.takes("session_id") && !tool.always_deletes(),
         (_, LinkKind::Contribution | LinkKind::Subcontribution) => tool.takes("contribution_id"),
         _ => false,
     };

@@ -39,7 +39,7 @@ pub use change::{Change, Losses, Preview, Receipt};
 pub use credential::Credential;
 pub use effects::{Deletes, Effects, Mails, Undo};
 pub use fingerprint::Fingerprint;
-pub use instances::{Connecting, Instance, Instances};
+pub use instances::{ConnectionOptions, Instance, Instances};
 pub(crate) use lengths::brief;
 pub use link::CATEGORY_IDS;
 pub use paging::bad_cursor;
@@ -117,13 +117,13 @@ impl Runtime {
         self.tools.iter().filter(|(toolset, tool)| self.closed_gates(toolset, tool).is_empty()).map(|(_, tool)| tool)
     }
 
-    pub fn knows(&self, name: &str) -> bool {
-        self.tools.iter().any(|(_, tool)| tool.name == name)
+    /// Also one that is off.
+    pub fn find(&self, name: &str) -> Option<&(Toolset, Tool)> {
+        self.tools.iter().find(|(_, tool)| tool.name == name)
     }
 
     pub async fn call(self: &Arc<Self>, name: &str, arguments: Object, caller: Caller) -> Result<CallResult> {
-        let found = self.tools.iter().find(|(_, tool)| tool.name == name);
-        let (_, tool) = found.ok_or_else(|| Error::not_found(format!("There is no tool {name:?}.")))?;
+        let (_, tool) = self.find(name).ok_or_else(|| Error::not_found(format!("There is no tool {name:?}.")))?;
         self.call_tool(tool, arguments, caller).await
     }
 
@@ -134,7 +134,7 @@ impl Runtime {
     }
 
     async fn run(self: &Arc<Self>, tool: &Tool, mut arguments: Object, caller: Caller) -> Result<CallResult> {
-        if let Some((toolset, _)) = self.tools.iter().find(|(_, known)| known.name == tool.name) {
+        if let Some((toolset, _)) = self.find(tool.name) {
             self.permit_tool(toolset, tool)?;
         }
         let caller = Caller { on_progress: caller.on_progress.map(progress::rising), ..caller };
@@ -156,8 +156,7 @@ impl Runtime {
     /// The error with the advice for its causes at the end of its message.
     fn advised(&self, mut error: Error) -> Error {
         let advice = std::mem::take(&mut error.causes).into_iter().map(|cause| self.advice(&cause));
-        let error = advice.filter(|advice| !advice.is_empty()).fold(error, Error::and);
-        self.settings.way_to_store(&error.message).into_iter().fold(error, Error::and)
+        advice.filter(|advice| !advice.is_empty()).fold(error, Error::and)
     }
 
     fn advice(&self, cause: &Cause) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indico::{Client, Route, Writer, users};
 use indico_model::ids::{EventId, UserId};
-use indico_model::{Cause, Code, Error, Lasting, Result, Warning};
+use indico_model::{Cause, Code, Error, Result};
 use serde_json::Value;
 
 use super::{Object, Runtime, Tool, summary};
@@ -12,8 +12,8 @@ use crate::store::{Ending, History, OwnHistory, Recorder, State, TokenOnSite};
 
 const WHO: &[Route] = &[users::WHO];
 
-/// A call's place in the history, or why it has none.
-pub(super) type Place = Result<Arc<Recorder>>;
+/// A call's recorder, or why it has none.
+type MaybeRecorder = Result<Arc<Recorder>>;
 
 impl Runtime {
     /// Indico is asked whose the token is every time, so that a revoked one reads nothing.
@@ -28,7 +28,13 @@ impl Runtime {
     }
 
     /// Only the first write of a token asks whose it is. A preview never does.
-    pub(super) async fn place(&self, tool: &Tool, event: Option<EventId>, client: &Client, is_preview: bool) -> Place {
+    pub(super) async fn recorder(
+        &self,
+        tool: &Tool,
+        event: Option<EventId>,
+        client: &Client,
+        is_preview: bool,
+    ) -> MaybeRecorder {
         let (token, history) = (token_of(client)?, self.open_history().await?);
         let mut user = history.user_of(&token)?;
         if user.is_none() && !is_preview {
@@ -47,9 +53,9 @@ impl Runtime {
     }
 
     /// What a preview says of undoing.
-    pub(super) fn foretell_undo(&self, place: &Place, client: &Client) -> Object {
+    pub(super) fn foretell_undo(&self, recorder: &MaybeRecorder, client: &Client) -> Object {
         let lasting = client.lasting();
-        match place {
+        match recorder {
             Err(failure) if !lasting.is_whole => self.unrecorded(failure.clone(), client),
             _ => undo_fields((!lasting.is_whole).then(|| ("can_undo", true.into())), lasting.in_words()),
         }
@@ -58,16 +64,15 @@ impl Runtime {
     /// Ends the record of a call that succeeded, and gives what its result says of undoing.
     pub(super) fn record_success(
         &self,
-        place: Place,
+        recorder: MaybeRecorder,
         result: &Object,
         file_path: Option<&str>,
         writer: &Writer,
     ) -> Object {
         let (summary, events) = (summary::of(result, file_path), summary::events_in(result));
         let ending = Ending { state: State::Done, summary, events, lasting: writer.lasting() };
-        let Lasting { is_whole, .. } = ending.lasting;
-        let reason = ending.lasting.in_words();
-        match place.and_then(|recorder| recorder.finish(ending)) {
+        let (is_whole, reason) = (ending.lasting.is_whole, ending.lasting.in_words());
+        match recorder.and_then(|recorder| recorder.finish(ending)) {
             Ok(Some(id)) => undo_fields(Some(("change_id", id.into())), reason),
             Err(failure) if !is_whole => self.unrecorded(failure, writer),
             _ => undo_fields(None, reason.or_else(|| Some("Nothing was changed.".to_owned()))),
@@ -78,16 +83,16 @@ impl Runtime {
         let is_by_choice = failure.code == Code::Disabled;
         let reason = self.advised(failure).message;
         if !is_by_choice {
-            client.warn(Warning::from("The history of changes is out of order, so this cannot be undone."));
+            client.warn("The history of changes is out of order, so this cannot be undone.");
         }
         undo_fields(None, Some(reason))
     }
 }
 
 /// Ends the record of a call that failed, and offers to undo as much as it did.
-pub(super) fn record_failure(place: Place, error: Error, writer: &Writer) -> Error {
+pub(super) fn record_failure(recorder: MaybeRecorder, error: Error, writer: &Writer) -> Error {
     let ending = Ending { state: State::Failed, summary: String::new(), events: Vec::new(), lasting: writer.lasting() };
-    match place.and_then(|recorder| recorder.finish(ending)) {
+    match recorder.and_then(|recorder| recorder.finish(ending)) {
         Ok(Some(change_id)) => error.because(Cause::PartlyDone { change_id }),
         _ => error,
     }

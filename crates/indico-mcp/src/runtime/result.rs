@@ -3,7 +3,7 @@
 use indico_model::Warning;
 use serde_json::Value;
 
-use super::split::{LARGEST_RESULT, split};
+use super::split::{LARGEST_RESULT, size, split};
 use super::{Call, Object, Tool, brief};
 
 const MOST_WARNINGS: usize = 20;
@@ -35,7 +35,7 @@ pub(super) fn finish(result: Value, tool: &Tool, call: &Call) -> Object {
 
 /// The bytes that a value takes in a result.
 pub fn result_size(value: &impl serde::Serialize) -> usize {
-    without_empty(serde_json::json!(value)).to_string().len()
+    size(&without_empty(serde_json::json!(value)))
 }
 
 pub fn without_empty(mut value: Value) -> Value {
@@ -68,7 +68,7 @@ fn prune(value: &mut Value) -> bool {
 
 /// A write cannot be run again for its second page, so an oversized report keeps its start and says so.
 pub(super) fn cut_to_size(mut result: Object) -> Object {
-    if super::split::size(&result) > LARGEST_RESULT {
+    if size(&result) > LARGEST_RESULT {
         // These go before the long lists, so that they are never the part that is cut.
         for key in ["warnings", "cannot_undo", "can_undo", "change_id"] {
             if let Some(value) = result.get(key).cloned() {

@@ -26,7 +26,7 @@ const USUAL_MEANINGS: &[(&str, &str)] = &[
     ("description", "Markdown."),
 ];
 
-/// A required id that may be "none". Its schema has a single type, so 0 says that as well as `null`.
+/// A tool's required id that may be "none". Its schema has a single type, so 0 says that as well as `null`.
 /// Every other `null` means "not given".
 #[derive(Debug, Clone, Copy)]
 pub struct Nullable<T>(pub Option<T>);
@@ -92,11 +92,10 @@ pub(super) fn with_common_parameters(mut schema: Object, tool: &Tool) -> Object 
 }
 
 pub(super) fn for_clients(mut schema: Object) -> Object {
-    fn unmark(node: &mut Object) {
-        node.shift_remove(NULLABLE);
-        node.values_mut().filter_map(Value::as_object_mut).for_each(unmark);
-    }
-    unmark(&mut schema);
+    let properties = schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
+    properties
+        .filter_map(|(_, property)| property.as_object_mut())
+        .for_each(|property| _ = property.shift_remove(NULLABLE));
     schema
 }
 

@@ -7,6 +7,7 @@ use indico_model::text::{comma_list, shorten};
 use serde_json::Value;
 
 use super::Object;
+use super::coerce::id_in;
 
 const LONGEST: usize = 300;
 const LONGEST_VALUE: usize = 60;
@@ -53,8 +54,7 @@ fn name_in(thing: &Object) -> Option<String> {
 /// The result's own event, and those of the rows in its lists.
 pub(super) fn events_in(result: &Object) -> Vec<EventId> {
     let rows = result.values().filter_map(Value::as_array).flatten().filter_map(Value::as_object);
-    let ids = [result].into_iter().chain(rows).filter_map(|row| row.get("event_id"));
-    let mut events: Vec<_> = ids.filter_map(|id| serde_json::from_value(id.clone()).ok()).collect();
+    let mut events: Vec<_> = [result].into_iter().chain(rows).filter_map(|row| id_in(row, "event_id")).collect();
     events.dedup();
     events
 }

@@ -1,4 +1,4 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use futures::future::BoxFuture;
 use indico::Route;
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::change::AnyChange;
 use super::paging::LARGEST_LIMIT;
-use super::{Call, Change, Effects, Mails, Object, schema};
+use super::{Call, Change, Deletes, Effects, Mails, Object, schema};
 
 pub(super) type Read = Box<dyn Fn(Call, Object) -> BoxFuture<'static, Result<Value>> + Send + Sync>;
 pub(super) type Prepare = Box<dyn Fn(Call, Object) -> BoxFuture<'static, Result<Box<dyn AnyChange>>> + Send + Sync>;
@@ -44,7 +44,7 @@ pub struct Tool {
     pub(super) prefers_linked_event: bool,
     parameters: fn() -> Object,
     full_schema: OnceLock<Object>,
-    input_schema: OnceLock<Object>,
+    input_schema: OnceLock<Arc<Object>>,
     pub(super) handler: Handler,
 }
 
@@ -90,7 +90,6 @@ impl Tool {
         handler: Handler,
     ) -> Self {
         Self {
-            takes_delete_contents: false,
             name,
             title: "",
             effects,
@@ -103,6 +102,7 @@ impl Tool {
             draws: false,
             uses_history: false,
             takes_own_locks: false,
+            takes_delete_contents: false,
             needs_instance: true,
             local_parameter: None,
             prefers_linked_event: false,
@@ -176,25 +176,39 @@ impl Tool {
         Self { prefers_linked_event: true, ..self }
     }
 
-    pub fn input_schema(&self) -> &Object {
-        self.input_schema.get_or_init(|| schema::for_clients(self.full_schema().clone()))
+    /// What clients are shown. It is derived by itself, as a listing needs no `full_schema`.
+    pub fn input_schema(&self) -> &Arc<Object> {
+        self.input_schema.get_or_init(|| Arc::new(schema::for_clients(self.derive_schema())))
     }
 
     /// What arguments are checked against: the input schema with our own marks.
     pub(super) fn full_schema(&self) -> &Object {
-        self.full_schema.get_or_init(|| schema::with_common_parameters((self.parameters)(), self))
+        self.full_schema.get_or_init(|| self.derive_schema())
+    }
+
+    fn derive_schema(&self) -> Object {
+        schema::with_common_parameters((self.parameters)(), self)
+    }
+
+    /// Each with its schema.
+    pub fn parameters(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.full_schema().get("properties").and_then(Value::as_object).into_iter().flatten()
     }
 
     pub fn requires(&self, parameter: &str) -> bool {
-        schema::required(self.input_schema()).any(|name| name == parameter)
+        schema::required(self.full_schema()).any(|name| name == parameter)
     }
 
     pub fn takes(&self, parameter: &str) -> bool {
-        self.input_schema().get("properties").is_some_and(|properties| properties.get(parameter).is_some())
+        self.parameters().any(|(name, _)| name == parameter)
     }
 
     pub fn writes(&self) -> bool {
         self.effects.is_some()
+    }
+
+    pub(super) fn always_deletes(&self) -> bool {
+        self.effects.is_some_and(|effects| effects.deletes == Deletes::Always)
     }
 
     pub(super) fn needs_send(&self) -> bool {

@@ -25,7 +25,7 @@ impl Runtime {
         let is_preview = if tool.needs_send() { !take_switch("send") } else { take_switch("dry_run") };
         let delete_contents = take_switch("delete_contents");
         let previewed = coerce::take_text(&mut arguments, "fingerprint")?;
-        let event = arguments.get("event_id").and_then(|id| serde_json::from_value::<EventId>(id.clone()).ok());
+        let event = coerce::id_in::<EventId>(&arguments, "event_id");
         let file_path = arguments.get("file_path").and_then(Value::as_str).map(str::to_owned);
         let _lock = match event.filter(|_| !tool.takes_own_locks) {
             Some(event) => Some(writer.site().lock_event(event).await),
@@ -35,30 +35,31 @@ impl Runtime {
             writer.cannot_undo(reason);
         }
 
-        let place = async {
+        let recorder = async {
             Ok(match tool.uses_history {
                 true => Err(Error::disabled("It is not recorded.")),
-                false => self.place(tool, event, writer, is_preview).await,
+                false => self.recorder(tool, event, writer, is_preview).await,
             })
         };
-        let (change, place) = tokio::try_join!(biased; prepare(call.clone(), arguments), place)?;
+        let (change, recorder) = tokio::try_join!(biased; prepare(call.clone(), arguments), recorder)?;
         let permitted = self.permit_losses(&change.losses(), delete_contents);
         let result = if is_preview {
             if let Err(refusal) = permitted {
                 call.warn(format!("The call itself would be refused. {}", refusal.message));
             }
-            let result = in_json(change.preview(writer).await?.0)?;
-            marked_as_preview(followed_by(result, self.foretell_undo(&place, writer)), change.fingerprint(), tool, call)
+            let mut result = in_json(change.preview(writer).await?.0)?;
+            result.extend(self.foretell_undo(&recorder, writer));
+            marked_as_preview(result, change.fingerprint(), tool, call)
         } else {
             permitted.map_err(|refusal| refusal.and("Nothing was changed."))?;
             previewed.map_or(Ok(()), |given| Fingerprint::require(change.fingerprint().as_ref(), &given))?;
-            let writer = &place.as_ref().map_or_else(|_| writer.clone(), |recorder| writer.noting_in(recorder.clone()));
+            let writer = &recorder.as_ref().map_or_else(|_| writer.clone(), |it| writer.noting_in(it.clone()));
             match change.apply(writer).await.and_then(|receipt| in_json(receipt.0)) {
-                Ok(result) => {
-                    let undoing = self.record_success(place, &result, file_path.as_deref(), writer);
-                    followed_by(result, undoing)
+                Ok(mut result) => {
+                    result.extend(self.record_success(recorder, &result, file_path.as_deref(), writer));
+                    result
                 }
-                Err(error) => return Err(record_failure(place, with_what_was_done(error, writer), writer)),
+                Err(error) => return Err(record_failure(recorder, with_what_was_done(error, writer), writer)),
             }
         };
         let result = result::finish(result.into(), tool, call);
@@ -70,11 +71,6 @@ fn in_json(Report { result, changed }: Report) -> Result<Object> {
     let mut result = result::as_object(result.map_err(unwritable)?);
     result.extend(changed.map(|changed| ("changed".to_owned(), json!(changed))));
     Ok(result)
-}
-
-fn followed_by(mut result: Object, more: Object) -> Object {
-    result.extend(more);
-    result
 }
 
 /// The mark and the fingerprint go first, where no cut reaches them.

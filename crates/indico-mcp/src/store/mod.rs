@@ -8,6 +8,6 @@ mod tokens;
 
 pub use folder::usual_folder;
 pub use history::{ChangeRow, Ending, History, OwnHistory, Recorder, SavedChange, State, TokenOnSite};
-pub use settings::{Saved, SavedInstance};
+pub use settings::{StoredInstance, StoredSettings};
 pub use texts::TextCache;
 pub use tokens::{StoredToken, TokenPlace, token_folder};

@@ -16,14 +16,14 @@ const FORMAT: u32 = 1;
 
 /// A stored format: a field keeps its name, and a new one needs a default.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Saved {
-    pub instances: Vec<SavedInstance>,
+pub struct StoredSettings {
+    pub instances: Vec<StoredInstance>,
     /// By the names of the variables that they stand in for.
     pub settings: BTreeMap<String, String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct SavedInstance {
+pub struct StoredInstance {
     pub name: String,
     /// Ends with a slash.
     pub url: String,
@@ -43,7 +43,7 @@ struct Versioned<T> {
     content: T,
 }
 
-impl Saved {
+impl StoredSettings {
     pub fn path(folder: &Path) -> PathBuf {
         folder.join(FILE)
     }
@@ -79,7 +79,7 @@ impl Saved {
         Ok(outcome)
     }
 
-    pub fn instance_at(&self, url: &str) -> Option<&SavedInstance> {
+    pub fn instance_at(&self, url: &str) -> Option<&StoredInstance> {
         self.instances.iter().find(|instance| instance.url == url)
     }
 }

@@ -2,9 +2,11 @@
 
 use indico_model::{Cause, EntryKind, IdKind, LinkKind};
 
+use crate::runtime::settings::{DOWNLOAD_DIR, TIMEOUT, UPLOAD_DIR};
 use crate::runtime::{Credential, Instance, Settings};
 
 pub fn advice(cause: &Cause, settings: &Settings) -> String {
+    let for_folder = |advice, variable| settings.with_way_to_store(advice, variable, "FOLDER");
     let advice = match cause {
         Cause::Unknown(kind) => where_ids_come_from(*kind),
         Cause::LinkTo(kind) => what_takes_a_link_to(*kind),
@@ -18,7 +20,9 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
             let instance = settings.instances.all.iter().find(|instance| instance.site.name == *site);
             return instance.map(how_to_get_a_token).unwrap_or_default();
         }
-        Cause::TimedOut => "INDICO_TIMEOUT sets how long to wait.",
+        Cause::TimedOut => {
+            return settings.with_way_to_store("INDICO_TIMEOUT sets how long to wait.", TIMEOUT, "SECONDS");
+        }
         Cause::TakesRight(_) | Cause::ApplicationRefused => "",
 
         // The history
@@ -103,9 +107,13 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::TooManyTitles => "Add words, a category or dates.",
 
         // Local files
-        Cause::UploadsOff => "Set INDICO_UPLOAD_DIR to the folder that holds them.",
-        Cause::OutsideUploadFolder => "Put the file into that folder, which INDICO_UPLOAD_DIR sets.",
-        Cause::DownloadsOff => "Set INDICO_DOWNLOAD_DIR to a folder; over HTTP it is always off.",
+        Cause::UploadsOff => return for_folder("Set INDICO_UPLOAD_DIR to the folder that holds them.", UPLOAD_DIR),
+        Cause::OutsideUploadFolder => {
+            return for_folder("Put the file into that folder, which INDICO_UPLOAD_DIR sets.", UPLOAD_DIR);
+        }
+        Cause::DownloadsOff => {
+            return for_folder("Set INDICO_DOWNLOAD_DIR to a folder; over HTTP it is always off.", DOWNLOAD_DIR);
+        }
         Cause::DocumentTooLong => "Narrow it with pages or query.",
         Cause::DocumentUnreadable => "Open it in another program, by its url or with save.",
         Cause::OnlyAsImages => "To see it, use as_image, without query.",

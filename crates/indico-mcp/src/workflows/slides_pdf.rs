@@ -32,7 +32,7 @@ impl Slides {
     }
 }
 
-pub enum Beside {
+pub enum PdfMatch {
     Pdf {
         pdf: Box<Attachment>,
         is_older: bool,
@@ -41,7 +41,7 @@ pub enum Beside {
     Unclear(Vec<Attachment>),
 }
 
-pub async fn find(client: &Client, (owner, id): (Owner, AttachmentId), name: &str, slides: Slides) -> Result<Beside> {
+pub async fn find(client: &Client, (owner, id): (Owner, AttachmentId), name: &str, slides: Slides) -> Result<PdfMatch> {
     let folders = material::folders_of(client, owner).await?;
     let own = |folder: &Folder| folder.attachments.iter().find(|file| file.id == id).cloned();
     let uploaded = folders.iter().find_map(own).and_then(|file| file.modified);
@@ -61,9 +61,9 @@ pub async fn find(client: &Client, (owner, id): (Owner, AttachmentId), name: &st
     Ok(match choices.into_iter().find(|pdfs| !pdfs.is_empty()).map(<[Attachment; 1]>::try_from) {
         Some(Ok([pdf])) => {
             let age = uploaded.zip(pdf.modified).map(|(slides, pdf)| slides.as_second() - pdf.as_second());
-            Beside::Pdf { is_older: age.is_some_and(|age| age > SECONDS_OF_ONE_UPLOAD), pdf: Box::new(pdf) }
+            PdfMatch::Pdf { is_older: age.is_some_and(|age| age > SECONDS_OF_ONE_UPLOAD), pdf: Box::new(pdf) }
         }
-        _ => Beside::Unclear(all),
+        _ => PdfMatch::Unclear(all),
     })
 }
 

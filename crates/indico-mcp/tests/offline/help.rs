@@ -2,6 +2,7 @@
 
 use indico_mcp::CATALOGUE;
 
+use crate::NO_INDICO;
 use crate::common::*;
 
 fn seen(line: &str) -> String {
@@ -29,6 +30,14 @@ fn every_commands_help_fits() {
         let help = Person::without_settings().with("COLUMNS", 80).runs(&format!("{name} --help")).out;
         assert!(help.contains("Usage") && help.lines().all(|line| line.chars().count() <= 80), "{help}");
     }
+}
+
+#[test]
+fn a_terminal_gets_names_as_they_are_typed_and_a_pipe_as_an_agent_gets_them() {
+    let person = Person::without_settings().with("INDICO_URL", NO_INDICO);
+    assert_mentions(person.sees("get-timetable"), "not given: --event-id.");
+    assert_mentions(person.fails("get-timetable", 2), "not given: event_id.");
+    assert_mentions(person.sees("get-timetable --help"), "From search-events,");
 }
 
 #[test]

@@ -106,6 +106,18 @@ fn storing_is_not_advised_where_a_variable_would_win_over_it() {
 }
 
 #[test]
+fn advice_that_names_a_variable_says_how_to_store_it_only_to_one_who_signed_in() {
+    let folder = signed_in(json!({}));
+    let refusal =
+        |setting| Mcp::start(PROGRAM, &[setting]).call("indico_read_material", json!({"file_path": "a.pdf"})).error();
+    assert_mentions_all(
+        refusal(data_dir(&folder)),
+        &["INDICO_UPLOAD_DIR", "`indico-mcp settings --upload-dir FOLDER`"],
+    );
+    assert_silent_on(&refusal(("INDICO_URL", NO_INDICO)), &["indico-mcp settings"]);
+}
+
+#[test]
 fn over_http_the_operator_is_asked_and_no_path_is_shown() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_str().unwrap();

@@ -12,15 +12,15 @@ use serde_json::Value;
 use super::{data_dir, describe};
 use crate::cli::flags;
 use crate::runtime::Settings;
-use crate::runtime::settings::{CHOICES, Kind, READ_ONLY, absolute};
-use crate::store::Saved;
+use crate::runtime::settings::{CHOICES, READ_ONLY, ValueKind, absolute};
+use crate::store::StoredSettings;
 use crate::tools::CATALOGUE;
 
 pub const NAME: &str = "settings";
 
 /// By variable. `None` takes a setting back.
 #[derive(Default)]
-pub struct Chosen(pub BTreeMap<&'static str, Option<String>>);
+pub struct SettingChanges(pub BTreeMap<&'static str, Option<String>>);
 
 pub fn command() -> Command {
     Command::new(NAME)
@@ -33,23 +33,23 @@ pub fn flags() -> impl Iterator<Item = Arg> {
     CHOICES.iter().map(|choice| {
         let flag = Arg::new(choice.variable).long(choice.flag()).help(choice.help).help_heading("Settings");
         match choice.kind {
-            Kind::Switch => flags::as_switch(flag),
-            Kind::Folder => flag.value_name("FOLDER").value_hint(ValueHint::DirPath),
-            Kind::Text(name) => flag.value_name(name),
+            ValueKind::Switch => flags::as_switch(flag),
+            ValueKind::Folder => flag.value_name("FOLDER").value_hint(ValueHint::DirPath),
+            ValueKind::Text(name) => flag.value_name(name),
         }
     })
 }
 
 pub fn run(flags: &ArgMatches) -> Result<Value> {
-    let (data_dir, chosen) = (&data_dir()?, Chosen::by(flags)?);
-    let before = Saved::read(data_dir)?;
+    let (data_dir, chosen) = (&data_dir()?, SettingChanges::by(flags)?);
+    let before = StoredSettings::read(data_dir)?;
     if before.instances.is_empty() {
         return Err(Error::invalid_input("Nothing is stored yet. Begin with `indico-mcp login LINK`."));
     }
     if chosen.0.is_empty() {
         return describe(&before, Vec::new());
     }
-    Saved::change(data_dir, |saved| {
+    StoredSettings::change(data_dir, |saved| {
         chosen.apply(saved, data_dir)?;
         let mut warnings = vec!["An MCP client that is running follows once it is restarted.".to_owned()];
         if before.settings.contains_key(READ_ONLY) && !saved.settings.contains_key(READ_ONLY) {
@@ -61,15 +61,15 @@ pub fn run(flags: &ArgMatches) -> Result<Value> {
     })
 }
 
-impl Chosen {
+impl SettingChanges {
     pub fn by(flags: &ArgMatches) -> Result<Self> {
         let mut chosen = Self::default();
         for choice in CHOICES {
             let Some(value) = flags.get_one::<String>(choice.variable).map(|value| value.trim()) else { continue };
             let value = match choice.kind {
                 _ if value.is_empty() => None,
-                Kind::Switch if yes_or_no(value) == Some(false) => None,
-                Kind::Folder => Some(absolute(value)?.display().to_string()),
+                ValueKind::Switch if yes_or_no(value) == Some(false) => None,
+                ValueKind::Folder => Some(absolute(value)?.display().to_string()),
                 _ => Some(value.to_owned()),
             };
             chosen.0.insert(choice.variable, value);
@@ -78,7 +78,7 @@ impl Chosen {
     }
 
     /// Fails unless the program would start with the outcome. A folder that is missing is made.
-    pub fn apply(&self, saved: &mut Saved, data_dir: &Path) -> Result<()> {
+    pub fn apply(&self, saved: &mut StoredSettings, data_dir: &Path) -> Result<()> {
         for (variable, value) in &self.0 {
             match value {
                 Some(value) => saved.settings.insert((*variable).to_owned(), value.clone()),
@@ -86,7 +86,7 @@ impl Chosen {
             };
         }
         Settings::check(&CATALOGUE, saved, data_dir)?;
-        let folders = CHOICES.iter().filter(|choice| choice.kind == Kind::Folder);
+        let folders = CHOICES.iter().filter(|choice| choice.kind == ValueKind::Folder);
         folders.filter_map(|choice| self.0.get(choice.variable)?.as_ref()).try_for_each(|folder| {
             std::fs::create_dir_all(folder)
                 .map_err(|error| Error::invalid_input(format!("The folder {folder:?} cannot be made: {error}.")))

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::{render, terminal};
 use crate::runtime::settings::{self, CHOICES, Variables};
 use crate::runtime::{Object, without_empty};
-use crate::store::{Saved, StoredToken};
+use crate::store::{StoredSettings, StoredToken};
 
 pub fn commands() -> [Command; 3] {
     [sign_in::command(), sign_out::command(), choosing::command()]
@@ -42,7 +42,7 @@ fn data_dir() -> Result<PathBuf> {
 }
 
 /// What is stored, for showing.
-fn describe(saved: &Saved, mut warnings: Vec<String>) -> Result<Value> {
+fn describe(saved: &StoredSettings, mut warnings: Vec<String>) -> Result<Value> {
     let data_dir = &data_dir()?;
     let instances = saved.instances.iter().map(|instance| {
         let place = StoredToken { data_dir, url: &instance.url }.describe(&instance.token);

@@ -7,15 +7,15 @@ use indico::inspect::Scopes;
 use indico_model::{Error, Result};
 
 use super::browser;
-use super::choosing::Chosen;
+use super::choosing::SettingChanges;
 use crate::cli::terminal;
 use crate::runtime::settings::{DOWNLOAD_DIR, READ_ONLY, TOOLSETS, absolute};
-use crate::store::Saved;
+use crate::store::StoredSettings;
 
 const USUAL_DOWNLOADS: &str = "~/Downloads/Indico";
 
 /// Gives whether the user will write on this site. `others` are stored besides it, and share the settings.
-pub fn ask_for_work(saved: &Saved, others: usize, chosen: &mut Chosen) -> Result<bool> {
+pub fn ask_for_work(saved: &StoredSettings, others: usize, chosen: &mut SettingChanges) -> Result<bool> {
     terminal::tell("What do you do in Indico?\n  1  Read: timetables, slides and minutes\n  2  Also organise or edit");
     let organises = ask("Your choice [1/2]: ", |answer| match answer.to_lowercase().as_str() {
         "1" | "read" => Some(false),
@@ -33,7 +33,7 @@ pub fn ask_for_work(saved: &Saved, others: usize, chosen: &mut Chosen) -> Result
     Ok(organises)
 }
 
-pub fn offer_download_folder(chosen: &mut Chosen) -> Result<()> {
+pub fn offer_download_folder(chosen: &mut SettingChanges) -> Result<()> {
     let question =
         format!("May an agent save slides and sheets in {USUAL_DOWNLOADS}? [Y/n, or the path of a folder]: ");
     let folder = ask(&question, |answer| match answer.to_lowercase().as_str() {

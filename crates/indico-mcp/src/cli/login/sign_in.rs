@@ -9,12 +9,12 @@ use indico::{Client, inspect};
 use indico_model::{Code, Error, Result};
 use serde_json::Value;
 
-use super::choosing::{self, Chosen};
+use super::choosing::{self, SettingChanges};
 use super::{browser, data_dir, describe, questions};
 use crate::cli::terminal;
+use crate::runtime::as_link;
 use crate::runtime::settings::{DOWNLOAD_DIR, READ_ONLY, Variables};
-use crate::runtime::{Connecting, as_link};
-use crate::store::{Saved, SavedInstance, StoredToken, TokenPlace};
+use crate::store::{StoredInstance, StoredSettings, StoredToken, TokenPlace};
 use crate::workflows::identity::Identity;
 
 pub const NAME: &str = "login";
@@ -51,15 +51,15 @@ pub fn command() -> Command {
 }
 
 pub async fn run(flags: &ArgMatches) -> Result<Value> {
-    let (data_dir, mut chosen) = (&data_dir()?, Chosen::by(flags)?);
+    let (data_dir, mut chosen) = (&data_dir()?, SettingChanges::by(flags)?);
     let (is_piped, client_id) = (flags.get_flag(WITH_TOKEN), flags.get_one::<String>(CLIENT_ID));
     let may_ask = !is_piped && std::io::stdin().is_terminal();
     if !may_ask && !is_piped && client_id.is_none() {
         return Err(Error::invalid_input("There is no terminal to ask at. Pipe the token in, with --with-token."));
     }
-    let mut planned = Saved::read(data_dir)?;
+    let mut planned = StoredSettings::read(data_dir)?;
     let site = find_site(flags.get_one::<String>(LINK).map_or("", String::as_str), &planned, &chosen).await?;
-    let mut instance = SavedInstance {
+    let mut instance = StoredInstance {
         name: name_for(&site, &planned),
         url: site.base().to_string(),
         user: None,
@@ -89,7 +89,7 @@ pub async fn run(flags: &ArgMatches) -> Result<Value> {
         _ => pasted_token(&site, may_write).await?,
     };
     instance.user = identity.user_shown();
-    let report = Saved::change(data_dir, |saved| {
+    let report = StoredSettings::change(data_dir, |saved| {
         let token = StoredToken { data_dir, url: site.base().as_str() };
         instance.token = token.keep(&secret, !flags.get_flag(NO_KEYRING))?;
         let mut warnings = lacking_scopes(&site, &identity, may_write);
@@ -103,19 +103,18 @@ pub async fn run(flags: &ArgMatches) -> Result<Value> {
     Ok(report)
 }
 
-async fn find_site(link: &str, saved: &Saved, chosen: &Chosen) -> Result<Arc<Site>> {
+async fn find_site(link: &str, saved: &StoredSettings, chosen: &SettingChanges) -> Result<Arc<Site>> {
     // The text is not echoed, as it may be the token.
     let link = as_link(link).filter(|link| link.host_str().is_some_and(|host| !host.contains('_')));
     let link = link.ok_or_else(|| Error::invalid_input("Give a link such as https://indico.example.org/event/7/."))?;
     let given = chosen.0.iter().filter_map(|(name, value)| Some(((*name).to_owned(), value.clone()?)));
     let connecting = Variables::of_process().or(given).or(saved.settings.clone()).connecting()?;
-    let Connecting { timeout, .. } = connecting;
-    let address = inspect::locate(&connecting.secured(link), timeout).await?;
-    Site::new(address.as_str(), timeout).map(Arc::new)
+    let address = inspect::locate(&connecting.secured(link), connecting.timeout).await?;
+    Site::new(address.as_str(), connecting.timeout).map(Arc::new)
 }
 
 /// The host, or more of the address where another instance has that name.
-fn name_for(site: &Site, saved: &Saved) -> String {
+fn name_for(site: &Site, saved: &StoredSettings) -> String {
     let url = site.base().as_str();
     match saved.instance_at(url) {
         Some(known) => known.name.clone(),
@@ -153,7 +152,7 @@ fn lacking_scopes(site: &Site, identity: &Identity, may_write: bool) -> Vec<Stri
     lacking.into_iter().map(|scope| format!("The token lacks the scope {scope}. Add it at {page}.")).collect()
 }
 
-fn put(saved: &mut Saved, instance: SavedInstance) {
+fn put(saved: &mut StoredSettings, instance: StoredInstance) {
     saved.instances.retain(|other| other.url != instance.url);
     saved.instances.push(instance);
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::data_dir;
 use crate::runtime::settings::DEFAULT_INSTANCE;
-use crate::runtime::{Connecting, Instances};
-use crate::store::{Saved, StoredToken, TextCache};
+use crate::runtime::{ConnectionOptions, Instances};
+use crate::store::{StoredSettings, StoredToken, TextCache};
 
 pub const NAME: &str = "logout";
 const INSTANCE: &str = "INSTANCE";
@@ -20,8 +20,8 @@ pub fn command() -> Command {
 
 pub fn run(flags: &ArgMatches) -> Result<Value> {
     let (data_dir, named) = (&data_dir()?, flags.get_one::<String>(INSTANCE));
-    Saved::change(data_dir, |saved| {
-        let stored = Instances::stored(saved, data_dir, Connecting::default())?;
+    StoredSettings::change(data_dir, |saved| {
+        let stored = Instances::stored(saved, data_dir, ConnectionOptions::default())?;
         let only = named.map(|name| stored.find(Some(name))).transpose()?.map(|(instance, _)| &*instance.site);
         let is_meant = |url: &str| only.is_none_or(|site| site.base().as_str() == url);
         let was_default =

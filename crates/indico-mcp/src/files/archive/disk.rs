@@ -10,7 +10,7 @@ use cap_std::fs::{Dir, FileType, OpenOptions};
 use md5::{Digest, Md5};
 use tempfile::NamedTempFile;
 
-use crate::files::arrival::PARTIAL_ENDING;
+use crate::files::received::PARTIAL_ENDING;
 
 /// For the lock, and for files that are not yet whole.
 const WORK_FOLDER: &str = ".indico-saving";

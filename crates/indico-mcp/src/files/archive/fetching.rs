@@ -18,9 +18,9 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::disk::Disk;
-use super::layout::{Earlier, Layout, Listed, Place};
+use super::layout::{EarlierVersion, Layout, ListedFile, Placement};
 use super::manifest::{FILE_NAME, Heading, Link, Manifest};
-use crate::files::arrival::{Arrival, cannot_write};
+use crate::files::received::{ReceivedFile, cannot_write};
 use crate::files::{DownloadFolder, LARGEST_FILE};
 
 /// More than the request quota lets run, so that no turn is idle while a file goes to the disk.
@@ -56,7 +56,7 @@ pub struct Failure {
 struct Job {
     event: EventId,
     event_start: Timestamp,
-    listed: Listed,
+    listed: ListedFile,
     file: File,
     checksum: Option<String>,
 }
@@ -65,7 +65,7 @@ pub struct Fetching {
     client: Client,
     layout: Layout,
     waiting: VecDeque<Job>,
-    running: FuturesUnordered<BoxFuture<'static, (Job, Result<Arrival>)>>,
+    running: FuturesUnordered<BoxFuture<'static, (Job, Result<ReceivedFile>)>>,
     /// For each job that has not ended, the start of its event.
     unfinished: Vec<Timestamp>,
     tally: Tally,
@@ -103,8 +103,8 @@ impl Fetching {
     pub async fn fetch(&mut self, deadline: Option<Instant>) {
         let total = self.unfinished.len() as u64;
         self.start(deadline.is_some());
-        while let Some((job, arrival)) = self.running.next().await {
-            self.end(job, arrival);
+        while let Some((job, received)) = self.running.next().await {
+            self.end(job, received);
             let done = total - self.unfinished.len() as u64;
             self.client.progress(done, total, format!("{done} of {total} files"));
             if deadline.is_none_or(|deadline| Instant::now() < deadline) {
@@ -125,8 +125,8 @@ impl Fetching {
         let tally = Tally { left: self.unfinished.len(), ..std::mem::take(&mut self.tally) };
         if !self.running.is_empty() {
             tokio::spawn(async move {
-                while let Some((job, arrival)) = self.running.next().await {
-                    self.end(job, arrival);
+                while let Some((job, received)) = self.running.next().await {
+                    self.end(job, received);
                 }
                 // The next run tries again whatever failed, and reports it.
                 self.abandon();
@@ -186,12 +186,12 @@ impl Fetching {
         };
         let filename = attachment.filename.clone().unwrap_or_else(|| file.name.clone());
         let modified = attachment.modified;
-        let listed = Listed { folder, subfolder, id, title, filename, modified, url: file.url.clone() };
+        let listed = ListedFile { folder, subfolder, id, title, filename, modified, url: file.url.clone() };
         // Indico stores an empty one where it knows none.
         let checksum = attachment.checksum.clone().filter(|checksum| !checksum.is_empty());
         let content = attachment.size.zip(checksum.as_deref());
         match (self.layout.place(&listed, content).map_err(|error| self.unwritable(folder, &error))?, content) {
-            (Place::Present { path, is_found }, Some((bytes, md5))) => {
+            (Placement::Present { path, is_found }, Some((bytes, md5))) => {
                 self.layout.note_file(listed, path, bytes, md5.to_owned(), is_found);
                 self.tally.unchanged += 1;
             }
@@ -212,35 +212,35 @@ impl Fetching {
             let client = self.client.clone().cancelled_by(CancellationToken::new()).reporting_to(None);
             let folder = self.layout.disk.work_folder.clone();
             self.running.push(Box::pin(async move {
-                let arrival = job.download(&client, &folder).await;
-                (job, arrival)
+                let received = job.download(&client, &folder).await;
+                (job, received)
             }));
         }
     }
 
-    fn end(&mut self, Job { event, event_start, listed, .. }: Job, arrival: Result<Arrival>) {
+    fn end(&mut self, Job { event, event_start, listed, .. }: Job, received: Result<ReceivedFile>) {
         if let Some(index) = self.unfinished.iter().position(|start| *start == event_start) {
             self.unfinished.remove(index);
         }
         let (folder, attachment, title) = (listed.folder, listed.id, listed.title.clone());
-        let kept = arrival.and_then(|arrival| self.keep(listed, arrival).map_err(|it| self.unwritable(folder, &it)));
+        let kept = received.and_then(|received| self.keep(listed, received).map_err(|it| self.unwritable(folder, &it)));
         self.tally.failures.extend(kept.err().map(|error| Failure { event, attachment, title, error }));
     }
 
     /// The place is chosen afresh, as the user may have been at work during the download.
-    fn keep(&mut self, listed: Listed, Arrival { file, bytes, md5 }: Arrival) -> io::Result<()> {
+    fn keep(&mut self, listed: ListedFile, ReceivedFile { file, bytes, md5 }: ReceivedFile) -> io::Result<()> {
         let place = self.layout.place(&listed, Some((bytes, &md5)))?;
-        let is_found = matches!(place, Place::Present { is_found: true, .. });
+        let is_found = matches!(place, Placement::Present { is_found: true, .. });
         let (disk, tally) = (&self.layout.disk, &mut self.tally);
         let (path, count) = match place {
-            Place::Present { path, .. } => (path, &mut tally.unchanged),
-            Place::Outdated(path) => (disk.replace(&path, file).map(|()| path)?, &mut tally.updated),
-            Place::Free { path, earlier } => {
+            Placement::Present { path, .. } => (path, &mut tally.unchanged),
+            Placement::Outdated(path) => (disk.replace(&path, file).map(|()| path)?, &mut tally.updated),
+            Placement::Free { path, earlier } => {
                 disk.add(&path, file)?;
-                if let Earlier::Edited(edited) = &earlier {
+                if let EarlierVersion::Edited(edited) = &earlier {
                     tally.edited.push((disk.full_path(edited), disk.full_path(&path)));
                 }
-                (path, if matches!(earlier, Earlier::None) { &mut tally.new } else { &mut tally.updated })
+                (path, if matches!(earlier, EarlierVersion::None) { &mut tally.new } else { &mut tally.updated })
             }
         };
         *count += 1;
@@ -263,14 +263,14 @@ fn oldest_first(folders: &[Folder]) -> Vec<(&Attachment, &Folder)> {
 }
 
 impl Job {
-    async fn download(&self, client: &Client, folder: &Path) -> Result<Arrival> {
-        let arrival = Arrival::receive(folder, self.file.download(client, LARGEST_FILE).await?).await?;
-        if self.checksum.as_ref().is_some_and(|listed| *listed != arrival.md5) {
+    async fn download(&self, client: &Client, folder: &Path) -> Result<ReceivedFile> {
+        let received = ReceivedFile::receive(folder, self.file.download(client, LARGEST_FILE).await?).await?;
+        if self.checksum.as_ref().is_some_and(|listed| *listed != received.md5) {
             return Err(Error::conflict(
                 "What arrived lacks the checksum that Indico lists: the file has just changed, or was damaged. Try again.",
             ));
         }
-        Ok(arrival)
+        Ok(received)
     }
 }
 

@@ -9,8 +9,8 @@ use indico_model::time::Timestamp;
 
 use super::disk::Disk;
 use super::manifest::{Heading, Link, Manifest, SavedFile, SavedFolder};
-use crate::files::Name;
-use crate::files::names::likeness;
+use crate::files::FileName;
+use crate::files::names::collision_key;
 
 pub(super) struct Layout {
     pub disk: Disk,
@@ -31,7 +31,7 @@ enum Claim {
 }
 
 /// A file as Indico lists it.
-pub(super) struct Listed {
+pub(super) struct ListedFile {
     /// Its owner's place in the manifest.
     pub folder: usize,
     pub subfolder: Option<String>,
@@ -42,7 +42,7 @@ pub(super) struct Listed {
     pub url: String,
 }
 
-pub(super) enum Place {
+pub(super) enum Placement {
     /// This version is there, though the user may have worked on it since.
     Present {
         path: String,
@@ -52,11 +52,11 @@ pub(super) enum Place {
     Outdated(String),
     Free {
         path: String,
-        earlier: Earlier,
+        earlier: EarlierVersion,
     },
 }
 
-pub(super) enum Earlier {
+pub(super) enum EarlierVersion {
     None,
     /// It is gone, or has another name in Indico.
     Superseded,
@@ -69,10 +69,10 @@ impl Layout {
         let (mut folders, mut claims) = (HashMap::new(), HashMap::new());
         for (index, folder) in manifest.folders.iter().enumerate() {
             folders.extend((folder.site == site).then_some((folder.owner, index)));
-            claims.insert(likeness(&folder.path), Claim::Folder);
+            claims.insert(collision_key(&folder.path), Claim::Folder);
             for file in &folder.files {
-                claims.insert(likeness(&file.path), Claim::File(index, file.attachment_id));
-                claims.entry(likeness(parent_of(&file.path))).or_insert(Claim::Subfolder);
+                claims.insert(collision_key(&file.path), Claim::File(index, file.attachment_id));
+                claims.entry(collision_key(parent_of(&file.path))).or_insert(Claim::Subfolder);
             }
         }
         Self { disk, manifest, site, folders, claims }
@@ -100,48 +100,48 @@ impl Layout {
     /// Where a version of a file is or belongs. Without its size and MD5, it counts as a new one.
     ///
     /// A file that has just this content is not fetched again: a run that was killed had no time to note it.
-    pub fn place(&mut self, listed: &Listed, content: Option<(u64, &str)>) -> io::Result<Place> {
+    pub fn place(&mut self, listed: &ListedFile, content: Option<(u64, &str)>) -> io::Result<Placement> {
         let is_there = |disk: &Disk, path: &str| content.is_some_and(|(bytes, md5)| disk.has(path, bytes, md5));
         let mut files = self.manifest.folders.get(listed.folder).into_iter().flat_map(|folder| &folder.files);
-        let (mut earlier, mut folder) = (Earlier::None, None);
+        let (mut earlier, mut folder) = (EarlierVersion::None, None);
         if let Some(saved) = files.find(|saved| saved.attachment_id == listed.id) {
             let (path, exists) = (saved.path.clone(), self.disk.kind_of(&saved.path)?.is_some());
             let is_as_saved = content.is_some_and(|(_, md5)| md5 == saved.md5);
             if exists && (is_as_saved || is_there(&self.disk, &path)) {
-                return Ok(Place::Present { path, is_found: saved.found || !is_as_saved });
+                return Ok(Placement::Present { path, is_found: saved.found || !is_as_saved });
             }
             let is_ours = || !saved.found && self.disk.has(&path, saved.bytes, &saved.md5);
             folder = Some(parent_of(&path).to_owned());
             earlier = match (exists, saved.filename == listed.filename) {
-                (false, true) => return Ok(Place::Free { path, earlier }),
-                (true, true) if is_ours() => return Ok(Place::Outdated(path)),
-                (true, true) => Earlier::Edited(path),
-                (_, false) => Earlier::Superseded,
+                (false, true) => return Ok(Placement::Free { path, earlier }),
+                (true, true) if is_ours() => return Ok(Placement::Outdated(path)),
+                (true, true) => EarlierVersion::Edited(path),
+                (_, false) => EarlierVersion::Superseded,
             };
         }
         let folder = folder.unwrap_or_else(|| self.folder_for_new(listed));
-        let (name, claim) = (Name::of_file(&listed.filename), Claim::File(listed.folder, listed.id));
+        let (name, claim) = (FileName::of_file(&listed.filename), Claim::File(listed.folder, listed.id));
         let mut number = 0;
         loop {
             number += 1;
             let path = joined(&folder, &name.numbered(number));
-            if self.claims.get(&likeness(&path)).is_some_and(|other| *other != claim) {
+            if self.claims.get(&collision_key(&path)).is_some_and(|other| *other != claim) {
                 continue;
             }
             let is_free = self.disk.kind_of(&path)?.is_none();
             if is_free || is_there(&self.disk, &path) {
-                self.claims.insert(likeness(&path), claim);
+                self.claims.insert(collision_key(&path), claim);
                 return Ok(if is_free {
-                    Place::Free { path, earlier }
+                    Placement::Free { path, earlier }
                 } else {
-                    Place::Present { path, is_found: true }
+                    Placement::Present { path, is_found: true }
                 });
             }
         }
     }
 
-    pub fn note_file(&mut self, listed: Listed, path: String, bytes: u64, md5: String, found: bool) {
-        let Listed { folder, id: attachment_id, title, filename, modified, url, .. } = listed;
+    pub fn note_file(&mut self, listed: ListedFile, path: String, bytes: u64, md5: String, found: bool) {
+        let ListedFile { folder, id: attachment_id, title, filename, modified, url, .. } = listed;
         if let Some(folder) = self.manifest.folders.get_mut(folder) {
             let file = SavedFile { path, attachment_id, title, filename, bytes, md5, found, modified, url };
             put(&mut folder.files, file, |file| file.attachment_id);
@@ -154,7 +154,7 @@ impl Layout {
         }
     }
 
-    fn folder_for_new(&mut self, listed: &Listed) -> String {
+    fn folder_for_new(&mut self, listed: &ListedFile) -> String {
         let owners = self.path_of(listed.folder).to_owned();
         match &listed.subfolder {
             Some(title) => self.claim_folder(&owners, title, Claim::Subfolder),
@@ -164,15 +164,15 @@ impl Layout {
 
     /// A folder that is on disk but not in the manifest is used, as a lost manifest's would be.
     fn claim_folder(&mut self, parent: &str, title: &str, claim: Claim) -> String {
-        let (name, mut number) = (Name::of_title(title, ""), 0);
+        let (name, mut number) = (FileName::of_title(title, ""), 0);
         loop {
             number += 1;
             let path = joined(parent, &name.numbered(number));
             let is_shared = |other: &Claim| *other == Claim::Subfolder && claim == Claim::Subfolder;
             // If the disk does not tell, each file in the folder fails with the reason.
             let is_usable = self.disk.kind_of(&path).unwrap_or_default().is_none_or(|kind| kind.is_dir());
-            if is_usable && self.claims.get(&likeness(&path)).is_none_or(is_shared) {
-                self.claims.insert(likeness(&path), claim);
+            if is_usable && self.claims.get(&collision_key(&path)).is_none_or(is_shared) {
+                self.claims.insert(collision_key(&path), claim);
                 return path;
             }
         }

@@ -9,9 +9,9 @@ use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::disk::Disk;
-use crate::files::Name;
-use crate::files::arrival::{cannot_write, written};
+use crate::files::FileName;
 use crate::files::names::is_plain_path;
+use crate::files::received::{cannot_write, written};
 
 pub(super) const FILE_NAME: &str = "indico-manifest.json";
 const VERSION: u64 = 1;
@@ -123,7 +123,7 @@ fn read_json(disk: &Disk) -> io::Result<serde_json::Value> {
 }
 
 fn set_aside(disk: &Disk) -> io::Result<String> {
-    let (name, mut number) = (Name::of_file("indico-manifest.damaged.json"), 1);
+    let (name, mut number) = (FileName::of_file("indico-manifest.damaged.json"), 1);
     while disk.kind_of(&name.numbered(number))?.is_some() {
         number += 1;
     }

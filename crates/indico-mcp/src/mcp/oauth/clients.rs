@@ -16,8 +16,9 @@ use serde_json::{Value, json};
 use super::redirects::LONGEST_ADDRESS;
 use super::seal::Sealed;
 use super::tokens::GRANT_TYPES;
-use super::wire::{Fields, Refusal, as_json, credentials, is_same_secret};
+use super::wire::{Fields, Refusal, as_json, is_same_secret};
 use super::{Provider, documents};
+use crate::mcp::credentials::authorization;
 use crate::runtime::settings::REDIRECT_HOSTS;
 
 const PUBLIC: &str = "none";
@@ -110,7 +111,7 @@ impl Provider {
     /// Gives the key of the client that sent a form, once it has shown its secret if it has one.
     pub(super) fn authenticate(&self, headers: &HeaderMap, form: &Fields) -> Result<String, Refusal> {
         let basic =
-            credentials(headers, "basic").and_then(|pair| String::from_utf8(BASE64_STANDARD.decode(pair).ok()?).ok());
+            authorization(headers, "basic").and_then(|pair| String::from_utf8(BASE64_STANDARD.decode(pair).ok()?).ok());
         let (id, offered) = match basic.as_deref().and_then(|pair| pair.rsplit_once(':')) {
             Some(pair) => pair,
             None => (form.require("client_id")?, form.get("client_secret").unwrap_or_default()),

@@ -16,9 +16,9 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::clients::{Client, not_listed};
-use super::page::{self, Stopped};
+use super::page::{self, ErrorPage};
 use super::seal::Sealed;
-use super::tokens::Code;
+use super::tokens::AuthorizationCode;
 use super::wire::{Fields, Refusal, is_same_secret};
 use super::{Provider, READ, WRITE, redirects};
 
@@ -28,7 +28,7 @@ const LONGEST_STATE: usize = 1200;
 
 /// What a client asks for.
 #[derive(Serialize, Deserialize)]
-pub struct Wish {
+pub struct AccessRequest {
     pub client: String,
     pub redirect: String,
     pub challenge: String,
@@ -37,26 +37,26 @@ pub struct Wish {
 
 /// In the consent page's form.
 #[derive(Serialize, Deserialize)]
-struct Asked {
-    wish: Wish,
+struct PendingConsent {
+    wish: AccessRequest,
     state: Option<String>,
     browser: String,
 }
 
-impl Sealed for Asked {
+impl Sealed for PendingConsent {
     const PURPOSE: &str = "consent";
     const LIFETIME: Option<Duration> = Some(STEP);
 }
 
 /// Our `state` at Indico.
 #[derive(Serialize, Deserialize)]
-struct Approved {
-    asked: Asked,
+struct GivenConsent {
+    asked: PendingConsent,
     /// Our own, so that a client who sees Indico's code cannot redeem it there.
     verifier: String,
 }
 
-impl Sealed for Approved {
+impl Sealed for GivenConsent {
     const PURPOSE: &str = "state";
     const LIFETIME: Option<Duration> = Some(STEP);
 }
@@ -65,7 +65,7 @@ pub async fn ask(
     State(provider): State<Arc<Provider>>,
     headers: HeaderMap,
     RawQuery(query): RawQuery,
-) -> Result<Response, Stopped> {
+) -> Result<Response, ErrorPage> {
     let query = Fields::parse(query.unwrap_or_default().as_bytes())?;
     let client = provider.client(query.require("client_id")?).await?;
     let (redirect, state) = (provider.redirect_for(&client, query.get("redirect_uri"))?, query.get("state"));
@@ -81,7 +81,7 @@ pub async fn ask(
     // One name for the browser lets it sign in to several clients at once.
     let browser = provider.browser(&headers).map_or_else(|| CsrfToken::new_random().into_secret(), str::to_owned);
     let (cookie, may_write) = (provider.cookie(&browser), wish.may_write);
-    let asked = provider.seal.close(&Asked { wish, state: state.map(str::to_owned), browser })?;
+    let asked = provider.seal.close(&PendingConsent { wish, state: state.map(str::to_owned), browser })?;
     let page = page::consent(&provider.site, &client.name, &redirects::describe(&link(redirect)?), may_write, &asked);
     Ok(([(SET_COOKIE, cookie)], page).into_response())
 }
@@ -90,9 +90,9 @@ pub async fn decide(
     State(provider): State<Arc<Provider>>,
     headers: HeaderMap,
     form: Bytes,
-) -> Result<Response, Stopped> {
+) -> Result<Response, ErrorPage> {
     let form = Fields::parse(&form)?;
-    let mut asked: Asked = provider.seal.open(form.require("asked")?).ok_or_else(stale)?;
+    let mut asked: PendingConsent = provider.seal.open(form.require("asked")?).ok_or_else(stale)?;
     provider.require_browser(&headers, &asked)?;
     match form.get("allow") {
         Some(WRITE) => {}
@@ -100,7 +100,7 @@ pub async fn decide(
         _ => return provider.send_back(&asked.wish.redirect, asked.state.as_deref(), Err(denied())),
     }
     let ((challenge, verifier), may_write) = (PkceCodeChallenge::new_random_sha256(), asked.wish.may_write);
-    let state = provider.seal.close(&Approved { asked, verifier: verifier.into_secret() })?;
+    let state = provider.seal.close(&GivenConsent { asked, verifier: verifier.into_secret() })?;
     let page = provider.application.sign_in_page(&provider.site, may_write, &state, challenge.as_str());
     Ok(Redirect::to(page.as_str()).into_response())
 }
@@ -109,13 +109,15 @@ pub async fn come_back(
     State(provider): State<Arc<Provider>>,
     headers: HeaderMap,
     RawQuery(query): RawQuery,
-) -> Result<Response, Stopped> {
+) -> Result<Response, ErrorPage> {
     let query = Fields::parse(query.unwrap_or_default().as_bytes())?;
-    let Approved { asked, verifier } = provider.seal.open(query.require("state")?).ok_or_else(stale)?;
+    let GivenConsent { asked, verifier } = provider.seal.open(query.require("state")?).ok_or_else(stale)?;
     provider.require_browser(&headers, &asked)?;
     let redirect = asked.wish.redirect.clone();
     let code = match (query.get("code"), query.get("error")) {
-        (Some(code), None) => Ok(provider.seal.close(&Code { wish: asked.wish, code: code.to_owned(), verifier })?),
+        (Some(code), None) => {
+            Ok(provider.seal.close(&AuthorizationCode { wish: asked.wish, code: code.to_owned(), verifier })?)
+        }
         (_, Some("access_denied")) => Err(denied()),
         _ => Err(Refusal::new("server_error", "Indico ended the sign-in with an error.")),
     };
@@ -137,7 +139,7 @@ impl Provider {
         is_registered.then_some(redirect).ok_or_else(unknown)
     }
 
-    fn wish(&self, client: &Client, redirect: &str, query: &Fields) -> Result<Wish, Refusal> {
+    fn wish(&self, client: &Client, redirect: &str, query: &Fields) -> Result<AccessRequest, Refusal> {
         if query.require("response_type")? != "code" {
             return Err(Refusal::new("unsupported_response_type", "The response_type must be code."));
         }
@@ -147,7 +149,7 @@ impl Provider {
         self.require_own_resource(query)?;
         // Clients add scopes of their own, such as offline_access.
         let asks_for = |scope| query.get("scope").is_some_and(|scopes| scopes.split(' ').any(|asked| asked == scope));
-        Ok(Wish {
+        Ok(AccessRequest {
             client: client.key.clone(),
             redirect: redirect.to_owned(),
             challenge: challenge.to_owned(),
@@ -160,7 +162,7 @@ impl Provider {
         redirect: &str,
         state: Option<&str>,
         code: Result<String, Refusal>,
-    ) -> Result<Response, Stopped> {
+    ) -> Result<Response, ErrorPage> {
         let mut link = link(redirect)?;
         let answer = match &code {
             Ok(code) => vec![("code", code.as_str())],
@@ -191,7 +193,7 @@ impl Provider {
         ((20..=50).contains(&browser.len()) && browser.bytes().all(|byte| byte.is_ascii_graphic())).then_some(browser)
     }
 
-    fn require_browser(&self, headers: &HeaderMap, asked: &Asked) -> Result<(), Refusal> {
+    fn require_browser(&self, headers: &HeaderMap, asked: &PendingConsent) -> Result<(), Refusal> {
         let why =
             "This sign-in was begun in another browser, or this one keeps no cookies. Begin again in your client.";
         let is_same = self.browser(headers).is_some_and(|browser| is_same_secret(browser, &asked.browser));

@@ -13,21 +13,20 @@ use indico_model::{Code, Error};
 use moka::sync::Cache;
 
 use super::seal::looks_sealed;
-use super::tokens::{ACCESS_LIFETIME, Access};
-use super::wire::credentials;
+use super::tokens::{ACCESS_LIFETIME, AccessToken};
 use super::{Provider, scopes};
-use crate::mcp::TOKEN_HEADER;
+use crate::mcp::credentials::{TOKEN_HEADER, authorization};
 
 /// The tokens at which a call has failed lately. Only for these is Indico asked before a request is let in.
 #[derive(Clone)]
-pub struct Doubts(Cache<[u8; 32], ()>);
+pub struct SuspectTokens(Cache<[u8; 32], ()>);
 
-impl Doubts {
+impl SuspectTokens {
     pub fn new() -> Self {
         Self(Cache::builder().max_capacity(10_000).time_to_live(ACCESS_LIFETIME).build())
     }
 
-    pub fn raise(&self, token: &Token) {
+    pub fn add(&self, token: &Token) {
         self.0.insert(token.digest(), ());
     }
 }
@@ -35,13 +34,13 @@ impl Doubts {
 #[derive(Clone)]
 struct SignedIn {
     token: Token,
-    doubts: Doubts,
+    suspects: SuspectTokens,
 }
 
 /// The failed call keeps its own answer, which may tell of writes; a 401 would make the client send it again.
 pub fn note_failure(request: &Parts, error: &Error) {
-    if let Some(SignedIn { token, doubts }) = request.extensions.get().filter(|_| error.code == Code::Auth) {
-        doubts.raise(token);
+    if let Some(SignedIn { token, suspects }) = request.extensions.get().filter(|_| error.code == Code::Auth) {
+        suspects.add(token);
     }
 }
 
@@ -50,17 +49,17 @@ pub async fn admit(State(provider): State<Arc<Provider>>, mut request: Request, 
     if !request.headers().contains_key(AUTHORIZATION) {
         return if has_personal_token { next.run(request).await } else { provider.challenge(None) };
     }
-    let offered = credentials(request.headers(), "bearer").unwrap_or_default();
+    let offered = authorization(request.headers(), "bearer").unwrap_or_default();
     if !looks_sealed(offered) {
         return provider.challenge(Some("Only this server's own tokens go in Authorization."));
     }
     let Some((token, header)) = provider.seal.open(offered).and_then(unpack) else {
         return provider.challenge(Some("The token has expired, or is not this server's."));
     };
-    if provider.doubts.0.contains_key(&token.digest()) {
+    if provider.suspects.0.contains_key(&token.digest()) {
         match provider.is_revoked(token.clone()).await {
             Ok(true) => return provider.challenge(Some("The access was revoked in Indico.")),
-            Ok(false) => provider.doubts.0.invalidate(&token.digest()),
+            Ok(false) => provider.suspects.0.invalidate(&token.digest()),
             // The call itself will say that Indico is down.
             Err(_) => {}
         }
@@ -68,12 +67,12 @@ pub async fn admit(State(provider): State<Arc<Provider>>, mut request: Request, 
     request.headers_mut().remove(AUTHORIZATION);
     if !has_personal_token {
         request.headers_mut().insert(TOKEN_HEADER, header);
-        request.extensions_mut().insert(SignedIn { token, doubts: provider.doubts.clone() });
+        request.extensions_mut().insert(SignedIn { token, suspects: provider.suspects.clone() });
     }
     next.run(request).await
 }
 
-fn unpack(Access { token, .. }: Access) -> Option<(Token, HeaderValue)> {
+fn unpack(AccessToken { token, .. }: AccessToken) -> Option<(Token, HeaderValue)> {
     let mut header = HeaderValue::from_str(&token).ok()?;
     header.set_sensitive(true);
     Some((Token::new(&token).ok()?, header))

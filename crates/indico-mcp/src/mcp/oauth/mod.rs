@@ -29,7 +29,7 @@ pub use seal::fuzz_seal;
 use crate::runtime::Settings;
 use crate::runtime::settings::REDIRECT_HOSTS;
 use address::Address;
-use gate::Doubts;
+use gate::SuspectTokens;
 use redirects::Redirects;
 use seal::Seal;
 
@@ -50,7 +50,7 @@ pub(super) struct Provider {
     may_write: bool,
     /// Clients prefer a document to registering, so one that cannot be fetched must not be invited.
     invites_documents: bool,
-    doubts: Doubts,
+    suspects: SuspectTokens,
 }
 
 impl Provider {
@@ -71,7 +71,7 @@ impl Provider {
                 .map_err(|error| error.about(REDIRECT_HOSTS))?,
             may_write: !settings.read_only,
             invites_documents: !oauth.is_walled_in,
-            doubts: Doubts::new(),
+            suspects: SuspectTokens::new(),
             address,
             site,
         })))

@@ -17,21 +17,21 @@ const STYLE: &str = ":root{color-scheme:light dark}\
     button{font:inherit;padding:.5rem 1rem;margin:0 .5rem .5rem 0}";
 
 /// A fault that is shown to the user, as there is no client to which it is safe to send them.
-pub struct Stopped(Refusal);
+pub struct ErrorPage(Refusal);
 
-impl From<Refusal> for Stopped {
+impl From<Refusal> for ErrorPage {
     fn from(refusal: Refusal) -> Self {
         Self(refusal)
     }
 }
 
-impl From<Error> for Stopped {
+impl From<Error> for ErrorPage {
     fn from(error: Error) -> Self {
         Self(error.into())
     }
 }
 
-impl IntoResponse for Stopped {
+impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
         let status = self.0.status();
         let status = if status.is_server_error() { status } else { axum::http::StatusCode::BAD_REQUEST };

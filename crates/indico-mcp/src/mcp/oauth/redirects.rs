@@ -13,10 +13,10 @@ const NO_APPLICATION: &[&str] = &["about", "blob", "data", "file", "ftp", "http"
 /// An address travels inside others, which web servers cut off at 4 KiB.
 pub const LONGEST_ADDRESS: usize = 400;
 
-pub struct Redirects(Vec<Place>);
+pub struct Redirects(Vec<AllowedTarget>);
 
 #[derive(PartialEq)]
-enum Place {
+enum AllowedTarget {
     /// Any port of the user's own machine.
     Loopback,
     Https(Origin),
@@ -27,17 +27,17 @@ enum Place {
 impl Redirects {
     pub fn listed(list: Option<&str>) -> Result<Self> {
         let list = list.unwrap_or(DEFAULT).to_lowercase();
-        let places = entries(&list).flat_map(|entry| entries(if entry == "default" { DEFAULT } else { entry }));
-        let places: Vec<_> = places.map(Place::named).collect::<Result<_>>()?;
-        if places.is_empty() { Err(Error::invalid_input("it names no host.")) } else { Ok(Self(places)) }
+        let targets = entries(&list).flat_map(|entry| entries(if entry == "default" { DEFAULT } else { entry }));
+        let targets: Vec<_> = targets.map(AllowedTarget::named).collect::<Result<_>>()?;
+        if targets.is_empty() { Err(Error::invalid_input("it names no host.")) } else { Ok(Self(targets)) }
     }
 
     pub fn allow(&self, redirect: &str) -> bool {
         plain_link(redirect).is_some_and(|link| {
-            self.0.iter().any(|place| match place {
-                Place::Loopback => matches!(link.scheme(), "http" | "https") && Site::is_on_this_machine(&link),
-                Place::Https(origin) => link.scheme() == "https" && link.origin() == *origin,
-                Place::Scheme(scheme) => link.scheme() == scheme,
+            self.0.iter().any(|target| match target {
+                AllowedTarget::Loopback => matches!(link.scheme(), "http" | "https") && Site::is_on_this_machine(&link),
+                AllowedTarget::Https(origin) => link.scheme() == "https" && link.origin() == *origin,
+                AllowedTarget::Scheme(scheme) => link.scheme() == scheme,
             })
         })
     }
@@ -45,32 +45,34 @@ impl Redirects {
     /// Loopback on the list means the user's machine, and so opens nothing on the server's.
     pub fn may_fetch(&self, address: &str) -> bool {
         plain_link(address)
-            .is_some_and(|link| link.scheme() == "https" && self.0.contains(&Place::Https(link.origin())))
+            .is_some_and(|link| link.scheme() == "https" && self.0.contains(&AllowedTarget::Https(link.origin())))
     }
 
     /// As rmcp takes them: with a port, or a star for any.
     pub fn origins(&self) -> Vec<String> {
-        let of = |place: &Place| match place {
-            Place::Loopback => ["localhost", "127.0.0.1", "[::1]"].map(|name| format!("http://{name}:*")).into(),
-            Place::Https(Origin::Tuple(scheme, host, port)) => vec![format!("{scheme}://{host}:{port}")],
+        let of = |target: &AllowedTarget| match target {
+            AllowedTarget::Loopback => {
+                ["localhost", "127.0.0.1", "[::1]"].map(|name| format!("http://{name}:*")).into()
+            }
+            AllowedTarget::Https(Origin::Tuple(scheme, host, port)) => vec![format!("{scheme}://{host}:{port}")],
             _ => Vec::new(),
         };
         self.0.iter().flat_map(of).collect()
     }
 }
 
-impl Place {
+impl AllowedTarget {
     /// People also paste a whole callback address.
     fn named(entry: &str) -> Result<Self> {
         let scheme = entry.split_once("://").map(|(scheme, _)| scheme).or(entry.strip_suffix(':'));
-        let place = match (scheme, as_link(entry)) {
+        let target = match (scheme, as_link(entry)) {
             _ if entry.contains('*') => None,
             (Some("https"), Some(link)) => Some(Self::Https(link.origin())),
             (_, Some(link)) if Site::is_on_this_machine(&link) => Some(Self::Loopback),
             (None, link) => link.map(|link| Self::Https(link.origin())),
             (Some(scheme), _) => (!NO_APPLICATION.contains(&scheme)).then(|| Self::Scheme(scheme.to_owned())),
         };
-        place.ok_or_else(|| {
+        target.ok_or_else(|| {
             Error::invalid_input(format!(
                 "{entry:?} is not one https host like chat.example.org, a scheme like cursor:, localhost or default."
             ))

@@ -10,12 +10,12 @@ use axum::response::Response;
 use indico::Client;
 use indico::http::Token;
 use indico::oauth::{self, Application};
-use indico_model::Error;
+use indico_model::{Code, Error};
 use oauth2::{PkceCodeChallenge, PkceCodeVerifier};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::consent::Wish;
+use super::consent::AccessRequest;
 use super::seal::Sealed;
 use super::wire::{Fields, Refusal, as_json};
 use super::{Provider, scopes};
@@ -27,37 +27,37 @@ pub const ACCESS_LIFETIME: Duration = Duration::from_mins(10);
 
 /// Indico takes its own `code` only once, which makes ours single-use on all replicas.
 #[derive(Serialize, Deserialize)]
-pub struct Code {
-    pub wish: Wish,
+pub struct AuthorizationCode {
+    pub wish: AccessRequest,
     pub code: String,
     pub verifier: String,
 }
 
-impl Sealed for Code {
+impl Sealed for AuthorizationCode {
     const PURPOSE: &str = "code";
     /// As long as Indico's.
     const LIFETIME: Option<Duration> = Some(Duration::from_mins(5));
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Access {
+pub struct AccessToken {
     pub token: String,
     client: String,
 }
 
-impl Sealed for Access {
+impl Sealed for AccessToken {
     const PURPOSE: &str = "access";
     const LIFETIME: Option<Duration> = Some(ACCESS_LIFETIME);
 }
 
 /// With nothing stored, a new one could not end the old one. So it is never renewed, and a stolen one runs out.
 #[derive(Serialize, Deserialize)]
-struct Refresh {
-    access: Access,
+struct RefreshToken {
+    access: AccessToken,
     may_write: bool,
 }
 
-impl Sealed for Refresh {
+impl Sealed for RefreshToken {
     const PURPOSE: &str = "refresh";
     const LIFETIME: Option<Duration> = Some(Duration::from_hours(30 * 24));
 }
@@ -99,10 +99,10 @@ pub async fn revoke(
 ) -> Result<Response, Refusal> {
     let form = Fields::parse(&form)?;
     let (client, sealed) = (provider.authenticate(&headers, &form)?, form.require("token")?);
-    let access = provider.seal.open(sealed).or_else(|| provider.seal.open(sealed).map(|it: Refresh| it.access));
-    if let Some(Access { token, .. }) = access.filter(|access| access.client == client) {
+    let access = provider.seal.open(sealed).or_else(|| provider.seal.open(sealed).map(|it: RefreshToken| it.access));
+    if let Some(AccessToken { token, .. }) = access.filter(|access| access.client == client) {
         provider.application.revoke(&provider.visitor(), &token).await.map_err(refusal_of)?;
-        provider.doubts.raise(&Token::new(&token)?);
+        provider.suspects.add(&Token::new(&token)?);
     }
     Ok(as_json(json!({})))
 }
@@ -124,9 +124,9 @@ impl Provider {
         Client::new(self.site.clone(), None)
     }
 
-    async fn redeem(&self, client: String, form: &Fields) -> Result<Refresh, Refusal> {
-        let code = self.seal.open(form.require("code")?).filter(|code: &Code| code.wish.client == client);
-        let Code { wish, code, verifier } =
+    async fn redeem(&self, client: String, form: &Fields) -> Result<RefreshToken, Refusal> {
+        let code = self.seal.open(form.require("code")?).filter(|code: &AuthorizationCode| code.wish.client == client);
+        let AuthorizationCode { wish, code, verifier } =
             code.ok_or_else(|| bad_grant("The code has expired, or is not this client's."))?;
         if form.get("redirect_uri").is_some_and(|redirect| redirect != wish.redirect) {
             return Err(bad_grant("The code was sent to another redirect_uri."));
@@ -135,11 +135,11 @@ impl Provider {
             return Err(bad_grant("The code_verifier does not fit the code."));
         }
         let token = self.application.redeem(&self.visitor(), &code, &verifier).await.map_err(refusal_of)?;
-        Ok(Refresh { access: Access { token, client }, may_write: wish.may_write })
+        Ok(RefreshToken { access: AccessToken { token, client }, may_write: wish.may_write })
     }
 
-    async fn renew(&self, client: &str, sealed: &str) -> Result<Refresh, Refusal> {
-        let refresh = self.seal.open(sealed).filter(|refresh: &Refresh| refresh.access.client == client);
+    async fn renew(&self, client: &str, sealed: &str) -> Result<RefreshToken, Refusal> {
+        let refresh = self.seal.open(sealed).filter(|refresh: &RefreshToken| refresh.access.client == client);
         let refresh = refresh.ok_or_else(|| bad_grant("The refresh token has expired, or is not this client's."))?;
         match self.is_revoked(Token::new(&refresh.access.token)?).await? {
             true => Err(bad_grant("The access was revoked in Indico.")),
@@ -166,7 +166,7 @@ fn refusal_of(error: Error) -> Refusal {
                 INDICO_OAUTH_CLIENT_ID and INDICO_OAUTH_CLIENT_SECRET.";
             Refusal::logged("server_error", why.to_owned())
         }
-        indico_model::Code::Auth => bad_grant("Indico refuses the code: it is used up, or from another sign-in."),
+        Code::Auth => bad_grant("Indico refuses the code: it is used up, or from another sign-in."),
         _ => error.into(),
     }
 }

@@ -2,14 +2,14 @@
 
 pub struct Choice {
     pub variable: &'static str,
-    pub kind: Kind,
+    pub kind: ValueKind,
     pub help: &'static str,
     /// It fences an agent in, or spares its context; a person at the command line needs neither.
     pub only_for_agents: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueKind {
     Switch,
     Folder,
     /// With what the help calls its value.
@@ -23,24 +23,26 @@ pub const UPLOAD_DIR: &str = "INDICO_UPLOAD_DIR";
 pub const DOWNLOAD_DIR: &str = "INDICO_DOWNLOAD_DIR";
 pub const DEFAULT_INSTANCE: &str = "INDICO_DEFAULT_INSTANCE";
 pub const ALLOW_HTTP: &str = "INDICO_ALLOW_HTTP";
+pub const TIMEOUT: &str = "INDICO_TIMEOUT";
+pub const TIME_BUDGET: &str = "INDICO_TIME_BUDGET";
 
 pub const CHOICES: &[Choice] = &[
-    for_agents(TOOLSETS, Kind::Text("LIST"), "The toolsets that an agent gets, such as default,rooms or all"),
-    for_agents(DOWNLOAD_DIR, Kind::Folder, "The folder into which an agent may save files"),
-    for_agents(UPLOAD_DIR, Kind::Folder, "The folder whose files an agent may read and upload"),
-    for_all(ALLOW_DELETE, Kind::Switch, "Allow deleting, which cannot be undone"),
-    for_all(READ_ONLY, Kind::Switch, "Allow no writing at all"),
-    for_all(DEFAULT_INSTANCE, Kind::Text("NAME"), "Of several instances, the one for calls that name none"),
-    for_all("INDICO_TIMEOUT", Kind::Text("SECONDS"), "How long to wait for one request"),
-    for_all("INDICO_TIME_BUDGET", Kind::Text("SECONDS"), "How long a call takes up further files or events"),
-    for_all(ALLOW_HTTP, Kind::Switch, "Let a token travel over plain http to another machine"),
+    for_agents(TOOLSETS, ValueKind::Text("LIST"), "The toolsets that an agent gets, such as default,rooms or all"),
+    for_agents(DOWNLOAD_DIR, ValueKind::Folder, "The folder into which an agent may save files"),
+    for_agents(UPLOAD_DIR, ValueKind::Folder, "The folder whose files an agent may read and upload"),
+    for_all(ALLOW_DELETE, ValueKind::Switch, "Allow deleting, which cannot be undone"),
+    for_all(READ_ONLY, ValueKind::Switch, "Allow no writing at all"),
+    for_all(DEFAULT_INSTANCE, ValueKind::Text("NAME"), "Of several instances, the one for calls that name none"),
+    for_all(TIMEOUT, ValueKind::Text("SECONDS"), "How long to wait for one request"),
+    for_all(TIME_BUDGET, ValueKind::Text("SECONDS"), "How long a call takes up further files or events"),
+    for_all(ALLOW_HTTP, ValueKind::Switch, "Let a token travel over plain http to another machine"),
 ];
 
-const fn for_all(variable: &'static str, kind: Kind, help: &'static str) -> Choice {
+const fn for_all(variable: &'static str, kind: ValueKind, help: &'static str) -> Choice {
     Choice { variable, kind, help, only_for_agents: false }
 }
 
-const fn for_agents(variable: &'static str, kind: Kind, help: &'static str) -> Choice {
+const fn for_agents(variable: &'static str, kind: ValueKind, help: &'static str) -> Choice {
     Choice { variable, kind, help, only_for_agents: true }
 }
 

@@ -15,14 +15,17 @@ use tracing_subscriber::filter::LevelFilter;
 use url::Url;
 
 pub use choices::{
-    ALLOW_DELETE, ALLOW_HTTP, CHOICES, Choice, DEFAULT_INSTANCE, DOWNLOAD_DIR, Kind, READ_ONLY, TOOLSETS, UPLOAD_DIR,
+    ALLOW_DELETE, ALLOW_HTTP, CHOICES, Choice, DEFAULT_INSTANCE, DOWNLOAD_DIR, READ_ONLY, TIME_BUDGET, TIMEOUT,
+    TOOLSETS, UPLOAD_DIR, ValueKind,
 };
 pub use oauth::{OAuthSettings, PUBLIC_URL, REDIRECT_HOSTS};
 pub use variables::{Variables, absolute};
 
-use super::{Catalogue, Connecting, Credential, Front, Instance, Instances, Toolset};
-use crate::store::Saved;
+use super::{Catalogue, ConnectionOptions, Credential, Front, Instance, Instances, Toolset};
+use crate::store::StoredSettings;
 use variables::{folder, log_level, seconds, toolsets};
+
+pub const DATA_DIR: &str = "INDICO_DATA_DIR";
 
 /// With what is then under way, a call stays within the minute that many clients wait for a result.
 const DEFAULT_TIME_BUDGET: Duration = Duration::from_secs(25);
@@ -43,7 +46,7 @@ pub struct Settings {
     pub access_key: Option<Token>,
     /// Only a server over HTTP has them.
     pub oauth: Option<OAuthSettings>,
-    pub connecting: Connecting,
+    pub connecting: ConnectionOptions,
     /// The variables that are set, and so win over whatever is stored under their names.
     overriding: Vec<&'static str>,
     /// What is ignored, for standard error.
@@ -74,19 +77,19 @@ impl Settings {
     }
 
     /// Whether the program would start with these, once their folders are made.
-    pub(crate) fn check(catalogue: &Catalogue, saved: &Saved, data_dir: &Path) -> Result<()> {
-        let others = CHOICES.iter().filter(|choice| choice.kind != Kind::Folder);
+    pub(crate) fn check(catalogue: &Catalogue, saved: &StoredSettings, data_dir: &Path) -> Result<()> {
+        let others = CHOICES.iter().filter(|choice| choice.kind != ValueKind::Folder);
         let chosen = others.filter_map(|it| Some((it.variable.to_owned(), saved.settings.get(it.variable)?.clone())));
         Self::of(catalogue, Variables::default().or(chosen), Some((saved, data_dir))).map(drop)
     }
 
     fn stored(catalogue: &Catalogue, variables: Variables, data_dir: &Path, front: Front) -> Result<Self> {
-        let saved = Saved::read(data_dir)?;
+        let saved = StoredSettings::read(data_dir)?;
         let (mut chosen, mut notices) = (Vec::new(), Vec::new());
         for choice in CHOICES.iter().filter(|choice| !(choice.only_for_agents && front == Front::CommandLine)) {
             let Some(value) = saved.settings.get(choice.variable) else { continue };
             // People clear out their downloads, and unplug disks.
-            match (choice.kind == Kind::Folder).then(|| std::fs::create_dir_all(value)) {
+            match (choice.kind == ValueKind::Folder).then(|| std::fs::create_dir_all(value)) {
                 Some(Err(error)) => notices.push(format!("{value} cannot be made ({error}), so it is not used.")),
                 _ => chosen.push((choice.variable.to_owned(), value.clone())),
             }
@@ -97,7 +100,7 @@ impl Settings {
         Ok(settings)
     }
 
-    fn of(catalogue: &Catalogue, mut env: Variables, stored: Option<(&Saved, &Path)>) -> Result<Self> {
+    fn of(catalogue: &Catalogue, mut env: Variables, stored: Option<(&StoredSettings, &Path)>) -> Result<Self> {
         let connecting = env.connecting()?;
         let mut instances = match stored {
             Some((saved, data_dir)) => Instances::stored(saved, data_dir, connecting)?,
@@ -110,8 +113,8 @@ impl Settings {
             allow_delete: env.switch(ALLOW_DELETE)?,
             upload_dir: env.take(UPLOAD_DIR, folder)?,
             download_dir: env.take(DOWNLOAD_DIR, folder)?,
-            data_dir: env.take("INDICO_DATA_DIR", absolute)?,
-            time_budget: env.take("INDICO_TIME_BUDGET", seconds)?.unwrap_or(DEFAULT_TIME_BUDGET),
+            data_dir: env.take(DATA_DIR, absolute)?,
+            time_budget: env.take(TIME_BUDGET, seconds)?.unwrap_or(DEFAULT_TIME_BUDGET),
             toolsets: env.take(TOOLSETS, |list| toolsets(list, catalogue.toolsets))?,
             log_level: env.take("INDICO_LOG", log_level)?,
             access_key: env.take("INDICO_ACCESS_KEY", Token::new)?,
@@ -139,17 +142,10 @@ impl Settings {
         self.are_stored() && CHOICES.iter().any(|it| it.variable == variable) && !self.overriding.contains(&variable)
     }
 
-    /// Messages name variables, which work for everyone. One who has signed in has a handier way.
-    pub(super) fn way_to_store(&self, message: &str) -> Option<String> {
-        let named =
-            CHOICES.iter().find(|choice| self.can_store(choice.variable) && message.contains(choice.variable))?;
-        let value = match named.kind {
-            Kind::Switch if named.variable == READ_ONLY => "false",
-            Kind::Switch => "true",
-            Kind::Folder => "FOLDER",
-            Kind::Text(name) => name,
-        };
-        Some(format!("To store that, {}; an MCP client then needs a restart.", self.how_to_set(named.variable, value)))
+    /// Follows advice that names a variable, which works for everyone. One who has signed in has a handier way.
+    pub fn with_way_to_store(&self, advice: &str, variable: &str, value: &str) -> String {
+        let way = format!(" To store that, {}; an MCP client then needs a restart.", self.how_to_set(variable, value));
+        format!("{advice}{}", if self.can_store(variable) { &way } else { "" })
     }
 
     /// What this user does to give a setting this value: "set …", or "run …".

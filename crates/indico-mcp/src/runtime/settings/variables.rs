@@ -11,9 +11,9 @@ use indico_model::text::{comma_list, yes_or_no};
 use indico_model::{Error, Result};
 use tracing_subscriber::filter::LevelFilter;
 
-use super::ALLOW_HTTP;
+use super::{ALLOW_HTTP, DATA_DIR, TIMEOUT};
 use crate::files::expand_home;
-use crate::runtime::{Caller, Connecting, Credential, Instance, Toolset, as_link, refuse_unexpanded};
+use crate::runtime::{Caller, ConnectionOptions, Credential, Instance, Toolset, as_link, refuse_unexpanded};
 use crate::store;
 
 /// The variables that are set and not yet read.
@@ -45,7 +45,7 @@ impl Variables {
 
     /// `None` if the user has no home, and has named none.
     pub(super) fn data_dir(&self) -> Result<Option<PathBuf>> {
-        Ok(self.clone().take("INDICO_DATA_DIR", absolute)?.or_else(store::usual_folder))
+        Ok(self.clone().take(DATA_DIR, absolute)?.or_else(store::usual_folder))
     }
 
     pub fn required_data_dir(&self) -> Result<PathBuf> {
@@ -53,9 +53,9 @@ impl Variables {
             .ok_or_else(|| Error::invalid_input("There is no home folder. Set INDICO_DATA_DIR to a folder."))
     }
 
-    pub fn connecting(&mut self) -> Result<Connecting> {
-        let timeout = self.take("INDICO_TIMEOUT", seconds)?.unwrap_or(Connecting::default().timeout);
-        Ok(Connecting { timeout, allow_http: self.switch(ALLOW_HTTP)? })
+    pub fn connecting(&mut self) -> Result<ConnectionOptions> {
+        let timeout = self.take(TIMEOUT, seconds)?.unwrap_or(ConnectionOptions::default().timeout);
+        Ok(ConnectionOptions { timeout, allow_http: self.switch(ALLOW_HTTP)? })
     }
 
     pub(super) fn unused_tokens(self) -> impl Iterator<Item = String> {
@@ -79,7 +79,10 @@ impl Variables {
         Ok(value.unwrap_or(false))
     }
 
-    pub(super) fn instances(&mut self, Connecting { timeout, allow_http }: Connecting) -> Result<Vec<Instance>> {
+    pub(super) fn instances(
+        &mut self,
+        ConnectionOptions { timeout, allow_http }: ConnectionOptions,
+    ) -> Result<Vec<Instance>> {
         let sites: Vec<_> = match self.take("INDICO_INSTANCES", |list| named_sites(list, timeout))? {
             Some(sites) => {
                 sites.into_iter().map(|site| (format!("INDICO_TOKEN_{}", site.name.to_uppercase()), site)).collect()

@@ -22,13 +22,13 @@ struct Recording {
     owner: String,
     tool: &'static str,
     event: Option<EventId>,
-    begun: Option<Begun>,
+    begun: Option<OpenChange>,
     lasting: Lasting,
     /// After a failure nothing more is recorded, so what there is has no gap.
     failure: Option<Error>,
 }
 
-struct Begun {
+struct OpenChange {
     number: i64,
     id: String,
     _lock: Option<ChangeLock>,
@@ -102,7 +102,7 @@ impl Recording {
             (&id, &self.site, &self.owner, self.tool, events),
         )?;
         let number = self.database().last_insert_rowid();
-        self.begun = Some(Begun { number, id, _lock: lock });
+        self.begun = Some(OpenChange { number, id, _lock: lock });
         Ok(number)
     }
 
@@ -121,7 +121,7 @@ impl Recording {
     }
 
     fn finish(&mut self, Ending { state, summary, events, lasting }: Ending) -> Fallible<Option<String>> {
-        let Some(Begun { number, id, .. }) = self.begun.as_ref().filter(|_| self.failure.is_none()) else {
+        let Some(OpenChange { number, id, .. }) = self.begun.as_ref().filter(|_| self.failure.is_none()) else {
             return Ok(None);
         };
         let (number, id) = (*number, id.clone());

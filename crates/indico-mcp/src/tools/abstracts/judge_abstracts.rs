@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use indico::abstracts::{Heading, Judgment};
 use indico_model::reviewing::{AbstractAction, AbstractState};
 
+use super::result::MAIL_RULES_UNSEEN;
 use crate::tools::prelude::*;
 use crate::workflows::judging::{self, Judging, Obstacle};
 
@@ -104,9 +105,7 @@ impl Change for Decision {
         self.judging.foretell_undo(client).await?;
         match self.judging.expected_mails(client).await? {
             Some(mailed) => report.note_mails(&mailed),
-            None => {
-                client.warn("Indico mails the authors if the event has a rule for it, which only managers can see.")
-            }
+            None => client.warn(MAIL_RULES_UNSEEN),
         }
         for (row, due) in report.judged.iter_mut().zip(due).filter(|_| judgment.accepts()) {
             row.track = judgment.track.is_none().then(|| due.track.clone());

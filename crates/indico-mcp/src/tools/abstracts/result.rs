@@ -5,6 +5,9 @@ use indico_model::time::Zone;
 
 use crate::tools::prelude::*;
 
+pub(super) const MAIL_RULES_UNSEEN: &str =
+    "Indico mails the authors if the event has a rule for it, which only managers can see.";
+
 #[derive(Serialize)]
 pub(super) struct AboutAbstract<T = ()> {
     event_id: EventId,

@@ -4,7 +4,7 @@ use indico::abstracts::teams::{self, TeamsEdit, TeamsUpdate};
 use indico::reviewing::{CallFor, CallUpdate};
 use indico_model::reviewing::TrackMember;
 
-use crate::tools::common::calls::{self, CallParameters, CallResult};
+use crate::tools::common::calls::{self, CallForParameters, CallForResult};
 use crate::tools::prelude::*;
 use crate::workflows::review_questions::QuestionAdded;
 use crate::workflows::reviewing_teams::{self, warn_of_access};
@@ -25,7 +25,7 @@ pub fn tool() -> Tool {
 struct Parameters {
     event_id: EventId,
     #[serde(flatten)]
-    call: CallParameters,
+    call: CallForParameters,
     add_reviewers: Option<Vec<TrackMember>>,
     remove_reviewers: Option<Vec<TrackMember>>,
     /// Add Indico's standard mails to authors on submission and judgment. A new event has none.
@@ -94,7 +94,7 @@ impl Change for Setup {
         if self.set_up_mail && abstracts::add_standard_mails(writer, event).await? {
             changed.note("set_up_mail", false, true);
         }
-        Ok(Receipt::changed(CallResult::new(event, call, zone), changed))
+        Ok(Receipt::changed(CallForResult::new(event, call, zone), changed))
     }
 }
 

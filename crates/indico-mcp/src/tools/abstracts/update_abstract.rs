@@ -5,6 +5,7 @@ use indico_model::people::PeopleEdit;
 use indico_model::reviewing::AbstractState;
 use indico_model::text::TextEdit;
 
+use super::result::MAIL_RULES_UNSEEN;
 use crate::tools::common::description::description_change;
 use crate::tools::prelude::*;
 use crate::workflows::judging::warn_of_kept_talks;
@@ -110,7 +111,7 @@ async fn prepare_withdrawal(client: &Client, event: EventId, now: &Verdict) -> R
     let withdrawal = Withdrawal::prepare(client, event, now).await?;
     match withdrawal.recipients.as_deref() {
         None => {
-            client.warn("Indico mails the authors if the event has a rule for it, which only managers can see.");
+            client.warn(MAIL_RULES_UNSEEN);
             client.cannot_undo("Only a manager can restore a withdrawn abstract.");
         }
         _ if !withdrawal.is_reversible => {

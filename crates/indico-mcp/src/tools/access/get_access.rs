@@ -14,7 +14,7 @@ pub fn tool() -> Tool {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct AccessList {
     #[serde(flatten)]
     ids: ProtectableIds,
     url: String,
@@ -33,9 +33,9 @@ struct Reviewer {
     permissions: Vec<String>,
 }
 
-async fn run(call: Call, ids: ProtectableIds) -> Result<Shown> {
+async fn run(call: Call, ids: ProtectableIds) -> Result<AccessList> {
     let access = Access::load(call.client(), ids.required()?).await?;
-    Ok(Shown {
+    Ok(AccessList {
         ids,
         url: access.protectable.url(call.client()),
         protection_mode: access.stored().mode,

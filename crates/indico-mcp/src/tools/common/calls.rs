@@ -8,7 +8,7 @@ use indico_model::{Cause, Title, Warning};
 use crate::tools::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct CallParameters {
+pub struct CallForParameters {
     /// Open or close it now.
     open: Option<bool>,
     /// When it opens, local to the event: 2026-10-05T14:30.
@@ -22,7 +22,7 @@ pub struct CallParameters {
     change_questions: Vec<QuestionEdit>,
 }
 
-impl CallParameters {
+impl CallForParameters {
     pub async fn prepare(self, client: &Client, kind: &'static CallFor, event: EventId) -> Result<CallUpdate> {
         let Self { open, start, end, rating_questions, change_questions } = self;
         if open == Some(true) && start.is_some() {
@@ -54,7 +54,7 @@ pub fn preview(client: &Client, event_id: EventId, call: &CallUpdate, more: Chan
 }
 
 #[derive(Serialize)]
-pub struct CallResult {
+pub struct CallForResult {
     event_id: EventId,
     open: bool,
     start: Option<LocalTime>,
@@ -64,7 +64,7 @@ pub struct CallResult {
     review_questions: Vec<String>,
 }
 
-impl CallResult {
+impl CallForResult {
     pub fn new(event_id: EventId, call: CallState, timezone: Zone) -> Self {
         let CallState { open, start, end, modification_end, review_questions, .. } = call;
         Self { event_id, open, start, end, modification_end, timezone, review_questions }

@@ -238,7 +238,7 @@ impl EventList {
 
 /// When an event takes place.
 #[derive(Debug, Serialize)]
-pub struct Period {
+pub struct EventPeriod {
     start: LocalTime,
     end: LocalTime,
     timezone: Zone,
@@ -247,7 +247,7 @@ pub struct Period {
     user_end: Option<LocalTime>,
 }
 
-impl Period {
+impl EventPeriod {
     pub fn new(start: Timestamp, end: Timestamp, zone: &Zone, clock: &UserClock) -> Self {
         let users = clock.beside(zone, start).zip(clock.beside(zone, end));
         let (start, end) = (zone.local(start), zone.local(end));
@@ -262,7 +262,7 @@ pub struct EventRow {
     title: String,
     event_type: EventType,
     #[serde(flatten)]
-    period: Period,
+    period: EventPeriod,
     category_id: Option<CategoryId>,
     room: Option<String>,
     /// Only when true, as is `cancelled`.
@@ -270,12 +270,6 @@ pub struct EventRow {
     cancelled: Option<bool>,
     label: Option<String>,
     url: String,
-}
-
-impl From<Event> for EventRow {
-    fn from(event: Event) -> Self {
-        Self::new(&event)
-    }
 }
 
 impl EventRow {
@@ -288,7 +282,7 @@ impl EventRow {
             event_id: event.id,
             title: event.title.clone(),
             event_type: event.kind,
-            period: Period::new(event.start, event.end, &event.zone, clock),
+            period: EventPeriod::new(event.start, event.end, &event.zone, clock),
             category_id: event.category.as_ref().map(|(id, _)| *id),
             room: event.place.room_name.clone(),
             protected: event.is_protected.then_some(true),

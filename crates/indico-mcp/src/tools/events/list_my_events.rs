@@ -4,9 +4,9 @@ use indico_model::time::{LocalTime, Zone};
 
 use crate::tools::common::days::{self, Days, UserClock};
 use crate::tools::common::owner::Within;
-use crate::tools::common::rows::{EventRow, Period, rows_of};
+use crate::tools::common::rows::{EventPeriod, EventRow, rows_of};
 use crate::tools::prelude::*;
-use crate::workflows::my_events::{self, MyEvent, MyEvents, Part, Role, Talk};
+use crate::workflows::my_events::{self, Involvement, MyEvent, MyEvents, Role, Talk};
 
 pub fn tool() -> Tool {
     let description = "List the user's events from today on, with their roles, their talks and whether each has \
@@ -51,7 +51,7 @@ enum Header {
         event_id: EventId,
         title: String,
         #[serde(flatten)]
-        period: Period,
+        period: EventPeriod,
         /// The user may not open it.
         closed: bool,
         url: String,
@@ -83,7 +83,7 @@ impl Row {
         };
         let open = |event| Header::Open(EventRow::seen_by(clock, event));
         match event {
-            MyEvent::Own(event, Part { roles, talks, .. }) => Self {
+            MyEvent::Own(event, Involvement { roles, talks, .. }) => Self {
                 event: open(&event),
                 followed: None,
                 roles: Vec::from_iter(roles),
@@ -96,7 +96,7 @@ impl Row {
                 event: Header::Closed {
                     event_id: event.id,
                     title: event.title,
-                    period: Period::new(event.start, event.end, &zone, clock),
+                    period: EventPeriod::new(event.start, event.end, &zone, clock),
                     closed: true,
                     url: events::url(client, event.id),
                 },
@@ -122,7 +122,7 @@ async fn run(call: Call, Parameters { days, include_followed }: Parameters) -> R
 }
 
 fn warn_of_gaps(call: &Call, events: &[MyEvent], closed: Vec<EventId>) {
-    let those_where = |holds: fn(&Part) -> bool| -> Vec<_> {
+    let those_where = |holds: fn(&Involvement) -> bool| -> Vec<_> {
         let id = |event: &MyEvent| {
             if let MyEvent::Own(event, part) = event { holds(part).then_some(event.id) } else { None }
         };

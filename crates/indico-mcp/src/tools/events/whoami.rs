@@ -13,7 +13,7 @@ pub fn tool() -> Tool {
 struct Parameters {}
 
 #[derive(Serialize)]
-struct Shown {
+struct IdentityResult {
     user: Option<User>,
     token_allows: Option<TokenAllows>,
     missing_scopes: Vec<&'static str>,
@@ -37,9 +37,9 @@ struct TokenAllows {
     writing: bool,
 }
 
-async fn run(call: Call, _: Parameters) -> Result<Shown> {
+async fn run(call: Call, _: Parameters) -> Result<IdentityResult> {
     let identity = Identity::read(call.client()).await?;
-    Ok(Shown {
+    Ok(IdentityResult {
         missing_scopes: identity.missing_scopes(true),
         user: identity.user.map(|users::User { user_id, first_name, last_name, email, admin }| User {
             user_id,

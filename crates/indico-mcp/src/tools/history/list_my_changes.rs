@@ -1,7 +1,7 @@
 use indico::users;
 use jiff::tz::TimeZone;
 
-use super::line::{cannot_undo, did};
+use super::wording::{cannot_undo, did};
 use crate::store::{ChangeRow, State};
 use crate::tools::prelude::*;
 
@@ -20,7 +20,7 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct Listed {
+struct ChangeList {
     changes: Vec<Row>,
 }
 
@@ -37,7 +37,7 @@ struct Row {
     cannot_undo: Option<String>,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Listed> {
+async fn run(call: Call, given: Parameters) -> Result<ChangeList> {
     let wanted = call.items_wanted();
     let changes = call.history().await?.newest(given.event_id, wanted + 1)?;
     if changes.len() > wanted {
@@ -57,5 +57,5 @@ async fn run(call: Call, given: Parameters) -> Result<Listed> {
         change_id: change.id,
         tool: change.tool,
     };
-    Ok(Listed { changes: changes.into_iter().map(row).collect() })
+    Ok(ChangeList { changes: changes.into_iter().map(row).collect() })
 }

@@ -1,8 +1,8 @@
 //! Seeing and undoing what this program has changed.
 
-mod line;
 mod list_my_changes;
 mod undo;
+mod wording;
 
 super::toolset![
     list_my_changes: "List my changes",

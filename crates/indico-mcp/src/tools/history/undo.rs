@@ -6,7 +6,7 @@ use indico_model::text::comma_list;
 use indico_model::{Cause, Code, Warning};
 use tokio::sync::OwnedMutexGuard;
 
-use super::line::{cannot_undo, did};
+use super::wording::{cannot_undo, did};
 use crate::store::{ChangeRow, OwnHistory, SavedChange, State};
 use crate::tools::prelude::*;
 use crate::workflows::undo;
@@ -51,7 +51,7 @@ struct Restored {
     changed: Changes,
 }
 
-struct Prepared {
+struct PreparedUndo {
     history: Arc<OwnHistory>,
     change: SavedChange,
     undo: undo::Undo,
@@ -59,7 +59,7 @@ struct Prepared {
     _event_locks: Vec<OwnedMutexGuard<()>>,
 }
 
-async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
+async fn prepare(call: Call, given: Parameters) -> Result<PreparedUndo> {
     let history = Arc::new(call.history().await?);
     let mut change = history.take(&given.change_id.trim().to_lowercase())?;
     let row = &change.row;
@@ -93,7 +93,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Prepared> {
     if undo.changes().next().is_none() {
         call.warn("All is as it was before this change already, so there is nothing to take back.");
     }
-    Ok(Prepared { history, change, undo, reopen: given.reopen, _event_locks })
+    Ok(PreparedUndo { history, change, undo, reopen: given.reopen, _event_locks })
 }
 
 fn with_ways_on(conflict: Error, history: &OwnHistory, change: &ChangeRow) -> Error {
@@ -125,7 +125,7 @@ fn refuse_if_repeated(history: &OwnHistory, change: &ChangeRow) -> Result<()> {
     })
 }
 
-impl Prepared {
+impl PreparedUndo {
     fn report(&self) -> Report {
         let (row, changes) = (&self.change.row, self.undo.changes().cloned());
         Report {
@@ -146,11 +146,11 @@ impl Prepared {
     }
 }
 
-impl Change for Prepared {
+impl Change for PreparedUndo {
     async fn preview(&self, client: &Client) -> Result<Preview> {
         if let Err(refusal) = self.permit_openings() {
             let message = format!("The call itself would be refused. {}", refusal.message);
-            client.warn(Warning { message, cause: Some(Cause::UndoOpens) });
+            client.warn(Warning::because(Cause::UndoOpens, message));
         }
         Ok(Preview::itemised(self.report()))
     }

@@ -1,7 +1,7 @@
 use indico::papers;
 use indico::reviewing::{CallFor, CallUpdate};
 
-use crate::tools::common::calls::{self, CallParameters, CallResult};
+use crate::tools::common::calls::{self, CallForParameters, CallForResult};
 use crate::tools::prelude::*;
 use crate::workflows::review_questions::QuestionAdded;
 
@@ -16,7 +16,7 @@ pub fn tool() -> Tool {
 struct Parameters {
     event_id: EventId,
     #[serde(flatten)]
-    call: CallParameters,
+    call: CallForParameters,
     /// Review layout as well as content.
     layout_reviewing: Option<bool>,
 }
@@ -51,6 +51,6 @@ impl Change for Setup {
         if let Some(on) = self.layout_reviewing {
             changed.note("layout_reviewing", papers::set_layout_reviewing(writer, self.event_id, on).await?, on);
         }
-        Ok(Receipt::changed(CallResult::new(self.event_id, call, zone), changed))
+        Ok(Receipt::changed(CallForResult::new(self.event_id, call, zone), changed))
     }
 }

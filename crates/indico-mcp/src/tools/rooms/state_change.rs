@@ -17,23 +17,23 @@ pub const EFFECTS: Effects = Effects {
 };
 
 #[derive(Serialize)]
-struct Named<'a> {
+struct AboutBooking<'a> {
     booking_id: BookingId,
     room_id: RoomId,
     reason: &'a str,
     url: &'a str,
 }
 
-impl<'a> Named<'a> {
+impl<'a> AboutBooking<'a> {
     fn new(booking: &'a Booking) -> Self {
         Self { booking_id: booking.id, room_id: booking.room_id, reason: &booking.reason, url: &booking.url }
     }
 }
 
 #[derive(Serialize)]
-struct Changed<'a> {
+struct ChangedBooking<'a> {
     #[serde(flatten)]
-    booking: Named<'a>,
+    booking: AboutBooking<'a>,
     state: BookingState,
     /// Those that still hold.
     days: BTreeSet<Date>,
@@ -45,12 +45,12 @@ impl Change for StateChange {
         if !changes.is_empty() {
             client.warn("Indico mails the booker and the room's owner.");
         }
-        Ok(Preview::new(Named::new(&self.booking), changes))
+        Ok(Preview::new(AboutBooking::new(&self.booking), changes))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {
         let after = state_change::send(writer, &self).await?;
-        let result = Changed { booking: Named::new(&after), state: after.state, days: after.days() };
+        let result = ChangedBooking { booking: AboutBooking::new(&after), state: after.state, days: after.days() };
         Ok(Receipt::changed(result, self.booking.changes_to(after.state, after.days())))
     }
 }

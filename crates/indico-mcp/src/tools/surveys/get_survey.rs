@@ -18,7 +18,7 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct SurveyDetails {
     event_id: EventId,
     url: String,
     #[serde(flatten)]
@@ -38,11 +38,11 @@ struct Text {
     text: String,
 }
 
-async fn run(call: Call, Parameters { event_id, survey_id, link_token }: Parameters) -> Result<Shown> {
+async fn run(call: Call, Parameters { event_id, survey_id, link_token }: Parameters) -> Result<SurveyDetails> {
     let Survey { summary, introduction, anonymous, anonymity_notice, private, texts, questions } =
         Survey::read(call.client(), event_id, survey_id, link_token.as_deref()).await?;
     let text = |TextBlock { section, after_question, text }| Text { section, after_question, text };
-    Ok(Shown {
+    Ok(SurveyDetails {
         event_id,
         url: surveys::url(call.client(), event_id, survey_id),
         survey: summary.into(),

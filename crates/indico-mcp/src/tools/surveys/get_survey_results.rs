@@ -22,7 +22,7 @@ struct Parameters {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct SurveyResults {
     event_id: EventId,
     timezone: Zone,
     #[serde(flatten)]
@@ -51,13 +51,13 @@ struct Row {
     answers: Map<String, Value>,
 }
 
-async fn run(call: Call, Parameters { event_id, survey_id }: Parameters) -> Result<Shown> {
+async fn run(call: Call, Parameters { event_id, survey_id }: Parameters) -> Result<SurveyResults> {
     let (event, Results { summary, questions, submissions }) =
         tokio::try_join!(Event::read(call.client(), event_id), Results::read(call.client(), event_id, survey_id))?;
     let tallies = questions.into_iter().map(|question| Tally::new(question, &submissions)).collect();
     let row = |Submission { time, name, email, answers }| Row { time, name, email, answers };
     let submissions = submissions.into_iter().map(row).collect();
-    Ok(Shown { event_id, timezone: event.zone, survey: summary.into(), tallies, submissions })
+    Ok(SurveyResults { event_id, timezone: event.zone, survey: summary.into(), tallies, submissions })
 }
 
 impl Tally {

@@ -28,10 +28,10 @@ pub struct Judging {
     pub skipped: Vec<(Candidate, Obstacle)>,
     /// The talks that some of those that are due have from an earlier acceptance.
     pub kept_talks: Vec<MadeContribution>,
-    way: Way,
+    way: JudgingAs,
 }
 
-enum Way {
+enum JudgingAs {
     Manager(Box<AsManager>),
     /// A form for each abstract that is due.
     Convener(Vec<SingleJudgment>),
@@ -84,17 +84,17 @@ impl Judging {
                 manager.abstracts.retain(|known| admit(manager::candidate(known), known.state, known.tracks().len()));
                 let ids: Vec<_> = manager.abstracts.iter().map(|known| known.heading.id).collect();
                 kept_talks = MadeContribution::among(client, event, &ids, manager.talks.take()).await?;
-                Way::Manager(Box::new(manager))
+                JudgingAs::Manager(Box::new(manager))
             }
             None => {
                 let mut pages = Abstract::read_each(client, event, ids).await?;
                 pages.retain(|shown| admit(candidate(shown), shown.state, shown.count_reviewing_tracks()));
                 let forms = pages.iter().map(|shown| SingleJudgment::new(event, shown, &judgment));
-                Way::Convener(forms.collect::<Result<_>>()?)
+                JudgingAs::Convener(forms.collect::<Result<_>>()?)
             }
         };
         warn_of_kept_talks(client, &kept_talks, judgment.accepts());
-        if matches!(way, Way::Convener(_)) && !judgment.accepts() && !due.is_empty() {
+        if matches!(way, JudgingAs::Convener(_)) && !judgment.accepts() && !due.is_empty() {
             client.warn(
                 "A talk from an earlier acceptance stays in the programme. Only managers can see if there is one.",
             );
@@ -106,14 +106,14 @@ impl Judging {
     pub async fn expected_mails(&self, client: &Client) -> Result<Option<Vec<bool>>> {
         match &self.way {
             _ if self.due.is_empty() || !self.judgment.notify => Ok(Some(vec![false; self.due.len()])),
-            Way::Manager(manager) => manager.expected_mails(client, self.event, &self.judgment).await.map(Some),
-            Way::Convener(_) => Ok(None),
+            JudgingAs::Manager(manager) => manager.expected_mails(client, self.event, &self.judgment).await.map(Some),
+            JudgingAs::Convener(_) => Ok(None),
         }
     }
 
     /// Tells the caller what an undo could not take back, and says whether it would remove talks.
     pub async fn foretell_undo(&self, client: &Client) -> Result<bool> {
-        let manager = if let Way::Manager(manager) = &self.way { Some(manager) } else { None };
+        let manager = if let JudgingAs::Manager(manager) = &self.way { Some(manager) } else { None };
         if self.due.is_empty() {
             return Ok(false);
         }
@@ -138,8 +138,8 @@ impl Judging {
         let Self { event, judgment, .. } = self;
         match self.way {
             _ if self.due.is_empty() => Ok(Vec::new()),
-            Way::Manager(manager) => manager.judge(writer, record, event, &judgment).await,
-            Way::Convener(forms) => {
+            JudgingAs::Manager(manager) => manager.judge(writer, record, event, &judgment).await,
+            JudgingAs::Convener(forms) => {
                 let mut outcomes = Vec::new();
                 for form in forms {
                     let Abstract { heading, contribution, judged, .. } = form.send(writer).await?;

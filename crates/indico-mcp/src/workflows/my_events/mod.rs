@@ -1,9 +1,9 @@
 //! The caller's events, with their roles and talks in each.
 //!
-//! - `part`: what they have to do with an event that they may open
+//! - `involvement`: what they have to do with an event that they may open
 //! - `talks`: their talks, by each route that has any
 
-mod part;
+mod involvement;
 mod talks;
 
 use futures::future::try_join_all;
@@ -15,17 +15,23 @@ use indico_model::ids::EventId;
 use indico_model::text::Words;
 use indico_model::time::{Timestamp, Window, Zone};
 
-pub use part::{Part, Role};
+pub use involvement::{Involvement, Role};
 pub use talks::Talk;
 
 use super::scan::{ListStart, events_titled};
 use super::speaker::{self, Speaker};
 
-pub const LIST: Route =
-    Route::group(&[events::DASHBOARD, events::FAVOURITES, events::SCAN, speaker::ROUTES, part::ROUTES, talks::ROUTES]);
+pub const LIST: Route = Route::group(&[
+    events::DASHBOARD,
+    events::FAVOURITES,
+    events::SCAN,
+    speaker::ROUTES,
+    involvement::ROUTES,
+    talks::ROUTES,
+]);
 
 pub enum MyEvent {
-    Own(Event, Part),
+    Own(Event, Involvement),
     /// It is in a favourite category, and has nothing else to do with the caller.
     Followed(Event),
     /// The caller may see their talks, but not the event.
@@ -73,7 +79,7 @@ pub async fn list(client: &Client, window: Window, include_followed: bool, wante
     }
     let is_own = |event: &Event| events.iter().any(|own| own.id == event.id);
     let mut items: Vec<_> = followed.items.into_iter().filter(|event| !is_own(event)).map(MyEvent::Followed).collect();
-    items.extend(events.into_iter().map(|event| MyEvent::Own(event, Part::default())));
+    items.extend(events.into_iter().map(|event| MyEvent::Own(event, Involvement::default())));
 
     let mut closed = Vec::new();
     let in_closed = try_join_all(unopened.iter().map(|event| talks::in_closed(client, &me, event.id))).await?;
@@ -97,7 +103,8 @@ pub async fn list(client: &Client, window: Window, include_followed: bool, wante
     let (mut events, places): (Vec<_>, Vec<_>) = own.into_iter().unzip();
     clocks::align_contents(client, events.iter_mut().map(|event| &mut **event).collect::<Vec<_>>()).await?;
     let events: Vec<&Event> = events.into_iter().map(|event| &*event).collect();
-    for (place, part) in places.into_iter().zip(Part::in_each(client, &me, &favourites, &events, exports).await?) {
+    for (place, part) in places.into_iter().zip(Involvement::in_each(client, &me, &favourites, &events, exports).await?)
+    {
         *place = part;
     }
     Ok(MyEvents { list: ListStart { items, is_incomplete }, closed })

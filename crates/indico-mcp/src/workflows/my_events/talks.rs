@@ -51,7 +51,7 @@ pub(super) async fn of_parts(client: &Client, parts: &[ContentItem]) -> Result<V
 
 /// What Indico's own list of the caller's contributions adds.
 #[derive(Default)]
-pub(super) struct Listed {
+pub(super) struct OwnListing {
     pub talks: Vec<Talk>,
     pub is_author: bool,
     /// Whether it names a talk that the caller may not open.
@@ -59,10 +59,10 @@ pub(super) struct Listed {
 }
 
 /// `None` where Indico does not give that list. It has drafts too.
-pub(super) async fn listed(client: &Client, me: &Speaker, event: &Event, known: &[Talk]) -> Result<Option<Listed>> {
+pub(super) async fn listed(client: &Client, me: &Speaker, event: &Event, known: &[Talk]) -> Result<Option<OwnListing>> {
     let Some(own) = contributions::own(client, event.id).await? else { return Ok(None) };
     let each = try_join_all(own.into_iter().map(|own| one_listed(client, me, event, own, known))).await?;
-    Ok(Some(Listed {
+    Ok(Some(OwnListing {
         is_author: each.iter().any(|one| one.is_author),
         has_closed: each.iter().any(|one| one.has_closed),
         talks: each.into_iter().flat_map(|one| one.talks).collect(),
@@ -75,29 +75,29 @@ async fn one_listed(
     event: &Event,
     own: OwnContribution,
     known: &[Talk],
-) -> Result<Listed> {
+) -> Result<OwnListing> {
     let (id, is_spoken) = match own {
-        OwnContribution::Authored => return Ok(Listed { is_author: true, ..Listed::default() }),
+        OwnContribution::Authored => return Ok(OwnListing { is_author: true, ..OwnListing::default() }),
         OwnContribution::Spoken(id) => (id, true),
         OwnContribution::Linked(id) => (id, false),
     };
     let owner = Owner::Contribution(event.id, id);
     let is_known = known.iter().any(|talk| talk.owner == owner);
     if is_spoken && is_known {
-        return Ok(Listed::default());
+        return Ok(OwnListing::default());
     }
     let Some(contribution) = if_allowed(Contribution::read(client, event.id, id).await)? else {
-        return Ok(Listed { has_closed: true, ..Listed::default() });
+        return Ok(OwnListing { has_closed: true, ..OwnListing::default() });
     };
     let is_author = contribution.people.iter().any(|person| person.author_type != AuthorType::None && me.is(person));
     if is_known || !(is_spoken || contribution.speakers().any(|person| me.is(person))) {
-        return Ok(Listed { is_author, ..Listed::default() });
+        return Ok(OwnListing { is_author, ..OwnListing::default() });
     }
     let slot = contribution.slot(client, event.id, Some(event), ContributionPage::read(client, event.id, id));
     let (slot, has_material) = tokio::try_join!(slot, material::has_any(client, owner))?;
     let start = slot.filter(|slot| slot.is_poster).map(|slot| event.zone.stored(slot.start)).or(contribution.start);
     let talks = vec![Talk { owner, title: contribution.title, start, has_material }];
-    Ok(Listed { talks, is_author, has_closed: false })
+    Ok(OwnListing { talks, is_author, has_closed: false })
 }
 
 /// In an event that the caller may not open, the timetable still has what they may see, and names the event's zone.

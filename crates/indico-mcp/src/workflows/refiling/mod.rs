@@ -1,6 +1,6 @@
 //! Moving an event to another category, where it is no more open than it was.
 
-mod passage;
+mod category_move;
 mod undo;
 
 use std::collections::HashMap;
@@ -15,14 +15,14 @@ use tokio::sync::Mutex;
 
 pub use undo::EventRefiled;
 
-use passage::Passage;
+use category_move::CategoryMove;
 
 pub const ROUTES: Route = Route::group(&[events::MOVE, categories::READ, access::SAVE, users::WHO]);
 
 /// Where events are to go. The way there is read once for each category that they leave.
 pub struct NewCategory {
     id: CategoryId,
-    passages: Mutex<HashMap<CategoryId, Passage>>,
+    moves: Mutex<HashMap<CategoryId, CategoryMove>>,
 }
 
 /// A move that is checked but not yet sent.
@@ -34,7 +34,7 @@ pub struct Refiling {
 
 impl NewCategory {
     pub fn new(id: CategoryId) -> Self {
-        Self { id, passages: Mutex::default() }
+        Self { id, moves: Mutex::default() }
     }
 
     /// `None` if it is there already.
@@ -48,17 +48,17 @@ impl NewCategory {
         if from == self.id {
             return Ok(None);
         }
-        let mut passages = self.passages.lock().await;
-        let passage = match passages.entry(from) {
+        let mut moves = self.moves.lock().await;
+        let category_move = match moves.entry(from) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Passage::between(client, from, self.id).await?),
+            Entry::Vacant(new) => new.insert(CategoryMove::between(client, from, self.id).await?),
         };
-        require_rights(client, passage, &access).await?;
-        if !passage.from.as_ref().is_some_and(|from| from.can_create_events) {
+        require_rights(client, category_move, &access).await?;
+        if !category_move.from.as_ref().is_some_and(|from| from.can_create_events) {
             client.cannot_undo(format!("Moving back needs the right to create events in category {from}."));
         }
-        warn_of_audience(client, passage, &access);
-        let mut protection = passage.opens(&access).then(|| AccessEdit::new(access));
+        warn_of_audience(client, category_move, &access);
+        let mut protection = category_move.opens(&access).then(|| AccessEdit::new(access));
         if let Some(edit) = &mut protection {
             edit.set_mode(ProtectionMode::Protected)?;
             edit.warn_of_dropped_permissions(client);
@@ -68,7 +68,7 @@ impl NewCategory {
 }
 
 /// Without the first, Indico would file a request and mail the category's managers.
-async fn require_rights(client: &Client, Passage { from, to, .. }: &Passage, event: &Access) -> Result<()> {
+async fn require_rights(client: &Client, CategoryMove { from, to, .. }: &CategoryMove, event: &Access) -> Result<()> {
     if !to.can_create_events {
         let refusal = format!("The token's user may not put events into category {} ({:?}).", to.id, to.title);
         return Err(Right::CreateEvents.refusal(refusal).because(Cause::MayNotCreateEvents));
@@ -88,15 +88,15 @@ async fn require_rights(client: &Client, Passage { from, to, .. }: &Passage, eve
     }
 }
 
-fn warn_of_audience(client: &Client, passage: &Passage, event: &Access) {
-    let to = passage.to.id;
+fn warn_of_audience(client: &Client, category_move: &CategoryMove, event: &Access) {
+    let to = category_move.to.id;
     client.warn(format!("Category {to} lists what moves into it by title, and its managers manage that."));
-    if passage.opens(event) {
+    if category_move.opens(event) {
         client.warn(format!(
             "More people could open it in category {to}, so an event that owes its protection to its category gets \
              one of its own. Those who could read it only through the old category no longer can."
         ));
-    } else if passage.to.is_protected && event.stored().mode == ProtectionMode::Inheriting {
+    } else if category_move.to.is_protected && event.stored().mode == ProtectionMode::Inheriting {
         client
             .warn(format!("An event that inherits its protection now has that of category {to}, which is protected."));
     }

@@ -8,7 +8,7 @@ use indico_model::ids::{CategoryId, EventId};
 use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Passage;
+use super::CategoryMove;
 
 #[derive(Serialize, Deserialize)]
 pub struct EventRefiled {
@@ -27,7 +27,7 @@ impl Record for EventRefiled {
         if !must_restore(&thing, "category_id", [&Some(from), &Some(to)], &now)? {
             return Ok(Reversal::default());
         }
-        let read = tokio::try_join!(Passage::between(client, to, from), Access::load(client, Owner::Event(event)));
+        let read = tokio::try_join!(CategoryMove::between(client, to, from), Access::load(client, Owner::Event(event)));
         let (back, access) = read.map_err(|error| as_conflict(&thing, error))?;
         if !back.to.can_create_events {
             return Err(Error::conflict(format!("The token's user may no longer put events into category {from}.")));

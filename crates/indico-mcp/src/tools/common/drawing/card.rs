@@ -8,8 +8,8 @@ use indico_model::people::StoredPerson;
 use indico_model::time::Zone;
 use serde::Serialize;
 
-use super::change::Change;
-use super::{Places, Times, times};
+use super::change::CardChange;
+use super::{CardIndices, Times, times};
 
 #[derive(Serialize)]
 pub struct Card {
@@ -29,9 +29,9 @@ pub struct Card {
     talk_type: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     board_number: String,
-    pub subcontributions: Vec<Part>,
+    pub subcontributions: Vec<SubcontributionCard>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub change: Option<Change>,
+    pub change: Option<CardChange>,
     /// The fields whose values the agenda did not give.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     assumed: Vec<&'static str>,
@@ -41,11 +41,11 @@ pub struct Card {
 
 /// A subcontribution.
 #[derive(Serialize)]
-pub struct Part {
+pub struct SubcontributionCard {
     pub title: String,
     pub minutes: i64,
     pub people: Vec<String>,
-    pub change: Option<Change>,
+    pub change: Option<CardChange>,
     pub assumed: Vec<&'static str>,
 }
 
@@ -70,7 +70,7 @@ impl Card {
         }
     }
 
-    pub fn of_activity(programme: &Programme, key: Key, places: &Places) -> Self {
+    pub fn of_activity(programme: &Programme, key: Key, indices: &CardIndices) -> Self {
         let activity = &programme[key];
         Self {
             kind: activity.kind,
@@ -78,13 +78,13 @@ impl Card {
             times: times(programme, programme.shown_period(key)),
             minutes: activity.length.as_mins(),
             room: programme.room_of(key).to_owned(),
-            block: activity.parent.and_then(|block| places.get(&block).copied()),
+            block: activity.parent.and_then(|block| indices.get(&block).copied()),
             session: activity.session.map(|session| programme[session].title.clone()),
             people: names(activity.speakers()),
             track: activity.labels.track.clone(),
             talk_type: activity.labels.kind.clone(),
             board_number: activity.labels.board_number.clone(),
-            subcontributions: activity.subcontributions.iter().map(|it| Part::new(it, None)).collect(),
+            subcontributions: activity.subcontributions.iter().map(|it| SubcontributionCard::new(it, None)).collect(),
             change: None,
             assumed: Vec::new(),
             contribution: activity.contribution_id,
@@ -100,8 +100,8 @@ impl Card {
     }
 }
 
-impl Part {
-    pub fn new(part: &Subcontribution, change: Option<Change>) -> Self {
+impl SubcontributionCard {
+    pub fn new(part: &Subcontribution, change: Option<CardChange>) -> Self {
         Self {
             title: part.title.clone(),
             minutes: part.length.as_mins(),

@@ -6,12 +6,12 @@ use indico_model::people::StoredPerson;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::card::Part;
-use super::{Places, Times, times};
+use super::card::SubcontributionCard;
+use super::{CardIndices, Times, times};
 use crate::workflows::timetable::Outcome;
 
 #[derive(Serialize)]
-pub struct Change {
+pub struct CardChange {
     kind: Kind,
     /// Old and new values, but for the start.
     fields: Changes,
@@ -41,26 +41,26 @@ struct Slot {
     block_key: Option<Key>,
 }
 
-impl Change {
+impl CardChange {
     fn plain(kind: Kind) -> Self {
         Self { kind, fields: Changes::default(), left: None }
     }
 
     /// Which cards there are depends on the changes, so the old block's is only known afterwards.
-    pub fn placed(mut self, places: &Places) -> Self {
+    pub fn placed(mut self, indices: &CardIndices) -> Self {
         if let Some(slot) = &mut self.left {
-            slot.block = slot.block_key.and_then(|block| places.get(&block).copied());
+            slot.block = slot.block_key.and_then(|block| indices.get(&block).copied());
         }
         self
     }
 }
 
-pub fn of_activity(before: &Programme, outcome: &Outcome, key: Key) -> Option<Change> {
+pub fn of_activity(before: &Programme, outcome: &Outcome, key: Key) -> Option<CardChange> {
     let after = &outcome.programme;
     let new = &after[key];
     let Some(old) = before.known(key) else {
         // A placeholder comes and goes within the call.
-        return (new.start.is_some() || new.is_contribution()).then(|| Change::plain(Kind::New));
+        return (new.start.is_some() || new.is_contribution()).then(|| CardChange::plain(Kind::New));
     };
     let mut fields = Changes::between(&values(before, key), &values(after, key));
     // The forms know more, such as the venue, and the text that an edit of a description comes to.
@@ -91,25 +91,30 @@ pub fn of_activity(before: &Programme, outcome: &Outcome, key: Key) -> Option<Ch
     }
     let slot = |times| Slot { times, room: before.room_of(key).to_owned(), block: None, block_key: old.parent };
     let left = times(before, was).filter(|_| !matches!(kind, Kind::Changed)).map(slot);
-    Some(Change { kind, fields, left })
+    Some(CardChange { kind, fields, left })
 }
 
 /// A talk's subcontributions with their changes. Those that go come last.
-pub fn of_subcontributions(old: Option<&Activity>, new: &Activity) -> Vec<Part> {
-    let Some(old) = old else { return new.subcontributions.iter().map(|part| Part::new(part, None)).collect() };
+pub fn of_subcontributions(old: Option<&Activity>, new: &Activity) -> Vec<SubcontributionCard> {
+    let Some(old) = old else {
+        return new.subcontributions.iter().map(|part| SubcontributionCard::new(part, None)).collect();
+    };
     let (old, new) = (&old.subcontributions, &new.subcontributions);
     let stays = |part: &&Subcontribution| new.iter().any(|other| other.id == part.id);
     let present = new.iter().map(|part| {
         let change = match old.iter().find(|other| other.id == part.id) {
-            None => Some(Change::plain(Kind::New)),
+            None => Some(CardChange::plain(Kind::New)),
             Some(earlier) => {
                 let fields = Changes::between(&part_values(earlier), &part_values(part));
-                (!fields.is_empty()).then_some(Change { kind: Kind::Changed, fields, left: None })
+                (!fields.is_empty()).then_some(CardChange { kind: Kind::Changed, fields, left: None })
             }
         };
-        Part::new(part, change)
+        SubcontributionCard::new(part, change)
     });
-    let gone = old.iter().filter(|part| !stays(part)).map(|part| Part::new(part, Some(Change::plain(Kind::Deleted))));
+    let gone = old
+        .iter()
+        .filter(|part| !stays(part))
+        .map(|part| SubcontributionCard::new(part, Some(CardChange::plain(Kind::Deleted))));
     present.chain(gone).collect()
 }
 

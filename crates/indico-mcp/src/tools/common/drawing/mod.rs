@@ -52,7 +52,7 @@ enum Purpose {
 
 type Times = [LocalTime; 2];
 /// Where each activity's card is in the list.
-type Places = BTreeMap<Key, usize>;
+type CardIndices = BTreeMap<Key, usize>;
 
 impl Drawing {
     /// An entry whose block is not among them stands by itself. `talk_count` is the whole event's.
@@ -63,16 +63,16 @@ impl Drawing {
         entries: &[&Entry],
         talk_count: Option<usize>,
     ) -> Self {
-        let places: BTreeMap<_, _> = entries.iter().map(|entry| entry.id).zip(0..).collect();
-        let card = |entry: &&Entry| Card::of_entry(entry, zone, entry.parent.and_then(|id| places.get(&id).copied()));
+        let indices: BTreeMap<_, _> = entries.iter().map(|entry| entry.id).zip(0..).collect();
+        let card = |entry: &&Entry| Card::of_entry(entry, zone, entry.parent.and_then(|id| indices.get(&id).copied()));
         Self { day, talk_count, ..Self::new(title, Purpose::Timetable, zone, entries.iter().map(card).collect()) }
     }
 
     pub fn of_problems(title: &str, programme: &Programme, day: Option<Date>, problems: &[Problem]) -> Self {
         let at_fault: BTreeSet<_> = problems.iter().flat_map(|problem| &problem.keys).collect();
-        let places = places(programme, |key| at_fault.contains(&key));
-        let problems = problems.iter().map(|problem| DrawnProblem::new(problem, programme, &places)).collect();
-        Self { day, problems, ..Self::of_programme(title, Purpose::Check, programme, &places) }
+        let indices = indices(programme, |key| at_fault.contains(&key));
+        let problems = problems.iter().map(|problem| DrawnProblem::new(problem, programme, &indices)).collect();
+        Self { day, problems, ..Self::of_programme(title, Purpose::Check, programme, &indices) }
     }
 
     /// The timetable after an agenda, with what that changes and with any clashes.
@@ -80,18 +80,18 @@ impl Drawing {
         let (title, before, after) = (&planned.live.event.title, &planned.plan.before, &outcome.programme);
         let change = |(key, _)| Some((key, change::of_activity(before, outcome, key)?));
         let mut changes: BTreeMap<_, _> = after.activities().filter_map(change).collect();
-        let places = places(after, |key| changes.contains_key(&key));
+        let indices = indices(after, |key| changes.contains_key(&key));
         let purpose = if is_preview { Purpose::Preview } else { Purpose::Saved };
-        let mut drawing = Self::of_programme(title, purpose, after, &places);
-        drawing.problems = problem::clashes(before, after, &places);
+        let mut drawing = Self::of_programme(title, purpose, after, &indices);
+        drawing.problems = problem::clashes(before, after, &indices);
         drawing.retold = checks::new_overlaps(before, after).into_iter().map(|warning| warning.message).collect();
         drawing.has_subcontributions |= has_subcontributions(before);
-        for (key, card) in places.keys().zip(&mut drawing.cards) {
-            card.change = changes.remove(key).map(|change| change.placed(&places));
+        for (key, card) in indices.keys().zip(&mut drawing.cards) {
+            card.change = changes.remove(key).map(|change| change.placed(&indices));
             card.subcontributions = change::of_subcontributions(before.known(*key), &after[*key]);
         }
         for item in items {
-            if let Some(card) = places.get(&item.key).and_then(|place| drawing.cards.get_mut(*place)) {
+            if let Some(card) = indices.get(&item.key).and_then(|place| drawing.cards.get_mut(*place)) {
                 card.note_assumptions(item);
             }
         }
@@ -106,8 +106,8 @@ impl Drawing {
         Self { kinds: kinds.to_vec(), ..self }
     }
 
-    fn of_programme(title: &str, purpose: Purpose, programme: &Programme, places: &Places) -> Self {
-        let cards = places.keys().map(|key| Card::of_activity(programme, *key, places)).collect();
+    fn of_programme(title: &str, purpose: Purpose, programme: &Programme, indices: &CardIndices) -> Self {
+        let cards = indices.keys().map(|key| Card::of_activity(programme, *key, indices)).collect();
         Self {
             has_subcontributions: has_subcontributions(programme),
             talk_count: Some(programme.activities().filter(|(_, it)| it.is_contribution()).count()),
@@ -134,7 +134,7 @@ impl Drawing {
 }
 
 /// A card for all that is scheduled, and for what else `is_notable`.
-fn places(programme: &Programme, is_notable: impl Fn(Key) -> bool) -> Places {
+fn indices(programme: &Programme, is_notable: impl Fn(Key) -> bool) -> CardIndices {
     let drawn = programme.activities().filter(|(key, activity)| activity.start.is_some() || is_notable(*key));
     drawn.map(|(key, _)| key).zip(0..).collect()
 }

@@ -7,7 +7,7 @@ use indico_agenda::{Activity, Key, Period, Programme};
 use indico_model::time::SignedDuration;
 use serde::Serialize;
 
-use super::{Places, Times, times};
+use super::{CardIndices, Times, times};
 
 #[derive(Serialize)]
 pub struct DrawnProblem {
@@ -19,14 +19,14 @@ pub struct DrawnProblem {
 }
 
 impl DrawnProblem {
-    pub fn new(problem: &Problem, programme: &Programme, places: &Places) -> Self {
-        let cards = problem.keys.iter().filter_map(|key| places.get(key).copied()).collect();
+    pub fn new(problem: &Problem, programme: &Programme, indices: &CardIndices) -> Self {
+        let cards = problem.keys.iter().filter_map(|key| indices.get(key).copied()).collect();
         Self { kind: problem.kind, cards, times: times(programme, problem.period), is_old: false }
     }
 }
 
 /// What does not fit together after a change. What a programme merely lacks so far is left to a check.
-pub fn clashes(before: &Programme, after: &Programme, places: &Places) -> Vec<DrawnProblem> {
+pub fn clashes(before: &Programme, after: &Programme, indices: &CardIndices) -> Vec<DrawnProblem> {
     let found = |programme| {
         let all = checks::problems(programme, None).into_iter();
         all.filter(|problem| problem.kind.is_overlap() || problem.kind == ProblemKind::Overrun)
@@ -42,7 +42,7 @@ pub fn clashes(before: &Programme, after: &Programme, places: &Places) -> Vec<Dr
         // In a pile, a third entry can change which two are paired.
         is_no_larger || problem.keys.iter().all(|key| is_as_before(before, after, *key))
     };
-    let drawn = |problem: &Problem, is_old| DrawnProblem { is_old, ..DrawnProblem::new(problem, after, places) };
+    let drawn = |problem: &Problem, is_old| DrawnProblem { is_old, ..DrawnProblem::new(problem, after, indices) };
     let is_plenary = |problem: &Problem| problem.kind == ProblemKind::PlenaryOverlap;
     let brought = checks::brought_about(before, after);
     let mut clashes: Vec<_> = brought.iter().map(|it| drawn(it, !is_plenary(it) && was_there(it))).collect();

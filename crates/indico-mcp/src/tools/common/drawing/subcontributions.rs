@@ -5,7 +5,7 @@ use indico::{Client, contributions};
 use indico_model::EventType;
 
 use super::Drawing;
-use super::card::{Part, names};
+use super::card::{SubcontributionCard, names};
 
 impl Drawing {
     /// Adds them unless the call has read them anyway. Where they cost too much or are refused, the page says so.
@@ -22,7 +22,7 @@ impl Drawing {
         };
         self.omits_subcontributions = exported.is_none();
         let mut parts = exported.unwrap_or_default();
-        let part = |stored: contributions::Subcontribution| Part {
+        let part = |stored: contributions::Subcontribution| SubcontributionCard {
             minutes: stored.minutes.unwrap_or_default().into(),
             people: names(&stored.speakers),
             title: stored.title,

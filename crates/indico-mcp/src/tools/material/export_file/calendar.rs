@@ -2,7 +2,7 @@ use indico::Route;
 use indico::events::{self, Dashboard, calendar_file};
 
 use super::{Export, Format, Parameters};
-use crate::files::Name;
+use crate::files::FileName;
 use crate::tools::common::days::{self, UserClock};
 use crate::tools::prelude::*;
 use crate::workflows::calendar::{self, Calendar, Selection};
@@ -23,7 +23,7 @@ pub async fn export(call: &Call, given: Parameters) -> Result<Export> {
         }
         (None, None) => of_days(call, given).await?,
     };
-    let (name, entries) = (Name::of_title(&title, ".ics"), appointments.len());
+    let (name, entries) = (FileName::of_title(&title, ".ics"), appointments.len());
     Ok(Export { clock, ..Export::of_bytes(name, calendar_file(appointments).into_bytes(), entries) })
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use indico::http::Download;
 
-use crate::files::{DownloadFolder, Name};
+use crate::files::{DownloadFolder, FileName};
 use crate::tools::common::days::{Days, UserClock};
 use crate::tools::prelude::*;
 
@@ -77,7 +77,7 @@ enum Format {
 
 /// What a kind makes.
 struct Export {
-    name: Name,
+    name: FileName,
     content: Content,
     /// Of a calendar, rows of a sheet, or people.
     entries: Option<usize>,
@@ -92,7 +92,7 @@ enum Content {
 }
 
 impl Export {
-    fn of_bytes(name: Name, bytes: Vec<u8>, entries: usize) -> Self {
+    fn of_bytes(name: FileName, bytes: Vec<u8>, entries: usize) -> Self {
         let (content, entries) = (Content::Bytes(bytes), Some(entries));
         Self { name, content, entries, left: Vec::new(), clock: UserClock::default() }
     }

@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::{Content, Export, Format, Parameters};
-use crate::files::{LARGEST_FILE, Name};
+use crate::files::{FileName, LARGEST_FILE};
 use crate::tools::prelude::*;
 use crate::workflows::registration::selection;
 
@@ -59,7 +59,7 @@ pub async fn certificates(call: &Call, given: Parameters) -> Result<Export> {
     while let Some(pdf) = pdfs.try_next().await?
         && let Some(person) = left.next()
     {
-        let name = Name::of_title(&format!("{} {}", person.id, person.name), ".pdf").numbered(1);
+        let name = FileName::of_title(&format!("{} {}", person.id, person.name), ".pdf").numbered(1);
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         archive
             .start_file(name, options)
@@ -74,7 +74,7 @@ pub async fn certificates(call: &Call, given: Parameters) -> Result<Export> {
         call.warn(format!("Not complete: call again with left as registration_ids, for {} more.", left.len()));
     }
     let bytes = archive.finish().map_err(|error| unwritable(error.into()))?.into_inner();
-    let name = Name::of_title(&format!("{} - {}", template.title, event.title), ".zip");
+    let name = FileName::of_title(&format!("{} - {}", template.title, event.title), ".zip");
     let export = Export::of_bytes(name, bytes, total - left.len());
     Ok(Export { left, ..export })
 }
@@ -115,6 +115,6 @@ impl Parameters {
 }
 
 fn pdf(kind: &str, event: &Event, download: Download, entries: Option<usize>) -> Export {
-    let name = Name::of_title(&format!("{kind} - {}", event.title), ".pdf");
+    let name = FileName::of_title(&format!("{kind} - {}", event.title), ".pdf");
     Export { content: Content::Download(Box::new(download)), entries, ..Export::of_bytes(name, Vec::new(), 0) }
 }

@@ -11,7 +11,7 @@ use indico_model::text::stored_to_markdown;
 use serde_json::Value;
 
 use super::{Export, Format, Parameters};
-use crate::files::Name;
+use crate::files::FileName;
 use crate::tools::common::agenda_file::{self, AgendaFile, SheetFormat};
 use crate::tools::common::registration_row::RegistrationRow;
 use crate::tools::common::rows::ContributionRow;
@@ -32,7 +32,7 @@ pub const ROUTES: Route = Route::group(&[
 pub async fn agenda(client: &Client, given: Parameters) -> Result<Export> {
     let (event, format) = (given.only_event(&[], "An agenda")?, given.sheet_format()?);
     let AgendaFile { event_title, bytes, rows } = AgendaFile::of(client, event, format).await?;
-    Ok(Export::of_bytes(Name::of_title(&event_title, format.ending()), bytes, rows))
+    Ok(Export::of_bytes(FileName::of_title(&event_title, format.ending()), bytes, rows))
 }
 
 pub async fn contributions(client: &Client, given: Parameters) -> Result<Export> {
@@ -114,5 +114,5 @@ fn sheet(event: &str, name: &'static str, rows: impl Iterator<Item = Value>, for
         return Err(Error::not_found(format!("{event:?} shows no {}, so nothing was saved.", name.to_lowercase())));
     }
     let bytes = format.write(&Spreadsheet::of_records(name, &rows))?;
-    Ok(Export::of_bytes(Name::of_title(&format!("{name} - {event}"), format.ending()), bytes, rows.len()))
+    Ok(Export::of_bytes(FileName::of_title(&format!("{name} - {event}"), format.ending()), bytes, rows.len()))
 }

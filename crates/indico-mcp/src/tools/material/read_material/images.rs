@@ -7,14 +7,14 @@ use indico_model::Cause;
 use indico_model::text::comma_list;
 
 use super::sources::{Pdf, Sources, named};
-use crate::files::{self, DownloadFolder, Name};
+use crate::files::{self, DownloadFolder, FileName};
 use crate::runtime::Image;
 use crate::tools::prelude::*;
 
 const MOST_PAGES: usize = 4;
 
 #[derive(Default, Serialize)]
-pub(super) struct Shown {
+pub(super) struct ShownImages {
     /// The PDF whose pages stand for the slides.
     shown_from: Option<Pdf>,
     /// In the order in which they follow the result.
@@ -23,7 +23,7 @@ pub(super) struct Shown {
     more_pages: String,
 }
 
-impl Shown {
+impl ShownImages {
     pub fn is_empty(&self) -> bool {
         self.images.is_empty() && self.more_pages.is_empty()
     }
@@ -42,13 +42,13 @@ struct Row {
 }
 
 /// Where the images of a file go.
-pub(super) struct Delivery<'a> {
+pub(super) struct ImageOutput<'a> {
     call: &'a Call,
     folder: Option<DownloadFolder>,
     stem: String,
 }
 
-impl<'a> Delivery<'a> {
+impl<'a> ImageOutput<'a> {
     pub fn new(call: &'a Call, file_name: &str, save: bool) -> Result<Self> {
         let folder = (save || !call.takes_images()).then(|| DownloadFolder::new(call.downloads())).transpose()?;
         let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().chars().take(40).collect();
@@ -56,13 +56,13 @@ impl<'a> Delivery<'a> {
     }
 
     /// A file that is a picture.
-    pub fn picture(&self, picture: Picture) -> Result<Shown> {
+    pub fn picture(&self, picture: Picture) -> Result<ShownImages> {
         let page = PageImages { number: 1, source: Source::Page, pictures: vec![picture], not_shown: Vec::new() };
-        Ok(Shown { images: self.hand_over(page)?, ..Shown::default() })
+        Ok(ShownImages { images: self.hand_over(page)?, ..ShownImages::default() })
     }
 
     /// Gives the file's page count too.
-    pub async fn pages(&self, mut sources: Sources, pages: &str, query: &str) -> Result<(usize, Shown)> {
+    pub async fn pages(&self, mut sources: Sources, pages: &str, query: &str) -> Result<(usize, ShownImages)> {
         let Images { page_count, pages, rest } = self.make(&mut sources, pages, query).await?;
         let Sources { pdf, pdf_beside, no_pdf, .. } = sources;
         let is_stand_in = pdf.is_some() && pdf_beside.is_none();
@@ -87,7 +87,7 @@ impl<'a> Delivery<'a> {
             ));
         }
         let images = pages.into_iter().map(|page| self.hand_over(page)).collect::<Result<Vec<_>>>()?;
-        Ok((page_count, Shown { shown_from, images: images.into_iter().flatten().collect(), more_pages }))
+        Ok((page_count, ShownImages { shown_from, images: images.into_iter().flatten().collect(), more_pages }))
     }
 
     async fn make(&self, sources: &mut Sources, pages: &str, query: &str) -> Result<Images> {
@@ -122,7 +122,7 @@ impl<'a> Delivery<'a> {
                 Some(folder) => {
                     let picture = nth.map(|nth| format!("-picture-{nth}")).unwrap_or_default();
                     let name = format!("{}-page-{page}{picture}.{}", self.stem, mime_type.replace("image/", ""));
-                    saved_to = Some(folder.save_bytes(&Name::of_file(&name), &bytes)?);
+                    saved_to = Some(folder.save_bytes(&FileName::of_file(&name), &bytes)?);
                 }
             }
             Ok(Row { page, pdf_page, picture: nth.map(|nth| format!("{nth} of {count}")), width, height, saved_to })

@@ -9,11 +9,11 @@ use indico::{Route, layout, users};
 use indico_documents::{Document, MAX_BYTES, PageSelection, Text};
 use indico_model::text::comma_list;
 
-use crate::files::{DownloadFolder, Extract, LARGEST_FILE, Name, extract, extract_local};
+use crate::files::{DownloadFolder, Extract, FileName, LARGEST_FILE, extract, extract_local};
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
 use crate::workflows::{material, slides_pdf};
-use images::{Delivery, Shown};
+use images::{ImageOutput, ShownImages};
 use sources::Sources;
 
 const ROUTES: &[Route] = &[material::FIND, slides_pdf::FIND, DOWNLOAD, layout::READ, users::WHO];
@@ -44,7 +44,7 @@ struct Parameters {
 }
 
 #[derive(Default, Serialize)]
-struct Read {
+struct ReadResult {
     event_id: Option<EventId>,
     #[serde(flatten)]
     within: Within,
@@ -58,7 +58,7 @@ struct Read {
     hidden_tabs: Vec<String>,
     pages: Option<Vec<Page>>,
     #[serde(flatten)]
-    shown: Shown,
+    shown: ShownImages,
 }
 
 #[derive(Serialize)]
@@ -70,7 +70,7 @@ struct Page {
     notes: String,
 }
 
-async fn run(call: Call, given: Parameters) -> Result<Read> {
+async fn run(call: Call, given: Parameters) -> Result<ReadResult> {
     let pages = given.pages.as_deref().filter(|pages| !pages.trim().is_empty());
     pages
         .map(str::parse::<PageSelection>)
@@ -83,7 +83,7 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
     let (pages, query) = (pages.unwrap_or_default(), given.query.as_deref().unwrap_or_default());
     if let Some(path) = &given.file_path {
         let file = open_local(&call, &given, path).await?;
-        let read = Read { title: file.name.clone(), bytes: Some(file.size), ..Read::default() };
+        let read = ReadResult { title: file.name.clone(), bytes: Some(file.size), ..ReadResult::default() };
         let name = file.name.clone();
         let read = match given.as_image {
             true => with_images(&call, &given, read, &name, Sources::local(&call, file, path)).await,
@@ -96,22 +96,22 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
     }
     let destination = given.save.then(|| DownloadFolder::new(call.downloads())).transpose()?;
     let (client, Material { attachment, title, content }) = find(&call, &given).await?;
-    let mut read = Read { title, ..Read::default() };
+    let mut read = ReadResult { title, ..ReadResult::default() };
     if let Some((owner, id)) = attachment {
         (read.event_id, read.within, read.attachment_id) = (Some(owner.event()), owner.into(), Some(id));
     }
     match (content, destination) {
         (Content::Link(url), destination) => {
             destination.inspect(|_| call.warn("This is a link, so nothing was saved."));
-            Ok(Read { kind: "link", url, ..read })
+            Ok(ReadResult { kind: "link", url, ..read })
         }
         (Content::File(file), Some(destination)) if saves_file => {
             let (path, bytes) =
-                destination.save(&Name::of_file(&file.name), file.download(&client, LARGEST_FILE).await?).await?;
-            Ok(Read { kind: "file", url: file.url, bytes: Some(bytes), saved_to: Some(path), ..read })
+                destination.save(&FileName::of_file(&file.name), file.download(&client, LARGEST_FILE).await?).await?;
+            Ok(ReadResult { kind: "file", url: file.url, bytes: Some(bytes), saved_to: Some(path), ..read })
         }
         (Content::File(file), _) => {
-            let read = Read { url: file.url.clone(), bytes: file.size, ..read };
+            let read = ReadResult { url: file.url.clone(), bytes: file.size, ..read };
             let text = async { extract(file.download(&client, MAX_BYTES).await?, pages, query).await };
             let read = match given.as_image {
                 true => {
@@ -125,7 +125,7 @@ async fn run(call: Call, given: Parameters) -> Result<Read> {
 }
 
 /// `None` unless `url` is that of a conference's own page.
-async fn page_of_site(call: &Call, given: &Parameters) -> Result<Option<Read>> {
+async fn page_of_site(call: &Call, given: &Parameters) -> Result<Option<ReadResult>> {
     let Some((client, Some(link))) = given.url.as_ref().map(|url| call.client_for(url)).transpose()? else {
         return Ok(None);
     };
@@ -136,7 +136,14 @@ async fn page_of_site(call: &Call, given: &Parameters) -> Result<Option<Read>> {
         return Err(Error::invalid_input("A conference's page is read whole, as text. Give only its url."));
     }
     let pages = Some(vec![Page { page: 1, mostly_figure: false, text, notes: String::new() }]);
-    Ok(Some(Read { event_id: Some(event), title: link.title, kind: "page", url: link.url, pages, ..Read::default() }))
+    Ok(Some(ReadResult {
+        event_id: Some(event),
+        title: link.title,
+        kind: "page",
+        url: link.url,
+        pages,
+        ..ReadResult::default()
+    }))
 }
 
 async fn open_local(call: &Call, given: &Parameters, path: &str) -> Result<Upload> {
@@ -167,28 +174,38 @@ async fn find(call: &Call, given: &Parameters) -> Result<(Client, Material)> {
 async fn with_images(
     call: &Call,
     given: &Parameters,
-    read: Read,
+    read: ReadResult,
     name: &str,
     sources: impl Future<Output = Result<Sources>>,
-) -> Result<Read> {
-    let delivery = Delivery::new(call, name, given.save)?;
+) -> Result<ReadResult> {
+    let delivery = ImageOutput::new(call, name, given.save)?;
     let [pages, query] = [&given.pages, &given.query].map(|text| text.as_deref().unwrap_or_default().trim());
     let (page_count, shown) = delivery.pages(sources.await?, pages, query).await?;
     // As for text, an empty list says that no page matches.
-    Ok(Read { kind: "image", page_count: Some(page_count), pages: shown.is_empty().then(Vec::new), shown, ..read })
+    Ok(ReadResult {
+        kind: "image",
+        page_count: Some(page_count),
+        pages: shown.is_empty().then(Vec::new),
+        shown,
+        ..read
+    })
 }
 
 async fn with_extract(
     call: &Call,
-    read: Read,
+    read: ReadResult,
     name: &str,
     extract: impl Future<Output = Result<Extract>>,
-) -> Result<Read> {
+) -> Result<ReadResult> {
     let Extract { document, is_sheet, hidden_tabs, has_images } = extract.await?;
     let text = match document {
         Document::Text(text) => text,
         Document::Picture(picture) => {
-            return Ok(Read { kind: "image", shown: Delivery::new(call, name, false)?.picture(picture)?, ..read });
+            return Ok(ReadResult {
+                kind: "image",
+                shown: ImageOutput::new(call, name, false)?.picture(picture)?,
+                ..read
+            });
         }
     };
     warn_of_what_text_lacks(call, &text, has_images);
@@ -199,7 +216,7 @@ async fn with_extract(
         notes: page.notes,
     };
     let (kind, pages) = (if is_sheet { "spreadsheet" } else { "document" }, text.pages.into_iter().map(row).collect());
-    Ok(Read { kind, hidden_tabs, page_count: Some(text.page_count), pages: Some(pages), ..read })
+    Ok(ReadResult { kind, hidden_tabs, page_count: Some(text.page_count), pages: Some(pages), ..read })
 }
 
 fn warn_of_what_text_lacks(call: &Call, text: &Text, has_images: bool) {

@@ -11,7 +11,7 @@ use indico_model::text::comma_list;
 
 use crate::files::Spool;
 use crate::tools::prelude::*;
-use crate::workflows::slides_pdf::{self, Beside, Slides};
+use crate::workflows::slides_pdf::{self, PdfMatch, Slides};
 
 pub(super) struct Sources {
     pub file: Spool,
@@ -33,7 +33,7 @@ pub(super) struct Pdf {
 }
 
 /// The PDF, or a sentence on why there is none.
-type Found = Result<(Pdf, Spool), String>;
+type PdfOrReason = Result<(Pdf, Spool), String>;
 
 const NO_PDF: &str = "No PDF is beside these slides.";
 
@@ -47,9 +47,9 @@ impl Sources {
             match beside
                 .map_err(|error| format!("A PDF beside these slides cannot be looked for. {}", error.message))?
             {
-                Beside::Pdf { pdf, is_older } => fetch(client, *pdf, is_older).await,
-                Beside::Unclear(pdfs) if pdfs.is_empty() => Err(NO_PDF.to_owned()),
-                Beside::Unclear(pdfs) => {
+                PdfMatch::Pdf { pdf, is_older } => fetch(client, *pdf, is_older).await,
+                PdfMatch::Unclear(pdfs) if pdfs.is_empty() => Err(NO_PDF.to_owned()),
+                PdfMatch::Unclear(pdfs) => {
                     let pdfs = comma_list(pdfs.iter().map(|pdf| named(&pdf.title, Some(pdf.id))), 8);
                     Err(format!("No PDF beside these slides is clearly their export; there are: {pdfs}."))
                 }
@@ -80,7 +80,7 @@ impl Sources {
     async fn of_slides(
         slides: Slides,
         content: impl Future<Output = Result<Spool>>,
-        found: impl Future<Output = Found>,
+        found: impl Future<Output = PdfOrReason>,
     ) -> Result<Self> {
         if slides == Slides::Unreadable {
             return match found.await {
@@ -100,7 +100,7 @@ impl Sources {
     }
 }
 
-async fn fetch(client: &Client, pdf: Attachment, is_older: bool) -> Found {
+async fn fetch(client: &Client, pdf: Attachment, is_older: bool) -> PdfOrReason {
     let (id, name) = (pdf.id, named(&pdf.title, Some(pdf.id)));
     let failed = |error: Error| format!("The PDF {name} cannot be fetched. {}", error.message);
     let Material { title, content, .. } = Material::exported(client, pdf).map_err(failed)?;

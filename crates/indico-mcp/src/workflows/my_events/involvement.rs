@@ -33,7 +33,7 @@ pub enum Role {
 }
 
 #[derive(Default)]
-pub struct Part {
+pub struct Involvement {
     pub roles: BTreeSet<Role>,
     /// By start, with the unscheduled last.
     pub talks: Vec<Talk>,
@@ -42,7 +42,7 @@ pub struct Part {
     pub omits_subcontributions: bool,
 }
 
-impl Part {
+impl Involvement {
     pub(super) async fn in_each(
         client: &Client,
         me: &Speaker,

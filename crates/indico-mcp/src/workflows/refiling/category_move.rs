@@ -6,7 +6,7 @@ use indico::categories::{Category, PathStep};
 use indico_model::ids::CategoryId;
 use indico_model::{ProtectionMode, Result, if_allowed};
 
-pub(super) struct Passage {
+pub(super) struct CategoryMove {
     /// `None` if the caller may not open it.
     pub from: Option<Category>,
     pub to: Category,
@@ -23,7 +23,7 @@ struct Branch {
     is_known: bool,
 }
 
-impl Passage {
+impl CategoryMove {
     pub async fn between(client: &Client, from: CategoryId, to: CategoryId) -> Result<Self> {
         let (from, to) =
             tokio::try_join!(async { if_allowed(Category::read(client, from).await) }, Category::read(client, to))?;

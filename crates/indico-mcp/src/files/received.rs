@@ -13,13 +13,13 @@ pub(super) const PARTIAL_ENDING: &str = ".part";
 /// Each write goes through another thread.
 const BYTES_PER_WRITE: usize = 256 << 10;
 
-pub(super) struct Arrival {
+pub(super) struct ReceivedFile {
     pub file: NamedTempFile,
     pub bytes: u64,
     pub md5: String,
 }
 
-impl Arrival {
+impl ReceivedFile {
     pub async fn receive(folder: &Path, mut download: Download) -> Result<Self> {
         let failed = |error| cannot_write(folder, &error);
         let file = partial_file(folder).map_err(failed)?;
