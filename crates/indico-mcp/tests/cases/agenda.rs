@@ -108,6 +108,15 @@ cases! {
             .stores("events.contributions where event_id = $event and board_number = '4' and not is_deleted")
             .together_with("events.contributions where session_id = $secret_session and title = 'Kelp' and not is_deleted")
             .previews_in("steps"),
+        apply_agenda__imported: Case::on("bare_scene", json!({"event_id": "$event", "items": [
+                {"title": "News"}, {"title": "Q&A"}, {"title": "Plans"}, {"title": "Q&A"},
+                {"title": "Kelp", "persons": [{"first_name": "Bo", "last_name": "Berg", "email": "bo.berg@people.example.org"}]},
+            ]}))
+            .given(json!({"type": "meeting"}))
+            .stores("events.contributions where event_id = $event and title = 'Kelp' and not is_deleted")
+            .together_with("events.contribution_person_links join events.contributions c on c.id = contribution_id where event_id = $event and not is_deleted")
+            .previews_in("steps")
+            .needs_field("title"),
         apply_agenda__with_tracks: Case::on("full_scene", json!({"event_id": "$event", "items": [
                 {"contribution_id": "$talk", "track": "Software"},
                 {"title": "Kelp", "scheduled": false, "track": "Hardware"},

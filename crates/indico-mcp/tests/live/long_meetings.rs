@@ -10,7 +10,7 @@ fn long_meeting() -> Value {
     lab().fixture("event", json!({"type": "meeting", "timezone": "UTC", "end": "2027-05-03T23:00", "entries": talks}))
 }
 
-fn through(proxy: &Proxy) -> Agent {
+pub fn through(proxy: &Proxy) -> Agent {
     Agent::with(&[("INDICO_URL", proxy.url()), ("INDICO_TOKEN", lab().token("manager"))])
 }
 

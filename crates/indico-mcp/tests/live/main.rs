@@ -25,6 +25,7 @@ mod every_write;
 mod exports;
 mod finding;
 mod generated_agendas;
+mod imports;
 mod languages;
 mod large_events;
 mod links;

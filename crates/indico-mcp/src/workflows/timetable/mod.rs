@@ -13,7 +13,7 @@ mod undo;
 use std::collections::{HashMap, HashSet};
 
 use indico::events::{self, Event};
-use indico::people::Directory;
+use indico::people::{Directory, EVENT_PERSONS};
 use indico::{Client, Route, Writer, contributions, sessions, timetable, tracks};
 use indico_agenda::{Draft, Key, Programme};
 use indico_model::Result;
@@ -47,6 +47,8 @@ pub const REMOVE: Route = Route::group(&[
 pub const WRITE: Route = Route::group(&[
     READ_ALL,
     EDIT_ENTRY,
+    classic::IMPORT,
+    EVENT_PERSONS,
     contributions::EDIT,
     contributions::WRITE_SUBCONTRIBUTION,
     sessions::CREATE,

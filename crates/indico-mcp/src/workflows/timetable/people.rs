@@ -6,9 +6,15 @@ use futures::future::try_join_all;
 use indico::people::Rules;
 use indico_agenda::Agenda;
 use indico_model::people::{Person, StoredPerson};
+use indico_model::text::fold;
 use indico_model::{Result, if_allowed};
 
 use super::LiveProgramme;
+
+/// The page of all the event's people takes Indico as long as this many searches for a name,
+const SEARCHES_PER_PAGE: usize = 20;
+/// and one more for so many people on it.
+const PEOPLE_PER_SEARCH: usize = 4;
 
 impl LiveProgramme {
     /// Gives an agenda's people the emails and affiliations that Indico has for them, so that the planner knows
@@ -22,6 +28,7 @@ impl LiveProgramme {
                 .chain(activity.subcontributions.iter().flat_map(|subcontribution| &subcontribution.people))
         });
         let stored: Vec<&StoredPerson> = stored.collect();
+        self.rule_out_namesakes(agenda, &stored).await?;
         let emails: HashSet<_> = stored.iter().filter_map(|person| person.email.as_deref()).collect();
         let affiliations: HashSet<_> = stored.iter().map(|person| person.affiliation.as_str()).collect();
         let is_new = |person: &Person| {
@@ -33,9 +40,27 @@ impl LiveProgramme {
         if new.is_empty() {
             return Ok(());
         }
-        let Some(rules) = self.rules_for_people().await? else { return Ok(()) };
+        let emails = new.iter().filter_map(|person| person.email.as_deref());
+        let emails = if self.event.can_manage { emails.collect() } else { Vec::new() };
+        let (rules, ()) =
+            tokio::try_join!(self.rules_for_people(), self.directory.begin_lookups(&self.client, emails))?;
+        let Some(rules) = rules else { return Ok(()) };
         let lookups = new.into_iter().map(|person| self.directory.recognise(&self.client, &rules, person));
         try_join_all(lookups.collect::<Vec<_>>()).await.map(drop)
+    }
+
+    /// Spares the search for each new name, where there are many.
+    async fn rule_out_namesakes(&self, agenda: &Agenda, stored: &[&StoredPerson]) -> Result<()> {
+        let name = |first_name: &str, last_name: &str| (fold(first_name), fold(last_name));
+        let known: HashSet<_> = stored.iter().map(|person| name(&person.first_name, &person.last_name)).collect();
+        let people = agenda.items.iter().flat_map(|item| item.persons.iter().flatten());
+        let names = people.filter(|person| person.email.is_none());
+        let names = names.map(|person| name(person.first_name.as_deref().unwrap_or_default(), &person.last_name));
+        let new: HashSet<_> = names.filter(|name| !known.contains(name)).collect();
+        if !self.event.can_manage || new.len() <= SEARCHES_PER_PAGE + known.len() / PEOPLE_PER_SEARCH {
+            return Ok(());
+        }
+        self.directory.rule_out_namesakes(&self.client, new).await
     }
 
     pub(super) async fn rules_for_people(&self) -> Result<Option<Rules>> {

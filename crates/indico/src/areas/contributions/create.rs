@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use indico_model::ids::{ContributionId, EventId, SessionId, TrackId};
+use indico_model::ids::{ContributionId, EventId, PublicId, SessionId, TrackId};
 use indico_model::text::fold;
 use indico_model::{Changes, Code, Result};
 use serde::Deserialize;
@@ -43,7 +43,7 @@ impl ContributionEdit {
         let forms = CreationForms::default();
         let (new, namesakes) = tokio::try_join!(
             self.prepare_one_of_many(client, event, (&forms, directory), HashSet::new()),
-            loose_contributions(client, event, self.title.as_deref().unwrap_or_default())
+            loose_namesakes(client, event, self.title.as_deref().unwrap_or_default())
         )?;
         Ok(NewContribution { namesakes, ..new })
     }
@@ -83,7 +83,7 @@ impl NewContribution {
         // The reply does not name the new contribution.
         let look = async {
             let mut matching = Vec::new();
-            for id in loose_contributions(writer, event, form.text("title")).await?.difference(&namesakes) {
+            for id in loose_namesakes(writer, event, form.text("title")).await?.difference(&namesakes) {
                 let found = Contribution::read(writer, event, *id).await?;
                 if found.description == form.text("description")
                     && Some(found.duration.as_mins()) == form.minutes("duration")
@@ -101,26 +101,27 @@ impl NewContribution {
     }
 }
 
-/// The contributions with this title, at least those that have neither slot nor session.
-async fn loose_contributions(client: &Client, event: EventId, title: &str) -> Result<HashSet<ContributionId>> {
-    #[derive(Deserialize)]
-    struct Contribution {
-        id: ContributionId,
-        title: String,
-    }
+#[derive(Deserialize)]
+pub struct LooseContribution {
+    pub id: ContributionId,
+    #[serde(rename = "friendly_id")]
+    pub public_id: PublicId,
+    pub title: String,
+}
+
+/// At least those contributions that have neither slot nor session. It uses the routes of [`CREATE`].
+pub async fn list_loose(client: &Client, event: EventId) -> Result<Vec<LooseContribution>> {
     #[derive(Deserialize)]
     struct Unscheduled {
-        contributions: Vec<Contribution>,
+        contributions: Vec<LooseContribution>,
     }
-
-    let contributions = match client.read(UNSCHEDULED.at(&[&event])).json::<Unscheduled>().await {
+    match client.read(UNSCHEDULED.at(&[&event])).json::<Unscheduled>().await {
         // The right to manage contributions does not extend to the timetable.
-        Err(error) if error.code == Code::Forbidden => client.read(LIST_FOR_MANAGERS.at(&[&event])).json().await?,
-        unscheduled => unscheduled?.contributions,
-    };
-    Ok(contributions
-        .into_iter()
-        .filter(|contribution| contribution.title == title)
-        .map(|contribution| contribution.id)
-        .collect())
+        Err(error) if error.code == Code::Forbidden => client.read(LIST_FOR_MANAGERS.at(&[&event])).json().await,
+        unscheduled => Ok(unscheduled?.contributions),
+    }
+}
+
+async fn loose_namesakes(client: &Client, event: EventId, title: &str) -> Result<HashSet<ContributionId>> {
+    Ok(list_loose(client, event).await?.into_iter().filter(|it| it.title == title).map(|it| it.id).collect())
 }

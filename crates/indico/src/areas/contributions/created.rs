@@ -19,7 +19,7 @@ pub(crate) const READ_STORED: Route = Route::group(&[READ_SOME, READ, edit::EDIT
 
 /// What we put into a creation form. The other fields of what we make are empty.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Made {
+pub(crate) struct CreationValues {
     pub title: String,
     description: String,
     minutes: Option<i64>,
@@ -28,7 +28,7 @@ pub(crate) struct Made {
     pub people: Vec<Listed>,
 }
 
-impl Made {
+impl CreationValues {
     pub(super) fn of(form: &Fields, people_field: &str) -> Result<Self> {
         Ok(Self {
             title: form.text("title").to_owned(),
@@ -80,20 +80,48 @@ pub struct ContributionCreated {
     pub(super) type_id: Option<u32>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(super) board_number: String,
-    pub(crate) made: Made,
+    pub(crate) made: CreationValues,
+    /// Whether it is imported, and may so far have only its title, length and slot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) may_lack_details: bool,
 }
 
 impl ContributionCreated {
     /// For a creation form that is filled.
     pub(crate) fn of(event: EventId, form: &Fields, namesakes: Vec<ContributionId>) -> Result<Self> {
         let (type_id, board_number) = (form.text("type").parse().ok(), form.text("board_number").to_owned());
-        let made = Made::of(form, edit::PEOPLE.0)?;
-        Ok(Self { event, id: None, namesakes, session: None, track: None, type_id, board_number, made })
+        let made = CreationValues::of(form, edit::PEOPLE.0)?;
+        Ok(Self {
+            event,
+            id: None,
+            namesakes,
+            session: None,
+            track: None,
+            type_id,
+            board_number,
+            made,
+            may_lack_details: false,
+        })
+    }
+
+    /// Whether it has anything that an import cannot give it.
+    pub(crate) fn has_details(&self) -> bool {
+        let CreationValues { description, place, people, .. } = &self.made;
+        let has_text = [description, &self.board_number].iter().any(|text| !text.trim().is_empty());
+        has_text || place.is_some() || !people.is_empty() || self.type_id.is_some()
+    }
+
+    fn without_details(&self) -> Self {
+        let made = CreationValues { description: String::new(), place: None, people: Vec::new(), ..self.made.clone() };
+        Self { made, type_id: None, board_number: String::new(), may_lack_details: false, ..self.clone() }
     }
 
     /// Its length, slot and session count only if `is_unplaced`.
     pub(crate) fn require_unchanged(&self, thing: &str, now: &StoredContribution, is_unplaced: bool) -> Result<()> {
-        let made = Made {
+        if self.may_lack_details && !now.has_details() {
+            return self.without_details().require_unchanged(thing, now, is_unplaced);
+        }
+        let made = CreationValues {
             title: now.title.clone(),
             description: now.description.clone(),
             minutes: is_unplaced.then_some(now.duration as i64 / 60),
@@ -153,6 +181,12 @@ impl StoredContribution {
         Ok(try_join_all(ids.iter().map(read).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
     }
 
+    /// As [`ContributionCreated::has_details`].
+    pub fn has_details(&self) -> bool {
+        let has_text = !self.description.is_empty() || !self.board_number.is_empty();
+        has_text || !self.inherit_location || !self.persons.is_empty() || self.r#type.is_some()
+    }
+
     pub fn session_id(&self) -> Option<SessionId> {
         self.session.as_ref().map(|session| session.id)
     }
@@ -184,7 +218,7 @@ pub struct SubcontributionCreated {
     pub(crate) id: Option<SubcontributionId>,
     /// Those that the contribution had already.
     pub(crate) siblings: Vec<SubcontributionId>,
-    pub(crate) made: Made,
+    pub(crate) made: CreationValues,
 }
 
 impl SubcontributionCreated {
@@ -192,7 +226,7 @@ impl SubcontributionCreated {
     pub(crate) async fn if_unchanged(&self, client: &Client, id: SubcontributionId) -> Result<Option<Vec<Listed>>> {
         let target = super::EDIT_SUBCONTRIBUTION.at(&[&self.event, &self.contribution, &id]);
         let Some(form) = unless_gone(Form::load(client, target).await)? else { return Ok(None) };
-        let now = Made::of(&form, subcontribution_forms::PEOPLE.0)?;
+        let now = CreationValues::of(&form, subcontribution_forms::PEOPLE.0)?;
         let others = [("code", json!(form.text("code"))), ("references", form.json("references")?)];
         let others = others.map(|(field, now)| (field.to_owned(), now)).into();
         let has_same_people = people::is_as_made(&self.made.people, &now.people, Listed::clone);

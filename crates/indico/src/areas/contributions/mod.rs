@@ -19,7 +19,7 @@ mod wire;
 
 use serde::Deserialize;
 
-pub use create::{CREATE, NewContribution};
+pub use create::{CREATE, LooseContribution, NewContribution, list_loose};
 pub use created::{ContributionCreated, SubcontributionCreated};
 pub(crate) use created::{READ_STORED, StoredContribution, has_references};
 pub use creation_forms::CreationForms;

@@ -7,7 +7,7 @@ use indico_model::{Code, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::created::Made;
+use super::created::CreationValues;
 use super::{ContributionEdit, CreationForms, EDIT_SUBCONTRIBUTION, SubcontributionCreated, list_from_export};
 use crate::form::Fields;
 use crate::http::{Route, Verb, Writer, confirm, only_new};
@@ -52,7 +52,7 @@ impl SubcontributionForms<'_> {
         form.describe_in_markdown(new.description.as_ref())?;
         self.directory.fill(writer, &mut form, PEOPLE, &new.people).await?;
         let title = form.text("title");
-        let (event, contribution, made) = (self.event, self.contribution, Made::of(&form, PEOPLE.0)?);
+        let (event, contribution, made) = (self.event, self.contribution, CreationValues::of(&form, PEOPLE.0)?);
         let record = SubcontributionCreated { event, contribution, id: None, siblings: known.to_vec(), made };
         let recording = writer.recording(&record);
         let request = recording.write(target, format!("create subcontribution {title:?}")).fields(form.submission());

@@ -1,20 +1,20 @@
 //! Fills a form's list of people as a browser's search dialog would, and tells what came of it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use futures::future::try_join_all;
 use indico_model::ids::EventId;
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::{comma_list, fold};
-use indico_model::{Cause, Email, Error, Result};
+use indico_model::{Cause, Email, Error, Result, if_allowed};
 use serde_json::Value;
 
-use super::Rules;
 use super::list::ListEditor;
 use super::lookup::{Lookup, LookupCache};
 use super::new_list::{EditedLinks, NewList};
 use super::person_link::{ListKind, PersonLink};
+use super::{Rules, event_persons};
 use crate::form::{Fields, Form};
 use crate::http::{Client, REQUESTS_PER_TOKEN, Target};
 
@@ -64,6 +64,24 @@ impl Directory {
         notes.map(|(note, people)| format!("{note}: {}.", comma_list(people, 30))).collect()
     }
 
+    /// Asks what needs no form, so that it can be asked while one loads.
+    pub async fn begin_lookups(&self, client: &Client, emails: Vec<&str>) -> Result<()> {
+        let no_rules = Rules::default();
+        let lookup = self.lookup(client, &no_rules);
+        try_join_all(emails.into_iter().map(|email| lookup.begin(email)).collect::<Vec<_>>()).await.map(drop)
+    }
+
+    /// Learns from [`super::EVENT_PERSONS`] which of these folded first and last names need no search.
+    pub async fn rule_out_namesakes(&self, client: &Client, mut names: HashSet<(String, String)>) -> Result<()> {
+        let Some(event) = self.event else { return Ok(()) };
+        let Some(persons) = if_allowed(event_persons(client, event).await)? else { return Ok(()) };
+        for person in persons {
+            names.remove(&(fold(&person.first_name), fold(&person.last_name)));
+        }
+        names.iter().for_each(|(first_name, last_name)| self.cache.rule_out_name(first_name, last_name));
+        Ok(())
+    }
+
     /// Loads a form for an edit. It is loaded again after lookups, so that it is fresh when it is saved.
     pub(crate) async fn load(
         &self,
@@ -72,14 +90,11 @@ impl Directory {
         (field, kind): (&'static str, ListKind),
         edit: &PeopleEdit,
     ) -> Result<(Form, NewList)> {
-        let no_rules = Rules::default();
-        let early = self.lookup(client, &no_rules);
         let emails: Vec<_> = edit.named().filter_map(|person| person.email.as_deref()).collect();
         // Of a long list, most are on the form already and need no lookup.
-        let few = emails.iter().filter(|_| emails.len() < REQUESTS_PER_TOKEN);
-        let begun = try_join_all(few.map(|email| early.begin(email)).collect::<Vec<_>>());
+        let begun = self.begin_lookups(client, if emails.len() < REQUESTS_PER_TOKEN { emails } else { Vec::new() });
         let (form, begun) = tokio::join!(Form::load(client, target.clone()), begun);
-        let (mut form, _) = (form?, begun?);
+        let (mut form, ()) = (form?, begun?);
         let rules = Rules::of(&form, field);
         let lookup = self.lookup(client, &rules);
         let old = form.json::<Vec<PersonLink>>(field)?;

@@ -90,6 +90,12 @@ impl LookupCache {
     pub fn forget_name(&self, first_name: &str, last_name: &str) {
         self.searches.lock().unwrap_or_else(PoisonError::into_inner).remove(&name_question(first_name, last_name));
     }
+
+    /// For a name that none of the event's people has.
+    pub fn rule_out_name(&self, first_name: &str, last_name: &str) {
+        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        searches.insert(name_question(first_name, last_name), Arc::new(OnceCell::from(Some(Vec::new()))));
+    }
 }
 
 fn name_question(first_name: &str, last_name: &str) -> String {
@@ -143,7 +149,7 @@ impl Lookup<'_> {
         Ok(Some(person.map_or_else(|| account.into_account(), WirePerson::into_person)))
     }
 
-    /// Asks what needs no form, so that it can be asked while one loads.
+    /// The part of a lookup that needs no rules.
     pub async fn begin(&self, email: &str) -> Result<()> {
         let Some(event) = self.event else { return Ok(()) };
         self.check(event, email).await.map(drop)

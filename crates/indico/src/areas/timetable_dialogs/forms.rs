@@ -201,7 +201,7 @@ impl CreationForms {
         Ok(self.of_contribution(client, event, day).await?.offered("type").map(|choice| choice.label.clone()).collect())
     }
 
-    async fn of_contribution(&self, client: &Client, event: EventId, day: Date) -> Result<&Fields> {
+    pub(super) async fn of_contribution(&self, client: &Client, event: EventId, day: Date) -> Result<&Fields> {
         self.contribution.fields(client, ADD_CONTRIBUTION.of_event.at(&[&event]).query("day", day)).await
     }
 }

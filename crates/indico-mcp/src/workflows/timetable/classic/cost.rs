@@ -13,6 +13,8 @@ const MANAGED_ENTRY: usize = 10;
 const REQUEST: usize = 30;
 /// Creating a contribution without a slot, finding its id and scheduling it cost about as much as this many.
 const DETOUR: usize = 9;
+/// For fewer contributions, an import and the two reads after it gain nothing.
+const FEWEST_IMPORTED: usize = 5;
 
 fn entries(programme: &Programme, session: Option<SessionKey>) -> usize {
     programme.scheduled().filter(|(_, activity, _)| session.is_none() || activity.session == session).count()
@@ -34,6 +36,16 @@ pub(super) fn should_create_unscheduled(after: &Programme, contribution: Key) ->
     after.manages_event
         && entries(after, lightest_session(after)) * MANAGED_ENTRY > DETOUR * REQUEST
         && after.activities().all(|(key, other)| key == contribution || fold(&other.title) != title)
+}
+
+/// Whether so many new contributions, with top-level slots and without any, are better imported. The timetable is then
+/// read for the ids of those in it.
+pub(super) fn should_import(after: &Programme, scheduled: usize, unscheduled: usize) -> bool {
+    if !after.manages_event || scheduled + unscheduled < FEWEST_IMPORTED {
+        return false;
+    }
+    let spared = (entries(after, lightest_session(after)) * MANAGED_ENTRY).min(DETOUR * REQUEST);
+    scheduled == 0 || scheduled * spared > entries(after, None)
 }
 
 /// Where to see that entries are in their slots.

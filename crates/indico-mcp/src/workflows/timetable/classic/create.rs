@@ -1,10 +1,10 @@
 //! Creates an activity, under records that tell which it is.
 
 use indico::Writer;
-use indico::contributions::{self, Contribution, ContributionEdit};
+use indico::contributions::{self, ContributionEdit};
 use indico::timetable_dialogs::EntryEdit;
 use indico_agenda::{Creation, Key, Period, Programme, Step, Who};
-use indico_model::ids::{ContributionId, TrackId};
+use indico_model::ids::{ContributionId, PublicId, TrackId};
 use indico_model::{Error, Result};
 
 use super::Progress;
@@ -20,7 +20,7 @@ impl StepRunner<'_> {
             _ if activity.is_block() => self.forms.session_of(key),
             Some(_) => self.session_for(parent, period),
             None if activity.is_contribution() && should_create_unscheduled(&self.plan.after, key) => {
-                return self.create_and_schedule(step, key, period).await;
+                return self.schedule_new(step, self.create_loose(self.writer, key).await?, period).await;
             }
             None => lightest_session(programme).and_then(|session| programme[session].id),
         };
@@ -61,28 +61,30 @@ impl StepRunner<'_> {
         Ok(outcome)
     }
 
-    async fn create_and_schedule(&self, step: &Step, key: Key, period: Period) -> Result<StepOutcome> {
-        let contribution = self.create_loose(self.writer, key).await?;
-        let sent = self.editor(step, None).schedule(contribution.id, period.start, None).await;
-        self.settled(step, sent.map(|entry| StepOutcome::Contribution(contribution.into(), Some(entry)))).await
+    pub async fn schedule_new(
+        &self,
+        step: &Step,
+        ids: (ContributionId, PublicId),
+        period: Period,
+    ) -> Result<StepOutcome> {
+        let sent = self.editor(step, None).schedule(ids.0, period.start, None).await;
+        self.settled(step, sent.map(|entry| StepOutcome::Contribution(ids, Some(entry)))).await
     }
 
     pub async fn create_unscheduled(&self, key: Key) -> Result<StepOutcome> {
         // Outside its session, it lacks that session's protection, so the two requests are not parted.
         self.writer.require_uncancelled()?;
         let writer = &self.writer.uncancellable();
-        let contribution = self.create_loose(writer, key).await?;
+        let ids = self.create_loose(writer, key).await?;
         if let Some(session) = self.forms.session_of(key) {
-            contributions::set_session(writer, self.event, contribution.id, Some(session)).await?;
+            contributions::set_session(writer, self.event, ids.0, Some(session)).await?;
         }
-        Ok(StepOutcome::Contribution(contribution.into(), None))
+        Ok(StepOutcome::Contribution(ids, None))
     }
 
     /// Without a slot or a session.
-    async fn create_loose(&self, writer: &Writer, key: Key) -> Result<Contribution> {
-        let (live, wanted) = (self.forms.live, &self.plan.after[key]);
-        let duration = Some(wanted.length.as_mins().try_into().map_err(Error::invalid_input)?);
-        let new = ContributionEdit { duration, ..self.values_of_new(key)?.of_contribution()? };
+    async fn create_loose(&self, writer: &Writer, key: Key) -> Result<(ContributionId, PublicId)> {
+        let (live, wanted, new) = (self.forms.live, &self.plan.after[key], self.new_contribution(key)?);
         let (forms, namesakes) = ((&live.creation_forms, &live.directory), namesakes(self.programme(), &wanted.title));
         let mut new = new.prepare_one_of_many(writer, self.event, forms, namesakes.collect()).await?;
         new.track = self.track_of(key);
@@ -91,18 +93,23 @@ impl StepRunner<'_> {
         let recording = writer.recording(&progress(creation.clone()));
         let contribution = new.create(&recording).await?;
         recording.amend(&progress(creation.answered(Who::Contribution(contribution.id))));
-        Ok(contribution)
+        Ok((contribution.id, contribution.public_id))
+    }
+
+    pub fn new_contribution(&self, key: Key) -> Result<ContributionEdit> {
+        let duration = Some(self.plan.after[key].length.as_mins().try_into().map_err(Error::invalid_input)?);
+        Ok(ContributionEdit { duration, ..self.values_of_new(key)?.of_contribution()? })
     }
 
     fn values_of_new(&self, key: Key) -> Result<EntryEdit> {
         Ok(EntryEdit { title: Some(self.programme()[key].title.clone()), ..self.forms.entry_edit(key)? })
     }
 
-    fn track_of(&self, key: Key) -> Option<TrackId> {
+    pub fn track_of(&self, key: Key) -> Option<TrackId> {
         self.forms.live.track_called(&self.plan.after[key].labels.track).map(|track| track.id)
     }
 }
 
-fn namesakes(programme: &Programme, title: &str) -> impl Iterator<Item = ContributionId> {
+pub(super) fn namesakes(programme: &Programme, title: &str) -> impl Iterator<Item = ContributionId> {
     programme.activities().filter(move |(_, it)| it.title == title).filter_map(|(_, it)| it.contribution_id)
 }

@@ -1,38 +1,34 @@
 //! Carries out a plan, batch by batch.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use futures::StreamExt;
 use indico::Writer;
-use indico::http::REQUESTS_PER_TOKEN;
 use indico_agenda::{Key, Plan, State, Step};
 use indico_model::{Changes, Result};
 
+use super::import::ROWS_PER_IMPORT;
 use super::step::{StepOutcome, StepRunner};
+use super::tally::Tally;
 use crate::workflows::timetable::load::adopt_ids;
 use crate::workflows::timetable::{LiveProgramme, Outcome};
 
 pub async fn carry_out(live: &LiveProgramme, plan: &Plan, writer: &Writer) -> Result<Outcome> {
     let (mut state, mut changes) = (plan.start(), BTreeMap::<Key, Changes>::new());
-    let done = AtomicU64::new(0);
+    let tally = Tally::new(writer, plan);
     for batch in plan.batches() {
         let runner = StepRunner::new(writer, live, plan, &state);
-        let failed = AtomicBool::new(false);
-        // After a failure no step starts, but those under way finish, so that the error can tell what was done.
-        let take = async |step: &Step| {
-            if failed.load(Ordering::Relaxed) {
-                return None;
-            }
-            let outcome = runner.take(step).await.inspect_err(|_| failed.store(true, Ordering::Relaxed));
-            let count = done.fetch_add(1, Ordering::Relaxed) + 1;
-            writer.progress(count, plan.steps.len() as u64, plan.describe(step));
-            Some(outcome)
-        };
-        let running: Vec<_> = batch.iter().map(|step| take(step)).collect();
-        let outcome: Vec<_> = futures::stream::iter(running).buffered(REQUESTS_PER_TOKEN).collect().await;
-        for (step, outcome) in batch.into_iter().zip(outcome).filter_map(|(step, outcome)| Some((step, outcome?))) {
-            let outcome = outcome.map_err(|error| error.about(format_args!("Could not {}", plan.describe(step))))?;
+        let (imports, others) = runner.split_off_imports(batch);
+        let mut imports = imports.chunks(ROWS_PER_IMPORT);
+        let others: Vec<_> = others.into_iter().map(|step| (step, runner.take(step))).collect();
+        let first_import = Box::pin(runner.import(imports.next().unwrap_or_default(), &tally));
+        let (taken, imported) = tokio::join!(tally.take_all(others), first_import);
+        let mut taken = taken?;
+        taken.extend(imported?);
+        // One after another, so that the contributions' numbers follow the agenda.
+        for import in imports {
+            taken.extend(Box::pin(runner.import(import, &tally)).await?);
+        }
+        for (step, outcome) in taken {
             // A length that is only now known may stretch a block.
             record(&mut state, &mut changes, step, outcome);
             state.take(step);
@@ -54,10 +50,9 @@ fn record(state: &mut State, changes: &mut BTreeMap<Key, Changes>, step: &Step, 
                 .for_each(|subcontribution| subcontribution.id = Some(id));
         }
         (StepOutcome::Entry(entry), _, Some(key)) => adopt_ids(&mut programme[key], &entry),
-        (StepOutcome::Contribution(contribution, entry), _, Some(key)) => {
+        (StepOutcome::Contribution((id, public_id), entry), _, Some(key)) => {
             let activity = &mut programme[key];
-            (activity.contribution_id, activity.public_id, activity.entry_id) =
-                (Some(contribution.id), Some(contribution.public_id), entry);
+            (activity.contribution_id, activity.public_id, activity.entry_id) = (Some(id), Some(public_id), entry);
         }
         (StepOutcome::Slot(id, length), _, Some(key)) => {
             (programme[key].entry_id, programme[key].length) = (Some(id), length)

@@ -7,14 +7,16 @@ mod cost;
 mod create;
 mod execute;
 mod forms;
+mod import;
 mod records;
 mod rehearse;
 mod step;
+mod tally;
 mod verify;
 
 use indico::{Route, contributions, events, timetable_dialogs};
 pub use timetable_dialogs::EntryEdited;
-pub(super) use timetable_dialogs::{EDIT_ENTRY, EntryValues, REMOVE, contribution_length};
+pub(super) use timetable_dialogs::{EDIT_ENTRY, EntryValues, IMPORT, REMOVE, contribution_length};
 
 pub(super) use execute::carry_out;
 pub use records::Progress;

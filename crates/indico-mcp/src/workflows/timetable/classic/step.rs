@@ -1,6 +1,6 @@
 //! Takes one step, by the cheapest route that is open to the caller.
 
-use indico::contributions::{self, Contribution};
+use indico::contributions;
 use indico::events::{Dates, DatesForm};
 use indico::people::keeping_submitters;
 use indico::sessions::{self, SessionEdit};
@@ -8,7 +8,7 @@ use indico::timetable::Entry;
 use indico::timetable_dialogs::{Dialogs, Editor};
 use indico::{Owner, Writer};
 use indico_agenda::{Details, Key, Period, Plan, Programme, State, Step};
-use indico_model::ids::{EntryId, EventId, SessionId, SubcontributionId};
+use indico_model::ids::{ContributionId, EntryId, EventId, PublicId, SessionId, SubcontributionId};
 use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Changes, Code, Result};
 
@@ -25,7 +25,7 @@ pub(super) enum StepOutcome {
     /// A contribution's new entry, and its length.
     Slot(EntryId, SignedDuration),
     /// A new contribution, and its entry if it has one.
-    Contribution(Box<Contribution>, Option<EntryId>),
+    Contribution((ContributionId, PublicId), Option<EntryId>),
     Subcontribution(SubcontributionId),
     Changes(Changes),
 }
