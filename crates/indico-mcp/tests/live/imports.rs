@@ -109,19 +109,31 @@ fn every_detail_arrives_and_is_undone() {
 
 #[test]
 fn talks_that_lack_their_details_are_finished_by_the_next_run() {
-    // Indico refuses one form, or says that it took one and does nothing.
-    for (fault, code) in
-        [(Fault::status(429), "unavailable"), (Fault::Refusal(200, r#"{"success": true}"#), "rejected")]
-    {
-        let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(6));
-        items[5]["room_name"] = json!("Shed");
-        proxy.arm(vec![(Sighting { route: EDIT.into(), nth: 0 }, fault)]);
-        let agenda = on(&event, json!({"items": items}));
-        assert_mentions(through(&proxy).fails("apply_agenda", agenda.clone(), code), "finishes the job");
-        assert_ne!(speakers_who_may_submit(&event), 6);
-        assert_eq!(Agent::manager().ok("apply_agenda", agenda)["created"], 0);
-        assert_eq!((speakers_who_may_submit(&event), outline(&event).len()), (json!(6), 6));
-    }
+    let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(6));
+    items[5]["room_name"] = json!("Shed");
+    proxy.arm(vec![(Sighting { route: EDIT.into(), nth: 0 }, Fault::status(429))]);
+    let agenda = on(&event, json!({"items": items}));
+    assert_mentions(through(&proxy).fails("apply_agenda", agenda.clone(), "unavailable"), "finishes the job");
+    assert_ne!(speakers_who_may_submit(&event), 6);
+    assert_eq!(Agent::manager().ok("apply_agenda", agenda)["created"], 0);
+    assert_eq!((speakers_who_may_submit(&event), outline(&event).len()), (json!(6), 6));
+}
+
+#[test]
+fn a_form_that_indico_accepts_and_does_not_keep_is_noticed() {
+    let (event, proxy) = (meeting(), Proxy::start(lab().url()));
+    let read_back = Sighting { route: "POST /event/#/manage/contributions/contributions.json".into(), nth: 0 };
+    proxy.arm(vec![(read_back, Fault::Stall)]);
+    let (mut agent, arguments) = (through(&proxy), on(&event, json!({"items": talks(5)})));
+    let call = agent.mcp.send("tools/call", json!({"name": "indico_apply_agenda", "arguments": arguments}));
+    proxy.wait_until_stalled(1);
+    lab().sql(&format!(
+        "delete from events.contribution_person_links where contribution_id =
+         (select max(id) from events.contributions where event_id = {}) returning id",
+        event["event_id"]
+    ));
+    proxy.release();
+    assert_mentions(agent.mcp.response(call).to_string(), "[rejected]");
 }
 
 #[test]

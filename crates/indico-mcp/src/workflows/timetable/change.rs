@@ -6,7 +6,7 @@ use indico::{Writer, sessions};
 use indico_agenda::{Draft, Key, Plan, Programme};
 use indico_model::{Changes, Error, EventType, Result};
 
-use super::{LiveProgramme, TimetableChanged, classic};
+use super::{LiveProgramme, TimetableChanged, classic, session_id};
 use crate::workflows::protection::{Opening, Precaution};
 
 pub struct TimetableChange {
@@ -49,10 +49,9 @@ impl LiveProgramme {
     /// For the contributions that change session. A break has no protection of its own, so one that more people would
     /// see is refused.
     async fn precautions(&self, plan: &Plan) -> Result<Vec<Precaution>> {
-        let id = |programme: &Programme, key: Key| programme[programme[key].session?].id;
         let mut moving = BTreeMap::<_, Vec<Key>>::new();
         for (key, _) in plan.before.activities().filter(|(key, old)| old.session != plan.after[*key].session) {
-            moving.entry((id(&plan.before, key), id(&plan.after, key))).or_default().push(key);
+            moving.entry((session_id(&plan.before, key), session_id(&plan.after, key))).or_default().push(key);
         }
         if moving.is_empty() {
             return Ok(Vec::new());

@@ -1,4 +1,4 @@
-//! Reads a programme, each stored only for the calls that need it.
+//! Reads a programme, each part only for the calls that need it.
 
 use std::collections::{HashMap, HashSet};
 

@@ -17,7 +17,7 @@ use indico::people::{Directory, EVENT_PERSONS};
 use indico::{Client, Route, Writer, contributions, sessions, timetable, tracks};
 use indico_agenda::{Draft, Key, Programme};
 use indico_model::Result;
-use indico_model::ids::{EntryId, EventId};
+use indico_model::ids::{EntryId, EventId, SessionId};
 use indico_model::time::Timestamp;
 
 pub use change::{Outcome, TimetableChange};
@@ -81,11 +81,16 @@ impl LiveProgramme {
     }
 }
 
+/// `None` outside any session, and in one that is yet to be created.
+fn session_id(programme: &Programme, key: Key) -> Option<SessionId> {
+    programme[programme[key].session?].id
+}
+
 /// Takes entries out of an event that this call has made, so nothing is recorded. It uses the routes of [`REMOVE`].
 pub async fn remove_from_new(writer: &Writer, event: EventId, entries: &[EntryId]) -> Result<()> {
     let writer = &writer.with_client(|client| client.without_warnings());
-    let (stored, timetable) = timetable::Timetable::read_with_event(writer, event).await?;
-    let live = LiveProgramme::of(writer, stored, timetable);
+    let (event, timetable) = timetable::Timetable::read_with_event(writer, event).await?;
+    let live = LiveProgramme::of(writer, event, timetable);
     let mut draft = live.draft();
     for entry in entries {
         draft.remove(live.programme.entry(*entry)?);

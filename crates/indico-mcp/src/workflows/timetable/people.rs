@@ -11,9 +11,9 @@ use indico_model::{Result, if_allowed};
 
 use super::LiveProgramme;
 
-/// The page of all the event's people takes Indico as long as this many searches for a name,
+/// The page of all the event's people takes Indico as long as this many searches for a name.
 const SEARCHES_PER_PAGE: usize = 20;
-/// and one more for so many people on it.
+/// So many people on that page add the time of another search.
 const PEOPLE_PER_SEARCH: usize = 4;
 
 impl LiveProgramme {
@@ -41,7 +41,7 @@ impl LiveProgramme {
             return Ok(());
         }
         let emails = new.iter().filter_map(|person| person.email.as_deref());
-        let emails = if self.event.can_manage { emails.collect() } else { Vec::new() };
+        let emails: Vec<_> = emails.filter(|_| self.event.can_manage).collect();
         let (rules, ()) =
             tokio::try_join!(self.rules_for_people(), self.directory.begin_lookups(&self.client, emails))?;
         let Some(rules) = rules else { return Ok(()) };

@@ -44,7 +44,7 @@ impl StepRunner<'_> {
         let writer = contribution.as_ref().map_or(writer, |(recording, _)| recording);
 
         let sent = editor.create(writer, new).await.map(|entry| StepOutcome::Entry(entry.into()));
-        let outcome = self.settled(step, sent).await?;
+        let outcome = self.resolve_doubt(step, sent).await?;
         let StepOutcome::Entry(entry) = &outcome else { return Ok(outcome) };
         if let Some((recording, mut record)) = contribution {
             record.id = entry.contribution_id();
@@ -68,7 +68,7 @@ impl StepRunner<'_> {
         period: Period,
     ) -> Result<StepOutcome> {
         let sent = self.editor(step, None).schedule(ids.0, period.start, None).await;
-        self.settled(step, sent.map(|entry| StepOutcome::Contribution(ids, Some(entry)))).await
+        self.resolve_doubt(step, sent.map(|entry| StepOutcome::Contribution(ids, Some(entry)))).await
     }
 
     pub async fn create_unscheduled(&self, key: Key) -> Result<StepOutcome> {

@@ -7,26 +7,26 @@ use indico_agenda::{Key, Plan, State, Step};
 use indico_model::{Changes, Result};
 
 use super::import::ROWS_PER_IMPORT;
+use super::queue::StepQueue;
 use super::step::{StepOutcome, StepRunner};
-use super::tally::Tally;
 use crate::workflows::timetable::load::adopt_ids;
 use crate::workflows::timetable::{LiveProgramme, Outcome};
 
 pub async fn carry_out(live: &LiveProgramme, plan: &Plan, writer: &Writer) -> Result<Outcome> {
     let (mut state, mut changes) = (plan.start(), BTreeMap::<Key, Changes>::new());
-    let tally = Tally::new(writer, plan);
+    let queue = StepQueue::new(writer, plan);
     for batch in plan.batches() {
         let runner = StepRunner::new(writer, live, plan, &state);
         let (imports, others) = runner.split_off_imports(batch);
         let mut imports = imports.chunks(ROWS_PER_IMPORT);
         let others: Vec<_> = others.into_iter().map(|step| (step, runner.take(step))).collect();
-        let first_import = Box::pin(runner.import(imports.next().unwrap_or_default(), &tally));
-        let (taken, imported) = tokio::join!(tally.take_all(others), first_import);
+        let first_import = Box::pin(runner.import(imports.next().unwrap_or_default(), &queue));
+        let (taken, imported) = tokio::join!(queue.take_all(others), first_import);
         let mut taken = taken?;
         taken.extend(imported?);
         // One after another, so that the contributions' numbers follow the agenda.
         for import in imports {
-            taken.extend(Box::pin(runner.import(import, &tally)).await?);
+            taken.extend(Box::pin(runner.import(import, &queue)).await?);
         }
         for (step, outcome) in taken {
             // A length that is only now known may stretch a block.

@@ -10,7 +10,7 @@ use indico_model::text::TextChange;
 use indico_model::time::SignedDuration;
 use indico_model::{Error, Result};
 
-use crate::workflows::timetable::LiveProgramme;
+use crate::workflows::timetable::{LiveProgramme, session_id};
 
 pub(super) struct PlanForms<'a> {
     pub client: &'a Client,
@@ -58,7 +58,7 @@ impl PlanForms<'_> {
     }
 
     pub fn session_of(&self, key: Key) -> Option<SessionId> {
-        self.programme[self.programme[key].session?].id
+        session_id(self.programme, key)
     }
 
     pub fn entry_edit(&self, key: Key) -> Result<EntryEdit> {

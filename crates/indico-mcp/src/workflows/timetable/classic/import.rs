@@ -15,8 +15,8 @@ use super::Progress;
 use super::cost::{should_create_unscheduled, should_import};
 use super::create::namesakes;
 use super::forms::known;
+use super::queue::{StepQueue, Taken};
 use super::step::{StepOutcome, StepRunner};
-use super::tally::{Taken, Tally};
 
 /// A cancelled call finishes the import that is under way, so this bounds its wait too.
 pub(super) const ROWS_PER_IMPORT: usize = 100;
@@ -79,7 +79,7 @@ impl StepRunner<'_> {
         Some(ImportStep { step, key, slot })
     }
 
-    pub async fn import<'s>(&self, imports: &[ImportStep<'s>], tally: &Tally<'_>) -> Result<Vec<Taken<'s>>> {
+    pub async fn import<'s>(&self, imports: &[ImportStep<'s>], queue: &StepQueue<'_>) -> Result<Vec<Taken<'s>>> {
         if imports.is_empty() {
             return Ok(Vec::new());
         }
@@ -111,7 +111,7 @@ impl StepRunner<'_> {
         for ((import, row), ids) in imports.iter().zip(&rows).zip(ids) {
             finishing.push((import.step, runner.finish_import(import.step, row, ids)));
         }
-        let taken = tally.take_all(finishing).await?;
+        let taken = queue.take_all(finishing).await?;
         timetable_dialogs::confirm_details(&writer, self.event, &mut rows).await.map_err(about)?;
         for (row, (.., of_contribution)) in rows.iter().zip(&recordings) {
             of_contribution.amend(&row.record);
@@ -146,7 +146,7 @@ impl StepRunner<'_> {
         }
         let old: HashSet<_> = self.programme().activities().filter_map(|(_, it)| it.contribution_id).collect();
         present.retain(|(.., ids)| !old.contains(&ids.contribution.0));
-        let find = |(import, row): (&ImportStep, &ImportRow)| {
+        let find = |(import, row): (&ImportStep, &ImportRow)| -> Result<Option<NewIds>> {
             let found = present.iter().filter(|(slot, title, _)| *slot == import.slot && title == row.title());
             let mut found: Vec<_> = found.map(|(.., ids)| *ids).collect();
             only_new(found.iter().map(|ids| ids.contribution.0).collect())?;

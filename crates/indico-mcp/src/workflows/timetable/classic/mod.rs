@@ -8,10 +8,10 @@ mod create;
 mod execute;
 mod forms;
 mod import;
+mod queue;
 mod records;
 mod rehearse;
 mod step;
-mod tally;
 mod verify;
 
 use indico::{Route, contributions, events, timetable_dialogs};

@@ -10,7 +10,7 @@ use indico_model::ids::EventId;
 use serde::{Deserialize, Serialize};
 
 use super::forms::known;
-use crate::workflows::timetable::LiveProgramme;
+use crate::workflows::timetable::{LiveProgramme, session_id};
 
 /// How far a plan, or an undo of it, got. A line for each spares rewriting the plan's large record at every step.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub fn slots_a_poster(plan: &Plan) -> bool {
 }
 
 fn dialogs_of(event: EventId, programme: &Programme, key: Key) -> Dialogs {
-    Dialogs { event, session: programme[key].session.and_then(|session| programme[session].id) }
+    Dialogs { event, session: session_id(programme, key) }
 }
 
 pub async fn entry_reversal(

@@ -12,7 +12,7 @@ use indico_model::{Changes, Error, Result};
 use serde_json::{Value, json};
 
 use super::forms::{PlanForms, form_values};
-use crate::workflows::timetable::LiveProgramme;
+use crate::workflows::timetable::{LiveProgramme, session_id};
 
 /// A single step checks all that it sends, and leaves nothing half done.
 pub fn needs_rehearsal(plan: &Plan) -> bool {
@@ -45,7 +45,7 @@ pub async fn require_rights(live: &LiveProgramme, plan: &Plan) -> Result<()> {
     let keys = plan.steps.iter().filter(needs_timetable).filter_map(Step::key);
     // A placeholder has no session, but the block that it is in has a step too.
     let keys = keys.filter(|key| plan.before.known(*key).is_some() || plan.after[*key].start.is_some());
-    let sessions: BTreeSet<_> = keys.map(|key| plan.after[plan.after[key].session?].id).collect();
+    let sessions: BTreeSet<_> = keys.map(|key| session_id(&plan.after, key)).collect();
     for session in sessions {
         let session = session.ok_or_else(|| {
             Right::ManageEvent.refusal("The token's user may not change the timetable outside a session.")

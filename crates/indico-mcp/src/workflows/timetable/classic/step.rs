@@ -56,13 +56,13 @@ impl<'a> StepRunner<'a> {
             Step::Reassign { key, .. } => self.programme()[key].start.is_none(),
             _ => !step.changes_slot(),
         };
-        if has_looked { sent } else { self.settled(step, sent).await }
+        if has_looked { sent } else { self.resolve_doubt(step, sent).await }
     }
 
     /// Looks at the timetable if the answer was lost.
-    pub async fn settled(&self, step: &Step, sent: Result<StepOutcome>) -> Result<StepOutcome> {
+    pub async fn resolve_doubt(&self, step: &Step, sent: Result<StepOutcome>) -> Result<StepOutcome> {
         match sent {
-            Err(doubt) if doubt.code == Code::UnknownOutcome => self.look(step, doubt).await,
+            Err(doubt) if doubt.code == Code::UnknownOutcome => self.find_effect(step, doubt).await,
             outcome => outcome,
         }
     }

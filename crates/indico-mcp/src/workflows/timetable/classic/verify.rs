@@ -14,6 +14,7 @@ use indico_model::{Error, Result};
 use super::cost::{Evidence, cheapest_evidence};
 use super::forms::known;
 use super::step::{StepOutcome, StepRunner};
+use crate::workflows::timetable::session_id;
 
 impl StepRunner<'_> {
     /// Most routes answer without saying where the entry went, so one read at the end checks them all.
@@ -23,19 +24,19 @@ impl StepRunner<'_> {
         if moved.is_empty() {
             return Ok(());
         }
-        let astray = self.astray(Vec::from_iter(moved)).await;
-        let astray = astray.map_err(|error| error.about("Reading the result back failed"))?;
-        if astray.is_empty() {
+        let misplaced = self.misplaced(Vec::from_iter(moved)).await;
+        let misplaced = misplaced.map_err(|error| error.about("Reading the result back failed"))?;
+        if misplaced.is_empty() {
             return Ok(());
         }
         Err(Error::conflict(format!(
             "Indico accepted every step, but a fresh read does not show {}. Someone else may be editing the timetable.",
-            comma_list(astray.into_iter().map(|key| self.programme().describe(key)), 10)
+            comma_list(misplaced.into_iter().map(|key| self.programme().describe(key)), 10)
         )))
     }
 
     /// Those of the activities that Indico does not have where we do.
-    async fn astray(&self, mut activities: Vec<Key>) -> Result<Vec<Key>> {
+    async fn misplaced(&self, mut activities: Vec<Key>) -> Result<Vec<Key>> {
         let (client, event, programme) = (self.writer, self.event, self.programme());
         let timetable = match cheapest_evidence(programme, &activities) {
             Evidence::EachContribution => {
@@ -60,7 +61,7 @@ impl StepRunner<'_> {
     }
 
     /// Finds out whether a step whose answer was lost took effect.
-    pub async fn look(&self, step: &Step, doubt: Error) -> Result<StepOutcome> {
+    pub async fn find_effect(&self, step: &Step, doubt: Error) -> Result<StepOutcome> {
         let Some(key) = step.key() else { return Err(doubt) };
         let mut expected = self.state.clone();
         expected.take(step);
@@ -91,7 +92,7 @@ impl StepRunner<'_> {
 fn has_its_slot(programme: &Programme, key: Key, contribution: &Contribution) -> bool {
     let activity = &programme[key];
     (contribution.start, contribution.duration) == (activity.start, activity.length)
-        && contribution.session_id == activity.session.and_then(|session| programme[session].id)
+        && contribution.session_id == session_id(programme, key)
         && contribution.block == activity.parent.and_then(|block| programme[block].block_id)
 }
 
@@ -99,7 +100,7 @@ fn is_in_slot(programme: &Programme, key: Key, entry: &Entry) -> bool {
     let activity = &programme[key];
     let shows_own_times = !programme.is_poster(key);
     entry.kind == activity.kind
-        && entry.session_id() == activity.session.and_then(|session| programme[session].id)
+        && entry.session_id() == session_id(programme, key)
         && entry.parent == activity.parent.and_then(|block| programme[block].entry_id)
         && (!shows_own_times || activity.period() == Some(Period { start: entry.start, end: entry.end }))
 }

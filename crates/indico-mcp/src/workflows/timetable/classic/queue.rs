@@ -12,13 +12,13 @@ use super::step::StepOutcome;
 
 pub(super) type Taken<'a> = (&'a Step, StepOutcome);
 
-pub(super) struct Tally<'a> {
+pub(super) struct StepQueue<'a> {
     client: &'a Client,
     plan: &'a Plan,
     done: AtomicU64,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> StepQueue<'a> {
     pub fn new(client: &'a Client, plan: &'a Plan) -> Self {
         Self { client, plan, done: AtomicU64::new(0) }
     }
