@@ -41,13 +41,16 @@ fn speakers_who_may_submit(event: &Value) -> Value {
 
 #[test]
 fn a_meeting_takes_a_lookup_and_a_form_for_each_speaker() {
-    let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(10));
-    items.insert(5, json!({"title": "Coffee", "kind": "break", "duration_minutes": 10}));
-    through(&proxy).ok("apply_agenda", on(&event, json!({"items": items})));
-    // Three reads of the event, two forms, the break, the import and two reads after it.
-    assert_eq!(requests(&proxy).len(), 9 + 2 * 10 + usize::from(is_old_indico()), "{:#?}", requests(&proxy));
-    assert_eq!(outline(&event)[4..7], ["03 09:20-09:25 Talk 4", "03 09:25-09:35 Coffee", "03 09:35-09:40 Talk 5"]);
-    assert_eq!(speakers_who_may_submit(&event), 10);
+    // Three reads of the event, two forms and the break. For the longer one, the import and two reads after it.
+    for (count, overhead) in [(10, 6), (16, 9)] {
+        let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(count));
+        items.insert(5, json!({"title": "Coffee", "kind": "break", "duration_minutes": 10}));
+        through(&proxy).ok("apply_agenda", on(&event, json!({"items": items})));
+        let expected = overhead + 2 * count + usize::from(is_old_indico());
+        assert_eq!(requests(&proxy).len(), expected, "{:#?}", requests(&proxy));
+        assert_eq!(outline(&event)[4..7], ["03 09:20-09:25 Talk 4", "03 09:25-09:35 Coffee", "03 09:35-09:40 Talk 5"]);
+        assert_eq!(speakers_who_may_submit(&event), count);
+    }
 }
 
 #[test]
@@ -76,6 +79,8 @@ fn every_detail_arrives_and_is_undone() {
         {"title": "Elsewhere", "duration_minutes": 5, "room_name": "Shed"},
         {"title": "Two\u{2028}lines", "duration_minutes": 5},
         {"title": "Bare", "duration_minutes": 5},
+        {"title": "Bare", "duration_minutes": 6},
+        {"title": "Bare", "duration_minutes": 7},
         {"title": "Last", "duration_minutes": 5},
     ]);
     let (agenda, mut agent) = (on(&event, json!({"items": items})), through(&proxy));
@@ -101,22 +106,24 @@ fn every_detail_arrives_and_is_undone() {
         "Elsewhere|5|Shed",
         "Two\u{2028}lines|5",
         "Bare|5",
+        "Bare|6",
+        "Bare|7",
         "Last|5",
     ];
     assert_eq!(shown, expected);
-    assert_eq!(counts(&agent.changes_only("apply_agenda", agenda, &[])), [0, 0, 7]);
+    assert_eq!(counts(&agent.changes_only("apply_agenda", agenda, &[])), [0, 0, 9]);
 }
 
 #[test]
 fn talks_that_lack_their_details_are_finished_by_the_next_run() {
-    let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(6));
+    let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(16));
     items[5]["room_name"] = json!("Shed");
     proxy.arm(vec![(Sighting { route: EDIT.into(), nth: 0 }, Fault::status(429))]);
     let agenda = on(&event, json!({"items": items}));
     assert_mentions(through(&proxy).fails("apply_agenda", agenda.clone(), "unavailable"), "finishes the job");
-    assert_ne!(speakers_who_may_submit(&event), 6);
+    assert_ne!(speakers_who_may_submit(&event), 16);
     assert_eq!(Agent::manager().ok("apply_agenda", agenda)["created"], 0);
-    assert_eq!((speakers_who_may_submit(&event), outline(&event).len()), (json!(6), 6));
+    assert_eq!((speakers_who_may_submit(&event), outline(&event).len()), (json!(16), 16));
 }
 
 #[test]
@@ -124,7 +131,7 @@ fn a_form_that_indico_accepts_and_does_not_keep_is_noticed() {
     let (event, proxy) = (meeting(), Proxy::start(lab().url()));
     let read_back = Sighting { route: "POST /event/#/manage/contributions/contributions.json".into(), nth: 0 };
     proxy.arm(vec![(read_back, Fault::Stall)]);
-    let (mut agent, arguments) = (through(&proxy), on(&event, json!({"items": talks(5)})));
+    let (mut agent, arguments) = (through(&proxy), on(&event, json!({"items": talks(16)})));
     let call = agent.mcp.send("tools/call", json!({"name": "indico_apply_agenda", "arguments": arguments}));
     proxy.wait_until_stalled(1);
     lab().sql(&format!(

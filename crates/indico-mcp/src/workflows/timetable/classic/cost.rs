@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use indico_agenda::{Key, Programme, SessionKey};
+use indico_agenda::{Key, Plan, Programme, SessionKey};
 use indico_model::text::fold;
 
 /// An entry on a management page, or in the reply of one of its dialogs.
@@ -14,7 +14,9 @@ const REQUEST: usize = 30;
 /// Creating a contribution without a slot, finding its id and scheduling it cost about as much as this many.
 const DETOUR: usize = 9;
 /// For fewer contributions, an import and the two reads after it gain nothing.
-const FEWEST_IMPORTED: usize = 5;
+const FEWEST_IMPORTED: usize = 4;
+/// Up to this many entries in its reply, a dialog is as quick as an import and the form that follows it.
+const SHORT_REPLY: usize = 15;
 
 fn entries(programme: &Programme, session: Option<SessionKey>) -> usize {
     programme.scheduled().filter(|(_, activity, _)| session.is_none() || activity.session == session).count()
@@ -38,14 +40,19 @@ pub(super) fn should_create_unscheduled(after: &Programme, contribution: Key) ->
         && after.activities().all(|(key, other)| key == contribution || fold(&other.title) != title)
 }
 
-/// Whether so many new contributions, with top-level slots and without any, are better imported. The timetable is then
-/// read for the ids of those in it.
-pub(super) fn should_import(after: &Programme, scheduled: usize, unscheduled: usize) -> bool {
-    if !after.manages_event || scheduled + unscheduled < FEWEST_IMPORTED {
+/// Whether these new contributions outside any session are better imported. The whole timetable is then read, if any
+/// has a slot.
+pub(super) fn should_import(plan: &Plan, contributions: &[Key]) -> bool {
+    let after = &plan.after;
+    if !after.manages_event || contributions.len() < FEWEST_IMPORTED {
         return false;
     }
-    let spared = (entries(after, lightest_session(after)) * MANAGED_ENTRY).min(DETOUR * REQUEST);
-    scheduled == 0 || scheduled * spared > entries(after, None)
+    let reply = entries(after, lightest_session(after));
+    let has_slot = |key: &Key| after[*key].start.is_some();
+    let has_details = |key: &Key| plan.details(*key).fields().iter().any(|field| *field != "title");
+    let gaining = contributions.iter().filter(|key| reply > SHORT_REPLY || !has_slot(key) || !has_details(key)).count();
+    let gain = gaining * (reply * MANAGED_ENTRY).clamp(REQUEST, DETOUR * REQUEST);
+    gaining >= FEWEST_IMPORTED && (gain > entries(after, None) || !contributions.iter().any(has_slot))
 }
 
 /// Where to see that entries are in their slots.

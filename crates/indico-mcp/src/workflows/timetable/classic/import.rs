@@ -45,8 +45,7 @@ impl StepRunner<'_> {
                 None => others.push(step),
             }
         }
-        let scheduled = imports.iter().filter(|import| import.step.changes_slot()).count();
-        match should_import(&self.plan.after, scheduled, imports.len() - scheduled) {
+        match should_import(self.plan, &Vec::from_iter(imports.iter().map(|import| import.key))) {
             true => (imports, others),
             false => (Vec::new(), batch),
         }
