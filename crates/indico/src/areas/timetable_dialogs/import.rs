@@ -14,7 +14,7 @@ use crate::contributions::{
     CREATE, ContributionCreated, ContributionEdit, CreationForms, EDIT, PEOPLE, READ_STORED, StoredContribution,
 };
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Upload, Verb, Writer, confirm, no_room};
+use crate::http::{Client, Route, Upload, Verb, Writer, confirm, temporary_file_error};
 use crate::people::Directory;
 
 pub const IMPORT: Route =
@@ -83,8 +83,8 @@ impl ImportRow {
 /// Indico takes all rows or none, numbers them in order, and does not tell their ids.
 pub async fn import(writer: &Writer, event: EventId, rows: &[ImportRow]) -> Result<()> {
     let text: String = rows.iter().map(ImportRow::line).collect();
-    let mut file = tempfile::tempfile().map_err(no_room)?;
-    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).map_err(no_room)?;
+    let mut file = tempfile::tempfile().map_err(temporary_file_error)?;
+    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).map_err(temporary_file_error)?;
     let upload = Upload { name: "contributions.csv".to_owned(), content_type: None, file, size: text.len() as u64 };
     let mut form = Form::unloaded(IMPORT.at(&[&event]));
     form.add("delimiter", "comma");
