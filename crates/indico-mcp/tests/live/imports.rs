@@ -46,7 +46,7 @@ fn a_meeting_takes_a_lookup_and_a_form_for_each_speaker() {
         let (event, proxy, mut items) = (meeting(), Proxy::start(lab().url()), talks(count));
         items.insert(5, json!({"title": "Coffee", "kind": "break", "duration_minutes": 10}));
         through(&proxy).ok("apply_agenda", on(&event, json!({"items": items})));
-        let expected = overhead + 2 * count + usize::from(is_old_indico());
+        let expected = overhead + 2 * count;
         assert_eq!(requests(&proxy).len(), expected, "{:#?}", requests(&proxy));
         assert_eq!(outline(&event)[4..7], ["03 09:20-09:25 Talk 4", "03 09:25-09:35 Coffee", "03 09:35-09:40 Talk 5"]);
         assert_eq!(speakers_who_may_submit(&event), count);
@@ -58,7 +58,7 @@ fn talks_without_details_take_no_request_each_and_keep_their_order() {
     let (event, proxy) = (meeting(), Proxy::start(lab().url()));
     let items: Vec<_> = (0..105).map(|n| json!({"title": format!("Talk {n}"), "duration_minutes": 5})).collect();
     let result = through(&proxy).ok("apply_agenda", on(&event, json!({"items": items})));
-    assert_eq!(requests(&proxy).len(), 4 + 2 * 2 + usize::from(is_old_indico()), "{:#?}", requests(&proxy));
+    assert_eq!(requests(&proxy).len(), 4 + 2 * 2, "{:#?}", requests(&proxy));
     assert_eq!(counts(&result), [105, 0, 0]);
     let in_order = "select count(*) from events.contributions where title = 'Talk ' || friendly_id - 1";
     assert_eq!(stored(&format!("{in_order} and event_id = {}", event["event_id"])), 105);
