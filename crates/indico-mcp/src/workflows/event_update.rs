@@ -8,7 +8,7 @@ use indico_model::ids::EventId;
 use indico_model::{Changes, Error, Result};
 
 use super::contribution_types::{self, TypesEdit, WantedTypes};
-use super::event_dates::{self, DatesEdit, Exported, NewDates};
+use super::event_dates::{self, DatesEdit, ExportedEvent, NewDates};
 use super::refiling::{self, NewCategory, Refiling};
 
 pub const ROUTES: Route =
@@ -39,7 +39,12 @@ impl WantedEvent {
         dates.is_given() || settings.is_given() || types.is_given() || published.is_some() || category.is_some()
     }
 
-    pub async fn prepare(self, client: &Client, event: EventId, exported: Option<Exported>) -> Result<EventUpdate> {
+    pub async fn prepare(
+        self,
+        client: &Client,
+        event: EventId,
+        exported: Option<ExportedEvent>,
+    ) -> Result<EventUpdate> {
         let Self { dates, settings, types, published, category } = self;
         let dates =
             async { if dates.is_given() { dates.prepare(client, event, exported).await.map(Some) } else { Ok(None) } };

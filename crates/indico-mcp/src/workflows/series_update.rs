@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use futures::future::{join_all, try_join_all};
 use indico::events::{self, Event, Series};
-use indico::{Client, Right, Route, Writer};
+use indico::{Client, Right, Route, Writer, confirm};
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
 use indico_model::time::Window;
 use indico_model::{Cause, Changes, Error, Result};
 use tokio::sync::OwnedMutexGuard;
 
-use super::event_dates::{DatesEdit, Exported};
+use super::event_dates::{DatesEdit, ExportedEvent, StoredDates};
 use super::event_update::{self, EventUpdate, WantedEvent};
 
 pub const ROUTES: Route = Route::group(&[event_update::ROUTES, events::READ_SERIES, events::ASK_UNLOCKED]);
@@ -63,7 +63,7 @@ impl SeriesUpdate {
         let read = Box::pin(async {
             let ((stored, others), first) = tokio::try_join!(read_managed(client, event, &ids), first)?;
             let by_export = if first.dates().is_some_and(DatesEdit::has_stock_form) { others.as_slice() } else { &[] };
-            let exported = Exported::of(client, by_export).await?;
+            let exported = ExportedEvent::of(client, by_export).await?;
             Ok((stored, first, others, exported))
         });
         let unlocked = async {
@@ -110,15 +110,26 @@ impl SeriesUpdate {
         let ids: Vec<_> = others.iter().map(|(event, _)| event.id).collect();
         let first = Box::pin(first.save(writer)).await.map_err(|error| with_what_is_left(error, &ids, shifts))?;
         let (done, mut saves) = (&AtomicU64::new(0), Vec::new());
+        let mut exported = Vec::new();
         for (event, update) in others {
+            let unconfirmed = update.dates().and_then(DatesEdit::left_to_confirm).cloned();
+            exported.extend(unconfirmed.is_some().then_some(event.id));
             saves.push(async move {
                 let saved = Box::pin(update.save(writer)).await;
                 writer.progress(done.fetch_add(1, Ordering::Relaxed) + 1, total, format!("Event {}", event.id));
-                (event, saved)
+                (event, unconfirmed, saved)
             });
         }
+        let outcomes = join_all(saves).await;
+        let stored = Box::pin(StoredDates::read(&writer.uncancellable(), &exported)).await;
         let (mut others, mut left, mut failure) = (Vec::new(), Vec::new(), None);
-        for (event, saved) in join_all(saves).await {
+        for (event, unconfirmed, saved) in outcomes {
+            let saved = match (saved, unconfirmed) {
+                (Ok(changes), Some(dates)) => {
+                    confirm(Ok(()), std::future::ready(stored.include(event.id, &dates))).await.map(|()| changes)
+                }
+                (saved, _) => saved,
+            };
             match saved {
                 Ok(changes) => others.push((event, changes)),
                 Err(error) => {
@@ -152,7 +163,7 @@ async fn checked(
     client: &Client,
     event: EventId,
     wanted: WantedEvent,
-    exported: Option<Exported>,
+    exported: Option<ExportedEvent>,
 ) -> Result<EventUpdate> {
     let may_not_fit = wanted.dates.end.is_some() || !wanted.dates.move_timetable;
     let update = wanted.prepare(client, event, exported).await?;

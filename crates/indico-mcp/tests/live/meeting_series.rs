@@ -241,6 +241,28 @@ fn a_later_event_whose_save_fails_is_named_and_the_rest_can_be_undone() {
 }
 
 #[test]
+fn each_later_meeting_takes_a_lock_check_and_a_save_and_one_read_confirms_them_all() {
+    let starts = ["2027-05-03T09:00", "2027-05-10T09:00", "2027-05-17T09:00", "2027-05-24T09:00"];
+    let save = |nth| Sighting { route: "POST /event/#/manage/settings/dates".to_owned(), nth };
+    let moving = |faults| {
+        let (events, proxy) = (series(&starts, json!({})), Proxy::start(lab().url()));
+        let agent = Agent::at(proxy.url(), &[("INDICO_TOKEN", lab().token("manager"))]);
+        proxy.arm(faults);
+        (json!({"event_id": events[0], "start": "2027-05-03T10:00", "and_later": true}), events, agent, proxy)
+    };
+    for (faults, most) in [(vec![], 2 * 4 + 11), (vec![(save(2), Fault::LostReply)], 2 * 4 + 13)] {
+        let (change, events, mut agent, proxy) = moving(faults);
+        agent.ok("update_event", change);
+        assert_eq!(times(&events[3..]), json!(["05-24 10:00 19:00 10:00"]));
+        assert!(proxy.seen().len() <= most, "{:#?}", proxy.seen());
+    }
+    // A save that is answered as a success, and stores nothing.
+    let (change, _, mut agent, proxy) = moving(vec![]);
+    proxy.arm(vec![(save(2), Fault::redirect(&format!("{}/event/1/manage/", proxy.url())))]);
+    assert_mentions_all(agent.fails("update_event", change, "rejected"), &["does not show", "not finished"]);
+}
+
+#[test]
 fn meetings_move_into_a_new_subcategory_with_the_readers_that_they_had() {
     let (home, reader, mut agent) = (category(json!({"protected": true})), account(""), Agent::deleter());
     lab().fixture("category_access", json!({"category_id": home, "reader_ids": [reader["user_id"]]}));

@@ -1,7 +1,6 @@
 //! Moving many meetings with a few exports of them all, in place of two forms and a timetable for each.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use indico::Client;
 use indico::events::{self, Dates, DatesForm, Event};
@@ -9,27 +8,16 @@ use indico::timetable::Timetable;
 use indico_model::ids::EventId;
 use indico_model::time::Window;
 use indico_model::{EventType, Result};
-use tokio::sync::{OnceCell, OwnedRwLockReadGuard, RwLock};
 
-/// One event's part of the exports. All must be saved side by side, as each waits for the others to be sent or dropped.
-pub struct Exported {
+/// One event's part of the exports.
+pub struct ExportedEvent {
     event: EventId,
     is_lecture: bool,
     pub(super) dates: Dates,
     pub(super) timetable: Timetable,
-    unsent: OwnedRwLockReadGuard<()>,
-    afterwards: Arc<Afterwards>,
 }
 
-/// The one read that confirms all saves.
-struct Afterwards {
-    ids: Vec<EventId>,
-    /// Free once none is left to send.
-    unsent: Arc<RwLock<()>>,
-    events: OnceCell<Result<Vec<Event>>>,
-}
-
-impl Exported {
+impl ExportedEvent {
     /// For those of the events, just read, of which an export tells all that their form does. It lacks a conference's
     /// displayed dates, and what the clocks do within a night.
     pub async fn of(client: &Client, events: &[Event]) -> Result<HashMap<EventId, Self>> {
@@ -40,37 +28,29 @@ impl Exported {
         };
         let events: Vec<_> = events.iter().filter(is_told).collect();
         let mut timetables = Timetable::read_many(client, &events).await?;
-        let ids = events.iter().map(|event| event.id).collect();
-        let afterwards = Arc::new(Afterwards { ids, unsent: Arc::default(), events: OnceCell::new() });
-        let mut all = HashMap::new();
-        for event in events {
-            let Some(timetable) = timetables.remove(&event.id) else { continue };
-            let exported = Self {
-                event: event.id,
-                is_lecture: event.kind == EventType::Lecture,
-                dates: event.dates(),
-                timetable,
-                unsent: afterwards.unsent.clone().read_owned().await,
-                afterwards: afterwards.clone(),
-            };
-            all.insert(event.id, exported);
-        }
-        Ok(all)
+        let exported = |event: &Event| {
+            let (is_lecture, timetable) = (event.kind == EventType::Lecture, timetables.remove(&event.id)?);
+            Some((event.id, Self { event: event.id, is_lecture, dates: event.dates(), timetable }))
+        };
+        Ok(events.into_iter().filter_map(exported).collect())
     }
 
     pub(super) fn form(&self) -> DatesForm {
         DatesForm::unloaded(self.event, &self.dates, !self.is_lecture && !self.timetable.entries.is_empty())
     }
+}
 
-    /// The look that confirms a save.
-    pub(super) async fn shows(self, client: &Client, dates: &Dates) -> Result<Option<()>> {
-        let Self { event, unsent, afterwards, .. } = self;
-        drop(unsent);
-        let read = async || {
-            drop(afterwards.unsent.write().await);
-            events::read_many(client, &afterwards.ids, Window::default()).await
-        };
-        let events = afterwards.events.get_or_init(read).await.as_ref().map_err(Clone::clone)?;
+/// One read that confirms many saves.
+pub struct StoredDates(Result<Vec<Event>>);
+
+impl StoredDates {
+    pub async fn read(client: &Client, events: &[EventId]) -> Self {
+        Self(events::read_many(client, events, Window::default()).await)
+    }
+
+    /// The look that confirms one of them.
+    pub fn include(&self, event: EventId, dates: &Dates) -> Result<Option<()>> {
+        let events = self.0.as_ref().map_err(Clone::clone)?;
         Ok(events.iter().any(|stored| stored.id == event && stored.dates() == *dates).then_some(()))
     }
 }

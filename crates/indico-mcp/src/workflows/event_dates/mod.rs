@@ -11,7 +11,7 @@ use indico_model::time::{LocalTime, Timestamp, Zone};
 use indico_model::{Changes, Error, Result};
 use serde_json::Value;
 
-pub use exported::Exported;
+pub use exported::{ExportedEvent, StoredDates};
 pub use undo::EventMoved;
 
 use super::drift::{self, Drift};
@@ -38,7 +38,7 @@ pub struct DatesEdit {
     drift: Option<Drift>,
     carries_entries: bool,
     record: EventMoved,
-    exported: Option<Exported>,
+    exported: Option<ExportedEvent>,
 }
 
 impl NewDates {
@@ -55,7 +55,7 @@ impl NewDates {
         }
     }
 
-    pub async fn prepare(self, client: &Client, event: EventId, exported: Option<Exported>) -> Result<DatesEdit> {
+    pub async fn prepare(self, client: &Client, event: EventId, exported: Option<ExportedEvent>) -> Result<DatesEdit> {
         let Self { start, end, timezone, move_timetable } = self;
         let mut form = match &exported {
             Some(exported) => exported.form(),
@@ -109,6 +109,12 @@ impl DatesEdit {
         self.form.is_stock()
     }
 
+    /// The dates that a save does not read back, as the caller finds those of all exported events in [`StoredDates`].
+    pub fn left_to_confirm(&self) -> Option<&Dates> {
+        let moves_by_export = self.exported.as_ref().is_some_and(|exported| exported.dates != self.to);
+        (moves_by_export && self.drift.is_none()).then_some(&self.to)
+    }
+
     /// What saving would change. It reads the timetable, which a save leaves to Indico.
     pub async fn preview(&self, client: &Client) -> Result<Changes> {
         let changes = Changes::between(&self.before, &self.form.values_with(&self.to));
@@ -158,13 +164,17 @@ impl DatesEdit {
         writer.require_uncancelled()?;
         // A save that has begun is read back even if the caller has gone.
         let writer = writer.uncancellable().recording(&self.record);
-        let form = match (&self.drift, self.exported) {
-            (Some(drift), _) => drift.move_event(&writer, event, self.form).await?,
-            (None, Some(exported)) if exported.dates != self.to => {
-                let sent = self.form.send(&writer, &self.to, move_timetable).await;
-                confirm(sent, Box::pin(exported.shows(&writer, &self.to))).await.map(|()| self.form)?
+        let is_confirmed_later = self.left_to_confirm().is_some();
+        let form = match &self.drift {
+            Some(drift) => drift.move_event(&writer, event, self.form).await?,
+            None if is_confirmed_later => {
+                if let lost @ Err(_) = self.form.send(&writer, &self.to, move_timetable).await {
+                    let look = async { StoredDates::read(&writer, &[event]).await.include(event, &self.to) };
+                    confirm(lost, Box::pin(look)).await?;
+                }
+                self.form
             }
-            (None, _) => self.form.save(&writer, &self.to, move_timetable).await.map(|()| self.form)?,
+            None => self.form.save(&writer, &self.to, move_timetable).await.map(|()| self.form)?,
         };
         writer.amend(&EventMoved { written: ShownDates::new(&form.dates()?, &form), is_finished: true, ..self.record });
         Ok(Changes::between(&self.before, &form.values()?))
