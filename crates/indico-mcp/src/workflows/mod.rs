@@ -39,4 +39,5 @@ pub mod timetable;
 pub mod timing;
 mod track_assignment;
 pub mod track_creation;
+pub mod unaccepted_talks;
 pub mod undo;

@@ -371,3 +371,36 @@ fn the_authors_of_abstracts_are_listed_and_mailed_by_state() {
         manager.refuses("email_people", with(&letter, more), "invalid_input", named);
     }
 }
+
+#[test]
+fn many_speakers_are_mailed_by_several_requests_and_those_of_one_that_fails_can_be_mailed_alone() {
+    let talk = |n| json!({"title": format!("Talk {n}"), "minutes": 10, "speakers": [format!("Sam No{n}")]});
+    let event = lab().fixture("event", json!({"entries": (0..24).map(talk).collect::<Vec<_>>()}))["event_id"].take();
+    let proxy = Proxy::start(lab().url());
+    let mut agent = Agent::at(proxy.url(), &[("INDICO_TOKEN", lab().token("manager"))]);
+    let route = "POST /event/#/manage/contributions/api/email-roles/send".to_owned();
+    proxy.arm(vec![(Sighting { route, nth: 1 }, Fault::status(429))]);
+    let letter = json!({"event_id": event, "subject": "Slides", "text": "About {contribution_title}", "send": true});
+    let error = agent.fails("email_people", with(&letter, json!({"to": "speakers"})), "unavailable");
+    assert_eq!(proxy.seen_writes().len(), 3);
+    let unsent = error.split_once("Not sent: ").unwrap().1.split_once(". ").unwrap().0;
+    agent.ok("email_people", with(&letter, json!({"to": unsent})));
+    let logged = lab().sql(&format!(
+        "select count(*) as mails, count(distinct data->>'to') as people from events.logs
+         where type = 'email' and event_id = {event}"
+    ));
+    assert_eq!(logged, [json!({"mails": 24, "people": 24})]);
+}
+
+#[test]
+fn a_preview_names_the_talks_whose_abstract_was_rejected_after_all() {
+    let scene = lab().fixture("filled_abstracts_scene", json!({}));
+    let (event, mut manager) = (json!({"event_id": scene["event"]}), Agent::manager());
+    let judgment = |action| with(&event, json!({"abstract_ids": [scene["abstract"]], "action": action}));
+    let letter = with(&event, json!({"to": "authors", "subject": "Slides", "text": "Dear {first_name}"}));
+    manager.ok("judge_abstracts", judgment("accept"));
+    assert!(!manager.ok("email_people", letter.clone())["warnings"].to_string().contains("no longer accepted"));
+    manager.ok("update_abstract", with(&event, json!({"abstract_id": scene["abstract"], "reset": true})));
+    manager.ok("judge_abstracts", judgment("reject"));
+    assert_mentions(&manager.ok("email_people", letter)["warnings"], "(rejected)");
+}

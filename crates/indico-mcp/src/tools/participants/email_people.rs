@@ -2,7 +2,7 @@ use indico::letters::{self, Batches, Letter, LogMark, Sample, Template, Topic};
 use indico::users;
 use indico_model::people::Role;
 use indico_model::text::comma_list;
-use indico_model::{Email, Title};
+use indico_model::{Email, EventType, Title};
 
 use super::mail::ShownMail;
 use crate::runtime::Fingerprint;
@@ -10,12 +10,18 @@ use crate::store::State;
 use crate::tools::common::people_filter::PeopleFilter;
 use crate::tools::prelude::*;
 use crate::workflows::people::{self, Choice, Chosen, Moved, Person};
+use crate::workflows::unaccepted_talks;
 
 pub fn tool() -> Tool {
     let description = "Email an event's speakers, authors, conveners, chairs or reviewers, narrowed as in list_people \
                        or by talk, session or change. Shows the recipients and the first mail, and sends only with send: true.";
     let effects = Effects { mails: Mails::OnSend, undo: Undo::MAIL, ..Effects::ADDS };
-    Tool::write("email_people", effects, description, prepare).routes(&[people::ROUTES, letters::SEND, users::WHO])
+    Tool::write("email_people", effects, description, prepare).routes(&[
+        people::ROUTES,
+        letters::SEND,
+        unaccepted_talks::ROUTES,
+        users::WHO,
+    ])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -65,6 +71,9 @@ struct FirstMail {
 }
 
 struct Mailing {
+    event: EventId,
+    /// Those of the recipients' talks that may have come of an abstract.
+    talks: Vec<ContributionId>,
     batches: Batches,
     log_mark: LogMark,
     has_letters: bool,
@@ -95,7 +104,10 @@ async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
     }
     let batches = Batches::prepare(client, &template, &event.title, &letters, persons).await?;
     let mail = ShownMail::new(&template.mail, letters.iter().map(|letter| in_words(letter, &template)));
+    let talks = people.iter().filter(|it| it.address().is_some()).flat_map(Person::talks);
     Ok(Mailing {
+        event: event.id,
+        talks: talks.filter(|_| event.kind == EventType::Conference).map(|talk| talk.contribution).collect(),
         batches,
         log_mark,
         has_letters: !letters.is_empty(),
@@ -213,7 +225,15 @@ fn in_words(letter: &Letter, template: &Template) -> String {
 
 impl Change for Mailing {
     async fn preview(&self, client: &Client) -> Result<Preview> {
-        let sample = self.batches.sample(client).await?;
+        let (sample, unaccepted) =
+            tokio::try_join!(self.batches.sample(client), unaccepted_talks::among(client, self.event, &self.talks))?;
+        if !unaccepted.is_empty() {
+            let talks = comma_list(unaccepted.iter().map(|(title, state)| format!("{title:?} ({state})")), 20);
+            client.warn(format!(
+                "The mail also goes to the people of these talks, whose abstracts are no longer accepted: {talks}. \
+                 To leave them out, give contribution_ids, or remove the talks."
+            ));
+        }
         let first_mail = sample.map(|Sample { to, subject, text }| FirstMail { to, subject, text });
         Ok(Preview::of_mail(Previewed { first_mail, rest: &self.result }))
     }

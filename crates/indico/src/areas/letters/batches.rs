@@ -1,6 +1,6 @@
-//! Putting letters into as few requests as give each one exactly.
+//! Putting letters into a few requests that give each one exactly.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indico_model::ids::EventId;
 use indico_model::people::{AuthorType, StoredPerson};
@@ -8,7 +8,7 @@ use indico_model::{Error, Result};
 use serde_json::{Value, json};
 
 use super::{Letter, Template, Topic, TopicId};
-use crate::http::{Client, Route, Verb};
+use crate::http::{Client, REQUESTS_PER_TOKEN, Route, Verb};
 use crate::people::{EventPerson, event_persons};
 
 pub(super) const BY_TALK: Way = Way {
@@ -26,6 +26,11 @@ pub(super) const BY_PERSON: Way = Way {
     preview: Route::new(Verb::ReadByPost, "event/{event}/manage/api/persons/email/preview"),
     field: "persons",
 };
+
+/// An error names so many of those whose mail did not go out.
+pub(super) const MOST_NAMED: usize = 100;
+/// Fewer are not worth a request of their own.
+const FEWEST_SHARED: usize = 10;
 
 pub(super) struct Way {
     pub send: Route,
@@ -66,20 +71,26 @@ impl Batches {
             of_topics.entry(letter.topic.map(Topic::key)).or_default().push(letter);
         }
         let way = if template.is_by_abstract() { BY_ABSTRACT } else { BY_TALK };
-        let (mut by_roles, mut rest) = (BTreeMap::<Roles, (Vec<TopicId>, Vec<String>)>::new(), Vec::new());
+        let (mut by_roles, mut rest) = (Vec::<(Roles, Vec<TopicId>, Vec<String>)>::new(), Vec::new());
+        let share = letters_per_request(letters);
         for (topic, letters) in of_topics {
             let is_suited = letters.iter().all(|letter| template.suits_route_by_role(letter, event_title));
             match topic.filter(|_| is_suited).zip(roles_of_just(&letters)) {
                 Some(((id, _), roles)) => {
-                    let (ids, addresses) = by_roles.entry(roles).or_default();
-                    ids.push(id);
-                    addresses.extend(letters.iter().map(|letter| letter.address.to_owned()));
+                    let own = letters.iter().map(|letter| letter.address.to_owned());
+                    match by_roles.iter_mut().find(|(known, _, addresses)| *known == roles && addresses.len() < share) {
+                        Some((_, ids, addresses)) => {
+                            ids.push(id);
+                            addresses.extend(own);
+                        }
+                        None => by_roles.push((roles, vec![id], own.collect())),
+                    }
                 }
                 None => rest.extend(letters),
             }
         }
         let mail = &template.mail;
-        let by_role = by_roles.into_iter().map(|(roles, (ids, addresses))| {
+        let by_role = by_roles.into_iter().map(|(roles, ids, addresses)| {
             let body = json!({
                 way.field: ids, "recipient_roles": roles,
                 "sender_address": mail.sender, "subject": mail.subject, "body": mail.html,
@@ -91,10 +102,10 @@ impl Batches {
             None if rest.iter().any(|letter| letter.account.is_none()) => event_persons(client, template.event).await?,
             known => known.unwrap_or_default(),
         };
-        batches.extend(by_person(template, event_title, &rest, &persons)?);
+        batches.extend(by_person(template, event_title, &rest, &persons, share)?);
         let first = match letters.first() {
             Some(letter) if rest.iter().any(|other| std::ptr::eq(*other, letter)) => {
-                let batch = by_person(template, event_title, &[letter], &persons)?.pop();
+                let batch = by_person(template, event_title, &[letter], &persons, share)?.pop();
                 batch.map(|batch| Batch { route: BY_PERSON.preview, ..batch })
             }
             letter => letter.map(|letter| {
@@ -105,6 +116,16 @@ impl Batches {
             }),
         };
         Ok(Self { event: template.event, batches, first })
+    }
+}
+
+/// Indico writes a request's mails one after another, so several requests are faster. But some of those can fail, and
+/// so they are made only if an error could name all who are left, none of whom has had a mail.
+fn letters_per_request(letters: &[Letter]) -> usize {
+    let addresses: BTreeSet<_> = letters.iter().map(|letter| letter.address).collect();
+    match addresses.len() == letters.len() && letters.len() <= MOST_NAMED {
+        true => letters.len().div_ceil(REQUESTS_PER_TOKEN).max(FEWEST_SHARED),
+        false => usize::MAX,
     }
 }
 
@@ -136,6 +157,7 @@ fn by_person(
     event_title: &str,
     letters: &[&Letter],
     persons: &[EventPerson],
+    share: usize,
 ) -> Result<Vec<Batch>> {
     let mut groups: Vec<([String; 2], Vec<String>, Vec<String>)> = Vec::new();
     for letter @ Letter { to, address, account, .. } in letters {
@@ -147,7 +169,8 @@ fn by_person(
             }
         };
         let words = template.filled(letter, event_title, names.map(String::as_str))?;
-        match groups.iter_mut().find(|(known, identifiers, _)| *known == words && !identifiers.contains(&identifier)) {
+        let has_room = |identifiers: &[String]| identifiers.len() < share && !identifiers.contains(&identifier);
+        match groups.iter_mut().find(|(known, identifiers, _)| *known == words && has_room(identifiers)) {
             Some((_, identifiers, addresses)) => {
                 identifiers.push(identifier);
                 addresses.push((*address).to_owned());

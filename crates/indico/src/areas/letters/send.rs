@@ -7,7 +7,7 @@ use indico_model::text::comma_list;
 use indico_model::{Code, Result, if_allowed};
 use serde::Deserialize;
 
-use super::batches::{BY_ABSTRACT, BY_PERSON, BY_TALK, Batch, Batches};
+use super::batches::{BY_ABSTRACT, BY_PERSON, BY_TALK, Batch, Batches, MOST_NAMED};
 use super::sample::PREVIEW;
 use super::template::OFFER;
 use crate::events::log::{self, Log};
@@ -16,8 +16,6 @@ use crate::people::EVENT_PERSONS;
 
 pub const SEND: Route =
     Route::group(&[OFFER, PREVIEW, BY_TALK.send, BY_ABSTRACT.send, BY_PERSON.send, EVENT_PERSONS, log::READ]);
-
-const MOST_NAMED: usize = 100;
 
 /// The newest mail in an event's log, after which ours will stand.
 pub struct LogMark(Option<u64>);
