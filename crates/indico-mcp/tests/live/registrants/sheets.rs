@@ -130,7 +130,7 @@ fn many_are_corrected_at_about_a_request_each() {
     let sheet = clerk.sheet(&form, format!("\u{feff}registration_id,name,Comments,Food\n{rows}"));
     let (before, sheet) = (lab().essence(form["event_id"].clone()), with(&sheet, json!({"columns": ["food=Diet"]})));
     let done = clerk.agent.ok(UPDATE, sheet);
-    assert!(clerk.proxy.seen().len() <= 24 + 11, "{:#?}", clerk.proxy.seen());
+    assert!(clerk.proxy.seen().len() <= 24 + 12, "{:#?}", clerk.proxy.seen());
     let counts =
         [("Comments", "+Late, by 1 days"), ("Diet", "Vegan")].map(|(title, text)| count(&form, &answered(title, text)));
     assert_eq!(json!(counts), json!([12, 16]));

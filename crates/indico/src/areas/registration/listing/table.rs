@@ -28,6 +28,9 @@ const STATES: [(RegistrationState, &str); 5] = [
     (RegistrationState::Unpaid, "5"),
 ];
 
+/// The columns that say how a registration stands, in the order in which Indico shows them after the personal ones.
+const STATUS: [&str; 5] = ["price", "state", "checked_in", "payment_date", "tags_present"];
+
 #[derive(Deserialize)]
 pub(crate) struct HtmlReply {
     html: String,
@@ -69,6 +72,15 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     fn cell(&self, place: usize) -> Result<ElementRef<'a>> {
         self.cells.get(place).copied().ok_or_else(unknown_layout)
+    }
+
+    /// `ids` are those of the table's columns.
+    fn cell_of(&self, id: &str, ids: &[&str]) -> Result<ElementRef<'a>> {
+        self.cell(ids.iter().position(|known| *known == id).ok_or_else(unknown_layout)?)
+    }
+
+    fn cells_of(&self, asked: &[&Column], ids: &[&str]) -> Result<Vec<Cell>> {
+        asked.iter().map(|column| self.cell_of(&column.id, ids).map(Cell::new)).collect()
     }
 
     pub fn value(&self, place: usize) -> Result<String> {
@@ -127,6 +139,38 @@ pub(super) struct TableEntry {
     pub cells: Vec<Cell>,
 }
 
+/// The table with the `asked` columns and Indico's own `further` ones, and the id of each column from left to right.
+async fn show_asked<'a>(
+    regform: &RegistrationForm,
+    state: Option<RegistrationState>,
+    (columns, asked): (&'a Columns, &[&Column]),
+    further: &[&str],
+) -> Result<(Html, Vec<&'a str>, Option<WebSession>)> {
+    let is_asked = |id: &str| further.contains(&id) || asked.iter().any(|column| column.id == id);
+    let mut ids: Vec<&str> = PERSONAL.iter().map(|(name, _)| *name).chain(STATUS).filter(|id| is_asked(id)).collect();
+    let mut added: Vec<_> = columns.fields().filter(|field| field.number().is_some() && is_asked(&field.id)).collect();
+    let shown: Vec<_> = ids.iter().copied().chain(added.iter().map(|field| field.id.as_str())).collect();
+    let (table, session) = show(regform, in_state(state), &shown).await?;
+    let table = table.parse();
+
+    // Added fields are known by their headings. Those that share one keep their order.
+    for heading in headings(&table).into_iter().skip(ids.len()).map(text_of) {
+        let next = added.iter().position(|field| field.heading == heading).ok_or_else(unknown_layout)?;
+        ids.push(&added.remove(next).id);
+    }
+    Ok((table, ids, session))
+}
+
+/// Everyone's cells in the `asked` columns, and nothing else about them.
+pub(super) async fn read_cells(
+    regform: &RegistrationForm,
+    columns: &Columns,
+    asked: &[&Column],
+) -> Result<BTreeMap<RegistrationId, Vec<Cell>>> {
+    let (table, ids, _) = show_asked(regform, None, (columns, asked), &[]).await?;
+    rows(&table)?.iter().map(|row| Ok((row.id, row.cells_of(asked, &ids)?))).collect()
+}
+
 /// With a cell for each of the `asked` columns.
 pub(super) async fn read(
     regform: &RegistrationForm,
@@ -134,24 +178,10 @@ pub(super) async fn read(
     columns: &Columns,
     asked: &[&Column],
 ) -> Result<(Vec<TableEntry>, Option<WebSession>)> {
-    // In the order in which Indico shows them.
-    let is_asked = |id: &str| asked.iter().any(|column| column.id == id);
-    let personal = PERSONAL.iter().map(|(name, _)| *name);
-    let personal = personal.filter(|name| ["first_name", "last_name", "email"].contains(name) || is_asked(name));
-    let mut ids: Vec<_> = personal.chain(["price", "state", "checked_in", "payment_date", "tags_present"]).collect();
-    let added: Vec<_> = columns.fields().filter(|field| field.number().is_some() && is_asked(&field.id)).collect();
-    let shown: Vec<_> = ids.iter().copied().chain(added.iter().map(|field| field.id.as_str())).collect();
-    let (table, session) = show(regform, in_state(state), &shown).await?;
-    let table = table.parse();
-
-    // Added fields are known by their headings. Those that share one keep their order.
-    let mut unplaced = added;
-    for heading in headings(&table).into_iter().skip(ids.len()).map(text_of) {
-        let next = unplaced.iter().position(|field| field.heading == heading).ok_or_else(unknown_layout)?;
-        ids.push(&unplaced.remove(next).id);
-    }
+    let further = [["first_name", "last_name", "email"].as_slice(), &STATUS].concat();
+    let (table, ids, session) = show_asked(regform, state, (columns, asked), &further).await?;
     let entry = |row: Row| {
-        let element = |id: &str| row.cell(ids.iter().position(|known| *known == id).ok_or_else(unknown_layout)?);
+        let element = |id: &str| row.cell_of(id, &ids);
         let cell = |id: &str| element(id).map(Cell::new);
         let chosen = |id| {
             let caption = cell(id)?.value;
@@ -174,7 +204,7 @@ pub(super) async fn read(
         Ok(TableEntry {
             number: row.number.clone(),
             has_other_name_format: row.shown_name != person.name,
-            cells: asked.iter().map(|column| cell(&column.id)).collect::<Result<_>>()?,
+            cells: row.cells_of(asked, &ids)?,
             person,
         })
     };

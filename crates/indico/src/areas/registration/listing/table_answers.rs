@@ -33,15 +33,13 @@ pub(super) async fn read(
     let ((mut entries, session), mut blocks) = tokio::try_join!(table::read(regform, state, columns, asked), blocks)?;
     blocks.add_missing(columns.blocks());
     entries.retain(|entry| is_wanted(&entry.person));
-    let who_chose = ask_who_chose(regform, &entries, asked).await?;
+    let who_chose = ask_who_chose(regform, entries.iter().map(|entry| &entry.cells).collect(), asked).await?;
     let mut gaps = Vec::new();
     for (row, entry) in entries.iter_mut().enumerate() {
         for (place, (column, cell)) in asked.iter().zip(&entry.cells).enumerate() {
-            let (answer, missing) = match is_list(column) {
-                true => chosen_in(cell, column, entry.person.id, &who_chose, &blocks),
-                false => cell.answer(column, entry.has_other_name_format),
-            };
-            entry.person.answers.push(FieldAnswer { field: column.title.clone(), id: column.number(), ..answer });
+            let (answer, missing) =
+                answer_in(cell, column, (entry.person.id, entry.has_other_name_format), &who_chose, &blocks);
+            entry.person.answers.push(answer);
             gaps.extend(missing.map(|missing| (row, place, missing)));
         }
     }
@@ -49,6 +47,45 @@ pub(super) async fn read(
     fill_from_records(regform, &mut entries, &gaps).await?;
     name_currencies(regform, &mut entries).await?;
     Ok(entries.into_iter().map(|entry| entry.person).collect())
+}
+
+impl RegistrationForm {
+    /// These people's answers to the fields with these `titles`, and nothing else, which takes Indico half as long.
+    /// Anyone is left out of whom the table does not tell all. It is not for sessions or accompanying persons.
+    pub(crate) async fn answers_in_table(
+        &self,
+        ids: &[RegistrationId],
+        titles: &[&str],
+    ) -> Result<BTreeMap<RegistrationId, Vec<FieldAnswer>>> {
+        let columns = Columns::read_for(self, Some(titles)).await?;
+        let asked = columns.titled(Some(titles))?;
+        let mut rows = table::read_cells(self, &columns, &asked).await?;
+        rows.retain(|id, _| ids.contains(id));
+        let (who_chose, blocks) =
+            (ask_who_chose(self, rows.values().collect(), &asked).await?, SessionBlocks::default());
+        let whole = |(id, cells): (RegistrationId, Vec<Cell>)| {
+            let answers = cells.iter().zip(&asked).map(|(cell, column)| {
+                let (answer, missing) = answer_in(cell, column, (id, false), &who_chose, &blocks);
+                missing.is_none().then_some(answer)
+            });
+            Some((id, answers.collect::<Option<Vec<_>>>()?))
+        };
+        Ok(rows.into_iter().filter_map(whole).collect())
+    }
+}
+
+fn answer_in(
+    cell: &Cell,
+    column: &Column,
+    (person, has_other_name_format): (RegistrationId, bool),
+    who_chose: &WhoChose,
+    blocks: &SessionBlocks,
+) -> (FieldAnswer, Option<Missing>) {
+    let (answer, missing) = match is_list(column) {
+        true => chosen_in(cell, column, person, who_chose, blocks),
+        false => cell.answer(column, has_other_name_format),
+    };
+    (FieldAnswer { field: column.title.clone(), id: column.number(), ..answer }, missing)
 }
 
 /// One registration tells the code behind a sign such as `$`. Those who may only moderate keep the sign.
@@ -74,11 +111,11 @@ fn is_list(column: &Column) -> bool {
 /// Where one caption is part of another, Indico's own filter tells them apart: a request for each such choice.
 async fn ask_who_chose<'a>(
     regform: &RegistrationForm,
-    entries: &[TableEntry],
+    rows: Vec<&Vec<Cell>>,
     asked: &[&'a Column],
 ) -> Result<WhoChose<'a>> {
     let mut unclear = BTreeSet::new();
-    let cells = entries.iter().flat_map(|entry| asked.iter().zip(&entry.cells));
+    let cells = rows.into_iter().flat_map(|cells| asked.iter().zip(cells));
     for (column, cell) in cells.filter(|(column, _)| is_list(column)) {
         let list = cell.list(column);
         let candidates = list.candidates(&column.choices);

@@ -15,7 +15,7 @@ use super::field::Field;
 use crate::http::Route;
 use crate::registration::layout::{self, attribute};
 use crate::registration::listing::FEW;
-use crate::registration::{FieldAnswer, Registration, RegistrationForm};
+use crate::registration::{FieldAnswer, RegistrationForm};
 
 pub(crate) const EDIT_PAGE: Route =
     Route::get("event/{event}/manage/registration/{form}/registrations/{registration}/edit");
@@ -25,8 +25,6 @@ pub(crate) struct StoredAnswers {
     pub(super) values: Map<String, Value>,
     /// As they are for this person: with choices that have left the form, the prices that they got, and locks.
     fields: Vec<Field>,
-    /// If they come from the managers' table, which has this too.
-    pub person: Option<Registration>,
 }
 
 impl StoredAnswers {
@@ -48,7 +46,7 @@ impl StoredAnswers {
         // Lists show a file by its name, where the form has a placeholder.
         let files: Map<String, Value> = attribute(form, "data-file-data")?;
         values.extend(files.into_iter().filter_map(|(field, file)| Some((field, file.get("filename")?.clone()))));
-        Ok(Self { values, fields: items.into_values().collect(), person: None })
+        Ok(Self { values, fields: items.into_values().collect() })
     }
 
     pub(super) fn own<'a>(&'a self, field: &'a Field) -> &'a Field {
@@ -79,15 +77,15 @@ impl SubmissionForm {
         names: &BTreeSet<String>,
     ) -> Result<Vec<StoredAnswers>> {
         let fields: Vec<_> = self.fields.iter().filter(|field| names.contains(&field.html_name)).collect();
-        let mut listed = Vec::new();
+        let mut listed = BTreeMap::new();
         if ids.len() > FEW && self.is_told_by_table(&fields) {
             let titles: Vec<_> = fields.iter().map(|field| field.title.as_str()).collect();
             // Whatever keeps the table from answering, each person's page still does.
-            listed = regform.list_with_answers(None, &titles, &|it| ids.contains(&it.id)).await.unwrap_or_default();
+            listed = regform.answers_in_table(ids, &titles).await.unwrap_or_default();
         }
         let mut reads = Vec::new();
         for id in ids {
-            let known = listed.iter().find(|person| person.id == *id).and_then(|person| from_words(&fields, person));
+            let known = listed.get(id).and_then(|answers| from_words(&fields, answers));
             reads.push(async move {
                 match known {
                     Some(known) => Ok(known),
@@ -110,9 +108,9 @@ impl SubmissionForm {
     }
 }
 
-fn from_words(fields: &[&Field], person: &Registration) -> Option<StoredAnswers> {
+fn from_words(fields: &[&Field], answers: &[FieldAnswer]) -> Option<StoredAnswers> {
     let mut values = Map::new();
-    for (field, answer) in fields.iter().zip(&person.answers) {
+    for (field, answer) in fields.iter().zip(answers) {
         // A disabled field may have the same title.
         if answer.id != field.html_name.starts_with("field_").then_some(field.id) {
             return None;
@@ -120,5 +118,5 @@ fn from_words(fields: &[&Field], person: &Registration) -> Option<StoredAnswers>
         let value = field.value_of(&field.question(), &Answer::new("", &answer.text), true).ok()??;
         values.insert(field.html_name.clone(), value);
     }
-    Some(StoredAnswers { values, fields: Vec::new(), person: Some(person.clone()) })
+    Some(StoredAnswers { values, fields: Vec::new() })
 }

@@ -83,7 +83,8 @@ impl RegistrationUpdates {
         let writer = &writer.recording(&RegistrationsUpdated::of(regform));
         let writes: Vec<_> = self.updates.iter().map(|update| update.save(writer, regform, form)).collect();
         writer.side_by_side("Updating registrations", writes).await?;
-        let people = self.read_back().await?;
+        let ids: Vec<_> = self.updates.iter().map(|update| update.before.id).collect();
+        let ((), people) = tokio::try_join!(biased; self.require_answers(), regform.list_by_id(&ids))?;
         for update in &mut self.updates {
             let now = people.iter().find(|person| person.id == update.before.id);
             update.confirm_by(now.ok_or_else(|| self.regform.missing(update.before.id))?, writer)?;
@@ -91,17 +92,9 @@ impl RegistrationUpdates {
         Ok(())
     }
 
-    async fn read_back(&self) -> Result<Vec<Registration>> {
-        let mut people = self.require_answers().await?;
-        let ids = self.updates.iter().map(|update| update.before.id);
-        let others: Vec<_> = ids.filter(|id| people.iter().all(|person| person.id != *id)).collect();
-        people.extend(self.regform.list_by_id(&others).await?);
-        Ok(people)
-    }
-
-    /// Indico passes over a locked field without a word. Gives the people whom it has read on the way.
-    async fn require_answers(&self) -> Result<Vec<Registration>> {
-        let Some(form) = &self.form else { return Ok(Vec::new()) };
+    /// Indico passes over a locked field without a word.
+    async fn require_answers(&self) -> Result<()> {
+        let Some(form) = &self.form else { return Ok(()) };
         let corrected: Vec<_> = self.updates.iter().filter(|update| !update.answers.is_empty()).collect();
         let ids: Vec<_> = corrected.iter().map(|update| update.before.id).collect();
         let names: BTreeSet<_> = corrected.iter().flat_map(|it| &it.answers).map(|edit| edit.name.clone()).collect();
@@ -110,8 +103,7 @@ impl RegistrationUpdates {
             Some(edit) => Err(update.not_stored(&edit.title)),
             None => Ok(()),
         };
-        all_or_refusals(corrected.iter().zip(&stored).map(check))?;
-        Ok(stored.into_iter().filter_map(|stored| stored.person).collect())
+        all_or_refusals(corrected.iter().zip(&stored).map(check)).map(drop)
     }
 }
 
