@@ -28,6 +28,14 @@ cases! {
                 "people": [{"first_name": "Bo", "last_name": "Berg", "email": "bo.berg@people.example.org"}],
             }))
             .stores("event_registration.registrations where event_id = $event and last_name = 'Berg' and not is_deleted"),
+        register__by_import: Case::on("registration_scene", json!({
+                "event_id": "$event", "form_id": "$form",
+                "people": (["Al", "Bo", "Cy", "Di", "Ed"].map(|name| {
+                    json!({"first_name": name, "last_name": "Berg", "email": format!("{name}.berg@people.example.org")})
+                })),
+            }))
+            .stores("event_registration.registrations where event_id = $event and email like 'al.berg@%' and not is_deleted")
+            .together_with("event_registration.registrations where event_id = $event and email like 'ed.berg@%' and not is_deleted"),
         register__oneself: Case::on("registration_scene", json!({
                 "event_id": "$event", "form_id": "$form", "answers": [{"field": "Diet", "value": "Vegan"}],
             }))

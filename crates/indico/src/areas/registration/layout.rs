@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::RegistrationForm;
 use crate::html::select;
-use crate::http::Route;
+use crate::http::{Route, WebSession};
 
 pub(super) const FOR_OTHERS: Route = Route::get("event/{event}/manage/registration/{form}/registrations/create");
 pub(super) const FOR_ONESELF: Route = Route::get("event/{event}/registrations/{form}/");
@@ -77,7 +77,12 @@ pub(super) fn or_zero<'de, D: Deserializer<'de>, T: std::str::FromStr + Default>
 }
 
 pub(super) async fn page(regform: &RegistrationForm, route: Route) -> Result<String> {
-    regform.client.read(regform.at(route)).page().await.map_err(|error| regform.explain(error))
+    page_and_session(regform, route).await.map(|(page, _)| page)
+}
+
+pub(super) async fn page_and_session(regform: &RegistrationForm, route: Route) -> Result<(String, Option<WebSession>)> {
+    let read = regform.client.read(regform.at(route)).parse(|reply| Ok((reply.page()?, reply.session.clone())));
+    read.await.map_err(|error| regform.explain(error))
 }
 
 /// The element whose attributes describe the form. A form that takes no registrations has none.

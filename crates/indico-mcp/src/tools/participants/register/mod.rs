@@ -2,6 +2,7 @@ mod fields;
 mod from_sheet;
 mod oneself;
 mod others;
+mod sending;
 
 use indico::registration::RegistrationForm;
 use indico::registration::registering::{self, Submission, SubmissionForm};

@@ -1,11 +1,10 @@
 //! Registering people, as a manager.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indico::registration::forms::{self, Occupancy};
-use indico::registration::registering::{self, AddressCheck, AddressStatus, Submission};
+use indico::registration::registering::{self, AddressCheck, AddressStatus};
 use indico::registration::{Registration, RegistrationForm, RegistrationsMade};
 use indico_model::Email;
 use indico_model::questions::Answer;
@@ -13,13 +12,11 @@ use indico_model::registration::Registrant;
 use indico_model::text::comma_list;
 use serde_json::{Map, Value};
 
+use super::sending::{self, Newcomer};
 use super::{Draft, Parameters, Registering, Who};
 use crate::tools::common::registration_row::RegistrationRow;
 use crate::tools::participants::people::{Skipped, UNDER_ANOTHER_ADDRESS, require_few_enough};
 use crate::tools::prelude::*;
-
-/// From so many on, the form's list is read first, so that a repeated call asks only about those who are left.
-const MANY: usize = 20;
 
 /// A row of a sheet, or one of `people`.
 pub(super) struct Entry {
@@ -28,13 +25,6 @@ pub(super) struct Entry {
     who: Option<Registrant>,
     /// With the personal ones.
     answers: Vec<Answer>,
-}
-
-struct Newcomer {
-    who: Registrant,
-    submission: Submission,
-    /// Indico counts places, and looks for an account's registration, without a lock. Friendly ids it draws atomically.
-    must_take_turns: bool,
 }
 
 pub(super) struct Others {
@@ -67,7 +57,7 @@ impl Others {
         let answers: Vec<_> = people.iter().map(|entry| entry.answers.as_slice()).collect();
         let (mut occupancy, checks, ()) = tokio::try_join!(
             forms::occupancy(client, regform.event),
-            check_addresses(regform, &emails),
+            registering::address_checks(regform, &emails),
             draft.form.load_choices(regform, &answers)
         )?;
         let (occupancy, notify, time_budget) = (occupancy.remove(&regform.id), given.notify, call.time_budget());
@@ -145,7 +135,7 @@ impl Others {
 
     pub async fn apply(self, writer: &Writer, draft: &Draft) -> Result<Receipt> {
         let writer = &writer.recording(&RegistrationsMade::new(&draft.regform, &[]));
-        let outcomes = self.send(writer, draft).await?;
+        let outcomes = sending::send(writer, draft, &self.new, self.notify, self.time_budget).await?;
         let Self { new, mut skipped, mut prices, occupancy, .. } = self;
         let (mut added, mut left) = (Vec::new(), 0);
         for (person, outcome) in new.into_iter().zip(outcomes) {
@@ -166,56 +156,11 @@ impl Others {
             ));
         }
         warn_past_capacity(writer, occupancy, &added);
-        let made = registrations_of(&draft.regform, &added).await?;
+        let made = registrations_of(&draft.regform, &added, occupancy).await?;
         writer.amend(&RegistrationsMade::new(&draft.regform, &made));
         let (registrations, left) = (made.into_iter().map(Into::into).collect(), (left > 0).then_some(left));
         Ok(Receipt::new(draft.result(Outcome { skipped, prices, registrations, left, ..Outcome::default() })))
     }
-
-    /// Whether each was added. `None` for those who were not begun within the time.
-    async fn send(&self, writer: &Writer, Draft { regform, form, .. }: &Draft) -> Result<Vec<Option<bool>>> {
-        let outcomes: Vec<_> = self.new.iter().map(|_| OnceLock::new()).collect();
-        let deadline = self.time_budget.map(|budget| Instant::now() + budget);
-        // It holds whether a write in turn has failed, after which those that wait are not sent.
-        let turn = &tokio::sync::Mutex::new(false);
-        let mut writes = Vec::new();
-        for (place, (new, outcome)) in self.new.iter().zip(&outcomes).enumerate() {
-            writes.push(async move {
-                let mut turn = if new.must_take_turns { Some(turn.lock().await) } else { None };
-                let is_late = place > 0 && deadline.is_some_and(|deadline| deadline <= Instant::now());
-                if is_late || turn.as_deref() == Some(&true) {
-                    return Ok(());
-                }
-                let sent =
-                    registering::register_other(writer, regform, form, &new.who.email, &new.submission, self.notify)
-                        .await;
-                if let Some(has_failed) = turn.as_deref_mut() {
-                    *has_failed = sent.is_err();
-                }
-                sent.map(|is_added| _ = outcome.set(is_added))
-            });
-        }
-        let sent = writer.side_by_side("Registering", writes).await;
-        let outcomes: Vec<_> = outcomes.into_iter().map(OnceLock::into_inner).collect();
-        match (sent, outcomes.iter().filter(|outcome| **outcome == Some(true)).count()) {
-            (Ok(()), _) => Ok(outcomes),
-            (Err(error), 0) => Err(error),
-            (Err(error), done) => Err(error.and(format_args!(
-                "{done} of {} are registered. The same call again registers only the rest.",
-                outcomes.len()
-            ))),
-        }
-    }
-}
-
-async fn check_addresses(regform: &RegistrationForm, emails: &[&Email]) -> Result<Vec<AddressCheck>> {
-    let everyone = if emails.len() < MANY { Vec::new() } else { regform.list().await? };
-    let listed = |email: &Email| everyone.iter().find(|person| person.is_active() && person.email == **email);
-    let unlisted: Vec<_> = emails.iter().copied().filter(|email| listed(email).is_none()).collect();
-    let mut checks = registering::address_checks(regform, &unlisted).await?.into_iter();
-    let known =
-        |person: &Registration| AddressCheck { status: Ok(AddressStatus::Registered(person.clone())), account: None };
-    Ok(emails.iter().filter_map(|email| listed(email).map(known).or_else(|| checks.next())).collect())
 }
 
 fn warn_past_capacity(client: &Client, before: Option<Occupancy>, new: &[Newcomer]) {
@@ -228,8 +173,13 @@ fn warn_past_capacity(client: &Client, before: Option<Occupancy>, new: &[Newcome
     }
 }
 
-async fn registrations_of(regform: &RegistrationForm, added: &[Newcomer]) -> Result<Vec<Registration>> {
-    let everyone = if added.is_empty() { Vec::new() } else { regform.list().await? };
+async fn registrations_of(
+    regform: &RegistrationForm,
+    added: &[Newcomer],
+    before: Option<Occupancy>,
+) -> Result<Vec<Registration>> {
+    let emails: Vec<_> = added.iter().map(|new| &new.who.email).collect();
+    let everyone = regform.list_newcomers(&emails, before.map_or(0, |form| form.taken)).await?;
     let row = |Newcomer { who: Registrant { first_name, last_name, email, .. }, .. }: &Newcomer| {
         let found = everyone.iter().find(|person| person.email == **email).cloned();
         let found = found

@@ -7,11 +7,13 @@ mod cells;
 mod columns;
 mod export;
 pub(super) mod names;
+mod newcomers;
 pub(super) mod records;
 mod sources;
 pub(super) mod table;
 mod table_answers;
 
+pub(super) use newcomers::NEWCOMERS;
 pub use records::RegistrationDetails;
 pub use sources::{LIST, READ};
 

@@ -1,10 +1,11 @@
 //! Whether an address can still register. An account has one registration, under any of its addresses.
 
-use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt};
 use indico_model::{Email, Error, Result, all_or_refusals};
 use serde::Deserialize;
+use tokio::sync::OnceCell;
 
-use crate::http::Route;
+use crate::http::{REQUESTS_PER_TOKEN, Route};
 use crate::registration::{Registration, RegistrationForm, listing};
 
 const AS_MANAGER: Route = Route::get("event/{event}/manage/registration/{form}/registrations/check-email");
@@ -63,22 +64,34 @@ pub async fn address_statuses(regform: &RegistrationForm, emails: &[&Email]) -> 
     all_or_refusals(address_checks(regform, emails).await?.into_iter().map(|check| check.status))
 }
 
+/// The form's list is read once someone turns out to be on it. It then answers for all who are, as in a repeated call.
 pub async fn address_checks(regform: &RegistrationForm, emails: &[&Email]) -> Result<Vec<AddressCheck>> {
-    let asked: Vec<_> = emails.iter().map(|email| EmailCheck::ask(regform, AS_MANAGER, email)).collect();
-    let checks = try_join_all(asked).await?;
-    let everyone = if checks.iter().any(EmailCheck::is_registered) { regform.list().await? } else { Vec::new() };
-    let status = |check: &EmailCheck, email: &&Email| -> Result<AddressStatus> {
-        check.check(email)?;
-        Ok(match everyone.iter().find(|person| person.email == ***email) {
-            Some(person) => AddressStatus::Registered(person.clone()),
-            None if check.is_registered() => AddressStatus::RegisteredUnderAnotherAddress,
-            None => AddressStatus::Free,
-        })
+    let everyone = OnceCell::new();
+    let checks: Vec<_> = emails.iter().map(|email| address_check(regform, email, &everyone)).collect();
+    futures::stream::iter(checks).buffered(REQUESTS_PER_TOKEN).try_collect().await
+}
+
+async fn address_check(
+    regform: &RegistrationForm,
+    email: &Email,
+    everyone: &OnceCell<Vec<Registration>>,
+) -> Result<AddressCheck> {
+    let listed_in = |everyone: &Vec<Registration>| {
+        let own = everyone.iter().filter(|person| person.email == **email);
+        // Someone who withdrew may have registered again.
+        own.max_by_key(|person| person.is_active()).cloned().map(AddressStatus::Registered)
     };
-    let checked = checks.iter().zip(emails);
-    Ok(checked
-        .map(|(check, email)| AddressCheck { status: status(check, email), account: check.user.clone() })
-        .collect())
+    if let Some(status) = everyone.get().and_then(listed_in) {
+        return Ok(AddressCheck { status: Ok(status), account: None });
+    }
+    let check = EmailCheck::ask(regform, AS_MANAGER, email).await?;
+    let status = if check.is_registered() {
+        let everyone = everyone.get_or_try_init(|| regform.list()).await?;
+        listed_in(everyone).unwrap_or(AddressStatus::RegisteredUnderAnotherAddress)
+    } else {
+        AddressStatus::Free
+    };
+    Ok(AddressCheck { status: check.check(email).map(|()| status), account: check.user })
 }
 
 pub(super) async fn is_registered(regform: &RegistrationForm, email: &Email) -> Result<bool> {

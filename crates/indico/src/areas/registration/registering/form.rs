@@ -14,7 +14,7 @@ use super::OwnRegistration;
 use super::field::Field;
 use super::value::ONLY_FREE_TEXT;
 use crate::html::{select, text_of};
-use crate::http::Route;
+use crate::http::{Route, WebSession};
 use crate::registration::RegistrationForm;
 use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribute};
 use crate::registration::session_blocks::{BLOCKS, SessionBlocks};
@@ -45,11 +45,14 @@ pub struct SubmissionForm {
     pub(super) initial: Map<String, Value>,
     pub(super) has_predefined_affiliations: bool,
     pub(super) is_for_others: bool,
+    /// The one that the managers' page began.
+    pub(super) session: Option<WebSession>,
 }
 
 impl SubmissionForm {
     pub async fn for_others(regform: &RegistrationForm) -> Result<Self> {
-        Self::read(&layout::page(regform, FOR_OTHERS).await?, true)
+        let (page, session) = layout::page_and_session(regform, FOR_OTHERS).await?;
+        Ok(Self { session, ..Self::read(&page, true)? })
     }
 
     pub async fn for_oneself(regform: &RegistrationForm) -> Result<Self> {
@@ -92,6 +95,7 @@ impl SubmissionForm {
             initial,
             has_predefined_affiliations: data("data-has-predefined-affiliations") == "true",
             is_for_others,
+            session: None,
         })
     }
 
@@ -104,7 +108,7 @@ impl SubmissionForm {
                 && !answer.is_blank()
                 && self.field_of(question).is_some_and(takes_predefined)
         };
-        // Answers that fit no question are refused when the form is submission.
+        // Answers that fit no question are refused when the form is filled in.
         let questions = self.questions();
         let pairs = answers.iter().flat_map(|answers| pair_with_questions(&questions, answers).unwrap_or_default());
         let names: BTreeSet<_> = pairs.filter(is_sought).filter_map(|(_, answer)| answer.text().ok()).collect();

@@ -4,16 +4,25 @@ use indico_model::time::Timestamp;
 use indico_model::{Code, Email, Result};
 use serde::de::IgnoredAny;
 
+use super::import::IMPORT;
 use super::{Submission, SubmissionForm, addresses, form, oneself};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::registration::layout::FOR_OTHERS;
-use crate::registration::{RegistrationForm, RegistrationSent, forms};
+use crate::registration::{RegistrationForm, RegistrationSent, forms, listing};
 
 const SUBMIT: Route = Route::new(Verb::Post, FOR_OTHERS.path);
-pub const REGISTER: Route = Route::group(&[form::ROUTES, oneself::SUBMIT, SUBMIT, addresses::ROUTES, forms::OCCUPANCY]);
+pub const REGISTER: Route = Route::group(&[
+    form::ROUTES,
+    oneself::SUBMIT,
+    SUBMIT,
+    IMPORT,
+    addresses::ROUTES,
+    forms::OCCUPANCY,
+    listing::NEWCOMERS,
+]);
 
 /// This passes over moderation and the form's dates and capacity. Only a lost reply is looked into; after a batch, the
-/// caller reads the list once. `false` if their account has got a registration meanwhile, as it does when a batch has
+/// caller reads all back at once. `false` if their account has got a registration meanwhile, as it does when a batch has
 /// two of its addresses.
 pub async fn register_other(
     writer: &Writer,
