@@ -16,6 +16,8 @@ pub const PARSERS: &[(&str, Parser)] = &[
     ("dates", date),
     ("cursors", indico_mcp::fuzzing::cursor),
     ("seals", indico_mcp::fuzzing::seal),
+    ("history", indico_mcp::fuzzing::history),
+    ("texts", indico_model::text::fuzzing::text),
     ("tables", table),
     ("slides", slides),
 ];

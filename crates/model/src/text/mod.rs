@@ -8,6 +8,8 @@ mod commonmark;
 mod document;
 mod edit;
 mod false_markup;
+#[doc(hidden)]
+pub mod fuzzing;
 mod html;
 mod matching;
 mod notation;

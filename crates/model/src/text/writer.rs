@@ -142,7 +142,7 @@ pub fn as_markdown_source(html: &str) -> MarkdownSource {
 
 /// The nearest that Indico's Markdown comes. It aligns no columns, and its lists count from one, so the items of any
 /// other list become lines that start with their number.
-fn lowered(blocks: Vec<Block>) -> Vec<Block> {
+pub(super) fn lowered(blocks: Vec<Block>) -> Vec<Block> {
     rewrite(unaligned(blocks), &|block| match block {
         Block::List(List { start: Some(start), items, .. }) if start != 1 => numbered_lines(start, items),
         other => vec![other],

@@ -5,6 +5,7 @@ mod address;
 mod clients;
 mod consent;
 mod documents;
+mod fuzzing;
 mod gate;
 mod metadata;
 mod page;
@@ -23,8 +24,8 @@ use indico::http::Site;
 use indico::oauth::Application;
 use indico_model::Result;
 
+pub use fuzzing::fuzz_seal;
 pub(super) use gate::note_failure;
-pub use seal::fuzz_seal;
 
 use crate::runtime::Settings;
 use crate::runtime::settings::REDIRECT_HOSTS;

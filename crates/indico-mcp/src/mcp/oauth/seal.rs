@@ -61,18 +61,3 @@ pub fn looks_sealed(text: &str) -> bool {
 fn failed(error: impl std::fmt::Display) -> Error {
     Error::unavailable(format!("A value could not be sealed: {error}."))
 }
-
-#[doc(hidden)]
-pub fn fuzz_seal(text: &str) -> Option<()> {
-    #[derive(Serialize, Deserialize)]
-    struct Text(String);
-    impl Sealed for Text {
-        const PURPOSE: &str = "fuzzing";
-        const LIFETIME: Option<Duration> = None;
-    }
-    let seal = Seal::new(&[7; 32], String::new()).ok()?;
-    assert!(seal.open::<Text>(text).is_none());
-    let opened = seal.open::<Text>(&seal.close(&Text(text.to_owned())).ok()?);
-    assert!(opened.is_some_and(|opened| opened.0 == text));
-    Some(())
-}

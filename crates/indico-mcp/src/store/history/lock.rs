@@ -15,8 +15,12 @@ pub struct ChangeLock {
 }
 
 impl ChangeLock {
-    /// `None` if another call holds it. `id` is one that the history gave.
+    /// `None` if another call holds it.
     pub(super) fn take(folder: &Path, id: &str) -> io::Result<Option<Self>> {
+        // The file is removed afterwards, so the id in a damaged history must not name any other.
+        if !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Err(io::Error::other(format!("{id:?} is no change's id")));
+        }
         let (path, file) = open(folder, id)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Self { path, _file: file })),
