@@ -41,7 +41,7 @@ const READS_BY_POST: &[(&str, Option<&str>)] = &[
 ];
 
 #[derive(Debug, Clone)]
-pub struct Asked {
+pub struct SentRequest {
     method: String,
     /// The path, without Indico's prefix, and the query.
     target: String,
@@ -49,7 +49,7 @@ pub struct Asked {
     pub(crate) body: Vec<u8>,
 }
 
-impl Asked {
+impl SentRequest {
     pub(crate) fn read(connection: &TcpStream, prefix: &str) -> Option<Self> {
         let mut reader = BufReader::new(connection);
         let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();

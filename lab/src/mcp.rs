@@ -155,8 +155,7 @@ impl Mcp {
         self.send_line(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
-    /// Sends any text as one line, valid or not.
-    pub fn send_line(&mut self, line: &str) {
+    fn send_line(&mut self, line: &str) {
         let input = self.server.stdin.as_mut().expect("stdin is piped");
         writeln!(input, "{line}").expect("the server is still reading");
     }

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
-use crate::exchange::{Asked, Reply, SOME_HOST};
+use crate::exchange::{Reply, SOME_HOST, SentRequest};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fault {
@@ -62,7 +62,7 @@ struct State {
 }
 
 struct Shared {
-    upstream: Box<dyn Fn(&Asked) -> Reply + Send + Sync>,
+    upstream: Box<dyn Fn(&SentRequest) -> Reply + Send + Sync>,
     /// Host and port.
     own: String,
     prefix: String,
@@ -81,7 +81,7 @@ impl Proxy {
         Self::answering(prefix_of(indico_url), move |asked| asked.forward(&url))
     }
 
-    pub(crate) fn answering(prefix: String, upstream: impl Fn(&Asked) -> Reply + Send + Sync + 'static) -> Self {
+    pub(crate) fn answering(prefix: String, upstream: impl Fn(&SentRequest) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let own = listener.local_addr().unwrap().to_string();
         let url = format!("http://{own}{prefix}");
@@ -169,7 +169,7 @@ impl Shared {
     }
 
     fn serve(&self, mut connection: TcpStream) -> Option<()> {
-        let request = Asked::read(&connection, &self.prefix)?;
+        let request = SentRequest::read(&connection, &self.prefix)?;
         let (fault, renamed) = self.note(&request)?;
         let reply = match fault {
             Some(Fault::Reset) => return None,
@@ -196,7 +196,7 @@ impl Shared {
     }
 
     /// Records a request, and waits out a stall. `None` if it is to be dropped.
-    fn note(&self, request: &Asked) -> Option<(Option<Fault>, Option<String>)> {
+    fn note(&self, request: &SentRequest) -> Option<(Option<Fault>, Option<String>)> {
         let (route, is_write) = (request.route(), request.is_write());
         let mut state = self.state.lock().unwrap();
         let nth = state.seen.iter().filter(|(earlier, _)| earlier.route == route).count();
@@ -215,7 +215,7 @@ impl Shared {
         Some((fault, state.renamed_field.clone()))
     }
 
-    fn forward(&self, mut request: Asked, renamed: Option<&str>, was_stalled: bool) -> Reply {
+    fn forward(&self, mut request: SentRequest, renamed: Option<&str>, was_stalled: bool) -> Reply {
         if let (Some(name), Ok(body)) = (renamed, str::from_utf8(&request.body)) {
             // What is sent under the old name is ignored, and what is sent under the new one counts.
             let body = body.replace(&format!("{name}="), &format!("{name}_ignored="));

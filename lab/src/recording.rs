@@ -5,7 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use crate::exchange::{Asked, Reply};
+use crate::exchange::{Reply, SentRequest};
 use crate::{Lab, Proxy};
 
 /// Writes, by their place in a recording.
@@ -50,7 +50,7 @@ impl Recording {
 /// What one call did, as a [`Player`] saw it.
 #[derive(Default)]
 pub struct Traffic {
-    /// The writes that arrived, [described](Asked::describe). They are sorted if their order may vary.
+    /// The writes that arrived, [described](SentRequest::describe). They are sorted if their order may vary.
     pub writes: Vec<String>,
     /// The requests that could not be answered.
     pub unanswered: Vec<String>,
@@ -135,7 +135,7 @@ impl Player {
         self.state.lock().unwrap()
     }
 
-    fn answer(&self, asked: &Asked, call: usize) -> Reply {
+    fn answer(&self, asked: &SentRequest, call: usize) -> Reply {
         let (request, is_write, is_offline) = (asked.describe(), asked.is_write(), self.indico_url.is_none());
         let mut state = self.lock();
         if call != state.calls_ended {

@@ -139,10 +139,7 @@ fn forget_xtask(command: &mut Command) {
 
 fn succeed(command: &mut Command) -> Result {
     let status = command.status()?;
-    if status.success() {
-        return Ok(());
-    }
-    Err(format!("{} failed ({status})", command.get_program().display()).into())
+    ensure(status.success(), format!("{} failed ({status})", command.get_program().display()))
 }
 
 fn ensure(holds: bool, otherwise: impl ToString) -> Result {

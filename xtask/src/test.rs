@@ -2,7 +2,7 @@
 
 use lab::{Lab, Options, Server};
 
-use crate::{Result, cargo, succeed};
+use crate::{Result, cargo, ensure, succeed};
 
 /// Only by name does cargo take a target that is marked `test = false`, and never together with the doctests.
 const EVERY_TARGET: &[&[&str]] = &[&["--lib", "--bins", "--test", "*"], &["--doc"]];
@@ -31,8 +31,5 @@ fn no_server_errors(lab: &Lab) -> Result {
     for request in &requests {
         eprintln!("\n{request} ({})\n{}", request.user_agent, request.error);
     }
-    match requests.len() {
-        0 => Ok(()),
-        count => Err(format!("Indico answered {count} request(s) with a 500; see above").into()),
-    }
+    ensure(requests.is_empty(), format!("Indico answered {} request(s) with a 500; see above", requests.len()))
 }

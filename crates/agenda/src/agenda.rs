@@ -14,6 +14,9 @@ const FAULTS_SHOWN: usize = 25;
 /// Of those with the same words. The rest are only named.
 const ALIKE_SHOWN: usize = 3;
 
+/// What is wrong with an item, and in which of its cells.
+pub(crate) type Fault = (Column, Error);
+
 #[derive(Debug, Clone, Default)]
 pub struct Agenda {
     pub items: Vec<Item>,
@@ -24,17 +27,17 @@ pub struct Agenda {
     /// Each item's row, if they come from a sheet.
     pub(crate) rows: Vec<usize>,
     /// Where in its row each item's cells are.
-    pub(crate) places: Vec<Place>,
+    pub(crate) places: Vec<CellAddresses>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Place {
+pub(crate) struct CellAddresses {
     /// The name of its tab, if several are read.
     pub(crate) tab: Option<String>,
     pub(crate) columns: BTreeMap<Column, usize>,
 }
 
-impl Place {
+impl CellAddresses {
     pub(crate) fn tab_prefix(&self) -> String {
         self.tab.as_ref().map(|tab| format!("Tab {:?}: ", shorten(tab, 40))).unwrap_or_default()
     }
@@ -95,7 +98,22 @@ impl Agenda {
         format!("items[{item}].{field}")
     }
 
-    pub(crate) fn push(&mut self, item: Item, row: usize, place: Place) {
+    /// The value for each item, or one error that cites the fault of each.
+    pub(crate) fn all_or_faults<T>(
+        &self,
+        checked: impl IntoIterator<Item = (usize, Result<T, Fault>)>,
+    ) -> Result<Vec<T>> {
+        let (mut values, mut faults) = (Vec::new(), Vec::new());
+        for (item, value) in checked {
+            match value {
+                Ok(value) => values.push(value),
+                Err((column, error)) => faults.push(error.about(self.cite(item, column))),
+            }
+        }
+        refuse(faults).map(|()| values)
+    }
+
+    pub(crate) fn push(&mut self, item: Item, row: usize, place: CellAddresses) {
         self.items.push(item);
         self.rows.push(row);
         self.places.push(place);

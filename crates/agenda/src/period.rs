@@ -1,8 +1,7 @@
 //! A stretch of time, and the arithmetic that planning needs.
 
+pub(crate) use indico_model::time::MINUTE;
 use jiff::{SignedDuration, Timestamp};
-
-pub(crate) const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 
 /// From `start` up to, but not including, `end`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -144,6 +144,14 @@ impl Activity {
         self.kind == EntryKind::Contribution
     }
 
+    pub(crate) fn kind_in_words(&self) -> &'static str {
+        match self.kind {
+            EntryKind::SessionBlock => "block",
+            EntryKind::Contribution => "talk",
+            EntryKind::Break => "break",
+        }
+    }
+
     pub(crate) fn is_placeholder(&self) -> bool {
         self.kind == EntryKind::Break && self.parent.is_some() && self.title == PLACEHOLDER
     }
@@ -155,7 +163,7 @@ impl Activity {
 
     /// A contribution's speakers or a block's conveners.
     pub fn speakers(&self) -> impl Iterator<Item = &StoredPerson> {
-        self.people.iter().filter(|person| person.speaker != Some(false))
+        self.people.iter().filter(|person| person.speaks())
     }
 }
 
@@ -237,11 +245,6 @@ impl Programme {
         self.activities.iter().position(matches).map(Key)
     }
 
-    /// The length that Indico suggests for a new contribution.
-    pub(crate) fn usual_length(&self, session: Option<SessionKey>) -> SignedDuration {
-        session.map_or(self.contribution_length, |session| self[session].contribution_length)
-    }
-
     pub fn day(&self, time: Timestamp) -> Date {
         self.zone.local(time).date()
     }
@@ -253,6 +256,11 @@ impl Programme {
 
     pub fn days(&self) -> RangeInclusive<Date> {
         self.day(self.period.start)..=self.day(self.period.end)
+    }
+
+    pub(crate) fn only_day(&self) -> Option<Date> {
+        let (first, last) = self.days().into_inner();
+        (first == last).then_some(first)
     }
 
     pub fn ends_on_its_day(&self, period: Period) -> bool {
@@ -293,7 +301,7 @@ impl Programme {
         self[self[key].parent.filter(|_| self.is_poster(key)).unwrap_or(key)].period()
     }
 
-    /// The default length of a contribution.
+    /// The length that Indico suggests for a new contribution.
     pub fn contribution_length_in(&self, session: Option<SessionKey>) -> SignedDuration {
         session.map_or(self.contribution_length, |session| self[session].contribution_length)
     }
@@ -310,12 +318,7 @@ impl Programme {
 
     /// `talk "Welcome"`, for messages.
     pub fn name(&self, key: Key) -> String {
-        let kind = match self[key].kind {
-            EntryKind::SessionBlock => "block",
-            EntryKind::Contribution => "talk",
-            EntryKind::Break => "break",
-        };
-        format!("{kind} {:?}", shorten(self.title(key), 60))
+        format!("{} {:?}", self[key].kind_in_words(), shorten(self.title(key), 60))
     }
 
     /// `talk "Welcome" (contribution_id 7, 2027-05-03T09:00 to 09:20)`, for messages.

@@ -27,7 +27,7 @@ pub fn replace(current: &[StoredPerson], wanted: &[Person]) -> Result<Option<Peo
         list.push(person);
     }
     let mut others = current.iter().enumerate().filter(|(position, _)| !kept.contains(position));
-    differs |= others.any(|(_, listed)| listed.speaker != Some(false));
+    differs |= others.any(|(_, listed)| listed.speaks());
     Ok(differs.then(|| PeopleEdit { keeps_authors: true, ..PeopleEdit::whole_list(Some(list)) }))
 }
 
@@ -41,7 +41,7 @@ fn lists_namesakes_already(current: &[StoredPerson], wanted: &[Person]) -> bool 
     wanted.sort_by_key(|person| (person.email.is_none(), person.affiliation.is_none(), person.first_name.is_none()));
     let mut left: Vec<_> = current.iter().collect();
     let mut take = |person: &Person| left.iter().position(|listed| !changes(person, listed)).map(|at| left.remove(at));
-    wanted.iter().all(|person| take(person).is_some()) && left.iter().all(|listed| listed.speaker == Some(false))
+    wanted.iter().all(|person| take(person).is_some()) && !left.iter().any(|listed| listed.speaks())
 }
 
 /// A sheet has whole names, so where the first name ends is a guess; the list knows better.

@@ -39,7 +39,7 @@ pub(crate) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 
 /// The bytes that a picture may take.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub(crate) struct ByteBudget {
     /// Beyond this it becomes a JPEG, if that is smaller.
     pub fair: usize,
     /// Beyond this it loses pixels.
@@ -47,11 +47,15 @@ pub(crate) struct Room {
 }
 
 pub(crate) fn fit(bytes: Vec<u8>, format: ImageFormat) -> Result<Picture, Error> {
-    encode(scaled_on_white(decode(bytes, format)?), format, Room { fair: MAX_ENCODED_BYTES, most: MAX_ENCODED_BYTES })
+    encode(
+        scaled_on_white(decode(bytes, format)?),
+        format,
+        ByteBudget { fair: MAX_ENCODED_BYTES, most: MAX_ENCODED_BYTES },
+    )
 }
 
 /// Plots and screenshots stay sharp as PNG; photographs only get small as JPEG.
-pub(crate) fn encode(mut image: RgbImage, original: ImageFormat, room: Room) -> Result<Picture, Error> {
+pub(crate) fn encode(mut image: RgbImage, original: ImageFormat, room: ByteBudget) -> Result<Picture, Error> {
     loop {
         let mut picture = written(&image, if original == ImageFormat::Jpeg { original } else { ImageFormat::Png })?;
         if picture.bytes.len() > room.fair.min(room.most) && original != ImageFormat::Jpeg {

@@ -22,7 +22,7 @@ pub struct Person {
 
 fn blank_as_none<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Email>, D::Error> {
     let text = Option::<String>::deserialize(deserializer)?.filter(|text| !text.trim().is_empty());
-    text.map(|text| text.parse().map_err(|error: crate::Error| serde::de::Error::custom(error.message))).transpose()
+    text.map(|text| text.parse().map_err(|error: Error| serde::de::Error::custom(error.message))).transpose()
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -90,6 +90,16 @@ impl StoredPerson {
         format!("{} {}", self.first_name, self.last_name).trim().to_owned()
     }
 
+    /// A form has an empty one for someone without.
+    pub fn known_email(&self) -> Option<&str> {
+        self.email.as_deref().filter(|email| !email.is_empty())
+    }
+
+    /// On a list without roles, everyone does.
+    pub fn speaks(&self) -> bool {
+        self.speaker != Some(false)
+    }
+
     /// `Ada Example <ada@example.org> (Example Lab) [speaker, primary]`, for reporting changes.
     pub fn describe(&self) -> String {
         let author = match self.author_type {
@@ -109,19 +119,21 @@ impl StoredPerson {
 }
 
 impl Person {
+    pub fn name(&self) -> String {
+        format!("{} {}", self.first_name.as_deref().unwrap_or_default(), self.last_name).trim().to_owned()
+    }
+
     /// Who this is on a list: by email, else by name among those whose email does not say otherwise.
     pub fn position_in(&self, people: &[StoredPerson]) -> Result<Option<usize>> {
-        let email_of = |person: &StoredPerson| person.email.clone().filter(|email| !email.is_empty());
         let email = self.email.as_deref();
-        if let Some(position) = people.iter().position(|person| email.is_some() && email_of(person).as_deref() == email)
-        {
+        if let Some(position) = people.iter().position(|person| email.is_some() && person.known_email() == email) {
             return Ok(Some(position));
         }
         let first_name = self.first_name.as_deref().map(fold).filter(|name| !name.is_empty());
         let is_namesake = |person: &StoredPerson| {
             fold(&person.last_name) == fold(&self.last_name)
                 && first_name.as_ref().is_none_or(|name| *name == fold(&person.first_name))
-                && (email.is_none() || email_of(person).is_none())
+                && (email.is_none() || person.known_email().is_none())
         };
         only_one(people, is_namesake, &self.last_name)
     }

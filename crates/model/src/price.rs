@@ -32,9 +32,10 @@ impl Price {
     /// From an amount as Indico shows it: `€1,250.50`, `1 250,50 €`, `¥1,250`.
     pub fn shown_as(text: &str, currency: &str) -> Option<Self> {
         let groups: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
-        let decimals = if has_thousandths(currency) { 3 } else { 2 };
         let amount = match groups.split_last()? {
-            (fraction, whole @ [_, ..]) if fraction.len() == decimals => format!("{}.{fraction}", whole.concat()),
+            (fraction, whole @ [_, ..]) if fraction.len() == decimals(currency) => {
+                format!("{}.{fraction}", whole.concat())
+            }
             _ => groups.concat(),
         };
         Some(Self::new(amount.parse().ok()?, currency))
@@ -60,7 +61,7 @@ impl Price {
         };
         let whole = || ungrouped(number)?.parse::<f64>().ok();
         let amount =
-            if has_thousandths(&currency) { with_fraction().or_else(whole) } else { whole().or_else(with_fraction) };
+            if decimals(&currency) == 3 { with_fraction().or_else(whole) } else { whole().or_else(with_fraction) };
         Some(Self::new(sign * amount?, &currency))
     }
 
@@ -96,14 +97,13 @@ fn ungrouped(number: &str) -> Option<String> {
         .filter(|digits| is_grouped && has_one_separator && digits.bytes().all(|it| it.is_ascii_digit()))
 }
 
-fn has_thousandths(currency: &str) -> bool {
-    ["BHD", "JOD", "KWD", "LYD", "OMR", "TND"].contains(&currency)
+fn decimals(currency: &str) -> usize {
+    if ["BHD", "JOD", "KWD", "LYD", "OMR", "TND"].contains(&currency) { 3 } else { 2 }
 }
 
 impl fmt::Display for Price {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let decimals = if has_thousandths(&self.currency) { 3 } else { 2 };
-        write!(f, "{:.decimals$} {}", self.amount, self.currency)
+        write!(f, "{:.*} {}", decimals(&self.currency), self.amount, self.currency)
     }
 }
 

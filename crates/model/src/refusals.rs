@@ -18,10 +18,16 @@ pub fn all_or_refusals<T>(checked: impl IntoIterator<Item = Result<T>>) -> Resul
     refuse(refusals, MOST_NAMED).map(|()| values)
 }
 
+impl Error {
+    /// Keeps this one's code, and adds the other's message and causes.
+    pub fn joined_with(self, next: Self) -> Self {
+        next.causes.into_iter().fold(self.and(next.message), Self::because)
+    }
+}
+
 fn refuse(refusals: Vec<Error>, most_named: usize) -> Result<()> {
     let more = refusals.len().saturating_sub(most_named);
-    let joined = |all: Error, next: Error| next.causes.into_iter().fold(all.and(next.message), Error::because);
-    match refusals.into_iter().take(most_named).reduce(joined) {
+    match refusals.into_iter().take(most_named).reduce(Error::joined_with) {
         None => Ok(()),
         Some(error) if more > 0 => Err(error.and(format_args!("{more} more are refused."))),
         Some(error) => Err(error),

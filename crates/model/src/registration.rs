@@ -18,11 +18,7 @@ pub enum RegistrationState {
     Unpaid,
 }
 
-impl fmt::Display for RegistrationState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+crate::value::display_as_json!(RegistrationState);
 
 // Who sees a form's list of participants.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -17,11 +17,7 @@ macro_rules! named {
             $($variant),*
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.serialize(f)
-            }
-        }
+        crate::value::display_as_json!($name);
     )*};
 }
 

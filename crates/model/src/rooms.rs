@@ -1,7 +1,5 @@
 //! The states of a room booking.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,8 +11,4 @@ pub enum BookingState {
     Rejected,
 }
 
-impl fmt::Display for BookingState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+crate::value::display_as_json!(BookingState);

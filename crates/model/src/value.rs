@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::{Error, Result};
 
@@ -45,6 +46,18 @@ macro_rules! as_json_string {
     )*};
 }
 
+/// Makes an enumeration read in messages as it does in JSON.
+macro_rules! display_as_json {
+    ($name:ident) => {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    };
+}
+pub(crate) use display_as_json;
+
 macro_rules! checked_text {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
@@ -74,6 +87,8 @@ checked_text! {
     Title,
     /// An email address, in lower case as Indico keeps them.
     Email,
+    /// Where a link leads: an address with a host, which no browser would run as a script.
+    LinkUrl,
 }
 
 /// PostgreSQL cannot index much longer titles, and Indico answers them with a 500.
@@ -102,6 +117,19 @@ impl FromStr for Email {
         match email_address::EmailAddress::parse_with_options(&address, options.with_required_tld()) {
             Ok(_) => Ok(Self(address)),
             Err(_) => Err(Error::invalid_input(format!("{text:?} is not an email address."))),
+        }
+    }
+}
+
+impl FromStr for LinkUrl {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match Url::parse(text.trim()) {
+            Ok(url) if url.has_host() && !["javascript", "vbscript", "data"].contains(&url.scheme()) => {
+                Ok(Self(text.trim().to_owned()))
+            }
+            _ => Err(Error::invalid_input(format!("{text:?} is not an address like https://example.org/page."))),
         }
     }
 }

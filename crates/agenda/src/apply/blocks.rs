@@ -9,7 +9,7 @@ use indico_model::{EntryKind, Error, Result};
 use super::layout::EMPTY_BLOCK;
 use super::sessions::Sessions;
 use super::{Placed, Row};
-use crate::agenda::refuse;
+use crate::agenda::Fault;
 use crate::item::given;
 use crate::period::{MINUTE, later};
 use crate::sheet::columns::Column;
@@ -26,12 +26,8 @@ impl Draft {
         rows: &'a [Row<'a>],
         sessions: &Sessions,
     ) -> Result<Vec<Placed<'a>>> {
-        let (mut placed, mut faults) = (Vec::new(), Vec::new());
-        for row in rows {
-            let title = row.item.title.as_deref().unwrap_or_default();
-            let key = row.found.unwrap_or_else(|| self.add(Activity::new(row.kind, title, row.period.length())));
-            let assigned = sessions.assign(&mut self.after, row, key, Some(row.period));
-            faults.extend(assigned.err().map(|error| error.about(agenda.cite(row.index, Column::Session))));
+        let mut place = |row: &'a Row<'a>| -> Result<Placed<'a>, Fault> {
+            let key = sessions.activity_of(self, row, Some(row.period))?;
             let activity = &mut self.after[key];
             let keeps_start = activity.start == Some(row.period.start);
             // Where only a block's start moves, its end stays.
@@ -44,9 +40,9 @@ impl Draft {
             }
             let assumed = [(row.assumes_start, "start"), (row.assumes_length, "duration_minutes")];
             let assumed = assumed.into_iter().filter_map(|(is_assumed, field)| is_assumed.then_some(field)).collect();
-            placed.push(Placed { row, key, keeps_start, assumed });
-        }
-        refuse(faults).map(|()| placed)
+            Ok(Placed { row, key, keeps_start, assumed })
+        };
+        agenda.all_or_faults(rows.iter().map(|row| (row.index, place(row))))
     }
 
     /// Puts each contribution and break of a session into a block, growing and adding blocks as needed.

@@ -6,11 +6,10 @@ use indico_model::people::StoredPerson;
 use indico_model::text::{Format, TextEdit, comma_list, shows_the_same, stored_to_markdown};
 use indico_model::{Error, Result};
 
-use super::identify::Fault;
 use super::parts::Part;
 use super::people::SpeakerChange;
 use super::{ItemOutcome, Placed, Status};
-use crate::agenda::refuse;
+use crate::agenda::Fault;
 use crate::item::given;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Details, Draft, Item};
@@ -34,14 +33,7 @@ impl Draft {
         let keys: HashMap<_, _> = placed.iter().map(|placed| (placed.row.index, placed.key)).collect();
         all.extend(self.describe_parts(parts, &keys));
         all.sort_by_key(|(index, _)| *index);
-        let (mut outcomes, mut faults) = (Vec::new(), Vec::new());
-        for (index, outcome) in all {
-            match outcome {
-                Ok(outcome) => outcomes.push(outcome),
-                Err((column, error)) => faults.push(error.about(agenda.cite(index, column))),
-            }
-        }
-        refuse(faults)?;
+        let outcomes = agenda.all_or_faults(all)?;
         let more = self.warnings.len().saturating_sub(earlier_warnings + MOST_SPEAKER_WARNINGS);
         if more > 0 {
             self.warnings.truncate(earlier_warnings + MOST_SPEAKER_WARNINGS);

@@ -8,13 +8,11 @@ use indico_model::{Cause, EntryKind, Error, Result};
 use super::Row;
 use super::parts::{Part, PartOwner};
 use super::sessions::Spellings;
-use crate::agenda::refuse;
+use crate::agenda::{Fault, refuse};
 use crate::id_index::IdIndex;
 use crate::item::given;
 use crate::sheet::columns::Column;
 use crate::{Agenda, Item, ItemKind, Key, Programme, speakers};
-
-pub(super) type Fault = (Column, Error);
 
 pub(super) fn fault<T>(column: Column, message: impl Into<String>) -> Result<T, Fault> {
     Err((column, Error::invalid_input(message)))

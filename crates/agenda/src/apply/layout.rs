@@ -150,7 +150,7 @@ impl Index {
     }
 
     fn lay_out(&self, programme: &Programme, rows: &mut [Row]) {
-        let mut free = Free::new(self, programme, rows);
+        let mut free = Unclaimed::new(self, programme, rows);
         let (filled, limit) = (filled_blocks(rows), Limit::of(programme, rows));
         let mut previous_end = Some(programme.period.start);
         let mut cursors = HashMap::<String, Cursor>::new();
@@ -230,14 +230,14 @@ fn filled_blocks(rows: &[Row]) -> HashSet<usize> {
 }
 
 /// The activities that no row has been found to be, so far.
-struct Free<'a> {
+struct Unclaimed<'a> {
     index: &'a Index,
     programme: &'a Programme,
     by_start: HashMap<(&'a Name, Option<Timestamp>), BTreeSet<Key>>,
     taken: HashSet<Key>,
 }
 
-impl<'a> Free<'a> {
+impl<'a> Unclaimed<'a> {
     fn new(index: &'a Index, programme: &'a Programme, rows: &[Row]) -> Self {
         let mut by_start = HashMap::<_, BTreeSet<_>>::new();
         for (name, key) in index.by_title.iter().flat_map(|(name, keys)| keys.iter().map(move |key| (name, *key))) {

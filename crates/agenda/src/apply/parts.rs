@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indico_model::text::fold;
 
 use super::details::{changes, new_title};
-use super::identify::{Fault, fault};
+use super::identify::fault;
 use super::{ItemOutcome, Status};
+use crate::agenda::Fault;
 use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
 use crate::{Details, Draft, Item, Key, Length, Step, Subcontribution, speakers};

@@ -21,14 +21,14 @@ impl SpeakerChange {
         for person in &mut wanted {
             check_email(person, present)?;
             if let Some(listed) = abbreviated_as(person, present) {
-                let (short, full) = (speakers::as_stored(person).name(), listed.name());
+                let (short, full) = (person.name(), listed.name());
                 remarks.push(format!("In the {name}, {short} is taken to be {full}. An email would tell them apart."));
                 (person.first_name, person.last_name) = (Some(listed.first_name.clone()), listed.last_name.parse()?);
             }
         }
         let Some(edit) = speakers::replace(present, &wanted)? else { return Ok(Self { wanted: None, remarks }) };
         let staying: Vec<_> = edit.named().filter_map(|person| person.position_in(present).ok().flatten()).collect();
-        let leaving = present.iter().enumerate().filter(|(at, it)| it.speaker != Some(false) && !staying.contains(at));
+        let leaving = present.iter().enumerate().filter(|(at, it)| it.speaks() && !staying.contains(at));
         let leaving = leaving.map(|(_, listed)| listed.name()).collect::<Vec<_>>();
         if !leaving.is_empty() {
             remarks.push(format!("The {name} loses as a speaker: {}.", comma_list(leaving, 10)));
@@ -63,7 +63,7 @@ fn abbreviated_as<'a>(person: &Person, present: &'a [StoredPerson]) -> Option<&'
 
 /// A wholly new name beside an old email would rename that person, who would keep their right to upload.
 fn check_email(person: &Person, people: &[StoredPerson]) -> Result<()> {
-    let name = fold(&speakers::as_stored(person).name());
+    let name = fold(&person.name());
     let is_other = |listed: &&StoredPerson| {
         person.email.is_some()
             && listed.email.as_deref() == person.email.as_deref()

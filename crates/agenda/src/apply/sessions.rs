@@ -3,11 +3,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indico_model::text::fold;
-use indico_model::{EntryKind, Error, Result};
+use indico_model::{EntryKind, Result};
 
 use super::Row;
+use super::identify::fault;
+use crate::agenda::Fault;
 use crate::item::given;
-use crate::{Draft, Key, Period, Programme, Session, SessionKey};
+use crate::sheet::columns::Column;
+use crate::{Activity, Draft, Key, Period, Programme, Session, SessionKey};
 
 /// The same for titles that differ only in how their words are joined: "Solid-state" and "Solid state".
 pub fn session_likeness(title: &str) -> String {
@@ -52,21 +55,31 @@ impl Spellings {
 pub(super) struct Sessions(HashMap<String, Vec<SessionKey>>);
 
 impl Sessions {
-    /// Gives the activity `key` the session that its row names. `period` is its slot.
-    pub fn assign(&self, programme: &mut Programme, row: &Row, key: Key, period: Option<Period>) -> Result<()> {
-        let Some(namesakes) = row.session_fold.as_ref().and_then(|title| self.0.get(title)) else { return Ok(()) };
+    /// The activity that a row was found to be, or else a new one, in the row's session. `period` is its slot.
+    pub fn activity_of(&self, draft: &mut Draft, row: &Row, period: Option<Period>) -> Result<Key, Fault> {
+        let (title, length) =
+            (row.item.title.as_deref().unwrap_or_default(), period.map(Period::length).unwrap_or_default());
+        let key = row.found.or(row.named).unwrap_or_else(|| draft.add(Activity::new(row.kind, title, length)));
+        let Some(namesakes) = row.session_fold.as_ref().and_then(|title| self.0.get(title)) else { return Ok(key) };
+        let programme = &mut draft.after;
         let is_near = |block: Period| period.is_some_and(|period| block.gap(period).is_none());
-        let blocks = programme.scheduled().filter(|(_, activity, block)| activity.is_block() && is_near(*block));
-        let mut likely = programme[key].session.into_iter().chain(blocks.filter_map(|(_, block, _)| block.session));
         let session = match namesakes.as_slice() {
-            [only] => *only,
-            _ => likely.find(|session| namesakes.contains(session)).ok_or_else(|| {
-                Error::invalid_input("several sessions have this title, and none has a block at that time. Rename one.")
-            })?,
+            [only] => Some(*only),
+            _ => {
+                let blocks =
+                    programme.scheduled().filter(|(_, activity, block)| activity.is_block() && is_near(*block));
+                let mut likely = programme[key].session.into_iter().chain(blocks.filter_map(|(_, it, _)| it.session));
+                likely.find(|session| namesakes.contains(session))
+            }
         };
-        drop(likely);
-        programme[key].session = Some(session);
-        Ok(())
+        if session.is_none() {
+            return fault(
+                Column::Session,
+                "several sessions have this title, and none has a block at that time. Rename one.",
+            );
+        }
+        programme[key].session = session;
+        Ok(key)
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use indico_model::text::fold;
 use indico_model::{EntryKind, Result};
 
-use super::identify::{Fault, fault};
+use super::identify::fault;
 use super::sessions::Sessions;
 use super::{Placed, Row, SameTitle, title_clash};
-use crate::agenda::refuse;
+use crate::agenda::{Fault, refuse};
 use crate::sheet::columns::Column;
-use crate::{Activity, Agenda, Draft, Key, Length, Programme, speakers};
+use crate::{Agenda, Draft, Key, Length, Programme, speakers};
 
 /// Parts the rows into those that have a slot, and those that do not. A row that asks for none, and turns out to be a
 /// scheduled talk, is among the first and keeps its time.
@@ -32,10 +32,8 @@ pub(super) fn set_apart<'a>(
         |row: &mut Row| row.item.scheduled.is_none() && row.named.is_some_and(|key| programme[key].start.is_some());
     timed.extend(open.extract_if(.., keeps_its_slot));
     timed.sort_by_key(|row| row.index);
-    let checks = timed.iter().map(|row| (row, row.check_session(programme)));
-    let checks = checks.chain(open.iter().map(|row| (row, check_event_type(programme, row))));
-    let faults = checks.filter_map(|(row, checked)| checked.err().map(|(at, it)| it.about(agenda.cite(row.index, at))));
-    refuse(faults.collect())?;
+    let checks = timed.iter().map(|row| (row.index, row.check_session(programme)));
+    agenda.all_or_faults(checks.chain(open.iter().map(|row| (row.index, check_event_type(programme, row)))))?;
     Ok((timed, open))
 }
 
@@ -112,25 +110,21 @@ impl Draft {
         rows: &'a [Row<'a>],
         sessions: &Sessions,
     ) -> Result<Vec<Placed<'a>>> {
-        let (mut placed, mut faults) = (Vec::new(), Vec::new());
         let is_unasked = |row: &Row| row.item.scheduled.is_none() && agenda.row(row.index).is_none();
         if rows.iter().any(is_unasked) && agenda.items.iter().any(|item| item.start.is_some()) {
             self.warnings
                 .push("An unscheduled talk gets a slot only with a start, or with scheduled: true.".to_owned());
         }
-        for row in rows {
-            let title = row.item.title.as_deref().unwrap_or_default();
-            let key = row.named.unwrap_or_else(|| self.add(Activity::new(row.kind, title, Default::default())));
-            let assigned = sessions.assign(&mut self.after, row, key, None);
-            faults.extend(assigned.err().map(|error| error.about(agenda.cite(row.index, Column::Session))));
-            let usual = self.after.usual_length(self.after[key].session);
+        let mut keep = |row: &'a Row<'a>| -> Result<Placed<'a>, Fault> {
+            let key = sessions.activity_of(self, row, None)?;
+            let usual = self.after.contribution_length_in(self.after[key].session);
             let talk = &mut self.after[key];
             let length = row.item.duration_minutes.map(Length::duration).or(row.named.map(|_| talk.length));
             (talk.start, talk.parent, talk.length) = (None, None, length.unwrap_or(usual));
             self.unscheduled.insert(key);
             let assumed = Vec::from_iter(length.is_none().then_some("duration_minutes"));
-            placed.push(Placed { row, key, keeps_start: false, assumed });
-        }
-        refuse(faults).map(|()| placed)
+            Ok(Placed { row, key, keeps_start: false, assumed })
+        };
+        agenda.all_or_faults(rows.iter().map(|row| (row.index, keep(row))))
     }
 }

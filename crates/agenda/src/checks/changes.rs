@@ -2,7 +2,7 @@
 
 use indico_model::{Cause, Warning};
 
-use super::outline::{Outer, Outline, Role};
+use super::outline::{Outline, Role, TopEntry};
 use super::plenaries::{self, Pairs};
 use super::{Problem, clashes};
 use crate::{Key, Programme};
@@ -61,7 +61,7 @@ fn new_clashes(before: &Programme, outline: &Outline) -> Vec<Problem> {
 /// Entries that came one after the other, of which one had everybody to itself, and the first of which now ends in
 /// the second. The new timetable alone may not show that this is unintended.
 fn add_collisions(old: &Outline, new: &Outline, pairs: &mut Pairs) {
-    let was_for_all = |entry: &Outer| old.beside(entry).next().is_none();
+    let was_for_all = |entry: &TopEntry| old.beside(entry).next().is_none();
     let known = new.entries().iter().filter(|it| it.role != Role::Backdrop);
     let known: Vec<_> = known.filter_map(|now| old.get(now.key).map(|was| (was, now, was_for_all(was)))).collect();
     for (first_was, first, first_for_all) in &known {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico_model::people::StoredPerson;
 use indico_model::text::fold;
 
 use super::outline::{Outline, Role};
@@ -97,7 +96,7 @@ fn person_clash(programme: &Programme, name: &str, mut keys: [Key; 2], period: P
     }
     let named = |key: Key| programme[key].speakers().find(|person| fold(&person.name()) == name);
     let (person, namesake) = (named(one)?, named(other)?);
-    if have_other_emails(person, namesake) {
+    if person.known_email().zip(namesake.known_email()).is_some_and(|(one, other)| one != other) {
         return None;
     }
     let (name, first, second) = (person.name(), programme.describe(one), programme.describe(other));
@@ -106,9 +105,4 @@ fn person_clash(programme: &Programme, name: &str, mut keys: [Key; 2], period: P
         _ => format!("{name} speaks in both {first} and {second}."),
     };
     Some(Problem { kind, keys: keys.into(), period: Some(period), message })
-}
-
-fn have_other_emails(one: &StoredPerson, other: &StoredPerson) -> bool {
-    let email = |person: &StoredPerson| person.email.clone().filter(|email| !email.is_empty());
-    email(one).zip(email(other)).is_some_and(|(one, other)| one != other)
 }

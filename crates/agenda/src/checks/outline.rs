@@ -33,7 +33,7 @@ pub(super) enum Lane {
     Session(Option<SessionKey>),
 }
 
-pub(super) struct Outer {
+pub(super) struct TopEntry {
     pub key: Key,
     pub period: Period,
     pub role: Role,
@@ -48,7 +48,7 @@ pub(super) struct Outer {
 pub(super) struct Outline<'a> {
     pub programme: &'a Programme,
     /// By start.
-    entries: Vec<Outer>,
+    entries: Vec<TopEntry>,
     positions: BTreeMap<Key, usize>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Outline<'a> {
         }
         let top_level = programme.scheduled().filter(|(_, activity, _)| activity.parent.is_none());
         let outer =
-            |(key, _, period)| Outer::new(programme, key, period, contents.remove(&Some(key)).unwrap_or_default());
+            |(key, _, period)| TopEntry::new(programme, key, period, contents.remove(&Some(key)).unwrap_or_default());
         let mut entries: Vec<_> = top_level.map(outer).collect();
         entries.sort_by_key(|entry| (entry.period, entry.key));
         let positions = entries.iter().enumerate().map(|(position, entry)| (entry.key, position)).collect();
@@ -71,26 +71,26 @@ impl<'a> Outline<'a> {
         outline
     }
 
-    pub fn entries(&self) -> &[Outer] {
+    pub fn entries(&self) -> &[TopEntry] {
         &self.entries
     }
 
-    pub fn get(&self, key: Key) -> Option<&Outer> {
+    pub fn get(&self, key: Key) -> Option<&TopEntry> {
         self.entries.get(*self.positions.get(&key)?)
     }
 
-    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Outer> {
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &TopEntry> {
         self.entries.iter().filter(move |entry| entry.role == role)
     }
 
     /// The other sittings that overlap an entry, by start.
-    pub fn beside(&self, entry: &Outer) -> impl Iterator<Item = &Outer> {
+    pub fn beside(&self, entry: &TopEntry) -> impl Iterator<Item = &TopEntry> {
         let (key, period) = (entry.key, entry.period);
         self.with_role(Role::Sitting).filter(move |other| other.key != key && other.period.overlaps(period))
     }
 
     /// For how long another sitting runs beside an entry.
-    fn accompanied(&self, entry: &Outer) -> SignedDuration {
+    fn accompanied(&self, entry: &TopEntry) -> SignedDuration {
         let (mut total, mut counted_to) = (SignedDuration::ZERO, entry.period.start);
         for shared in self.beside(entry).map(|other| other.period.shared_with(entry.period)) {
             total += shared.end.duration_since(shared.start.max(counted_to)).max(SignedDuration::ZERO);
@@ -101,7 +101,7 @@ impl<'a> Outline<'a> {
 
     /// Whether two entries that overlap compete for a room. Those that were given none do, unless they look like
     /// things that run side by side.
-    pub fn share_a_room(&self, one: &Outer, other: &Outer) -> bool {
+    pub fn share_a_room(&self, one: &TopEntry, other: &TopEntry) -> bool {
         if one.room != other.room {
             return false;
         }
@@ -122,14 +122,14 @@ impl<'a> Outline<'a> {
         let spills =
             !one.is_parallel && !other.is_parallel && one.period.shared_with(other.period).length() <= LONGEST_SPILL;
         // A break beside parallel sessions is no matter of rooms.
-        let is_break_beside = |pause: &Outer, block: &Outer| {
+        let is_break_beside = |pause: &TopEntry, block: &TopEntry| {
             pause.role == Role::Break && block.is_parallel && self.programme[block.key].is_block()
         };
         (!are_two_sessions || spills) && !is_break_beside(one, other) && !is_break_beside(other, one)
     }
 }
 
-impl Outer {
+impl TopEntry {
     fn new(programme: &Programme, key: Key, period: Period, contents: Vec<(Period, EntryKind)>) -> Self {
         let (activity, room) = (&programme[key], fold(programme.room_of(key)));
         let session = activity.session.map(|session| &programme[session]);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indico_model::text::{comma_list, fold};
 use indico_model::time::{SignedDuration, Timestamp};
 
-use super::outline::{Lane, Outer, Outline, Role};
+use super::outline::{Lane, Outline, Role, TopEntry};
 use super::{Problem, ProblemKind};
 use crate::period::{MINUTE, later};
 use crate::{Key, Period, Programme};
@@ -29,7 +29,7 @@ pub(super) fn find(outline: &Outline) -> Pairs {
         .collect();
     let mut pairs = Pairs::new();
     for entry in outline.entries() {
-        let is_rival = |other: &&Outer| !outline.share_a_room(entry, other) && !other.pauses_for(entry.period);
+        let is_rival = |other: &&TopEntry| !outline.share_a_room(entry, other) && !other.pauses_for(entry.period);
         let rivals = outline.beside(entry).filter(is_rival).filter(|other| !entry.pauses_for(other.period));
         let rivals = match entry.role {
             Role::Backdrop => continue,
@@ -54,7 +54,7 @@ fn is_named_a_plenary(programme: &Programme, key: Key) -> bool {
 
 /// Without a telling title, a plenary is a talk outside the sessions, or something that mostly runs alone and reaches
 /// into them.
-fn of_sitting<'a>(programme: &Programme, entry: &Outer, mut rivals: Vec<&'a Outer>) -> Vec<&'a Outer> {
+fn of_sitting<'a>(programme: &Programme, entry: &TopEntry, mut rivals: Vec<&'a TopEntry>) -> Vec<&'a TopEntry> {
     let is_lone_talk = programme[entry.key].is_contribution() && rivals.iter().all(|it| programme[it.key].is_block());
     if !is_lone_talk {
         rivals.retain(|rival| !entry.is_parallel && !entry.period.contains(rival.period));
@@ -64,7 +64,7 @@ fn of_sitting<'a>(programme: &Programme, entry: &Outer, mut rivals: Vec<&'a Oute
 }
 
 /// Nothing is wrong with a break of one track, with tracks that take turns, or with a meeting over lunch.
-fn of_break<'a>(outline: &'a Outline, pause: &Outer, mut rivals: Vec<&'a Outer>) -> Vec<&'a Outer> {
+fn of_break<'a>(outline: &'a Outline, pause: &TopEntry, mut rivals: Vec<&'a TopEntry>) -> Vec<&'a TopEntry> {
     let (programme, period) = (outline.programme, pause.period);
     let tracks = || outline.with_role(Role::Sitting).filter(|it| it.is_parallel);
     let is_in_a_track = || {

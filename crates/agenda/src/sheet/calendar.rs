@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use indico_model::text::fold;
+use indico_model::text::{fold, is_among};
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
@@ -107,7 +107,7 @@ fn readings(text: &str, days: &RangeInclusive<Date>) -> Vec<Date> {
             weekday = Some(number);
         } else if DAY.contains(&word) {
             counts_days = true;
-        } else if !word.is_empty() && !FILLERS.split(' ').any(|filler| filler == word) {
+        } else if !word.is_empty() && !is_among(word, FILLERS) {
             return Vec::new();
         }
     }

@@ -28,7 +28,7 @@ pub(super) const FIRST_DAY_HOUR: i8 = 7;
 
 /// A time of day, with what its spelling leaves open.
 #[derive(Clone, Copy)]
-pub(super) struct Written {
+pub(super) struct WrittenTime {
     pub(super) time: Time,
     /// It has minutes, an hour from 1 to 11, and neither am nor pm.
     pub(super) may_be_pm: bool,
@@ -38,7 +38,7 @@ pub(super) struct Written {
     has_half: bool,
 }
 
-impl Written {
+impl WrittenTime {
     pub(super) fn is_at_night(self) -> bool {
         (1..FIRST_DAY_HOUR).contains(&self.time.hour())
     }
@@ -56,7 +56,7 @@ impl Written {
 }
 
 /// A time, or a range such as `09:00-09:20`.
-pub(super) fn range(text: &str) -> Result<(Written, Option<Written>), String> {
+pub(super) fn range(text: &str) -> Result<(WrittenTime, Option<WrittenTime>), String> {
     let dashed = text.to_lowercase().replace(" to ", "-").replace("--", "-");
     let Some((from, until)) = dashed.split_once(['-', '–', '—', '−', '~']) else {
         return Ok((written(text)?, None));
@@ -76,7 +76,7 @@ pub(super) fn range(text: &str) -> Result<(Written, Option<Written>), String> {
 /// Whether a cell surely holds a time of day. A bare number, or `1.50`, may be anything.
 pub(super) fn is_time(text: &str) -> bool {
     let time = split_date(super::zones::split(text).0).1;
-    let is_marked = |(start, end): (Written, Option<Written>)| {
+    let is_marked = |(start, end): (WrittenTime, Option<WrittenTime>)| {
         start.has_half || time.contains([':', 'h']) || time.contains('.') && (end.is_some() || !start.is_at_night())
     };
     time.len() <= 40 && range(time).is_ok_and(is_marked)
@@ -90,7 +90,7 @@ pub(super) fn time(text: &str) -> Result<Time, String> {
     written(text)?.as_it_stands()
 }
 
-fn written(text: &str) -> Result<Written, String> {
+fn written(text: &str) -> Result<WrittenTime, String> {
     let text = text.trim();
     let unreadable = || format!("{text:?} is not a time. Write the event's local time, as 14:30");
     let compact = fold(text).replace(' ', "").replace(".m.", "m");
@@ -117,7 +117,7 @@ fn written(text: &str) -> Result<Written, String> {
         (24, None) if minute == "00" => 0,
         (hour, None) => hour,
     };
-    Ok(Written {
+    Ok(WrittenTime {
         time: Time::new(hour, minute.parse().map_err(|_| unreadable())?, 0, 0).map_err(|_| unreadable())?,
         may_be_pm: half.is_none() && parts.len() > 1 && (1..12).contains(&number),
         is_past_twelve: number > 12,

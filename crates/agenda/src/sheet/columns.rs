@@ -99,8 +99,8 @@ pub fn personal_headings() -> impl Iterator<Item = (&'static str, &'static str)>
     })
 }
 
-/// The letters and digits of a text, without case or accents.
-pub(super) fn all_letters(text: &str) -> String {
+/// The letters and digits of a text, without case or accents: `E-Mail:` is `email`.
+pub fn all_letters(text: &str) -> String {
     fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 

@@ -12,7 +12,7 @@ pub(super) fn apply(corrections: &[String], tabs: &mut [Grid]) -> Result<()> {
         let misspelled = || fault(r#"is not of the form "D26=text", "D=text" or "27-30=ignore""#);
         let (address, text) = correction.split_once('=').ok_or_else(misspelled)?;
         let (tab, cell) = address.trim().rsplit_once('!').map_or((None, address.trim()), |(tab, it)| (Some(tab), it));
-        let is_meant = |grid: &&mut Grid| tab.is_none_or(|tab| grid.name.as_deref().map(fold) == Some(fold(tab)));
+        let is_meant = |grid: &&mut Grid| tab.is_none_or(|tab| grid.is_called(tab));
         let mut meant = tabs.iter_mut().filter(is_meant);
         let (Some(grid), None) = (meant.next(), meant.next()) else {
             return Err(fault(r#"must name one of the tabs that are read, as in "Monday!D26=text""#));

@@ -8,12 +8,12 @@ use indico_model::text::{fold, shorten};
 
 use super::columns::{Column, label};
 use super::exports::{self, Export};
-use super::line::{Conventions, Fault, Line, at};
+use super::line::{Conventions, Line, at};
 use super::name::Findings;
 use super::notes::Notes;
 use super::when::When;
 use super::{kinds, people};
-use crate::agenda::Place;
+use crate::agenda::{CellAddresses, Fault};
 use crate::{Item, ItemKind, Programme};
 
 /// An item, with what else its line tells of how it stands to the others.
@@ -21,7 +21,7 @@ use crate::{Item, ItemKind, Programme};
 pub(super) struct Entry {
     pub(super) item: Item,
     pub(super) row: usize,
-    pub(super) place: Place,
+    pub(super) place: CellAddresses,
     /// Why it creates nothing.
     pub(super) skipped: Option<String>,
     /// What an export numbers its talks by.
@@ -158,7 +158,7 @@ fn speakers(
     // What an earlier release exported must still change nothing, though we now read "Dr" as no part of a name.
     if let Some((key, cell)) = named.zip(line.cell(Column::Speakers))
         && !has_details
-        && people::spellings(&event[key]).any(|spelling| spelling == cell)
+        && people::spellings(&event[key].people).any(|spelling| spelling == cell)
     {
         return Ok(Vec::new());
     }
@@ -195,7 +195,7 @@ fn read_title(entry: &mut Entry, line: &Line, conventions: &Conventions) -> Resu
     Ok(())
 }
 
-pub(super) fn needs_title(place: &Place) -> Error {
+pub(super) fn needs_title(place: &CellAddresses) -> Error {
     let column = place
         .columns
         .get(&Column::Title)

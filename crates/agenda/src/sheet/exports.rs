@@ -4,11 +4,11 @@ use indico_model::Result;
 use indico_model::people::Person;
 use indico_model::text::fold;
 
+use super::clock;
 use super::columns::{self, Column, all_letters};
 use super::grid::{Grid, Row};
 use super::name::Findings;
 use super::name_lists::{Commas, NameLists};
-use super::{clock, name};
 use crate::Programme;
 
 /// The columns of a file for Indico's own import, which has no header.
@@ -111,10 +111,10 @@ pub(super) fn is_for_indicos_import(grid: &Grid) -> bool {
 pub(super) fn add_emails(people: &mut [Person], cell: &str) -> Result<()> {
     let lists = NameLists { commas: Some(Commas::BetweenPeople), is_exact: true, ..NameLists::default() };
     for owner in lists.read(&cell.replace("\\\"", "").replace('\\', ""), &mut Findings::default())? {
-        let words = |person: &Person| fold(&name::in_full(person)).replace(|c: char| !c.is_alphanumeric(), "");
+        let words = |person: &Person| all_letters(&person.name());
         let is_owner = |person: &&mut Person| person.email.is_none() && words(person) == words(&owner);
         let person = people.iter_mut().find(is_owner).ok_or_else(|| {
-            indico_model::Error::invalid_input(format!("{} is not among the presenters.", name::in_full(&owner)))
+            indico_model::Error::invalid_input(format!("{} is not among the presenters.", owner.name()))
         })?;
         person.email = owner.email;
     }

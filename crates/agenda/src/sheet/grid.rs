@@ -1,9 +1,8 @@
 //! A file's cells as text, whatever its format.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Cursor;
 
-use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
+use indico_model::text::fold;
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +10,6 @@ use serde::{Deserialize, Serialize};
 const MAX_CELLS: usize = 500_000;
 /// A workbook stores a repeated text once, so its size says little about this.
 const MAX_TEXT_BYTES: usize = 24 << 20;
-const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// Of the tab with the agenda, with room for headings and remarks.
 const MAX_ROWS: usize = 5 * crate::MAX_ITEMS;
 const MAX_COLUMNS: usize = 1000;
@@ -56,6 +54,10 @@ impl Grid {
 
     pub(super) fn hidden(name: String) -> Self {
         Self { is_hidden: true, ..Self::named(name) }
+    }
+
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.name.as_deref().is_some_and(|own| fold(own) == fold(name))
     }
 
     pub(super) fn set(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
@@ -125,11 +127,9 @@ impl Grid {
     }
 }
 
-fn at_most(count: usize, limit: usize, activities: &str) -> Result<()> {
+pub(super) fn at_most(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {
-        return Err(Error::too_large(format!(
-            "The sheet has more than {limit} {activities}. Keep only the agenda in it."
-        )));
+        return Err(Error::too_large(format!("The sheet has more than {limit} {what}. Keep only the agenda in it.")));
     }
     Ok(())
 }
@@ -143,115 +143,9 @@ pub(super) fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
 }
 
-/// The text read with each separator in use; the header tells which one is meant.
-pub(super) fn with_each_separator(text: &str) -> Result<Vec<Grid>> {
-    // Only a quotation left open can swallow this last line.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n\0";
-    b",;\t|".iter().map(|separator| separated(&text, *separator)).collect()
-}
-
-fn separated(text: &str, separator: u8) -> Result<Grid> {
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    let mut grid = Grid::default();
-    let mut row = 0;
-    for record in reader.records() {
-        let record = record.map_err(unreadable)?;
-        // The reader skips empty lines, which a spreadsheet counts.
-        let offset = record.position().map_or(0, |position| position.byte() as usize);
-        row += text.bytes().skip(offset).take_while(|byte| *byte == b'\n').count();
-        if record.as_slice() == "\0" {
-            break;
-        }
-        if record.as_slice().ends_with("\n\0") {
-            grid.open_quote = Some(row + 1);
-        }
-        for (column, cell) in record.iter().enumerate() {
-            grid.set(row, column, cell)?;
-        }
-        row += 1;
-        if grid.rows.contains_key(&row) {
-            grid.widths.insert(row, record.len());
-        }
-    }
-    Ok(grid)
-}
-
-/// The visible tabs of a workbook.
-pub(super) fn from_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
-    Ok(all_tabs(bytes)?.into_iter().filter(|tab| !tab.is_hidden).collect())
-}
-
-pub(super) fn all_tabs(bytes: &[u8]) -> Result<Vec<Grid>> {
-    at_most(unpacked_size(bytes).div_ceil(1 << 20), MAX_UNPACKED_BYTES >> 20, "MiB once unpacked")?;
-    if let Some(tabs) = super::ods::read(bytes) {
-        return tabs;
-    }
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
-    let tabs = workbook.sheets_metadata().to_vec();
-    let read = |tab: calamine::Sheet| match tab.visible {
-        SheetVisible::Visible => from_tab(&mut workbook, &tab.name),
-        _ => Ok(Grid::hidden(tab.name)),
-    };
-    tabs.into_iter().filter(|tab| tab.typ == calamine::SheetType::WorkSheet).map(read).collect()
-}
-
-/// What an archive says of itself, which it may understate.
-fn unpacked_size(bytes: &[u8]) -> usize {
-    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return 0 };
-    let sizes = (0..archive.len()).filter_map(|index| Some(archive.by_index_raw(index).ok()?.size()));
-    sizes.map(|size| usize::try_from(size).unwrap_or(usize::MAX)).fold(0, usize::saturating_add)
-}
-
-fn from_tab(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Grid> {
-    let mut grid = Grid::named(name.to_owned());
-    let merged = match workbook {
-        Sheets::Xlsx(workbook) => {
-            let merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
-            // Cell by cell, so that a stray value far from the table costs nothing.
-            let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-            while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-                let (row, column) = cell.get_position();
-                grid.set(row as usize, column as usize, &shown(&cell.get_value().clone().into()))?;
-            }
-            merged
-        }
-        Sheets::Xls(workbook) => {
-            let range = workbook.worksheet_range(name).map_err(unreadable)?;
-            let (top, left) = range.start().unwrap_or_default();
-            for (row, column, value) in range.used_cells() {
-                grid.set(top as usize + row, left as usize + column, &shown(value))?;
-            }
-            workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?
-        }
-        _ => return Err(unreadable("it is a binary workbook")),
-    };
-    grid.merged = merged.into_iter().map(|Dimensions { start, end }| Span { start, end }).collect();
-    Ok(grid)
-}
-
 pub(super) fn clock(seconds: f64) -> String {
     let seconds = seconds.round() as u64;
     format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
-}
-
-/// A cell as text, with real dates and times in the one spelling that cannot be misread.
-fn shown(value: &Data) -> String {
-    match value {
-        Data::DateTime(cell) => {
-            // Sums of times drift a little from the second that they show.
-            let seconds = (cell.as_f64() * 86_400.0).round();
-            if cell.is_duration() || seconds < 2.0 * 86_400.0 {
-                return clock(seconds);
-            }
-            let (year, month, day, ..) = cell.to_ymd_hms_milli();
-            match seconds % 86_400.0 {
-                0.0 => format!("{year}-{month:02}-{day:02}"),
-                time => format!("{year}-{month:02}-{day:02} {}", clock(time)),
-            }
-        }
-        other => other.to_string().replace("\r\n", "\n"),
-    }
 }
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> Error {

@@ -14,7 +14,7 @@ use super::refusal::unclear;
 use super::roles::Roles;
 use super::{clock, days, write, zones};
 use crate::Programme;
-use crate::agenda::{Place, check_count};
+use crate::agenda::{CellAddresses, check_count};
 
 /// `tab` is the name to cite it by.
 pub(super) fn lines(grid: &Grid, tab: Option<&str>, roles: &Roles, event: &Programme) -> Result<Lines> {
@@ -50,7 +50,7 @@ pub(super) fn lines(grid: &Grid, tab: Option<&str>, roles: &Roles, event: &Progr
         day: days::of_tab(grid, roles.day.as_deref(), tab.is_some(), event)?,
         column_days: BTreeMap::new(),
         rooms: BTreeMap::new(),
-        place: Place { tab: tab.map(str::to_owned), columns: side },
+        place: CellAddresses { tab: tab.map(str::to_owned), columns: side },
         all: Lines { header_row, ..Lines::default() },
     };
     for (&row, cells) in &grid.rows {
@@ -77,7 +77,7 @@ struct Reader<'a> {
     column_days: BTreeMap<usize, Date>,
     rooms: BTreeMap<usize, &'a str>,
     /// With the columns down the side.
-    place: Place,
+    place: CellAddresses,
     all: Lines,
 }
 

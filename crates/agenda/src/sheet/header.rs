@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indico_model::Result;
-use indico_model::text::shorten;
+use indico_model::text::{is_among, shorten};
 
+use super::clock;
 use super::columns::{self, Column, label};
 use super::exports::{self, Export};
 use super::grid::{Grid, Row};
 use super::name_lists::Commas;
 use super::refusal::unclear;
-use super::roles::{Role, Roles, Told};
-use super::{clock, kinds};
+use super::roles::{GivenColumn, Role, Roles};
 
 /// How many filled rows may stand above the header.
 pub(super) const HEADER_DEPTH: usize = 30;
@@ -27,7 +27,7 @@ pub(super) struct Header {
     pub(super) columns: BTreeMap<Column, usize>,
     /// More columns that hold the same, such as Description beside Abstract.
     pub(super) further: Vec<(Column, usize)>,
-    pub(super) told: Vec<Told>,
+    pub(super) told: Vec<GivenColumn>,
     pub(super) export: Option<Export>,
     /// The day that the caller gives for the whole sheet.
     pub(super) day: Option<String>,
@@ -57,7 +57,7 @@ impl Header {
             called_off: roles.called_off.clone(),
             ..Self::default()
         };
-        for Told { index, role, .. } in header.told.clone() {
+        for GivenColumn { index, role, .. } in header.told.clone() {
             role.column().into_iter().try_for_each(|column| header.add(column, index, grid))?;
         }
         header.add_numbered(grid)?;
@@ -182,7 +182,7 @@ impl Header {
         }
         let session = self.columns.get(&Column::Session).copied().filter(|index| !self.is_told(*index));
         // With a column of unknown meaning beside it, the titles may as well be there.
-        let is_aside = |text: &str| kinds::is_among(ASIDES, &columns::letters(text));
+        let is_aside = |text: &str| is_among(&columns::letters(text), ASIDES);
         let is_all_known =
             self.cells.iter().all(|(index, text)| self.is_read(*index) || self.is_told(*index) || is_aside(text));
         if let Some(index) = session.filter(|_| self.has(Column::Start) && is_all_known) {

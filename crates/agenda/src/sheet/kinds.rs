@@ -1,6 +1,6 @@
 //! Words that say what a row is.
 
-use indico_model::text::fold;
+use indico_model::text::{fold, is_among};
 
 use super::columns::letters;
 use crate::ItemKind;
@@ -24,22 +24,18 @@ fn words(text: &str) -> Vec<String> {
     fold(text).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-pub(super) fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|other| other == word)
-}
-
 /// The kind that a Type cell names.
 pub(super) fn named(text: &str) -> Option<ItemKind> {
     let word = letters(text);
-    let kind = KINDS.iter().find(|(_, names)| is_among(names, &word)).map(|(kind, _)| *kind);
+    let kind = KINDS.iter().find(|(_, names)| is_among(&word, names)).map(|(kind, _)| *kind);
     kind.or(is_break(text).then_some(ItemKind::Break))
 }
 
 /// Whether a text says no more than "Morning coffee (30 min)".
 pub(super) fn is_break(text: &str) -> bool {
     let words = words(text.split(['(', '[']).next().unwrap_or(text));
-    words.iter().any(|word| is_among(BREAKS, word))
-        && words.iter().all(|word| is_among(BREAKS, word) || is_among(BESIDE_BREAKS, word))
+    words.iter().any(|word| is_among(word, BREAKS))
+        && words.iter().all(|word| is_among(word, BREAKS) || is_among(word, BESIDE_BREAKS))
 }
 
 /// Whether a title is such as "Session 2", "Session: Optics" or "Contributed talks".
@@ -48,16 +44,16 @@ pub(super) fn is_heading(title: &str) -> bool {
     let is_label = |word: &String| {
         word.len() == 1 || word.contains(|c: char| c.is_ascii_digit()) || word.chars().all(|c| "ivx".contains(c))
     };
-    let is_numbered = |pair: &[String]| matches!(pair, [word, label] if (is_among(HEADINGS, word) || is_among(NUMBERED_HEADINGS, word)) && is_label(label));
-    words.last().is_some_and(|word| is_among(HEADINGS, word)) || words.windows(2).take(3).any(is_numbered)
+    let is_numbered = |pair: &[String]| matches!(pair, [word, label] if (is_among(word, HEADINGS) || is_among(word, NUMBERED_HEADINGS)) && is_label(label));
+    words.last().is_some_and(|word| is_among(word, HEADINGS)) || words.windows(2).take(3).any(is_numbered)
 }
 
 pub(super) fn is_called_off(state: &str) -> bool {
     let words = words(state);
-    let has = |list| words.iter().any(|word| is_among(list, word));
+    let has = |list| words.iter().any(|word| is_among(word, list));
     if has("not") { has("accepted") } else { has(CALLED_OFF) || words == ["no"] }
 }
 
 pub(super) fn is_going_ahead(state: &str) -> bool {
-    is_among(GOING_AHEAD, &letters(state))
+    is_among(&letters(state), GOING_AHEAD)
 }

@@ -9,9 +9,7 @@ use super::columns::Column;
 use super::exports::Export;
 use super::name_lists::NameLists;
 use super::notes::Notes;
-use crate::agenda::Place;
-
-pub(super) type Fault = (Column, Error);
+use crate::agenda::{CellAddresses, Fault};
 
 pub(super) fn at(column: Column) -> impl Fn(String) -> Fault {
     move |message| (column, Error::invalid_input(message))
@@ -20,7 +18,7 @@ pub(super) fn at(column: Column) -> impl Fn(String) -> Fault {
 #[derive(Default)]
 pub(super) struct Line {
     pub(super) row: usize,
-    pub(super) place: Place,
+    pub(super) place: CellAddresses,
     pub(super) cells: BTreeMap<Column, String>,
     /// The day that a heading just above it names.
     pub(super) new_day: Option<Date>,

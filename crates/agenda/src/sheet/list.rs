@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use indico_model::text::{comma_list, fold, shorten};
+use indico_model::text::{comma_list, shorten};
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::grid::{self, Grid, Row};
+use super::columns::all_letters;
+use super::grid::{Grid, Row};
 use super::header::HEADER_DEPTH;
 use super::write::unguarded;
-use super::{encoding, tabs};
+use super::{encoding, separated, tabs, workbook};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct ListReading {
@@ -37,17 +38,12 @@ pub struct ListColumn {
     pub cells: BTreeMap<usize, String>,
 }
 
-/// A heading without its case, accents, spaces and punctuation: `E-Mail:` is `email`.
-pub fn bare_heading(heading: &str) -> String {
-    fold(heading).chars().filter(|letter| letter.is_alphanumeric()).collect()
-}
-
 impl List {
     /// As [`Table::find`](super::Table::find), this belongs in a process that can be killed.
     pub fn find(bytes: &[u8], reading: &ListReading) -> Result<Self> {
-        let keys: BTreeSet<_> = reading.keys.iter().map(|key| bare_heading(key)).collect();
-        let (grid, note) = match tabs::is_workbook(bytes) {
-            true => of_workbook(grid::from_workbook(bytes)?, reading.tab.as_deref(), &keys)?,
+        let keys: BTreeSet<_> = reading.keys.iter().map(|key| all_letters(key)).collect();
+        let (grid, note) = match workbook::is_workbook(bytes) {
+            true => of_workbook(workbook::filled_tabs(bytes)?, reading.tab.as_deref(), &keys)?,
             false => of_text(bytes, reading.encoding.as_deref(), &keys)?,
         };
         encoding::require_undamaged(&grid)?;
@@ -73,7 +69,7 @@ impl List {
 /// A title such as `Email` alone gives way to a wider row below it.
 fn header<'a>(grid: &'a Grid, keys: &BTreeSet<String>) -> Option<(usize, &'a Row)> {
     let rows = grid.rows.iter().take(HEADER_DEPTH).map(|(number, cells)| (*number, cells));
-    let keyed = rows.filter(|(_, cells)| cells.values().any(|text| keys.contains(&bare_heading(text))));
+    let keyed = rows.filter(|(_, cells)| cells.values().any(|text| keys.contains(&all_letters(text))));
     keyed.min_by_key(|(_, cells)| cells.len() == 1)
 }
 
@@ -89,25 +85,17 @@ fn no_header(grid: &Grid, reading: &ListReading) -> Error {
 
 fn of_text(bytes: &[u8], label: Option<&str>, keys: &BTreeSet<String>) -> Result<(Grid, Option<String>)> {
     let (text, note) = encoding::decode(bytes, label)?;
-    let rank = |grid: &Grid| {
-        let split_rows = grid.rows.values().filter(|cells| cells.len() > 1).count();
-        Reverse((header(grid, keys).map(|(_, cells)| cells.len()), split_rows))
-    };
-    let grid = grid::with_each_separator(&text)?.into_iter().min_by_key(rank).unwrap_or_default();
-    Ok((tabs::with_closed_quotes(grid)?, note))
+    Ok((separated::read(&text, |grid| header(grid, keys).map(|(_, cells)| cells.len()))?, note))
 }
 
-fn of_workbook(mut all: Vec<Grid>, name: Option<&str>, keys: &BTreeSet<String>) -> Result<(Grid, Option<String>)> {
-    all.retain(|tab| !tab.rows.is_empty());
+fn of_workbook(all: Vec<Grid>, name: Option<&str>, keys: &BTreeSet<String>) -> Result<(Grid, Option<String>)> {
     let (names, is_alone) = (tabs::names(&all), all.len() == 1);
     let (mut chosen, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|tab| match name {
-        Some(name) => tab.name.as_deref().is_some_and(|own| fold(own) == fold(name)),
+        Some(name) => tab.is_called(name),
         None => is_alone || header(tab, keys).is_some(),
     });
     match (chosen.pop(), chosen.is_empty()) {
-        (Some(tab), true) => {
-            Ok((tab, (!others.is_empty()).then(|| format!("Ignored tabs: {}.", tabs::names(&others)))))
-        }
+        (Some(tab), true) => Ok((tab, tabs::note_of_ignored(&others))),
         _ => Err(Error::invalid_input(format!("Which tab has the list? Give tab as one of: {names}."))),
     }
 }

@@ -3,6 +3,7 @@
 //! A file's cells are a [`Grid`] for each tab. Its layout gives a line for each entry, with the cells by what they
 //! hold. Each line is read on its own, and only then are the entries seen beside each other.
 
+mod assembly;
 mod calendar;
 mod clock;
 pub(crate) mod columns;
@@ -31,10 +32,11 @@ mod repeats;
 mod roles;
 pub(crate) mod round_trip;
 mod rows;
+mod separated;
 mod tabs;
 mod text;
 mod when;
-mod whole;
+mod workbook;
 mod write;
 mod zones;
 
@@ -42,10 +44,10 @@ use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 pub use self::calendar::whole_dates;
-pub use self::columns::personal_headings;
+pub use self::columns::{all_letters, personal_headings};
 use self::grid::Grid;
 use self::header::Header;
-pub use self::list::{List, ListColumn, ListReading, bare_heading};
+pub use self::list::{List, ListColumn, ListReading};
 pub use self::records::merged_keys;
 use self::roles::Roles;
 pub use self::round_trip::ExportedRow;
@@ -117,18 +119,17 @@ impl Table {
             }
             check_count(agenda.items.len())?;
         }
-        let joined = |all: Error, next: Error| next.causes.into_iter().fold(all.and(next.message), Error::because);
-        refusals.into_iter().take(FAULTY_TABS_SHOWN).reduce(joined).map_or(Ok(agenda), Err)
+        refusals.into_iter().take(FAULTY_TABS_SHOWN).reduce(Error::joined_with).map_or(Ok(agenda), Err)
     }
 
     fn agenda_of(&self, grid: &Grid, roles: &Roles, event: &Programme) -> Result<Agenda> {
         let tab = grid.name.as_deref().filter(|_| self.tabs.len() > 1);
         if self.reading.layout == Some(Layout::Grid) {
-            return whole::agenda(grid_layout::lines(grid, tab, roles, event)?, grid, event);
+            return assembly::agenda(grid_layout::lines(grid, tab, roles, event)?, grid, event);
         }
         let header = Header::find(grid, roles)?;
         let (edits, exported) = round_trip::keep_edits(grid, header.number, &header.columns, event)?;
-        let mut agenda = whole::agenda(rows::lines(&edits, tab, &header, event)?, grid, event)?;
+        let mut agenda = assembly::agenda(rows::lines(&edits, tab, &header, event)?, grid, event)?;
         exported.attach(&mut agenda);
         Ok(agenda)
     }

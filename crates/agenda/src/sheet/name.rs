@@ -1,11 +1,10 @@
 //! One person, as `Dr Ada Example (Example Lab) <ada@example.org>`.
 
 use indico_model::people::Person;
-use indico_model::text::fold;
+use indico_model::text::{fold, is_among};
 use indico_model::{Email, Error, Result};
 
 use super::columns::all_letters;
-use super::kinds::is_among;
 
 /// Words that begin a last name.
 const PARTICLES: &str = "van von de der den del della di da dos du la le ter ten zu";
@@ -29,7 +28,7 @@ pub(super) struct Findings {
 }
 
 fn has_word(list: &str, text: &str) -> bool {
-    fold(text).split(|c: char| !c.is_alphabetic()).any(|word| is_among(list, word))
+    fold(text).split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, list))
 }
 
 pub(super) fn is_organisation(text: &str) -> bool {
@@ -46,7 +45,7 @@ pub(super) fn is_sentence(text: &str) -> bool {
 /// Whether this is such as `Jr.` or `PhD`, which a comma may part from its name.
 pub(super) fn is_suffix(text: &str) -> bool {
     let word = all_letters(remarks(text).0);
-    is_among(GENERATIONS, &word) || is_among(DEGREES, &word)
+    is_among(&word, GENERATIONS) || is_among(&word, DEGREES)
 }
 
 /// Whether there is a first and a last name, unlike in `van Test`. `Di Wu` has both, so `Van Test` may.
@@ -56,20 +55,16 @@ pub(super) fn is_full(text: &str) -> bool {
     let words: Vec<_> = name.split_whitespace().filter(|word| !is_honorific(word)).collect();
     let is_initial =
         |word: &&str| word.ends_with('.') || word.chars().count() == 1 && word.to_lowercase() != word.to_uppercase();
-    !words.iter().all(is_initial) && words.iter().skip_while(|word| is_among(PARTICLES, word)).count() > 1
+    !words.iter().all(is_initial) && words.iter().skip_while(|word| is_among(word, PARTICLES)).count() > 1
 }
 
 pub(super) fn begins_with_particle(text: &str) -> bool {
-    text.split_whitespace().next().is_some_and(|word| is_among(PARTICLES, &fold(word)))
+    text.split_whitespace().next().is_some_and(|word| is_among(&fold(word), PARTICLES))
 }
 
 fn is_honorific(word: &str) -> bool {
     // `MS` and `DR` are initials.
-    is_among(HONORIFICS, &all_letters(word)) && word.to_uppercase() != word
-}
-
-pub(super) fn in_full(person: &Person) -> String {
-    format!("{} {}", person.first_name.as_deref().unwrap_or_default(), person.last_name).trim().to_owned()
+    is_among(&all_letters(word), HONORIFICS) && word.to_uppercase() != word
 }
 
 /// A text without the `Chair:` or `(Chair)` before it.
@@ -83,7 +78,7 @@ pub(super) fn without_role<'a>(text: &'a str, findings: &mut Findings) -> &'a st
 
 fn is_remark(text: &str, findings: &mut Findings) -> bool {
     let word = all_letters(text);
-    let (is_chair, is_circumstance) = (is_among(CHAIRS, &word), is_among(CIRCUMSTANCES, &word));
+    let (is_chair, is_circumstance) = (is_among(&word, CHAIRS), is_among(&word, CIRCUMSTANCES));
     findings.has_chair |= is_chair;
     findings.left_out.extend((is_chair || is_circumstance).then(|| text.to_owned()));
     is_chair || is_circumstance
@@ -132,7 +127,7 @@ fn bare_words<'a>(name: &'a str, findings: &mut Findings) -> Vec<&'a str> {
     while words.len() > 1 && words.first().is_some_and(|word| is_honorific(word)) {
         findings.left_out.push(words.remove(0).to_owned());
     }
-    while words.len() > 2 && words.last().is_some_and(|word| is_among(DEGREES, &all_letters(word))) {
+    while words.len() > 2 && words.last().is_some_and(|word| is_among(&all_letters(word), DEGREES)) {
         findings.left_out.extend(words.pop().map(str::to_owned));
     }
     words
@@ -160,11 +155,11 @@ fn in_brackets(text: &str) -> Option<Vec<&str>> {
 
 /// The first and the last name.
 fn parted<'a, 'b>(words: &'a [&'b str]) -> (&'a [&'b str], &'a [&'b str]) {
-    let has_generation = words.len() > 2 && words.last().is_some_and(|word| is_among(GENERATIONS, &all_letters(word)));
+    let has_generation = words.len() > 2 && words.last().is_some_and(|word| is_among(&all_letters(word), GENERATIONS));
     let last_word = words.len().saturating_sub(1 + usize::from(has_generation));
     let inner = || words.iter().enumerate().take(last_word).skip(1);
-    let particle = inner().find(|(_, word)| is_among(PARTICLES, &word.to_lowercase())).map(|(at, _)| at);
-    let may_turn = !has_generation && !inner().any(|(_, word)| is_among(PARTICLES, word));
+    let particle = inner().find(|(_, word)| is_among(&word.to_lowercase(), PARTICLES)).map(|(at, _)| at);
+    let may_turn = !has_generation && !inner().any(|(_, word)| is_among(word, PARTICLES));
     by_capitals(words).filter(|_| may_turn).unwrap_or_else(|| words.split_at(particle.unwrap_or(last_word)))
 }
 

@@ -69,7 +69,7 @@ impl NameLists {
                 name.split(' ').map(|word| word.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(word));
             words.clone().count() > LONGEST_NAME || words.any(|word| word.contains([':', '(', '<', '[']))
         };
-        match people.iter().map(name::in_full).find(is_no_name).filter(|_| !cell.contains('"') && !self.is_exact) {
+        match people.iter().map(Person::name).find(is_no_name).filter(|_| !cell.contains('"') && !self.is_exact) {
             Some(text) => Err(Error::invalid_input(format!(
                 "{:?} does not look like a name. If it is one, put it in quotation marks.",
                 shorten(&text, 80),
@@ -144,7 +144,7 @@ impl NameLists {
     fn in_doubt(&self, text: &str, meanings: &[Commas]) -> Error {
         let shown = |person: &Person| {
             let affiliation = person.affiliation.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-            format!("{:?}", shorten(&format!("{}{affiliation}", name::in_full(person)), 60))
+            format!("{:?}", shorten(&format!("{}{affiliation}", person.name()), 60))
         };
         let readings = meanings.iter().filter_map(|commas| {
             let people = read_as(*commas, text, &mut Findings::default()).ok()?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indico_model::text::{comma_list, shorten};
 
 use crate::Skipped;
-use crate::agenda::Place;
+use crate::agenda::CellAddresses;
 
 #[derive(Default)]
 pub(super) struct Notes {
@@ -31,12 +31,12 @@ impl Notes {
         self.add(what, format!("{:?}", shorten(text, 60)));
     }
 
-    pub(super) fn skip(&mut self, row: usize, place: &Place, title: Option<&str>, reason: &str) {
+    pub(super) fn skip(&mut self, row: usize, place: &CellAddresses, title: Option<&str>, reason: &str) {
         let title = title.map(|title| shorten(title, 200));
         self.skipped.push(Skipped { row, title, reason: format!("{}{reason}", place.tab_prefix()) });
     }
 
-    pub(super) fn sentences(&self, place: &Place) -> Vec<String> {
+    pub(super) fn sentences(&self, place: &CellAddresses) -> Vec<String> {
         let tab = place.tab_prefix();
         self.lists.iter().map(|(what, list)| format!("{tab}{what}: {}.", comma_list(list, 20))).collect()
     }

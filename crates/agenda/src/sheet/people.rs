@@ -1,14 +1,14 @@
 //! A row's speakers, with their emails and affiliations beside them.
 
-use indico_model::people::Person;
+use indico_model::people::{Person, StoredPerson};
 use indico_model::text::fold;
 use indico_model::{Error, Result};
 
 use super::columns::Column;
-use super::line::Fault;
 use super::name::{self, Findings, email, person, unquoted};
 use super::name_lists::{NameLists, split};
-use crate::{Activity, speakers};
+use crate::agenda::Fault;
+use crate::speakers;
 
 /// What people write while something is unknown.
 const PLACEHOLDERS: [&str; 15] = [
@@ -105,11 +105,10 @@ fn one_each(text: &str, speakers: usize, column: Column) -> Result<Vec<&str>> {
 
 /// The speakers as one cell, so that replacing a name cannot leave that person's email behind in another. It has as
 /// much detail as reads back exactly.
-pub(super) fn write(activity: &Activity) -> String {
-    let reads_back = |cell: &String| {
-        named(cell).is_ok_and(|people| matches!(speakers::replace(&activity.people, &people), Ok(None)))
-    };
-    spellings(activity).find(reads_back).unwrap_or_default()
+pub(super) fn write(listed: &[StoredPerson]) -> String {
+    let reads_back =
+        |cell: &String| named(cell).is_ok_and(|people| matches!(speakers::replace(listed, &people), Ok(None)));
+    spellings(listed).find(reads_back).unwrap_or_default()
 }
 
 fn named(cell: &str) -> Result<Vec<Person>> {
@@ -117,12 +116,12 @@ fn named(cell: &str) -> Result<Vec<Person>> {
 }
 
 /// The ways to write the speakers, the plainest and fullest first.
-pub(super) fn spellings(activity: &Activity) -> impl Iterator<Item = String> {
+pub(super) fn spellings(listed: &[StoredPerson]) -> impl Iterator<Item = String> {
     let enclosed = |open: &str, text: &str, close: &str| {
         if text.is_empty() { String::new() } else { format!("{open}{text}{close}") }
     };
     let cell = move |(quote, with_affiliation): (&str, bool)| {
-        let spelled = activity.speakers().map(|person| {
+        let spelled = listed.iter().filter(|person| person.speaks()).map(|person| {
             let affiliation = if with_affiliation { &person.affiliation } else { "" };
             let email = person.email.as_deref().unwrap_or_default();
             [enclosed(quote, &person.name(), quote), enclosed(" (", affiliation, ")"), enclosed(" <", email, ">")]

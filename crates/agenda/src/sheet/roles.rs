@@ -51,7 +51,7 @@ pub(super) struct Roles {
 
 /// A column that the caller has spoken of.
 #[derive(Clone, Copy)]
-pub(super) struct Told {
+pub(super) struct GivenColumn {
     pub(super) index: usize,
     pub(super) role: Role,
     pub(super) is_by_header: bool,
@@ -84,29 +84,29 @@ impl Roles {
     }
 
     /// The columns that are meant, were this row the header. A header goes before a letter that is spelled like it.
-    pub(super) fn in_row(&self, cells: &Row) -> impl Iterator<Item = Result<Told, String>> {
+    pub(super) fn in_row(&self, cells: &Row) -> impl Iterator<Item = Result<GivenColumn, String>> {
         let headers = cells.iter().filter(|_| !self.given.is_empty());
         let headers: Vec<_> = headers.map(|(index, text)| (*index, fold(text))).collect();
         self.given.iter().map(move |(name, role)| {
             let (folded, role, shown) = (fold(name), *role, shorten(name, 80));
             let mut found = headers.iter().filter(|(_, text)| *text == folded).map(|(index, _)| *index);
             match (found.next(), found.next(), index_of(name)) {
-                (Some(index), None, _) => Ok(Told { index, role, is_by_header: true }),
+                (Some(index), None, _) => Ok(GivenColumn { index, role, is_by_header: true }),
                 (Some(one), Some(other), _) => Err(format!(
                     "columns: both {} and {} are called {shown:?}. Give the letter of the one that is meant.",
                     label(one),
                     label(other)
                 )),
-                (None, _, Some(index)) => Ok(Told { index, role, is_by_header: false }),
+                (None, _, Some(index)) => Ok(GivenColumn { index, role, is_by_header: false }),
                 (None, _, None) => Err(format!("columns: no column is called {shown:?}.")),
             }
         })
     }
 
     /// The same for the row that is the header, where every entry must name a column that has something in it.
-    pub(super) fn resolve(&self, grid: &super::Grid, header_row: usize) -> Result<Vec<Told>> {
+    pub(super) fn resolve(&self, grid: &super::Grid, header_row: usize) -> Result<Vec<GivenColumn>> {
         let no_cells = Row::new();
-        let is_filled = |told: Told| match grid.rows.values().any(|cells| cells.contains_key(&told.index)) {
+        let is_filled = |told: GivenColumn| match grid.rows.values().any(|cells| cells.contains_key(&told.index)) {
             false if told.role != Role::Ignored => Err(format!("columns: column {} is empty.", label(told.index))),
             _ => Ok(told),
         };

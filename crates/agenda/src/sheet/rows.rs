@@ -14,11 +14,11 @@ use super::name_lists::NameLists;
 use super::notes::Notes;
 use super::{calendar, clock, days, doubts, kinds, write, zones};
 use crate::Programme;
-use crate::agenda::Place;
+use crate::agenda::CellAddresses;
 
 /// `tab` is the name to cite it by.
 pub(super) fn lines(grid: &Grid, tab: Option<&str>, header: &Header, event: &Programme) -> Result<Lines> {
-    let place = Place { tab: tab.map(str::to_owned), columns: header.columns.clone() };
+    let place = CellAddresses { tab: tab.map(str::to_owned), columns: header.columns.clone() };
     let mut new_day = days::of_tab(grid, header.day.as_deref(), tab.is_some(), event)?;
     let mut all = Lines { header_row: header.number, ..Lines::default() };
     let first_row = first_row(grid, header);

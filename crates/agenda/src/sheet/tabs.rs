@@ -1,48 +1,29 @@
 //! Which tabs of a workbook hold the agenda, or which separator a CSV file has.
 
-use std::cmp::Reverse;
-
-use indico_model::text::{comma_list, fold, shorten};
+use indico_model::text::{comma_list, shorten};
 use indico_model::{Cause, Error, Result};
 
-use super::grid::{self, Grid};
+use super::grid::Grid;
 use super::header::Header;
 use super::roles::Roles;
-use super::{Layout, Reading, calendar, encoding};
+use super::{Layout, Reading, calendar, encoding, separated, workbook};
 
 /// The grids to read, and a note of what was guessed or left out.
 pub(super) fn choose(bytes: &[u8], reading: &Reading, roles: &Roles) -> Result<(Vec<Grid>, Option<String>)> {
-    if is_workbook(bytes) {
-        return of_workbook(grid::from_workbook(bytes)?, reading, roles);
+    if workbook::is_workbook(bytes) {
+        return of_workbook(workbook::filled_tabs(bytes)?, reading, roles);
     }
     let (text, note) = encoding::decode(bytes, reading.encoding.as_deref())?;
     Ok((vec![of_text(&text, roles)?], note))
 }
 
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
-}
-
 /// The text split at the separator that gives the likeliest header.
 pub(super) fn of_text(text: &str, roles: &Roles) -> Result<Grid> {
-    let rank = |grid: &Grid| {
-        let split_rows = grid.rows.values().filter(|cells| cells.len() > 1).count();
-        Reverse((Header::names_in(grid, roles), grid.column_of_times(|_| true).is_some(), split_rows))
-    };
-    with_closed_quotes(grid::with_each_separator(text)?.into_iter().min_by_key(rank).unwrap_or_default())
+    separated::read(text, |grid| (Header::names_in(grid, roles), grid.column_of_times(|_| true).is_some()))
 }
 
-pub(super) fn with_closed_quotes(grid: Grid) -> Result<Grid> {
-    match grid.open_quote {
-        Some(row) => Err(Error::invalid_input(format!("Row {row}: a quotation mark is opened and never closed."))),
-        None => Ok(grid),
-    }
-}
-
-fn of_workbook(mut tabs: Vec<Grid>, reading: &Reading, roles: &Roles) -> Result<(Vec<Grid>, Option<String>)> {
-    tabs.retain(|tab| !tab.rows.is_empty());
-    let is_named = |tab: &Grid, name: &String| fold(name) == fold(tab.name.as_deref().unwrap_or_default());
-    if let Some(unknown) = reading.tabs.iter().find(|name| !tabs.iter().any(|tab| is_named(tab, name))) {
+fn of_workbook(tabs: Vec<Grid>, reading: &Reading, roles: &Roles) -> Result<(Vec<Grid>, Option<String>)> {
+    if let Some(unknown) = reading.tabs.iter().find(|name| !tabs.iter().any(|tab| tab.is_called(name))) {
         let (unknown, all) = (shorten(unknown, 40), names(&tabs));
         return Err(Error::invalid_input(format!("tabs: no visible tab is called {unknown:?}. There are: {all}.")));
     }
@@ -50,7 +31,7 @@ fn of_workbook(mut tabs: Vec<Grid>, reading: &Reading, roles: &Roles) -> Result<
     let best = tabs.iter().map(likeness).max().unwrap_or(Likeness::None);
     let (mut chosen, others): (Vec<_>, Vec<_>) = tabs.into_iter().partition(|tab| match reading.tabs.is_empty() {
         true => likeness(tab) == best,
-        false => reading.tabs.iter().any(|name| is_named(tab, name)),
+        false => reading.tabs.iter().any(|name| tab.is_called(name)),
     });
     let is_day = |tab: &Grid| tab.name.as_deref().is_some_and(calendar::is_like_a_date);
     if reading.tabs.is_empty() && chosen.len() > 1 && !chosen.iter().all(is_day) {
@@ -64,7 +45,7 @@ fn of_workbook(mut tabs: Vec<Grid>, reading: &Reading, roles: &Roles) -> Result<
     if chosen.is_empty() {
         chosen.push(Grid::default());
     }
-    Ok((chosen, (!others.is_empty()).then(|| format!("Ignored tabs: {}.", names(&others)))))
+    Ok((chosen, note_of_ignored(&others)))
 }
 
 /// How much a tab looks like an agenda. A timetable that cannot be read must not give way to a mere list of titles.
@@ -88,4 +69,8 @@ fn likeness(tab: &Grid, reading: &Reading, roles: &Roles) -> Likeness {
 
 pub(super) fn names(tabs: &[Grid]) -> String {
     comma_list(tabs.iter().filter_map(|tab| Some(format!("{:?}", shorten(tab.name.as_ref()?, 40)))), 20)
+}
+
+pub(super) fn note_of_ignored(tabs: &[Grid]) -> Option<String> {
+    (!tabs.is_empty()).then(|| format!("Ignored tabs: {}.", names(tabs)))
 }

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use indico_model::Result;
 
 use super::columns::label;
-use super::grid::{self, Grid};
+use super::grid::Grid;
 use super::roles::Roles;
-use super::{encoding, tabs};
+use super::{encoding, tabs, workbook};
 
 pub struct SheetText {
     /// One for each visible tab.
@@ -21,7 +21,7 @@ impl SheetText {
     /// A workbook can be made to exhaust memory while it is opened, so a server should call this in a process that it
     /// can kill.
     pub fn of_workbook(bytes: &[u8]) -> Result<Self> {
-        let (hidden, visible): (Vec<_>, Vec<_>) = grid::all_tabs(bytes)?.into_iter().partition(|tab| tab.is_hidden);
+        let (hidden, visible): (Vec<_>, Vec<_>) = workbook::all_tabs(bytes)?.into_iter().partition(|tab| tab.is_hidden);
         let hidden_tabs = hidden.into_iter().filter_map(|tab| tab.name).collect();
         Ok(Self { tabs: visible.iter().map(render).collect(), hidden_tabs })
     }

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use indico_model::time::{Date, LocalTime, SignedDuration, Timestamp};
 use jiff::civil::Time;
 
-use super::clock::{self, Written};
+use super::clock::{self, WrittenTime};
 use super::columns::{self, Column};
 use super::days::DayNumbers;
 use super::exports::Export;
-use super::line::{Conventions, Fault, Line, at};
+use super::line::{Conventions, Line, at};
 use super::{calendar, people, zones};
+use crate::agenda::Fault;
 use crate::{Length, Programme};
 
 /// An end before its start is on the next day, unless that makes it longer than this.
@@ -50,8 +51,8 @@ struct Previous {
 /// A start or end as its cell has it.
 struct Cell<'a> {
     date: Option<&'a str>,
-    time: Written,
-    range_end: Option<Written>,
+    time: WrittenTime,
+    range_end: Option<WrittenTime>,
     zone: Option<&'a str>,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Times<'a> {
             cell.date.is_some() || [Some(cell.time), cell.range_end].iter().flatten().any(|time| time.is_past_twelve)
         });
         Self {
-            day: (days.start() == days.end()).then_some(*days.start()),
+            day: event.only_day(),
             day_numbers: DayNumbers::new(cells(Column::Date), &days),
             has_twelve_hours: !has_24_hours && !conventions.is_by_a_program() && !lines.iter().any(Line::has_id),
             previous: None,
@@ -124,7 +125,7 @@ impl<'a> Times<'a> {
     }
 
     pub(super) fn forget_day(&mut self) {
-        self.day.take_if(|_| self.days.start() != self.days.end());
+        self.day = self.event.only_day().and(self.day);
     }
 
     /// A date and time with an offset.
@@ -179,7 +180,7 @@ impl<'a> Times<'a> {
     }
 
     /// The time, and whether it was moved to the afternoon.
-    fn time_of_day(&self, written: Written, day: Date, room: Option<&str>) -> Result<(Time, bool), String> {
+    fn time_of_day(&self, written: WrittenTime, day: Date, room: Option<&str>) -> Result<(Time, bool), String> {
         if !self.has_twelve_hours || !written.may_be_pm {
             return Ok((written.as_it_stands()?, false));
         }
@@ -200,7 +201,7 @@ impl<'a> Times<'a> {
         Ok((written.as_it_stands()?, false))
     }
 
-    fn end_after(&self, start: LocalTime, end: Written, start_is_turned: bool) -> Result<LocalTime, String> {
+    fn end_after(&self, start: LocalTime, end: WrittenTime, start_is_turned: bool) -> Result<LocalTime, String> {
         let (from, later) = (start.0.time(), end.time.wrapping_add(HALF_A_DAY));
         let may_turn = self.has_twelve_hours && end.may_be_pm && (start_is_turned || end.is_at_night());
         let time = if may_turn && end.time < from && from <= later { later } else { end.as_it_stands()? };

@@ -44,14 +44,14 @@ impl Plan {
     }
 }
 
-pub(super) struct Names<'a> {
+pub(super) struct PastKeys<'a> {
     programme: &'a Programme,
     past: &'a Past,
     keys: BTreeMap<Who, Key>,
     passages: BTreeMap<Who, Vec<&'a Passage>>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> PastKeys<'a> {
     pub fn new(programme: &'a Programme, past: &'a Past) -> Result<Self> {
         let mut keys: BTreeMap<_, _> = programme.activities().map(|(key, _)| (Who::of(programme, key), key)).collect();
         for creation in &past.creations {

@@ -9,7 +9,7 @@ use indico_model::time::{SignedDuration, Timestamp};
 use indico_model::{Error, Result};
 
 use super::Past;
-use super::identify::Names;
+use super::identify::PastKeys;
 use super::trail::{Passage, Slot, Who};
 use crate::{Details, Draft, Key, Period, SPARE_SESSION, SessionKey};
 
@@ -20,7 +20,7 @@ impl Draft {
     /// that are contributions: they must be deleted before it.
     pub fn take_back(&mut self, past: &Past) -> Result<Vec<Option<Key>>> {
         let present = self.before.clone();
-        let names = Names::new(&present, past)?;
+        let names = PastKeys::new(&present, past)?;
         let mut conflicts: Vec<_> = names.passing().filter_map(|passage| self.restore(&names, passage).err()).collect();
         conflicts.extend(self.restore_event(past).err());
         let made = names.made();
@@ -48,7 +48,7 @@ impl Draft {
         self.details.insert(key, Details::default());
     }
 
-    fn restore(&mut self, names: &Names, passage: &Passage) -> Result<(), String> {
+    fn restore(&mut self, names: &PastKeys, passage: &Passage) -> Result<(), String> {
         let is_made = matches!(passage.who, Who::New(_));
         let Some(key) = names.key(passage.who) else {
             return if is_made { Ok(()) } else { Err(format!("The {} has been deleted since.", passage.name)) };

@@ -8,7 +8,7 @@ use image::{ImageFormat, RgbImage};
 use serde::{Deserialize, Serialize};
 
 use crate::office::{self, Deck};
-use crate::picture::{self, MAX_ENCODED_BYTES, Room};
+use crate::picture::{self, ByteBudget, MAX_ENCODED_BYTES};
 use crate::{Error, Picture, is_pdf, pdf};
 pub use same_deck::Mismatch;
 use same_deck::SameDeck;
@@ -103,7 +103,7 @@ fn collect(
     for &number in wanted.iter().take(count) {
         let (source, Pixels { images, not_shown }) = look_at(number)?;
         let shares = images.len().max(1);
-        let room = Room { fair: bytes_left / (count - pages.len()) / shares, most: MAX_ENCODED_BYTES / shares };
+        let room = ByteBudget { fair: bytes_left / (count - pages.len()) / shares, most: MAX_ENCODED_BYTES / shares };
         let pictures = images.into_iter().map(|(image, format)| picture::encode(image, format, room));
         let pictures = pictures.collect::<Result<Vec<_>, _>>()?;
         let Some(left) = bytes_left.checked_sub(pictures.iter().map(|picture| picture.bytes.len()).sum()) else {

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use image::metadata::Orientation;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::BytesStart;
 
-use super::markup::{attribute, prefixed_attribute, reader};
 use super::package::Package;
+use super::xml::{attribute, prefixed_attribute, walk};
 use super::{Kind, is_office, is_workbook, open, slide_parts};
 use crate::Error;
 
@@ -147,22 +147,4 @@ fn open_document_slides(xml: &str) -> Result<Vec<Slide>, Error> {
         }
     })?;
     Ok(slides)
-}
-
-/// Calls `visit` with each element's name, the element, and the names of those around it.
-fn walk(xml: &str, mut visit: impl FnMut(&str, &BytesStart<'_>, &[String])) -> Result<(), Error> {
-    let mut reader = reader(xml);
-    let mut parents = Vec::new();
-    loop {
-        match reader.read_event().map_err(Error::broken)? {
-            Event::Start(element) => {
-                let name = element.local_name().into_inner();
-                visit(name, &element, &parents);
-                parents.push(name.to_owned());
-            }
-            Event::End(_) => drop(parents.pop()),
-            Event::Eof => return Ok(()),
-            _ => {}
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use quick_xml::events::BytesStart;
 
-use super::markup::prefixed_attribute;
+use super::xml::prefixed_attribute;
 use crate::scripts::{Level, Writer, fraction};
 
 /// A part of an equation that is written once it is complete.
@@ -39,7 +39,7 @@ impl Part {
     }
 }
 
-pub(super) struct Open {
+pub(super) struct OpenPart {
     part: Part,
     pub writer: Writer,
     terms: Vec<String>,
@@ -47,7 +47,7 @@ pub(super) struct Open {
     signs: [String; 2],
 }
 
-impl Open {
+impl OpenPart {
     pub fn new(part: Part) -> Self {
         let signs = if part == Part::Operator { ["∫", ""] } else { ["(", ")"] };
         Self { part, writer: Writer::default(), terms: Vec::new(), signs: signs.map(str::to_owned) }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::markup::{attribute, prefixed_attribute, reader};
+use super::xml::{attribute, prefixed_attribute, reader};
 use crate::scripts::Level;
 use crate::symbols::{SymbolFont, is_private};
 

@@ -2,10 +2,10 @@
 
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 
 use super::formula;
 use super::looks::{Look, Styles, inserted_symbol};
+use super::xml::{attribute, prefixed_attribute, reader};
 use crate::Error;
 use crate::pages::RawPage;
 use crate::scripts::Writer;
@@ -122,7 +122,7 @@ struct Pages {
     open_texts: usize,
     /// Of the open paragraphs and runs.
     looks: Vec<(Role, Look)>,
-    formula: Vec<formula::Open>,
+    formula: Vec<formula::OpenPart>,
     frames: Vec<Frame>,
     picture_area: f64,
 }
@@ -165,7 +165,7 @@ impl Pages {
                 let level = self.look().level();
                 self.writer().push(level, &character.to_string());
             }
-            Role::Formula(part) => self.formula.push(formula::Open::new(part)),
+            Role::Formula(part) => self.formula.push(formula::OpenPart::new(part)),
             Role::Notes => self.in_notes = true,
             Role::Frame => self.frames.push(Frame { area: area(element), has_picture: false }),
             Role::Picture => self.frames.last_mut().into_iter().for_each(|frame| frame.has_picture = true),
@@ -252,35 +252,4 @@ pub(super) fn pages_of(xml: &str, dialect: Dialect, styles: &Styles) -> Result<V
         pages.turn_page(0.0);
     }
     Ok(pages.done)
-}
-
-/// What `pick` finds in each element called `name`.
-pub(super) fn elements<T>(xml: &str, name: &str, pick: impl Fn(&BytesStart<'_>) -> Option<T>) -> Result<Vec<T>, Error> {
-    let mut reader = reader(xml);
-    let mut found = Vec::new();
-    loop {
-        match reader.read_event().map_err(Error::broken)? {
-            Event::Start(element) if element.local_name().into_inner() == name => found.extend(pick(&element)),
-            Event::Eof => return Ok(found),
-            _ => {}
-        }
-    }
-}
-
-pub(super) fn reader(xml: &str) -> Reader<&[u8]> {
-    let mut reader = Reader::from_str(xml);
-    reader.config_mut().expand_empty_elements = true;
-    reader
-}
-
-pub(super) fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
-    let found = element.try_get_attribute(name).ok()??;
-    Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
-}
-
-/// The attribute `name` under whichever namespace prefix the file chose.
-pub(super) fn prefixed_attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
-    let mut keys = element.attributes().flatten().map(|attribute| attribute.key);
-    let key = keys.find(|key| key.prefix().is_some() && key.local_name().into_inner() == name)?;
-    attribute(element, key.into_inner())
 }

@@ -5,6 +5,7 @@ mod formula;
 mod looks;
 mod markup;
 mod package;
+mod xml;
 
 use crate::pages::RawPage;
 use crate::{Error, PageSelection, Text};
@@ -86,7 +87,7 @@ fn is_encrypted(open_document: &mut Package<'_>) -> Result<bool, Error> {
 fn slide_parts(package: &mut Package<'_>, main: &str) -> Result<Vec<Result<String, Error>>, Error> {
     let parts: std::collections::HashMap<_, _> = package.related(main, "slide")?.into_iter().collect();
     // The names of the parts keep the order of creation; only this list has that of the talk.
-    let order = markup::elements(&package.part(main)?, "sldId", |slide| markup::prefixed_attribute(slide, "id"))?;
+    let order = xml::elements(&package.part(main)?, "sldId", |slide| xml::prefixed_attribute(slide, "id"))?;
     Ok(order.iter().map(|id| parts.get(id).cloned().ok_or_else(|| Error::broken("a slide is missing"))).collect())
 }
 

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use super::markup::{attribute, elements};
+use super::xml::{attribute, elements};
 use crate::Error;
 
 /// It counts markup, and the pictures that are shown. Films are never unpacked.

@@ -50,11 +50,7 @@ impl QuestionType {
     }
 }
 
-impl fmt::Display for QuestionType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+crate::value::display_as_json!(QuestionType);
 
 /// A question that a form asks. As JSON it is also a [`NewQuestion`].
 #[derive(Debug, Clone, Default, Serialize)]

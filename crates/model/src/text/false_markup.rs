@@ -4,8 +4,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::html::sanitiser::Allowed;
-use super::html::{is_among, tokens};
-use super::slices::{after, before, span};
+use super::html::tokens;
+use super::is_among;
+use super::slices::{after, before, ends_in_escape, span};
 
 pub(super) const LESS_THAN: char = '\u{fdd0}';
 const COLON: char = '\u{fdd2}';
@@ -49,7 +50,7 @@ fn without_false_tags(markdown: &str) -> String {
         let start = before(markdown, place);
         let is_false = letter == '<'
             && after(markdown, place + 1).starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
-            && (start.len() - start.trim_end_matches('\\').len()).is_multiple_of(2)
+            && !ends_in_escape(start)
             && !["](", "]: "].iter().any(|address_follows| start.ends_with(address_follows))
             && !(opens_markup(after(markdown, place)) && is_meant(place));
         if is_false { LESS_THAN } else { letter }

@@ -85,3 +85,8 @@ pub fn pick<'a, T>(
 pub fn is_same_text(one: &str, other: &str) -> bool {
     one.trim().lines().eq(other.trim().lines())
 }
+
+/// Whether `name` is among the words of `names`.
+pub fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}

@@ -3,9 +3,9 @@
 use super::document::Document;
 use super::html::sanitiser::{Allowed, sanitise};
 use super::html::tokens::{Token, token};
-use super::html::{self, is_among, is_preformatted};
+use super::html::{self, is_preformatted};
 use super::slices::after;
-use super::{Format, INDENT_GUARD, commonmark, print, python};
+use super::{Format, INDENT_GUARD, commonmark, is_among, print, python};
 
 impl Format {
     /// Our Markdown for a stored text: what Indico's page shows, spelled as it was typed if that means the same.

@@ -14,6 +14,11 @@ pub(super) fn span(text: &str, test: impl Fn(char) -> bool) -> (&str, &str) {
     (before(text, text.len() - rest.len()), rest)
 }
 
+/// Whether its last backslash, if it ends in one, escapes what follows.
+pub(super) fn ends_in_escape(text: &str) -> bool {
+    !(text.len() - text.trim_end_matches('\\').len()).is_multiple_of(2)
+}
+
 /// How many items two sequences share at their start, and how many of the others at their end.
 pub(super) fn shared_ends<T: PartialEq>(one: &[T], other: &[T]) -> (usize, usize) {
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();

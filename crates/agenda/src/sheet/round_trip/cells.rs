@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use indico_model::EntryKind;
 use indico_model::time::{Date, LocalTime, SignedDuration};
 use jiff::civil::Time;
 
 use super::checksum::{Checksum, Ids};
 use crate::sheet::columns::Column;
 use crate::sheet::people;
-use crate::{Activity, Key, Programme};
+use crate::{Key, Programme};
 
 /// Each column with its header and width. There is no end, which would contradict an edited start or duration.
 pub const COLUMNS: [(Column, &str, u8); 16] = [
@@ -74,10 +73,22 @@ pub fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 16]> {
         let parts = (0..programme[key].subcontributions.len()).map(Some);
         [None].into_iter().chain(parts).map(move |part| Subject { programme, key, part })
     });
-    subjects.map(|subject| COLUMNS.map(|(column, ..)| subject.cell(column)))
+    subjects.map(Subject::row)
 }
 
 impl Subject<'_> {
+    fn row(self) -> [Cell; 16] {
+        let mut cells = COLUMNS.map(|(column, ..)| self.cell(column));
+        let text = |wanted: Column| {
+            let found = COLUMNS.iter().zip(&cells).find(|((column, ..), _)| *column == wanted);
+            found.map(|(_, cell)| cell.to_string()).unwrap_or_default()
+        };
+        let checksum = Checksum::of(self.programme, &Ids::in_cells(text), text);
+        let [.., last] = &mut cells;
+        *last = Cell::Text(checksum.to_string());
+        cells
+    }
+
     pub fn text(self, column: Column) -> String {
         self.cell(column).to_string()
     }
@@ -88,30 +99,19 @@ impl Subject<'_> {
         let text = |text: &str| Cell::Text(if text.encode_utf16().count() < LONGEST_CELL { text } else { "" }.into());
         let number = |number: Option<u32>| number.map_or_else(|| text(""), Cell::Number);
         match (column, part) {
-            (Column::Checksum, _) => {
-                let ids = Ids::in_cells(|column| self.text(column));
-                text(&Checksum::of(programme, &ids, |column| self.text(column)).to_string())
-            }
             (Column::Kind, Some(_)) => text("subcontribution"),
             (Column::Duration, Some(part)) => number(whole_minutes(part.length).filter(|minutes| *minutes > 0)),
             (Column::Title, Some(part)) => text(&part.title),
-            (Column::Speakers, Some(part)) => text(&people::write(&Activity {
-                people: part.people.clone(),
-                ..Activity::new(activity.kind, "", part.length)
-            })),
+            (Column::Speakers, Some(part)) => text(&people::write(&part.people)),
             (Column::Description, Some(part)) => text(&part.description),
             (Column::SubcontributionId, Some(part)) => number(part.id.map(|id| id.0)),
             (_, Some(_)) => text(""),
             (Column::Date, _) => activity.start.map_or_else(|| text(""), |start| Cell::Date(programme.day(start))),
             (Column::Start, _) => self.start().map_or_else(|| text(""), |start| Cell::Time(start.0.time())),
             (Column::Duration, _) => number(whole_minutes(activity.length)),
-            (Column::Kind, _) => text(match activity.kind {
-                EntryKind::SessionBlock => "block",
-                EntryKind::Contribution => "talk",
-                EntryKind::Break => "break",
-            }),
+            (Column::Kind, _) => text(activity.kind_in_words()),
             (Column::Title, _) => text(programme.title(key)),
-            (Column::Speakers, _) => text(&people::write(activity)),
+            (Column::Speakers, _) => text(&people::write(&activity.people)),
             (Column::Session, _) => text(activity.session.map_or("", |session| &programme[session].title)),
             (Column::Room, _) => text(programme.room_of(key)),
             (Column::Description, _) => text(&activity.description),

@@ -1,5 +1,6 @@
 //! Finds the cells of an exported sheet that were edited.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use indico_model::text::comma_list;
@@ -22,15 +23,15 @@ pub struct Exported {
 }
 
 /// The grid with only the edited cells and the ids left in those rows. A blank changes nothing.
-pub fn keep_edits(
-    grid: &Grid,
+pub fn keep_edits<'a>(
+    grid: &'a Grid,
     header_row: usize,
     columns: &BTreeMap<Column, usize>,
     event: &Programme,
-) -> Result<(Grid, Exported)> {
+) -> Result<(Cow<'a, Grid>, Exported)> {
+    let Some(checksums) = columns.get(&Column::Checksum) else { return Ok((Cow::Borrowed(grid), Exported::default())) };
     let (mut grid, mut exported, mut faults) = (grid.clone(), Exported::default(), Vec::new());
-    let Some(checksums) = columns.get(&Column::Checksum) else { return Ok((grid, exported)) };
-    let only_day = Some(event.days()).filter(|days| days.start() == days.end()).map(|days| days.start().to_string());
+    let only_day = event.only_day().map(|day| day.to_string());
     let mut date_above = None;
     for (&number, cells) in grid.rows.range_mut(header_row + 1..) {
         // A date holds for the new rows below, which must still have it once it is blanked. A heading has its own.
@@ -79,7 +80,7 @@ pub fn keep_edits(
         exported.rows.insert(number, ExportedRow { checksum, edited, title, session });
         blanked.iter().filter_map(|column| columns.get(column)).for_each(|index| _ = cells.remove(index));
     }
-    refuse(faults).map(|()| (grid, exported))
+    refuse(faults).map(|()| (Cow::Owned(grid), exported))
 }
 
 /// Clearing a time is a way to keep Indico's, but a time without a date, or only a new date, asks for something.

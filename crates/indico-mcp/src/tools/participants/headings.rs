@@ -1,8 +1,8 @@
 //! What people call the columns of a sheet of registrants.
 
-use indico_agenda::sheet::{bare_heading, personal_headings};
+use indico_agenda::sheet::{all_letters, personal_headings};
 
-/// By role, beyond those that agendas have too, and as [`bare_heading`] gives them.
+/// By role, beyond those that agendas have too, and as [`all_letters`] gives them.
 const SPELLINGS: [(&str, &str); 11] = [
     ("registration_id", "registrationid"),
     ("new_email", "newemail"),
@@ -35,7 +35,7 @@ pub fn spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 pub fn role_of(heading: &str) -> String {
     let role = |heading: &str| {
-        let bare = bare_heading(heading);
+        let bare = all_letters(heading);
         spellings().find(|(_, spelling)| *spelling == bare).map_or(bare, |(role, _)| role.to_owned())
     };
     with_currency(heading).map(|(rest, _)| role(rest)).filter(|role| role == "amount").unwrap_or_else(|| role(heading))

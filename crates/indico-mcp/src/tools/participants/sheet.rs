@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indico::registration::registering::SubmissionForm;
-use indico_agenda::sheet::{ListColumn, ListReading, bare_heading, whole_dates};
+use indico_agenda::sheet::{ListColumn, ListReading, all_letters, whole_dates};
 use indico_model::questions::Answer;
 use indico_model::text::{comma_list, fold};
 use indico_model::{Cause, Refusals, all_or_refusals};
@@ -79,8 +79,7 @@ impl SheetFile {
         let told_keys =
             told.iter().filter(|(_, role)| keys.contains(&role_of(role).as_str())).map(|(heading, _)| *heading);
         let mut seen = BTreeSet::new();
-        let headings =
-            keys.iter().copied().chain(told_keys).chain(spellings).filter(|it| seen.insert(bare_heading(it)));
+        let headings = keys.iter().copied().chain(told_keys).chain(spellings).filter(|it| seen.insert(all_letters(it)));
         let reading = ListReading {
             keys: headings.map(str::to_owned).collect(),
             tab: self.tab.clone(),
@@ -118,7 +117,7 @@ impl Sheet {
     /// `Nom` is the last name beside `Prénom`, unless its cells show it to be the whole name.
     fn pair_names(&mut self) {
         for (heading, beside, role) in headings::HALVES_OF_NAMES {
-            let other = self.columns.iter().find(|column| bare_heading(&column.heading).starts_with(beside));
+            let other = self.columns.iter().find(|column| all_letters(&column.heading).starts_with(beside));
             let Some(other) = other.filter(|_| !self.has(role)).map(|column| column.cells.clone()) else { continue };
             let is_whole = |(row, text): &(&usize, &String)| {
                 other.get(*row).is_some_and(|half| format!(" {} ", fold(text)).contains(&format!(" {} ", fold(half))))
@@ -127,7 +126,7 @@ impl Sheet {
             let is_half = |column: &&mut Column| {
                 column.told.is_none()
                     && column.heading != "name"
-                    && bare_heading(&column.heading) == heading
+                    && all_letters(&column.heading) == heading
                     && column.cells.iter().filter(is_whole).count() * 2 < column.cells.len()
             };
             self.columns.iter_mut().filter(is_half).for_each(|column| role.clone_into(&mut column.role));
@@ -192,7 +191,7 @@ impl Sheet {
     pub fn drop_total(&mut self, client: &Client) {
         let Some(last) = self.rows().pop_last() else { return };
         let cells = || self.columns.iter().filter_map(|column| Some((&column.role, column.cells.get(&last)?)));
-        let is_total = cells().any(|(_, text)| headings::TOTALS.contains(&bare_heading(text).as_str()));
+        let is_total = cells().any(|(_, text)| headings::TOTALS.contains(&all_letters(text).as_str()));
         let names_someone = |(role, text): (&String, &String)| {
             text.contains('@') || (role.ends_with("id") && text.contains(|letter: char| letter.is_ascii_digit()))
         };

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::letters::{self, BLOCK_END, Letter, link_around, part};
 use super::plan::{Splice, letters_of};
+use crate::text::html::escape;
 use crate::text::html::sanitiser::Allowed;
 use crate::text::html::tokens::{Token, tag, token};
-use crate::text::html::{escape, is_among};
 use crate::text::python::{ESCAPABLE, FORMULA, has_safe_formulas};
 use crate::text::slices::{after, before};
-use crate::text::{Format, print};
+use crate::text::{Format, is_among, print};
 
 /// Each one renders the whole text.
 const MOST_GUESSES: usize = 60;

@@ -9,6 +9,8 @@ pub(super) mod tokens;
 
 pub(super) use reader::read;
 
+use super::is_among;
+
 /// Deeper markup is flattened to its text, so that no text can exhaust the stack.
 const DEEPEST: usize = 100;
 
@@ -26,9 +28,4 @@ pub fn escape(text: &str) -> String {
 /// ` name="value"`, or nothing for an empty value.
 pub(super) fn attribute(name: &str, value: &str) -> String {
     if value.is_empty() { String::new() } else { format!(" {name}=\"{}\"", escape(value).replace('"', "&quot;")) }
-}
-
-/// Whether `name` is among the words of `names`.
-pub(super) fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|known| known == name)
 }

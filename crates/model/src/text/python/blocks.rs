@@ -2,7 +2,7 @@
 
 use super::{DEEPEST, Renderer};
 use crate::text::html::escape;
-use crate::text::slices::{after, before, span};
+use crate::text::slices::{after, before, ends_in_escape, span};
 
 pub(super) const INDENT: &str = "    ";
 
@@ -161,10 +161,6 @@ pub(super) fn past_margin(line: &str) -> Option<&str> {
 pub(super) fn unindent(text: &str, levels: usize) -> String {
     let indent = INDENT.repeat(levels);
     text.split('\n').map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect::<Vec<_>>().join("\n")
-}
-
-fn ends_in_escape(text: &str) -> bool {
-    !(text.len() - text.trim_end_matches('\\').len()).is_multiple_of(2)
 }
 
 fn is_rule(line: &str) -> bool {

@@ -1,7 +1,8 @@
 //! Fenced code and blocks of HTML, which are set aside before anything else is read.
 
 use super::Renderer;
-use crate::text::html::{escape, is_among, tokens};
+use crate::text::html::{escape, tokens};
+use crate::text::is_among;
 use crate::text::slices::{after, before, span};
 
 const BLOCK_TAGS: &str = "p ul ol table div pre blockquote h1 h2 h3 h4 h5 h6 hr dl figure li dd dt tr td th tbody \
