@@ -43,7 +43,8 @@ impl Seal {
 
     /// `None` if it is forged, expired, another server's or of another kind.
     pub fn open<T: Sealed>(&self, text: &str) -> Option<T> {
-        let token = UntrustedToken::<Local, V4>::try_from(text).ok()?;
+        // The library takes a last dot for an empty footer, which would give each seal a second spelling.
+        let token = UntrustedToken::<Local, V4>::try_from(text).ok().filter(|_| !text.ends_with('.'))?;
         let token = LocalToken::decrypt(&self.key, &token, None, Some(self.binding::<T>().as_bytes())).ok()?;
         let Envelope { until, value } = serde_json::from_str(token.payload()).ok()?;
         until.is_none_or(|until| Timestamp::now().as_second() < until).then_some(value)
