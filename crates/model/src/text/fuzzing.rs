@@ -9,6 +9,8 @@ const FORMATS: [Format; 4] = [Format::Html, Format::MinutesHtml, Format::Markdow
 
 /// The first line is to be replaced by the second, in the text that follows them.
 pub fn text(input: &str) -> Option<()> {
+    // Noncharacters are for a program's own use, and two of them stand in for signs while we read.
+    let input = input.replace(|sign| ('\u{fdd0}'..='\u{fdef}').contains(&sign), "");
     let (find, rest) = input.split_once('\n')?;
     let (new, text) = rest.split_once('\n')?;
     html_keeps_its_words(text);
@@ -16,7 +18,7 @@ pub fn text(input: &str) -> Option<()> {
         reading_keeps_words(text, format);
         writing_keeps_words(text, format);
         text_stays_text(new, format);
-        only_what_is_found_changes(text, format, find, new);
+        only_what_is_found_changes(text.trim(), format, find, new);
     }
     Some(())
 }

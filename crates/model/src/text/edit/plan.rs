@@ -6,7 +6,7 @@ use super::letters::{self, Letter, link_around, part, words};
 use super::{TextEdit, source};
 use crate::text::html::sanitiser::keeps_address;
 use crate::text::slices::{before, shared_ends};
-use crate::text::{Format, commonmark, shorten};
+use crate::text::{Format, commonmark, guarding_indent, shorten};
 use crate::{Cause, Error, Result};
 
 /// Past this many changed words, an edit replaces them as one stretch.
@@ -30,8 +30,10 @@ pub(super) fn edited(stored: &str, format: Format, edit: &TextEdit) -> Result<Op
     Ok((text != stored).then_some(text))
 }
 
+/// As they show once the text is saved, which strips its ends.
 pub(super) fn letters_of(stored: &str, format: Format) -> Vec<Letter> {
-    letters::of_blocks(&format.shown(stored.trim_end()).blocks)
+    let saved = if format.is_markdown() { &guarding_indent(stored) } else { stored.trim_end() };
+    letters::of_blocks(&format.shown(saved).blocks)
 }
 
 /// How many letters come before `wanted`, if it occurs.

@@ -49,8 +49,16 @@ struct Printer {
 }
 
 pub(super) fn ours(blocks: &[Block]) -> String {
-    let printer = Printer { dialect: Dialect::Ours, care: Care::Likely, guards_dollars: false };
-    printer.join(blocks, |block| printer.checked(block).unwrap_or_else(|| printer.block(block)))
+    let careful = Printer { dialect: Dialect::Ours, care: Care::Likely, guards_dollars: false };
+    let attempt =
+        |printer: Printer| printer.join(blocks, |block| printer.checked(block).unwrap_or_else(|| careful.block(block)));
+    let plain = attempt(Printer { care: Care::None, ..careful });
+    // An end tag or a link's definition can make markup of what is text in another block.
+    let may_reach_across = blocks.len() > 1 && (plain.contains("</") || plain.contains("]:"));
+    if !may_reach_across || Dialect::Ours.shows(&plain, blocks) {
+        return plain;
+    }
+    Some(attempt(careful)).filter(|text| Dialect::Ours.shows(text, blocks)).unwrap_or(plain)
 }
 
 /// What Indico's Markdown has no spelling for goes as HTML.
@@ -87,6 +95,7 @@ pub(super) fn spellings(text: &str) -> Vec<String> {
 }
 
 impl Printer {
+    /// The plainest spelling that reads back right, with no less care than its own.
     fn checked(self, block: &Block) -> Option<String> {
         match block {
             _ if *block == Block::spacer() => return Some("&nbsp;".to_owned()),
@@ -99,8 +108,10 @@ impl Printer {
             (Care::Likely, true),
             (Care::Full, true),
         ];
-        let mut spellings =
-            spellings.into_iter().map(|(care, guards_dollars)| Self { care, guards_dollars, ..self }.block(block));
+        let mut spellings = spellings
+            .into_iter()
+            .filter(|(care, _)| *care >= self.care)
+            .map(|(care, guards_dollars)| Self { care, guards_dollars, ..self }.block(block));
         spellings.find(|text| self.dialect.shows(text, std::slice::from_ref(block)))
     }
 
