@@ -19,26 +19,11 @@ def run(folder: Path, *command: str) -> None:
 
 def typeset(folder: Path, engine: str, name: str, source: str, prelude: str = "") -> None:
     shutil.copy(SOURCES / source, folder)
-    run(
-        folder,
-        engine,
-        "-interaction=nonstopmode",
-        f"-jobname={name}",
-        rf"{prelude}\input{{{source}}}",
-    )
+    run(folder, engine, "-interaction=nonstopmode", f"-jobname={name}", rf"{prelude}\input{{{source}}}")
 
 
 def convert(folder: Path, source: str, to: str, name: str) -> None:
-    run(
-        folder,
-        "soffice",
-        "--headless",
-        "--convert-to",
-        to,
-        "--outdir",
-        "converted",
-        source,
-    )
+    run(folder, "soffice", "--headless", "--convert-to", to, "--outdir", "converted", source)
     (folder / "converted" / source).with_suffix(f".{to}").rename(folder / name)
 
 
@@ -51,11 +36,7 @@ def write_slides(path: Path) -> None:
         table.cell(*divmod(index, 2)).text = text
     for title, body, notes in [
         ("Efficient track finding", "Zoë Müller\vR&D group", None),
-        (
-            "Offline workflow",
-            "The first fit is sufficiently different\nτ → μν at Δη < 0.4",
-            "Thank the shifters",
-        ),
+        ("Offline workflow", "The first fit is sufficiently different\nτ → μν at Δη < 0.4", "Thank the shifters"),
     ]:
         slide = deck.slides.add_slide(deck.slide_layouts[1])
         slide.shapes.title.text = title
@@ -101,29 +82,8 @@ def main() -> None:
         convert(folder, "report.docx", "odt", "report.odt")
         convert(folder, "report.docx", "pdf", "writer.pdf")
         write_scan(folder / "scan.pdf")
-        run(
-            folder,
-            "qpdf",
-            "--encrypt",
-            "secret",
-            "owner",
-            "256",
-            "--",
-            "writer.pdf",
-            "password.pdf",
-        )
-        run(
-            folder,
-            "qpdf",
-            "--encrypt",
-            "",
-            "owner",
-            "256",
-            "--print=none",
-            "--",
-            "writer.pdf",
-            "no-printing.pdf",
-        )
+        run(folder, "qpdf", "--encrypt", "secret", "owner", "256", "--", "writer.pdf", "password.pdf")
+        run(folder, "qpdf", "--encrypt", "", "owner", "256", "--print=none", "--", "writer.pdf", "no-printing.pdf")
         for sample in folder.iterdir():
             if sample.suffix in {".pdf", ".pptx", ".docx", ".odp", ".odt"}:
                 shutil.copy(sample, SOURCES.parent)
