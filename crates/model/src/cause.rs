@@ -19,6 +19,8 @@ pub enum Cause {
     TakesRight(String),
     /// Indico turned down the OAuth application, and not the user's code.
     ApplicationRefused,
+    /// Indico sent a form back with a complaint about the field of this name.
+    RejectedField(String),
 
     // The history
     HistoryOff,

@@ -52,13 +52,8 @@ impl Preview {
         Self(Report { result: serde_json::to_value(result), changed: Some(changed) })
     }
 
-    /// For a result that lists items, each with a `changed` of its own.
-    pub fn itemised(result: impl Serialize) -> Self {
-        Self::of_mail(result)
-    }
-
-    /// A mail has no old value. Its result shows the recipients and the text.
-    pub fn of_mail(result: impl Serialize) -> Self {
+    /// For a result that says all by itself: a mail, or items that each have a `changed` of their own.
+    pub fn without_changed(result: impl Serialize) -> Self {
         Self(Report { result: serde_json::to_value(result), changed: None })
     }
 }

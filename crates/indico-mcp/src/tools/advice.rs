@@ -23,7 +23,7 @@ pub fn advice(cause: &Cause, settings: &Settings) -> String {
         Cause::TimedOut => {
             return settings.with_way_to_store("INDICO_TIMEOUT sets how long to wait.", TIMEOUT, "SECONDS");
         }
-        Cause::TakesRight(_) | Cause::ApplicationRefused => "",
+        Cause::TakesRight(_) | Cause::ApplicationRefused | Cause::RejectedField(_) => "",
 
         // The history
         Cause::HistoryOff => "INDICO_DATA_DIR names a folder for it.",

@@ -24,7 +24,7 @@ pub(crate) use schedule::{Dates, DatesEdit, ScheduleDialog};
 
 use crate::http::{Client, Reply, Target, Upload, WebSession, Writer, confirm};
 
-use indico_model::{Error, Result};
+use indico_model::Result;
 
 /// A form with its values. It dereferences to its [`Fields`], which have the getters and setters.
 pub(crate) struct Form {
@@ -136,7 +136,7 @@ impl Form {
                 if accepted {
                     return interpret(reply);
                 }
-                Err(Error::rejected(format!("Indico rejected the form: {}", reader::complaints(&reply.page()?))))
+                Err(reader::rejection(&reply.page()?))
             })
             .await
     }

@@ -1,5 +1,6 @@
 //! Reads a form's fields, and its complaints, from Indico's markup.
 
+use indico_model::{Cause, Error};
 use scraper::{ElementRef, Html};
 use serde_json::{Map, Value};
 
@@ -118,16 +119,19 @@ fn group_of(element: ElementRef) -> Option<ElementRef> {
 }
 
 /// Why Indico sent a form back: `title: This field is required`.
-pub(super) fn complaints(markup: &str) -> String {
+pub(super) fn rejection(markup: &str) -> Error {
     let page = Html::parse_document(markup);
+    let mut causes = Vec::new();
     let by_field = select(page.root_element(), "[data-error]").into_iter().map(|marked| {
         let control = select(marked, "[name]").into_iter().find_map(|control| control.attr("name"));
         let group = group_of(marked).and_then(|group| group.attr("id")?.strip_prefix("form-group-"));
         let messages = plain_text(&marked.attr("data-error").unwrap_or_default().replace("</li>", " </li>"));
+        causes.extend(control.or(group).map(|name| Cause::RejectedField(name.to_owned())));
         format!("{}: {messages}", control.or(group).unwrap_or("a field"))
     });
     let general = select(page.root_element(), ".error-message-box:not(.hidden):not([style]) .message-text");
     let mut all: Vec<_> = by_field.chain(general.into_iter().map(text_of).filter(|text| !text.is_empty())).collect();
     all.dedup();
-    if all.is_empty() { "it came back with no reason given.".to_owned() } else { all.join("; ") }
+    let reasons = if all.is_empty() { "it came back with no reason given.".to_owned() } else { all.join("; ") };
+    causes.into_iter().fold(Error::rejected(format!("Indico rejected the form: {reasons}")), Error::because)
 }

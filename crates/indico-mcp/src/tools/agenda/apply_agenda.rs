@@ -85,7 +85,7 @@ impl Change for AgendaChange {
     async fn preview(&self, _: &Client) -> Result<Preview> {
         let outcome = self.change.preview().await?;
         self.draw(&outcome, true).await;
-        Ok(Preview::itemised(self.report(&outcome, true)))
+        Ok(Preview::without_changed(self.report(&outcome, true)))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {

@@ -152,7 +152,7 @@ impl Change for PreparedUndo {
             let message = format!("The call itself would be refused. {}", refusal.message);
             client.warn(Warning::because(Cause::UndoOpens, message));
         }
-        Ok(Preview::itemised(self.report()))
+        Ok(Preview::without_changed(self.report()))
     }
 
     async fn apply(self, writer: &Writer) -> Result<Receipt> {

@@ -95,7 +95,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Addition> {
 
 impl Change for Addition {
     async fn preview(&self, _: &Client) -> Result<Preview> {
-        Ok(Preview::of_mail(&self.result))
+        Ok(Preview::without_changed(&self.result))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

@@ -235,7 +235,7 @@ impl Change for Mailing {
             ));
         }
         let first_mail = sample.map(|Sample { to, subject, text }| FirstMail { to, subject, text });
-        Ok(Preview::of_mail(Previewed { first_mail, rest: &self.result }))
+        Ok(Preview::without_changed(Previewed { first_mail, rest: &self.result }))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

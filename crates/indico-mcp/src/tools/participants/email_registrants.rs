@@ -58,7 +58,7 @@ impl Mailing {
 
 impl Change for Mailing {
     async fn preview(&self, _: &Client) -> Result<Preview> {
-        Ok(Preview::of_mail(self.shown()))
+        Ok(Preview::without_changed(self.shown()))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

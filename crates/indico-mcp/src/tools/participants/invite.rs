@@ -101,7 +101,7 @@ impl Inviting {
 
 impl Change for Inviting {
     async fn preview(&self, _: &Client) -> Result<Preview> {
-        Ok(Preview::of_mail(self.result(false)))
+        Ok(Preview::without_changed(self.result(false)))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

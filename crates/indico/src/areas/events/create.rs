@@ -6,7 +6,7 @@ use indico_model::ids::CategoryId;
 use indico_model::people::{PeopleEdit, Person};
 use indico_model::text::{Format, TextChange, comma_list};
 use indico_model::time::LocalTime;
-use indico_model::{Cause, Changes, Code, Error, EventType, Place, ProtectionMode, Result, Title, if_allowed};
+use indico_model::{Cause, Changes, Error, EventType, Place, ProtectionMode, Result, Title, if_allowed};
 use serde_json::json;
 
 use super::new_events::{NewEventWatch, read_new};
@@ -134,7 +134,7 @@ impl EventBasics {
 
 /// In a category that the user cannot read, only the form's complaint about that field tells of the missing right.
 fn explain_category(error: Error) -> Error {
-    match error.code == Code::Rejected && error.message.contains(&format!(" {CREATION_PREFIX}category: ")) {
+    match error.causes.contains(&Cause::RejectedField(format!("{CREATION_PREFIX}category"))) {
         true => Right::CreateEvents
             .refusal("The token's user may not create events in this category.")
             .because(Cause::MayNotCreateEvents),

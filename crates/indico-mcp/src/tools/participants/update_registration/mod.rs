@@ -134,7 +134,7 @@ fn row(update: &RegistrationUpdate) -> Row<'_> {
 
 impl Change for Updating {
     async fn preview(&self, _: &Client) -> Result<Preview> {
-        Ok(Preview::itemised(self.result()))
+        Ok(Preview::without_changed(self.result()))
     }
 
     async fn apply(mut self, writer: &Writer) -> Result<Receipt> {

@@ -2,7 +2,7 @@
 
 use indico_model::ids::EventId;
 use indico_model::text::comma_list;
-use indico_model::{Changes, Code, Error, Price, Result};
+use indico_model::{Cause, Changes, Error, Price, Result};
 
 use super::design::{DESIGN, Design, SAVE_FIELD, SWITCH_FIELD, overbooking};
 use super::questions::{Planned, QuestionsUpdate};
@@ -39,7 +39,7 @@ pub(super) async fn disabled_payment(
 
 /// One who manages only registration cannot see whether the payment feature is on, nor turn it on.
 pub(super) fn explain_fee(error: Error) -> Error {
-    match error.code == Code::Rejected && error.message.contains(" base_price: ") {
+    match error.causes.contains(&Cause::RejectedField("base_price".to_owned())) {
         true => error.and(format_args!("Turning the payment feature on takes {}.", Right::ManageEvent.in_words())),
         false => error,
     }
