@@ -22,7 +22,7 @@ pub(crate) use field::{Choice, Field, Fields};
 pub use restore::FieldEdits;
 pub(crate) use schedule::{Dates, DatesEdit, ScheduleDialog};
 
-use crate::http::{Client, Reply, Target, Upload, WebSession, Writer, confirm};
+use crate::http::{Client, Reply, Target, TextFile, Upload, WebSession, Writer, confirm};
 
 use indico_model::Result;
 
@@ -32,6 +32,7 @@ pub(crate) struct Form {
     fields: Fields,
     session: Option<WebSession>,
     files: Vec<(String, Upload)>,
+    text_file: Option<TextFile>,
 }
 
 impl std::ops::Deref for Form {
@@ -75,7 +76,7 @@ impl Form {
 
     /// For a form that arrived some other way, such as inside a page or as the answer to a POST.
     pub fn with_fields(target: Target, fields: Fields) -> Self {
-        Self { target, fields, session: None, files: Vec::new() }
+        Self { target, fields, session: None, files: Vec::new(), text_file: None }
     }
 
     pub fn use_session(&mut self, session: Option<WebSession>) {
@@ -84,6 +85,10 @@ impl Form {
 
     pub fn attach(&mut self, name: &str, upload: Upload) {
         self.files.push((self.fields.full_name(name), upload));
+    }
+
+    pub fn attach_text(&mut self, file: TextFile) {
+        self.text_file = Some(file);
     }
 
     /// Sends a dialog and gives its JSON answer. `action` names the write: `creating the session "Plenary"`.
@@ -129,7 +134,7 @@ impl Form {
     ) -> Result<T> {
         let request = writer.write(self.target.clone(), action).session(self.session.as_ref());
         let request = self.files.drain(..).fold(request, |request, (name, upload)| request.file(&name, upload));
-        let request = request.fields(self.fields.submission()).expect_redirect();
+        let request = request.text_file(self.text_file.take()).fields(self.fields.submission()).expect_redirect();
         request
             .parse(|reply| {
                 let accepted = reply.redirect.is_some() || reply.json::<Dialog>().is_ok_and(|dialog| dialog.success);

@@ -13,7 +13,7 @@ use tokio_util::io::{InspectReader, ReaderStream};
 use url::Url;
 
 use super::failure::Failure;
-use super::upload::Upload;
+use super::upload::{TextFile, Upload};
 use super::{Client, Reply, Target, Verb, WebSession};
 
 /// A longer `Retry-After` is passed on to the caller instead of waited for.
@@ -32,13 +32,13 @@ pub(crate) struct Request<'a> {
     fields: Vec<(String, String)>,
     json: Option<Value>,
     files: Vec<(String, Upload)>,
-    json_file: Option<(String, Value)>,
+    text_file: Option<TextFile>,
 }
 
 impl<'a> Request<'a> {
     pub(super) fn new(client: &'a Client, target: Target, action: Option<String>) -> Self {
-        let (field_titles, session, fields, json, files, json_file) = Default::default();
-        Self { client, target, action, expects_redirect: false, field_titles, session, fields, json, files, json_file }
+        let (field_titles, session, fields, json, files, text_file) = Default::default();
+        Self { client, target, action, expects_redirect: false, field_titles, session, fields, json, files, text_file }
     }
 
     pub fn field(self, name: &str, value: impl ToString) -> Self {
@@ -60,9 +60,8 @@ impl<'a> Request<'a> {
         self
     }
 
-    /// Sends JSON as if it were a file that someone picked, which is how Indico's imports take it.
-    pub fn json_file(self, name: &str, json: Value) -> Self {
-        Self { json_file: Some((name.to_owned(), json)), ..self }
+    pub fn text_file(self, file: impl Into<Option<TextFile>>) -> Self {
+        Self { text_file: file.into(), ..self }
     }
 
     pub fn body(self, json: Value) -> Self {
@@ -229,13 +228,13 @@ impl<'a> Request<'a> {
     }
 
     fn is_multipart(&self) -> bool {
-        !self.files.is_empty() || self.json_file.is_some()
+        !self.files.is_empty() || self.text_file.is_some()
     }
 
     fn take_multipart(&mut self) -> Form {
         let form = self.fields.drain(..).fold(Form::new(), |form, (name, value)| form.text(name, value));
-        let form = match self.json_file.take() {
-            Some((name, json)) => form.part(name, Part::text(json.to_string()).file_name("import.json")),
+        let form = match self.text_file.take() {
+            Some(TextFile { field, name, text }) => form.part(field, Part::text(text).file_name(name)),
             None => form,
         };
         self.files.drain(..).fold(form, |form, (name, upload)| {

@@ -9,7 +9,7 @@ use super::{Registration, RegistrationForm, listing};
 use crate::events::log::{self, Log};
 use crate::events::{self, Event};
 use crate::form::{Fields, Form};
-use crate::html::{select, text_of};
+use crate::html::{select, single_spaced, text_of};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::mail::{Mail, NAMES, check_subject, is_garbled_in_subject, offered_in};
 
@@ -36,7 +36,7 @@ fn placeholders_on(page: &str) -> Vec<String> {
 fn answer_placeholders_on(page: &str) -> Vec<String> {
     let page = Html::parse_fragment(page);
     let explained = |code: scraper::ElementRef| {
-        let words = code.next_sibling()?.value().as_text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = single_spaced(code.next_sibling()?.value().as_text()?);
         Some(format!("{} {words}", text_of(code))).filter(|line| line.starts_with(ANSWER))
     };
     select(page.root_element(), "code.placeholder").into_iter().filter_map(explained).collect()

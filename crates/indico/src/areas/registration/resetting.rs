@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::listing::table;
 use super::{Registration, RegistrationForm, forms, listing};
 use crate::form::Form;
-use crate::html::{select, text_of};
+use crate::html::{select, single_spaced, text_of};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -136,7 +136,7 @@ async fn require_moderation(
 
 async fn require_rejection(regform: &RegistrationForm, person: &Registration, reason: &str) -> Result<()> {
     let Details { can_be_reset, note } = Details::read(regform, person.id).await?;
-    let reason = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+    let reason = single_spaced(reason);
     let lead = note.strip_suffix(&reason).map(str::trim_end);
     let is_ours =
         if reason.is_empty() { note.is_empty() } else { lead.is_some_and(|lead| lead.ends_with([':', '：'])) };
@@ -149,7 +149,7 @@ async fn require_rejection(regform: &RegistrationForm, person: &Registration, re
 
 async fn reset(writer: &Writer, regform: &RegistrationForm, ids: Vec<RegistrationId>) -> Result<()> {
     let request = writer.write(regform.at(RESET), format!("resetting the registrations {}", comma_list(&ids, 25)));
-    let sent = request.fields(ids.iter().map(|id| ("registration_id".to_owned(), id.to_string()))).done().await;
+    let sent = request.field_for_each("registration_id", ids).done().await;
     let is_done = |person: &Registration| person.state == RegistrationState::Pending || !ids.contains(&person.id);
     confirm(sent, async { Ok(regform.list().await?.iter().all(is_done).then_some(())) }).await
 }

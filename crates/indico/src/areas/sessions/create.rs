@@ -10,6 +10,7 @@ use super::edit::{FIELDS, view};
 use super::poster_type::PROVIDE_TYPE;
 use super::{LIST, PosterType, Session, SessionCreated, SessionEdit, list};
 use crate::form::Form;
+use crate::html::is_same_title;
 use crate::http::{Client, Route, Writer, confirm, only_new};
 use crate::undo::Recording;
 
@@ -63,7 +64,7 @@ impl NewSession {
         }
 
         let title = self.form.text("title").to_owned();
-        let has_title = |session: &Session| session.title.split_whitespace().eq(title.split_whitespace());
+        let has_title = |session: &Session| is_same_title(&session.title, title);
         let namesakes = self.before.iter().filter(|session| has_title(session)).map(|session| session.id).collect();
         let values = values_in(&self.form)?;
         let mut record = SessionCreated { event: self.event, id: None, namesakes, values, new_type: None };

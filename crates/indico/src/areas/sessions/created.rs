@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::edit::load_form;
 use super::{EDIT, PosterType};
 use crate::form::{Fields, Form};
-use crate::html::{select, text_of};
+use crate::html::{is_same_title, select, text_of};
 use crate::http::{Client, Route};
 use crate::undo::changed_since;
 
@@ -71,7 +71,7 @@ pub(crate) async fn defaults_of_tracks(
     event: EventId,
     titles: &[&str],
 ) -> Result<Vec<(Option<SessionId>, String)>> {
-    let is_ours = |label: &str| titles.iter().any(|title| title.split_whitespace().eq(label.split_whitespace()));
+    let is_ours = |label: &str| titles.iter().any(|title| is_same_title(title, label));
     let tracks_in = |page: &str| -> Vec<TrackId> {
         let page = Html::parse_document(page);
         let rows = select(page.root_element(), "li.track-row").into_iter();

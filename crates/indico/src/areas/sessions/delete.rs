@@ -24,7 +24,7 @@ pub(crate) async fn delete_all(writer: &Writer, event: EventId, sessions: &[Sess
         return Ok(());
     }
     let request = writer.write(DELETE_ALL.at(&[&event]), format!("deleting {} session(s)", sessions.len()));
-    let sent = request.fields(sessions.iter().map(|id| ("session_id".to_owned(), id.to_string()))).done().await;
+    let sent = request.field_for_each("session_id", sessions).done().await;
     confirm(sent, async { Ok(list(writer, event).await?.iter().all(|it| !sessions.contains(&it.id)).then_some(())) })
         .await
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::outline::{self, Outline, QuestionId};
 use super::{RESULTS, Results, questionnaire};
 use crate::form::Form;
-use crate::http::{Route, Verb, Writer, confirm};
+use crate::http::{Route, TextFile, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, added_under};
 
 const ADD: Route =
@@ -60,7 +60,7 @@ impl Addition {
             Delivery::Form(mut form) => form.submit_for_redirect(writer, action).await.map(drop),
             Delivery::Import(file) => {
                 let request = writer.write(questionnaire::IMPORT.at(&[&event, &survey]), action);
-                request.json_file("json_file", file).done().await
+                request.text_file(TextFile::json(&file)).done().await
             }
         };
         let has_all = |now: &Outline| record.among(now).len() >= record.titles.len();

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::TextBlock;
-use crate::http::{Client, Route, Verb, Writer, confirm};
+use crate::http::{Client, Route, TextFile, Verb, Writer, confirm};
 use crate::markdown;
 
 pub(super) const PREVIEW: Route = Route::get("event/{event}/manage/surveys/{survey}/questionnaire/");
@@ -120,7 +120,7 @@ pub(super) async fn export(client: &Client, event: EventId, survey: SurveyId) ->
 
 /// For a survey that has no questions yet. Indico reports success even for a file that it refuses. Gives the export.
 pub(super) async fn import(writer: &Writer, event: EventId, survey: SurveyId, file: Value) -> Result<Value> {
-    let request = writer.write(IMPORT.at(&[&event, &survey]), "adding its questions").json_file("json_file", file);
+    let request = writer.write(IMPORT.at(&[&event, &survey]), "adding its questions").text_file(TextFile::json(&file));
     let sent = request.done().await;
     let has_questions = |file: &Value| file.pointer("/sections/0/content/0").is_some();
     confirm(sent, async { Ok(Some(export(writer, event, survey).await?).filter(has_questions)) }).await

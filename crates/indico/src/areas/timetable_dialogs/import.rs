@@ -3,8 +3,6 @@
 //!
 //! The file could name a speaker too, but only one, only with an email, and without the right to submit.
 
-use std::io::{Seek, Write};
-
 use indico_model::Result;
 use indico_model::ids::{ContributionId, EventId};
 use indico_model::time::{Date, LocalTime};
@@ -14,7 +12,7 @@ use crate::contributions::{
     CREATE, ContributionCreated, ContributionEdit, CreationForms, EDIT, PEOPLE, READ_STORED, StoredContribution,
 };
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Upload, Verb, Writer, confirm, temporary_file_error};
+use crate::http::{Client, Route, TextFile, Verb, Writer, confirm};
 use crate::people::Directory;
 
 pub const IMPORT: Route =
@@ -63,7 +61,7 @@ impl ImportRow {
     fn line(&self) -> String {
         let start = self.start.map(|start| start.to_string()).unwrap_or_default();
         let minutes = self.form.minutes("duration").unwrap_or_default();
-        format!("{start},{minutes},\"{}\",,,,\n", self.title().replace('"', "\"\""))
+        format!("{start},{minutes},\"{}\",,,,", self.title().replace('"', "\"\""))
     }
 
     /// Only a lost reply is looked into here. [`confirm_details`] looks at them all.
@@ -82,13 +80,9 @@ impl ImportRow {
 
 /// Indico takes all rows or none, numbers them in order, and does not tell their ids.
 pub async fn import(writer: &Writer, event: EventId, rows: &[ImportRow]) -> Result<()> {
-    let text: String = rows.iter().map(ImportRow::line).collect();
-    let mut file = tempfile::tempfile().map_err(temporary_file_error)?;
-    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).map_err(temporary_file_error)?;
-    let upload = Upload { name: "contributions.csv".to_owned(), content_type: None, file, size: text.len() as u64 };
     let mut form = Form::unloaded(IMPORT.at(&[&event]));
     form.add("delimiter", "comma");
-    form.attach("source_file", upload);
+    form.attach_text(TextFile::csv(rows.iter().map(ImportRow::line)));
     form.submit::<IgnoredAny>(writer, format!("creating {} talks", rows.len())).await.map(drop)
 }
 

@@ -3,7 +3,7 @@
 use scraper::ElementRef;
 
 use super::columns::{Column, ColumnKind};
-use crate::html::text_of;
+use crate::html::{single_spaced, text_of};
 use crate::registration::FieldAnswer;
 use crate::registration::layout::Choice;
 
@@ -59,10 +59,6 @@ impl Cell {
             _ => CaptionList { text: single_spaced(&self.value), separator: ", " },
         }
     }
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Captions with a separator between them, which a caption may have too: `Dinner, guest only (+1), Lunch`.

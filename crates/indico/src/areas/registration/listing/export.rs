@@ -26,7 +26,7 @@ impl Export {
     /// With the columns that `session` remembers.
     pub async fn of(regform: &RegistrationForm, ids: &[RegistrationId], session: Option<&WebSession>) -> Result<Self> {
         let request = regform.client.read(regform.at(OF_SOME)).session(session);
-        request.fields(ids.iter().map(|id| ("registration_id".to_owned(), id.to_string()))).parse(Self::read).await
+        request.field_for_each("registration_id", ids).parse(Self::read).await
     }
 
     /// The lodging of the registration with this `number`, which takes three columns. Releases that write the days

@@ -1,8 +1,6 @@
 //! Registering many people at once, by Indico's import of a CSV file. It takes only personal details and rewrites
 //! names, so it is for those of whom it stores just what the form would.
 
-use std::io::{Seek, Write};
-
 use indico_model::text::comma_list;
 use indico_model::time::Timestamp;
 use indico_model::{Code, Email, Error, Result};
@@ -10,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Submission, SubmissionForm, addresses};
-use crate::http::{REQUESTS_PER_TOKEN, Route, Upload, Verb, Writer, confirm};
+use crate::http::{REQUESTS_PER_TOKEN, Route, TextFile, Verb, Writer, confirm};
 use crate::registration::{RegistrationForm, RegistrationSent};
 
 pub(super) const IMPORT: Route =
@@ -96,12 +94,12 @@ pub async fn import(
 
     // Outside a web session, Indico would neither store nor log who has registered them.
     let Some((first, session)) = rows.first().zip(form.session.as_ref()) else { return Ok(false) };
-    let Ok(file) = file_of(rows) else { return Ok(false) };
+    let file = TextFile::csv(rows.iter().map(|row| row.line.clone()));
     let writer = rows.iter().fold(writer.clone(), |writer, row| {
         (*writer.recording(&RegistrationSent { email: row.email.to_string(), at: Timestamp::now() })).clone()
     });
     let action = format!("registering {}", comma_list(rows.iter().map(|row| &row.email), rows.len()));
-    let request = writer.write(regform.at(IMPORT), action).session(Some(session)).file("source_file", file);
+    let request = writer.write(regform.at(IMPORT), action).session(Some(session)).text_file(file);
     let request = request.field("delimiter", "comma").field("skip_moderation", "y");
     let sent = request
         .fields(notify.then(|| ("notify_users".to_owned(), "y".to_owned())))
@@ -114,14 +112,6 @@ pub async fn import(
             confirm(failed, async { Ok(addresses::is_registered(regform, &first.email).await?.then_some(true)) }).await
         }
     }
-}
-
-fn file_of(rows: &[&ImportRow]) -> std::io::Result<Upload> {
-    let text = rows.iter().map(|row| row.line.as_str()).collect::<Vec<_>>().join("\n");
-    let mut file = tempfile::tempfile()?;
-    file.write_all(text.as_bytes())?;
-    file.rewind()?;
-    Ok(Upload { name: "people.csv".to_owned(), content_type: None, file, size: text.len() as u64 })
 }
 
 #[cfg(test)]

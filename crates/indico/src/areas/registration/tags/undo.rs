@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{ASSIGN, COLOUR, LIST, Tag, assign, has, is_same, list};
+use crate::html::is_same_title;
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::registration::{Registration, RegistrationForm, forms, listing};
 use crate::reminders;
@@ -88,7 +89,7 @@ impl Record for TagCreated {
         let is_ours = |tag: &Tag| self.tag.map_or_else(|| looks_ours(tag), |id| id == tag.id);
         let Some(tag) = list(&regform).await?.into_iter().find(is_ours) else { return Ok(Reversal::default()) };
         let thing = format!("the tag {:?}", self.title);
-        if !tag.title.split_whitespace().eq(self.title.split_whitespace()) {
+        if !is_same_title(&tag.title, &self.title) {
             return Err(changed_since(thing, "title", tag.title));
         }
         if tag.colour != COLOUR {
