@@ -149,7 +149,7 @@ async fn require_rejection(regform: &RegistrationForm, person: &Registration, re
 
 async fn reset(writer: &Writer, regform: &RegistrationForm, ids: Vec<RegistrationId>) -> Result<()> {
     let request = writer.write(regform.at(RESET), format!("resetting the registrations {}", comma_list(&ids, 25)));
-    let sent = request.field_for_each("registration_id", ids).done().await;
+    let sent = request.field_for_each("registration_id", &ids).done().await;
     let is_done = |person: &Registration| person.state == RegistrationState::Pending || !ids.contains(&person.id);
     confirm(sent, async { Ok(regform.list().await?.iter().all(is_done).then_some(())) }).await
 }

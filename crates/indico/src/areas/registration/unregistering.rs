@@ -143,7 +143,7 @@ fn is_work(entry: &LogEntry) -> bool {
 
 async fn delete(writer: &Writer, regform: &RegistrationForm, ids: Vec<RegistrationId>) -> Result<()> {
     let request = writer.write(regform.at(DELETE), format!("deleting the registrations {}", comma_list(&ids, 25)));
-    let sent = request.field_for_each("registration_id", ids).done().await;
+    let sent = request.field_for_each("registration_id", &ids).done().await;
     let look = async { Ok(regform.list().await?.iter().all(|person| !ids.contains(&person.id)).then_some(())) };
     confirm(sent, look).await
 }

@@ -64,7 +64,7 @@ impl NewSession {
         }
 
         let title = self.form.text("title").to_owned();
-        let has_title = |session: &Session| is_same_title(&session.title, title);
+        let has_title = |session: &Session| is_same_title(&session.title, &title);
         let namesakes = self.before.iter().filter(|session| has_title(session)).map(|session| session.id).collect();
         let values = values_in(&self.form)?;
         let mut record = SessionCreated { event: self.event, id: None, namesakes, values, new_type: None };
