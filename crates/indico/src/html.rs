@@ -1,5 +1,6 @@
 //! Small helpers for the pages that Indico has no JSON for.
 
+use indico_model::text::single_spaced;
 use scraper::{ElementRef, Html, Selector};
 use serde::de::DeserializeOwned;
 
@@ -34,11 +35,6 @@ pub(crate) fn text_at(root: ElementRef, css: &str) -> String {
 
 pub(crate) fn plain_text(html: &str) -> String {
     text_of(Html::parse_fragment(html).root_element())
-}
-
-/// As a page shows it.
-pub(crate) fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A page shows any white space as one space.

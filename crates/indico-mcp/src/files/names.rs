@@ -1,6 +1,6 @@
 //! Other people's words as the name of a file or folder that is the same, and harmless, on every system.
 
-use indico_model::text::{composed, fold};
+use indico_model::text::{composed, fold, single_spaced};
 
 /// In bytes. File systems allow 255, and a number may be added.
 const LONGEST_STEM: usize = 200;
@@ -47,7 +47,7 @@ pub(super) fn is_plain_path(path: &str) -> bool {
 
 fn legible(name: &str) -> String {
     let visible = composed(&name.replace(is_invisible, "")).replace(is_reserved, "_");
-    let name = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = single_spaced(&visible);
     let name = name.trim_start_matches(|letter| ".- _~".contains(letter) || is_joiner(letter));
     name.trim_end_matches(['.', ' ']).to_owned()
 }

@@ -5,7 +5,7 @@ use indico::contributions::{self, types};
 use indico::undo::{Record, Reversal, Undoing, added_under, as_conflict};
 use indico::{Client, Edit, Route, Writer, abstracts};
 use indico_model::ids::EventId;
-use indico_model::text::{fold, pick};
+use indico_model::text::{fold, pick, single_spaced};
 use indico_model::{Changes, Code, Error, Result, Title};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -75,10 +75,6 @@ impl WantedTypes {
         edit.changes.note("contribution_types", before, names);
         Ok(edit)
     }
-}
-
-fn single_spaced(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl TypesEdit {

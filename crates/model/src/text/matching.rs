@@ -90,3 +90,8 @@ pub fn is_same_text(one: &str, other: &str) -> bool {
 pub fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }
+
+/// As a page shows it: trimmed, and with any run of white space as one space.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -24,7 +24,7 @@ mod writer;
 pub use brief::{comma_list, differing_parts, shorten};
 pub use edit::{TextChange, TextEdit};
 pub use html::escape as escape_html;
-pub use matching::{composed, fold, is_among, is_same_text, is_ticked, pick, yes_or_no};
+pub use matching::{composed, fold, is_among, is_same_text, is_ticked, pick, single_spaced, yes_or_no};
 pub use reader::stored_to_markdown;
 pub use words::Words;
 pub use writer::{MarkdownSource, as_markdown_source, guarding_indent, markdown_to_html, shows_the_same};

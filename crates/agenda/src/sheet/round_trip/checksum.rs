@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use indico_model::text::composed;
+use indico_model::text::{composed, single_spaced};
 use indico_model::time::Date;
 use sha2::{Digest, Sha256};
 
@@ -49,7 +49,7 @@ fn meaning(event: &Programme, column: Column, text: &str) -> String {
     let is_shown =
         |letter: &char| letter.is_whitespace() || !letter.is_control() && !"\u{200b}\u{feff}".contains(*letter);
     let text = composed(&text.chars().filter(is_shown).collect::<String>());
-    let words = || text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = || single_spaced(&text);
     let value = match column {
         Column::Date => day(event, &text).map(|day| day.to_string()),
         Column::Start => clock::time(&text).ok().map(|time| time.strftime("%H:%M").to_string()),

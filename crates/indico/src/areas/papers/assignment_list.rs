@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, UserId};
-use indico_model::text::comma_list;
+use indico_model::text::{comma_list, single_spaced};
 use indico_model::{Cause, Error, IdKind, Result};
 
 use super::{PaperRole, table};
-use crate::html::{select, single_spaced};
+use crate::html::select;
 use crate::http::{Client, Route, Verb, WebSession, Writer, confirm, list_filter};
 
 pub(super) const MANAGERS: ListRoutes = ListRoutes::at(

@@ -3,6 +3,7 @@
 use indico_model::Result;
 use indico_model::ids::{ContributionId, EventId, UserId};
 use indico_model::reviewing::{PaperState, ReviewType};
+use indico_model::text::single_spaced;
 use serde::Deserialize;
 
 use super::assignment_list::{AssignmentList, MANAGERS, People};
@@ -10,7 +11,6 @@ use super::list::{EXPORT_SOME, Export, managers_table};
 use super::teams::{self, TeamsForm};
 use super::wire::Named;
 use super::{PaperRole, PaperSummary, table};
-use crate::html::single_spaced;
 use crate::http::{Client, Route};
 use crate::users::principals::{self, Principal};
 use crate::wire::WithId;

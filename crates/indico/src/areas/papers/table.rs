@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use indico_model::ids::{ContributionId, PublicId};
 use indico_model::reviewing::PaperState;
+use indico_model::text::single_spaced;
 use indico_model::{Error, Result};
 use scraper::{ElementRef, Html};
 
-use crate::html::{first, has, numbers_after, select, single_spaced, text_of};
+use crate::html::{first, has, numbers_after, select, text_of};
 use crate::questions::split;
 
 /// What a list tells of a paper, which depends on the caller's role.

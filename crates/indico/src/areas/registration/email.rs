@@ -1,7 +1,7 @@
 //! Mailing registrants.
 
 use indico_model::ids::RegistrationId;
-use indico_model::text::comma_list;
+use indico_model::text::{comma_list, single_spaced};
 use indico_model::{Email, Error, Result, if_allowed};
 use scraper::Html;
 
@@ -9,7 +9,7 @@ use super::{Registration, RegistrationForm, listing};
 use crate::events::log::{self, Log};
 use crate::events::{self, Event};
 use crate::form::{Fields, Form};
-use crate::html::{select, single_spaced, text_of};
+use crate::html::{select, text_of};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::mail::{Mail, NAMES, check_subject, is_garbled_in_subject, offered_in};
 

@@ -3,7 +3,7 @@
 use futures::future::try_join_all;
 use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::registration::RegistrationState;
-use indico_model::text::comma_list;
+use indico_model::text::{comma_list, single_spaced};
 use indico_model::{Changes, Error, Result, if_allowed};
 use scraper::Html;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::listing::table;
 use super::{Registration, RegistrationForm, forms, listing};
 use crate::form::Form;
-use crate::html::{select, single_spaced, text_of};
+use crate::html::{select, text_of};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 

@@ -1,9 +1,10 @@
 //! What a cell of the managers' table says. It is written for people, so it does not always say enough.
 
+use indico_model::text::single_spaced;
 use scraper::ElementRef;
 
 use super::columns::{Column, ColumnKind};
-use crate::html::{single_spaced, text_of};
+use crate::html::text_of;
 use crate::registration::FieldAnswer;
 use crate::registration::layout::Choice;
 
