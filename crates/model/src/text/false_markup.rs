@@ -40,7 +40,7 @@ fn without_false_tags(markdown: &str) -> String {
         let is_closed = last_ends.get(name_at(place + 1)).is_some_and(|end| *end > place);
         let has_bare_words =
             tag.attributes.iter().any(|(key, value)| value.is_empty() && !tag.source.contains(&format!("{key}=")));
-        let starts_line = before(markdown, place).chars().next_back().is_none_or(|c| "\n>".contains(c));
+        let starts_line = before(markdown, place).chars().next_back().is_none_or(|c| "\r\n>".contains(c));
         tag.is_end
             || is_among(&tag.name, "br hr img col area li td th tr thead tbody tfoot dt dd")
             || is_closed && !(has_bare_words && tag.name.len() == 1)
