@@ -137,8 +137,7 @@ impl Draft {
 
     /// Makes a block cover `period`, without moving anything.
     pub(crate) fn grow(&mut self, block: Key, period: Period) {
-        let block = &mut self.after[block];
-        block.set_period(block.period().map_or(period, |current| current.hull(period)));
+        self.after[block].grow(period);
     }
 
     /// The event grows within its days, but a time on another day is more likely a slip than a wish.

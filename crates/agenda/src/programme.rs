@@ -136,6 +136,11 @@ impl Activity {
         (self.start, self.length) = (Some(period.start), period.length());
     }
 
+    /// Makes it cover `period` too.
+    pub(crate) fn grow(&mut self, period: Period) {
+        self.set_period(self.period().map_or(period, |current| current.hull(period)));
+    }
+
     pub fn is_block(&self) -> bool {
         self.kind == EntryKind::SessionBlock
     }

@@ -110,3 +110,16 @@ pub fn if_allowed<T>(result: Result<T>) -> Result<Option<T>> {
         other => other.map(Some),
     }
 }
+
+/// `None` for what does not exist.
+pub fn if_found<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// `None` for what is missing or kept from the caller: of a draft, Indico may say either.
+pub fn if_visible<T>(result: Result<T>) -> Result<Option<T>> {
+    if_found(if_allowed(result)).map(Option::flatten)
+}

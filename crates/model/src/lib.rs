@@ -24,7 +24,7 @@ mod warning;
 
 pub use cause::{Cause, IdKind};
 pub use changes::Changes;
-pub use error::{Code, Error, Result, if_allowed};
+pub use error::{Code, Error, Result, if_allowed, if_found, if_visible};
 pub use kinds::{EntryKind, EventType, LinkKind, ProtectionMode};
 pub use lasting::Lasting;
 pub use material::{ContentKind, RevisionId};

@@ -124,6 +124,12 @@ impl Trial<'_> {
         self.via = if self.via == Via::Http { Via::Stdio } else { self.via };
     }
 
+    /// The program and the plain routes then have the token of someone who manages nothing.
+    pub fn as_reader(&mut self) -> &mut Self {
+        self.token = self.lab.token("reader").into();
+        self
+    }
+
     pub fn is_over_http(&self) -> bool {
         self.via == Via::Http
     }

@@ -103,8 +103,8 @@ impl State {
     fn settle(&mut self, key: Key, period: Period, parent: Option<Key>) {
         self.programme[key].set_period(period);
         self.put_in(key, parent);
-        if let Some(block) = parent.map(|block| &mut self.programme[block]) {
-            block.set_period(block.period().map_or(period, |bounds| bounds.hull(period)));
+        if let Some(block) = parent {
+            self.programme[block].grow(period);
         }
     }
 

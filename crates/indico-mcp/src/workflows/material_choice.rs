@@ -9,7 +9,7 @@ use indico::material::{self, Attachment};
 use indico::{Client, Owner, Route};
 use indico_model::text::Words;
 use indico_model::time::{Timestamp, Window};
-use indico_model::{Code, Error, Result};
+use indico_model::{Error, Result, if_visible};
 
 use super::scan::IN_CONTENTS;
 use super::speaker::{Speaker, presented_by};
@@ -59,13 +59,11 @@ impl Source {
 }
 
 async fn contents_with(client: &Client, owner: Owner) -> Result<Contents> {
-    if let Owner::Contribution(event, id) = owner {
-        match Contents::read_one(client, event, id).await {
-            Ok(Some(contents)) => return Ok(contents),
-            // The exports need fewer scopes, and tell why a contribution is out of reach.
-            Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
-            _ => {}
-        }
+    // The exports need fewer scopes, and tell why a contribution is out of reach.
+    if let Owner::Contribution(event, id) = owner
+        && let Some(contents) = if_visible(Contents::read_one(client, event, id).await)?.flatten()
+    {
+        return Ok(contents);
     }
     let contents = Contents::read(client, owner.event()).await?;
     if matches!(owner, Owner::Event(_)) {

@@ -2,36 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use futures::future::try_join_all;
 use indico::contributions::{self, Contribution};
 use indico::events::Event;
-use indico::registration::{self, Registration, RegistrationForm, forms};
+use indico::registration::{self, forms};
 use indico::reminders::ReminderRecipients;
 use indico::{Client, Route};
-use indico_model::ids::EventId;
-use indico_model::{Code, Result};
+use indico_model::Result;
+
+use super::registration::selection::{active_addresses, all_forms};
 
 pub const ROUTES: Route = Route::group(&[forms::LIST, registration::LIST, contributions::LIST]);
 
 pub async fn addresses(client: &Client, event: &Event, recipients: &ReminderRecipients) -> Result<BTreeSet<String>> {
     let (registrants, speakers) = tokio::try_join!(
-        async { if recipients.participants { registrants(client, event.id).await } else { Ok(Vec::new()) } },
+        async {
+            if recipients.participants {
+                active_addresses(&all_forms(client, event.id).await?).await
+            } else {
+                Ok(Vec::new())
+            }
+        },
         async { if recipients.speakers { speakers(client, event).await } else { Ok(Vec::new()) } },
     )?;
     let addresses = recipients.emails.iter().map(ToString::to_string).chain(registrants).chain(speakers);
     Ok(addresses.filter(|address| !address.is_empty()).collect())
-}
-
-/// The addresses on all of the event's forms today.
-async fn registrants(client: &Client, event: EventId) -> Result<Vec<String>> {
-    let forms = match forms::list(client, event).await {
-        Err(error) if error.code == Code::Disabled => Vec::new(),
-        other => other?,
-    };
-    let lists =
-        try_join_all(forms.iter().map(async |form| RegistrationForm::new(client, event, form.id)?.list().await))
-            .await?;
-    Ok(lists.into_iter().flatten().filter(Registration::is_active).map(|person| person.email).collect())
 }
 
 /// The addresses of its speakers and chairs today.

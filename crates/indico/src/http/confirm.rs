@@ -1,7 +1,7 @@
 //! Finding out what a write did.
 
 use indico_model::text::comma_list;
-use indico_model::{Code, Error, Result};
+use indico_model::{Code, Error, Result, if_found};
 
 /// Settles a write by looking: Indico often answers "success" and does nothing, and a lost reply says nothing at all.
 ///
@@ -23,11 +23,7 @@ pub async fn confirm<T, U>(sent: Result<U>, look: impl Future<Output = Result<Op
 
 /// The look that confirms a deletion.
 pub async fn is_gone<T>(read: impl Future<Output = Result<T>>) -> Result<Option<()>> {
-    match read.await {
-        Ok(_) => Ok(None),
-        Err(error) if error.code == Code::NotFound => Ok(Some(())),
-        Err(error) => Err(error),
-    }
+    Ok(if_found(read.await)?.is_none().then_some(()))
 }
 
 /// The look that finds a new thing's id: the ids that appeared since before the write and match it in every field.

@@ -1,6 +1,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
+
+use super::locked;
 
 /// One shared value per key, kept only while somebody holds it: a lock per event, a quota per token.
 pub(crate) struct Keyed<K, V>(Mutex<HashMap<K, Weak<V>>>);
@@ -13,7 +15,7 @@ impl<K, V> Default for Keyed<K, V> {
 
 impl<K: Eq + Hash, V> Keyed<K, V> {
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = locked(&self.0);
         if let Some(value) = held.get(&key).and_then(Weak::upgrade) {
             return value;
         }

@@ -20,6 +20,7 @@ mod upload;
 mod writer;
 
 pub(crate) use absence::draft_programme;
+pub(crate) use client::locked;
 pub use client::{Client, Progress, ProgressListener};
 pub use confirm::{confirm, is_gone, only_new};
 pub use download::Download;

@@ -1,11 +1,13 @@
 //! The offsets that a site has shown lately. They are the same for all its users.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indico_model::ids::EventId;
 use indico_model::time::{Offsets, Sample, Zone};
+
+use super::locked;
 
 /// A site's tables change only when it is upgraded.
 const LIFETIME: Duration = Duration::from_mins(10);
@@ -36,7 +38,7 @@ impl KnownOffsets {
 
 impl OffsetMemory {
     pub(crate) fn recall(&self, zone: &Zone) -> KnownOffsets {
-        let mut zones = self.lock();
+        let mut zones = locked(&self.0);
         zones.retain(|_, known| known.since.elapsed() < LIFETIME && known.offsets.sample_count() < MOST_SAMPLES);
         let unknown = || KnownOffsets { offsets: Arc::default(), examined: Arc::default(), since: Instant::now() };
         zones.entry(zone.name().to_owned()).or_insert_with(unknown).clone()
@@ -45,10 +47,6 @@ impl OffsetMemory {
     /// Adds to a call's copy, and keeps the same for later calls.
     pub(crate) fn note(&self, zone: &Zone, copy: &mut KnownOffsets, samples: &[Sample], examined: Option<EventId>) {
         copy.add(samples, examined);
-        self.lock().get_mut(zone.name()).into_iter().for_each(|kept| kept.add(samples, examined));
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, KnownOffsets>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0).get_mut(zone.name()).into_iter().for_each(|kept| kept.add(samples, examined));
     }
 }

@@ -105,6 +105,11 @@ impl<'a> Request<'a> {
         Ok(Html::parse_document(&self.page().await?))
     }
 
+    /// `None` if Indico redirects instead.
+    pub async fn page_unless_redirected(self) -> Result<Option<String>> {
+        self.expect_redirect().parse(|reply| reply.redirect.is_none().then(|| reply.page()).transpose()).await
+    }
+
     /// Where Indico redirects to, relative to the site.
     pub async fn redirect(self) -> Result<Option<String>> {
         self.expect_redirect().parse(|reply| Ok(reply.redirect.clone())).await

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::same;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -40,7 +40,7 @@ fn mail_plainly(trial: &mut Trial, event_id: &Value) -> Result {
     let talks = trial.plain(&format!("{path}/contributions.json"), None)?;
     let offer = trial.plain(&format!("{path}/api/email-roles/metadata"), Some(&[]))?;
     let sender = offer["senders"][0][0].as_str().unwrap_or_default();
-    let ids: Vec<_> = talks.as_array().into_iter().flatten().map(|talk| talk["id"].to_string()).collect();
+    let ids: Vec<_> = items(&talks).map(|talk| talk["id"].to_string()).collect();
     let mut form =
         vec![("recipient_roles", "speaker"), ("sender_address", sender), ("subject", SUBJECT), ("body", TEXT)];
     form.extend(ids.iter().map(|id| ("contribution_id", id.as_str())));

@@ -17,29 +17,24 @@ pub fn jobs() -> Vec<Job> {
             ResultKilobytes(8),
             SpeedUp(1.0),
         ]),
-        Job::new("Monday's plenary, as a reader", |trial| plenary(as_reader(trial)))
-            .plain_route(|trial| timetable_export(as_reader(trial)))
+        Job::new("Monday's plenary, as a reader", |trial| plenary(trial.as_reader()))
+            .plain_route(|trial| timetable_export(trial.as_reader()))
             .targets(&[Calls(1), ResultKilobytes(8), SpeedUp(1.0)]),
         Job::new("`get_event`, big conference", get_event).plain_route(event_export).targets(&[
             ResultKilobytes(25),
             SpeedUp(5.0),
             Mebibytes(50),
         ]),
-        Job::new("`get_event`, as a reader", |trial| get_event(as_reader(trial)))
-            .plain_route(|trial| event_export(as_reader(trial)))
+        Job::new("`get_event`, as a reader", |trial| get_event(trial.as_reader()))
+            .plain_route(|trial| event_export(trial.as_reader()))
             .targets(&[ResultKilobytes(25), SpeedUp(3.0), Mebibytes(50)]),
         Job::new("One session's timetable, big conference", session)
             .plain_route(timetable_export)
             .targets(&[SpeedUp(1.5)]),
-        Job::new("One session's timetable, as a reader", |trial| session(as_reader(trial)))
-            .plain_route(|trial| timetable_export(as_reader(trial)))
+        Job::new("One session's timetable, as a reader", |trial| session(trial.as_reader()))
+            .plain_route(|trial| timetable_export(trial.as_reader()))
             .targets(&[SpeedUp(1.5)]),
     ]
-}
-
-fn as_reader<'a, 'b>(trial: &'a mut Trial<'b>) -> &'a mut Trial<'b> {
-    trial.token = trial.lab.token("reader").into();
-    trial
 }
 
 pub fn big<'a>(trial: &Trial<'a>) -> &'a Value {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::same;
-use super::sheets::upload_folder;
+use super::sheets::write_sheet;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -21,7 +21,7 @@ pub fn jobs() -> Vec<Job> {
 /// The job gets a new form of 250 people, and the new last names by email.
 fn checked(trial: &mut Trial, job: fn(&mut Trial, &Value, &[(&str, String)]) -> Result) -> Result {
     let form = trial.lab.fixture("registrations", json!({"count": 250}));
-    let emails = form["registrations"].as_array().into_iter().flatten().filter_map(|person| person["email"].as_str());
+    let emails = items(&form["registrations"]).filter_map(|person| person["email"].as_str());
     let names: Vec<_> = emails.zip(0..CORRECTED).map(|(email, number)| (email, format!("Corrected{number}"))).collect();
     job(trial, &form, &names)?;
     let corrected = format!(
@@ -34,9 +34,8 @@ fn checked(trial: &mut Trial, job: fn(&mut Trial, &Value, &[(&str, String)]) -> 
 
 fn correct(trial: &mut Trial, form: &Value, names: &[(&str, String)]) -> Result {
     trial.toolsets = "participants";
-    let folder = upload_folder(trial)?;
-    let (file, rows) = (folder.path().join("names.csv"), names.iter().map(|(email, name)| format!("{email},{name}")));
-    std::fs::write(&file, rows.fold("Email,Last name".to_owned(), |sheet, row| sheet + "\n" + &row))?;
+    let (_folder, file) =
+        write_sheet(trial, "Email,Last name", names.iter().map(|(email, name)| format!("{email},{name}")))?;
     let sheet = json!({"event_id": form["event_id"], "form_id": form["form_id"], "file_path": file});
     trial.call("update_registration", sheet).map(drop)
 }
@@ -44,7 +43,7 @@ fn correct(trial: &mut Trial, form: &Value, names: &[(&str, String)]) -> Result 
 fn correct_plainly(trial: &mut Trial, form: &Value, names: &[(&str, String)]) -> Result {
     let (event_id, form_id) = (&form["event_id"], &form["form_id"]);
     let everyone = trial.plain(&format!("/api/checkin/event/{event_id}/forms/{form_id}/registrations/"), None)?;
-    for person in everyone.as_array().into_iter().flatten() {
+    for person in items(&everyone) {
         if let Some((_, name)) = names.iter().find(|(email, _)| person["email"] == *email) {
             let path = format!("/event/{event_id}/manage/registration/{form_id}/registrations/{}/edit", person["id"]);
             trial.plain_json(&path, &json!({"last_name": name}))?;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::same;
-use super::sheets::upload_folder;
+use super::sheets::write_sheet;
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -33,9 +33,8 @@ fn checked(trial: &mut Trial, job: fn(&mut Trial, &Value, &[[String; 2]]) -> Res
 
 fn register(trial: &mut Trial, form: &Value, people: &[[String; 2]]) -> Result {
     trial.toolsets = "participants";
-    let folder = upload_folder(trial)?;
-    let (file, rows) = (folder.path().join("people.csv"), people.iter().map(|row| row.join(",")));
-    std::fs::write(&file, rows.fold("First name,Last name,Email".to_owned(), |sheet, row| sheet + "\nGuest," + &row))?;
+    let rows = people.iter().map(|[last_name, email]| format!("Guest,{last_name},{email}"));
+    let (_folder, file) = write_sheet(trial, "First name,Last name,Email", rows)?;
     let sheet = json!({"event_id": form["event_id"], "form_id": form["form_id"], "file_path": file});
     while trial.call("register", sheet.clone())?.get("left").is_some() {}
     Ok(())

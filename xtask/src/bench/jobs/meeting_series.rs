@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::same;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -35,7 +35,7 @@ fn one_by_one(trial: &mut Trial) -> Result {
     let (category_id, first) = meetings(trial);
     let info = trial.plain(&format!("/event/{first}/api/info-for-series"), None)?;
     let series = trial.plain(&format!("/event-series/{}", info["series_id"]), None)?;
-    for event in series["events"].as_array().into_iter().flatten() {
+    for event in items(&series["events"]) {
         let path = format!("/event/{}/manage/settings/dates", event["id"]);
         let day = event["start_dt"].as_str().and_then(|start| start.split('T').next()).ok_or("no start")?;
         let times = [("start_dt", day), ("start_dt", "10:00"), ("end_dt", day), ("end_dt", "19:00")];

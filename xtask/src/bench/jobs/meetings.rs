@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
-use super::{mentions, same};
+use super::{items, mentions, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -56,7 +56,7 @@ fn event_exports(trial: &mut Trial) -> Result {
     let (category_id, (from, to)) = (&series(trial, 1)["category_id"], QUARTER);
     let listing = trial.plain(&format!("/export/categ/{category_id}.json?from={from}&to={to}&nc=yes"), None)?;
     let mut minutes = Vec::new();
-    for event in listing["results"].as_array().into_iter().flatten() {
+    for event in items(&listing["results"]) {
         let path = format!("/export/event/{}.json?detail=contributions&nc=yes", event["id"].as_str().unwrap_or("0"));
         minutes.push(trial.plain(&path, None)?["results"][0]["note"].clone());
     }

@@ -23,6 +23,8 @@ mod talks;
 
 use std::fmt::Debug;
 
+use serde_json::Value;
+
 use super::Job;
 use crate::{Result, ensure};
 
@@ -50,6 +52,10 @@ pub fn all() -> impl Iterator<Item = Job> {
         limits::jobs,
     ];
     groups.into_iter().flat_map(|jobs| jobs())
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
 }
 
 fn same<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{mentions, same};
+use super::{items, mentions, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -41,10 +41,6 @@ fn speak_at_the_big_conference(trial: &mut Trial) -> Value {
         trial.shared_fixture("account_of_a_speaker", json!({"event_id": trial.lab.seed()["big"]["event_id"]}));
     trial.token = speaker["token"].as_str().unwrap_or_default().into();
     speaker["contribution_id"].clone()
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 fn my_talks(trial: &mut Trial, day: &str) -> Result<Vec<Value>> {

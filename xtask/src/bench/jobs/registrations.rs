@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::conference::big;
-use super::same;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -58,7 +58,7 @@ fn approve_plainly(trial: &mut Trial, form: &Value) -> Result {
     let (event_id, form_id) = (&form["event_id"], &form["form_id"]);
     let list = format!("/api/checkin/event/{event_id}/forms/{form_id}/registrations/");
     let everyone = trial.plain(&list, None)?;
-    for pending in everyone.as_array().into_iter().flatten().filter(|row| row["state"] == "pending") {
+    for pending in items(&everyone).filter(|row| row["state"] == "pending") {
         let id = &pending["id"];
         if trial.plain(&format!("{list}{id}"), None)?.to_string().contains(&institute(trial).to_string()) {
             trial.plain(

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::same;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -22,7 +22,7 @@ fn best_ten(trial: &mut Trial, fixture: &str, tool: &str, list: &'static str) ->
     trial.toolsets = list;
     let event = trial.shared_fixture(fixture, json!({"count": 1000}));
     let page = trial.call(tool, json!({"event_id": event["event_id"], "by_score": true}))?;
-    let best = page[list].as_array().into_iter().flatten().take(10).filter_map(|row| row["public_id"].as_u64());
+    let best = items(&page[list]).take(10).filter_map(|row| row["public_id"].as_u64());
     same("the best", best.collect::<Vec<_>>(), (100..=1000).step_by(100).collect())?;
     same("total", &page["total"], &json!(1000))
 }

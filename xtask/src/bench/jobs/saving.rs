@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::same;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -21,7 +21,7 @@ pub fn jobs() -> Vec<Job> {
 
 fn conference(trial: &mut Trial) -> Value {
     trial.allow_saving();
-    trial.token = trial.lab.token("reader").into();
+    trial.as_reader();
     trial.shared_fixture("conference_with_slides", json!({"talks": FILES, "size": BYTES_EACH}))
 }
 
@@ -42,7 +42,7 @@ fn again(trial: &mut Trial) -> Result {
 fn one_by_one(trial: &mut Trial) -> Result {
     let event = conference(trial);
     let export = trial.plain(&format!("/export/event/{}.json?detail=contributions&nc=yes", event["event_id"]), None)?;
-    for talk in export["results"][0]["contributions"].as_array().into_iter().flatten() {
+    for talk in items(&export["results"][0]["contributions"]) {
         let file = &talk["folders"][0]["attachments"][0];
         let [url, name] = ["download_url", "filename"].map(|key| file[key].as_str().unwrap_or_default());
         let path = trial.downloads.path().join(name);

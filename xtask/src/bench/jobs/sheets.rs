@@ -1,5 +1,7 @@
 //! Agendas from spreadsheets, and a day that runs late.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -8,7 +10,7 @@ use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
 use crate::{Result, ensure};
 
-const FILE: &str = "agenda.csv";
+const FILE: &str = "sheet.csv";
 
 pub fn jobs() -> Vec<Job> {
     vec![
@@ -20,18 +22,28 @@ pub fn jobs() -> Vec<Job> {
     ]
 }
 
-pub(super) fn upload_folder(trial: &mut Trial) -> Result<TempDir> {
+fn upload_folder(trial: &mut Trial) -> Result<TempDir> {
     let folder = TempDir::new()?;
     trial.upload_dir = folder.path().to_string_lossy().into();
     Ok(folder)
 }
 
+/// In a folder that the program may read, and that lasts as long as what this gives.
+pub(super) fn write_sheet(
+    trial: &mut Trial,
+    header: &str,
+    rows: impl Iterator<Item = String>,
+) -> Result<(TempDir, PathBuf)> {
+    let folder = upload_folder(trial)?;
+    let file = folder.path().join(FILE);
+    std::fs::write(&file, rows.fold(header.to_owned(), |sheet, row| sheet + "\n" + &row))?;
+    Ok((folder, file))
+}
+
 /// Applies a sheet to a new conference of five days.
 fn apply(trial: &mut Trial, header: &str, rows: impl Iterator<Item = String>, dry_run: bool) -> Result<Value> {
-    let folder = upload_folder(trial)?;
-    std::fs::write(folder.path().join(FILE), rows.fold(header.to_owned(), |sheet, row| sheet + "\n" + &row))?;
+    let (_folder, file) = write_sheet(trial, header, rows)?;
     let event = trial.lab.fixture("event", json!({"end": "2027-05-07T20:00"}));
-    let file = folder.path().join(FILE);
     trial.call("apply_agenda", json!({"event_id": event["event_id"], "file_path": file, "dry_run": dry_run}))
 }
 

@@ -49,7 +49,7 @@ fn search(trial: &mut Trial, years: usize, query: &str) -> Result {
 /// Nothing is in the cache for as long as the folder is kept.
 fn with_empty_cache(trial: &mut Trial) -> Result<TempDir> {
     let folder = TempDir::new()?;
-    trial.token = trial.lab.token("reader").into();
+    trial.as_reader();
     trial.data_dir = folder.path().to_string_lossy().into();
     Ok(folder)
 }
@@ -65,7 +65,7 @@ fn first_search(trial: &mut Trial, years: usize) -> Result {
 
 fn next_search(trial: &mut Trial, years: usize) -> Result {
     // The cache of the benchmark's usual data folder is filled once, and serves all rounds.
-    trial.token = trial.lab.token("reader").into();
+    trial.as_reader();
     search(trial, years, FIRST)?;
     trial.start_over();
     search(trial, years, SECOND)?;
@@ -73,13 +73,13 @@ fn next_search(trial: &mut Trial, years: usize) -> Result {
 }
 
 fn what_is_new(trial: &mut Trial) -> Result {
-    trial.token = trial.lab.token("reader").into();
+    trial.as_reader();
     let question = json!({"category_id": category(trial, 10), "changed_since": "+2d"});
     same("new files", trial.list("search", "results", question)?.len(), 0)
 }
 
 fn addresses(trial: &mut Trial) -> Result<Vec<String>> {
-    trial.token = trial.lab.token("reader").into();
+    trial.as_reader();
     let listing =
         trial.plain(&format!("/export/categ/{}.json?detail=contributions&nc=yes", category(trial, 1)), None)?;
     let within = |all: Vec<&'_ Value>, key: &str| -> Vec<Value> {

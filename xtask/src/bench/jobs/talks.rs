@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::conference::big;
-use super::same;
+use super::{items, same};
 use crate::Result;
 use crate::bench::Target::*;
 use crate::bench::{Job, Trial};
@@ -58,7 +58,7 @@ fn find_and_edit_plainly(trial: &mut Trial) -> Result {
     let (title, _) = some_talk(trial)?;
     let all =
         trial.plain(&format!("/event/{}/manage/contributions/contributions.json", big(trial)["event_id"]), None)?;
-    let talk = all.as_array().into_iter().flatten().find(|talk| talk["title"] == title);
+    let talk = items(&all).find(|talk| talk["title"] == title);
     edit_plainly(trial, &talk.ok_or("the talk was not found")?["id"])
 }
 

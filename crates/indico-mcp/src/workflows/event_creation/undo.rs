@@ -9,7 +9,7 @@ use indico::people::SubmittersJoined;
 use indico::undo::{Record, Reversal, Undoing, as_conflict};
 use indico::{Client, Route};
 use indico_model::ids::EventId;
-use indico_model::{Changes, Code, Result};
+use indico_model::{Changes, Result, if_found};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -76,10 +76,7 @@ impl Record for EventsCreated {
 /// `None` if it is gone already.
 async fn if_left(client: &Client, inspection: &Inspection<'_>, made: &MadeEvent) -> Result<Option<Event>> {
     let checked = async {
-        let event = match Event::read(client, made.id).await {
-            Err(error) if error.code == Code::NotFound => return Ok(None),
-            event => event?,
-        };
+        let Some(event) = if_found(Event::read(client, made.id).await)? else { return Ok(None) };
         inspection.require_untouched(&event, made).await.map(|()| Some(event))
     };
     checked.await.map_err(|error| as_conflict(format_args!("event {}", made.id), error))

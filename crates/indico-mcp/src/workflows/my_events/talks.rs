@@ -9,7 +9,7 @@ use indico::{Client, Owner, Route, material};
 use indico_model::ids::EventId;
 use indico_model::people::AuthorType;
 use indico_model::time::{SignedDuration, Timestamp, Zone};
-use indico_model::{Code, Result, if_allowed};
+use indico_model::{Result, if_allowed, if_visible};
 
 use crate::workflows::speaker::Speaker;
 
@@ -102,10 +102,7 @@ async fn one_listed(
 
 /// In an event that the caller may not open, the timetable still has what they may see, and names the event's zone.
 pub(super) async fn in_closed(client: &Client, me: &Speaker, event: EventId) -> Result<Option<(Zone, Vec<Talk>)>> {
-    let timetable = match Timetable::read(client, event).await {
-        Err(error) if error.is_denial() || error.code == Code::NotFound => return Ok(None),
-        timetable => timetable?,
-    };
+    let Some(timetable) = if_visible(Timetable::read(client, event).await)? else { return Ok(None) };
     let own = timetable.entries.iter().filter(|entry| me.is_among(&entry.people));
     let own: Vec<_> =
         own.filter_map(|entry| Some((Owner::Contribution(event, entry.contribution_id()?), entry))).collect();

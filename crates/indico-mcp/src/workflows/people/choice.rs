@@ -15,7 +15,7 @@ use indico_model::{Cause, Email, Error, IdKind, Result, if_allowed};
 
 use super::parts::{self, Parts};
 use super::registered::{self, Registered};
-use super::{Duty, Moved, Part, Person, address_of};
+use super::{Duty, Moved, Part, Person};
 use crate::workflows::sessions;
 
 pub const ROUTES: Route =
@@ -111,7 +111,7 @@ impl Choice {
         let speaking = parts.iter().filter(|part| part.role == Some(Role::Speakers) && self.abstract_state.is_none());
         let speakers: HashSet<_> = speaking.map(|part| part.who.email.clone()).collect();
         parts.retain(|Part { who, role, .. }| {
-            let is_addressed = self.addresses.iter().any(|address| address_of(who) == Some(&**address));
+            let is_addressed = self.addresses.iter().any(|address| who.known_email() == Some(&**address));
             role.is_some_and(|role| self.roles.contains(&role))
                 || (is_addressed && !(*role == Some(Role::Authors) && speakers.contains(&who.email)))
         });
@@ -119,7 +119,7 @@ impl Choice {
 
     /// The owners of addresses who have none of the `parts`. Indico writes only to the event's people and to accounts.
     async fn others(&self, client: &Client, event: EventId, parts: &[Part]) -> Result<Vec<Part>> {
-        let has_part = |address: &Email| parts.iter().any(|part| address_of(&part.who) == Some(&**address));
+        let has_part = |address: &Email| parts.iter().any(|part| part.who.known_email() == Some(&**address));
         let addresses: Vec<_> = self.addresses.iter().filter(|address| !has_part(address)).collect();
         if addresses.is_empty() {
             return Ok(Vec::new());
@@ -208,7 +208,7 @@ fn warn_of_groups(client: &Client, people: &[Person]) {
 fn by_person(parts: Vec<Part>) -> Vec<Person> {
     let mut people = BTreeMap::new();
     for Part { who, account, role, duty } in parts {
-        let key = address_of(&who).map(str::to_owned).ok_or_else(|| (who.name(), who.affiliation.clone()));
+        let key = who.known_email().map(str::to_owned).ok_or_else(|| (who.name(), who.affiliation.clone()));
         let new = || Person { who, account, roles: Vec::new(), duties: Vec::new(), registered: None };
         let person = people.entry(key).or_insert_with(new);
         person.roles.extend(role.filter(|role| !person.roles.contains(role)));

@@ -57,7 +57,7 @@ pub struct Person {
 
 impl Person {
     pub fn address(&self) -> Option<&str> {
-        address_of(&self.who)
+        self.who.known_email()
     }
 
     pub fn talks(&self) -> impl Iterator<Item = &Talk> {
@@ -114,8 +114,4 @@ impl Duty {
             _ => false,
         }
     }
-}
-
-fn address_of(who: &StoredPerson) -> Option<&str> {
-    who.email.as_deref().filter(|address| !address.is_empty())
 }

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use futures::future::try_join_all;
 use indico::people::{self, EventPerson};
 use indico::registration::registering::{self, AddressStatus};
-use indico::registration::{self, Registration, RegistrationForm, forms};
+use indico::registration::{self, RegistrationForm, forms};
 use indico::{Client, Route};
 use indico_model::ids::EventId;
-use indico_model::{Code, Email, Result};
+use indico_model::{Email, Result};
 
 use super::Person;
+use crate::workflows::registration::selection::{active_addresses, all_forms};
 
 pub const ROUTES: Route =
     Route::group(&[forms::LIST, registration::LIST, people::EVENT_PERSONS, registering::CHECK_ADDRESSES]);
@@ -25,20 +25,14 @@ pub struct Registered {
 impl Registered {
     /// `None` for an event that has no registration form.
     pub async fn read(client: &Client, event: EventId) -> Result<Option<Self>> {
-        let listed = match forms::list(client, event).await {
-            Err(error) if error.code == Code::Disabled => Vec::new(),
-            other => other?,
-        };
-        let forms =
-            listed.iter().map(|form| RegistrationForm::new(client, event, form.id)).collect::<Result<Vec<_>>>()?;
+        let forms = all_forms(client, event).await?;
         if forms.is_empty() {
             return Ok(None);
         }
-        let lists: Vec<_> = forms.iter().map(|form| form.list()).collect();
-        let (lists, persons) = tokio::try_join!(try_join_all(lists), people::event_persons(client, event))?;
-        let by_address = lists.into_iter().flatten().filter(Registration::is_active).map(|it| it.email);
+        let (by_address, persons) = tokio::try_join!(active_addresses(&forms), people::event_persons(client, event))?;
+
         let by_account = persons.iter().filter(|it| it.is_registered).map(|it| it.email.clone());
-        let addresses = by_address.chain(by_account).collect();
+        let addresses = by_address.into_iter().chain(by_account).collect();
         Ok(Some(Self { forms, addresses, persons }))
     }
 

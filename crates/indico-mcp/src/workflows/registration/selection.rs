@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use futures::future::try_join_all;
 use indico::Client;
 use indico::registration::{Registration, RegistrationForm, forms, tags};
 use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::registration::{AnswerCondition, RegistrationFilter};
 use indico_model::text::{Words, comma_list, shorten};
-use indico_model::{Cause, Error, Result, Warning};
+use indico_model::{Cause, Code, Error, Result, Warning};
 
 /// The form that is named, or else the event's only one.
 pub async fn the_form(client: &Client, event: EventId, id: Option<RegistrationFormId>) -> Result<RegistrationForm> {
@@ -23,6 +24,20 @@ pub async fn the_form(client: &Client, event: EventId, id: Option<RegistrationFo
         },
     };
     RegistrationForm::new(client, event, id)
+}
+
+/// None while the feature is off.
+pub async fn all_forms(client: &Client, event: EventId) -> Result<Vec<RegistrationForm>> {
+    match forms::list(client, event).await {
+        Err(error) if error.code == Code::Disabled => Ok(Vec::new()),
+        listed => listed?.iter().map(|form| RegistrationForm::new(client, event, form.id)).collect(),
+    }
+}
+
+/// Of all on these forms who were not rejected and did not withdraw.
+pub async fn active_addresses(forms: &[RegistrationForm]) -> Result<Vec<String>> {
+    let lists = try_join_all(forms.iter().map(RegistrationForm::list).collect::<Vec<_>>()).await?;
+    Ok(lists.into_iter().flatten().filter(Registration::is_active).map(|person| person.email).collect())
 }
 
 /// Those for whom all that is given holds. The rejected and withdrawn count only if chosen by id or by that state.

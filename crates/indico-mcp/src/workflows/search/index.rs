@@ -11,7 +11,7 @@ use indico::{Client, Owner};
 use indico_model::ids::{CategoryId, ContributionId};
 use indico_model::text::{Words, shorten};
 use indico_model::time::{SignedDuration, Window, Zone};
-use indico_model::{Cause, Code, ContentKind, EventType, Result, Warning, if_allowed};
+use indico_model::{Cause, ContentKind, EventType, Result, Warning, if_allowed, if_visible};
 
 use super::{LONGEST_SNIPPET, Match, Search, snippet};
 use crate::workflows::scan::ListStart;
@@ -124,9 +124,7 @@ pub(super) async fn confirm_times(client: &Client, mut found: Vec<Match>, wanted
 async fn needs_timetable(client: &Client, row: &Match) -> Result<bool> {
     let Some(UnconfirmedTime { contribution, length }) = row.unconfirmed else { return Ok(false) };
     let Some(length) = length else { return Ok(true) };
-    match ContributionPage::read(client, row.owner.event(), contribution).await {
-        // The index has the contributions of drafts, and a plugin's may lag behind.
-        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(false),
-        page => Ok(page?.is_some_and(|page| !page.shows_length(length))),
-    }
+    // The index has the contributions of drafts, and a plugin's may lag behind.
+    let page = if_visible(ContributionPage::read(client, row.owner.event(), contribution).await)?;
+    Ok(page.flatten().is_some_and(|page| !page.shows_length(length)))
 }

@@ -12,7 +12,7 @@ use indico_agenda::{Activity, Key, Labels, Period, Programme, Session, SessionKe
 use indico_model::ids::{ContributionId, EntryId, EventId, SessionId};
 use indico_model::text::{Format, stored_to_markdown};
 use indico_model::time::SignedDuration;
-use indico_model::{Code, EntryKind, EventType, Result, if_allowed};
+use indico_model::{Code, EntryKind, EventType, Result, if_allowed, if_visible};
 
 use super::{LiveProgramme, classic};
 use crate::workflows::contribution_lists::with_session_ids;
@@ -54,7 +54,7 @@ impl LiveProgramme {
         let key = live.programme.entry(entry)?;
         // An undo needs a poster's own time.
         if let Some(poster) = live.programme[key].contribution_id.filter(|_| live.programme.is_poster(key)) {
-            let poster = unless_hidden(Contribution::read(client, live.event.id, poster).await)?;
+            let poster = if_visible(Contribution::read(client, live.event.id, poster).await)?;
             live.hides_poster_times = poster.is_none();
             live.merge(poster.into_iter());
         }
@@ -219,14 +219,6 @@ impl LiveProgramme {
         self.programme.contribution_length =
             if_allowed(length)?.flatten().unwrap_or(self.programme.contribution_length);
         Ok(())
-    }
-}
-
-/// `None` for what is gone, or kept from the caller: in a draft, Indico may answer either way.
-pub(super) fn unless_hidden<T>(read: Result<T>) -> Result<Option<T>> {
-    match read {
-        Err(error) if error.code == Code::NotFound => Ok(None),
-        read => if_allowed(read),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use indico_model::ids::{AbstractId, ContributionId, EventId};
-use indico_model::{Code, Result};
+use indico_model::{Result, if_visible};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -45,10 +45,8 @@ impl MadeContribution {
         let made = |Row { id, title, abstract_id, start_dt }| {
             Some(Self { abstract_id: abstract_id?, id: Some(id), title, is_scheduled: Some(start_dt.is_some()) })
         };
-        match client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Row>>().await {
-            Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(None),
-            rows => Ok(Some(rows?.into_iter().filter_map(made).collect())),
-        }
+        let rows = if_visible(client.read(contributions::LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Row>>().await)?;
+        Ok(rows.map(|rows| rows.into_iter().filter_map(made).collect()))
     }
 
     /// Those of these abstracts, from what [`Self::list`] gave or else from their pages.

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures::future::try_join_all;
 use indico_model::ids::{EventId, SessionId};
-use indico_model::{Code, EventType, Result, if_allowed};
+use indico_model::{EventType, Result, if_allowed, if_visible};
 
 use super::export::WITH_SESSIONS;
 use super::{ContentItem, Contents, InSession};
@@ -97,10 +97,8 @@ pub(super) async fn add_blockless(
 
 /// None where the conference does not show its list of contributions.
 async fn sessions_in_filter(client: &Client, event: EventId) -> Result<Vec<(SessionId, String)>> {
-    let dialog = match client.read(CONTRIBUTION_FILTER.at(&[&event])).page().await {
-        // A draft's is a 404.
-        Err(error) if error.is_denial() || error.code == Code::NotFound => return Ok(Vec::new()),
-        dialog => dialog?,
+    let Some(dialog) = if_visible(client.read(CONTRIBUTION_FILTER.at(&[&event])).page().await)? else {
+        return Ok(Vec::new());
     };
     let fields = Fields::read(&dialog);
     let choices = fields.field("field_session").into_iter().flat_map(|field| &field.choices);

@@ -1,21 +1,17 @@
 //! The records of new contributions and subcontributions, and whether their own fields are still as we made them.
 
-use futures::future::try_join_all;
 use indico_model::ids::{ContributionId, EventId, SessionId, SubcontributionId, TrackId};
 use indico_model::text::{Format, is_same_text};
-use indico_model::time::Timestamp;
-use indico_model::{Code, Place, Result, if_allowed};
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
-use super::{CustomField, READ, edit, subcontribution_forms};
+use indico_model::{Place, Result, if_found};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{StoredContribution, edit, subcontribution_forms};
 use crate::form::{Fields, Form};
-use crate::http::{Client, Route, Verb};
+use crate::http::Client;
 use crate::people::{self, Listed};
 use crate::undo::changed_since;
-
-const READ_SOME: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/contributions.json");
-pub(crate) const READ_STORED: Route = Route::group(&[READ_SOME, READ, edit::EDIT, super::EDIT_SUBCONTRIBUTION]);
 
 /// What we put into a creation form. The other fields of what we make are empty.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -145,70 +141,6 @@ impl ContributionCreated {
     }
 }
 
-/// A contribution's JSON, with the details that only its managers get.
-#[derive(Deserialize)]
-pub(crate) struct StoredContribution {
-    pub id: ContributionId,
-    pub title: String,
-    description: String,
-    start_dt: Option<Timestamp>,
-    /// Seconds.
-    duration: f64,
-    session: Option<super::wire::Named<SessionId>>,
-    inherit_location: bool,
-    #[serde(flatten)]
-    place: Place,
-    persons: Vec<Map<String, Value>>,
-    track: Option<super::wire::Named<TrackId>>,
-    r#type: Option<super::wire::Named<u32>>,
-    keywords: Vec<String>,
-    code: String,
-    board_number: String,
-    custom_fields: Vec<CustomField>,
-}
-
-impl StoredContribution {
-    /// Those of `ids` that exist. The event's managers need one request for them all.
-    pub async fn read_all(client: &Client, event: EventId, ids: &[ContributionId]) -> Result<Vec<Self>> {
-        if ids.is_empty() {
-            return Ok(Vec::new());
-        }
-        let request = client.read(READ_SOME.at(&[&event])).fields(super::delete::id_fields(ids));
-        if let Some(all) = if_allowed(request.json().await)? {
-            return Ok(all);
-        }
-        let read = async |id: &ContributionId| unless_gone(client.read(READ.at(&[&event, id])).json::<Self>().await);
-        Ok(try_join_all(ids.iter().map(read).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
-    }
-
-    /// As [`ContributionCreated::has_details`].
-    pub fn has_details(&self) -> bool {
-        let has_text = !self.description.is_empty() || !self.board_number.is_empty();
-        has_text || !self.inherit_location || !self.persons.is_empty() || self.r#type.is_some()
-    }
-
-    pub fn session_id(&self) -> Option<SessionId> {
-        self.session.as_ref().map(|session| session.id)
-    }
-
-    pub fn people(&self) -> Vec<Listed> {
-        self.persons.iter().cloned().map(Listed::in_json).collect()
-    }
-}
-
-/// Whether a contribution has external ids, which its JSON does not tell.
-pub(crate) async fn has_references(client: &Client, event: EventId, contribution: ContributionId) -> Result<bool> {
-    let form = Form::load(client, edit::EDIT.at(&[&event, &contribution])).await?;
-    Ok(!form.json::<Vec<Value>>("references")?.is_empty())
-}
-
-fn unless_gone<T>(read: Result<T>) -> Result<Option<T>> {
-    match read {
-        Err(error) if error.code == Code::NotFound => Ok(None),
-        other => other.map(Some),
-    }
-}
-
 /// It is reversed by the area `reversals`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SubcontributionCreated {
@@ -225,7 +157,7 @@ impl SubcontributionCreated {
     /// Its people, or `None` if it is gone. It is a conflict if any of its fields has been changed.
     pub(crate) async fn if_unchanged(&self, client: &Client, id: SubcontributionId) -> Result<Option<Vec<Listed>>> {
         let target = super::EDIT_SUBCONTRIBUTION.at(&[&self.event, &self.contribution, &id]);
-        let Some(form) = unless_gone(Form::load(client, target).await)? else { return Ok(None) };
+        let Some(form) = if_found(Form::load(client, target).await)? else { return Ok(None) };
         let now = CreationValues::of(&form, subcontribution_forms::PEOPLE.0)?;
         let others = [("code", json!(form.text("code"))), ("references", form.json("references")?)];
         let others = others.map(|(field, now)| (field.to_owned(), now)).into();

@@ -47,13 +47,9 @@ pub async fn delete_all(writer: &Writer, event: EventId, contributions: &[Contri
         return Ok(());
     };
     let request = writer.write(DELETE_SOME.at(&[&event]), format!("deleting {} talk(s)", contributions.len()));
-    let sent = request.fields(id_fields(contributions)).session(Some(&session)).done().await;
+    let sent = request.field_for_each("contribution_id", contributions).session(Some(&session)).done().await;
     let look = async { Ok(StoredContribution::read_all(writer, event, contributions).await?.is_empty().then_some(())) };
     confirm(sent, look).await
-}
-
-pub(super) fn id_fields(contributions: &[ContributionId]) -> Vec<(String, String)> {
-    contributions.iter().map(|id| ("contribution_id".to_owned(), id.to_string())).collect()
 }
 
 pub async fn delete_subcontribution(

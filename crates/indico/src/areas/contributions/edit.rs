@@ -4,7 +4,7 @@ use indico_model::ids::{ContributionId, EventId};
 use indico_model::people::PeopleEdit;
 use indico_model::text::{Format, TextChange};
 use indico_model::time::SignedDuration;
-use indico_model::{Code, Error, Minutes, Place, Result, Title, if_allowed};
+use indico_model::{Error, Minutes, Place, Result, Title, if_allowed, if_visible};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
@@ -157,12 +157,11 @@ pub(super) async fn load_to_save(
     };
     let (loaded, stored) = tokio::join!(load(), Contribution::read(client, event, contribution));
     let (mut form, mut list) = loaded?;
-    let stored = match stored {
-        Ok(stored) => Some(stored.description),
-        Err(error) if !error.is_denial() && error.code != Code::NotFound => return Err(error),
-        Err(_) if form.text("description").is_empty() => None,
+    let stored = match if_visible(stored)? {
+        Some(stored) => Some(stored.description),
+        None if form.text("description").is_empty() => None,
         // A coordinator of a draft may edit a contribution, yet read it only in their timetable.
-        Err(_) => {
+        None => {
             let timetable = if_allowed(Timetable::read(client, event).await)?;
             (form, list) = load().await?;
             timetable.and_then(|timetable| Some(timetable.slot_of(contribution)?.description.clone()))

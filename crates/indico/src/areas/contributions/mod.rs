@@ -10,6 +10,7 @@ mod edited;
 mod filter;
 mod placement;
 mod read;
+mod stored;
 mod subcontribution_edit;
 mod subcontribution_forms;
 mod subcontribution_page;
@@ -21,7 +22,6 @@ use serde::Deserialize;
 
 pub use create::{CREATE, LooseContribution, NewContribution, list_loose};
 pub use created::{ContributionCreated, SubcontributionCreated};
-pub(crate) use created::{READ_STORED, StoredContribution, has_references};
 pub use creation_forms::CreationForms;
 pub use delete::{
     DELETE, DELETE_ALL, DELETE_SUBCONTRIBUTION, delete, delete_all, delete_subcontribution, require_right_to_delete,
@@ -32,6 +32,7 @@ pub use edited::{ContributionEdited, SubcontributionEdited};
 pub(crate) use filter::{FILTER_LIST, without_list};
 pub use placement::{SET_SESSION_OR_TRACK, set_session, set_track};
 pub use read::*;
+pub(crate) use stored::{READ_STORED, StoredContribution, has_references};
 pub use subcontribution_edit::{EDIT_SUBCONTRIBUTION, subcontribution_title};
 pub use subcontribution_forms::{SubcontributionForms, WRITE_SUBCONTRIBUTION};
 pub use subcontributions::{

@@ -1,10 +1,10 @@
 //! A subcontribution's description as Indico shows it. No route gives its source but the form, which strips it.
 
 use indico_model::ids::{ContributionId, EventId, SubcontributionId};
-use indico_model::{Code, Result};
+use indico_model::{Result, if_visible};
 use scraper::{ElementRef, Html};
 
-use crate::html::{numbers_after, select};
+use crate::html::{first, numbers_after, select};
 use crate::http::{Client, Route};
 
 const PAGE: Route = Route::get("event/{event}/contributions/{contribution}/subcontributions/{subcontribution}");
@@ -20,17 +20,12 @@ pub(super) async fn indented_opening(
     id: SubcontributionId,
 ) -> Result<Option<String>> {
     let read = async {
-        let request = client.read(PAGE.at(&[&event, &contribution, &id])).expect_redirect();
-        Ok(match request.parse(|reply| reply.redirect.is_none().then(|| reply.page()).transpose()).await? {
+        Ok(match client.read(PAGE.at(&[&event, &contribution, &id])).page_unless_redirected().await? {
             Some(page) => opening_code(Html::parse_document(&page).root_element(), ".description .item-description"),
             None => in_meeting(&client.read(MEETING.at(&[&event])).page().await?, id),
         })
     };
-    let opening: Result<_> = read.await;
-    match opening {
-        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(None),
-        opening => opening,
-    }
+    Ok(if_visible(read.await)?.flatten())
 }
 
 fn in_meeting(page: &str, id: SubcontributionId) -> Option<String> {
@@ -44,6 +39,6 @@ fn in_meeting(page: &str, id: SubcontributionId) -> Option<String> {
 }
 
 fn opening_code(within: ElementRef, css: &str) -> Option<String> {
-    let first = select(within, css).first()?.child_elements().next().filter(|it| it.value().name() == "pre")?;
-    Some(format!("    {}", first.text().collect::<String>().lines().next()?))
+    let code = first(within, css)?.child_elements().next().filter(|it| it.value().name() == "pre")?;
+    Some(format!("    {}", code.text().collect::<String>().lines().next()?))
 }

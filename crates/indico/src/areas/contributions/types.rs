@@ -2,12 +2,12 @@
 
 use indico_model::ids::EventId;
 use indico_model::{Error, Result};
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::form::{Edit, FieldEdits, Fields, Form};
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, numbers_after, select, text_of};
 use crate::http::{Client, Route, Target, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -29,9 +29,9 @@ pub struct ContributionType {
 
 /// For managers only.
 pub async fn list(client: &Client, event: EventId) -> Result<Vec<ContributionType>> {
-    let page = Html::parse_document(&client.read(LIST.at(&[&event])).page().await?);
+    let page = client.read(LIST.at(&[&event])).document().await?;
     let in_row = |row: ElementRef| {
-        let link = select(row, ".js-edit-type").first()?.attr("data-href")?;
+        let link = first(row, ".js-edit-type")?.attr("data-href")?;
         let id = numbers_after(link, "/types/").next()?;
         let cells: Vec<_> = select(row, "td").into_iter().map(text_of).collect();
         Some(ContributionType { event, id, name: cells.first()?.clone(), cells })

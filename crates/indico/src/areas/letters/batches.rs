@@ -143,8 +143,7 @@ fn roles_of_just(letters: &[&Letter]) -> Option<Roles> {
         let has_role = |person: &&StoredPerson| {
             (*speakers && person.speaker == Some(true)) || (*authors && person.author_type != AuthorType::None)
         };
-        let reached = people.iter().filter(has_role).filter_map(|person| person.email.as_deref());
-        let mut reached: Vec<_> = reached.filter(|address| !address.is_empty()).collect();
+        let mut reached: Vec<_> = people.iter().filter(has_role).filter_map(StoredPerson::known_email).collect();
         reached.sort_unstable();
         reached == wanted
     };

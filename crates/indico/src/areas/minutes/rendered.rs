@@ -2,7 +2,7 @@
 
 use indico_model::text::Format;
 use indico_model::time::Timestamp;
-use indico_model::{Code, Result, RevisionId};
+use indico_model::{Result, RevisionId, if_found};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
@@ -43,8 +43,5 @@ pub(crate) async fn read_of_existing(client: &Client, owner: Owner) -> Result<Op
     #[derive(Deserialize)]
     struct Export(#[serde(deserialize_with = "exported_note")] Option<Note>);
 
-    match export::fetch::<Export>(client, READ.at(&[&owner.in_exports()])).await {
-        Err(error) if error.code == Code::NotFound => Ok(None),
-        other => Ok(other?.0),
-    }
+    Ok(if_found(export::fetch::<Export>(client, READ.at(&[&owner.in_exports()])).await)?.and_then(|export| export.0))
 }

@@ -2,7 +2,7 @@
 
 use indico_model::ids::EventId;
 use indico_model::text::{comma_list, pick};
-use indico_model::{Code, Error, Result};
+use indico_model::{Error, Result, if_found};
 use serde::Deserialize;
 
 use crate::http::{Client, Route, Upload};
@@ -21,10 +21,7 @@ pub(super) struct FileType {
 
 /// `None` for releases before 3.3.10, which have no types.
 pub(super) async fn read(client: &Client, event: EventId) -> Result<Option<Vec<FileType>>> {
-    match client.read(READ.at(&[&event])).json().await {
-        Err(error) if error.code == Code::NotFound => Ok(None),
-        types => types.map(Some),
-    }
+    if_found(client.read(READ.at(&[&event])).json().await)
 }
 
 /// The type of each file: the one that `names` has for it, or else the one that its extension fits.

@@ -1,7 +1,7 @@
 //! Fills a form's list of people as a browser's search dialog would, and tells what came of it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use futures::future::try_join_all;
 use indico_model::ids::EventId;
@@ -16,7 +16,7 @@ use super::new_list::{EditedLinks, NewList};
 use super::person_link::{ListKind, PersonLink};
 use super::{Rules, event_persons};
 use crate::form::{Fields, Form};
-use crate::http::{Client, REQUESTS_PER_TOKEN, Target};
+use crate::http::{Client, REQUESTS_PER_TOKEN, Target, locked};
 
 /// What one call learns of an event's people. Each is looked up once, however many lists they join. It uses the routes
 /// of [`super::LOOK_UP`].
@@ -275,6 +275,6 @@ impl Directory {
     }
 
     fn findings(&self) -> MutexGuard<'_, Findings> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.findings)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use futures::future::BoxFuture;
 use indico_model::ids::EventId;
@@ -14,7 +14,7 @@ use tokio::sync::OnceCell;
 
 use super::Rules;
 use super::person_link::PersonLink;
-use crate::http::{Client, Route, Target};
+use crate::http::{Client, Route, Target, locked};
 use crate::users::affiliations::{self, Affiliation};
 use crate::users::principals::SEARCH_USERS;
 
@@ -88,13 +88,12 @@ pub(super) struct LookupCache {
 impl LookupCache {
     /// For a name that is about to join the event.
     pub fn forget_name(&self, first_name: &str, last_name: &str) {
-        self.searches.lock().unwrap_or_else(PoisonError::into_inner).remove(&name_question(first_name, last_name));
+        locked(&self.searches).remove(&name_question(first_name, last_name));
     }
 
     /// For a name that none of the event's people has.
     pub fn rule_out_name(&self, first_name: &str, last_name: &str) {
-        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
-        searches.insert(name_question(first_name, last_name), Arc::new(OnceCell::from(Some(Vec::new()))));
+        locked(&self.searches).insert(name_question(first_name, last_name), Arc::new(OnceCell::from(Some(Vec::new()))));
     }
 }
 
@@ -224,7 +223,7 @@ impl Lookup<'_> {
         question: String,
         read: BoxFuture<'_, Result<T>>,
     ) -> Result<Option<T>> {
-        let reply = replies.lock().unwrap_or_else(PoisonError::into_inner).entry(question).or_default().clone();
+        let reply = locked(replies).entry(question).or_default().clone();
         self.waited.fetch_or(!reply.initialized(), Ordering::Relaxed);
         reply.get_or_try_init(|| async { if_allowed(read.await) }).await.cloned()
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::future::join_all;
 use indico_model::ids::EventId;
-use indico_model::{Code, Result, if_allowed};
+use indico_model::{Result, if_allowed, if_visible};
 
 use super::event_persons;
 use crate::http::{Client, Route, Verb, Writer};
@@ -16,7 +16,7 @@ pub(crate) const FORGET: Route = Route::new(Verb::Delete, "event/{event}/manage/
 pub(crate) async fn forget(writer: &Writer, event: EventId, persons: BTreeSet<u64>) {
     let delete = async |id: u64| {
         let request = writer.write(FORGET.at(&[&event, &id.to_string()]), format!("deleting unused person {id}"));
-        request.done().await.err().filter(|error| !error.is_denial() && error.code != Code::NotFound)
+        if_visible(request.done().await).err()
     };
     if let Some(error) = join_all(persons.into_iter().map(delete)).await.into_iter().flatten().next() {
         writer.warn(format!("The event's list of people may keep some who now have no role. {}", error.message));

@@ -83,10 +83,10 @@ impl CheckinSet {
         }
         let log = Log::of_registration(client, self.event, person.id);
         let (caller, log) = tokio::join!(users::who_if_in_scope(client), log.after(0));
-        let caller = caller?.map(|user| format!("{} {}", user.first_name, user.last_name));
+        let caller = caller?.map(|user| user.name());
         let log = if_allowed(log)?.unwrap_or_default();
         let latest = log.iter().find(|entry| entry.description.ends_with("has been checked in"));
-        match latest.and_then(LogEntry::user).is_some_and(|user| Some(user) == caller.as_deref().map(str::trim)) {
+        match latest.and_then(LogEntry::user).is_some_and(|user| Some(user) == caller.as_deref()) {
             true => Ok(()),
             false => Err(changed_since(person.in_words(), "The time of the check-in", now)),
         }

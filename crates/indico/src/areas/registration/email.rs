@@ -61,7 +61,7 @@ impl RegistrantMail {
         }
         let page = regform.client.read(regform.at(COMPOSE)).page().await;
         let page = page.map_err(|error| regform.explain(error))?;
-        // Submission in here, as Indico would garble it.
+        // Filled in here, as Indico would garble it.
         let subject = match subject.contains(EVENT_TITLE) {
             true => subject.replace(EVENT_TITLE, &Event::read(&regform.client, regform.event).await?.title),
             false => subject.to_owned(),

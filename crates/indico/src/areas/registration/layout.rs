@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use indico_model::text::fold;
 use indico_model::{Error, Result};
 use scraper::{ElementRef, Html};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -90,6 +90,19 @@ pub(super) fn container(page: &Html) -> Option<ElementRef<'_>> {
     select(page.root_element(), "#registration-form-submission-container").pop()
 }
 
+/// A form's sections and fields by their ids, as any types that pick from them.
+#[derive(Deserialize)]
+pub(super) struct Layout<S, F> {
+    pub sections: BTreeMap<u32, S>,
+    pub items: BTreeMap<u32, F>,
+}
+
+impl<S: DeserializeOwned, F: DeserializeOwned> Layout<S, F> {
+    pub fn of(container: ElementRef) -> Result<Self> {
+        attribute(container, "data-form-data")
+    }
+}
+
 pub(super) fn attribute<T: DeserializeOwned>(container: ElementRef, name: &str) -> Result<T> {
     serde_json::from_str(container.attr(name).unwrap_or_default())
         .map_err(|error| Error::unsupported(format!("The registration form has a shape that we do not know: {error}.")))
@@ -108,17 +121,12 @@ pub(super) struct Item {
 /// The enabled fields, by name or number. Those who may not register others learn them only while they
 /// could register themselves.
 pub(super) async fn items(regform: &RegistrationForm) -> Result<HashMap<String, Item>> {
-    #[derive(Deserialize)]
-    struct Layout {
-        items: BTreeMap<u32, Item>,
-    }
-
     let page = match page(regform, FOR_OTHERS).await {
         Err(error) if error.is_denial() => page(regform, FOR_ONESELF).await?,
         other => other?,
     };
     let page = Html::parse_document(&page);
     let Some(container) = container(&page) else { return Ok(HashMap::new()) };
-    let Layout { items } = attribute(container, "data-form-data")?;
+    let Layout::<IgnoredAny, Item> { items, .. } = Layout::of(container)?;
     Ok(items.into_values().map(|item| (item.html_name.replace("field_", ""), item)).collect())
 }

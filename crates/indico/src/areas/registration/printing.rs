@@ -50,8 +50,7 @@ impl RegistrationForm {
             redirect: String,
         }
         let ask = |fields: Vec<(String, String)>| {
-            let ids = people.iter().map(|id| ("registration_id".to_owned(), id.to_string()));
-            self.client.read(self.at(SETTINGS)).fields(fields.into_iter().chain(ids))
+            self.client.read(self.at(SETTINGS)).fields(fields).field_for_each("registration_id", people)
         };
         let dialog = ask(Vec::new()).page().await.map_err(|error| self.explain(error))?;
         let mut form = Fields::read(&dialog);

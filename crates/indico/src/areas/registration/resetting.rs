@@ -5,13 +5,12 @@ use indico_model::ids::{EventId, RegistrationFormId, RegistrationId};
 use indico_model::registration::RegistrationState;
 use indico_model::text::{comma_list, single_spaced};
 use indico_model::{Changes, Error, Result, if_allowed};
-use scraper::Html;
 use serde::{Deserialize, Serialize};
 
 use super::listing::table;
 use super::{Registration, RegistrationForm, forms, listing};
 use crate::form::Form;
-use crate::html::{select, text_of};
+use crate::html::{has, select, text_of};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -97,13 +96,12 @@ struct Details {
 
 impl Details {
     async fn read(regform: &RegistrationForm, id: RegistrationId) -> Result<Self> {
-        let page = regform.client.read(DETAILS.at(&[&regform.event, &regform.id, &id])).page().await?;
-        let page = Html::parse_document(&page);
+        let page = regform.client.read(DETAILS.at(&[&regform.event, &regform.id, &id])).document().await?;
         let text_at = |css| select(page.root_element(), css).pop().map(text_of).unwrap_or_default();
         let text = text_at("#registration-details .icon-quill + .text");
         let label = text_at("#registration-details .icon-quill + .text > .label");
         Ok(Self {
-            can_be_reset: !select(page.root_element(), "[data-href$='/reset']:not(.disabled)").is_empty(),
+            can_be_reset: has(page.root_element(), "[data-href$='/reset']:not(.disabled)"),
             note: text.strip_prefix(&label).unwrap_or(&text).trim().to_owned(),
         })
     }

@@ -101,11 +101,11 @@ async fn came_of(
     sent: &RegistrationSent,
 ) -> Result<bool> {
     let (caller, (_, details)) = tokio::try_join!(users::who(&regform.client), regform.read(person.id))?;
-    let caller = caller.map(|user| format!("{} {}", user.first_name, user.last_name));
+    let caller = caller.map(|user| user.name());
     let is_by_caller = log.iter().any(|entry| {
         entry.description.starts_with(LOGGED_AS_NEW)
             && entry.is_in(LogRealm::Management)
-            && entry.user() == caller.as_deref().map(str::trim)
+            && entry.user() == caller.as_deref()
     });
     if is_by_caller && !details.registration_date.is_some_and(|made| is_about(made, sent.at)) {
         return Err(Error::conflict(format!("Whether this change made {} cannot be told.", person.in_words())));

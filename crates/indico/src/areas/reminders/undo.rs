@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use futures::future::try_join_all;
 use indico_model::ids::{EventId, RegistrationFormId, ReminderId};
 use indico_model::{Changes, Error, Result};
-use scraper::Html;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -91,7 +90,7 @@ pub(super) fn values_of(form: &Fields) -> BTreeMap<String, String> {
 
 /// All, and those that are not sent yet.
 async fn listed(client: &Client, event: EventId) -> Result<(BTreeSet<ReminderId>, BTreeSet<ReminderId>)> {
-    let page = Html::parse_document(&client.read(LIST.at(&[&event])).page().await?);
+    let page = client.read(LIST.at(&[&event])).document().await?;
     let ids_at = |css| {
         let links = select(page.root_element(), css).into_iter().filter_map(|link| link.attr("data-href"));
         links.flat_map(|link| numbers_after(link, "/reminders/")).collect()

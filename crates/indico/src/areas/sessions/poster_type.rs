@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{LIST, list};
 use crate::form::{Fields, Form};
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, numbers_after, select, text_of};
 use crate::http::{Client, Route, Verb, Writer, confirm, is_gone};
 
 const FIELDS: &[&str] = &["name", "is_poster"];
@@ -134,8 +134,8 @@ async fn load_type(client: &Client, event: EventId, id: u64) -> Result<Form> {
 /// Ids and names, oldest first.
 async fn list_types(client: &Client, event: EventId) -> Result<Vec<(u64, String)>> {
     let in_row = |row: ElementRef| {
-        let id = numbers_after(select(row, ".js-edit-type").first()?.attr("data-href")?, "/types/").last()?;
-        Some((id, text_of(*select(row, "td").first()?)))
+        let id = numbers_after(first(row, ".js-edit-type")?.attr("data-href")?, "/types/").last()?;
+        Some((id, text_of(first(row, "td")?)))
     };
     let page = Html::parse_fragment(&client.read(TYPES.at(&[&event])).page().await?);
     let mut types: Vec<_> = select(page.root_element(), "tr").into_iter().filter_map(in_row).collect();

@@ -2,7 +2,7 @@
 
 use indico_model::ids::{EventId, SurveyId};
 use indico_model::text::Format;
-use indico_model::{Cause, Code, Error, Result};
+use indico_model::{Cause, Code, Error, Result, if_visible};
 use scraper::{ElementRef, Html};
 
 use super::{Survey, SurveyState, SurveySummary, TextBlock};
@@ -54,10 +54,7 @@ async fn reception(client: &Client, event: EventId, form: Target) -> Result<Rece
         Some(_) => Ok(Reception::Denied),
         None => reply.page().map(|_| Reception::Admitted),
     };
-    match client.anonymous().read(form).expect_redirect().parse(read).await {
-        Err(error) if error.is_denial() || error.code == Code::NotFound => Ok(Reception::Denied),
-        reception => reception,
-    }
+    Ok(if_visible(client.anonymous().read(form).expect_redirect().parse(read).await)?.unwrap_or(Reception::Denied))
 }
 
 /// An event's list of surveys. Where there is just one to answer, Indico goes straight to it.

@@ -18,6 +18,13 @@ pub struct User {
     pub admin: bool,
 }
 
+impl User {
+    /// As an event's log has it.
+    pub(crate) fn name(&self) -> String {
+        format!("{} {}", self.first_name, self.last_name).trim().to_owned()
+    }
+}
+
 /// `None` when anonymous.
 pub async fn who(client: &Client) -> Result<Option<User>> {
     client.read(WHO.at(&[])).json().await

@@ -7,11 +7,10 @@ use indico::reversals::BookedBlocks;
 use indico::undo::{Undoing, added_under};
 use indico::{contributions, sessions};
 use indico_agenda::{Draft, Key, Past, SPARE_SESSION};
-use indico_model::{Changes, Error, Result};
+use indico_model::{Changes, Error, Result, if_visible};
 
 use crate::workflows::timetable::LiveProgramme;
 use crate::workflows::timetable::classic::{self, EntryEdited};
-use crate::workflows::timetable::load::unless_hidden;
 
 /// Up to here, reading each contribution is quicker than the list of a large event.
 const FEW: usize = 5;
@@ -26,10 +25,10 @@ impl LiveProgramme {
             self.merge(contributions::list_for_managers(&client, event).await?.into_iter().flatten());
         }
         for contribution in missing {
-            unless_hidden(self.contribution(contribution).await)?;
+            if_visible(self.contribution(contribution).await)?;
         }
         for session in past.needed_sessions().collect::<BTreeSet<_>>() {
-            unless_hidden(self.session(session).await)?;
+            if_visible(self.session(session).await)?;
         }
         let was_cut_short = past.trails.len() > 1;
         if was_cut_short && !self.programme.is_conference && self.event.can_manage {

@@ -8,7 +8,7 @@ use indico_model::{Changes, Result};
 use serde_json::json;
 
 use crate::workflows::protection::{Opening, reopenings};
-use crate::workflows::timetable::LiveProgramme;
+use crate::workflows::timetable::{LiveProgramme, session_id};
 
 /// A result has no room for more.
 const MOST_THINGS_LISTED: usize = 80;
@@ -17,10 +17,10 @@ impl LiveProgramme {
     /// Who gets to see what goes back to another session.
     pub(super) async fn openings(&self, plan: &Plan) -> Result<Vec<String>> {
         let (before, after) = (&plan.before, &plan.after);
-        let id = |programme: &Programme, key: Key| programme[programme[key].session?].id;
+
         let mut moving = BTreeMap::<_, Vec<Key>>::new();
         for (key, old) in before.activities().filter(|(key, _)| !plan.deleted.contains(key)) {
-            let (from, to) = (id(before, key), id(after, key));
+            let (from, to) = (session_id(before, key), session_id(after, key));
             // A meeting's contribution loses its slot only by leaving its session for a moment.
             let is_passing = from == to && !before.is_conference && old.start.is_some() && after[key].start.is_none();
             let to = to.filter(|_| !is_passing);

@@ -3,7 +3,7 @@ mod page;
 mod protected;
 mod slots;
 
-use indico_model::{Cause, IdKind};
+use indico_model::{Cause, IdKind, if_found};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -69,12 +69,8 @@ pub async fn list_with_subcontributions(client: &Client, event: EventId) -> Resu
 
 /// Ten times faster than the export; `None` for anyone but a manager, and on releases without it.
 pub async fn list_for_managers(client: &Client, event: EventId) -> Result<Option<Vec<Contribution>>> {
-    match client.if_entitled(client.read(LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Full>>()).await {
-        Err(error) if error.code == Code::NotFound => Ok(None),
-        contributions => {
-            Ok(contributions?.map(|contributions| contributions.into_iter().map(Contribution::from).collect()))
-        }
-    }
+    let listed = client.if_entitled(client.read(LIST_FOR_MANAGERS.at(&[&event])).json::<Vec<Full>>()).await;
+    Ok(if_found(listed)?.flatten().map(|all| all.into_iter().map(Contribution::from).collect()))
 }
 
 pub async fn list_from_export(

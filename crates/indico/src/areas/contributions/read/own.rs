@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use indico_model::ids::{ContributionId, EventId};
-use indico_model::{Code, Result, if_allowed};
-use scraper::Html;
+use indico_model::{Code, Result, if_allowed, if_visible};
 use serde::Deserialize;
 
 use crate::html::{numbers_after, select};
@@ -43,10 +42,7 @@ pub async fn own(client: &Client, event: EventId) -> Result<Option<Vec<OwnContri
 }
 
 async fn on_old_page(client: &Client, event: EventId) -> Result<Option<Vec<OwnContribution>>> {
-    let page = match client.read(OLD_PAGE.at(&[&event])).page().await {
-        Err(error) if error.is_denial() || error.code == Code::NotFound => return Ok(None),
-        page => Html::parse_document(&page?),
-    };
+    let Some(page) = if_visible(client.read(OLD_PAGE.at(&[&event])).document().await)? else { return Ok(None) };
     let links = select(page.root_element(), "section .group-list a.js-mathjax[href]");
     let mut ids: Vec<ContributionId> =
         links.iter().filter_map(|link| numbers_after(link.attr("href")?, "/contributions/").next()).collect();

@@ -22,8 +22,7 @@ pub struct ContributionPage {
 impl ContributionPage {
     /// `None` in a meeting.
     pub async fn read(client: &Client, event: EventId, contribution: ContributionId) -> Result<Option<Self>> {
-        let request = client.read(PAGE.at(&[&event, &contribution])).expect_redirect();
-        let page = request.parse(|reply| reply.redirect.is_none().then(|| reply.page()).transpose()).await?;
+        let page = client.read(PAGE.at(&[&event, &contribution])).page_unless_redirected().await?;
         Ok(page.as_deref().map(Self::parse))
     }
 

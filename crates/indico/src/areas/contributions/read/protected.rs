@@ -1,14 +1,14 @@
 //! Older releases export an event's protected contributions and sessions to anyone who may see the event.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use futures::future::try_join_all;
 use indico_model::{Code, Result};
 use url::Url;
 
 use super::Slots;
-use crate::http::{Client, Route};
+use crate::http::{Client, Route, locked};
 use crate::{Owner, material};
 
 pub(crate) const PROTECTED: Route = Route::group(&[ANY_PAGE, super::SLOTS, material::LIST]);
@@ -44,13 +44,13 @@ pub(crate) async fn protected_among(client: &Client, mut exported: Vec<Owner>) -
 async fn filters_exports(client: &Client) -> bool {
     static FILTERING: Mutex<BTreeSet<Url>> = Mutex::new(BTreeSet::new());
 
-    let (site, known) = (client.site().base(), || FILTERING.lock().unwrap_or_else(PoisonError::into_inner));
-    if known().contains(site) {
+    let site = client.site().base();
+    if locked(&FILTERING).contains(site) {
         return true;
     }
     let page = client.as_visitor().read(ANY_PAGE.at(&[])).page().await;
     let filters = page.ok().and_then(|page| release_in(&page)).is_some_and(|release| release >= FIRST_TO_FILTER);
-    known().extend(filters.then(|| site.clone()));
+    locked(&FILTERING).extend(filters.then(|| site.clone()));
     filters
 }
 

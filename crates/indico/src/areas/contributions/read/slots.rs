@@ -55,7 +55,6 @@ impl Slots {
         self
     }
 
-    /// The posters alone.
     pub async fn of_posters(client: &Client, event: &Event) -> Result<Self> {
         Ok(Self::of(&timetable_with_posters(client, event).await?).only_posters())
     }

@@ -1,7 +1,5 @@
 //! A form's sections and fields as its designer has them, the disabled ones too, and the writes to one field.
 
-use std::collections::BTreeMap;
-
 use indico_model::{Error, Result};
 use scraper::Html;
 use serde::Deserialize;
@@ -10,7 +8,8 @@ use serde_json::{Value, json};
 use super::setup::{Settings, Setup};
 use crate::html::select;
 use crate::http::{Route, Target, Verb, Writer, confirm};
-use crate::registration::{RegistrationForm, layout};
+use crate::registration::RegistrationForm;
+use crate::registration::layout::{self, Layout};
 
 pub(super) const DESIGN: Route = Route::get("event/{event}/manage/registration/{form}/form/");
 pub(super) const SAVE_FIELD: Route =
@@ -80,16 +79,10 @@ pub(super) struct Saved {
 
 impl Design {
     pub async fn load(regform: &RegistrationForm) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Layout {
-            sections: BTreeMap<u32, Section>,
-            items: BTreeMap<u32, Field>,
-        }
-
         let page = Html::parse_document(&layout::page(regform, DESIGN).await?);
         let container = select(page.root_element(), "#registration-form-setup-container").pop();
         let container = container.ok_or_else(|| Error::unsupported("The form's fields cannot be read."))?;
-        let Layout { sections, items } = layout::attribute(container, "data-form-data")?;
+        let Layout::<Section, Field> { sections, items } = Layout::of(container)?;
         let mut fields: Vec<_> = items.into_values().collect();
         fields.sort_by_key(|field| (sections.get(&field.section_id).map(|section| section.position), field.position));
         let currency = container.attr("data-currency").unwrap_or_default().to_owned();

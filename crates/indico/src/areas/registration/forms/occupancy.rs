@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use indico_model::Result;
 use indico_model::ids::{EventId, RegistrationFormId};
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, numbers_after, select, text_of};
 use crate::http::{Client, Route};
 
 pub const OCCUPANCY: Route = Route::get("event/{event}/manage/registration/");
@@ -19,10 +19,10 @@ pub struct Occupancy {
 }
 
 pub async fn occupancy(client: &Client, event: EventId) -> Result<BTreeMap<RegistrationFormId, Occupancy>> {
-    let page = Html::parse_document(&client.read(OCCUPANCY.at(&[&event])).page().await?);
+    let page = client.read(OCCUPANCY.at(&[&event])).document().await?;
     let read = |link: ElementRef| {
         let form = numbers_after(link.attr("href")?, "/manage/registration/").next()?;
-        let badge = text_of(*select(link, ".badge").first()?);
+        let badge = text_of(first(link, ".badge")?);
         let mut numbers = badge.split('/').map(|number| number.trim().parse().ok());
         Some((form, Occupancy { taken: numbers.next()??, capacity: numbers.next().flatten() }))
     };

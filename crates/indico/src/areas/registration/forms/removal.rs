@@ -1,7 +1,5 @@
 //! Removing a form that a call made, if nothing has been done to it since.
 
-use std::collections::BTreeMap;
-
 use indico_model::ids::{EventId, RegistrationFormId};
 use indico_model::text::{comma_list, is_same_text};
 use indico_model::{Changes, Error, Price, Result};
@@ -15,7 +13,8 @@ use crate::events::features::unless_off_again;
 use crate::events::log::{self, Log, LogEntry};
 use crate::form::{DatesEdit, Form, ScheduleDialog};
 use crate::http::{Route, Verb, Writer, confirm};
-use crate::registration::{RegistrationForm, layout};
+use crate::registration::RegistrationForm;
+use crate::registration::layout::{self, Layout};
 use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict, changed_since};
 
 pub(super) const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/registration/{form}/delete");
@@ -153,14 +152,8 @@ impl FormSettings {
 /// All sections and fields but those that every form has.
 fn outline(page: &str) -> Result<Vec<String>> {
     #[derive(Deserialize)]
-    struct Layout {
-        sections: BTreeMap<u32, Part>,
-        items: BTreeMap<u32, Part>,
-    }
-
-    #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Part {
+    struct SectionOrField {
         title: String,
         position: u32,
         section_id: Option<u32>,
@@ -170,7 +163,7 @@ fn outline(page: &str) -> Result<Vec<String>> {
 
     let page = Html::parse_document(page);
     let container = layout::container(&page).ok_or_else(|| Error::conflict("The form's fields cannot be read."))?;
-    let Layout { sections, items } = layout::attribute(container, "data-form-data")?;
+    let Layout::<SectionOrField, SectionOrField> { sections, items } = Layout::of(container)?;
     let mut parts: Vec<_> = sections.values().chain(items.values()).filter(|part| !part.is_personal_data).collect();
     parts.sort_by_key(|part| match part.section_id.and_then(|id| sections.get(&id)) {
         Some(section) => (section.position, Some(part.position)),

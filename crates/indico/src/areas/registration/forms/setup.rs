@@ -112,7 +112,7 @@ impl Setup {
         self.choices.push(Settings::of(json!({"id": id, "caption": caption, "isEnabled": true})));
     }
 
-    pub fn choice_like(&self, choice: &Settings) -> Option<&Settings> {
+    fn choice_like(&self, choice: &Settings) -> Option<&Settings> {
         let by_id = self.choices.iter().find(|own| own.text("id") == choice.text("id"));
         by_id.or_else(|| self.choices.iter().rfind(|own| own.is_same_choice(choice)))
     }

@@ -6,7 +6,7 @@ use indico_model::{Result, if_allowed};
 use scraper::ElementRef;
 
 use super::table::HtmlReply;
-use crate::html::{select, text_of};
+use crate::html::{first, select, text_of};
 use crate::http::Route;
 use crate::registration::RegistrationForm;
 use crate::registration::layout::{self, Choice, PERSONAL, personal_name};
@@ -39,14 +39,14 @@ pub(super) enum ColumnKind {
 
 impl Column {
     fn read(group: ElementRef) -> Option<Self> {
-        let heading = text_of(*select(group, ".title").first()?);
-        let choice = |item: ElementRef| Some(Choice::new(select(item, "input").first()?.attr("value")?, text_of(item)));
+        let heading = text_of(first(group, ".title")?);
+        let choice = |item: ElementRef| Some(Choice::new(first(item, "input")?.attr("value")?, text_of(item)));
         Some(Self {
-            id: select(group, "[data-id]").first()?.attr("data-id")?.to_owned(),
+            id: first(group, "[data-id]")?.attr("data-id")?.to_owned(),
             title: heading.clone(),
             heading,
             choices: select(group, "li").into_iter().filter_map(choice).collect(),
-            filter: select(group, "input").first().and_then(|input| input.attr("name")).unwrap_or_default().to_owned(),
+            filter: first(group, "input").and_then(|input| input.attr("name")).unwrap_or_default().to_owned(),
             input_type: None,
         })
     }

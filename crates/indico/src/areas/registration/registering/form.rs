@@ -16,17 +16,11 @@ use super::value::ONLY_FREE_TEXT;
 use crate::html::{select, text_of};
 use crate::http::{Route, WebSession};
 use crate::registration::RegistrationForm;
-use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, attribute};
+use crate::registration::layout::{self, Choice, FOR_ONESELF, FOR_OTHERS, Layout, attribute};
 use crate::registration::session_blocks::{BLOCKS, SessionBlocks};
 use crate::users::affiliations;
 
 pub(crate) const ROUTES: Route = Route::group(&[FOR_OTHERS, FOR_ONESELF, BLOCKS, affiliations::SEARCH]);
-
-#[derive(Deserialize)]
-struct Layout {
-    sections: BTreeMap<u32, Section>,
-    items: BTreeMap<u32, Field>,
-}
 
 #[derive(Deserialize)]
 struct Section {
@@ -70,7 +64,7 @@ impl SubmissionForm {
             let why = text_at(".large-icon .message-text .label").unwrap_or_else(|| "it is closed or full".to_owned());
             return Err(Error::conflict(format!("The form takes no registrations now: {why}.")));
         };
-        let Layout { sections, items } = attribute(form, "data-form-data")?;
+        let Layout::<Section, Field> { sections, items } = Layout::of(form)?;
         let mut fields: Vec<_> = items.into_values().filter(|field| !field.html_name.is_empty()).collect();
         fields.sort_by_key(|field| (sections.get(&field.section_id).map(|section| section.position), field.position));
         number_repeats(fields.iter_mut().map(|field| &mut field.title));

@@ -7,13 +7,13 @@ use indico_model::ids::RegistrationId;
 use indico_model::questions::Answer;
 use indico_model::{Error, Result};
 use scraper::Html;
-use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::SubmissionForm;
 use super::field::Field;
 use crate::http::Route;
-use crate::registration::layout::{self, attribute};
+use crate::registration::layout::{self, Layout, attribute};
 use crate::registration::listing::FEW;
 use crate::registration::{FieldAnswer, RegistrationForm};
 
@@ -34,14 +34,9 @@ impl StoredAnswers {
     }
 
     fn on(page: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Layout {
-            items: BTreeMap<u32, Field>,
-        }
-
         let page = Html::parse_document(page);
         let form = layout::container(&page).ok_or_else(|| Error::unsupported("Indico offers no form to edit it."))?;
-        let Layout { items } = attribute(form, "data-form-data")?;
+        let Layout::<IgnoredAny, Field> { items, .. } = Layout::of(form)?;
         let mut values: Map<String, Value> = attribute(form, "data-registration-data")?;
         // Lists show a file by its name, where the form has a placeholder.
         let files: Map<String, Value> = attribute(form, "data-file-data")?;

@@ -5,7 +5,7 @@ mod undo;
 use indico_model::ids::RegistrationId;
 use indico_model::text::{fold, pick};
 use indico_model::{Changes, Result, Title};
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 use serde_json::json;
 
 pub use undo::{TagCreated, Tagged};
@@ -13,7 +13,7 @@ pub use undo::{TagCreated, Tagged};
 use self::undo::TagChange;
 use super::{Registration, RegistrationForm, listing};
 use crate::form::Form;
-use crate::html::{numbers_after, select, text_of};
+use crate::html::{first, numbers_after, select, text_of};
 use crate::http::{Route, Verb, Writer, confirm};
 
 const LIST: Route = Route::get("event/{event}/manage/registration/tags");
@@ -44,10 +44,10 @@ pub struct TagUpdate {
 }
 
 pub async fn list(regform: &RegistrationForm) -> Result<Vec<Tag>> {
-    let page = Html::parse_document(&regform.client.read(LIST.at(&[&regform.event])).page().await?);
+    let page = regform.client.read(LIST.at(&[&regform.event])).document().await?;
     let tag = |row: ElementRef| {
-        let id = numbers_after(select(row, "[data-href]").first()?.attr("data-href")?, "/tags/").next()?;
-        let label = *select(row, ".label").first()?;
+        let id = numbers_after(first(row, "[data-href]")?.attr("data-href")?, "/tags/").next()?;
+        let label = first(row, ".label")?;
         let colour = label.attr("class")?.split_whitespace().next_back()?.to_owned();
         Some(Tag { id, title: text_of(label), colour })
     };
