@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 pub use crate::mcp::fuzz_seal as seal;
 use crate::runtime::Settings;
 pub use crate::runtime::fuzz_cursor as cursor;
-use crate::store::{Ending, History, State, TokenOnSite};
+use crate::store::{CallEnd, History, State, TokenOnSite};
 use crate::tools::CATALOGUE;
 use crate::workflows::undo::Kind;
 
@@ -32,7 +32,7 @@ pub fn link(text: &str) -> Option<()> {
     let client = Client::new(instance.site.clone(), None).cancelled_by(cancelled);
     links::kind_of(client.site(), &link);
     categories::in_link(&client, &link).now_or_never();
-    links::Part::in_link(&client, &link, EventId(1)).now_or_never();
+    links::LinkedPart::in_link(&client, &link, EventId(1)).now_or_never();
     events::in_link(&client, &link).now_or_never().map(drop)
 }
 
@@ -50,7 +50,7 @@ pub fn history(text: &str) -> Option<()> {
     let recorder = open().ok()?.recorder(&token, None, "fuzz", Some(EventId(1)));
     recorder.add_write(text, &Lasting::default());
     recorder.add_record(kind, data);
-    let ending = Ending { state: State::Done, summary: text.to_owned(), events: vec![], lasting: Lasting::default() };
+    let ending = CallEnd { state: State::Done, summary: text.to_owned(), events: vec![], lasting: Lasting::default() };
     let read = recorder.finish(ending).and_then(|id| open()?.of(&token, None).take(&id.unwrap_or_default()));
     let read = read
         .map(|it| (it.row.summary, it.row.writes, Vec::from_iter(it.records.into_iter().map(|it| (it.kind, it.data)))));

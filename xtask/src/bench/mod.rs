@@ -20,7 +20,7 @@ use lab::{Options, Server};
 use figures::Figures;
 pub use front::Via;
 use report::{Row, Target};
-use trial::{Stage, Trial};
+use trial::{Testbed, Trial};
 
 use crate::{Result, ensure};
 
@@ -82,12 +82,12 @@ impl Job {
 
     /// A first round warms Indico up and watches memory, which would disturb the timed rounds. The sides take
     /// turns, so that all meet the same load.
-    fn measure(&self, stage: &Stage, via: Via, runs: usize) -> Result<Row> {
+    fn measure(&self, testbed: &Testbed, via: Via, runs: usize) -> Result<Row> {
         let (mut ours, mut theirs) = (Vec::new(), vec![Vec::new(); self.baselines.len()]);
         for round in 0..=if self.once { 0 } else { runs } {
-            ours.push(stage.attempt(self.ours, via, round == 0)?);
+            ours.push(testbed.attempt(self.ours, via, round == 0)?);
             for ((name, attempt), rounds) in self.baselines.iter().zip(&mut theirs) {
-                rounds.push(stage.attempt(*attempt, via, false).map_err(|error| format!("{name}: {error}"))?);
+                rounds.push(testbed.attempt(*attempt, via, false).map_err(|error| format!("{name}: {error}"))?);
             }
         }
         let baselines = self.baselines.iter().zip(theirs).map(|((name, _), rounds)| (*name, median(rounds)));
@@ -121,8 +121,8 @@ pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> R
     let Method { via, delay, runs, list_requests } = *method;
     let (via, delay) = (via.unwrap_or(Via::Stdio), delay.unwrap_or(0));
     let server = Server::start(options)?;
-    let stage = Stage::new(server.lab(), binary)?;
-    stage.set_delay(delay);
+    let testbed = Testbed::new(server.lab(), binary)?;
+    testbed.set_delay(delay);
     println!(
         "Indico {}, {via}, {delay} ms added to each round trip, median of {runs}.\n\n{}",
         options.version,
@@ -130,7 +130,7 @@ pub fn run(options: &Options, binary: &Path, jobs: &[Job], method: &Method) -> R
     );
     let (mut failures, mut speed_ups) = (Vec::new(), Vec::new());
     for job in jobs {
-        match job.measure(&stage, via, runs.get()) {
+        match job.measure(&testbed, via, runs.get()) {
             Ok(row) => {
                 println!("{row}");
                 speed_ups.extend(row.speed_up().filter(|_| job.has_peer));

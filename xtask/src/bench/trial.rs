@@ -17,7 +17,7 @@ use super::{Attempt, cpu, memory};
 use crate::{Result, ensure};
 
 /// What all attempts share.
-pub struct Stage {
+pub struct Testbed {
     lab: Lab,
     binary: PathBuf,
     /// One history for all attempts, as a user has.
@@ -26,7 +26,7 @@ pub struct Stage {
     shared: RefCell<HashMap<String, Value>>,
 }
 
-impl Stage {
+impl Testbed {
     pub fn new(lab: Lab, binary: &Path) -> Result<Self> {
         Ok(Self {
             lab,
@@ -61,7 +61,7 @@ impl Stage {
             saves_files: false,
             memory_cap: None,
             earlier_requests: self.lab.requests().len(),
-            stage: self,
+            testbed: self,
             via,
             watch_memory: false,
             front: None,
@@ -88,7 +88,7 @@ pub struct Trial<'a> {
     /// The most that the program may allocate, in bytes.
     pub memory_cap: Option<usize>,
     earlier_requests: usize,
-    stage: &'a Stage,
+    testbed: &'a Testbed,
     via: Via,
     watch_memory: bool,
     front: Option<Front>,
@@ -141,7 +141,7 @@ impl Trial<'_> {
 
     /// A fixture that is too slow to build for every attempt, and so must be left as it was.
     pub fn shared_fixture(&self, name: &str, arguments: Value) -> Value {
-        let mut shared = self.stage.shared.borrow_mut();
+        let mut shared = self.testbed.shared.borrow_mut();
         shared.entry(format!("{name}{arguments}")).or_insert_with(|| self.lab.fixture(name, arguments)).clone()
     }
 
@@ -278,9 +278,9 @@ impl Trial<'_> {
             ("INDICO_DOWNLOAD_DIR", self.downloads.path().to_str().filter(|_| self.saves_files).unwrap_or_default()),
             ("INDICO_DATA_DIR", &self.data_dir),
         ];
-        let Some(cap) = self.memory_cap else { return lab::program(&self.stage.binary, &settings) };
+        let Some(cap) = self.memory_cap else { return lab::program(&self.testbed.binary, &settings) };
         let mut capped = lab::program("sh", &settings);
-        capped.args(["-c", &format!(r#"ulimit -d {} && exec "$0" "$@""#, cap / 1024)]).arg(&self.stage.binary);
+        capped.args(["-c", &format!(r#"ulimit -d {} && exec "$0" "$@""#, cap / 1024)]).arg(&self.testbed.binary);
         // Each worker thread's stack counts towards the cap.
         capped.env("TOKIO_WORKER_THREADS", "2");
         capped

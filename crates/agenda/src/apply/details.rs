@@ -6,7 +6,7 @@ use indico_model::people::StoredPerson;
 use indico_model::text::{Format, TextEdit, comma_list, shows_the_same, stored_to_markdown};
 use indico_model::{Error, Result};
 
-use super::parts::Part;
+use super::parts::SubcontributionRow;
 use super::people::SpeakerChange;
 use super::{ItemOutcome, Placed, Status};
 use crate::agenda::Fault;
@@ -23,7 +23,7 @@ impl Draft {
         &mut self,
         agenda: &Agenda,
         placed: &[Placed],
-        parts: &[Part],
+        parts: &[SubcontributionRow],
     ) -> Result<Vec<ItemOutcome>> {
         let earlier_warnings = self.warnings.len();
         // Blocks come first, as the others may inherit their rooms.

@@ -6,7 +6,7 @@ use indico_model::text::fold;
 use indico_model::{Cause, EntryKind, Error, Result};
 
 use super::Row;
-use super::parts::{Part, PartOwner};
+use super::parts::{PartOwner, SubcontributionRow};
 use super::sessions::Spellings;
 use crate::agenda::{Fault, refuse};
 use crate::id_index::IdIndex;
@@ -23,7 +23,7 @@ pub(super) fn rows<'a>(
     agenda: &'a Agenda,
     programme: &Programme,
     spellings: &mut Spellings,
-) -> Result<(Vec<Row<'a>>, Vec<Part<'a>>)> {
+) -> Result<(Vec<Row<'a>>, Vec<SubcontributionRow<'a>>)> {
     let mut ids = Ids { index: IdIndex::of(programme), claimed: HashSet::new() };
     let (mut rows, mut parts, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     let mut last_contribution = None;
@@ -38,7 +38,7 @@ pub(super) fn rows<'a>(
             let (owner, position) = ids.claim_part(item, programme)?.unzip();
             last_contribution = owner.map(PartOwner::Known).or(last_contribution);
             match last_contribution {
-                Some(owner) => parts.push(Part { index, item, owner, position: position.flatten() }),
+                Some(owner) => parts.push(SubcontributionRow { index, item, owner, position: position.flatten() }),
                 // Its contribution may be the item at fault.
                 None if !faults.is_empty() => {}
                 None => return fault(Column::Kind, "a subcontribution must follow its talk, or have that talk's id."),

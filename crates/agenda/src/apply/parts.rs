@@ -12,7 +12,7 @@ use crate::programme::USUAL_LENGTH;
 use crate::sheet::columns::Column;
 use crate::{Details, Draft, Item, Key, Length, Step, Subcontribution, speakers};
 
-pub(super) struct Part<'a> {
+pub(super) struct SubcontributionRow<'a> {
     pub index: usize,
     pub item: &'a Item,
     pub owner: PartOwner,
@@ -31,7 +31,7 @@ impl Draft {
     /// Gives each part's outcome with its index. `keys` has the activities of the other items.
     pub(super) fn describe_parts(
         &mut self,
-        parts: &[Part],
+        parts: &[SubcontributionRow],
         keys: &HashMap<usize, Key>,
     ) -> Vec<(usize, Result<ItemOutcome, Fault>)> {
         let owned = parts.iter().filter_map(|part| match part.owner {
@@ -39,7 +39,7 @@ impl Draft {
             PartOwner::Known(key) => Some((part, key)),
         });
         let mut taken: HashSet<_> = owned.clone().filter_map(|(part, key)| Some((key, part.position?))).collect();
-        let describe = |(part, key): (&Part, Key)| {
+        let describe = |(part, key): (&SubcontributionRow, Key)| {
             let (title, list) = (part.item.title.as_deref().unwrap_or_default(), &self.after[key].subcontributions);
             let is_it = |(at, other): (usize, &Subcontribution)| {
                 !taken.contains(&(key, at)) && fold(&other.title) == fold(title)

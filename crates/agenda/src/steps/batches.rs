@@ -75,8 +75,5 @@ impl Plan {
 
 /// An email or, for someone without one, a name.
 fn identities(activity: &Activity) -> impl Iterator<Item = String> {
-    activity
-        .people
-        .iter()
-        .map(|person| person.email.clone().filter(|email| !email.is_empty()).unwrap_or_else(|| fold(&person.name())))
+    activity.people.iter().map(|person| person.known_email().map_or_else(|| fold(&person.name()), str::to_owned))
 }

@@ -7,7 +7,7 @@ use crate::scripts::{Level, Writer, fraction};
 
 /// A part of an equation that is written once it is complete.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(super) enum FormulaPart {
     Script(Level),
     Fraction,
     Brackets,
@@ -21,7 +21,7 @@ pub(super) enum Part {
     Term,
 }
 
-impl Part {
+impl FormulaPart {
     pub fn of(element: &BytesStart<'_>) -> Option<Self> {
         Some(match element.name().into_inner().strip_prefix("m:")? {
             "sup" | "deg" => Self::Script(Level::Raised),
@@ -40,7 +40,7 @@ impl Part {
 }
 
 pub(super) struct OpenPart {
-    part: Part,
+    part: FormulaPart,
     pub writer: Writer,
     terms: Vec<String>,
     /// Its brackets, or its operator.
@@ -48,8 +48,8 @@ pub(super) struct OpenPart {
 }
 
 impl OpenPart {
-    pub fn new(part: Part) -> Self {
-        let signs = if part == Part::Operator { ["∫", ""] } else { ["(", ")"] };
+    pub fn new(part: FormulaPart) -> Self {
+        let signs = if part == FormulaPart::Operator { ["∫", ""] } else { ["(", ")"] };
         Self { part, writer: Writer::default(), terms: Vec::new(), signs: signs.map(str::to_owned) }
     }
 
@@ -68,16 +68,17 @@ impl OpenPart {
     pub fn close(self, outer: Option<&mut Self>, text: &mut Writer) {
         let (own, [first, second]) = (self.writer.finish(), self.signs);
         let (level, written) = match (self.part, self.terms.as_slice()) {
-            (Part::Script(level), _) => (level, own),
-            (Part::Fraction, [above, below]) => (Level::Base, fraction(above, below)),
-            (Part::Brackets, terms) => (Level::Base, format!("{first}{}{second}", terms.join(", "))),
-            (Part::Root, terms) => (Level::Base, format!("{own}√({})", terms.concat())),
-            (Part::Operator, terms) => (Level::Base, format!("{first}{own} {}", terms.concat())),
+            (FormulaPart::Script(level), _) => (level, own),
+            (FormulaPart::Fraction, [above, below]) => (Level::Base, fraction(above, below)),
+            (FormulaPart::Brackets, terms) => (Level::Base, format!("{first}{}{second}", terms.join(", "))),
+            (FormulaPart::Root, terms) => (Level::Base, format!("{own}√({})", terms.concat())),
+            (FormulaPart::Operator, terms) => (Level::Base, format!("{first}{own} {}", terms.concat())),
             (_, terms) => (Level::Base, own + &terms.join(", ")),
         };
         match outer {
             Some(outer)
-                if level == Level::Base && !matches!(outer.part, Part::Script(_) | Part::Group | Part::Term) =>
+                if level == Level::Base
+                    && !matches!(outer.part, FormulaPart::Script(_) | FormulaPart::Group | FormulaPart::Term) =>
             {
                 outer.terms.push(written);
             }

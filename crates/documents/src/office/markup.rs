@@ -34,7 +34,7 @@ enum Role {
     TextParagraph,
     Character(char),
     FootnoteMark,
-    Formula(formula::Part),
+    Formula(formula::FormulaPart),
     Cell,
     Row,
     PageBreak,
@@ -87,7 +87,7 @@ fn role(element: &BytesStart<'_>, dialect: Dialect) -> Role {
         "tabs" | "tabLst" | "Fallback" | "moveFrom" => Role::Ignored,
         "fld" if dialect == Dialect::OfficeNotes => Role::Ignored,
         "fld" => Role::Run,
-        _ => formula::Part::of(element).map_or(Role::Other, Role::Formula),
+        _ => formula::FormulaPart::of(element).map_or(Role::Other, Role::Formula),
     }
 }
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::paging::{Ending, PageRequest};
+use super::paging::{ListEnd, PageRequest};
 use super::{Front, Runtime, Settings};
 use crate::files::FileAccess;
 use crate::store::OwnHistory;
@@ -196,12 +196,12 @@ impl Call {
         extras.bookmark = request.bookmark().map(str::to_owned);
     }
 
-    pub(super) fn ending(&self) -> Ending {
+    pub(super) fn ending(&self) -> ListEnd {
         let mut extras = self.extras();
         match extras.next_bookmark.take() {
-            Some(bookmark) => Ending::Bookmark(bookmark),
-            None if extras.is_incomplete => Ending::Unread,
-            None => Ending::Reached,
+            Some(bookmark) => ListEnd::Bookmark(bookmark),
+            None if extras.is_incomplete => ListEnd::Unread,
+            None => ListEnd::Reached,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a link to a session, a talk or a file means for a call. The tool's parameters decide.
 
-use indico::links::Part;
+use indico::links::LinkedPart;
 use indico::{Client, Owner};
 use indico_model::ids::EventId;
 use indico_model::{Error, LinkKind, Result};
@@ -23,7 +23,7 @@ pub(super) async fn add_ids(
     if !tool.writes() && !SUBJECTS.iter().any(|(name, _)| tool.takes(name)) {
         return Ok(());
     }
-    let part = Part::in_link(client, link, event).await?;
+    let part = LinkedPart::in_link(client, link, event).await?;
     let ids = ids_of(client, tool, part, event, arguments).await?;
     if ids.is_empty() {
         return refuse_unused(tool, part, link, arguments);
@@ -41,13 +41,13 @@ pub(super) async fn add_ids(
 async fn ids_of(
     client: &Client,
     tool: &Tool,
-    part: Part,
+    part: LinkedPart,
     event: EventId,
     arguments: &Object,
 ) -> Result<Vec<(&'static str, u32)>> {
     let is_open = |name| tool.takes(name) && !is_given(arguments, name);
     let takes_owner = match (part, part.kind()) {
-        (Part::File(_, file), _) if needs(tool, "attachment_id", arguments) => {
+        (LinkedPart::File(_, file), _) if needs(tool, "attachment_id", arguments) => {
             return Ok(vec![("attachment_id", file.0)]);
         }
         (_, LinkKind::File) => {
@@ -88,8 +88,8 @@ fn ids_in(owner: Owner) -> Vec<(&'static str, u32)> {
 }
 
 /// For a link that gave the call nothing but its event.
-fn refuse_unused(tool: &Tool, part: Part, link: &Url, arguments: &Object) -> Result<()> {
-    if part == Part::Unknown && tool.writes() && !names_its_subject(arguments) {
+fn refuse_unused(tool: &Tool, part: LinkedPart, link: &Url, arguments: &Object) -> Result<()> {
+    if part == LinkedPart::Unknown && tool.writes() && !names_its_subject(arguments) {
         return Err(Error::invalid_input(
             "It is not known what the link's part after # points to. Leave that out if the whole event is meant, or \
              give the id of the talk or session.",

@@ -53,7 +53,7 @@ pub fn bad_cursor() -> Error {
 }
 
 /// How a handler's list ends.
-pub(super) enum Ending {
+pub(super) enum ListEnd {
     Reached,
     /// A call that wants more items reads further.
     Unread,
@@ -115,12 +115,12 @@ pub(super) struct Pages {
     items: Vec<String>,
     /// Known only if the handler read everything.
     total: Option<usize>,
-    ending: Ending,
+    ending: ListEnd,
     fingerprint: u64,
 }
 
 impl Pages {
-    pub fn new(mut result: Object, lists: &[&'static str], ending: Ending, request: &PageRequest) -> Self {
+    pub fn new(mut result: Object, lists: &[&'static str], ending: ListEnd, request: &PageRequest) -> Self {
         let list = lists.iter().copied().find(|key| result.contains_key(*key));
         let items = match list.and_then(|key| result.shift_remove(key)) {
             Some(Value::Array(items)) => items,
@@ -130,7 +130,7 @@ impl Pages {
         let mut early_heads = split(result, if items.is_empty() { LARGEST_RESULT } else { LARGEST_RESULT / 2 });
         let head = early_heads.pop().unwrap_or_default();
         let item_room = LARGEST_RESULT - size(&head).clamp(REPEATED_BYTES, LARGEST_RESULT / 2) - 10;
-        let total = (matches!(ending, Ending::Reached) && request.bookmark().is_none()).then_some(items.len());
+        let total = (matches!(ending, ListEnd::Reached) && request.bookmark().is_none()).then_some(items.len());
         let items = items.into_iter().flat_map(|item| pieces(item, item_room)).map(|item| item.to_string()).collect();
         let mut pages = Self { early_heads, head, list, items, total, ending, fingerprint: 0 };
         pages.fingerprint = pages.fingerprint_before(usize::MAX, request);
@@ -161,7 +161,7 @@ impl Pages {
             Some(head) => (head.clone(), Some(position + 1)),
             None => {
                 let (page, count) = self.with_items(position - self.early_heads.len(), request.limit);
-                let has_unread = matches!(self.ending, Ending::Unread) && count > 0;
+                let has_unread = matches!(self.ending, ListEnd::Unread) && count > 0;
                 (page, Some(position + count).filter(|next| *next < end || has_unread))
             }
         };
@@ -179,7 +179,7 @@ impl Pages {
         let (position, fingerprint, bookmark) = match (next, &self.ending) {
             (Some(next), _) if self.total.is_some() => (next, self.fingerprint, None),
             (Some(next), _) => (next, self.fingerprint_before(next, request), request.bookmark()),
-            (None, Ending::Bookmark(at)) => (0, fingerprint_of(request.digest_with(Some(at))), Some(at.as_str())),
+            (None, ListEnd::Bookmark(at)) => (0, fingerprint_of(request.digest_with(Some(at))), Some(at.as_str())),
             (None, _) => return None,
         };
         Some(Cursor { position, fingerprint, bookmark: bookmark.map(str::to_owned) })
@@ -242,7 +242,7 @@ pub fn fuzz_cursor(input: &str) -> Option<()> {
     let (cursor, result) = input.split_once('\n')?;
     let result = serde_json::from_str(&result.replace(' ', &"word ".repeat(1500))).ok()?;
     let mut request = PageRequest { cursor: Some(cursor.parse().ok()?), limit: 2, question: [0; 32], token: None };
-    let pages = Pages::new(result, &["events"], Ending::Reached, &request);
+    let pages = Pages::new(result, &["events"], ListEnd::Reached, &request);
     _ = pages.page(&request);
     request.cursor = None;
     loop {

@@ -8,7 +8,7 @@ use indico_model::{Cause, Code, Error, Result};
 use serde_json::Value;
 
 use super::{Object, Runtime, Tool, summary};
-use crate::store::{Ending, History, OwnHistory, Recorder, State, TokenOnSite};
+use crate::store::{CallEnd, History, OwnHistory, Recorder, State, TokenOnSite};
 
 const WHO: &[Route] = &[users::WHO];
 
@@ -70,7 +70,7 @@ impl Runtime {
         writer: &Writer,
     ) -> Object {
         let (summary, events) = (summary::of(result, file_path), summary::events_in(result));
-        let ending = Ending { state: State::Done, summary, events, lasting: writer.lasting() };
+        let ending = CallEnd { state: State::Done, summary, events, lasting: writer.lasting() };
         let (is_whole, reason) = (ending.lasting.is_whole, ending.lasting.in_words());
         match recorder.and_then(|recorder| recorder.finish(ending)) {
             Ok(Some(id)) => undo_fields(Some(("change_id", id.into())), reason),
@@ -91,7 +91,8 @@ impl Runtime {
 
 /// Ends the record of a call that failed, and offers to undo as much as it did.
 pub(super) fn record_failure(recorder: MaybeRecorder, error: Error, writer: &Writer) -> Error {
-    let ending = Ending { state: State::Failed, summary: String::new(), events: Vec::new(), lasting: writer.lasting() };
+    let ending =
+        CallEnd { state: State::Failed, summary: String::new(), events: Vec::new(), lasting: writer.lasting() };
     match recorder.and_then(|recorder| recorder.finish(ending)) {
         Ok(Some(change_id)) => error.because(Cause::PartlyDone { change_id }),
         _ => error,

@@ -7,7 +7,7 @@ mod texts;
 mod tokens;
 
 pub use folder::usual_folder;
-pub use history::{ChangeRow, Ending, History, OwnHistory, Recorder, SavedChange, State, TokenOnSite};
+pub use history::{CallEnd, ChangeRow, History, OwnHistory, Recorder, SavedChange, State, TokenOnSite};
 pub use settings::{StoredInstance, StoredSettings};
 pub use texts::TextCache;
 pub use tokens::{StoredToken, TokenPlace, token_folder};

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use futures::future::{ready, try_join_all};
 use indico::contributions::{self, Contribution};
-use indico::events::{self, Appointment, Event, Scan, Subject};
+use indico::events::{self, Appointment, CalendarItem, Event, Scan};
 use indico::timetable::{self, Entry, Timetable};
 use indico::{Client, Route};
 use indico_model::ids::{CategoryId, ContributionId, EventId, SessionId};
@@ -49,7 +49,7 @@ impl Calendar {
         let span = events.iter().map(|event| event.start).min().zip(events.iter().map(|event| event.end).max());
         let (from, to) =
             span.ok_or_else(|| Error::not_found(format!("Category {category} shows no event on these days.")))?;
-        let wanted: HashSet<_> = events.iter().map(|event| Subject::Event(event.id)).collect();
+        let wanted: HashSet<_> = events.iter().map(|event| CalendarItem::Event(event.id)).collect();
         let mut appointments = Appointment::of_category(client, category, from, to).await?;
         appointments.retain(|appointment| wanted.contains(&appointment.subject));
         let title = events.into_iter().filter_map(|event| event.category).find(|(id, _)| *id == category);
@@ -122,9 +122,9 @@ impl Selection {
     }
 }
 
-fn subject_of(entry: &Entry) -> Option<Subject> {
+fn subject_of(entry: &Entry) -> Option<CalendarItem> {
     let block = entry.block.filter(|_| entry.kind == EntryKind::SessionBlock);
-    entry.contribution_id().map(Subject::Contribution).or(block.map(Subject::Block))
+    entry.contribution_id().map(CalendarItem::Contribution).or(block.map(CalendarItem::Block))
 }
 
 fn refuse_too_many(events: usize) -> Result<()> {

@@ -25,7 +25,7 @@ pub enum Source {
     Category(Box<Scan>),
 }
 
-pub struct Choice {
+pub struct MaterialChoice {
     pub speaker: Option<Speaker>,
     pub words: Words,
     pub window: Window,
@@ -33,7 +33,7 @@ pub struct Choice {
 
 impl Source {
     /// The next events that have chosen material, with no other left in them.
-    pub async fn next(&mut self, client: &Client, choice: &Choice) -> Result<Vec<Contents>> {
+    pub async fn next(&mut self, client: &Client, choice: &MaterialChoice) -> Result<Vec<Contents>> {
         let (mut events, within) = match self {
             Self::Owner(owner) => (vec![contents_with(client, *owner).await?], Some(*owner)),
             Self::Category(scan) => {
@@ -77,7 +77,7 @@ async fn contents_with(client: &Client, owner: Owner) -> Result<Contents> {
     Ok(contents)
 }
 
-impl Choice {
+impl MaterialChoice {
     fn narrow(&self, contents: &mut Contents, within: Option<Owner>) {
         let Contents { event, parts } = &*contents;
         let is_presented = presented_by(self.speaker.as_ref(), contents);

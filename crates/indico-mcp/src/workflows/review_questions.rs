@@ -2,7 +2,7 @@
 
 use indico::abstracts::{self, Usage};
 use indico::events::features::unless_off_again;
-use indico::reviewing::{AddedQuestion, Subject};
+use indico::reviewing::{AddedQuestion, CallSubject};
 use indico::undo::{Record, Reversal, Undoing, added_under};
 use indico::{Client, Route, papers};
 use indico_model::Result;
@@ -25,8 +25,8 @@ impl QuestionAdded {
             return Ok(Reversal::default());
         };
         let ratings = match question.call {
-            Subject::Abstracts => Usage::read(client, question.event).await?.of_question(id),
-            Subject::Papers => {
+            CallSubject::Abstracts => Usage::read(client, question.event).await?.of_question(id),
+            CallSubject::Papers => {
                 let rated = papers::rated_on(client, question.event, id).await?;
                 rated.iter().map(|paper| format!("a rating of paper {paper}")).collect()
             }

@@ -13,17 +13,17 @@ use super::client::locked;
 /// Where one call's writes are noted. It reports no failure, as a write goes ahead without it.
 pub trait Journal: Send + Sync {
     /// Notes a request that is about to leave, and what of the call stays whatever is undone.
-    fn add_write(&self, action: &str, lasting: &Lasting) -> Line;
-    fn add_record(&self, kind: &str, data: &Value) -> Line;
-    fn amend_record(&self, line: Line, data: &Value);
+    fn add_write(&self, action: &str, lasting: &Lasting) -> JournalLine;
+    fn add_record(&self, kind: &str, data: &Value) -> JournalLine;
+    fn amend_record(&self, line: JournalLine, data: &Value);
     /// Forgets a write or a record, because Indico stored nothing of it.
-    fn strike(&self, line: Line);
+    fn strike(&self, line: JournalLine);
     fn keep_file(&self, file: &mut File) -> KeptFile;
 }
 
 /// A write or a record in a journal.
 #[derive(Debug, Clone, Copy)]
-pub struct Line(pub i64);
+pub struct JournalLine(pub i64);
 
 /// The content of a file that a write replaced.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct KeptFile(pub i64);
 pub(crate) struct PendingRecord {
     kind: &'static str,
     data: Value,
-    line: Option<Line>,
+    line: Option<JournalLine>,
     /// Those that were sent and not refused.
     writes: usize,
 }
@@ -60,7 +60,7 @@ impl Client {
         self.journal.as_deref()
     }
 
-    pub(super) fn note_write(&self, action: &str) -> Option<Line> {
+    pub(super) fn note_write(&self, action: &str) -> Option<JournalLine> {
         let journal = self.journal()?;
         for record in &self.records {
             let mut record = locked(record);
@@ -73,7 +73,7 @@ impl Client {
     }
 
     /// A write whose outcome is unknown stays in the journal.
-    pub(super) fn note_outcome<T>(&self, write: Option<Line>, outcome: &Result<T>) {
+    pub(super) fn note_outcome<T>(&self, write: Option<JournalLine>, outcome: &Result<T>) {
         let Some((journal, write)) = self.journal().zip(write) else { return };
         if outcome.as_ref().is_err_and(|error| error.code != Code::UnknownOutcome) {
             journal.strike(write);

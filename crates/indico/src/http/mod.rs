@@ -26,7 +26,7 @@ pub use confirm::{confirm, is_gone, only_new};
 pub use download::Download;
 pub(crate) use failure::{EXPORT_SCOPE, READ_SCOPE, WRITE_SCOPE};
 pub(crate) use journal::SharedRecord;
-pub use journal::{Journal, KeptFile, Line};
+pub use journal::{Journal, JournalLine, KeptFile};
 pub(crate) use offset_memory::{KnownOffsets, OffsetMemory};
 pub(crate) use reply::{Reply, WebSession};
 pub(crate) use request::Request;

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 pub use conflicts::{added_under, as_conflict, changed_since, is_about, must_restore};
 pub use recording::{LARGEST_KEPT_FILE, Recording};
-pub use reversal::{KeptFiles, Reversal, Stored, Undoing, parse};
+pub use reversal::{KeptFiles, Reversal, StoredRecord, Undoing, parse};
 
 pub use crate::http::KeptFile;
 use crate::http::Route;

@@ -12,7 +12,7 @@ use crate::http::{Client, Writer};
 
 /// A record as the history has it.
 #[derive(Debug, Clone)]
-pub struct Stored {
+pub struct StoredRecord {
     pub kind: String,
     pub data: Value,
 }
@@ -25,10 +25,10 @@ pub type KeptFiles = Arc<dyn Fn(KeptFile) -> Result<File> + Send + Sync>;
 pub struct Undoing {
     pub client: Client,
     /// All of the change, oldest first.
-    pub stored: Arc<[Stored]>,
+    pub stored: Arc<[StoredRecord]>,
     pub files: KeptFiles,
     /// Adds a record to the change in the history.
-    pub notes: Arc<dyn Fn(Stored) + Send + Sync>,
+    pub notes: Arc<dyn Fn(StoredRecord) + Send + Sync>,
 }
 
 impl Undoing {
@@ -40,7 +40,7 @@ impl Undoing {
     /// For a reversal of several steps to say, before the first, what a second try may find. Only a later undo of the
     /// change has the record.
     pub fn note<R: Record>(&self, record: &R) {
-        (self.notes)(Stored { kind: R::KIND.to_owned(), data: json!(record) });
+        (self.notes)(StoredRecord { kind: R::KIND.to_owned(), data: json!(record) });
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use lab::{Options, Server};
 
-use super::{Method, Stage, Via};
+use super::{Method, Testbed, Via};
 use crate::{Result, ensure};
 use report::Pass;
 use shapes::SHAPES;
@@ -26,15 +26,15 @@ pub fn run(options: &Options, binary: &Path, words: &[&str], method: &Method) ->
     let shapes: Vec<_> = SHAPES.iter().filter(|shape| is_named(shape.name)).collect();
     ensure(!shapes.is_empty(), format!("the shapes are: {}", SHAPES.map(|shape| shape.name).join("; ")))?;
     let server = Server::start(options)?;
-    let stage = Stage::new(server.lab(), binary)?;
+    let testbed = Testbed::new(server.lab(), binary)?;
     // Indico compiles each template and query on first use.
-    Tour::take(stage.trial(Via::Stdio)?, &SHAPES[0])?;
+    Tour::take(testbed.trial(Via::Stdio)?, &SHAPES[0])?;
     for shape in shapes {
         let mut passes = Vec::new();
         for delay in method.delay.map_or(DELAYS.into(), |delay| vec![delay]) {
-            stage.set_delay(delay);
+            testbed.set_delay(delay);
             for via in method.via.map_or(FRONTS.into(), |via| vec![via]) {
-                passes.push(Pass { via, delay, stops: Tour::take(stage.trial(via)?, shape)? });
+                passes.push(Pass { via, delay, stops: Tour::take(testbed.trial(via)?, shape)? });
             }
         }
         report::print(shape.name, &passes, method.list_requests);

@@ -56,7 +56,7 @@ impl fmt::Display for Cell {
 
 /// What a row is about: an activity, or the subcontribution at a place in its list.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct RowSubject<'a> {
     pub programme: &'a Programme,
     pub key: Key,
     pub part: Option<usize>,
@@ -71,12 +71,12 @@ pub fn rows(programme: &Programme) -> impl Iterator<Item = [Cell; 16]> {
     });
     let subjects = keys.into_iter().flat_map(move |key| {
         let parts = (0..programme[key].subcontributions.len()).map(Some);
-        [None].into_iter().chain(parts).map(move |part| Subject { programme, key, part })
+        [None].into_iter().chain(parts).map(move |part| RowSubject { programme, key, part })
     });
-    subjects.map(Subject::row)
+    subjects.map(RowSubject::row)
 }
 
-impl Subject<'_> {
+impl RowSubject<'_> {
     fn row(self) -> [Cell; 16] {
         let mut cells = COLUMNS.map(|(column, ..)| self.cell(column));
         let text = |wanted: Column| {

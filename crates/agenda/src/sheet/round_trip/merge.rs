@@ -6,7 +6,7 @@ use indico_model::text::{composed, differing_parts, fold};
 use indico_model::{Error, Result};
 
 use super::ExportedRow;
-use super::cells::{Subject, whole_minutes};
+use super::cells::{RowSubject, whole_minutes};
 use super::checksum::Field;
 use crate::agenda::refuse;
 use crate::id_index::IdIndex;
@@ -21,7 +21,7 @@ pub fn rebase(agenda: &mut Agenda, programme: &Programme, ids: &IdIndex) -> Resu
     let (mut damaged, mut faults) = (0, Vec::new());
     for (index, item) in agenda.items.iter_mut().enumerate() {
         let Some((row, (key, part))) = item.from_sheet.exported.clone().zip(ids.find(item)) else { continue };
-        let subject = Subject { programme, key, part };
+        let subject = RowSubject { programme, key, part };
         let is_carried = item.session.is_none() && programme[key].parent.is_some_and(|it| carrying.contains(&it));
         if item.start.is_none() && !is_carried {
             item.start = subject.start();
@@ -119,7 +119,7 @@ fn forget(item: &mut Item, column: Column) -> bool {
     }
 }
 
-fn meaning(subject: Subject, field: Field) -> String {
+fn meaning(subject: RowSubject, field: Field) -> String {
     field.meaning(subject.programme, |column| subject.text(column))
 }
 
@@ -135,7 +135,7 @@ pub fn require_no_conflict(
     for (index, (item, outcome)) in agenda.items.iter().zip(outcomes).enumerate() {
         let Some(row) = &item.from_sheet.exported else { continue };
         for (field, text) in &row.edited {
-            let subject = |programme| Subject { programme, key: outcome.key, part: outcome.subcontribution };
+            let subject = |programme| RowSubject { programme, key: outcome.key, part: outcome.subcontribution };
             let (present, wanted) = (meaning(subject(before), *field), meaning(subject(after), *field));
             if present != wanted && !row.checksum.had(*field, &present) {
                 let file = if field.0 == Column::Start { &wanted } else { text };

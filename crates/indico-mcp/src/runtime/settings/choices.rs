@@ -1,6 +1,6 @@
 //! The settings that a user can store, each in place of a variable.
 
-pub struct Choice {
+pub struct StorableSetting {
     pub variable: &'static str,
     pub kind: ValueKind,
     pub help: &'static str,
@@ -26,7 +26,7 @@ pub const ALLOW_HTTP: &str = "INDICO_ALLOW_HTTP";
 pub const TIMEOUT: &str = "INDICO_TIMEOUT";
 pub const TIME_BUDGET: &str = "INDICO_TIME_BUDGET";
 
-pub const CHOICES: &[Choice] = &[
+pub const CHOICES: &[StorableSetting] = &[
     for_agents(TOOLSETS, ValueKind::Text("LIST"), "The toolsets that an agent gets, such as default,rooms or all"),
     for_agents(DOWNLOAD_DIR, ValueKind::Folder, "The folder into which an agent may save files"),
     for_agents(UPLOAD_DIR, ValueKind::Folder, "The folder whose files an agent may read and upload"),
@@ -38,15 +38,15 @@ pub const CHOICES: &[Choice] = &[
     for_all(ALLOW_HTTP, ValueKind::Switch, "Let a token travel over plain http to another machine"),
 ];
 
-const fn for_all(variable: &'static str, kind: ValueKind, help: &'static str) -> Choice {
-    Choice { variable, kind, help, only_for_agents: false }
+const fn for_all(variable: &'static str, kind: ValueKind, help: &'static str) -> StorableSetting {
+    StorableSetting { variable, kind, help, only_for_agents: false }
 }
 
-const fn for_agents(variable: &'static str, kind: ValueKind, help: &'static str) -> Choice {
-    Choice { variable, kind, help, only_for_agents: true }
+const fn for_agents(variable: &'static str, kind: ValueKind, help: &'static str) -> StorableSetting {
+    StorableSetting { variable, kind, help, only_for_agents: true }
 }
 
-impl Choice {
+impl StorableSetting {
     /// `upload-dir` for `INDICO_UPLOAD_DIR`.
     pub fn flag(&self) -> String {
         flag_of(self.variable)

@@ -15,8 +15,8 @@ use tracing_subscriber::filter::LevelFilter;
 use url::Url;
 
 pub use choices::{
-    ALLOW_DELETE, ALLOW_HTTP, CHOICES, Choice, DEFAULT_INSTANCE, DOWNLOAD_DIR, READ_ONLY, TIME_BUDGET, TIMEOUT,
-    TOOLSETS, UPLOAD_DIR, ValueKind,
+    ALLOW_DELETE, ALLOW_HTTP, CHOICES, DEFAULT_INSTANCE, DOWNLOAD_DIR, READ_ONLY, StorableSetting, TIME_BUDGET,
+    TIMEOUT, TOOLSETS, UPLOAD_DIR, ValueKind,
 };
 pub use oauth::{OAuthSettings, PUBLIC_URL, REDIRECT_HOSTS};
 pub use variables::{Variables, absolute};

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 
 use lock::ChangeLock;
 pub use own::{ChangeRow, OwnHistory, SavedChange, State};
-pub use recorder::{Ending, Recorder};
+pub use recorder::{CallEnd, Recorder};
 
 use super::folder::{make_private_folder, open_private_file};
 

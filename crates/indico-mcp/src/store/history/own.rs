@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Seek;
 use std::sync::{Mutex, PoisonError};
 
-use indico::undo::{KeptFile, Stored};
+use indico::undo::{KeptFile, StoredRecord};
 use indico_model::ids::{EventId, UserId};
 use indico_model::{Cause, Error, IdKind, Result};
 use jiff::Timestamp;
@@ -53,7 +53,7 @@ pub struct ChangeRow {
 /// A change that nobody else is making or undoing.
 pub struct SavedChange {
     pub row: ChangeRow,
-    pub records: Vec<Stored>,
+    pub records: Vec<StoredRecord>,
     _lock: ChangeLock,
 }
 
@@ -96,13 +96,13 @@ impl OwnHistory {
         let records = self.attempt(|History { database, .. }| {
             let mut lines =
                 database.prepare("SELECT kind, data FROM lines WHERE change = ?1 AND kind NOT NULL ORDER BY id")?;
-            let stored = |line: &Row| Fallible::Ok(Stored { kind: line.get(0)?, data: json_in(line, 1)? });
+            let stored = |line: &Row| Fallible::Ok(StoredRecord { kind: line.get(0)?, data: json_in(line, 1)? });
             lines.query_and_then([row.number], stored)?.collect()
         })?;
         Ok(SavedChange { row, records, _lock: lock })
     }
 
-    pub fn add_record(&self, change_id: &str, Stored { kind, data }: &Stored) -> Result<()> {
+    pub fn add_record(&self, change_id: &str, StoredRecord { kind, data }: &StoredRecord) -> Result<()> {
         let add = "INSERT INTO lines (change, kind, data) SELECT number, ?2, ?3 FROM changes WHERE id = ?1";
         self.attempt(|History { database, .. }| {
             Ok(database.execute(add, (change_id, kind, data.to_string())).map(drop)?)

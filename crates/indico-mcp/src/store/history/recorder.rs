@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Seek;
 use std::sync::{Mutex, PoisonError};
 
-use indico::http::{Journal, KeptFile, Line};
+use indico::http::{Journal, JournalLine, KeptFile};
 use indico_model::ids::{EventId, UserId};
 use indico_model::{Error, Lasting, Result};
 use rusqlite::blob::ZeroBlob;
@@ -35,7 +35,7 @@ struct OpenChange {
 }
 
 /// How a call ended.
-pub struct Ending {
+pub struct CallEnd {
     pub state: State,
     pub summary: String,
     /// Besides the one that the call named.
@@ -59,7 +59,7 @@ impl History {
 
 impl Recorder {
     /// The change's id if it left something to undo. An error means that the record is incomplete.
-    pub fn finish(&self, ending: Ending) -> Result<Option<String>> {
+    pub fn finish(&self, ending: CallEnd) -> Result<Option<String>> {
         self.with(|recording| {
             let finished = recording.finish(ending).map_err(|cause| unusable(&recording.history.folder, cause));
             recording.begun = None;
@@ -120,7 +120,7 @@ impl Recording {
         Ok(())
     }
 
-    fn finish(&mut self, Ending { state, summary, events, lasting }: Ending) -> Fallible<Option<String>> {
+    fn finish(&mut self, CallEnd { state, summary, events, lasting }: CallEnd) -> Fallible<Option<String>> {
         let Some(OpenChange { number, id, .. }) = self.begun.as_ref().filter(|_| self.failure.is_none()) else {
             return Ok(None);
         };
@@ -143,25 +143,25 @@ impl Recording {
 }
 
 impl Journal for Recorder {
-    fn add_write(&self, action: &str, lasting: &Lasting) -> Line {
-        Line(self.note(|recording, number| {
+    fn add_write(&self, action: &str, lasting: &Lasting) -> JournalLine {
+        JournalLine(self.note(|recording, number| {
             recording.set_lasting(number, lasting)?;
             recording.add_line(number, None, action)
         }))
     }
 
-    fn add_record(&self, kind: &str, data: &Value) -> Line {
-        Line(self.note(|recording, number| recording.add_line(number, Some(kind), &data.to_string())))
+    fn add_record(&self, kind: &str, data: &Value) -> JournalLine {
+        JournalLine(self.note(|recording, number| recording.add_line(number, Some(kind), &data.to_string())))
     }
 
-    fn amend_record(&self, Line(line): Line, data: &Value) {
+    fn amend_record(&self, JournalLine(line): JournalLine, data: &Value) {
         self.note(|recording, _| {
             recording.database().execute("UPDATE lines SET data = ?2 WHERE id = ?1", (line, data.to_string()))?;
             Ok(line)
         });
     }
 
-    fn strike(&self, Line(line): Line) {
+    fn strike(&self, JournalLine(line): JournalLine) {
         self.note(|recording, _| {
             recording.database().execute("DELETE FROM lines WHERE id = ?1", [line])?;
             Ok(line)

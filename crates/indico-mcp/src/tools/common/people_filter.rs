@@ -4,7 +4,7 @@ use indico_model::people::Role;
 use indico_model::reviewing::AbstractState;
 
 use crate::tools::prelude::*;
-use crate::workflows::people::Choice;
+use crate::workflows::people::PeopleChoice;
 
 // Tools flatten it into their parameters. All that is given must hold.
 #[derive(Deserialize, JsonSchema)]
@@ -30,8 +30,8 @@ impl PeopleFilter {
         }
     }
 
-    pub fn of(&self, roles: Vec<Role>) -> Choice {
+    pub fn of(&self, roles: Vec<Role>) -> PeopleChoice {
         let Self { registered, without_material, owes_reviews, abstract_state } = *self;
-        Choice { roles, registered, without_material, owes_reviews, abstract_state, ..Choice::default() }
+        PeopleChoice { roles, registered, without_material, owes_reviews, abstract_state, ..PeopleChoice::default() }
     }
 }

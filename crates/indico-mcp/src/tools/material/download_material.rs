@@ -11,7 +11,7 @@ use crate::runtime::bad_cursor;
 use crate::tools::common::days::{self, Days, UserClock};
 use crate::tools::common::owner::Within;
 use crate::tools::prelude::*;
-use crate::workflows::material_choice::{self, Choice, Source};
+use crate::workflows::material_choice::{self, MaterialChoice, Source};
 use crate::workflows::speaker::{self, Speaker};
 
 /// Of failures, and of files that the user has edited. The command line names all.
@@ -84,7 +84,7 @@ struct Bookmark {
     calls: u32,
 }
 
-struct Run<'a> {
+struct Download<'a> {
     client: &'a Client,
     folder: DownloadFolder,
     /// When to start nothing further, and when to stop waiting for what was started.
@@ -107,8 +107,8 @@ async fn run(call: Call, given: Parameters) -> Result<Saved> {
         _ => return Err(Error::invalid_input("Give either event_id, or category_id and from_date.")),
     };
     let speaker = Speaker::of(client, given.speaker.as_deref().unwrap_or_default()).await?;
-    let choice = Choice { speaker, words: Words::new(given.query.as_deref()), window };
-    let mut run = Run {
+    let choice = MaterialChoice { speaker, words: Words::new(given.query.as_deref()), window };
+    let mut run = Download {
         client,
         folder: DownloadFolder::new(call.downloads())?,
         deadline: budget.and_then(|budget| began.checked_add(budget)),
@@ -126,9 +126,9 @@ async fn run(call: Call, given: Parameters) -> Result<Saved> {
     Ok(report(&call, tally, clock))
 }
 
-impl Run<'_> {
+impl Download<'_> {
     /// Gives the start of the first event that is left. The first batch is always read, so that each call gets on.
-    async fn save(&mut self, mut source: Source, choice: &Choice) -> Result<Option<Timestamp>> {
+    async fn save(&mut self, mut source: Source, choice: &MaterialChoice) -> Result<Option<Timestamp>> {
         let mut events = source.next(self.client, choice).await?;
         loop {
             if let Some(first) = events.iter().map(|contents| contents.event.start).min() {

@@ -9,7 +9,7 @@ use crate::runtime::Fingerprint;
 use crate::store::State;
 use crate::tools::common::people_filter::PeopleFilter;
 use crate::tools::prelude::*;
-use crate::workflows::people::{self, Choice, Chosen, Moved, Person};
+use crate::workflows::people::{self, ChosenPeople, MovedSlots, PeopleChoice, Person};
 use crate::workflows::unaccepted_talks;
 
 pub fn tool() -> Tool {
@@ -82,7 +82,7 @@ struct Mailing {
 
 async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
     let (client, choice) = (call.client(), given.choice(&call).await?);
-    let (Chosen { event, people, persons }, template, log_mark) = tokio::try_join!(
+    let (ChosenPeople { event, people, persons }, template, log_mark) = tokio::try_join!(
         biased;
         choice.among(client, given.event_id),
         Template::prepare(client, given.event_id, (&given.subject, &given.text), given.sender.as_ref()),
@@ -116,7 +116,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<Mailing> {
 }
 
 impl Parameters {
-    async fn choice(&self, call: &Call) -> Result<Choice> {
+    async fn choice(&self, call: &Call) -> Result<PeopleChoice> {
         if self.contribution_ids.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::invalid_input("contribution_ids is empty, which selects nobody."));
         }
@@ -136,7 +136,7 @@ impl Parameters {
             None => None,
         };
         let (contributions, session) = (self.contribution_ids.clone(), self.session_id);
-        Ok(Choice { addresses, contributions, session, moved, ..self.filter.of(roles) })
+        Ok(PeopleChoice { addresses, contributions, session, moved, ..self.filter.of(roles) })
     }
 }
 
@@ -149,7 +149,7 @@ fn role_named(word: &str) -> Result<Role> {
     })
 }
 
-async fn moved_by(call: &Call, id: &str, event: EventId) -> Result<Moved> {
+async fn moved_by(call: &Call, id: &str, event: EventId) -> Result<MovedSlots> {
     let change = call.history().await?.take(id)?;
     if !change.row.events.contains(&event) {
         return Err(Error::invalid_input(format!("Change {id} was not made in event {event}.")));
@@ -159,7 +159,7 @@ async fn moved_by(call: &Call, id: &str, event: EventId) -> Result<Moved> {
             "Change {id} did not end well, so what it moved is not known. Give contribution_ids."
         )));
     }
-    let moved = Moved::by(&change.records)?;
+    let moved = MovedSlots::by(&change.records)?;
     if moved.is_empty() {
         call.warn(format!("Change {id} moved nothing in the timetable."));
     } else if change.row.is_undone {

@@ -3,7 +3,7 @@ use indico_model::time::{LocalTime, Zone};
 
 use crate::tools::common::people_filter::PeopleFilter;
 use crate::tools::prelude::*;
-use crate::workflows::people::{self, Choice, Chosen, Duty, Person};
+use crate::workflows::people::{self, ChosenPeople, Duty, PeopleChoice, Person};
 
 pub fn tool() -> Tool {
     let description = "For managers: an event's speakers, authors, conveners, chairs and reviewers, with emails and \
@@ -52,8 +52,8 @@ struct Item {
 
 async fn run(call: Call, Parameters { event_id, role, filter }: Parameters) -> Result<People> {
     let roles = role.map_or_else(|| filter.usual_roles(), |role| vec![role]);
-    let choice = Choice { tells_registered: true, ..filter.of(roles) };
-    let Chosen { event, people, .. } = choice.among(call.client(), event_id).await?;
+    let choice = PeopleChoice { tells_registered: true, ..filter.of(roles) };
+    let ChosenPeople { event, people, .. } = choice.among(call.client(), event_id).await?;
     Ok(People { event_id, timezone: event.zone, people: people.into_iter().map(row).collect() })
 }
 

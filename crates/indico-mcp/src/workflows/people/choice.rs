@@ -13,9 +13,9 @@ use indico_model::reviewing::AbstractState;
 use indico_model::text::{comma_list, fold};
 use indico_model::{Cause, Email, Error, IdKind, Result, if_allowed};
 
-use super::parts::{self, Parts};
+use super::parts::{self, Participations};
 use super::registered::{self, Registered};
-use super::{Duty, Moved, Part, Person};
+use super::{Duty, MovedSlots, Participation, Person};
 use crate::workflows::sessions;
 
 pub const ROUTES: Route =
@@ -23,7 +23,7 @@ pub const ROUTES: Route =
 
 /// Those in `roles` and those with `addresses`, less whom the rest leaves out. With neither, it is nobody.
 #[derive(Default)]
-pub struct Choice {
+pub struct PeopleChoice {
     pub roles: Vec<Role>,
     pub addresses: Vec<Email>,
     pub registered: Option<bool>,
@@ -33,12 +33,12 @@ pub struct Choice {
     pub abstract_state: Option<AbstractState>,
     pub contributions: Option<Vec<ContributionId>>,
     pub session: Option<SessionId>,
-    pub moved: Option<Moved>,
+    pub moved: Option<MovedSlots>,
     /// Whether to find out who has registered even if that chooses nobody.
     pub tells_registered: bool,
 }
 
-pub struct Chosen {
+pub struct ChosenPeople {
     pub event: Event,
     /// By last name.
     pub people: Vec<Person>,
@@ -46,8 +46,8 @@ pub struct Chosen {
     pub persons: Option<Vec<EventPerson>>,
 }
 
-impl Choice {
-    pub async fn among(&self, client: &Client, id: EventId) -> Result<Chosen> {
+impl PeopleChoice {
+    pub async fn among(&self, client: &Client, id: EventId) -> Result<ChosenPeople> {
         let (parts, furnished, registered) = tokio::try_join!(
             biased;
             self.parts(client, id),
@@ -55,7 +55,7 @@ impl Choice {
             self.registrations(client, id),
         )?;
         self.require_known(client, &parts).await?;
-        let Parts { event, mut all, .. } = parts;
+        let Participations { event, mut all, .. } = parts;
         self.keep_wanted(&mut all);
         all.extend(self.others(client, id, &all).await?);
         all.retain(|part| self.admits(part, id, &furnished));
@@ -81,13 +81,13 @@ impl Choice {
             people.retain(|person| person.registered.unwrap_or_default() == wanted);
         }
         warn_of_groups(client, &people);
-        Ok(Chosen { event, people, persons: registered.map(|registered| registered.persons) })
+        Ok(ChosenPeople { event, people, persons: registered.map(|registered| registered.persons) })
     }
 
-    async fn parts(&self, client: &Client, event: EventId) -> Result<Parts> {
+    async fn parts(&self, client: &Client, event: EventId) -> Result<Participations> {
         let roles = self.roles_to_read();
         let Some(state) = self.abstract_state else {
-            return Parts::read(client, event, &roles, self.contributions.is_some()).await;
+            return Participations::read(client, event, &roles, self.contributions.is_some()).await;
         };
         let is_by_programme = self.contributions.is_some() || self.session.is_some() || self.moved.is_some();
         let has_other_role = self.roles.iter().any(|role| !matches!(role, Role::Speakers | Role::Authors));
@@ -96,7 +96,7 @@ impl Choice {
                 "abstract_state goes with authors, speakers and addresses, and with no filter but registered.",
             ));
         }
-        Parts::of_abstracts(client, event, &roles, state).await
+        Participations::of_abstracts(client, event, &roles, state).await
     }
 
     /// An address may be anyone's. Reviewing, which takes many requests, is read for it only if it is asked about.
@@ -107,10 +107,10 @@ impl Choice {
     }
 
     /// An address stands for the talks that its owner gives, and only if there are none for those that they wrote.
-    fn keep_wanted(&self, parts: &mut Vec<Part>) {
+    fn keep_wanted(&self, parts: &mut Vec<Participation>) {
         let speaking = parts.iter().filter(|part| part.role == Some(Role::Speakers) && self.abstract_state.is_none());
         let speakers: HashSet<_> = speaking.map(|part| part.who.email.clone()).collect();
-        parts.retain(|Part { who, role, .. }| {
+        parts.retain(|Participation { who, role, .. }| {
             let is_addressed = self.addresses.iter().any(|address| who.known_email() == Some(&**address));
             role.is_some_and(|role| self.roles.contains(&role))
                 || (is_addressed && !(*role == Some(Role::Authors) && speakers.contains(&who.email)))
@@ -118,7 +118,7 @@ impl Choice {
     }
 
     /// The owners of addresses who have none of the `parts`. Indico writes only to the event's people and to accounts.
-    async fn others(&self, client: &Client, event: EventId, parts: &[Part]) -> Result<Vec<Part>> {
+    async fn others(&self, client: &Client, event: EventId, parts: &[Participation]) -> Result<Vec<Participation>> {
         let has_part = |address: &Email| parts.iter().any(|part| part.who.known_email() == Some(&**address));
         let addresses: Vec<_> = self.addresses.iter().filter(|address| !has_part(address)).collect();
         if addresses.is_empty() {
@@ -141,12 +141,17 @@ impl Choice {
                     (found.as_person(), Some(found.identifier))
                 }
             };
-            others.push(Part { who, account, role: None, duty: Duty::General });
+            others.push(Participation { who, account, role: None, duty: Duty::General });
         }
         Ok(others)
     }
 
-    fn admits(&self, Part { role, duty, .. }: &Part, event: EventId, furnished: &HashSet<Owner>) -> bool {
+    fn admits(
+        &self,
+        Participation { role, duty, .. }: &Participation,
+        event: EventId,
+        furnished: &HashSet<Owner>,
+    ) -> bool {
         let owner = match duty.talk().map(|talk| (talk.contribution, talk.subcontribution)) {
             Some((id, Some(inner))) => Some(Owner::Subcontribution(event, id, inner)),
             Some((id, None)) => Some(Owner::Contribution(event, id)),
@@ -161,7 +166,11 @@ impl Choice {
     }
 
     /// A wrong id must not pass for one that nobody has.
-    async fn require_known(&self, client: &Client, Parts { event, all, talks }: &Parts) -> Result<()> {
+    async fn require_known(
+        &self,
+        client: &Client,
+        Participations { event, all, talks }: &Participations,
+    ) -> Result<()> {
         let mut ids = self.contributions.iter().flatten();
         if let Some(id) = ids.find(|id| talks.iter().all(|talk| talk.contribution != **id)) {
             let missing = Error::not_found(format!("Event {} has no talk with contribution_id {id}.", event.id));
@@ -205,9 +214,9 @@ fn warn_of_groups(client: &Client, people: &[Person]) {
 }
 
 /// One address is one person. Only those who have none go by their name and affiliation.
-fn by_person(parts: Vec<Part>) -> Vec<Person> {
+fn by_person(parts: Vec<Participation>) -> Vec<Person> {
     let mut people = BTreeMap::new();
-    for Part { who, account, role, duty } in parts {
+    for Participation { who, account, role, duty } in parts {
         let key = who.known_email().map(str::to_owned).ok_or_else(|| (who.name(), who.affiliation.clone()));
         let new = || Person { who, account, roles: Vec::new(), duties: Vec::new(), registered: None };
         let person = people.entry(key).or_insert_with(new);

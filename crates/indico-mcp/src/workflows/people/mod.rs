@@ -13,16 +13,16 @@ mod registered;
 use std::sync::Arc;
 
 use indico::abstracts::{self, ExportedAbstract};
-use indico::letters::{Owed, Talk};
+use indico::letters::{OwedReview, Talk};
 use indico::{Client, papers};
 use indico_model::ids::{AbstractId, ContributionId, EntryId, EventId, SessionId};
 use indico_model::people::{Role, StoredPerson};
 
-pub use choice::{Choice, Chosen, ROUTES};
-pub use moved::Moved;
+pub use choice::{ChosenPeople, PeopleChoice, ROUTES};
+pub use moved::MovedSlots;
 
 /// One thing that someone does in an event.
-pub struct Part {
+pub struct Participation {
     pub who: StoredPerson,
     /// Indico's identifier of a reviewer's account.
     pub account: Option<String>,
@@ -69,14 +69,16 @@ impl Person {
     }
 
     /// The abstracts and the papers that await their review.
-    pub fn owed(&self, client: &Client, event: EventId) -> (Vec<Owed<'_>>, Vec<Owed<'_>>) {
+    pub fn owed(&self, client: &Client, event: EventId) -> (Vec<OwedReview<'_>>, Vec<OwedReview<'_>>) {
         let (mut of_abstracts, mut of_papers) = (Vec::new(), Vec::new());
         for duty in &self.duties {
             match duty {
                 Duty::OwedAbstract(id, title) => {
-                    of_abstracts.push(Owed { title, url: abstracts::url(client, event, *id) })
+                    of_abstracts.push(OwedReview { title, url: abstracts::url(client, event, *id) })
                 }
-                Duty::OwedPaper(id, title) => of_papers.push(Owed { title, url: papers::url(client, event, *id) }),
+                Duty::OwedPaper(id, title) => {
+                    of_papers.push(OwedReview { title, url: papers::url(client, event, *id) })
+                }
                 _ => {}
             }
         }

@@ -1,6 +1,6 @@
 //! What a recorded change has moved in the timetable.
 
-use indico::undo::{Record, Stored, parse};
+use indico::undo::{Record, StoredRecord, parse};
 use indico_agenda::Who;
 use indico_model::Result;
 
@@ -9,12 +9,12 @@ use crate::workflows::event_dates::EventMoved;
 use crate::workflows::timetable::TimetableChanged;
 
 /// The talks and blocks that got another start or block, or got or lost their slot.
-pub struct Moved(Vec<Who>);
+pub struct MovedSlots(Vec<Who>);
 
-impl Moved {
-    pub fn by(records: &[Stored]) -> Result<Self> {
+impl MovedSlots {
+    pub fn by(records: &[StoredRecord]) -> Result<Self> {
         let mut moved = Vec::new();
-        for Stored { kind, data } in records {
+        for StoredRecord { kind, data } in records {
             if kind == TimetableChanged::KIND {
                 moved.extend(parse::<TimetableChanged>(data)?.moved());
             } else if kind == EventMoved::KIND {

@@ -14,7 +14,7 @@ use indico_model::reviewing::AbstractState;
 use indico_model::text::comma_list;
 use indico_model::{Code, EventType, Result};
 
-use super::{Duty, Part};
+use super::{Duty, Participation};
 use crate::workflows::contribution_lists;
 
 pub const ROUTES: Route = Route::group(&[
@@ -23,14 +23,14 @@ pub const ROUTES: Route = Route::group(&[
     Route::group(&[abstracts::REVIEWERS, abstracts::EXPORT, papers::REVIEWERS]),
 ]);
 
-pub struct Parts {
+pub struct Participations {
     pub event: Event,
-    pub all: Vec<Part>,
+    pub all: Vec<Participation>,
     /// Also those that have nobody.
     pub talks: Vec<Arc<Talk>>,
 }
 
-impl Parts {
+impl Participations {
     /// Those in `roles`. Talks are read for speakers and authors, or if `needs_talks`.
     pub async fn read(client: &Client, id: EventId, roles: &[Role], needs_talks: bool) -> Result<Self> {
         client.require_token()?;
@@ -83,8 +83,8 @@ impl Parts {
     }
 }
 
-fn part(who: &StoredPerson, role: Role, duty: Duty) -> Part {
-    Part { who: who.clone(), account: None, role: Some(role), duty }
+fn part(who: &StoredPerson, role: Role, duty: Duty) -> Participation {
+    Participation { who: who.clone(), account: None, role: Some(role), duty }
 }
 
 /// A contribution, and then its subcontributions.
@@ -114,13 +114,13 @@ fn talks_of(contribution: &Contribution, client: &Client, event: &Event, posters
     [whole()].into_iter().chain(inner).collect()
 }
 
-fn parts_in(people: &[StoredPerson], duty: impl Fn() -> Duty) -> Vec<Part> {
+fn parts_in(people: &[StoredPerson], duty: impl Fn() -> Duty) -> Vec<Participation> {
     let speakers = people.iter().filter(|who| who.speaker == Some(true)).map(|who| (who, Role::Speakers));
     let authors = people.iter().filter(|who| who.author_type != AuthorType::None).map(|who| (who, Role::Authors));
     speakers.chain(authors).map(|(who, role)| part(who, role, duty())).collect()
 }
 
-async fn conveners(client: &Client, event: EventId) -> Result<Vec<Part>> {
+async fn conveners(client: &Client, event: EventId) -> Result<Vec<Participation>> {
     let mut parts = Vec::new();
     for entry in Timetable::read(client, event).await?.entries.iter().filter(|entry| entry.contribution.is_none()) {
         let Some(session) = entry.session_id() else { continue };
@@ -131,7 +131,7 @@ async fn conveners(client: &Client, event: EventId) -> Result<Vec<Part>> {
 }
 
 /// A call that is off has none. One that the caller may not manage is an error only if nothing else is left to show.
-async fn reviewers(client: &Client, event: EventId, is_only_role: bool) -> Result<Vec<Part>> {
+async fn reviewers(client: &Client, event: EventId, is_only_role: bool) -> Result<Vec<Participation>> {
     let (of_abstracts, of_papers) = tokio::join!(abstract_reviewers(client, event), paper_reviewers(client, event));
     let has_more = !is_only_role || of_abstracts.is_ok() || of_papers.is_ok();
     let mut parts = Vec::new();
@@ -147,7 +147,7 @@ async fn reviewers(client: &Client, event: EventId, is_only_role: bool) -> Resul
     Ok(parts)
 }
 
-async fn abstract_reviewers(client: &Client, event: EventId) -> Result<Vec<Part>> {
+async fn abstract_reviewers(client: &Client, event: EventId) -> Result<Vec<Participation>> {
     let reviewers = abstracts::Reviewers::read(client, event).await?;
     let mut parts: Vec<_> = reviewers.all().into_iter().map(|who| reviewing(who, Duty::General)).collect();
     let mut exported = if parts.is_empty() { Vec::new() } else { abstracts::export(client, event).await? };
@@ -159,7 +159,7 @@ async fn abstract_reviewers(client: &Client, event: EventId) -> Result<Vec<Part>
     Ok(parts)
 }
 
-async fn paper_reviewers(client: &Client, event: EventId) -> Result<Vec<Part>> {
+async fn paper_reviewers(client: &Client, event: EventId) -> Result<Vec<Participation>> {
     let mut parts = Vec::new();
     for papers::Reviewer { who, owes } in papers::reviewers(client, event).await? {
         let owed = owes.into_iter().map(|(id, title)| Duty::OwedPaper(id, title));
@@ -168,6 +168,6 @@ async fn paper_reviewers(client: &Client, event: EventId) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
-fn reviewing(who: &Principal, duty: Duty) -> Part {
-    Part { who: who.as_person(), account: Some(who.identifier.clone()), role: Some(Role::Reviewers), duty }
+fn reviewing(who: &Principal, duty: Duty) -> Participation {
+    Participation { who: who.as_person(), account: Some(who.identifier.clone()), role: Some(Role::Reviewers), duty }
 }

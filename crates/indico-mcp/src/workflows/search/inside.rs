@@ -33,7 +33,7 @@ pub enum FileText {
 }
 
 /// Where the text of files comes from.
-pub trait Texts: Sync {
+pub trait TextSource: Sync {
     fn of<'a>(&'a self, attachment: &'a Attachment) -> BoxFuture<'a, Result<FileText>>;
 }
 
@@ -53,7 +53,7 @@ pub(super) fn may_have_text(attachment: &Attachment) -> bool {
 
 /// The pages that have all the words, each as a copy of `file` with its number and snippet.
 pub(super) async fn search(
-    texts: &dyn Texts,
+    texts: &dyn TextSource,
     words: &Words,
     attachment: &Attachment,
     file: Match,

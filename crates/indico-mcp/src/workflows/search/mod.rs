@@ -19,7 +19,7 @@ use indico_model::time::{LocalTime, Timestamp, Window};
 
 pub use batches::Scope;
 pub use bookmark::Bookmark;
-pub use inside::{FileText, Texts, blocking};
+pub use inside::{FileText, TextSource, blocking};
 pub use sweep::{Sweep, Swept};
 
 use super::scan;

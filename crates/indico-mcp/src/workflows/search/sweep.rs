@@ -15,7 +15,7 @@ use indico_model::{ContentKind, Result};
 use tokio::time::{Instant, timeout_at};
 
 use super::batches::{Batches, Scope};
-use super::inside::{self, Coverage, Texts};
+use super::inside::{self, Coverage, TextSource};
 use super::{Bookmark, Match, Search};
 
 /// Some are being parsed while as many arrive.
@@ -28,7 +28,7 @@ pub struct Sweep<'a> {
     pub search: &'a Search,
     pub client: &'a Client,
     /// `None` to stay outside the files.
-    pub texts: Option<&'a dyn Texts>,
+    pub texts: Option<&'a dyn TextSource>,
     pub from: Option<Bookmark>,
     pub time_budget: Option<Duration>,
     /// It starts on no further file once it has more rows.

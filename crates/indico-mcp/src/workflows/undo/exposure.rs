@@ -1,7 +1,7 @@
 //! A text may have been replaced so that its event could be opened. Its return then shows it to new readers.
 
 use indico::Route;
-use indico::events::traces::{self, Opened};
+use indico::events::traces::{self, OpenedScope};
 use indico::events::{EventEdited, log};
 use indico::undo::{Record, Undoing};
 use indico_model::ids::EventId;
@@ -25,10 +25,10 @@ pub(super) async fn of_old_texts(
     }
     let is_of_the_event_itself = undoing.stored.iter().any(|stored| stored.kind == EventEdited::KIND);
     let in_words = |opened| match opened {
-        Opened::Event => Some(format!("event {event} has been opened")),
+        OpenedScope::Event => Some(format!("event {event} has been opened")),
         _ if is_of_the_event_itself => None,
-        Opened::Programme => Some("the programme has been published".to_owned()),
-        Opened::Contribution(id) => Some(format!("talk {id} has been opened")),
+        OpenedScope::Programme => Some("the programme has been published".to_owned()),
+        OpenedScope::Contribution(id) => Some(format!("talk {id} has been opened")),
     };
     let opened: Vec<_> =
         traces::opened_since(&undoing.client, event, ended).await?.into_iter().filter_map(in_words).collect();

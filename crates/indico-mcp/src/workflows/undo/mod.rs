@@ -6,7 +6,7 @@ mod kinds;
 use std::collections::HashSet;
 
 use futures::future::{join_all, try_join_all};
-use indico::undo::{Reversal, Stored, Undoing};
+use indico::undo::{Reversal, StoredRecord, Undoing};
 use indico::{Route, Writer};
 use indico_model::ids::EventId;
 use indico_model::time::Timestamp;
@@ -19,7 +19,7 @@ pub const ROUTES: Route = Route::group(&[kinds::ROUTES, exposure::ROUTES]);
 pub struct Undo {
     undoing: Undoing,
     /// Newest first, and only those that have something to do.
-    reversals: Vec<(Stored, Reversal)>,
+    reversals: Vec<(StoredRecord, Reversal)>,
     exposures: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ pub fn refuse_openings<'a>(openings: impl IntoIterator<Item = &'a String>) -> Re
 }
 
 /// That the thing of a record is gone is later work too.
-async fn reverse(stored: &Stored, undoing: &Undoing) -> Result<Reversal> {
+async fn reverse(stored: &StoredRecord, undoing: &Undoing) -> Result<Reversal> {
     let reversal = (Kind::named(&stored.kind)?.reverse)(&stored.data, undoing).await;
     reversal.map_err(|error| match error.code {
         Code::NotFound => Error::conflict(error.message).and("It has been deleted since."),

@@ -11,7 +11,7 @@ use super::list::export_as;
 use super::{Abstract, EXPORT_SOME, READ};
 use crate::contributions::{self, StoredContribution};
 use crate::http::{Client, Route};
-use crate::people::{self, Listed};
+use crate::people::{self, ListedPerson};
 use crate::undo::changed_since;
 
 pub const FIND_CONTRIBUTIONS: Route = Route::group(&[contributions::LIST_FOR_MANAGERS, READ]);
@@ -108,16 +108,16 @@ pub async fn require_same_people(
     let export = export_as::<Authored>(client, event, Some(&ids));
     let (export, talks) = tokio::try_join!(export, StoredContribution::read_all(client, event, &talks))?;
     // Indico copies only the name of a predefined affiliation.
-    let as_copied = |listed: &Listed| {
+    let as_copied = |listed: &ListedPerson| {
         let mut listed = listed.as_in_json();
         listed.values.remove("affiliation_id");
         listed
     };
     for Authored { id, persons } in export {
         let Some(talk) = talks.iter().find(|talk| made.get(&id) == Some(&talk.id)) else { continue };
-        let (authors, now) = (Vec::from_iter(persons.into_iter().map(Listed::in_json)), talk.people());
+        let (authors, now) = (Vec::from_iter(persons.into_iter().map(ListedPerson::in_json)), talk.people());
         if !people::is_as_made(&authors, &now, as_copied) {
-            let names = Vec::from_iter(now.iter().map(Listed::name));
+            let names = Vec::from_iter(now.iter().map(ListedPerson::name));
             return Err(changed_since(format_args!("talk {} {:?}", talk.id, talk.title), "persons", names));
         }
     }

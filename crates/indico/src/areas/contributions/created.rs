@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{StoredContribution, edit, subcontribution_forms};
 use crate::form::{Fields, Form};
 use crate::http::Client;
-use crate::people::{self, Listed};
+use crate::people::{self, ListedPerson};
 use crate::undo::changed_since;
 
 /// What we put into a creation form. The other fields of what we make are empty.
@@ -21,7 +21,7 @@ pub(crate) struct CreationValues {
     minutes: Option<i64>,
     /// `None` if it is inherited.
     place: Option<Place>,
-    pub people: Vec<Listed>,
+    pub people: Vec<ListedPerson>,
 }
 
 impl CreationValues {
@@ -31,7 +31,7 @@ impl CreationValues {
             description: form.text("description").to_owned(),
             minutes: form.minutes("duration"),
             place: form.place_of_its_own()?,
-            people: Listed::all_in(form, people_field)?,
+            people: ListedPerson::all_in(form, people_field)?,
         })
     }
 
@@ -50,7 +50,7 @@ impl CreationValues {
             ),
             ("duration_minutes", now.minutes.is_some() && self.minutes != now.minutes, json!(now.minutes)),
             ("The place", parts(&self.place) != parts(&now.place), json!(now.place)),
-            ("persons", !has_same_people, now.people.iter().map(Listed::in_words).collect()),
+            ("persons", !has_same_people, now.people.iter().map(ListedPerson::in_words).collect()),
         ];
         let own = own.into_iter().filter(|(_, differs, _)| *differs).map(|(field, _, now)| (field.to_owned(), now));
         let is_filled = |(_, value): &(String, Value)| ![json!(null), json!(""), json!([])].contains(value);
@@ -136,7 +136,7 @@ impl ContributionCreated {
         let others = others.into_iter().chain(placement.into_iter().filter(|_| is_unplaced));
         let custom = now.custom_fields.iter().map(|field| (format!("{:?}", field.name), field.value.clone()));
         let others = others.map(|(field, now)| (field.to_owned(), now)).chain(custom).collect();
-        let has_same_people = people::is_as_made(&self.made.people, &made.people, Listed::as_in_json);
+        let has_same_people = people::is_as_made(&self.made.people, &made.people, ListedPerson::as_in_json);
         self.made.require_same(thing, &made, has_same_people, others)
     }
 }
@@ -155,13 +155,17 @@ pub struct SubcontributionCreated {
 
 impl SubcontributionCreated {
     /// Its people, or `None` if it is gone. It is a conflict if any of its fields has been changed.
-    pub(crate) async fn if_unchanged(&self, client: &Client, id: SubcontributionId) -> Result<Option<Vec<Listed>>> {
+    pub(crate) async fn if_unchanged(
+        &self,
+        client: &Client,
+        id: SubcontributionId,
+    ) -> Result<Option<Vec<ListedPerson>>> {
         let target = super::EDIT_SUBCONTRIBUTION.at(&[&self.event, &self.contribution, &id]);
         let Some(form) = if_found(Form::load(client, target).await)? else { return Ok(None) };
         let now = CreationValues::of(&form, subcontribution_forms::PEOPLE.0)?;
         let others = [("code", json!(form.text("code"))), ("references", form.json("references")?)];
         let others = others.map(|(field, now)| (field.to_owned(), now)).into();
-        let has_same_people = people::is_as_made(&self.made.people, &now.people, Listed::clone);
+        let has_same_people = people::is_as_made(&self.made.people, &now.people, ListedPerson::clone);
         self.made.require_same(&format!("subcontribution {id} {:?}", now.title), &now, has_same_people, others)?;
         Ok(Some(now.people))
     }

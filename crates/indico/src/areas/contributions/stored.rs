@@ -11,7 +11,7 @@ use super::wire::Named;
 use super::{CustomField, READ, edit};
 use crate::form::Form;
 use crate::http::{Client, Route, Verb};
-use crate::people::Listed;
+use crate::people::ListedPerson;
 
 const READ_SOME: Route = Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/contributions.json");
 pub(crate) const READ_STORED: Route = Route::group(&[READ_SOME, READ, edit::EDIT, super::EDIT_SUBCONTRIBUTION]);
@@ -29,7 +29,7 @@ pub(crate) struct StoredContribution {
     pub(super) inherit_location: bool,
     #[serde(flatten)]
     pub(super) place: Place,
-    pub(super) persons: Vec<Map<String, Value>>,
+    persons: Vec<Map<String, Value>>,
     pub(super) track: Option<Named<TrackId>>,
     pub(super) r#type: Option<Named<u32>>,
     pub(super) keywords: Vec<String>,
@@ -62,8 +62,8 @@ impl StoredContribution {
         self.session.as_ref().map(|session| session.id)
     }
 
-    pub fn people(&self) -> Vec<Listed> {
-        self.persons.iter().cloned().map(Listed::in_json).collect()
+    pub fn people(&self) -> Vec<ListedPerson> {
+        self.persons.iter().cloned().map(ListedPerson::in_json).collect()
     }
 }
 

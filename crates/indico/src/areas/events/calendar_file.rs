@@ -22,14 +22,14 @@ const BEGIN: &str = "BEGIN:VEVENT";
 const END: &str = "END:VEVENT";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Subject {
+pub enum CalendarItem {
     Event(EventId),
     Block(SessionBlockId),
     Contribution(ContributionId),
 }
 
 pub struct Appointment {
-    pub subject: Subject,
+    pub subject: CalendarItem,
     pub title: String,
     start: Timestamp,
     /// As they were folded, without the first and the last.
@@ -82,9 +82,9 @@ impl Appointment {
 
     fn without_lines(entry: &Component) -> Option<Self> {
         let uid = text(entry, "UID");
-        let subject = (numbers_after(uid, "indico-event-").next().map(Subject::Event))
-            .or_else(|| numbers_after(uid, "indico-session-block-").next().map(Subject::Block))
-            .or_else(|| numbers_after(uid, "indico-contribution-").next().map(Subject::Contribution))?;
+        let subject = (numbers_after(uid, "indico-event-").next().map(CalendarItem::Event))
+            .or_else(|| numbers_after(uid, "indico-session-block-").next().map(CalendarItem::Block))
+            .or_else(|| numbers_after(uid, "indico-contribution-").next().map(CalendarItem::Contribution))?;
         let title = text(entry, "SUMMARY").to_owned();
         Some(Self { subject, title, start: time(entry, "DTSTART")?, lines: Vec::new() })
     }

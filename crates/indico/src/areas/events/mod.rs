@@ -34,7 +34,7 @@ pub mod traces;
 mod video_call;
 
 pub use calendar::{CALENDAR, CalendarDetails, CalendarEntry, session_start};
-pub use calendar_file::{Appointment, CALENDAR_FILES, Subject, calendar_file};
+pub use calendar_file::{Appointment, CALENDAR_FILES, CalendarItem, calendar_file};
 pub use cloning::{CLONE, CloneItems, UNSCHEDULE_CALL, unschedule_call};
 pub use create::{CREATE, EventBasics, NewEvent};
 pub use dashboard::{DASHBOARD, Dashboard, DashboardCalendar, FAVOURITES, MOST_ON_DASHBOARD, favourites};

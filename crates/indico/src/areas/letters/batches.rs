@@ -11,17 +11,17 @@ use super::{Letter, Template, Topic, TopicId};
 use crate::http::{Client, REQUESTS_PER_TOKEN, Route, Verb};
 use crate::people::{EventPerson, event_persons};
 
-pub(super) const BY_TALK: Way = Way {
+pub(super) const BY_TALK: MailRoutes = MailRoutes {
     send: Route::new(Verb::Post, "event/{event}/manage/contributions/api/email-roles/send"),
     preview: Route::new(Verb::ReadByPost, "event/{event}/manage/contributions/api/email-roles/preview"),
     field: "contribution_id",
 };
-pub(super) const BY_ABSTRACT: Way = Way {
+pub(super) const BY_ABSTRACT: MailRoutes = MailRoutes {
     send: Route::new(Verb::Post, "event/{event}/manage/abstracts/api/email-roles/send"),
     preview: Route::new(Verb::ReadByPost, "event/{event}/manage/abstracts/api/email-roles/preview"),
     field: "abstract_id",
 };
-pub(super) const BY_PERSON: Way = Way {
+pub(super) const BY_PERSON: MailRoutes = MailRoutes {
     send: Route::new(Verb::Post, "event/{event}/manage/api/persons/email/send"),
     preview: Route::new(Verb::ReadByPost, "event/{event}/manage/api/persons/email/preview"),
     field: "persons",
@@ -32,7 +32,7 @@ pub(super) const MOST_NAMED: usize = 100;
 /// Fewer are not worth a request of their own.
 const FEWEST_SHARED: usize = 10;
 
-pub(super) struct Way {
+pub(super) struct MailRoutes {
     pub send: Route,
     pub preview: Route,
     /// It says whom or what to write about.
@@ -70,7 +70,7 @@ impl Batches {
         for letter in letters {
             of_topics.entry(letter.topic.map(Topic::key)).or_default().push(letter);
         }
-        let way = if template.is_by_abstract() { BY_ABSTRACT } else { BY_TALK };
+        let routes = if template.is_by_abstract() { BY_ABSTRACT } else { BY_TALK };
         let (mut by_roles, mut rest) = (Vec::<(Roles, Vec<TopicId>, Vec<String>)>::new(), Vec::new());
         let share = letters_per_request(letters);
         for (topic, letters) in of_topics {
@@ -92,10 +92,10 @@ impl Batches {
         let mail = &template.mail;
         let by_role = by_roles.into_iter().map(|(roles, ids, addresses)| {
             let body = json!({
-                way.field: ids, "recipient_roles": roles,
+                routes.field: ids, "recipient_roles": roles,
                 "sender_address": mail.sender, "subject": mail.subject, "body": mail.html,
             });
-            Batch { route: way.send, body, addresses }
+            Batch { route: routes.send, body, addresses }
         });
         let mut batches: Vec<_> = by_role.collect();
         let persons = match persons {
@@ -111,8 +111,8 @@ impl Batches {
             letter => letter.map(|letter| {
                 let [subject, html] = template.addressed(letter, event_title);
                 let ids = Vec::from_iter(letter.topic.map(|topic| topic.key().0));
-                let body = json!({way.field: ids, "subject": subject, "body": html});
-                Batch { route: way.preview, body, addresses: vec![letter.address.to_owned()] }
+                let body = json!({routes.field: ids, "subject": subject, "body": html});
+                Batch { route: routes.preview, body, addresses: vec![letter.address.to_owned()] }
             }),
         };
         Ok(Self { event: template.event, batches, first })

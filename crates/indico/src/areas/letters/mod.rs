@@ -80,7 +80,7 @@ enum TopicId {
 }
 
 /// An abstract or a paper that awaits someone's review.
-pub struct Owed<'a> {
+pub struct OwedReview<'a> {
     pub title: &'a str,
     pub url: String,
 }
@@ -93,6 +93,6 @@ pub struct Letter<'a> {
     pub account: Option<&'a str>,
     /// Only if the text speaks of one.
     pub topic: Option<Topic<'a>>,
-    pub owed_abstracts: Vec<Owed<'a>>,
-    pub owed_papers: Vec<Owed<'a>>,
+    pub owed_abstracts: Vec<OwedReview<'a>>,
+    pub owed_papers: Vec<OwedReview<'a>>,
 }

@@ -5,7 +5,7 @@ use indico_model::{Email, Error, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Letter, Owed, Talk, Topic};
+use super::{Letter, OwedReview, Talk, Topic};
 use crate::http::{Client, Route, Verb};
 use crate::mail::{LONGEST_SUBJECT, Mail, check_length, check_subject, is_garbled_in_subject};
 
@@ -106,7 +106,7 @@ impl Template {
     }
 
     /// The lists of missing reviews that the text has.
-    pub fn owed<'a>(&self, letter: &'a Letter) -> Vec<(&'static str, &'a [Owed<'a>])> {
+    pub fn owed<'a>(&self, letter: &'a Letter) -> Vec<(&'static str, &'a [OwedReview<'a>])> {
         let lists = OWED.into_iter().zip([letter.owed_abstracts.as_slice(), letter.owed_papers.as_slice()]);
         lists.filter(|(name, _)| self.used.contains(name)).collect()
     }
@@ -179,8 +179,9 @@ fn talk_values(talk: &Talk) -> [String; 7] {
     ]
 }
 
-fn as_list(owed: &[Owed]) -> String {
-    let item = |Owed { title, url }: &Owed| format!("<li><a href=\"{}\">{}</a></li>", escape(url), escape(title));
+fn as_list(owed: &[OwedReview]) -> String {
+    let item =
+        |OwedReview { title, url }: &OwedReview| format!("<li><a href=\"{}\">{}</a></li>", escape(url), escape(title));
     // A dash suits a mail in any language.
     if owed.is_empty() { "–".to_owned() } else { format!("<ul>{}</ul>", owed.iter().map(item).collect::<String>()) }
 }

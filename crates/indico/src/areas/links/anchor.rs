@@ -4,13 +4,13 @@
 use indico_model::ids::{EntryId, PublicId};
 use url::Url;
 
-use super::Part;
+use super::LinkedPart;
 
 /// `None` if the link has no anchor, or one that leaves it the event's. `path` is below the site's address.
-pub(super) fn part_in(path: &str, link: &Url) -> Option<Part> {
+pub(super) fn part_in(path: &str, link: &Url) -> Option<LinkedPart> {
     let anchor = link.fragment()?;
     if let Some(file) = anchor.strip_prefix("preview:") {
-        return Some(file.parse().map_or(Part::Unknown, |file| Part::File(None, file)));
+        return Some(file.parse().map_or(LinkedPart::Unknown, |file| LinkedPart::File(None, file)));
     }
     if !shows_programme(path) {
         return None;
@@ -18,19 +18,19 @@ pub(super) fn part_in(path: &str, link: &Url) -> Option<Part> {
     // A timetable puts the open day into its address unasked, so only a block that was opened means anything.
     let (day, view) = anchor.split_once('.').unwrap_or((anchor, ""));
     if day == "all" || (day.len() == 8 && day.bytes().all(|byte| byte.is_ascii_digit())) {
-        return view.strip_prefix('s')?.parse().ok().map(|entry| Part::BlockEntry(EntryId(entry)));
+        return view.strip_prefix('s')?.parse().ok().map(|entry| LinkedPart::BlockEntry(EntryId(entry)));
     }
     let words: Vec<_> = anchor.split('-').collect();
     let part = match words[..] {
         ["day", ..] => return None,
-        ["b", block, ..] => block.parse().ok().map(Part::Block),
+        ["b", block, ..] => block.parse().ok().map(LinkedPart::Block),
         ["sc", talk, part, ..] => {
-            talk.parse().ok().zip(part.parse().ok()).map(|(talk, part)| Part::NumberedSubcontribution(talk, part))
+            talk.parse().ok().zip(part.parse().ok()).map(|(talk, part)| LinkedPart::NumberedSubcontribution(talk, part))
         }
-        [talk, ..] => talk.parse().ok().map(|talk| Part::NumberedContribution(PublicId(talk))),
+        [talk, ..] => talk.parse().ok().map(|talk| LinkedPart::NumberedContribution(PublicId(talk))),
         [] => None,
     };
-    part.or_else(|| anchor.contains(|letter: char| letter.is_ascii_digit()).then_some(Part::Unknown))
+    part.or_else(|| anchor.contains(|letter: char| letter.is_ascii_digit()).then_some(LinkedPart::Unknown))
 }
 
 /// Other pages, such as a conference's own, may use any anchor for anything.
@@ -51,17 +51,17 @@ mod tests {
 
     #[test]
     fn an_anchor_holds_numbers_only_where_indico_made_it() {
-        let talk = |number| Some(Part::NumberedContribution(PublicId(number)));
+        let talk = |number| Some(LinkedPart::NumberedContribution(PublicId(number)));
         for (rest, part) in [
             ("event/7/#12-2027-plans", talk(12)),
             ("e/weekly?view=standard#12", talk(12)),
             ("event/7/timetable/?note=4#3-x", talk(3)),
-            ("event/7/#sc-3-4-5-sigma", Some(Part::NumberedSubcontribution(PublicId(3), 4))),
-            ("event/7/#b-5-sensors", Some(Part::Block(SessionBlockId(5)))),
-            ("event/7/manage/timetable/#20270503.s31", Some(Part::BlockEntry(EntryId(31)))),
-            ("event/7/contributions/12/#preview:9", Some(Part::File(None, AttachmentId(9)))),
-            ("event/7/#session-2", Some(Part::Unknown)),
-            ("event/7/#99999999999-x", Some(Part::Unknown)),
+            ("event/7/#sc-3-4-5-sigma", Some(LinkedPart::NumberedSubcontribution(PublicId(3), 4))),
+            ("event/7/#b-5-sensors", Some(LinkedPart::Block(SessionBlockId(5)))),
+            ("event/7/manage/timetable/#20270503.s31", Some(LinkedPart::BlockEntry(EntryId(31)))),
+            ("event/7/contributions/12/#preview:9", Some(LinkedPart::File(None, AttachmentId(9)))),
+            ("event/7/#session-2", Some(LinkedPart::Unknown)),
+            ("event/7/#99999999999-x", Some(LinkedPart::Unknown)),
             ("event/7/timetable/#20270503", None),
             ("event/7/timetable/#20270503.detailed", None),
             ("event/7/timetable/#all.detailed", None),

@@ -4,7 +4,7 @@ use indico_model::LinkKind;
 use indico_model::ids::EventId;
 use url::Url;
 
-use super::{Part, anchor};
+use super::{LinkedPart, anchor};
 use crate::http::Site;
 use crate::{Owner, categories, events};
 
@@ -13,7 +13,7 @@ pub fn kind_of(site: &Site, link: &Url) -> LinkKind {
     match document_at(path) {
         Some(kind) => kind,
         None if events::name_in(path, link).is_some() => {
-            let in_path = || Part::Owner(Owner::in_path(EventId(0), path));
+            let in_path = || LinkedPart::Owner(Owner::in_path(EventId(0), path));
             anchor::part_in(path, link).unwrap_or_else(in_path).kind()
         }
         None if categories::name_in(path, link).is_some() => LinkKind::Category,

@@ -5,4 +5,4 @@ mod kind;
 mod part;
 
 pub use kind::{is_document, kind_of};
-pub use part::Part;
+pub use part::LinkedPart;

@@ -18,7 +18,7 @@ use crate::{Owner, contributions};
 const MINUTES: Route = Route::get("event/{event}/note/{note}");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum LinkedPart {
     /// Also the event itself.
     Owner(Owner),
     File(Option<Owner>, AttachmentId),
@@ -31,7 +31,7 @@ pub enum Part {
     Unknown,
 }
 
-impl Part {
+impl LinkedPart {
     /// Only an old address, and a link to minutes that has no anchor, cost a request.
     pub async fn in_link(client: &Client, link: &Url, event: EventId) -> Result<Self> {
         let path = present_path(client, link).await?;

@@ -11,7 +11,7 @@ use crate::form::Fields;
 
 /// Who an entry is, and all that a form can store of them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Listed {
+pub(crate) struct ListedPerson {
     /// `None` for someone whom the event did not have when the list was sent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub person_id: Option<u64>,
@@ -31,7 +31,7 @@ const AUTHOR_TYPE: &str = "author_type";
 pub(super) const AFFILIATION_ID: &str = "affiliation_id";
 pub(super) const ORDER: &str = "display_order";
 
-impl Listed {
+impl ListedPerson {
     /// A form's people as Indico stores them if the form is sent.
     pub fn all_in(form: &Fields, field: &str) -> Result<Vec<Self>> {
         let rules = Rules::of(form, field);
@@ -138,20 +138,24 @@ impl Listed {
 }
 
 /// Whether a list that we made still has just these people, in their order if we gave one.
-pub(crate) fn is_as_made(made: &[Listed], now: &[Listed], view: impl Fn(&Listed) -> Listed) -> bool {
+pub(crate) fn is_as_made(
+    made: &[ListedPerson],
+    now: &[ListedPerson],
+    view: impl Fn(&ListedPerson) -> ListedPerson,
+) -> bool {
     let mut in_order: Vec<_> = made.iter().collect();
     in_order.sort_by_key(|listed| listed.order());
     let mut rest: Vec<_> = now.iter().map(&view).collect();
-    let is_there = |listed: &Listed| {
+    let is_there = |listed: &ListedPerson| {
         let (is_ordered, listed) = (listed.order() > 0, view(listed));
-        let is_it = |other: &Listed| other.is_same_person(&listed) && other.differences(&listed).next().is_none();
+        let is_it = |other: &ListedPerson| other.is_same_person(&listed) && other.differences(&listed).next().is_none();
         rest.iter().position(is_it).filter(|at| *at == 0 || !is_ordered).map(|at| rest.remove(at)).is_some()
     };
     made.len() == now.len() && in_order.into_iter().all(is_there)
 }
 
 /// The ids that Indico gave to those of `made` whom the event did not have.
-pub(crate) fn new_person_ids<'a>(made: &'a [Listed], now: &'a [Listed]) -> impl Iterator<Item = u64> + 'a {
-    let is_new = |now: &&Listed| made.iter().any(|made| made.person_id.is_none() && made.is_same_person(now));
+pub(crate) fn new_person_ids<'a>(made: &'a [ListedPerson], now: &'a [ListedPerson]) -> impl Iterator<Item = u64> + 'a {
+    let is_new = |now: &&ListedPerson| made.iter().any(|made| made.person_id.is_none() && made.is_same_person(now));
     now.iter().filter(is_new).filter_map(|listed| listed.person_id)
 }

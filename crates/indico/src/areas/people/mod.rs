@@ -27,7 +27,7 @@ mod unused;
 pub use directory::Directory;
 pub use event_persons::{EVENT_PERSONS, EventPerson, event_persons};
 pub(crate) use list::described;
-pub(crate) use listed::{Listed, is_as_made, new_person_ids};
+pub(crate) use listed::{ListedPerson, is_as_made, new_person_ids};
 pub use lookup::LOOK_UP;
 pub(crate) use new_list::NewList;
 pub(crate) use person_link::ListKind;

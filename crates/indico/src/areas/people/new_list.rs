@@ -4,7 +4,7 @@ use indico_model::Result;
 use serde_json::json;
 
 use super::Rules;
-use super::listed::Listed;
+use super::listed::ListedPerson;
 use super::person_link::{ListKind, PersonLink};
 use super::restore::ListRecorder;
 use crate::form::Fields;
@@ -29,7 +29,7 @@ impl NewList {
 
     /// For the record of the save.
     pub fn recorder(&self) -> ListRecorder {
-        let listed = self.edited.links.iter().map(|link| Listed::of(link, &self.rules));
+        let listed = self.edited.links.iter().map(|link| ListedPerson::of(link, &self.rules));
         let strangers = listed.filter(|listed| listed.person_id.is_none()).collect();
         ListRecorder { field: self.field, rules: self.rules.clone(), strangers }
     }

@@ -8,7 +8,7 @@ use indico_model::people::PeopleEdit;
 use indico_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::listed::{AFFILIATION_ID, Listed, ORDER};
+use super::listed::{AFFILIATION_ID, ListedPerson, ORDER};
 use super::lookup::Lookup;
 use super::person_link::{ListKind, PersonLink};
 use super::{Directory, LOOK_UP, Rules, unused};
@@ -24,8 +24,8 @@ pub struct ListEdits(Vec<EntryEdit>);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct EntryEdit {
-    before: Option<Listed>,
-    written: Option<Listed>,
+    before: Option<ListedPerson>,
+    written: Option<ListedPerson>,
     /// Whether the save made the event person too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_new_person: bool,
@@ -36,7 +36,7 @@ pub(crate) struct ListRecorder {
     pub(super) field: &'static str,
     pub(super) rules: Rules,
     /// Those whom the event does not have yet.
-    pub(super) strangers: Vec<Listed>,
+    pub(super) strangers: Vec<ListedPerson>,
 }
 
 impl ListRecorder {
@@ -49,7 +49,7 @@ impl ListRecorder {
         let Some(edit) = fields.take(self.field) else { return ListEdits::default() };
         let [mut before, written] = [edit.before, edit.written].map(|values| {
             let links = values.first().and_then(|json| serde_json::from_str::<Vec<PersonLink>>(json).ok());
-            links.iter().flatten().map(|link| Listed::of(link, &self.rules)).collect::<Vec<_>>()
+            links.iter().flatten().map(|link| ListedPerson::of(link, &self.rules)).collect::<Vec<_>>()
         });
         let mut edits = Vec::new();
         for written in written {
@@ -68,7 +68,7 @@ impl ListRecorder {
     }
 }
 
-fn position(list: &[Listed], wanted: &Listed) -> Option<usize> {
+fn position(list: &[ListedPerson], wanted: &ListedPerson) -> Option<usize> {
     list.iter().position(|listed| listed.is_same_person(wanted))
 }
 
@@ -80,19 +80,19 @@ pub(crate) struct Restored {
 
 /// The present list with our edits taken back.
 #[derive(Default)]
-struct Merged {
+struct MergedList {
     /// By the position in the present list. `None` is someone who leaves it.
-    changed: Vec<(usize, Option<Listed>)>,
-    returning: Vec<Listed>,
+    changed: Vec<(usize, Option<ListedPerson>)>,
+    returning: Vec<ListedPerson>,
     new_persons: BTreeSet<u64>,
 }
 
 impl ListEdits {
-    pub(super) fn newcomers(&self) -> impl Iterator<Item = &Listed> {
+    pub(super) fn newcomers(&self) -> impl Iterator<Item = &ListedPerson> {
         self.0.iter().filter(|edit| edit.before.is_none()).filter_map(|edit| edit.written.as_ref())
     }
 
-    pub(crate) fn leavers(&self) -> impl Iterator<Item = &Listed> {
+    pub(crate) fn leavers(&self) -> impl Iterator<Item = &ListedPerson> {
         self.0.iter().filter(|edit| edit.written.is_none()).filter_map(|edit| edit.before.as_ref())
     }
 
@@ -107,14 +107,14 @@ impl ListEdits {
         restore: impl FnOnce(&mut Fields) -> Result<()>,
     ) -> Result<Restored> {
         let (directory, rules) = (Directory::new(event), Rules::of(&form, field));
-        let (old, now) = (form.json::<Vec<PersonLink>>(field)?, Listed::all_in(&form, field)?);
+        let (old, now) = (form.json::<Vec<PersonLink>>(field)?, ListedPerson::all_in(&form, field)?);
         let conflict = || changed_since(&thing, "persons", super::described(&form, field, kind).unwrap_or_default());
-        let Merged { changed, returning, new_persons } =
+        let MergedList { changed, returning, new_persons } =
             self.merge(&now, &rules).map_err(|name| conflict().and(format_args!("That concerns {name}.")))?;
 
         let staying = changed.iter().filter_map(|(at, listed)| listed.as_ref().zip(now.get(*at)));
         let regaining = staying.filter(|(_, now)| !now.may_submit()).map(|(listed, _)| listed).chain(&returning);
-        let regaining = regaining.filter(|listed| listed.may_submit()).map(Listed::name).collect();
+        let regaining = regaining.filter(|listed| listed.may_submit()).map(ListedPerson::name).collect();
 
         let lookup = directory.lookup(client, &rules);
         let mut links = Vec::new();
@@ -142,10 +142,10 @@ impl ListEdits {
     }
 
     /// Fails with the name of someone whose entry is neither as we found it nor as we left it.
-    fn merge(&self, now: &[Listed], rules: &Rules) -> Result<Merged, String> {
-        let is_alike = |one: &Listed, other: &Listed| one.differences(other).next().is_none();
+    fn merge(&self, now: &[ListedPerson], rules: &Rules) -> Result<MergedList, String> {
+        let is_alike = |one: &ListedPerson, other: &ListedPerson| one.differences(other).next().is_none();
         let has_our_order = self.has_our_order(now);
-        let mut merged = Merged::default();
+        let mut merged = MergedList::default();
         for EntryEdit { before, written, is_new_person } in &self.0 {
             let Some(who) = written.as_ref().or(before.as_ref()) else { continue };
             let present = position(now, who).and_then(|at| Some((at, now.get(at)?)));
@@ -168,7 +168,7 @@ impl ListEdits {
     }
 
     /// A browser numbers a sorted list afresh at every save, so only the sequence counts.
-    fn has_our_order(&self, now: &[Listed]) -> bool {
+    fn has_our_order(&self, now: &[ListedPerson]) -> bool {
         let mut written: Vec<_> = self.0.iter().filter_map(|edit| edit.written.as_ref()).collect();
         written.sort_by_key(|listed| listed.order());
         written.into_iter().filter_map(|listed| position(now, listed)).is_sorted()
@@ -176,7 +176,13 @@ impl ListEdits {
 }
 
 /// An entry with each value back that we changed. `None` if one of those has been changed again.
-fn restored(before: &Listed, written: &Listed, now: &Listed, has_our_order: bool, rules: &Rules) -> Option<Listed> {
+fn restored(
+    before: &ListedPerson,
+    written: &ListedPerson,
+    now: &ListedPerson,
+    has_our_order: bool,
+    rules: &Rules,
+) -> Option<ListedPerson> {
     let mut entry = now.clone();
     let is_refused = rules.only_predefined_affiliations && has_free_affiliation(before);
     for key in before.differences(written).filter(|key| !(is_refused && key.starts_with("affiliation"))) {
@@ -190,18 +196,18 @@ fn restored(before: &Listed, written: &Listed, now: &Listed, has_our_order: bool
     Some(entry)
 }
 
-fn has_free_affiliation(listed: &Listed) -> bool {
+fn has_free_affiliation(listed: &ListedPerson) -> bool {
     !listed.text("affiliation").is_empty() && !listed.values.contains_key(AFFILIATION_ID)
 }
 
 /// Entries for people who come back. Each is sent as the event has them now: an old id may be gone, and an old email
 /// would become theirs again throughout the event.
-async fn entries_of(lookup: &Lookup<'_>, event: EventId, returning: &[Listed]) -> Result<Vec<PersonLink>> {
+async fn entries_of(lookup: &Lookup<'_>, event: EventId, returning: &[ListedPerson]) -> Result<Vec<PersonLink>> {
     let everyone = match returning.iter().any(|listed| listed.email.is_empty()) {
         true => unused::all(lookup.client, event).await?,
         false => None,
     };
-    let entry = async |listed: &Listed| {
+    let entry = async |listed: &ListedPerson| {
         let by_id = |email: &str| {
             let mut link = PersonLink::default();
             link.put("type", "event_person");

@@ -100,8 +100,8 @@ impl Invitations {
         };
         let writer = &writer.recording(&record);
         let request = writer.write(regform.at(INVITE), format!("inviting {} people", people.len()));
-        let now = match request.body(body).json::<Answer>().await {
-            Ok(Answer { invitation_list }) => invitation_list,
+        let now = match request.body(body).json::<InvitationReply>().await {
+            Ok(InvitationReply { invitation_list }) => invitation_list,
             failed => {
                 let landed = |now: &Vec<Invitation>| now.iter().any(|invitation| record.has(invitation));
                 confirm(failed, async { Ok(Some(list(regform).await?).filter(landed)) }).await?
@@ -115,7 +115,7 @@ impl Invitations {
 
 /// To a write.
 #[derive(Deserialize)]
-pub(super) struct Answer {
+pub(super) struct InvitationReply {
     pub invitation_list: Vec<Invitation>,
 }
 

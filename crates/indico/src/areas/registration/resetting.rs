@@ -88,13 +88,13 @@ async fn paid(regform: &RegistrationForm) -> Result<Vec<RegistrationId>> {
 }
 
 /// What a registration's page says of its state.
-struct Details {
+struct StateOnPage {
     can_be_reset: bool,
     /// For a rejection: its reason after a translated word, or nothing.
     note: String,
 }
 
-impl Details {
+impl StateOnPage {
     async fn read(regform: &RegistrationForm, id: RegistrationId) -> Result<Self> {
         let page = regform.client.read(DETAILS.at(&[&regform.event, &regform.id, &id])).document().await?;
         let text_at = |css| select(page.root_element(), css).pop().map(text_of).unwrap_or_default();
@@ -118,7 +118,7 @@ async fn require_moderation(
     let witness = everyone.iter().find(|person| is_approved(person) && !paid.contains(&person.id));
     let is_moderated = match (settings, witness) {
         (Some(settings), _) => settings.is_ticked("moderation_enabled"),
-        (None, Some(witness)) => Details::read(regform, witness.id).await?.can_be_reset,
+        (None, Some(witness)) => StateOnPage::read(regform, witness.id).await?.can_be_reset,
         (None, None) => {
             return Err(Error::conflict(format!(
                 "Whether form {} is still moderated cannot be read. If it is not, Indico would accept them.",
@@ -133,7 +133,7 @@ async fn require_moderation(
 }
 
 async fn require_rejection(regform: &RegistrationForm, person: &Registration, reason: &str) -> Result<()> {
-    let Details { can_be_reset, note } = Details::read(regform, person.id).await?;
+    let StateOnPage { can_be_reset, note } = StateOnPage::read(regform, person.id).await?;
     let reason = single_spaced(reason);
     let lead = note.strip_suffix(&reason).map(str::trim_end);
     let is_ours =

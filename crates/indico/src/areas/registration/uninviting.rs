@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::RegistrationForm;
-use super::invitations::{Answer, Invitation, LIST, list};
+use super::invitations::{Invitation, InvitationReply, LIST, list};
 use crate::http::{Route, Verb, Writer, confirm};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -61,7 +61,7 @@ fn in_words(invitation: &Invitation) -> String {
 async fn delete(writer: &Writer, regform: &RegistrationForm, invitation: Invitation) -> Result<()> {
     let target = DELETE.at(&[&regform.event, &regform.id, &invitation.id.to_string()]);
     let is_gone = |left: &[Invitation]| left.iter().all(|other| other.id != invitation.id);
-    match writer.write(target, format!("deleting {}", in_words(&invitation))).json::<Answer>().await {
+    match writer.write(target, format!("deleting {}", in_words(&invitation))).json::<InvitationReply>().await {
         Ok(answer) if is_gone(&answer.invitation_list) => Ok(()),
         sent => confirm(sent, async { Ok(is_gone(&list(regform).await?).then_some(())) }).await,
     }

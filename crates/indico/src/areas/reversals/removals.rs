@@ -12,7 +12,7 @@ use super::{ATTACHED, Attached, attached_to};
 use crate::Owner;
 use crate::contributions::{self, ContributionCreated, StoredContribution, SubcontributionCreated};
 use crate::http::{Client, Route, Writer};
-use crate::people::{self, Listed};
+use crate::people::{self, ListedPerson};
 use crate::sessions::{self, SessionCreated, TypeRemoval};
 use crate::undo::{Record, Reversal, Undoing, added_under, as_conflict};
 
@@ -42,8 +42,8 @@ struct Removable {
 }
 
 impl Removable {
-    fn new(owner: Owner, title: &str, [made, now]: [&[Listed]; 2]) -> Self {
-        let may_submit = |now: &&Listed| made.iter().any(|made| made.may_submit() && made.is_same_person(now));
+    fn new(owner: Owner, title: &str, [made, now]: [&[ListedPerson]; 2]) -> Self {
+        let may_submit = |now: &&ListedPerson| made.iter().any(|made| made.may_submit() && made.is_same_person(now));
         Self {
             owner,
             title: title.to_owned(),

@@ -5,7 +5,7 @@ use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::call::{CallFor, Subject};
+use super::call::{CallFor, CallSubject};
 use crate::http::{Client, Route};
 use crate::undo::{Reversal, changed_since};
 
@@ -13,7 +13,7 @@ use crate::undo::{Reversal, changed_since};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct AddedQuestion {
     pub event: EventId,
-    pub call: Subject,
+    pub call: CallSubject,
     pub(super) title: String,
     /// Of the questions that there were.
     pub(super) highest_id: u32,

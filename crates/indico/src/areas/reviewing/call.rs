@@ -17,12 +17,12 @@ use crate::undo::Record;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Subject {
+pub enum CallSubject {
     Abstracts,
     Papers,
 }
 
-impl Subject {
+impl CallSubject {
     pub(super) fn of(self, event: EventId) -> Call {
         match self {
             Self::Abstracts => Call { kind: &CallFor::ABSTRACTS, event },
@@ -33,7 +33,7 @@ impl Subject {
 
 /// One kind of call, with its routes.
 pub struct CallFor {
-    pub(super) subject: Subject,
+    pub(super) subject: CallSubject,
     pub(super) feature: Feature,
     overview: Route,
     pub(super) schedule: Route,
@@ -59,7 +59,7 @@ macro_rules! call_for {
         const REMOVE_QUESTION: Route =
             Route::new(Verb::Delete, concat!($path, $questions, "/{question}")).also(&[QUESTIONS, QUESTION_FORM]);
         CallFor {
-            subject: Subject::$feature,
+            subject: CallSubject::$feature,
             feature: Feature::$feature,
             overview: OVERVIEW,
             schedule: SCHEDULE,

@@ -5,7 +5,7 @@ use indico_model::ids::EventId;
 use indico_model::time::{LocalTime, Timestamp, Zone};
 use serde::{Deserialize, Serialize};
 
-use super::call::{Call, CallFor, CallState, Subject};
+use super::call::{Call, CallFor, CallState, CallSubject};
 use crate::events::features::unless_off_again;
 use crate::form::{Dates, DatesEdit, ScheduleDialog};
 use crate::http::{Client, Route, confirm};
@@ -17,7 +17,7 @@ const LAST_EDIT: &str = "modification_end_dt";
 #[derive(Serialize, Deserialize)]
 pub struct CallScheduled {
     event: EventId,
-    call: Subject,
+    call: CallSubject,
     dates: DatesEdit,
     /// Only its end: until when authors may edit what they submitted.
     editing: DatesEdit,

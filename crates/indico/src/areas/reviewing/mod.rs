@@ -15,7 +15,7 @@ use indico_model::time::Timestamp;
 use serde_json::{Map, Value};
 
 pub use added_question::AddedQuestion;
-pub use call::{CallFor, CallState, Subject};
+pub use call::{CallFor, CallState, CallSubject};
 pub use call_edit::{CallEdit, CallUpdate, EnabledCallUpdate};
 pub use call_undo::CallScheduled;
 pub(crate) use comment::CheckedComment;

@@ -6,7 +6,7 @@ use indico_model::ids::EventId;
 use indico_model::questions::{Question, QuestionEdit};
 use serde::{Deserialize, Serialize};
 
-use super::call::{Call, CallFor, Subject};
+use super::call::{Call, CallFor, CallSubject};
 use crate::form::FieldEdits;
 use crate::http::{Client, Route};
 use crate::questions::QuestionUpdate;
@@ -45,7 +45,7 @@ impl Call {
 #[derive(Serialize, Deserialize)]
 pub struct ReviewQuestionEdited {
     event: EventId,
-    call: Subject,
+    call: CallSubject,
     id: u32,
     fields: FieldEdits,
 }

@@ -11,7 +11,7 @@ use super::Dialogs;
 use super::forms::{CONVENERS, EDIT, EDIT_ENTRY, view};
 use crate::form::{FieldEdits, Fields, Form};
 use crate::http::{Client, Route, Writer};
-use crate::people::{self, ListEdits, Listed};
+use crate::people::{self, ListEdits, ListedPerson};
 use crate::timetable::{self, Timetable};
 use crate::undo::{Record, Reversal, Undoing, changed_since};
 
@@ -60,7 +60,7 @@ impl EntryEdited {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct EntryValues {
     fields: Map<String, Value>,
-    conveners: Vec<Listed>,
+    conveners: Vec<ListedPerson>,
 }
 
 /// The event persons that were made for new blocks.
@@ -77,7 +77,7 @@ impl EntryValues {
         let texts = ["title", "description", "code"].map(|name| (name, text(form.text(name))));
         let fields = texts.into_iter().chain(place).chain([("colors", form.json("colors")?)]);
         let fields = fields.map(|(name, value)| (name.to_owned(), value)).collect();
-        Ok(Self { fields, conveners: Listed::all_in(form, CONVENERS.0)? })
+        Ok(Self { fields, conveners: ListedPerson::all_in(form, CONVENERS.0)? })
     }
 
     pub async fn require_unchanged(
@@ -93,8 +93,8 @@ impl EntryValues {
         if let Some((name, value)) = changed.min_by_key(|(name, value)| (*value == "", *name != "room_name")) {
             return Err(changed_since(thing, name, value));
         }
-        if !people::is_as_made(&self.conveners, &now.conveners, Listed::clone) {
-            return Err(changed_since(thing, "persons", Vec::from_iter(now.conveners.iter().map(Listed::name))));
+        if !people::is_as_made(&self.conveners, &now.conveners, ListedPerson::clone) {
+            return Err(changed_since(thing, "persons", Vec::from_iter(now.conveners.iter().map(ListedPerson::name))));
         }
         Ok(NewConveners(people::new_person_ids(&self.conveners, &now.conveners).collect()))
     }

@@ -11,7 +11,7 @@ use indico_model::{Cause, Code, Error, Result};
 
 use crate::files::extract;
 use crate::store::TextCache;
-use crate::workflows::search::{FileText, Texts, blocking};
+use crate::workflows::search::{FileText, TextSource, blocking};
 
 /// A parser that died or ran out of time may have done so because the machine was busy.
 const RETRY_AFTER: SignedDuration = SignedDuration::from_hours(24);
@@ -25,7 +25,7 @@ pub struct FileTexts {
     stored: AtomicUsize,
 }
 
-impl Texts for FileTexts {
+impl TextSource for FileTexts {
     fn of<'a>(&'a self, attachment: &'a Attachment) -> BoxFuture<'a, Result<FileText>> {
         Box::pin(self.cached_or_fetched(attachment))
     }

@@ -13,7 +13,7 @@ use crate::tools::common::owner::Within;
 use crate::tools::common::rows::{MaterialRow, When, abridged, rows_of};
 use crate::tools::prelude::*;
 use crate::workflows::scan::ListStart;
-use crate::workflows::search::{Bookmark, Match, SEARCH, Scope, Search, Sweep, Swept, Texts};
+use crate::workflows::search::{Bookmark, Match, SEARCH, Scope, Search, Sweep, Swept, TextSource};
 use crate::workflows::speaker::{self, Speaker};
 
 /// The bytes of a sweep's rows. The rest of a result is for its counts, gaps and warnings.
@@ -205,7 +205,7 @@ async fn sweep(call: &Call, search: &Search, scope: Scope, inside_files: bool, c
         count == 1 || count <= wanted && used <= room
     };
     let file_texts = FileTexts::new(client, cache);
-    let texts = inside_files.then_some::<&dyn Texts>(&file_texts);
+    let texts = inside_files.then_some::<&dyn TextSource>(&file_texts);
     Sweep { search, client, texts, from, time_budget: call.time_budget(), wanted }.run(scope, fits).await
 }
 

@@ -6,14 +6,14 @@ use indico::registration::registering::SubmissionForm;
 use indico_model::registration::Registrant;
 use indico_model::{Email, Refusals, Title};
 
-use super::others::Entry;
+use super::others::Applicant;
 use crate::tools::participants::sheet::{Cells, Sheet};
 use crate::tools::prelude::*;
 
 const NEEDED: [&str; 3] = ["first_name", "last_name", "email"];
 
 /// What is refused is left in the sheet.
-pub(super) fn people(client: &Client, sheet: &mut Sheet, form: &SubmissionForm) -> Vec<Entry> {
+pub(super) fn people(client: &Client, sheet: &mut Sheet, form: &SubmissionForm) -> Vec<Applicant> {
     sheet.match_questions(client, form, &[]);
     let (rows, mut seen) = (sheet.rows(), HashMap::new());
     let [first_names, last_names, emails] = NEEDED.map(|role| {
@@ -35,7 +35,7 @@ pub(super) fn people(client: &Client, sheet: &mut Sheet, form: &SubmissionForm) 
         let who = first_name.zip(last_name).zip(email);
         let who =
             who.map(|((first_name, last_name), email)| Registrant { first_name, last_name, email, affiliation: None });
-        Entry::new(Some(row), who, &sheet.answers(row))
+        Applicant::new(Some(row), who, &sheet.answers(row))
     };
     rows.into_iter().map(entry).collect()
 }

@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 use self::fields::Offered;
 use self::oneself::Oneself;
-use self::others::{Entry, Others};
+use self::others::{Applicant, Others};
 use super::people::check_addresses;
 use super::sheet::SheetFile;
 use crate::tools::prelude::*;
@@ -106,7 +106,8 @@ async fn prepare(call: Call, given: Parameters) -> Result<Registering> {
         }
         (Some(people), None) => {
             check_addresses(people.iter().map(|person| &person.who.email))?;
-            let people: Vec<_> = people.iter().map(|it| Entry::new(None, Some(it.who.clone()), &it.answers)).collect();
+            let people: Vec<_> =
+                people.iter().map(|it| Applicant::new(None, Some(it.who.clone()), &it.answers)).collect();
             let form = SubmissionForm::for_others(&regform).await?;
             Others::prepare(&call, Draft::new(regform, form), &people, &given).await
         }

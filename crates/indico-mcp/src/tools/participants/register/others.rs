@@ -19,7 +19,7 @@ use crate::tools::participants::people::{Skipped, UNDER_ANOTHER_ADDRESS, require
 use crate::tools::prelude::*;
 
 /// A row of a sheet, or one of `people`.
-pub(super) struct Entry {
+pub(super) struct Applicant {
     row: Option<usize>,
     /// `None` if the name or the address is refused.
     who: Option<Registrant>,
@@ -49,7 +49,12 @@ struct Outcome {
 }
 
 impl Others {
-    pub async fn prepare(call: &Call, mut draft: Draft, people: &[Entry], given: &Parameters) -> Result<Registering> {
+    pub async fn prepare(
+        call: &Call,
+        mut draft: Draft,
+        people: &[Applicant],
+        given: &Parameters,
+    ) -> Result<Registering> {
         require_few_enough(people.len())?;
         let (client, regform) = (call.client(), &draft.regform);
         let named: Vec<_> = people.iter().filter_map(|entry| Some((entry, entry.who.as_ref()?))).collect();
@@ -189,7 +194,7 @@ async fn registrations_of(
     added.iter().map(row).collect()
 }
 
-impl Entry {
+impl Applicant {
     pub fn new(row: Option<usize>, who: Option<Registrant>, answers: &[Answer]) -> Self {
         let personal = who.iter().flat_map(|Registrant { first_name, last_name, email, affiliation }| {
             let affiliation = affiliation.as_deref().unwrap_or_default();

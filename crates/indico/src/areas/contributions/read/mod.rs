@@ -3,7 +3,8 @@ mod page;
 mod protected;
 mod slots;
 
-use indico_model::{Cause, IdKind, if_found};
+use indico_model::ids::{ContributionId, EventId, PublicId};
+use indico_model::{Cause, Error, IdKind, Result, if_found};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -18,8 +19,6 @@ use crate::Owner;
 use crate::events::{self, Event};
 use crate::http::{Client, Route};
 use crate::timetable::{self, Timetable};
-use indico_model::ids::{ContributionId, EventId, PublicId};
-use indico_model::{Code, Error, Result};
 
 pub const READ: Route = Route::get("event/{event}/contributions/{contribution}.json");
 pub const LIST_FOR_MANAGERS: Route = Route::get("event/{event}/manage/contributions/contributions.json");

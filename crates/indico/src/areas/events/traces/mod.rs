@@ -8,7 +8,7 @@ mod opened;
 pub use activity::{newest_in_log, uncancelled, whole_log};
 pub use belongings::{Belonging, belongings};
 pub use digest::{digest, programme_digest};
-pub use opened::{Opened, opened_since};
+pub use opened::{OpenedScope, opened_since};
 
 use crate::http::Route;
 

@@ -13,7 +13,7 @@ use crate::events::log::Log;
 use crate::http::Client;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Opened {
+pub enum OpenedScope {
     Event,
     /// It was a draft.
     Programme,
@@ -31,7 +31,7 @@ struct Entry {
 
 impl Entry {
     /// The thing, with how open it was and is. The log has these words in English on every site.
-    fn change(&self) -> Option<(Opened, [usize; 2])> {
+    fn change(&self) -> Option<(OpenedScope, [usize; 2])> {
         let modes = || {
             let modes = self.payload.get("Changes")?.get("Protection mode")?;
             let rank = |side: usize| {
@@ -42,20 +42,20 @@ impl Entry {
             Some([rank(0)?, rank(1)?])
         };
         match (self.module.as_str(), self.description.as_str()) {
-            ("Contributions", "Contributions published") => Some((Opened::Programme, [0, 1])),
-            ("Contributions", "Contributions unpublished") => Some((Opened::Programme, [1, 0])),
+            ("Contributions", "Contributions published") => Some((OpenedScope::Programme, [0, 1])),
+            ("Contributions", "Contributions unpublished") => Some((OpenedScope::Programme, [1, 0])),
             ("Contributions", _) => Some((
-                Opened::Contribution(Deserialize::deserialize(self.meta.get("contribution_id")?).ok()?),
+                OpenedScope::Contribution(Deserialize::deserialize(self.meta.get("contribution_id")?).ok()?),
                 modes()?,
             )),
-            ("Event", _) => Some((Opened::Event, modes()?)),
+            ("Event", _) => Some((OpenedScope::Event, modes()?)),
             _ => None,
         }
     }
 }
 
 /// What has been closed again does not count. Empty for all but the event's managers, who alone may read the log.
-pub async fn opened_since(client: &Client, event: EventId, moment: Timestamp) -> Result<Vec<Opened>> {
+pub async fn opened_since(client: &Client, event: EventId, moment: Timestamp) -> Result<Vec<OpenedScope>> {
     let log = Log::of_event(client, event, Some(LogRealm::Management), None);
     let entries = if_allowed(log.newest(move |entry: &Entry| entry.time > moment).await)?.unwrap_or_default();
     let mut openness = BTreeMap::new();

@@ -73,7 +73,7 @@ pub(super) struct Field {
 
 /// The answer to a write of a field.
 #[derive(Deserialize)]
-pub(super) struct Saved {
+pub(super) struct SavedField {
     pub view_data: Field,
 }
 
@@ -167,11 +167,11 @@ impl Field {
 /// The answer to a write is the stored field, so only a lost one needs a look.
 pub(super) async fn settle(
     regform: &RegistrationForm,
-    sent: Result<Saved>,
+    sent: Result<SavedField>,
     is_done: impl Fn(&Field) -> bool + Send + Sync,
 ) -> Result<Field> {
     match sent {
-        Ok(Saved { view_data }) if is_done(&view_data) => Ok(view_data),
+        Ok(SavedField { view_data }) if is_done(&view_data) => Ok(view_data),
         sent => confirm(sent, async { Ok(Design::load(regform).await?.fields.into_iter().find(&is_done)) }).await,
     }
 }

@@ -5,7 +5,7 @@ use indico_model::text::comma_list;
 use indico_model::{Cause, Changes, Error, Price, Result};
 
 use super::design::{DESIGN, Design, SAVE_FIELD, SWITCH_FIELD, overbooking};
-use super::questions::{Planned, QuestionsUpdate};
+use super::questions::{PlannedField, QuestionsUpdate};
 use super::settings::{self, currency_code};
 use super::{
     OCCUPANCY, QuestionEdited, QuestionSwitched, QuestionsAdded, QuestionsEdit, SETTINGS, SettingsEdit, fields,
@@ -93,7 +93,7 @@ impl FormUpdate {
                 comma_list(replaced, 20)
             ));
         }
-        let disables = |field: &Planned| {
+        let disables = |field: &PlannedField| {
             let mut choices = field.before.choices.iter().zip(&field.after.choices);
             (field.is_switched() && !field.is_enabled)
                 || choices.any(|(before, after)| before.is_on("isEnabled") && !after.is_on("isEnabled"))
@@ -101,7 +101,7 @@ impl FormUpdate {
         if stored().any(disables) {
             client.warn("What is disabled is no longer offered. The answers given so far stay, with their prices.");
         }
-        let is_newly_required = |field: &Planned| {
+        let is_newly_required = |field: &PlannedField| {
             field.after.own.is_on("isRequired") && (field.stored.is_none() || !field.before.own.is_on("isRequired"))
         };
         if fields.iter().any(is_newly_required) {

@@ -29,7 +29,7 @@ pub struct QuestionsEdit {
 }
 
 /// A field as it is, or as it is stated, and as it becomes.
-pub(super) struct Planned {
+pub(super) struct PlannedField {
     pub stored: Option<Field>,
     pub before: Setup,
     pub after: Setup,
@@ -41,7 +41,7 @@ pub(super) struct Planned {
 pub(super) struct QuestionsUpdate {
     pub design: Design,
     /// Those that were asked come first, so that they have the numbers that a registrant sees.
-    pub fields: Vec<Planned>,
+    pub fields: Vec<PlannedField>,
 }
 
 impl QuestionsEdit {
@@ -53,12 +53,12 @@ impl QuestionsEdit {
     pub(super) fn plan(&self, design: Design) -> Result<QuestionsUpdate> {
         let mut stored: Vec<_> = design.fields.iter().filter(|field| !field.html_name.is_empty()).cloned().collect();
         stored.sort_by_key(|field| !(field.is_enabled && design.is_section_enabled(field.section_id)));
-        let fields = stored.into_iter().map(|field| Planned::new(field.setup(), Some(field), None)).collect();
+        let fields = stored.into_iter().map(|field| PlannedField::new(field.setup(), Some(field), None)).collect();
         let mut update = QuestionsUpdate { design, fields };
         update.change(&self.change)?;
         update.switch(&self.disable, &self.enable)?;
         let added = fields::check(&self.add)?.into_iter();
-        update.fields.extend(added.map(|(question, setup)| Planned::new(setup, None, Some(question))));
+        update.fields.extend(added.map(|(question, setup)| PlannedField::new(setup, None, Some(question))));
         self.accompanying_persons.iter().try_for_each(|persons| update.accompany(persons))?;
         update.offer(&self.offers)?;
         for field in update.fields.iter().filter(|field| field.is_touched()) {
@@ -68,7 +68,7 @@ impl QuestionsEdit {
     }
 }
 
-impl Planned {
+impl PlannedField {
     fn new(setup: Setup, stored: Option<Field>, stated: Option<Question>) -> Self {
         let is_enabled = stored.as_ref().is_none_or(|field| field.is_enabled);
         Self { stored, before: setup.clone(), after: setup, is_enabled, stated }
@@ -107,7 +107,7 @@ impl Planned {
 }
 
 impl QuestionsUpdate {
-    fn is_asked(&self, field: &Planned) -> bool {
+    fn is_asked(&self, field: &PlannedField) -> bool {
         field.is_enabled && field.stored.as_ref().is_none_or(|it| self.design.is_section_enabled(it.section_id))
     }
 
@@ -117,7 +117,7 @@ impl QuestionsUpdate {
 
     /// As planned so far. A title means the question that is asked, if there is one.
     fn questions(&self) -> Vec<Question> {
-        let question = |(field, number): (&Planned, usize)| {
+        let question = |(field, number): (&PlannedField, usize)| {
             let (setup, name) = (&field.after, field.stored.as_ref().map_or("", |it| &it.html_name));
             let is_hidden = !self.is_asked(field) && self.asked_titled(setup.title()) > 0;
             let choice = |it: &Settings| Choice { caption: it.text("caption").to_owned(), ..Choice::default() };
@@ -136,7 +136,7 @@ impl QuestionsUpdate {
         self.fields.iter().zip(1..).map(question).collect()
     }
 
-    fn numbered(&mut self, number: usize) -> Result<&mut Planned> {
+    fn numbered(&mut self, number: usize) -> Result<&mut PlannedField> {
         let field = self.fields.get_mut(number.saturating_sub(1));
         field.ok_or_else(|| Error::invalid_input(format!("There is no question {number}.")))
     }
@@ -185,13 +185,13 @@ impl QuestionsUpdate {
     }
 
     fn accompany(&mut self, persons: &AccompanyingPersons) -> Result<()> {
-        let is_for_them = |field: &Planned| field.after.input_type() == ACCOMPANYING && self.is_asked(field);
+        let is_for_them = |field: &PlannedField| field.after.input_type() == ACCOMPANYING && self.is_asked(field);
         let numbers: Vec<_> = self.fields.iter().zip(1..).filter(|(it, _)| is_for_them(it)).map(|(_, n)| n).collect();
         let number = match numbers[..] {
             [number] => number,
             [] => {
                 let title = persons.title.as_deref().unwrap_or("Accompanying persons");
-                self.fields.push(Planned::new(Setup::for_accompanying_persons(title), None, None));
+                self.fields.push(PlannedField::new(Setup::for_accompanying_persons(title), None, None));
                 self.fields.len()
             }
             _ => return Err(Error::invalid_input("The form has several questions for accompanying persons.")),
@@ -208,8 +208,8 @@ impl QuestionsUpdate {
     }
 
     /// Refuses what Indico would refuse halfway through the call, or silently ignore.
-    fn check(&self, field: &Planned) -> Result<()> {
-        let Planned { stored, before, after, is_enabled, .. } = field;
+    fn check(&self, field: &PlannedField) -> Result<()> {
+        let PlannedField { stored, before, after, is_enabled, .. } = field;
         let is_new_title = stored.is_none() || field.is_switched() || fold(before.title()) != fold(after.title());
         let is_indispensable = stored.as_ref().is_some_and(|it| it.is_indispensable);
         let depending = stored.iter().filter(|_| !is_enabled).flat_map(|it| self.design.depending_on(it.id));
