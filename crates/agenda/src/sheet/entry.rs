@@ -101,6 +101,9 @@ pub(super) fn read(
     entry.item.persons =
         Some(speakers(line, &entry.item, conventions, event, &mut findings)?).filter(|it| !it.is_empty());
     findings.left_out.iter().for_each(|words| notes.add_text("Left out of names", words));
+    for name in &findings.parted_by_guess {
+        notes.add_text("Only the last word is taken as the last name, unless Last name is a column of its own", name);
+    }
     entry.has_chair = findings.has_chair;
     entry.has_speaker = (line.has(Column::Speakers) || line.has(Column::LastName)) && !findings.has_chair;
     entry.has_only_title = line.cells.keys().all(|column| matches!(column, Column::Title | Column::Date));

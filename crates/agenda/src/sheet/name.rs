@@ -7,7 +7,7 @@ use indico_model::{Email, Error, Result};
 use super::columns::all_letters;
 
 /// Words that begin a last name.
-const PARTICLES: &str = "van von de der den del della di da dos du la le ter ten zu";
+const PARTICLES: &str = "van von de der den del della di da dos du la le ter ten zu 't ’t";
 const HONORIFICS: &str = "prof professor dr dring eng mr mrs ms mx mme sir dame";
 const DEGREES: &str = "phd md msc mba mph";
 const GENERATIONS: &str = "jr sr ii iii iv";
@@ -25,6 +25,8 @@ const ORGANISATIONS: &str = "university universitat universite universita univer
 pub(super) struct Findings {
     pub(super) left_out: Vec<String>,
     pub(super) has_chair: bool,
+    /// Names whose last word but one was taken as a middle name, though it may begin the last name.
+    pub(super) parted_by_guess: Vec<String>,
 }
 
 fn has_word(list: &str, text: &str) -> bool {
@@ -53,9 +55,11 @@ pub(super) fn is_full(text: &str) -> bool {
     let (name, rest) = remarks(text);
     let name = if in_brackets(rest).is_some() { name } else { text };
     let words: Vec<_> = name.split_whitespace().filter(|word| !is_honorific(word)).collect();
-    let is_initial =
-        |word: &&str| word.ends_with('.') || word.chars().count() == 1 && word.to_lowercase() != word.to_uppercase();
     !words.iter().all(is_initial) && words.iter().skip_while(|word| is_among(word, PARTICLES)).count() > 1
+}
+
+fn is_initial(word: &&str) -> bool {
+    word.ends_with('.') || word.chars().count() == 1 && word.to_lowercase() != word.to_uppercase()
 }
 
 pub(super) fn begins_with_particle(text: &str) -> bool {
@@ -108,7 +112,13 @@ pub(super) fn read(text: &str, last_name: Option<&str>, findings: &mut Findings)
     }
     let mut person = match (last_name, parted(&words)) {
         (Some(last_name), _) => person(Some(&words.join(" ")), &bare_words(last_name, findings).join(" "))?,
-        (None, (first, last)) => person(Some(&first.join(" ")), &last.join(" "))?,
+        (None, (first, last)) => {
+            let is_open = last.len() == 1 && words.ends_with(last) && by_capitals(&words).is_none();
+            if is_open && first.iter().skip(1).next_back().is_some_and(|word| !is_initial(word)) {
+                findings.parted_by_guess.push(words.join(" "));
+            }
+            person(Some(&first.join(" ")), &last.join(" "))?
+        }
     };
     for remark in remarks {
         match &mut person.affiliation {

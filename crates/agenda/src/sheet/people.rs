@@ -172,6 +172,16 @@ mod tests {
     }
 
     #[test]
+    fn a_name_that_could_be_parted_elsewhere_is_noted() {
+        let names =
+            "Ana Sol Mar; Ada B. Example; Jan van Test; Bo 't Test; Cy SOL MAR; Ana Luz SOL; Dee Demo Jr.; Eve Test";
+        let mut findings = Findings::default();
+        let read = NameLists::default().read(names, &mut findings).unwrap();
+        assert_eq!(findings.parted_by_guess, ["Ana Sol Mar"]);
+        assert_eq!(&*read[3].last_name, "'t Test");
+    }
+
+    #[test]
     fn capitals_mark_a_last_name() {
         let names = "LE TEST Thomas; Ana SOL MAR; JP Example; ATLAS Collaboration";
         let wanted = ["Thomas|LE TEST||", "Ana|SOL MAR||", "JP|Example||", "ATLAS|Collaboration||"];
