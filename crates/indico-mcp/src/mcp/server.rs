@@ -153,8 +153,9 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let name = request.name.strip_prefix(PREFIX).filter(|name| self.runtime.find(name).is_some());
-        let name = name
-            .ok_or_else(|| ErrorData::invalid_params(brief(&format!("There is no tool {:?}.", request.name)), None))?;
+        let unknown =
+            || format!("There is no tool {:?}. tools/list names them, each with {PREFIX} in front.", request.name);
+        let name = name.ok_or_else(|| ErrorData::invalid_params(brief(&unknown()), None))?;
         let started = Instant::now();
         let outcome = self.run(name.to_owned(), request.arguments.unwrap_or_default(), &context).await;
         if let Some(request) = context.extensions.get::<Parts>() {
