@@ -26,6 +26,8 @@ pub struct Undoing {
     pub client: Client,
     /// All of the change, oldest first.
     pub stored: Arc<[StoredRecord]>,
+    /// Of the caller's later changes that are undone. Indico's log still shows both them and their undoing.
+    pub undone_since: Arc<[StoredRecord]>,
     pub files: KeptFiles,
     /// Adds a record to the change in the history.
     pub notes: Arc<dyn Fn(StoredRecord) + Send + Sync>,
@@ -34,7 +36,11 @@ pub struct Undoing {
 impl Undoing {
     /// The change's records of one kind, oldest first.
     pub fn records<R: Record>(&self) -> Result<Vec<R>> {
-        self.stored.iter().filter(|stored| stored.kind == R::KIND).map(|stored| parse(&stored.data)).collect()
+        of_kind(&self.stored)
+    }
+
+    pub fn undone_records<R: Record>(&self) -> Result<Vec<R>> {
+        of_kind(&self.undone_since)
     }
 
     /// For a reversal of several steps to say, before the first, what a second try may find. Only a later undo of the
@@ -42,6 +48,10 @@ impl Undoing {
     pub fn note<R: Record>(&self, record: &R) {
         (self.notes)(StoredRecord { kind: R::KIND.to_owned(), data: json!(record) });
     }
+}
+
+fn of_kind<R: Record>(all: &[StoredRecord]) -> Result<Vec<R>> {
+    all.iter().filter(|stored| stored.kind == R::KIND).map(|stored| parse(&stored.data)).collect()
 }
 
 pub fn parse<R: Record>(data: &Value) -> Result<R> {

@@ -93,13 +93,22 @@ impl OwnHistory {
         let lock = lock.ok_or_else(|| Error::conflict(format!("Another call is still at work on change {id}.")))?;
         // Whoever held the lock may have changed it.
         let row = find()?;
-        let records = self.attempt(|History { database, .. }| {
+        Ok(SavedChange { records: self.records_of(&row)?, row, _lock: lock })
+    }
+
+    /// The records of the later changes in the same event that have been undone.
+    pub fn undone_since(&self, change: &ChangeRow) -> Result<Vec<StoredRecord>> {
+        let undone = self.later_than(change)?.into_iter().filter(|later| later.is_undone);
+        Ok(undone.map(|later| self.records_of(&later)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn records_of(&self, row: &ChangeRow) -> Result<Vec<StoredRecord>> {
+        self.attempt(|History { database, .. }| {
             let mut lines =
                 database.prepare("SELECT kind, data FROM lines WHERE change = ?1 AND kind NOT NULL ORDER BY id")?;
             let stored = |line: &Row| Fallible::Ok(StoredRecord { kind: line.get(0)?, data: json_in(line, 1)? });
             lines.query_and_then([row.number], stored)?.collect()
-        })?;
-        Ok(SavedChange { row, records, _lock: lock })
+        })
     }
 
     pub fn add_record(&self, change_id: &str, StoredRecord { kind, data }: &StoredRecord) -> Result<()> {

@@ -82,6 +82,7 @@ async fn prepare(call: Call, given: Parameters) -> Result<PreparedUndo> {
     let undoing = Undoing {
         client: call.client().clone(),
         stored: std::mem::take(&mut change.records).into(),
+        undone_since: history.undone_since(&change.row)?.into(),
         files: Arc::new(move |file| files.kept_file(file)),
         // An undo goes ahead without its note, as any write does without its record.
         notes: Arc::new(move |record| drop(notes.add_record(&id, &record))),

@@ -12,6 +12,7 @@ use indico_model::{Changes, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::updating::RegistrationUpdated;
 use super::{Registration, RegistrationForm, listing};
 use crate::events::log::{self, Log, LogEntry};
 use crate::http::{Route, Verb, Writer, confirm};
@@ -22,6 +23,8 @@ const DELETE: Route = Route::new(Verb::Post, "event/{event}/manage/registration/
 
 /// How Indico's log, which is never translated, begins the entry for a registration's arrival.
 const LOGGED_AS_NEW: &str = "New registration: ";
+const LOGGED_AS_CORRECTED: &str = "Registration modified: ";
+const LOGGED_AS_NEW_STATE: &str = "Registration for \"";
 
 /// All of a call's registrations. Each request has a [`RegistrationSent`] too.
 #[derive(Serialize, Deserialize)]
@@ -58,7 +61,7 @@ impl RegistrationsMade {
     async fn untouched(
         &self,
         regform: &RegistrationForm,
-        everyone: &[Registration],
+        (everyone, undone): (&[Registration], &[RegistrationUpdated]),
         sent: &RegistrationSent,
     ) -> Result<Option<Registration>> {
         let id = self.ids.get(&sent.email);
@@ -69,7 +72,7 @@ impl RegistrationsMade {
         if id.is_none() && !came_of(regform, person, &log, sent).await? {
             return Ok(None);
         }
-        require_untouched(regform, person, &log).await?;
+        require_untouched(regform, person, &without_undone(regform, person, log, undone).await?).await?;
         Ok(Some(person.clone()))
     }
 }
@@ -82,7 +85,8 @@ impl Record for RegistrationsMade {
     async fn reverse(self, undoing: &Undoing) -> Result<Reversal> {
         let regform = RegistrationForm::new(&undoing.client, self.event, self.form)?;
         let (everyone, sent) = (regform.list().await?, undoing.records::<RegistrationSent>()?);
-        let checks: Vec<_> = sent.iter().map(|sent| self.untouched(&regform, &everyone, sent)).collect();
+        let undone = undoing.undone_records::<RegistrationUpdated>()?;
+        let checks: Vec<_> = sent.iter().map(|sent| self.untouched(&regform, (&everyone, &undone), sent)).collect();
         let ours: Vec<_> = try_join_all(checks).await?.into_iter().flatten().collect();
         if ours.is_empty() {
             return Ok(Reversal::default());
@@ -111,6 +115,32 @@ async fn came_of(
         return Err(Error::conflict(format!("Whether this change made {} cannot be told.", person.in_words())));
     }
     Ok(is_by_caller)
+}
+
+/// A registration's log without the caller's updates that were taken back. It does not say what a correction changed,
+/// so those are left out only if each is one of ours or its undoing.
+async fn without_undone(
+    regform: &RegistrationForm,
+    person: &Registration,
+    mut log: Vec<LogEntry>,
+    undone: &[RegistrationUpdated],
+) -> Result<Vec<LogEntry>> {
+    let undone: Vec<_> = undone.iter().filter(|update| update.registration == person.id).collect();
+    if undone.is_empty() {
+        return Ok(log);
+    }
+    let (caller, (_, details)) = tokio::try_join!(users::who(&regform.client), regform.read(person.id))?;
+    let Some(caller) = caller.map(|user| user.name()) else { return Ok(log) };
+    let is_own = |entry: &LogEntry, start| entry.description.starts_with(start) && entry.user() == Some(&caller);
+    let corrections = log.iter().filter(|entry| is_own(entry, LOGGED_AS_CORRECTED)).count();
+    if corrections == 2 * undone.iter().filter(|update| update.has_answers()).count() {
+        log.retain(|entry| !is_own(entry, LOGGED_AS_CORRECTED));
+    }
+    // The state counts as it is now.
+    if details.is_paid != Some(true) {
+        log.retain(|entry| !is_own(entry, LOGGED_AS_NEW_STATE));
+    }
+    Ok(log)
 }
 
 async fn require_untouched(regform: &RegistrationForm, person: &Registration, log: &[LogEntry]) -> Result<()> {

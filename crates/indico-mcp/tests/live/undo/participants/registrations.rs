@@ -117,6 +117,27 @@ fn registrations_go_once_all_that_followed_is_undone_and_not_after_a_correction(
 }
 
 #[test]
+fn registrations_go_once_their_updates_are_undone_unless_another_correction_stays() {
+    let ((form, _), mut agent) = (filled_form(), Agent::manager());
+    let mut registered_and_restored = |name: &str| {
+        let registered = agent.ok("register", with(&form, json!({"people": [guest(name, &form)]})));
+        let own = with(&form, json!({"registration_ids": [registered["registrations"][0]["registration_id"]]}));
+        let renamed = with(&own, json!({"answers": [{"question": "last_name", "answer": "Gast"}]}));
+        let updates = [renamed, with(&own, json!({"withdraw": true}))].map(|it| agent.ok("update_registration", it));
+        agent.fails("undo", json!({"change_id": registered["change_id"]}), "conflict");
+        for update in updates.iter().rev() {
+            agent.ok("undo", json!({"change_id": update["change_id"], "reopen": true}));
+        }
+        (own["registration_ids"][0].clone(), registered)
+    };
+    let ((ann, of_ann), (bob, of_bob)) = (registered_and_restored("Ann"), registered_and_restored("Bob"));
+    lab().fixture("corrected_registration", json!({"registration_id": bob, "last_name": "Other"}));
+    agent.cannot_undo(&of_bob, &form["event_id"], &["Registration modified"]);
+    undo(&mut agent, &of_ann);
+    assert_eq!([column(&ann, "is_deleted"), column(&bob, "is_deleted")], [true, false]);
+}
+
+#[test]
 fn someone_whom_a_failed_call_never_registered_keeps_their_later_registration() {
     let ((form, _), proxy) = (filled_form(), Proxy::start(lab().url()));
     let token = holder_of(&form, "registration", json!(["full:everything"]));

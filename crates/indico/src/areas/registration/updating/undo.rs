@@ -23,7 +23,7 @@ pub struct RegistrationsUpdated {
 
 #[derive(Serialize, Deserialize)]
 pub struct RegistrationUpdated {
-    registration: RegistrationId,
+    pub(crate) registration: RegistrationId,
     state_before: RegistrationState,
     /// Old and new, by the fields' names.
     answers: BTreeMap<String, [Value; 2]>,
@@ -51,6 +51,10 @@ impl RegistrationUpdated {
             withdrawn: update.withdrawn,
             price_before: update.before.price.as_ref().map(ToString::to_string),
         }
+    }
+
+    pub(crate) fn has_answers(&self) -> bool {
+        !self.answers.is_empty()
     }
 
     fn back(&self, now: &Registration, answers: Vec<AnswerEdit>) -> Result<RegistrationUpdate> {
